@@ -2,7 +2,7 @@
 #include "datasets/networks/load.h"
 
 #include "datasets/common/source.h"
-#include "datasets/godot/scene.h"
+#include "datasets/networks/levels.h"
 #include "datasets/networks/mesh_worlds.h"
 #include "datasets/networks/readers.h"
 #include "datasets/networks/skelerealms.h"
@@ -141,48 +141,22 @@ static bool add_skelerealms_networks(Loader *loader, GError **error) {
     return skelerealms_read(loader->project, files, loader->builder, loader->warnings, error);
 }
 
-// Opening the scenes shows which of them are only parts of others.
-static bool open_scenes(Loader *loader, GError **error) {
-    for (guint i = 0; i < loader->godot_files->len; i++) {
-        const GodotFile *file = g_ptr_array_index(loader->godot_files, i);
-        g_autoptr(GodotScene) scene = godot_is_scene(file) ? godot_scene_new(loader->project, file, error) : NULL;
-        if (godot_is_scene(file) && scene == NULL) {
-            return false;
+static void drop_hidden_levels(Loader *loader, GPtrArray *levels) {
+    for (guint i = 0; i < levels->len;) {
+        const Level *level = g_ptr_array_index(levels, i);
+        if (g_hash_table_contains(loader->networks, level->name)) {
+            warnings_add(loader->warnings, WARN_MESH_BESIDE_NETWORK, "%s", level->path);
+            g_ptr_array_remove_index(levels, i);
+        } else {
+            i++;
         }
     }
-    return true;
 }
 
-// Either the scenes or the resources. A file that another one uses is no world of its own.
-static bool add_godot_meshes(Loader *loader, MeshWorlds *worlds, bool scenes, GError **error) {
-    for (guint i = 0; i < loader->godot_files->len; i++) {
-        const GodotFile *file = g_ptr_array_index(loader->godot_files, i);
-        if (godot_is_scene(file) != scenes || godot_project_uses(loader->project, file)) {
-            continue;
-        }
-        bool found = false;
-        if (!mesh_worlds_add_godot(worlds, file, &found, error)) {
-            return false;
-        }
-        if (!found && g_hash_table_contains(loader->named, file)) {
-            warnings_add(loader->warnings, WARN_UNUSED_FILE, "%s", file->path);
-        }
-    }
-    return true;
-}
-
-static bool add_meshes(Loader *loader, MeshWorlds *worlds, GError **error) {
-    bool ok = open_scenes(loader, error) && add_godot_meshes(loader, worlds, true, error) &&
-              add_godot_meshes(loader, worlds, false, error);
-    for (guint i = 0; ok && i < loader->obj_paths->len; i++) {
-        ok = mesh_worlds_add_obj(worlds, g_ptr_array_index(loader->obj_paths, i), error);
-    }
-    return ok;
-}
-
-static Network *finish(Loader *loader, MeshWorlds *worlds, GError **error) {
-    g_autoptr(Network) network =
-        mesh_worlds_build(worlds, loader->builder, error) ? network_builder_finish(loader->builder, error) : NULL;
+static Network *finish(Loader *loader, const GPtrArray *levels, GError **error) {
+    g_autoptr(Network) network = mesh_worlds_build(levels, loader->networks, loader->warnings, loader->builder, error)
+                                     ? network_builder_finish(loader->builder, error)
+                                     : NULL;
     if (network != NULL && network->graph.world_count == 0) {
         set_error(error, loader->warnings->counts[WARN_UNBAKED_MESH] > 0
                              ? "the navigation mesh is not baked: it has no polygons"
@@ -198,11 +172,15 @@ static Network *load(Loader *loader, const char *const *paths, GError **error) {
             return NULL;
         }
     }
-    g_autoptr(MeshWorlds) worlds = mesh_worlds_new(loader->project, loader->networks, loader->warnings);
-    if (!add_skelerealms_networks(loader, error) || !add_meshes(loader, worlds, error)) {
+    g_autoptr(GPtrArray) levels = add_skelerealms_networks(loader, error)
+                                      ? levels_read(loader->project, loader->godot_files, loader->obj_paths,
+                                                    loader->named, loader->warnings, error)
+                                      : NULL;
+    if (levels == NULL) {
         return NULL;
     }
-    Network *network = finish(loader, worlds, error);
+    drop_hidden_levels(loader, levels);
+    Network *network = finish(loader, levels, error);
     if (network == NULL) {
         g_prefix_error(error, "%s%s: ", paths[0], paths[1] != NULL ? " and the other inputs" : "");
     }

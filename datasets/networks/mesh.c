@@ -9,6 +9,8 @@ void mesh_clear(Mesh *mesh) {
     array_clear(&mesh->vertices);
     array_clear(&mesh->corners);
     array_clear(&mesh->polygon_starts);
+    array_clear(&mesh->regions);
+    array_clear(&mesh->links);
 }
 
 iso_navmesh mesh_view(const Mesh *mesh) {

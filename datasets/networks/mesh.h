@@ -5,12 +5,27 @@
 #include "datasets/godot/scene.h"
 #include "isobench/navmesh.h"
 
+// The polygons of one navigation region, up to the first of the next.
+typedef struct MeshRegion {
+    uint32_t first_polygon;
+    bool joins_edges; // whether its free edges join those of other regions within the margin
+} MeshRegion;
+
+// A jump or a ladder. Its ends are where the scene has them, and count if the mesh lies within the link radius.
+typedef struct MeshLink {
+    iso_vec3 start, end;
+    bool is_two_way;
+} MeshLink;
+
 typedef struct Mesh {
     Array vertices, corners;
     Array polygon_starts; // one more than there are polygons, or none
+    Array regions, links; // none in an OBJ file
+    float edge_margin, link_radius;
 } Mesh;
 
-#define EMPTY_MESH ((Mesh){ARRAY_OF(iso_vec3), ARRAY_OF(uint32_t), ARRAY_OF(uint32_t)})
+#define EMPTY_MESH \
+    ((Mesh){ARRAY_OF(iso_vec3), ARRAY_OF(uint32_t), ARRAY_OF(uint32_t), ARRAY_OF(MeshRegion), ARRAY_OF(MeshLink), 0, 0})
 
 void mesh_clear(Mesh *mesh);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mesh, mesh_clear)

@@ -1,0 +1,21 @@
+// Decides which Godot and OBJ files are worlds, and what these are called.
+#ifndef DATASETS_NETWORKS_LEVELS_H
+#define DATASETS_NETWORKS_LEVELS_H
+
+#include "datasets/networks/mesh.h"
+#include "datasets/networks/warnings.h"
+
+// A world that comes as a navigation mesh, doors or both.
+typedef struct Level {
+    char *name;
+    char *path; // of the file that gave the polygons, if one did
+    Mesh mesh;
+    Array doors;
+    uint32_t number; // free for the caller
+} Level;
+
+// The levels in these Godot and OBJ files, by name. A file in the set `named` gets a warning if it holds nothing.
+GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *named,
+                       Warnings *warnings, GError **error);
+
+#endif
