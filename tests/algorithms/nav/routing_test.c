@@ -1,5 +1,5 @@
 // landmarks and hierarchy against dijkstra, and the promises of isobench/routing.h.
-#include "nav/hierarchy.h"
+#include "nav/hierarchy/hierarchy.h"
 #include "tests/support/nav_cases.h"
 
 #include <math.h>

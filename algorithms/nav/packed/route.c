@@ -1,4 +1,4 @@
-// route/packed: the hybrid search of node-tree on packed arrays (nav/snapper.h and nav/packed_arcs.h).
+// route/packed: the hybrid search of node-tree on packed arrays (nav/snapper.h and nav/packed/arcs.h).
 //
 // Nodes are renumbered in the order of the K-D tree, so a search front touches few cache lines, and a world is a range
 // of slots. It keeps 22 bytes a node, 3 to 6 an arc and 8 for each distinct cost.
@@ -6,7 +6,7 @@
 #include "nav/best_first.h"
 #include "nav/geometry.h"
 #include "nav/network.h"
-#include "nav/packed_arcs.h"
+#include "nav/packed/arcs.h"
 
 struct iso_hybrid {
     iso_allocator allocator;

@@ -1,5 +1,5 @@
 // Builds the pointer layout. Objects are allocated in the order of the tree, which is the kindest to the cache.
-#include "nav/node_tree.h"
+#include "nav/node_tree/node_tree.h"
 
 #include "common/allocate.h"
 #include "nav/kd_points.h"

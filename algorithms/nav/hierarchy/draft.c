@@ -1,5 +1,5 @@
 // The graph under contraction: lists of arcs that grow and shrink in one pool.
-#include "nav/hierarchy_contract.h"
+#include "nav/hierarchy/contract.h"
 
 // Shortcuts are numbered in 31 bits.
 #define MAX_POOL ((size_t)INT32_MAX)

@@ -1,5 +1,5 @@
 // Replaces the shortcuts of a path by the nodes that they pass.
-#include "nav/hierarchy.h"
+#include "nav/hierarchy/hierarchy.h"
 
 enum {
     MAX_BEADS = 1 << 16

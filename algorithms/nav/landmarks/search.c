@@ -1,6 +1,6 @@
 // A query: A* from the start, with the best bound that any potential gives.
 #include "common/platform.h"
-#include "nav/landmarks.h"
+#include "nav/landmarks/landmarks.h"
 #include "nav/node_heap.h"
 
 #if ISO_HAS_AVX2

@@ -2,7 +2,7 @@
 #ifndef ISOBENCH_NAV_HIERARCHY_WITNESS_H
 #define ISOBENCH_NAV_HIERARCHY_WITNESS_H
 
-#include "nav/hierarchy_contract.h"
+#include "nav/hierarchy/contract.h"
 
 // One thread's working memory.
 typedef struct iso_witness iso_witness;

@@ -1,4 +1,4 @@
-#include "nav/packed_arcs.h"
+#include "nav/packed/arcs.h"
 
 #include "common/allocate.h"
 #include "nav/network.h"

@@ -9,7 +9,7 @@
 //
 // Costs: preparation is like 50 to 200 whole searches. On maps it keeps under 300 bytes a node, as the table
 // takes only what the rest leaves of that.
-#include "nav/hierarchy.h"
+#include "nav/hierarchy/hierarchy.h"
 
 #include "nav/router_variant.h"
 

@@ -1,6 +1,6 @@
 // The least cost between every two nodes of the core, and the link that ends each path: a Dijkstra search per row.
 #include "common/platform.h"
-#include "nav/hierarchy.h"
+#include "nav/hierarchy/hierarchy.h"
 
 enum {
     MIN_PARALLEL_ROWS = 32

@@ -6,7 +6,7 @@
 // would follow round a self-loop for ever is no path.
 #include "nav/best_first.h"
 #include "nav/geometry.h"
-#include "nav/skelerealms.h"
+#include "nav/skelerealms/skelerealms.h"
 
 enum {
     MOST_COPIES = 2,

@@ -1,10 +1,10 @@
 // Contracts in rounds. Each round takes the nodes that look cheapest to contract, no two of them neighbours, plans
 // their shortcuts in parallel and then carries the plans out in the order of node numbers. Threads only ever read what
 // earlier steps wrote, so their number changes nothing.
-#include "nav/hierarchy_contract.h"
+#include "nav/hierarchy/contract.h"
 
 #include "common/platform.h"
-#include "nav/hierarchy_witness.h"
+#include "nav/hierarchy/witness.h"
 
 #include <math.h>
 

@@ -52,7 +52,7 @@ static inline iso_draft_arc *iso_draft_arcs(const iso_draft *draft, uint32_t sid
 iso_status iso_contract(const iso_network *network, const iso_context *context, iso_draft *draft);
 void iso_draft_free(iso_draft *draft);
 
-// Building blocks of iso_contract, from hierarchy_draft.c.
+// Building blocks of iso_contract, from draft.c.
 iso_status iso_draft_create(const iso_network *network, const iso_context *context, iso_draft *draft);
 // May move every list, and may leave a pair of nodes listed twice.
 iso_status iso_draft_append(iso_draft *draft, uint32_t side, uint32_t node, iso_draft_arc arc);

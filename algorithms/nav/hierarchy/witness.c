@@ -3,7 +3,7 @@
 // all neighbours at once. Each node within two arcs of v gets a row of distances, with a lane for each neighbour, and
 // rows are relaxed whole, as in Bellman and Ford's method: no queue, no unpredictable branch, four lanes an
 // instruction. A witness that is missed only costs a needless shortcut.
-#include "nav/hierarchy_witness.h"
+#include "nav/hierarchy/witness.h"
 
 #include "common/platform.h"
 

@@ -1,5 +1,5 @@
 // Turns a draft into the arrays that queries read.
-#include "nav/hierarchy.h"
+#include "nav/hierarchy/hierarchy.h"
 #include "nav/snapper.h"
 
 enum {

@@ -1,12 +1,12 @@
-// A prepared hierarchy, as its parts share it. Preparation goes through hierarchy_contract.c, hierarchy_layout.c and
-// hierarchy_table.c; a query through hierarchy_search.c, hierarchy_cross.c and hierarchy_unpack.c.
+// A prepared hierarchy, as its parts share it. Preparation goes through contract.c, layout.c and
+// table.c; a query through search.c, cross.c and unpack.c.
 //
 // Nodes go by rank here: every link of a node below the core leads to a higher rank, and the core has the highest.
 #ifndef ISOBENCH_NAV_HIERARCHY_H
 #define ISOBENCH_NAV_HIERARCHY_H
 
 #include "isobench/routing.h"
-#include "nav/hierarchy_contract.h"
+#include "nav/hierarchy/contract.h"
 #include "nav/node_heap.h"
 
 #define ISO_NO_SHORTCUT UINT32_MAX

@@ -5,7 +5,7 @@
 // where a cost is below the length. It keeps 48 bytes a node, 16 an arc and the overhead of two allocations a node.
 #include "nav/best_first.h"
 #include "nav/geometry.h"
-#include "nav/node_tree.h"
+#include "nav/node_tree/node_tree.h"
 
 typedef struct Query {
     const iso_tree_node **reached; // by number, in the thread's own scratch

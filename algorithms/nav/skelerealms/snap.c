@@ -4,7 +4,7 @@
 // build. Its search often misses the nearest node; the comments below say where.
 #include "common/allocate.h"
 #include "nav/geometry.h"
-#include "nav/skelerealms.h"
+#include "nav/skelerealms/skelerealms.h"
 
 typedef struct Best {
     uint32_t node;

@@ -1,6 +1,6 @@
 // Places the landmarks and measures the network from them.
 #include "common/platform.h"
-#include "nav/landmarks.h"
+#include "nav/landmarks/landmarks.h"
 #include "nav/node_heap.h"
 
 enum {

@@ -1,5 +1,5 @@
 // A query: climb from both ends to the core, cross it, and unpack the path.
-#include "nav/hierarchy.h"
+#include "nav/hierarchy/hierarchy.h"
 
 struct iso_hierarchy_scratch {
     iso_arena arena;

@@ -5,7 +5,7 @@
 // portals and for costs below length.
 //
 // Costs: preparation is about 20 whole searches. It keeps 154 bytes a node and 12 an arc.
-#include "nav/landmarks.h"
+#include "nav/landmarks/landmarks.h"
 
 #include "nav/router_variant.h"
 

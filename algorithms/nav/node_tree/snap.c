@@ -1,10 +1,10 @@
-// snap/node-tree: a balanced K-D tree with a heap object for each node (nav/node_tree.h).
+// snap/node-tree: a balanced K-D tree with a heap object for each node (nav/node_tree/node_tree.h).
 //
 // The search takes the query's side of each split first, and the other side only if its cell may hold a node that is
 // as near as the best. It keeps 48 bytes a node and the allocator's overhead, and is built in O(n log n). After
 // Friedman, Bentley and Finkel (1977), with the distance to the whole cell of Arya and Mount (1993).
 #include "nav/geometry.h"
-#include "nav/node_tree.h"
+#include "nav/node_tree/node_tree.h"
 
 typedef struct Search {
     iso_vec3 to;

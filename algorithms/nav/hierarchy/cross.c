@@ -1,5 +1,5 @@
 // The middle of a query: from where one climb entered the core to where the other did.
-#include "nav/hierarchy.h"
+#include "nav/hierarchy/hierarchy.h"
 
 // Most of the core's nodes that a climb reached are reached as cheaply by way of another. This keeps the nearest, drops
 // those that it makes needless, and repeats. Returns how many are left in `climb->entries`.
