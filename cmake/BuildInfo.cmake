@@ -10,7 +10,7 @@ endif()
 string(REGEX REPLACE "([\\\"])" "\\\\\\1" FLAGS "${FLAGS}")
 string(STRIP "${FLAGS}" FLAGS)
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
-#include "harness/core/build_info.h"
+#include "harness/system/build_info.h"
 
 const BuildInfo build_info = {
     "@VERSION@", "@commit@", "@COMPILER@", "@FLAGS@", "@PEERS@", "@HEADERS@", "@SOURCE@/algorithms/include",

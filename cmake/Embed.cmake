@@ -11,5 +11,5 @@ function(isobench_embed_assets output)
         string(APPEND rows "    {\"${name}\", \"${bytes}\"},\n")
     endforeach()
     file(CONFIGURE OUTPUT ${output} @ONLY
-         CONTENT "#include \"harness/core/assets.h\"\n\nconst Asset assets[] = {\n@rows@    {0, 0},\n};\n")
+         CONTENT "#include \"harness/system/assets.h\"\n\nconst Asset assets[] = {\n@rows@    {0, 0},\n};\n")
 endfunction()

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-     check/*.c cli/*.c commands/*.c core/*.c measure/*.c measure/*.cpp problems/*.c report/*.c results/*.c worker/*.c)
+     system/*.c system/*.cpp model/*.c worker/*.c check/*.c results/*.c measure/*.c report/*.c problems/*.c cli/*.c)
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 isobench_embed_assets(${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 

@@ -1,9 +1,10 @@
 #include "datasets/common/output.h"
-#include "harness/cli/terminal.h"
-#include "harness/commands/commands.h"
-#include "harness/core/build_info.h"
-#include "harness/measure/topology.h"
-#include "harness/worker/process.h"
+#include "harness/cli/commands/commands.h"
+#include "harness/problems/problems.h"
+#include "harness/system/build_info.h"
+#include "harness/system/process.h"
+#include "harness/system/terminal.h"
+#include "harness/system/topology.h"
 #include "harness/worker/protocol.h"
 
 #include <locale.h>
@@ -75,7 +76,7 @@ static ExitCode dispatch(int argc, char **argv, GError **error) {
     }
     g_autofree char *name = g_strconcat(prefix, argv[last_word], NULL);
     size_t index = 0;
-    if (!cli_choice("command", name, names, &index, error)) {
+    if (!word_to_choice("command", name, names, &index, error)) {
         return EXIT_BAD_INPUT;
     }
     return commands[index]->run(commands[index], argc - last_word, argv + last_word, error);
@@ -106,7 +107,7 @@ static bool flush_results(GError **error) {
 
 int main(int argc, char **argv) {
     if (argc == 5 && g_str_equal(argv[1], WORKER_FLAG)) {
-        return worker_serve(argv + 2);
+        return worker_serve(find_problem(argv[2], NULL), argv + 2);
     }
     topology_restore_mask();
     process_guard_descendants();

@@ -3,7 +3,8 @@
 #include "datasets/common/json_reader.h"
 #include "datasets/common/output.h"
 #include "harness/check/finding.h"
-#include "harness/cli/selection.h"
+#include "harness/model/selection.h"
+#include "harness/system/words.h"
 
 #define CASE_FILE "case.json"
 #define QUERY_FILE "queries.csv"
@@ -23,7 +24,7 @@ static void write_queries(const Evidence *evidence, FILE *stream) {
 // All of the run's guests, as their names depend on one another; but none if the failure involves none.
 static void write_guests(const Evidence *evidence, JsonWriter *json) {
     const Guests *guests = evidence->guests;
-    if (!entrant_is_guest(evidence->trial->variant) && !entrant_is_guest(evidence->trial->standard.reference)) {
+    if (!variant_is_guest(evidence->trial->variant) && !variant_is_guest(evidence->trial->standard.reference)) {
         return;
     }
     json_open_array(json, "plugins");
@@ -98,12 +99,12 @@ char *counterexample_save(const Evidence *evidence, const char *parent, GError *
     g_autofree char *name = folder_name(evidence);
     g_autofree char *folder = g_build_filename(parent, name, NULL);
     const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
-    const bool saved = make_folder(folder, error) &&
-                       save_text(evidence, write_input, folder, problem->input_file, error) &&
-                       (problem->renders || save_text(evidence, write_queries, folder, QUERY_FILE, error)) &&
-                       save_picture(evidence->picture, folder, "picture.png", error) &&
-                       save_picture(evidence->overview, folder, "differences.png", error) &&
-                       save_text(evidence, write_case, folder, CASE_FILE, error);
+    const bool saved =
+        make_folder(folder, error) && save_text(evidence, write_input, folder, problem->input_file, error) &&
+        (problem->write_queries == NULL || save_text(evidence, write_queries, folder, QUERY_FILE, error)) &&
+        save_picture(evidence->picture, folder, "picture.png", error) &&
+        save_picture(evidence->overview, folder, "differences.png", error) &&
+        save_text(evidence, write_case, folder, CASE_FILE, error);
     if (!saved && !existed) {
         remove_folder(folder);
     }
@@ -139,7 +140,8 @@ static bool read_threads(JsonValue *root, GArray *threads, GError **error) {
     for (size_t i = 0; list != NULL && i < list->u.array.len; i++) {
         JsonValue *item = list->u.array.values[i];
         int64_t count = 0;
-        if (!cli_integer("\"threads\"", YAJL_IS_NUMBER(item) ? item->u.number.r : "", 1, MOST_THREADS, &count, error)) {
+        if (!word_to_integer("\"threads\"", YAJL_IS_NUMBER(item) ? item->u.number.r : "", 1, MOST_THREADS, &count,
+                             error)) {
             return false;
         }
         g_array_append_vals(threads, &(int32_t){(int32_t)count}, 1);
@@ -152,9 +154,9 @@ static const char *number_text(JsonValue *root, const char *key) {
     return value != NULL ? value->u.number.r : "";
 }
 
-static bool read_case(JsonValue *root, Counterexample *example, Job *job, GError **error) {
+static bool read_case(JsonValue *root, ProblemFinder *find, Counterexample *example, Job *job, GError **error) {
     int64_t format = 0;
-    if (!cli_integer("format", number_text(root, "format"), 1, INT32_MAX, &format, NULL)) {
+    if (!word_to_integer("format", number_text(root, "format"), 1, INT32_MAX, &format, NULL)) {
         return FAIL(error, "not a counterexample: it has no \"format\" number");
     }
     if (format > CASE_FORMAT) {
@@ -165,16 +167,18 @@ static bool read_case(JsonValue *root, Counterexample *example, Job *job, GError
     if (!read_text_member(root, "problem", &problem, error)) {
         return false;
     }
-    job->problem = find_problem(problem, error);
     example->strict = json_member(root, "strict", yajl_t_true) != NULL;
     example->guests.contract = optional_text(root, "contract");
     example->working_folder = optional_text(root, "working_folder");
-    return job->problem != NULL && read_text_member(root, "variant", &example->variant, error) &&
-           read_text_member(root, "against", &example->against, error) &&
-           cli_number("\"scale\"", number_text(root, "scale"), LEAST_SCALE, MOST_SCALE, &job->scale, error) &&
-           read_threads(root, example->threads, error) &&
-           read_text_list(root, "plugins", &example->guests.plugins, error) &&
-           read_text_list(root, "commands", &example->guests.commands, error);
+    const bool read =
+        read_text_member(root, "variant", &example->variant, error) &&
+        read_text_member(root, "against", &example->against, error) &&
+        word_to_number("\"scale\"", number_text(root, "scale"), LEAST_SCALE, MOST_SCALE, &job->scale, error) &&
+        read_threads(root, example->threads, error) &&
+        read_text_list(root, "plugins", &example->guests.plugins, error) &&
+        read_text_list(root, "commands", &example->guests.commands, error);
+    job->problem = read ? find(problem, &example->guests, error) : NULL;
+    return job->problem != NULL;
 }
 
 static void ignore_warning(const char *domain, GLogLevelFlags level, const char *message, void *user) {
@@ -184,7 +188,7 @@ static void ignore_warning(const char *domain, GLogLevelFlags level, const char 
     (void)user;
 }
 
-bool counterexample_load(const char *path, Counterexample *counterexample, GError **error) {
+bool counterexample_load(const char *path, ProblemFinder *find, Counterexample *counterexample, GError **error) {
     *counterexample = (Counterexample){.threads = g_array_new(FALSE, FALSE, sizeof(int32_t))};
     const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(path);
@@ -194,12 +198,12 @@ bool counterexample_load(const char *path, Counterexample *counterexample, GErro
         return false;
     }
     Job job = {0};
-    if (!read_case(root, counterexample, &job, error)) {
+    if (!read_case(root, find, counterexample, &job, error)) {
         g_prefix_error(error, "%s: ", case_path);
         return false;
     }
     g_autofree char *input = g_build_filename(folder, job.problem->input_file, NULL);
-    g_autofree char *queries = job.problem->renders ? NULL : g_build_filename(folder, QUERY_FILE, NULL);
+    g_autofree char *queries = job.problem->read_queries == NULL ? NULL : g_build_filename(folder, QUERY_FILE, NULL);
     job.name = input;
     // What would be suspect in a user's input, such as a mask that is all walkable, is usual in a shrunk one.
     const guint silence = g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, ignore_warning, NULL);

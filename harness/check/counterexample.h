@@ -28,7 +28,7 @@ typedef struct Counterexample {
 } Counterexample;
 
 // Takes the folder, or the path of its case.json.
-bool counterexample_load(const char *path, Counterexample *counterexample, GError **error);
+bool counterexample_load(const char *path, ProblemFinder *find, Counterexample *counterexample, GError **error);
 
 void counterexample_clear(Counterexample *counterexample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counterexample, counterexample_clear)

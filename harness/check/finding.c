@@ -2,8 +2,8 @@
 
 #include "datasets/common/number.h"
 #include "datasets/common/output.h"
-#include "harness/cli/cli.h"
-#include "harness/cli/terminal.h"
+#include "harness/system/terminal.h"
+#include "harness/system/words.h"
 
 // An error of this size comes from the far corners of the random cases.
 #define EXTREME_ERROR 1000
@@ -62,7 +62,7 @@ void finding_print(const Finding *finding, int name_width, FILE *stream) {
     output_flush(stream);
 }
 
-void outcome_write_json(const Outcome *outcome, const Entrant *variant, JsonWriter *json) {
+void outcome_write_json(const Outcome *outcome, const Variant *variant, JsonWriter *json) {
     json_write_string(json, "verdict", verdict_name(outcome->verdict));
     json_open_object(json, "counts");
     for (int verdict = 0; verdict < ANSWER_VERDICTS; verdict++) {

@@ -8,7 +8,7 @@
 typedef struct Finding {
     char *input; // "random" for the adversarial cases
     double scale;
-    const Entrant *variant;
+    const Variant *variant;
     Standard standard;
     Outcome outcome;      // without its answers
     uint32_t cases;       // adversarial ones; 0 for an input
@@ -26,6 +26,6 @@ void finding_print(const Finding *finding, int name_width, FILE *stream);
 void findings_write_json(const GPtrArray *findings, uint64_t seed, FILE *stream);
 
 // The members "verdict", "counts", "fault" and "detail".
-void outcome_write_json(const Outcome *outcome, const Entrant *variant, JsonWriter *json);
+void outcome_write_json(const Outcome *outcome, const Variant *variant, JsonWriter *json);
 
 #endif

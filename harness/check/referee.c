@@ -1,6 +1,6 @@
 #include "harness/check/referee.h"
 
-#include "harness/measure/topology.h"
+#include "harness/system/topology.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ struct Referee {
     const GPtrArray *roster;
     const Workload *workload;
     double budget, timeout;
-    Opinion *opinions; // one per entrant of the roster
+    Opinion *opinions; // one per variant of the roster
 };
 
 Referee *referee_new(const GPtrArray *roster) {
@@ -48,7 +48,7 @@ const Workload *referee_workload(const Referee *referee) {
     return referee->workload;
 }
 
-static const Opinion *get_opinion(Referee *referee, const Entrant *reference) {
+static const Opinion *get_opinion(Referee *referee, const Variant *reference) {
     guint index = 0;
     g_ptr_array_find((GPtrArray *)referee->roster, reference, &index);
     Opinion *opinion = &referee->opinions[index];
@@ -56,7 +56,7 @@ static const Opinion *get_opinion(Referee *referee, const Entrant *reference) {
         return opinion;
     }
     const Workload *workload = referee->workload;
-    const bool guest = entrant_is_guest(reference);
+    const bool guest = variant_is_guest(reference);
     const bool large = workload->problem->input_size(workload->input) >= THREADED_INPUT_SIZE;
     const double timeout = guest ? referee->timeout : fmax(referee->timeout, default_timeout(workload));
     opinion->worker = opinion->worker != NULL ? opinion->worker : worker_new(reference, PURPOSE_CHECK);
@@ -69,11 +69,11 @@ static const Opinion *get_opinion(Referee *referee, const Entrant *reference) {
     return opinion;
 }
 
-const Entrant *referee_consult(Referee *referee, const Entrant *reference, Comparison *comparison, size_t *count,
+const Variant *referee_consult(Referee *referee, const Variant *reference, Comparison *comparison, size_t *count,
                                Fault *fault) {
     const Problem *problem = referee->workload->problem;
-    const Entrant *exact = problem->judge_needs_exact ? roster_find_reference(referee->roster, "exact", NULL) : NULL;
-    const Entrant *consulted[] = {reference, exact};
+    const Variant *exact = problem->judge_needs_exact ? roster_find_reference(referee->roster, "exact", NULL) : NULL;
+    const Variant *consulted[] = {reference, exact};
     const Answers *answers[] = {NULL, NULL};
     *count = referee->workload->queries.count;
     for (size_t i = 0; i < (exact != NULL ? 2U : 1U); i++) {

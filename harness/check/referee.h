@@ -18,7 +18,7 @@ const Workload *referee_workload(const Referee *referee);
 
 // Fills in all of a comparison but the variant's side, and gives the number of queries that can be judged. If a
 // reference fails, this returns it as the culprit, with its fault; else NULL.
-const Entrant *referee_consult(Referee *referee, const Entrant *reference, Comparison *comparison, size_t *count,
+const Variant *referee_consult(Referee *referee, const Variant *reference, Comparison *comparison, size_t *count,
                                Fault *fault);
 
 // The verdict on each of the first `count` answers. Returns the query with the gravest verdict and largest error.

@@ -1,7 +1,7 @@
 #include "harness/check/shrink.h"
 
-#include "harness/cli/terminal.h"
-#include "harness/core/clock.h"
+#include "harness/system/clock.h"
+#include "harness/system/terminal.h"
 
 #include <math.h>
 
@@ -32,7 +32,7 @@ static bool try_candidate(Shrinker *shrinker, Workload *candidate) {
         return false;
     }
     Trial *trial = &shrinker->trial;
-    const double starting_up = trial->variant->origin == ORIGIN_COMMAND ? 0.5 : 0;
+    const double starting_up = worker_start_seconds(shrinker->worker);
     trial->timeout = fmin(default_timeout(candidate) * shrinker->patience + starting_up, shrinker->given_timeout);
     trial->budget = fmax(shrinker->deadline - clock_seconds(), 1);
     referee_turn_to(shrinker->referee, candidate, trial->budget, 0);

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-bool standard_for(const GPtrArray *roster, const Entrant *variant, const char *against, bool strict, Standard *standard,
+bool standard_for(const GPtrArray *roster, const Variant *variant, const char *against, bool strict, Standard *standard,
                   GError **error) {
     const bool approximate = variant->contract->reference == NULL;
     const char *name = against != NULL ? against : approximate ? "exact" : variant->contract->name;
-    const Entrant *reference = roster_find_reference(roster, name, error);
+    const Variant *reference = roster_find_reference(roster, name, error);
     if (reference == NULL) {
         return false;
     }
@@ -22,14 +22,14 @@ void outcome_clear(Outcome *outcome) {
     g_clear_pointer(&outcome->answers, answers_free);
 }
 
-void outcome_blame(Outcome *outcome, const Entrant *culprit, const Fault *fault) {
+void outcome_blame(Outcome *outcome, const Variant *culprit, const Fault *fault) {
     outcome->fault = *fault;
     outcome->culprit = culprit;
     outcome->verdict = fault_verdict(fault->kind);
     outcome->passed = false;
 }
 
-char *outcome_explain(const Outcome *outcome, const Entrant *variant) {
+char *outcome_explain(const Outcome *outcome, const Variant *variant) {
     if (outcome->fault.kind == FAULT_NONE) {
         return tally_describe(&outcome->tally, variant->problem->answer_noun, variant->problem->error_unit);
     }
@@ -44,7 +44,7 @@ bool outcome_is_fair(const Outcome *outcome, const char *input, GError **error) 
            FAIL(error, "%s: %s: %s", input, outcome->culprit->name, outcome->fault.detail);
 }
 
-static Outcome blamed(const Entrant *culprit, const Fault *fault) {
+static Outcome blamed(const Variant *culprit, const Fault *fault) {
     Outcome outcome = {.footprint = {-1, -1, -1, -1, 0}};
     outcome_blame(&outcome, culprit, fault);
     return outcome;
@@ -54,7 +54,7 @@ Outcome trial_judge(const Trial *trial, Referee *referee, const Answers *answers
     Outcome outcome = {.culprit = trial->variant};
     Comparison comparison;
     Fault fault;
-    const Entrant *culprit = referee_consult(referee, trial->standard.reference, &comparison, &outcome.checked, &fault);
+    const Variant *culprit = referee_consult(referee, trial->standard.reference, &comparison, &outcome.checked, &fault);
     if (culprit != NULL) {
         outcome_blame(&outcome, culprit, &fault);
         return outcome;
@@ -117,7 +117,7 @@ Outcome trial_run(const Trial *trial, Worker *worker, Referee *referee) {
     Comparison comparison;
     size_t count = 0;
     Fault fault;
-    const Entrant *culprit = referee_consult(referee, trial->standard.reference, &comparison, &count, &fault);
+    const Variant *culprit = referee_consult(referee, trial->standard.reference, &comparison, &count, &fault);
     if (culprit != NULL) {
         return blamed(culprit, &fault);
     }

@@ -6,18 +6,18 @@
 
 // What a variant is judged by.
 typedef struct Standard {
-    const Entrant *reference;
+    const Variant *reference;
     const char *name; // of the contract, or of the variant
     bool strict;
     bool binding; // false for an approximation, whose answers are measured but never failed
 } Standard;
 
 // `against` names a contract or a variant; NULL means the variant's own contract.
-bool standard_for(const GPtrArray *roster, const Entrant *variant, const char *against, bool strict, Standard *standard,
+bool standard_for(const GPtrArray *roster, const Variant *variant, const char *against, bool strict, Standard *standard,
                   GError **error);
 
 typedef struct Trial {
-    const Entrant *variant;
+    const Variant *variant;
     Standard standard;
     const int32_t *threads; // the first count's answers are judged, and the others' must equal them
     size_t thread_counts;
@@ -34,7 +34,7 @@ typedef struct Outcome {
     size_t checked;         // queries
     size_t telling_query;   // the one that shows the failure best
     Fault fault;            // of the culprit
-    const Entrant *culprit; // the variant, or a reference that failed
+    const Variant *culprit; // the variant, or a reference that failed
     bool needs_reruns;      // the fault came after the first run
     Answers *answers;       // of the first run; NULL if it did not end
     Footprint footprint;    // likewise
@@ -50,10 +50,10 @@ void outcome_clear(Outcome *outcome);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
 
 // Sets the outcome's fault, with the verdict that follows from it.
-void outcome_blame(Outcome *outcome, const Entrant *culprit, const Fault *fault);
+void outcome_blame(Outcome *outcome, const Variant *culprit, const Fault *fault);
 
 // The fault, or else the tally, in words. For g_free.
-char *outcome_explain(const Outcome *outcome, const Entrant *variant);
+char *outcome_explain(const Outcome *outcome, const Variant *variant);
 
 // False, with an error, if the trial could not be held: the fault is then not a variant's.
 bool outcome_is_fair(const Outcome *outcome, const char *input, GError **error);

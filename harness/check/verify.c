@@ -3,8 +3,8 @@
 #include "datasets/common/number.h"
 #include "datasets/common/output.h"
 #include "harness/check/diagnosis.h"
-#include "harness/cli/terminal.h"
-#include "harness/core/clock.h"
+#include "harness/system/clock.h"
+#include "harness/system/terminal.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ enum {
 // An odd count, so that work does not split evenly.
 static const int32_t default_threads[] = {1, 3};
 
-static bool plan_trial(const Verification *verification, const Entrant *variant, double budget, Trial *trial,
+static bool plan_trial(const Verification *verification, const Variant *variant, double budget, Trial *trial,
                        GError **error) {
     const Selection *selection = verification->selection;
     const bool given = selection->threads->len > 0;
@@ -62,7 +62,7 @@ static void print_finding(const Verification *verification, const Finding *findi
     const GPtrArray *variants = verification->selection->variants;
     long name_width = 0;
     for (guint i = 0; i < variants->len; i++) {
-        g_autofree char *name = printable(((const Entrant *)variants->pdata[i])->name);
+        g_autofree char *name = printable(((const Variant *)variants->pdata[i])->name);
         name_width = MAX(name_width, g_utf8_strlen(name, -1));
     }
     if (verification->text != NULL) {
@@ -70,7 +70,7 @@ static void print_finding(const Verification *verification, const Finding *findi
     }
 }
 
-static bool verify_variant(const Verification *verification, const Job *job, const Entrant *variant, Referee *referee,
+static bool verify_variant(const Verification *verification, const Job *job, const Variant *variant, Referee *referee,
                            double budget, GError **error) {
     Trial trial;
     if (!plan_trial(verification, variant, budget, &trial, error)) {
@@ -137,7 +137,7 @@ static void gauntlet_free(void *data) {
 
 static bool face_case(Gauntlet *gauntlet, Referee *referee, GError **error) {
     Trial trial = gauntlet->trial;
-    trial.single_run = trial.variant->origin == ORIGIN_COMMAND && gauntlet->cases % COMMAND_RERUN_INTERVAL != 0;
+    trial.single_run = worker_start_seconds(gauntlet->worker) > 0 && gauntlet->cases % COMMAND_RERUN_INTERVAL != 0;
     const double start = clock_seconds();
     g_auto(Outcome) outcome = trial_run(&trial, gauntlet->worker, referee);
     gauntlet->seconds += clock_seconds() - start;
@@ -171,7 +171,7 @@ static bool run_gauntlets(const Verification *verification, const GPtrArray *gau
             continue;
         }
         progress_show("%s: random case %u of %u", selection->problem->name, number + 1, cases);
-        g_autoptr(Workload) workload = selection->problem->adversarial(&random, number);
+        g_autoptr(Workload) workload = selection->problem->adversarial(selection->problem, &random, number);
         if (workload == NULL) {
             return FAIL(error, "random case %u: out of memory", number + 1);
         }

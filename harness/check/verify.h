@@ -3,7 +3,7 @@
 #define HARNESS_CHECK_VERIFY_H
 
 #include "harness/check/finding.h"
-#include "harness/cli/selection.h"
+#include "harness/model/selection.h"
 
 #define DEFAULT_SHRINK_SECONDS 10.0
 

@@ -1,5 +1,8 @@
 #include "harness/cli/selection.h"
 
+#include "harness/problems/problems.h"
+#include "harness/worker/roster.h"
+
 typedef struct Flags {
     GStrv variants, scales, threads;
     char *seed, *timeout;
@@ -71,7 +74,8 @@ static bool refuse_foreign_flags(const Selection *selection, int argc, char **ar
             continue;
         }
         g_autofree char *name = g_strndup(argv[i] + 2, strcspn(argv[i] + 2, "="));
-        bool foreign = g_str_equal(name, chosen->renders ? "queries" : "scale");
+        bool foreign = (g_str_equal(name, "queries") && chosen->read_queries == NULL) ||
+                       (g_str_equal(name, "scale") && !chosen->scaled);
         for (const Problem *const *problem = problems; *problem != NULL; problem++) {
             foreign = foreign || (has_flag((*problem)->options, name) && !has_flag(chosen->options, name));
         }
@@ -104,7 +108,7 @@ static bool parse_numbers(Selection *selection, const Flags *flags, GError **err
     g_auto(GStrv) scales = split_list(flags->scales);
     for (char **text = scales; *text != NULL; text++) {
         double scale = 0;
-        if (!cli_number("--scale", *text, LEAST_SCALE, MOST_SCALE, &scale, error)) {
+        if (!word_to_number("--scale", *text, LEAST_SCALE, MOST_SCALE, &scale, error)) {
             return false;
         }
         g_array_append_val(selection->scales, scale);
@@ -112,7 +116,7 @@ static bool parse_numbers(Selection *selection, const Flags *flags, GError **err
     g_auto(GStrv) counts = split_list(flags->threads);
     for (char **text = counts; *text != NULL; text++) {
         int64_t value = 0;
-        if (!cli_integer("--threads", *text, 1, MOST_THREADS, &value, error)) {
+        if (!word_to_integer("--threads", *text, 1, MOST_THREADS, &value, error)) {
             return false;
         }
         const int32_t threads = (int32_t)value;
@@ -120,8 +124,8 @@ static bool parse_numbers(Selection *selection, const Flags *flags, GError **err
             g_array_sort(g_array_append_val(selection->threads, threads), compare_counts);
         }
     }
-    return cli_seed(flags->seed, &selection->seed, error) &&
-           cli_number("--timeout", flags->timeout, 0.001, 1e7, &selection->timeout, error);
+    return word_to_seed(flags->seed, &selection->seed, error) &&
+           word_to_number("--timeout", flags->timeout, 0.001, 1e7, &selection->timeout, error);
 }
 
 static bool choose_variants(Selection *selection, GStrv named, GError **error) {
@@ -131,16 +135,16 @@ static bool choose_variants(Selection *selection, GStrv named, GError **error) {
     }
     g_auto(GStrv) names = split_list(named);
     for (char **name = names; *name != NULL; name++) {
-        const Entrant *entrant = roster_find(selection->roster, *name, error);
-        if (entrant == NULL) {
+        const Variant *variant = roster_find(selection->roster, *name, error);
+        if (variant == NULL) {
             return false;
         }
-        g_ptr_array_add(selection->variants, (Entrant *)entrant);
+        g_ptr_array_add(selection->variants, (Variant *)variant);
     }
     selection->variants_named = named != NULL;
     const bool only_guests = selection->guests.plugins != NULL || selection->guests.commands != NULL;
     for (guint i = 0; named == NULL && i < selection->roster->len; i++) {
-        if (!only_guests || entrant_is_guest(selection->roster->pdata[i])) {
+        if (!only_guests || variant_is_guest(selection->roster->pdata[i])) {
             g_ptr_array_add(selection->variants, selection->roster->pdata[i]);
         }
     }
@@ -164,7 +168,7 @@ bool selection_parse(Selection *selection, const Command *command, const GOption
     if (arguments == NULL) {
         return false;
     }
-    selection->problem = find_problem(arguments[0], error);
+    selection->problem = open_problem(arguments[0], &selection->guests, error);
     if (selection->problem == NULL || !refuse_foreign_flags(selection, argc, argv, error)) {
         return false;
     }
@@ -181,13 +185,13 @@ bool selection_of_all(Selection *selection, const Problem *problem, uint64_t see
     return choose_variants(selection, NULL, error);
 }
 
-void selection_add_unnamed_guests(Selection *selection, const Entrant *used) {
-    bool any_named = used != NULL && entrant_is_guest(used);
+void selection_add_unnamed_guests(Selection *selection, const Variant *used) {
+    bool any_named = used != NULL && variant_is_guest(used);
     for (guint i = 0; i < selection->variants->len; i++) {
-        any_named = any_named || entrant_is_guest(selection->variants->pdata[i]);
+        any_named = any_named || variant_is_guest(selection->variants->pdata[i]);
     }
     for (guint i = 0; !any_named && i < selection->roster->len; i++) {
-        if (entrant_is_guest(selection->roster->pdata[i])) {
+        if (variant_is_guest(selection->roster->pdata[i])) {
             g_ptr_array_add(selection->variants, selection->roster->pdata[i]);
         }
     }
@@ -207,8 +211,8 @@ bool parse_shard(const char *text, Shard *shard, GError **error) {
     g_auto(GStrv) parts = g_strsplit(text != NULL ? text : "1/1", "/", -1);
     int64_t number = 0;
     int64_t count = 0;
-    if (g_strv_length(parts) != 2 || !cli_integer("--shard", parts[1], 1, 100000, &count, NULL) ||
-        !cli_integer("--shard", parts[0], 1, count, &number, NULL)) {
+    if (g_strv_length(parts) != 2 || !word_to_integer("--shard", parts[1], 1, 100000, &count, NULL) ||
+        !word_to_integer("--shard", parts[0], 1, count, &number, NULL)) {
         return FAIL(error, "--shard: \"%s\" is not I/N with I from 1 to N, such as 2/8", text);
     }
     *shard = (Shard){(uint32_t)number, (uint32_t)count};

@@ -3,28 +3,7 @@
 #define HARNESS_CLI_SELECTION_H
 
 #include "harness/cli/cli.h"
-#include "harness/core/entrant.h"
-#include "harness/core/job.h"
-
-#define DEFAULT_SEED 1
-
-enum {
-    MOST_THREADS = 1024
-};
-
-typedef struct Selection {
-    const Problem *problem;
-    Guests guests;
-    GPtrArray *roster;
-    GPtrArray *variants; // Entrants of the roster, in the order given; one may occur twice
-    bool variants_named; // by --variant
-    GPtrArray *jobs;     // of the inputs given; may be empty
-    GArray *scales;      // double; empty if not given
-    GArray *threads;     // int32_t, ascending; empty if not given
-    char *query_file;
-    uint64_t seed;
-    double timeout; // 0 if not given
-} Selection;
+#include "harness/model/selection.h"
 
 // Parses PROBLEM INPUT..., the shared flags, each problem's flags and the command's own.
 bool selection_parse(Selection *selection, const Command *command, const GOptionEntry *own_flags, int argc, char **argv,
@@ -34,7 +13,7 @@ bool selection_parse(Selection *selection, const Command *command, const GOption
 bool selection_of_all(Selection *selection, const Problem *problem, uint64_t seed, GError **error);
 
 // Guests are brought to be run: if none is among the variants or is `used` in another role, this adds them all.
-void selection_add_unnamed_guests(Selection *selection, const Entrant *used);
+void selection_add_unnamed_guests(Selection *selection, const Variant *used);
 
 void selection_clear(Selection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)

@@ -1,10 +1,10 @@
 #include "harness/measure/benchmark.h"
 
 #include "harness/check/trial.h"
-#include "harness/cli/terminal.h"
 #include "harness/measure/details.h"
 #include "harness/measure/machine.h"
 #include "harness/measure/study.h"
+#include "harness/system/terminal.h"
 
 enum {
     // Several times what a branch predictor can learn.
@@ -43,7 +43,7 @@ static Case *describe_case(const Job *job, const Workload *workload) {
     measured->series = job->generated != NULL ? g_strdup(job->generated->series) : NULL;
     measured->checksum = workload_checksum(workload);
     measured->scale = job->scale;
-    measured->renders = problem->renders;
+    measured->renders = problem->single_use;
     measured->size = problem->input_size(workload->input);
     measured->query_count = workload->queries.count;
     measured->size_unit = g_strdup(problem->size_unit);
@@ -59,7 +59,7 @@ static const char *choose_baseline(const Benchmark *benchmark, const Case *measu
     if (benchmark->baseline != NULL) {
         return benchmark->baseline->name;
     }
-    const Entrant *usual = benchmark->selection->variants->pdata[0];
+    const Variant *usual = benchmark->selection->variants->pdata[0];
     const Measurement *first = measured->measurements->pdata[0];
     const bool stands_in =
         !g_str_equal(first->variant, usual->name) && case_find(measured, measured->classic_old, first->threads) != NULL;
@@ -72,24 +72,24 @@ static GArray *line_up(const Benchmark *benchmark, Case *measured) {
     GArray *contenders = g_array_new(FALSE, FALSE, sizeof(Contender));
     for (guint count = 0; count < selection->threads->len; count++) {
         for (guint i = 0; i < selection->variants->len; i++) {
-            const Entrant *entrant = selection->variants->pdata[i];
-            if (!selection->variants_named && entrant != benchmark->baseline &&
-                job_leaves_out(benchmark->job, entrant->name)) {
+            const Variant *variant = selection->variants->pdata[i];
+            if (!selection->variants_named && variant != benchmark->baseline &&
+                job_leaves_out(benchmark->job, variant->name)) {
                 continue;
             }
             const int32_t threads = g_array_index(selection->threads, int32_t, count);
-            g_autofree char *label = g_strdup(entrant->name);
+            g_autofree char *label = g_strdup(variant->name);
             for (unsigned number = 2; case_find(measured, label, threads) != NULL; number++) {
                 g_free(label);
-                label = g_strdup_printf("%s#%u", entrant->name, number);
+                label = g_strdup_printf("%s#%u", variant->name, number);
             }
             Measurement *measurement = measurement_new();
             measurement->variant = g_steal_pointer(&label);
-            measurement->contract = g_strdup(entrant->contract->name);
-            measurement->origin = entrant->origin;
+            measurement->contract = g_strdup(variant->contract->name);
+            measurement->origin = variant->origin;
             measurement->threads = threads;
             g_ptr_array_add(measured->measurements, measurement);
-            g_array_append_vals(contenders, &(Contender){.entrant = entrant, .measurement = measurement}, 1);
+            g_array_append_vals(contenders, &(Contender){.variant = variant, .measurement = measurement}, 1);
         }
     }
     measured->baseline = g_strdup(choose_baseline(benchmark, measured));
@@ -131,7 +131,7 @@ static bool check_variant(const Benchmark *benchmark, const Race *race, size_t f
     g_autoptr(Answers) earlier = NULL;
     for (size_t i = first; i < race->count; i += stride) {
         Measurement *measurement = race->contenders[i].measurement;
-        Trial trial = {.variant = race->contenders[i].entrant,
+        Trial trial = {.variant = race->contenders[i].variant,
                        .threads = &measurement->threads,
                        .thread_counts = 1,
                        .earlier = earlier,

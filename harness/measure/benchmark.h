@@ -2,12 +2,13 @@
 #ifndef HARNESS_MEASURE_BENCHMARK_H
 #define HARNESS_MEASURE_BENCHMARK_H
 
-#include "harness/cli/selection.h"
 #include "harness/measure/pace.h"
+#include "harness/model/selection.h"
+#include "harness/results/results.h"
 
 typedef struct Benchmark {
     const Selection *selection; // with its thread counts filled in
-    const Entrant *baseline;    // one of the selection's variants; NULL for the first
+    const Variant *baseline;    // one of the selection's variants; NULL for the first
     const Job *job;
     bool studied;
 } Benchmark;

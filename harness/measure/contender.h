@@ -2,10 +2,11 @@
 #ifndef HARNESS_MEASURE_CONTENDER_H
 #define HARNESS_MEASURE_CONTENDER_H
 
+#include "harness/results/results.h"
 #include "harness/worker/worker.h"
 
 typedef struct Contender {
-    const Entrant *entrant;
+    const Variant *variant;
     Measurement *measurement; // belongs to the case
     Worker *worker;           // NULL unless it is being timed
     double query_seconds;     // a first estimate, which sizes the batches

@@ -1,7 +1,7 @@
 #include "harness/measure/details.h"
 
-#include "harness/cli/terminal.h"
-#include "harness/measure/quantile.h"
+#include "harness/system/quantile.h"
+#include "harness/system/terminal.h"
 
 #include <math.h>
 
@@ -79,12 +79,13 @@ void measure_details(const Race *race, int32_t threads, Case *measured) {
     for (size_t i = 0; i < race->count; i++) {
         Contender *contender = &race->contenders[i];
         if (contender->worker == NULL || contender->measurement->threads != threads ||
-            contender->entrant->origin == ORIGIN_COMMAND) {
+            contender->variant->origin == ORIGIN_COMMAND) {
             continue;
         }
         progress_show("%s: single queries of %s", race->title, contender->measurement->variant);
         // A rendering is one query, whose time the rounds have given.
-        if (!(problem->renders || measure_latency(race, contender, chart)) || !measure_probes(problem, contender)) {
+        if (!(problem->query_uses_team || measure_latency(race, contender, chart)) ||
+            !measure_probes(problem, contender)) {
             contender_fail(contender);
         }
     }

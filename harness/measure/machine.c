@@ -1,7 +1,7 @@
 #include "harness/measure/machine.h"
 
-#include "harness/core/build_info.h"
-#include "harness/measure/topology.h"
+#include "harness/system/build_info.h"
+#include "harness/system/topology.h"
 #include "isobench/base.h"
 
 #include <stdio.h>

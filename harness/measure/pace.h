@@ -2,7 +2,7 @@
 #ifndef HARNESS_MEASURE_PACE_H
 #define HARNESS_MEASURE_PACE_H
 
-#include "harness/core/problem.h"
+#include "harness/model/problem.h"
 
 typedef struct Pace {
     Effort effort;

@@ -1,8 +1,8 @@
 #include "harness/measure/rounds.h"
 
-#include "harness/cli/terminal.h"
-#include "harness/core/clock.h"
 #include "harness/measure/schedule.h"
+#include "harness/system/clock.h"
+#include "harness/system/terminal.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ enum {
 };
 
 static bool is_command(const Contender *contender) {
-    return contender->entrant->origin == ORIGIN_COMMAND;
+    return contender->variant->origin == ORIGIN_COMMAND;
 }
 
 // Doubles a batch until it takes a fair part of a round.
@@ -51,7 +51,7 @@ static bool prepares_each_round(const Race *race, const Contender *contender) {
 
 static bool start_worker(const Race *race, Contender *contender, uint32_t process) {
     Measurement *measurement = contender->measurement;
-    contender->worker = worker_new(contender->entrant, PURPOSE_TIME);
+    contender->worker = worker_new(contender->variant, PURPOSE_TIME);
     Sample sample = {.process = process, .iterations = 1};
     if (!worker_load(contender->worker, race->workload, race->timeout) ||
         !worker_time_preparation(contender->worker, measurement->threads, 1, &sample.nanoseconds)) {
@@ -101,7 +101,7 @@ static bool run_round(const Race *race, Contender *contender, uint32_t process, 
     sample.queries = contender->batch;
     // Only a batch of all the queries is repeated; a branch predictor could learn a smaller one.
     sample.iterations = contender->batch == query_count ? (uint64_t)fmax(pace->round_seconds / batch_seconds, 1) : 1;
-    const double warm_up = race->workload->problem->renders
+    const double warm_up = race->workload->problem->query_uses_team
                                ? batch_seconds < pace->round_seconds * pace->stretch
                                : fmin(pace->round_seconds / 2 / contender->query_seconds, contender->batch);
     if (!worker_time_queries(contender->worker, (size_t)warm_up, &sample)) {

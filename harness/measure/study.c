@@ -1,7 +1,8 @@
 #include "harness/measure/study.h"
 
-#include "harness/core/study.h"
-#include "harness/measure/quantile.h"
+#include "harness/measure/study.h"
+#include "harness/results/results.h"
+#include "harness/system/quantile.h"
 #include "harness/worker/worker.h"
 
 #include <math.h>
@@ -50,9 +51,9 @@ static void warn_of_fault(const char *variant, const Worker *worker) {
 }
 
 static Worker *start_worker(const Study *study, const char *variant, const Workload *workload, Purpose purpose) {
-    const Entrant *entrant = roster_find(study->roster, variant, NULL);
-    g_assert(entrant != NULL);
-    Worker *worker = worker_new(entrant, purpose);
+    const Variant *found = roster_find(study->roster, variant, NULL);
+    g_assert(found != NULL);
+    Worker *worker = worker_new(found, purpose);
     double nanoseconds = 0;
     if (!worker_load(worker, workload, 0) || !worker_time_preparation(worker, 1, 1, &nanoseconds)) {
         warn_of_fault(variant, worker);

@@ -1,5 +1,6 @@
-#include "harness/cli/cli.h"
-#include "harness/core/problem.h"
+#include "harness/problems/problems.h"
+
+#include "harness/system/words.h"
 
 extern const Problem walkable_problem;
 extern const Problem raster_problem;
@@ -14,16 +15,10 @@ const Problem *find_problem(const char *name, GError **error) {
         names[i] = problems[i]->name;
     }
     size_t index = 0;
-    return cli_choice("problem", name, names, &index, error) ? problems[index] : NULL;
+    return word_to_choice("problem", name, names, &index, error) ? problems[index] : NULL;
 }
 
-const Contract *find_contract(const Problem *problem, const char *name, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const Contract *contract = problem->contracts; contract->name != NULL; contract++) {
-        g_ptr_array_add(names, (char *)contract->name);
-    }
-    g_ptr_array_add(names, NULL);
-    size_t index = 0;
-    return cli_choice("contract", name, (const char *const *)names->pdata, &index, error) ? &problem->contracts[index]
-                                                                                          : NULL;
+const Problem *open_problem(const char *name, const Guests *guests, GError **error) {
+    (void)guests;
+    return find_problem(name, error);
 }

@@ -1,6 +1,6 @@
 #include "harness/report/axis.h"
 
-#include "harness/cli/terminal.h"
+#include "harness/system/terminal.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
-#include "harness/cli/terminal.h"
 #include "harness/report/render.h"
+#include "harness/system/terminal.h"
 
 enum {
     LINE_WIDTH = 110,

@@ -1,8 +1,8 @@
 #include "harness/report/gnuplot.h"
 
-#include "harness/core/assets.h"
 #include "harness/report/layout.h"
 #include "harness/report/text.h"
+#include "harness/system/assets.h"
 
 enum {
     // In characters.

@@ -1,5 +1,5 @@
-#include "harness/core/assets.h"
 #include "harness/report/render.h"
+#include "harness/system/assets.h"
 
 enum {
     ROWS_OF_A_TALL_PLOT = 16

@@ -1,6 +1,6 @@
 #include "harness/report/palette.h"
 
-#include "harness/cli/terminal.h"
+#include "harness/system/terminal.h"
 
 // gnuplot's point types. One less is the hollow form.
 enum {

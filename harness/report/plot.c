@@ -1,6 +1,6 @@
 #include "harness/report/plot.h"
 
-#include "harness/cli/terminal.h"
+#include "harness/system/terminal.h"
 
 static void free_series(void *item) {
     Series *series = item;

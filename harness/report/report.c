@@ -4,6 +4,7 @@
 #include "harness/report/plot_folder.h"
 #include "harness/report/render.h"
 #include "harness/report/sections.h"
+#include "harness/results/store.h"
 
 typedef void AddForProblem(Document *document, const Survey *survey, const ProblemView *problem);
 
@@ -108,4 +109,8 @@ void report_print(const Results *results, FILE *stream) {
         }
     }
     render_console(document, stream);
+}
+
+bool report_publish(const Results *results, const char *folder, GError **error) {
+    return results_export(results, folder, error) && report_write(results, folder, error);
 }

@@ -12,4 +12,7 @@ bool report_write(const Results *results, const char *folder, GError **error);
 // A table per case, for a terminal or a log.
 void report_print(const Results *results, FILE *stream);
 
+// The exports and the reports.
+bool report_publish(const Results *results, const char *folder, GError **error);
+
 #endif

@@ -1,6 +1,6 @@
 #include "harness/report/text.h"
 
-#include "harness/cli/terminal.h"
+#include "harness/system/terminal.h"
 
 static const char *const placeholders[] = {
     [SPAN_PLAIN] = "{}",        [SPAN_NAME] = "{name}", [SPAN_VARIANT] = "{variant}",

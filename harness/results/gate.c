@@ -1,14 +1,14 @@
 #include "harness/results/gate.h"
 
-#include "harness/cli/cli.h"
-#include "harness/cli/terminal.h"
+#include "harness/system/terminal.h"
+#include "harness/system/words.h"
 
 #define MOST_PERCENT 1e9
 
 bool gate_parse_limit(const char *text, double *percent, GError **error) {
     const bool has_sign = text != NULL && g_str_has_suffix(text, "%");
     g_autofree char *number = has_sign ? g_strndup(text, strlen(text) - 1) : g_strdup(text);
-    return cli_number("--max-slowdown", number, 0, MOST_PERCENT, percent, error);
+    return word_to_number("--max-slowdown", number, 0, MOST_PERCENT, percent, error);
 }
 
 static double percent_slower(double speedup) {

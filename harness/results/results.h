@@ -2,23 +2,9 @@
 #ifndef HARNESS_RESULTS_RESULTS_H
 #define HARNESS_RESULTS_RESULTS_H
 
-#include "harness/core/verdict.h"
+#include "harness/model/sample.h"
+#include "harness/model/variant.h"
 #include "harness/results/exhibit.h"
-
-typedef enum Origin {
-    ORIGIN_BUILT_IN,
-    ORIGIN_PEER,
-    ORIGIN_PLUGIN,
-    ORIGIN_COMMAND, // its times are whole-process times
-} Origin;
-
-// One timed round. Samples of two variants with the same process and round were taken back to back: they are a pair.
-typedef struct Sample {
-    uint32_t process, round;
-    uint32_t first_query, queries; // the batch; both 0 for a preparation
-    uint64_t iterations;           // passes over the batch, or preparations
-    double nanoseconds;            // wall time of one query, or of one preparation
-} Sample;
 
 // Queries timed one by one, on one thread.
 typedef struct Latency {
@@ -66,7 +52,7 @@ typedef struct Case {
     char *series;   // see SuiteInput.series; may be NULL
     char *checksum; // SHA-256 of the input and the queries as workers get them
     double scale;
-    bool renders; // see Problem.renders
+    bool renders; // see Problem.single_use
     uint64_t size, query_count;
     char *size_unit, *answer_noun, *error_unit;
     char *baseline;

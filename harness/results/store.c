@@ -2,7 +2,6 @@
 
 #include "datasets/common/array.h"
 #include "datasets/common/output.h"
-#include "harness/report/report.h"
 #include "harness/results/exports.h"
 #include "harness/results/schema.h"
 
@@ -47,11 +46,10 @@ const char *results_in_the_way(const char *folder) {
     return NULL;
 }
 
-bool results_publish(const Results *results, const char *folder, GError **error) {
+bool results_export(const Results *results, const char *folder, GError **error) {
     return write_into(folder, "summary.csv", export_summary, results, error) &&
            write_into(folder, "ratios.csv", export_ratios, results, error) &&
-           write_into(folder, "benchmark.json", export_google_benchmark, results, error) &&
-           report_write(results, folder, error);
+           write_into(folder, "benchmark.json", export_google_benchmark, results, error);
 }
 
 typedef struct Glance {

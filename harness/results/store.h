@@ -14,6 +14,6 @@ Results *results_load(const char *path, GError **error);
 const char *results_in_the_way(const char *folder);
 
 // Writes summary.csv, ratios.csv, the export for Google Benchmark's tools, the reports and their plots.
-bool results_publish(const Results *results, const char *folder, GError **error);
+bool results_export(const Results *results, const char *folder, GError **error);
 
 #endif

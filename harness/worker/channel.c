@@ -1,7 +1,7 @@
 #include "harness/worker/channel.h"
 
-#include "harness/core/clock.h"
-#include "harness/worker/process.h"
+#include "harness/system/clock.h"
+#include "harness/system/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -111,7 +111,7 @@ bool channel_abandon(Channel *channel, FaultKind kind, const char *detail) {
 }
 
 static bool lose_process(Channel *channel) {
-    process_explain_end(end_process(channel), &channel->fault);
+    fault_set_from_exit(&channel->fault, end_process(channel));
     return quote_last_words(channel);
 }
 

@@ -2,10 +2,10 @@
 
 #include "datasets/common/number.h"
 #include "datasets/common/output.h"
-#include "harness/cli/cli.h"
-#include "harness/measure/stopwatch.h"
-#include "harness/measure/topology.h"
-#include "harness/worker/process.h"
+#include "harness/system/process.h"
+#include "harness/system/stopwatch.h"
+#include "harness/system/topology.h"
+#include "harness/system/words.h"
 
 #include <poll.h>
 #include <sys/resource.h>
@@ -18,7 +18,7 @@
 #define STAMP ((time_t)1000000000)
 
 struct CommandFiles {
-    char *folder, *input, *queries; // no queries for a problem that renders
+    char *folder, *input, *queries; // no queries where the input implies them
 };
 
 static bool write_stamped(const char *path, const Workload *workload, bool queries, GError **error) {
@@ -41,8 +41,9 @@ CommandFiles *command_files_new(const Workload *workload, GError **error) {
         return NULL;
     }
     CommandFiles *files = g_new(CommandFiles, 1);
-    *files = (CommandFiles){folder, g_build_filename(folder, workload->problem->input_file, NULL),
-                            workload->problem->renders ? NULL : g_build_filename(folder, "queries.csv", NULL)};
+    *files =
+        (CommandFiles){folder, g_build_filename(folder, workload->problem->input_file, NULL),
+                       workload->problem->write_queries == NULL ? NULL : g_build_filename(folder, "queries.csv", NULL)};
     process_remove_on_signal(files->folder, true);
     process_remove_on_signal(files->input, true);
     process_remove_on_signal(files->queries, true);
@@ -136,7 +137,7 @@ static void execute(void *data) {
     wait4(command, &status, 0, &execution->usage);
     close(pipe);
     if (status != 0 && execution->fault->kind == FAULT_NONE) {
-        process_explain_end(status, execution->fault);
+        fault_set_from_exit(execution->fault, status);
     }
 }
 

@@ -1,9 +1,9 @@
 #include "harness/worker/host.h"
 
 #include "datasets/common/number.h"
-#include "harness/measure/heap.h"
-#include "harness/measure/stopwatch.h"
-#include "harness/measure/topology.h"
+#include "harness/system/heap.h"
+#include "harness/system/stopwatch.h"
+#include "harness/system/topology.h"
 
 #include <omp.h>
 #include <stdatomic.h>
@@ -172,7 +172,7 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
     host->counts_memory = iterations == 0;
     omp_set_num_threads(threads);
     host->footprint.team = pinned ? topology_pin_team(threads) : start_team(threads);
-    if (!open_lanes(host, host->problem->renders ? 1 : threads)) {
+    if (!open_lanes(host, host->problem->query_uses_team ? 1 : threads)) {
         return false;
     }
     heap_reset();
@@ -204,7 +204,7 @@ static void answer_one(Errand *errand, const Lane *lane, size_t index) {
     const void *query = host_query(host, index);
     const size_t capacity = host->problem->answer_capacity(host->view, query);
     // A rendering must write every element; other answers fill little of their buffer.
-    const size_t poisoned_from = host->problem->renders ? 0 : capacity;
+    const size_t poisoned_from = host->problem->query_uses_team ? 0 : capacity;
     memset(lane->answer + poisoned_from, POISON, capacity - poisoned_from + MARGIN);
     size_t size = 0;
     const iso_status status = host->problem->answer(&host->prepared, lane->scratch, query, lane->answer, &size);
@@ -223,7 +223,7 @@ bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void 
     Errand errand = {.host = host, .take = take, .user = user};
     heap_count(host->counts_memory);
     if (host->lane_count == 1) {
-        // Outside any parallel region, so that a variant that renders gets the pinned team for itself.
+        // Outside any parallel region, so that a query that uses all threads gets the pinned team for itself.
         for (size_t index = first; index < first + count; index++) {
             answer_one(&errand, host->lanes, index);
         }

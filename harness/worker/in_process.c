@@ -30,15 +30,15 @@ static bool load(Host *host, const Workload *workload) {
     return true;
 }
 
-Answers *answer_in_process(const Entrant *entrant, const Workload *workload, int32_t threads, Fault *fault) {
+Answers *answer_in_process(const Variant *variant, const Workload *workload, int32_t threads, Fault *fault) {
     g_autoptr(GError) error = NULL;
-    const iso_variant *variant = load_variant(entrant->problem, entrant->own_name, entrant->source, &error);
-    if (variant == NULL) {
+    const iso_variant *code = load_variant(variant->problem, variant->own_name, variant->source, &error);
+    if (code == NULL) {
         fault_set(fault, FAULT_HARNESS, "%s", error->message);
         return NULL;
     }
     Host host;
-    host_init(&host, entrant->problem, variant);
+    host_init(&host, variant->problem, code);
     g_autoptr(Answers) answers = answers_new();
     double untimed = 0;
     bool answered = load(&host, workload) && host_prepare(&host, threads, false, 0, &untimed);

@@ -2,7 +2,7 @@
 #ifndef HARNESS_WORKER_PLUGIN_H
 #define HARNESS_WORKER_PLUGIN_H
 
-#include "harness/core/problem.h"
+#include "harness/model/problem.h"
 
 // The plug-in's variants of this problem, of which there is at least one. Errors give the cause without the path.
 GPtrArray *plugin_variants(const Problem *problem, const char *path, GError **error);

@@ -2,15 +2,15 @@
 #ifndef HARNESS_WORKER_PROTOCOL_H
 #define HARNESS_WORKER_PROTOCOL_H
 
-#include "harness/core/fault.h"
-#include "harness/core/problem.h"
+#include "harness/model/fault.h"
+#include "harness/model/problem.h"
+#include "harness/system/process.h"
 
 // A worker is started as: isobench WORKER_FLAG PROBLEM VARIANT PLUGIN, where the last two may be empty.
 #define WORKER_FLAG "--worker"
 #define REPLY_MARK UINT64_C(0x68636e65626f7369)
 
 enum {
-    WORKER_SOCKET = 3,
     LATENCY_PASSES = 3,
     DESCRIPTION_FIELDS = 3, // name, contract, summary
 };
@@ -54,6 +54,6 @@ typedef struct QueryTime {
 } QueryTime;
 
 // The main function of a worker; argv starts at PROBLEM.
-int worker_serve(char **argv);
+int worker_serve(const Problem *problem, char **argv);
 
 #endif

@@ -1,5 +1,5 @@
 // A worker's side of the protocol.
-#include "harness/measure/heap.h"
+#include "harness/system/heap.h"
 #include "harness/worker/command.h"
 #include "harness/worker/plugin.h"
 #include "harness/worker/timing.h"
@@ -177,14 +177,14 @@ static void serve_command(const Request *request) {
     }
 }
 
-int worker_serve(char **argv) {
+int worker_serve(const Problem *problem, char **argv) {
     static void (*const handlers[])(const Request *request) = {
         [REQUEST_DESCRIBE] = describe, [REQUEST_LOAD] = load,
         [REQUEST_PREPARE] = prepare,   [REQUEST_ANSWER] = answer,
         [REQUEST_TIME] = time_queries, [REQUEST_LATENCY] = time_latency,
         [REQUEST_PROBE] = probe,       [REQUEST_COMMAND] = serve_command,
     };
-    server = (Server){.problem = find_problem(argv[0], NULL), .variant_name = argv[1], .plugin = argv[2]};
+    server = (Server){.problem = problem, .variant_name = argv[1], .plugin = argv[2]};
     server.requests = fdopen(WORKER_SOCKET, "r");
     server.replies = fdopen(WORKER_SOCKET, "w");
     if (server.problem == NULL || server.requests == NULL || server.replies == NULL) {

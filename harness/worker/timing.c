@@ -1,8 +1,8 @@
 #include "harness/worker/timing.h"
 
-#include "harness/core/clock.h"
-#include "harness/measure/quantile.h"
-#include "harness/measure/stopwatch.h"
+#include "harness/system/clock.h"
+#include "harness/system/quantile.h"
+#include "harness/system/stopwatch.h"
 
 #include <math.h>
 #include <omp.h>

@@ -1,7 +1,7 @@
 #include "harness/worker/worker.h"
 
-#include "harness/cli/terminal.h"
-#include "harness/core/clock.h"
+#include "harness/system/clock.h"
+#include "harness/system/terminal.h"
 #include "harness/worker/command.h"
 
 #include <math.h>
@@ -18,7 +18,7 @@ enum {
 };
 
 struct Worker {
-    const Entrant *entrant;
+    const Variant *variant;
     Channel channel;
     const Workload *workload;
     size_t input_bytes, answer_capacity;
@@ -27,9 +27,9 @@ struct Worker {
     CommandFiles *files;
 };
 
-Worker *worker_new(const Entrant *entrant, Purpose purpose) {
+Worker *worker_new(const Variant *variant, Purpose purpose) {
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){.entrant = entrant, .channel.purpose = purpose, .footprint = {-1, -1, -1, -1, 0}};
+    *worker = (Worker){.variant = variant, .channel.purpose = purpose, .footprint = {-1, -1, -1, -1, 0}};
     return worker;
 }
 
@@ -40,7 +40,7 @@ void worker_free(Worker *worker) {
     channel_close(&worker->channel);
     const Channel *channel = &worker->channel;
     if (channel->last_words_length > 0 && channel->fault.kind == FAULT_NONE && channel->purpose != PURPOSE_SHOW) {
-        warn_user("%s prints as it runs; `solve` and `replay` show what", worker->entrant->name);
+        warn_user("%s prints as it runs; `solve` and `replay` show what", worker->variant->name);
     }
     g_clear_pointer(&worker->files, command_files_free);
     g_free(worker);
@@ -55,7 +55,16 @@ Footprint worker_footprint(const Worker *worker) {
 }
 
 static bool is_command(const Worker *worker) {
-    return worker->entrant->origin == ORIGIN_COMMAND;
+    return worker->variant->origin == ORIGIN_COMMAND;
+}
+
+double worker_start_seconds(const Worker *worker) {
+    return is_command(worker) ? 0.5 : 0;
+}
+
+bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, int32_t threads, double timeout) {
+    (void)worker, (void)workloads, (void)count, (void)threads, (void)timeout;
+    return false;
 }
 
 static bool fail_here(Worker *worker, const GError *error) {
@@ -89,7 +98,7 @@ static bool ask(Worker *worker, Request request, const Block *blocks, size_t blo
     }
     if (!channel_ask(&worker->channel, &request, blocks, block_count, reply)) {
         // Our own variants give up only for want of memory, which is the input's size and nobody's mistake.
-        if (worker->channel.fault.kind == FAULT_GAVE_UP && !entrant_is_guest(worker->entrant)) {
+        if (worker->channel.fault.kind == FAULT_GAVE_UP && !variant_is_guest(worker->variant)) {
             worker->channel.fault.kind = FAULT_HARNESS;
         }
         return false;
@@ -102,12 +111,12 @@ static bool ask(Worker *worker, Request request, const Block *blocks, size_t blo
 }
 
 bool worker_load(Worker *worker, const Workload *workload, double timeout) {
-    const Entrant *entrant = worker->entrant;
+    const Variant *variant = worker->variant;
     worker->workload = workload;
     weigh(workload, &worker->input_bytes, &worker->answer_capacity);
     worker->channel.timeout = timeout > 0 ? timeout : default_timeout(workload);
-    const char *plugin = entrant->source != NULL && !is_command(worker) ? entrant->source : "";
-    if (worker->channel.process == 0 && !channel_open(&worker->channel, entrant->problem, entrant->own_name, plugin)) {
+    const char *plugin = variant->source != NULL && !is_command(worker) ? variant->source : "";
+    if (worker->channel.process == 0 && !channel_open(&worker->channel, variant->problem, variant->own_name, plugin)) {
         return false;
     }
     if (is_command(worker)) {
@@ -145,7 +154,7 @@ bool worker_prepare(Worker *worker, int32_t threads) {
 static bool ask_command(Worker *worker, size_t first, size_t count, Answers *answers, double *nanoseconds) {
     g_autoptr(Workload) batch = workload_slice(worker->workload, first, count);
     g_autoptr(GError) error = NULL;
-    g_autofree char *line = command_files_stage(worker->files, worker->entrant->source, batch, &error);
+    g_autofree char *line = command_files_stage(worker->files, worker->variant->source, batch, &error);
     if (line == NULL) {
         return fail_here(worker, error);
     }
@@ -204,11 +213,11 @@ static bool answer_some(Worker *worker, size_t first, size_t count, Answers *ans
 // Asks in growing portions, so that the time-out catches a hang but not a long list of queries.
 bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers) {
     const double start = clock_seconds();
-    const bool renders = worker->workload->problem->renders;
+    const bool singly = worker->workload->problem->query_uses_team;
     double portion = worker->input_bytes < SMALL_INPUT_BYTES ? 256 : worker->threads;
     while (answers_count(answers) < count) {
         const size_t first = answers_count(answers);
-        const size_t asked = renders ? 1 : (size_t)fmin(fmin(portion, MOST_QUERIES_AT_ONCE), (double)(count - first));
+        const size_t asked = singly ? 1 : (size_t)fmin(fmin(portion, MOST_QUERIES_AT_ONCE), (double)(count - first));
         const double before = clock_seconds();
         if (!answer_some(worker, first, asked, answers)) {
             return false;
@@ -221,7 +230,7 @@ bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers
         const double growth = fmin(fmax(worker->channel.timeout / 16 / (now - before), 1), 8);
         portion = fmin((double)asked * growth, affordable);
         if (now - start > 1) {
-            progress_show("%s: %zu of %zu queries", worker->entrant->name, answers_count(answers), count);
+            progress_show("%s: %zu of %zu queries", worker->variant->name, answers_count(answers), count);
         }
     }
     return true;

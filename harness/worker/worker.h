@@ -3,12 +3,13 @@
 #ifndef HARNESS_WORKER_WORKER_H
 #define HARNESS_WORKER_WORKER_H
 
-#include "harness/core/entrant.h"
+#include "harness/model/sample.h"
+#include "harness/model/variant.h"
 #include "harness/worker/channel.h"
 
 typedef struct Worker Worker;
 
-Worker *worker_new(const Entrant *entrant, Purpose purpose);
+Worker *worker_new(const Variant *variant, Purpose purpose);
 void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
@@ -19,6 +20,13 @@ Footprint worker_footprint(const Worker *worker);
 
 // The longest wait for one step on this workload: ten seconds, and more for a large input or answer.
 double default_timeout(const Workload *workload);
+
+// What one more request costs at least, however little it asks: above 0 where each one starts a program.
+double worker_start_seconds(const Worker *worker);
+
+// A hint that these workloads will be loaded next, in this order, and all their queries asked. Returns whether the
+// worker has used it, and now holds their answers. The workloads must outlast those calls.
+bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, int32_t threads, double timeout);
 
 // The workload must outlast the calls that follow. A timeout of 0 means the default.
 bool worker_load(Worker *worker, const Workload *workload, double timeout);

@@ -1,10 +1,11 @@
 // What a command prints for walkable and raster. Whatever is accepted must be safe to judge and to draw.
-#include "harness/core/problem.h"
+#include "harness/model/problem.h"
+#include "harness/problems/problems.h"
 #include "tests/fuzz/fuzz.h"
 
 static Workload *make_workload(const char *name, const char *text) {
     const Problem *problem = find_problem(name, NULL);
-    void *input = problem->load(fuzz_file(problem->input_file, text, strlen(text)), 1, NULL);
+    void *input = problem->load(problem, fuzz_file(problem->input_file, text, strlen(text)), 1, NULL);
     Array queries = {.item_size = problem->query_size};
     g_assert_true(input != NULL && problem->default_queries(input, &(Random){1}, 1, &queries, NULL));
     return workload_new(problem, input, 1, queries);

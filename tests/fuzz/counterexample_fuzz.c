@@ -1,4 +1,5 @@
 #include "harness/check/counterexample.h"
+#include "harness/problems/problems.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -8,6 +9,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_file("queries.csv", queries, strlen(queries));
     g_auto(Counterexample) example = {0};
     GError *error = NULL;
-    fuzz_check_outcome(counterexample_load(fuzz_file("case.json", data, size), &example, &error), &error);
+    fuzz_check_outcome(counterexample_load(fuzz_file("case.json", data, size), open_problem, &example, &error), &error);
     return 0;
 }

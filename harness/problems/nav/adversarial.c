@@ -341,10 +341,10 @@ static Workload *make_case(const Problem *problem, Random *random, uint32_t numb
     return workload_new(problem, network, 1, (Array){locations, count, count, size});
 }
 
-Workload *snap_adversarial(Random *random, uint32_t number) {
-    return make_case(&snap_problem, random, number);
+Workload *snap_adversarial(const Problem *problem, Random *random, uint32_t number) {
+    return make_case(problem, random, number);
 }
 
-Workload *route_adversarial(Random *random, uint32_t number) {
-    return make_case(&route_problem, random, number);
+Workload *route_adversarial(const Problem *problem, Random *random, uint32_t number) {
+    return make_case(problem, random, number);
 }

@@ -4,8 +4,8 @@
 
 #include "harness/problems/nav/inputs.h"
 
-Workload *snap_adversarial(Random *random, uint32_t number);
-Workload *route_adversarial(Random *random, uint32_t number);
+Workload *snap_adversarial(const Problem *problem, Random *random, uint32_t number);
+Workload *route_adversarial(const Problem *problem, Random *random, uint32_t number);
 
 extern const Reduction nav_reductions[];
 

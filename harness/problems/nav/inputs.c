@@ -13,12 +13,14 @@ enum {
     BLOCK_COUNT
 };
 
-void *nav_load(const char *path, double scale, GError **error) {
+void *nav_load(const Problem *problem, const char *path, double scale, GError **error) {
+    (void)problem;
     (void)scale;
     return network_load(path, error);
 }
 
-void *nav_generate(const SuiteInput *entry, uint64_t seed, GError **error) {
+void *nav_generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
+    (void)problem;
     const NetworkRecipe *recipe = entry->recipe;
     return network_generate(recipe->nodes, recipe->interiors, seed, error);
 }

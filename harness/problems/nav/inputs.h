@@ -3,7 +3,7 @@
 #define HARNESS_PROBLEMS_NAV_INPUTS_H
 
 #include "datasets/networks/network.h"
-#include "harness/core/problem.h"
+#include "harness/model/problem.h"
 
 extern const Problem snap_problem;
 extern const Problem route_problem;
@@ -14,8 +14,8 @@ typedef struct NetworkRecipe {
 } NetworkRecipe;
 
 // Members of both Problems.
-void *nav_load(const char *path, double scale, GError **error);
-void *nav_generate(const SuiteInput *entry, uint64_t seed, GError **error);
+void *nav_load(const Problem *problem, const char *path, double scale, GError **error);
+void *nav_generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error);
 void nav_free_input(void *input);
 uint64_t nav_input_size(const void *input);
 char *nav_describe_input(const void *input);

@@ -1,7 +1,7 @@
 #include "harness/problems/nav/studies.h"
 
 #include "datasets/common/number.h"
-#include "harness/core/study.h"
+#include "harness/measure/study.h"
 #include "harness/problems/nav/canvas.h"
 #include "harness/problems/nav/faults.h"
 

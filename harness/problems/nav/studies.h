@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_NAV_STUDIES_H
 #define HARNESS_PROBLEMS_NAV_STUDIES_H
 
-#include "harness/core/problem.h"
+#include "harness/model/problem.h"
 
 void snap_study(Study *study, const Workload *workload);
 void route_study(Study *study, const Workload *workload);

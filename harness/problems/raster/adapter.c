@@ -1,7 +1,7 @@
 // The raster problem: Voronoi cells to a bitmap of cell ids.
 #include "datasets/common/number.h"
-#include "harness/cli/cli.h"
 #include "harness/problems/raster/raster.h"
+#include "harness/system/words.h"
 
 static const Contract contracts[] = {
     {"exact", "nearest-site", "the nearest site of all, and the lowest id among equals"},
@@ -25,10 +25,11 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static void *load(const char *path, double scale, GError **error) {
+static void *load(const Problem *problem, const char *path, double scale, GError **error) {
+    (void)problem;
     int32_t width = 0;
     int32_t height = 0;
-    if (!cli_size("--size", size_text, ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
+    if (!word_to_size("--size", size_text, ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
         return NULL;
     }
     Map *map = map_load(path, width, height, error);
@@ -97,7 +98,8 @@ static const SuiteInput suite[] = {
     {0},
 };
 
-static void *generate(const SuiteInput *entry, uint64_t seed, GError **error) {
+static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
+    (void)problem;
     return raster_input_take(map_generate(*(const uint32_t *)entry->recipe, 1920, 1080, seed, error), entry->scale,
                              error);
 }
@@ -111,7 +113,9 @@ const Problem raster_problem = {
     .size_unit = "cell",
     .answer_noun = "pixels",
     .error_unit = "pixels",
-    .renders = true,
+    .scaled = true,
+    .query_uses_team = true,
+    .single_use = true,
 
     .options = options,
     .load = load,

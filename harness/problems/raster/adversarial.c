@@ -197,7 +197,8 @@ static void wear_down(Map *map, Random *random) {
     }
 }
 
-Workload *raster_adversarial(Random *random, uint32_t number) {
+Workload *raster_adversarial(const Problem *problem, Random *random, uint32_t number) {
+    (void)problem;
     static const double scales[] = {1, 1, 1, 1, 0.5, 0.5, 2, 4, 0.25, 0.1, 0.3, 0.02, 1.5, 3, 0.7};
     Scene scene = {.random = random, .scale = number < 30 ? 1 : PICK(random, scales)};
     Layout *layout = choose_shape(&scene, number);

@@ -3,7 +3,7 @@
 #define HARNESS_PROBLEMS_RASTER_RASTER_H
 
 #include "datasets/maps/map.h"
-#include "harness/core/problem.h"
+#include "harness/model/problem.h"
 
 #include <math.h>
 
@@ -107,7 +107,7 @@ bool raster_read_answers(const Workload *workload, const char *output, size_t le
 
 // ---- A file each
 
-Workload *raster_adversarial(Random *random, uint32_t number);
+Workload *raster_adversarial(const Problem *problem, Random *random, uint32_t number);
 extern const Reduction raster_reductions[];
 char *raster_sketch(const Comparison *comparison);
 // The variant's map with its differences marked, about `side` pixels on its longer side.

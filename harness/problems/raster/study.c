@@ -1,5 +1,5 @@
 // The raster problem's exhibits: where aabb goes wrong, how that depends on the scale, and what a map costs in memory.
-#include "harness/core/study.h"
+#include "harness/measure/study.h"
 #include "datasets/common/number.h"
 #include "harness/problems/raster/raster.h"
 

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-static void *load(const char *path, double scale, GError **error) {
+static void *load(const Problem *problem, const char *path, double scale, GError **error) {
+    (void)problem;
     (void)scale;
     Room *room = room_load(path, error);
     if (room == NULL) {
@@ -76,7 +77,8 @@ static iso_status answer(const Prepared *prepared, void *scratch, const void *qu
     return ISO_OK;
 }
 
-static void *generate(const SuiteInput *entry, uint64_t seed, GError **error) {
+static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
+    (void)problem;
     return room_generate(entry->recipe, seed, error);
 }
 

@@ -264,7 +264,8 @@ static void add_query(Draft *draft, iso_point start, Array *queries) {
     }
 }
 
-Workload *walkable_adversarial(Random *random, uint32_t number) {
+Workload *walkable_adversarial(const Problem *problem, Random *random, uint32_t number) {
+    (void)problem;
     walkable_check_flags();
     const iso_point size = choose_size(random, number);
     Draft draft = {.random = random, .room = room_new(size.x, size.y, NULL)};

@@ -1,6 +1,6 @@
 // The flags that `solve`, `verify` and `bench` take for this problem. All but --invert end up in the queries.
-#include "harness/cli/cli.h"
 #include "harness/problems/walkable/walkable.h"
+#include "harness/system/words.h"
 
 static struct {
     gboolean place, bar_top, invert;
@@ -17,7 +17,7 @@ static gboolean parse_limits(const char *flag, const char *text, void *user, GEr
         return FAIL(error, "%s takes four numbers, left,top,right,bottom, such as 0,40,319,199", flag);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-        if (!cli_integer(flag, g_strstrip(parts[i]), INT32_MIN, INT32_MAX, &sides[i], error)) {
+        if (!word_to_integer(flag, g_strstrip(parts[i]), INT32_MIN, INT32_MAX, &sides[i], error)) {
             return false;
         }
     }
@@ -28,12 +28,12 @@ static gboolean parse_limits(const char *flag, const char *text, void *user, GEr
 
 static gboolean parse_range(const char *flag, const char *text, void *user, GError **error) {
     (void)user;
-    return cli_integer(flag, text, 0, INT32_MAX, &flags.range, error);
+    return word_to_integer(flag, text, 0, INT32_MAX, &flags.range, error);
 }
 
 static gboolean parse_step(const char *flag, const char *text, void *user, GError **error) {
     (void)user;
-    return cli_integer(flag, text, 1, INT32_MAX, &flags.step, error);
+    return word_to_integer(flag, text, 1, INT32_MAX, &flags.step, error);
 }
 
 const GOptionEntry walkable_flags[] = {

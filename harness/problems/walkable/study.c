@@ -1,5 +1,5 @@
 // Exhibits about the ags362 contract: what a step above 1 saves and loses, and where its answers go wrong.
-#include "harness/core/study.h"
+#include "harness/measure/study.h"
 
 #include "datasets/common/number.h"
 #include "harness/problems/walkable/walkable.h"

@@ -3,7 +3,7 @@
 #define HARNESS_PROBLEMS_WALKABLE_WALKABLE_H
 
 #include "datasets/rooms/room.h"
-#include "harness/core/problem.h"
+#include "harness/model/problem.h"
 
 extern const Problem walkable_problem;
 
@@ -44,7 +44,7 @@ void walkable_judge(const Comparison *comparison, size_t query, Tally *tally);
 const char *walkable_flaw(const iso_mask *mask, const iso_walkable_query *query, iso_point answer);
 
 // adversarial.c and reductions.c
-Workload *walkable_adversarial(Random *random, uint32_t number);
+Workload *walkable_adversarial(const Problem *problem, Random *random, uint32_t number);
 extern const Reduction walkable_reductions[];
 
 // sketch.c and heat_map.c

@@ -162,7 +162,7 @@ static void check_workload(const Workload *workload, const iso_variant *router, 
 static void test_references(void) {
     Random random = {3};
     for (uint32_t number = 0; number < CASES; number++) {
-        g_autoptr(Workload) workload = route_problem.adversarial(&random, number);
+        g_autoptr(Workload) workload = route_problem.adversarial(&route_problem, &random, number);
         if (nav_graph(workload)->node_count <= MOST_NODES) {
             check_workload(workload, &iso_route_dijkstra_variant, &iso_snap_scan_variant, check_by_bellman_ford);
             check_workload(workload, &iso_route_node_tree_variant, &iso_snap_scan_variant, check_by_plain_hybrid);
@@ -175,7 +175,7 @@ static void test_references(void) {
 static void test_packed_on_every_setting(void) {
     Random random = {4};
     for (uint32_t number = 0; number < CASES; number++) {
-        g_autoptr(Workload) workload = route_problem.adversarial(&random, number);
+        g_autoptr(Workload) workload = route_problem.adversarial(&route_problem, &random, number);
         g_autoptr(Answers) reference = nav_answers(&iso_route_node_tree_variant, workload, NULL);
         iso_context context;
         for (size_t setting = 0; context_setting(setting, &context); setting++) {

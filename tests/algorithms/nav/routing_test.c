@@ -123,7 +123,7 @@ static void check_workload(const Workload *workload, bool on_every_setting) {
 static void test_adversarial(void) {
     Random random = {6};
     for (uint32_t number = 0; number < ADVERSARIAL_CASES; number++) {
-        g_autoptr(Workload) workload = route_problem.adversarial(&random, number);
+        g_autoptr(Workload) workload = route_problem.adversarial(&route_problem, &random, number);
         check_workload(workload, false);
     }
 }

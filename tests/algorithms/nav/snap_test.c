@@ -27,7 +27,7 @@ static void assert_exact_rows(const char *members, const char *queries, const ch
 static void test_adversarial(void) {
     Random random = {1};
     for (uint32_t number = 0; number < 490; number++) {
-        g_autoptr(Workload) workload = snap_problem.adversarial(&random, number);
+        g_autoptr(Workload) workload = snap_problem.adversarial(&snap_problem, &random, number);
         assert_trees_agree_with_scan(workload);
     }
 }

@@ -47,7 +47,7 @@ static iso_rows some_rows(iso_rows all, Random *random) {
 static void test_adversarial_maps(void) {
     Random random = {g_test_thorough() ? (uint64_t)g_test_rand_int() : 1};
     for (uint32_t number = 0; number < (g_test_thorough() ? 20000U : 600U); number++) {
-        g_autoptr(Workload) workload = raster_adversarial(&random, number);
+        g_autoptr(Workload) workload = raster_adversarial(&raster_problem, &random, number);
         const iso_raster_input input = {((const RasterInput *)workload->input)->map->diagram, workload->scale};
         const iso_rows all = all_rows(&input, ISO_SIZE_TRUNCATED);
         const iso_rows rows = number % 3 == 0 ? some_rows(all, &random) : all;

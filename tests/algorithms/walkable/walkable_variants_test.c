@@ -77,7 +77,7 @@ static void check_variants(const iso_mask *mask, const iso_walkable_query *queri
 static void test_adversarial(void) {
     Random random = {1};
     for (uint32_t number = 0; number < (g_test_thorough() ? 40000 : 600); number++) {
-        g_autoptr(Workload) workload = walkable_adversarial(&random, number);
+        g_autoptr(Workload) workload = walkable_adversarial(&walkable_problem, &random, number);
         const iso_mask *mask = &((const Room *)workload->input)->mask;
         iso_walkable_query *queries = workload->queries.items;
         for (size_t i = 1; i < workload->queries.count; i += 2) {
@@ -233,7 +233,7 @@ static bool walk_all_rings(const iso_mask *mask, const iso_walkable_query *query
 static void test_ags362_shortcuts(void) {
     Random random = {3};
     for (uint32_t number = 0; number < 1500; number++) {
-        g_autoptr(Workload) workload = walkable_adversarial(&random, number % 64);
+        g_autoptr(Workload) workload = walkable_adversarial(&walkable_problem, &random, number % 64);
         const iso_mask *mask = &((const Room *)workload->input)->mask;
         for (int i = 0; i < 16; i++) {
             iso_walkable_query query = {.limited = true, .limits = random_rect(&random, mask->width, mask->height)};

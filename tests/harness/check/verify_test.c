@@ -1,4 +1,5 @@
-#include "harness/core/problem.h"
+#include "harness/model/problem.h"
+#include "harness/problems/problems.h"
 #include "tests/support/findings.h"
 
 // With the default options and --strict; shrinking is tested elsewhere, and changes no verdict.

@@ -1,4 +1,5 @@
-#include "harness/core/problem.h"
+#include "harness/model/problem.h"
+#include "harness/problems/problems.h"
 #include "harness/results/store.h"
 #include "tests/support/support.h"
 

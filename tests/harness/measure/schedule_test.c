@@ -1,5 +1,5 @@
-#include "harness/measure/quantile.h"
 #include "harness/measure/schedule.h"
+#include "harness/system/quantile.h"
 #include "tests/support/support.h"
 
 static void test_turns_are_balanced(void) {

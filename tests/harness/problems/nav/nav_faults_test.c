@@ -1,5 +1,6 @@
 // The defects of the legacy contracts are found without an input and shrunk, and reductions are well behaved.
 #include "datasets/common/source.h"
+#include "harness/problems/problems.h"
 #include "tests/support/nav_cases.h"
 
 typedef struct Defect {
@@ -36,7 +37,7 @@ static void test_reductions_end(const void *data) {
     g_assert(kinds > 0);
     Random random = {6};
     for (uint32_t number = 60; number < 100; number++) {
-        g_autoptr(Workload) all = problem->adversarial(&random, number);
+        g_autoptr(Workload) all = problem->adversarial(problem, &random, number);
         g_autoptr(Workload) workload = workload_slice(all, 0, 1);
         int applied = 0;
         for (int idle = 0; idle < 300; idle++) {

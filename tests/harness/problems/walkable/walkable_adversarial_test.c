@@ -203,7 +203,7 @@ static bool is_caught(Fault fault, uint64_t seed) {
     Random seeds = {seed};
     for (uint32_t number = 0; number < DEFAULT_CASES; number++) {
         Random random = {random_next(&seeds)};
-        g_autoptr(Workload) workload = walkable_adversarial(&random, number);
+        g_autoptr(Workload) workload = walkable_adversarial(&walkable_problem, &random, number);
         if (exposes(workload, fault)) {
             return true;
         }

@@ -1,0 +1,66 @@
+#include "harness/cli/commands/commands.h"
+#include "harness/model/variant.h"
+#include "harness/problems/problems.h"
+#include "harness/results/results.h"
+#include "harness/system/terminal.h"
+#include "harness/worker/roster.h"
+
+static const char *role(const GPtrArray *roster, const Variant *variant) {
+    return roster_reference_of(roster, variant->contract) == variant ? "reference" : origin_name(variant->origin);
+}
+
+static bool list_problem(const Problem *problem, const Guests *guests, GError **error) {
+    g_autoptr(GPtrArray) roster = roster_new(problem, guests, error);
+    if (roster == NULL) {
+        return false;
+    }
+    printf("%s%s%s: %s\n", style_code(stdout, STYLE_BOLD), problem->name, style_code(stdout, STYLE_PLAIN),
+           problem->summary);
+    for (const Contract *contract = problem->contracts; contract->name != NULL; contract++) {
+        printf("  contract %s: %s\n", contract->name, contract->summary);
+        for (guint i = 0; i < roster->len; i++) {
+            const Variant *variant = roster->pdata[i];
+            if (variant->contract == contract) {
+                g_autofree char *name = printable(variant->name);
+                g_autofree char *summary = printable(variant->summary != NULL ? variant->summary : "");
+                printf("    %-15s %-10s %s\n", name, role(roster, variant), summary);
+            }
+        }
+    }
+    return true;
+}
+
+static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
+    g_auto(Guests) guests = {0};
+    const GOptionEntry entries[] = {
+        {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &guests.plugins, "Also list a plug-in's variants", "FILE.so"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) arguments = cli_parse(command, entries, argc, argv, 0, 1, error);
+    if (arguments == NULL) {
+        return EXIT_BAD_INPUT;
+    }
+    if (arguments[0] != NULL) {
+        const Problem *problem = open_problem(arguments[0], &guests, error);
+        return problem != NULL && list_problem(problem, &guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+    }
+    if (guests.plugins != NULL) {
+        set_error(error, "--plugin needs a problem to go with, as in: isobench list walkable --plugin FILE.so");
+        return EXIT_BAD_INPUT;
+    }
+    for (const Problem *const *problem = problems; *problem != NULL; problem++) {
+        fputs(problem > problems ? "\n" : "", stdout);
+        if (!list_problem(*problem, &guests, error)) {
+            return EXIT_BAD_INPUT;
+        }
+    }
+    return EXIT_FINE;
+}
+
+const Command list_command = {
+    .name = "list",
+    .arguments = "[PROBLEM]",
+    .summary = "List the problems with their contracts and variants",
+    .example = "isobench list walkable",
+    .run = run,
+};

@@ -1,0 +1,51 @@
+#include "harness/cli/commands/commands.h"
+#include "harness/report/report.h"
+#include "harness/results/shards.h"
+#include "harness/results/store.h"
+#include "harness/system/terminal.h"
+
+static bool check_destination(const char *folder, bool force, GError **error) {
+    if (folder == NULL || *folder == '\0') {
+        return FAIL(error, "-o DIR is missing: the folder for the merged results");
+    }
+    const char *file = force ? NULL : results_in_the_way(folder);
+    return file == NULL || FAIL(error, "%s: it already holds %s; choose another folder, or give --force", folder, file);
+}
+
+static void print_outcome(const Results *results, unsigned shards, const char *folder) {
+    g_autofree char *shown = printable(folder);
+    printf("Merged %u case%s from %u shard%s into %s\n", results->cases->len, results->cases->len == 1 ? "" : "s",
+           shards, shards == 1 ? "" : "s", shown);
+    if (results->machines->len > 1) {
+        warn_user("the shards ran on %u machines: ratios hold within each case, but times do not compare across them",
+                  results->machines->len);
+    }
+}
+
+static ExitCode run_merge(const Command *command, int argc, char **argv, GError **error) {
+    g_autofree char *folder = NULL;
+    gboolean force = false;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder for the merged results and their report", "DIR"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace results that are already in that folder", NULL},
+        {0},
+    };
+    g_auto(GStrv) shards = cli_parse(command, entries, argc, argv, 1, G_MAXUINT, error);
+    if (shards == NULL || !check_destination(folder, force, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(Results) results = merge_shards((const char *const *)shards, error);
+    if (results == NULL || !results_save(results, folder, error) || !report_publish(results, folder, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    print_outcome(results, g_strv_length(shards), folder);
+    return EXIT_FINE;
+}
+
+const Command merge_command = {
+    .name = "merge",
+    .arguments = "DIR... -o DIR",
+    .summary = "Join the shards of a run into one results folder",
+    .example = "isobench merge shard-1 shard-2 shard-3 -o results",
+    .run = run_merge,
+};

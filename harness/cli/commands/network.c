@@ -1,0 +1,129 @@
+#include "harness/cli/commands/commands.h"
+
+#include "datasets/common/json_writer.h"
+#include "datasets/common/number.h"
+#include "datasets/common/output.h"
+#include "datasets/common/source.h"
+#include "datasets/networks/load.h"
+#include "datasets/networks/skelerealms.h"
+#include "datasets/networks/survey.h"
+#include "harness/system/terminal.h"
+
+enum {
+    MAX_LISTED_WORLDS = 40
+};
+
+static uint32_t world_size(const Network *network, uint32_t world) {
+    return network->graph.world_starts[world + 1] - network->graph.world_starts[world];
+}
+
+static void print_json(const Network *network, const NetworkSurvey *survey) {
+    const iso_network *graph = &network->graph;
+    g_autoptr(JsonWriter) writer = json_writer_new(stdout, true);
+    json_open_object(writer, NULL);
+    json_write_integer(writer, "worlds", graph->world_count);
+    json_write_integer(writer, "nodes", graph->node_count);
+    json_write_integer(writer, "edges", survey->edges);
+    json_write_integer(writer, "portals", survey->portals);
+    json_write_integer(writer, "islands", survey->islands);
+    json_write_integer(writer, "one_way", survey->one_way);
+    json_open_array(writer, "by_world");
+    for (uint32_t world = 0; world < graph->world_count; world++) {
+        json_open_object(writer, NULL);
+        json_write_string(writer, "name", network->world_names[world]);
+        json_write_integer(writer, "first_node", graph->world_starts[world]);
+        json_write_integer(writer, "nodes", world_size(network, world));
+        json_close_object(writer);
+    }
+    json_close_array(writer);
+    json_close_object(writer);
+}
+
+static void print_count(const char *label, uint32_t count) {
+    printf("%-8s %10s\n", label, format_count(count).text);
+}
+
+static void print_text(const Network *network, const NetworkSurvey *survey) {
+    const uint32_t worlds = network->graph.world_count;
+    print_count("worlds", worlds);
+    print_count("nodes", network->graph.node_count);
+    print_count("edges", survey->edges);
+    print_count("portals", survey->portals);
+    print_count("one-way", survey->one_way);
+    print_count("islands", survey->islands);
+    printf("\n%10s  world\n", "nodes");
+    for (uint32_t world = 0; world < MIN(worlds, MAX_LISTED_WORLDS); world++) {
+        g_autofree char *name = printable(network->world_names[world]);
+        printf("%10s  %s\n", format_count(world_size(network, world)).text, name);
+    }
+    if (worlds > MAX_LISTED_WORLDS) {
+        printf("%10s  and %s more, which --json lists\n", "", format_count(worlds - MAX_LISTED_WORLDS).text);
+    }
+}
+
+static bool is_standard_output(const char *path) {
+    return g_strcmp0(path, "-") == 0 || g_strcmp0(path, "/dev/stdout") == 0;
+}
+
+static bool save(const Network *network, const char *path, Warnings *warnings, GError **error) {
+    const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    const bool is_device = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if (is_standard_output(path) || (!is_folder && (is_device || has_extension(path, ".json")))) {
+        g_autoptr(Output) output = output_open(is_standard_output(path) ? NULL : path, error);
+        if (output != NULL) {
+            network_write_json(network, output_stream(output));
+        }
+        return output != NULL && output_commit(output, error);
+    }
+    if (!is_folder && (g_file_test(path, G_FILE_TEST_EXISTS) || godot_is_text_path(path))) {
+        return FAIL(error, "%s: -o takes a .json file, or a folder for a .tres file per world", path);
+    }
+    return skelerealms_write(network, path, warnings, error);
+}
+
+static bool convert(const char *const *inputs, const char *path, bool as_json, GError **error) {
+    if (as_json && is_standard_output(path)) {
+        return FAIL(error, "--json and -o %s would both write to standard output", path);
+    }
+    g_auto(Warnings) warnings = {0};
+    g_autoptr(Network) network = network_load_all(inputs, &warnings, error);
+    if (network == NULL) {
+        return false;
+    }
+    NetworkSurvey survey;
+    if (!network_survey(network, &survey, &warnings, error)) {
+        g_prefix_error(error, "%s: ", inputs[0]);
+        return false;
+    }
+    if (path != NULL && !save(network, path, &warnings, error)) {
+        return false;
+    }
+    warnings_show(&warnings);
+    if (!is_standard_output(path)) {
+        (as_json ? print_json : print_text)(network, &survey);
+    }
+    return true;
+}
+
+static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
+    gboolean as_json = false;
+    g_autofree char *path = NULL;
+    const GOptionEntry entries[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the counts as JSON", NULL},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
+         "Write network JSON (NAME.json, or - for standard output), or else a folder of Skelerealms .tres files",
+         "PATH"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) inputs = cli_parse(command, entries, argc, argv, 1, G_MAXUINT, error);
+    return inputs != NULL && convert((const char *const *)inputs, path, as_json, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+const Command network_command = {
+    .name = "network",
+    .arguments = "INPUT... [--json] [-o PATH]",
+    .summary = "Build a network from navmeshes and doors, or check and convert one",
+    .example = "isobench network yard.tscn cellar.tscn -o networks\n"
+               "isobench network networks --json -o world.json",
+    .run = run,
+};

@@ -1,0 +1,133 @@
+#include "datasets/common/output.h"
+#include "harness/check/counterexample.h"
+#include "harness/check/diagnosis.h"
+#include "harness/cli/commands/commands.h"
+#include "harness/problems/problems.h"
+#include "harness/system/terminal.h"
+#include "harness/worker/in_process.h"
+#include "harness/worker/roster.h"
+
+#include <math.h>
+#include <unistd.h>
+
+typedef struct ReplayFlags {
+    Guests guests;
+    char *variant, *timeout;
+    gboolean in_process;
+} ReplayFlags;
+
+static void replay_flags_clear(ReplayFlags *flags) {
+    guests_clear(&flags->guests);
+    g_free(flags->variant);
+    g_free(flags->timeout);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReplayFlags, replay_flags_clear)
+
+static GPtrArray *gather_roster(const Counterexample *example, const ReplayFlags *flags, GError **error) {
+    const Problem *problem = example->workload->problem;
+    if (flags->guests.plugins != NULL || flags->guests.commands != NULL) {
+        Guests guests = flags->guests;
+        guests.contract = example->guests.contract;
+        return roster_new(problem, &guests, error);
+    }
+    // The commands may name files from there.
+    if (example->guests.commands != NULL && example->working_folder != NULL && chdir(example->working_folder) != 0) {
+        warn_user("%s, where the command ran, is gone; it runs here instead", example->working_folder);
+    }
+    GPtrArray *roster = roster_new(problem, &example->guests, error);
+    g_prefix_error(error, "what the counterexample ran is not there (give --plugin or --command): ");
+    return roster;
+}
+
+static const Variant *choose_variant(const GPtrArray *roster, const Counterexample *example, const ReplayFlags *flags,
+                                     GError **error) {
+    const Variant *last = roster->pdata[roster->len - 1];
+    const bool replaced = flags->guests.plugins != NULL || flags->guests.commands != NULL;
+    const Variant *stored = roster_find(roster, example->variant, NULL);
+    if (flags->variant == NULL && replaced && (stored == NULL || !variant_is_guest(stored))) {
+        return last;
+    }
+    return roster_find(roster, flags->variant != NULL ? flags->variant : example->variant, error);
+}
+
+static bool run_trial(const Trial *trial, Referee *referee, bool in_process, Outcome *outcome, GError **error) {
+    if (!in_process) {
+        g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_SHOW);
+        *outcome = trial_run(trial, worker, referee);
+        return true;
+    }
+    if (trial->variant->origin == ORIGIN_COMMAND) {
+        return FAIL(error, "--in-process: a command is a process of its own; give it the counterexample's files");
+    }
+    Fault fault;
+    Answers *answers = answer_in_process(trial->variant, referee_workload(referee), trial->threads[0], &fault);
+    if (answers != NULL) {
+        *outcome = trial_judge(trial, referee, answers);
+        outcome->answers = answers;
+    } else {
+        outcome_blame(outcome, trial->variant, &fault);
+    }
+    return true;
+}
+
+static ExitCode replay(const char *path, const ReplayFlags *flags, GError **error) {
+    g_auto(Counterexample) example = {0};
+    g_autoptr(GPtrArray) roster =
+        counterexample_load(path, open_problem, &example, error) ? gather_roster(&example, flags, error) : NULL;
+    if (roster == NULL) {
+        return EXIT_BAD_INPUT;
+    }
+    Trial trial = {.variant = choose_variant(roster, &example, flags, error),
+                   .threads = &g_array_index(example.threads, int32_t, 0),
+                   .thread_counts = example.threads->len,
+                   .budget = INFINITY};
+    if (trial.variant == NULL || !word_to_number("--timeout", flags->timeout, 0.001, 1e7, &trial.timeout, error) ||
+        !standard_for(roster, trial.variant, example.against, example.strict, &trial.standard, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    const Workload *workload = example.workload;
+    g_autofree char *description = workload->problem->describe_input(workload->input);
+    g_autofree char *heading =
+        g_strconcat(workload->problem->name, " ", path, ": ", description,
+                    variant_is_guest(trial.variant) ? "; running " : NULL, trial.variant->source, NULL);
+    g_autofree char *safe_heading = printable(heading);
+    progress_clear();
+    puts(safe_heading);
+    output_flush(stdout);
+    g_autoptr(Referee) referee = referee_new(roster);
+    referee_turn_to(referee, workload, INFINITY, trial.timeout);
+    g_auto(Outcome) outcome = {0};
+    if (!run_trial(&trial, referee, flags->in_process, &outcome, error) || !outcome_is_fair(&outcome, path, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autofree char *sketch = sketch_differences(&trial, referee, &outcome);
+    finding_print(
+        &(Finding){.variant = trial.variant, .standard = trial.standard, .outcome = outcome, .smallest = sketch}, 0,
+        stdout);
+    return outcome.passed ? EXIT_FINE : EXIT_VARIANT_FAILED;
+}
+
+static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
+    g_auto(ReplayFlags) flags = {0};
+    const GOptionArg many = G_OPTION_ARG_FILENAME_ARRAY;
+    const GOptionEntry entries[] = {
+        {"in-process", 0, 0, G_OPTION_ARG_NONE, &flags.in_process, "Run the variant once, here, for a debugger", NULL},
+        {"variant", 0, 0, G_OPTION_ARG_FILENAME, &flags.variant, "Run this variant instead of the stored one", "V"},
+        {"plugin", 0, 0, many, &flags.guests.plugins, "Load this plug-in instead of what is stored", "FILE.so"},
+        {"command", 0, 0, many, &flags.guests.commands, "Run this program instead of what is stored", "'PROGRAM ARGS'"},
+        {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &flags.timeout, "Longest wait for the variant (default: 10)",
+         "SECONDS"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) arguments = cli_parse(command, entries, argc, argv, 1, 1, error);
+    return arguments != NULL ? replay(arguments[0], &flags, error) : EXIT_BAD_INPUT;
+}
+
+const Command replay_command = {
+    .name = "replay",
+    .arguments = "COUNTEREXAMPLE",
+    .summary = "Run a saved counterexample again",
+    .example = "isobench replay isobench-counterexamples/walkable-mine-1a2b3c4d\n"
+               "gdb --args isobench replay --in-process isobench-counterexamples/walkable-mine-1a2b3c4d",
+    .run = run,
+};

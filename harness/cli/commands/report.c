@@ -1,0 +1,29 @@
+#include "harness/report/report.h"
+#include "harness/cli/commands/commands.h"
+#include "harness/results/store.h"
+#include "harness/system/terminal.h"
+
+static ExitCode report(const Command *command, int argc, char **argv, GError **error) {
+    g_auto(GStrv) arguments = cli_parse(command, NULL, argc, argv, 1, 1, error);
+    if (arguments == NULL) {
+        return EXIT_BAD_INPUT;
+    }
+    const char *path = arguments[0];
+    g_autoptr(Results) results = results_load(path, error);
+    g_autofree char *folder = g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
+    if (results == NULL || !report_publish(results, folder, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autofree char *page = g_build_filename(folder, "report.html", NULL);
+    g_autofree char *shown = printable(page);
+    printf("The report is %s\n", shown);
+    return EXIT_FINE;
+}
+
+const Command report_command = {
+    .name = "report",
+    .arguments = "DIR",
+    .summary = "Write the reports, plots and tables of a stored run again, from its results.json alone",
+    .example = "isobench report results",
+    .run = report,
+};

@@ -1,0 +1,87 @@
+#include "datasets/common/output.h"
+#include "harness/cli/commands/commands.h"
+#include "harness/cli/selection.h"
+#include "harness/system/terminal.h"
+#include "harness/worker/worker.h"
+
+#include <math.h>
+#include <unistd.h>
+
+enum {
+    SEEDED_QUERIES = 1000
+};
+
+static bool check_selection(const Selection *selection, const char *path, GError **error) {
+    if (selection->variants->len != 1) {
+        return FAIL(error, "solve runs one variant: name it with --variant (see isobench list %s)",
+                    selection->problem->name);
+    }
+    if (selection->scales->len > 1 || selection->threads->len > 1) {
+        return FAIL(error, "solve takes one %s", selection->scales->len > 1 ? "--scale" : "--threads count");
+    }
+    if (selection->jobs->len != 1) {
+        return FAIL(error, "solve takes one input, but the folder holds %u; name one of them", selection->jobs->len);
+    }
+    const Job *job = selection->jobs->pdata[0];
+    if (!check_not_overwritten(job->name, path, error) || !check_not_overwritten(selection->query_file, path, error)) {
+        return false;
+    }
+    return path != NULL || selection->problem->read_queries != NULL || !isatty(STDOUT_FILENO) ||
+           FAIL(error, "the result is binary: give -o FILE, or a pipe");
+}
+
+static ExitCode report_fault(const Job *job, const Variant *variant, const Fault *fault, GError **error) {
+    if (fault->kind == FAULT_HARNESS) {
+        set_error(error, "%s: %s: %s", job->name, variant->name, fault->detail);
+        return EXIT_BAD_INPUT;
+    }
+    g_autofree char *message = g_strdup_printf("%s: %s %s", job->name, variant->name, fault->detail);
+    print_notice("error", message);
+    return EXIT_VARIANT_FAILED;
+}
+
+static ExitCode solve(const Selection *selection, const char *path, GError **error) {
+    const Job *job = selection->jobs->pdata[0];
+    const Variant *variant = selection->variants->pdata[0];
+    const size_t seeded = job->problem->read_queries == NULL ? 0 : SEEDED_QUERIES;
+    g_autoptr(Workload) workload = job_load(job, selection->query_file, selection->seed, seeded, error);
+    g_autoptr(Output) output = workload != NULL ? output_open(path, error) : NULL;
+    if (output == NULL) {
+        return EXIT_BAD_INPUT;
+    }
+    progress_show("solving with %s", variant->name);
+    g_autoptr(Worker) worker = worker_new(variant, PURPOSE_SHOW);
+    g_autoptr(Answers) answers = answers_new();
+    const int32_t threads = selection->threads->len > 0 ? g_array_index(selection->threads, int32_t, 0) : 1;
+    if (!worker_load(worker, workload, selection->timeout) || !worker_prepare(worker, threads) ||
+        !worker_answer(worker, workload->queries.count, INFINITY, answers)) {
+        return report_fault(job, variant, worker_fault(worker), error);
+    }
+    progress_clear();
+    const bool written =
+        job->problem->write_answers(workload, answers, output_stream(output), error) && output_commit(output, error);
+    return written ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
+    g_autofree char *path = NULL;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "Write here (default: standard output)", "FILE"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(Selection) selection = {0};
+    if (!selection_parse(&selection, command, entries, argc, argv, 1, 1, error) ||
+        !check_selection(&selection, path, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    return solve(&selection, path, error);
+}
+
+const Command solve_command = {
+    .name = "solve",
+    .arguments = "PROBLEM INPUT --variant V",
+    .summary = "Print one variant's answers",
+    .example = "isobench solve walkable room.png --variant row-sweep --queries clicks.csv\n"
+               "isobench solve raster map.json --variant scanline --scale 2 -o cells.bin",
+    .run = run,
+};

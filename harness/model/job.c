@@ -1,0 +1,109 @@
+#include "harness/model/job.h"
+
+#include "datasets/common/number.h"
+#include "harness/system/terminal.h"
+
+static void job_free(void *data) {
+    Job *job = data;
+    g_free(job->name);
+    g_free(job);
+}
+
+GPtrArray *jobs_new(void) {
+    return g_ptr_array_new_with_free_func(job_free);
+}
+
+static gboolean are_same_job(const void *first, const void *second) {
+    const Job *a = first;
+    const Job *b = second;
+    return a->problem == b->problem && a->scale == b->scale && g_str_equal(a->name, b->name);
+}
+
+static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales) {
+    const guint count = scales != NULL ? scales->len : 0;
+    for (guint i = 0; i < MAX(count, 1); i++) {
+        job.scale = count > 0 ? g_array_index(scales, double, i) : job.scale;
+        if (!g_ptr_array_find_with_equal_func(jobs, &job, are_same_job, NULL)) {
+            Job *added = g_memdup2(&job, sizeof job);
+            added->name = g_strdup(job.name);
+            g_ptr_array_add(jobs, added);
+        }
+    }
+}
+
+bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths, const GArray *scales, GError **error) {
+    for (; *paths != NULL; paths++) {
+        if (problem->expand_path == NULL) {
+            add_at_scales(jobs, (Job){problem, *paths, NULL, 1}, scales);
+            continue;
+        }
+        g_autoptr(GPtrArray) inputs = problem->expand_path(*paths, error);
+        if (inputs == NULL) {
+            return false;
+        }
+        for (guint i = 0; i < inputs->len; i++) {
+            add_at_scales(jobs, (Job){problem, inputs->pdata[i], NULL, 1}, scales);
+        }
+    }
+    return true;
+}
+
+void jobs_add_suite(GPtrArray *jobs, const Problem *problem, Effort effort, const GArray *scales) {
+    for (const SuiteInput *entry = problem->suite; entry->name != NULL; entry++) {
+        if ((entry->efforts & effort) != 0) {
+            add_at_scales(jobs, (Job){problem, (char *)entry->name, entry, problem->scaled ? entry->scale : 1}, scales);
+        }
+    }
+}
+
+char *job_title(const Job *job) {
+    const bool scaled = job->problem->scaled;
+    return g_strconcat(job->problem->name, " ", job->name, scaled ? " at scale " : "",
+                       scaled ? format_double(job->scale).text : "", NULL);
+}
+
+bool job_leaves_out(const Job *job, const char *variant) {
+    if (job->generated == NULL || job->generated->left_out == NULL) {
+        return false;
+    }
+    g_auto(GStrv) names = g_strsplit(job->generated->left_out, ",", -1);
+    return g_strv_contains((const char *const *)names, variant);
+}
+
+static void *load_input(const Job *job, uint64_t seed, GError **error) {
+    progress_show("%s %s", job->generated != NULL ? "generating" : "loading", job->name);
+    if (job->generated == NULL) {
+        return job->problem->load(job->problem, job->name, job->scale, error);
+    }
+    SuiteInput entry = *job->generated;
+    entry.scale = job->scale;
+    return job->problem->generate(job->problem, &entry, seed, error);
+}
+
+Workload *job_load(const Job *job, const char *query_file, uint64_t seed, size_t count, GError **error) {
+    const Problem *problem = job->problem;
+    void *input = load_input(job, seed, error);
+    if (input == NULL) {
+        return NULL;
+    }
+    g_autoptr(Workload) workload = workload_new(problem, input, job->scale, (Array){.item_size = problem->query_size});
+    if (query_file != NULL) {
+        return problem->read_queries(input, query_file, &workload->queries, error) ? g_steal_pointer(&workload) : NULL;
+    }
+    // Not the generator's sequence, or the queries would land on what it placed.
+    Random random = {~seed};
+    if (!problem->default_queries(input, &random, count, &workload->queries, error)) {
+        g_prefix_error(error, "%s: ", job->name);
+        return NULL;
+    }
+    return g_steal_pointer(&workload);
+}
+
+Workload *job_load_some(const Job *job, const char *query_file, uint64_t seed, size_t count, GError **error) {
+    Workload *workload = job_load(job, query_file, seed, count, error);
+    if (workload != NULL && workload->queries.count == 0) {
+        set_error(error, "%s: there are no queries", query_file != NULL ? query_file : job->name);
+        g_clear_pointer(&workload, workload_free);
+    }
+    return workload;
+}

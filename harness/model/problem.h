@@ -1,0 +1,169 @@
+// What the harness needs to know of a problem. Checking, shrinking, measuring and reporting go through this alone.
+// Members are required unless they say otherwise. Returned strings are for g_free.
+#ifndef HARNESS_MODEL_PROBLEM_H
+#define HARNESS_MODEL_PROBLEM_H
+
+#include "datasets/common/picture.h"
+#include "datasets/common/random.h"
+#include "harness/model/verdict.h"
+#include "harness/model/workload.h"
+#include "isobench/variant.h"
+
+#include <stdio.h>
+
+typedef struct Study Study;
+
+// In place of a reference's name: the first variant that claims the contract.
+#define FIRST_CLAIMANT ""
+
+typedef struct Contract {
+    const char *name;
+    const char *reference; // the name of a variant, or FIRST_CLAIMANT; NULL for "none"
+    const char *summary;
+} Contract;
+
+// A variant in its worker, ready for queries.
+typedef struct Prepared {
+    const iso_variant *variant;
+    const iso_context *context;
+    const void *view; // from Problem.unpack
+    void *state;
+} Prepared;
+
+// Two sets of answers to one workload.
+typedef struct Comparison {
+    const Workload *workload;
+    const char *variant_name, *reference_name;
+    const Answers *answers; // NULL if the variant gave none, as after a crash
+    const Answers *reference;
+    const Answers *exact; // only with Problem.judge_needs_exact
+} Comparison;
+
+// One way to simplify a failing workload, which by then has as few queries as it can. The shrinker applies it to
+// ranges of parts, long ones first, and keeps each result that still fails.
+typedef struct Reduction {
+    // Such as the rows of a mask, or the sites that could be rounded.
+    size_t (*count_parts)(const Workload *workload);
+    // A new workload with these parts removed or simplified, or NULL if that is impossible or changes nothing.
+    // No sequence of reductions may lead back to where it began.
+    Workload *(*apply)(const Workload *workload, size_t first, size_t count);
+} Reduction;
+
+// Something to time beside preparation and queries, such as updating an index. It runs in the worker, on one thread,
+// on a state of its own, which it may change.
+typedef struct Probe {
+    const char *name; // one operation, such as "update of 64x64 pixels"
+    // Returns the argument of `run`, and how many operations one call of it does; NULL if the variant has no such
+    // thing.
+    void *(*begin)(const Prepared *prepared, size_t *operations);
+    void (*run)(void *probe);
+    void (*end)(void *probe);
+} Probe;
+
+typedef enum Effort {
+    EFFORT_QUICK = 1,
+    EFFORT_NORMAL = 2,
+    EFFORT_FULL = 4,
+} Effort;
+
+// A generated input of `isobench run`.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of the adapters' tables
+typedef struct SuiteInput {
+    const char *name;   // such as "islands-1920x1080"
+    const char *series; // inputs that differ only in size share one, and are plotted against size
+    unsigned efforts;   // the Effort values that include it, or-ed
+    double scale;
+    bool studied;         // whether Problem.study runs on it
+    const char *left_out; // variants too slow for this input, with commas between; may be NULL
+    const void *recipe;   // for Problem.generate
+} SuiteInput;
+
+struct Problem {
+    const char *name;
+    const char *summary;
+    const Contract *contracts;          // "exact" first; ends with a NULL name
+    const iso_variant *const *variants; // the built-in ones, exact's reference first; ends with NULL
+    const char *classic[2];             // the comparison that opens the report: old, then new; may be NULLs
+    const char *size_unit;              // what input_size counts, in the singular: "pixel"
+    const char *answer_noun;            // what a tally counts, in the plural: "answers", "pixels"
+    const char *error_unit;             // of a tally's errors: "pixels", "in cost"
+
+    bool scaled; // an input is taken at a scale
+    // One query uses all threads by itself, and fills the whole capacity of its answer.
+    bool query_uses_team;
+    // An input is prepared for a single use, so speed-ups include preparation.
+    bool single_use;
+    // An input that the reference rejects, or dies on, is set aside.
+    bool sets_aside;
+    // The arrays behind a view are gone once a variant is prepared. The view itself stays.
+    bool revokes_input;
+    bool judge_needs_exact;
+
+    // Inputs. Flags of `solve`, `verify` and `bench` store into the adapter; the list may be NULL.
+    const GOptionEntry *options;
+    // Optional: the inputs that a path stands for, such as the rooms in a game's folder, or else the path itself.
+    GPtrArray *(*expand_path)(const char *path, GError **error);
+    void *(*load)(const Problem *problem, const char *path, double scale, GError **error);
+    void (*free_input)(void *input);
+    uint64_t (*input_size)(const void *input);
+    char *(*describe_input)(const void *input); // "752x272 pixels, 4.3% walkable"
+    // The form that commands and counterexamples get. Loading it again gives the same answers.
+    const char *input_file; // "input.pgm"
+    void (*write_input)(const void *input, FILE *stream);
+
+    // Queries, appended to an array of `query_size` items. Without read_queries and write_queries the input implies
+    // its queries, and answers are binary.
+    size_t query_size;
+    // `count` seeded ones; or else whatever covers the input.
+    bool (*default_queries)(const void *input, Random *random, size_t count, Array *queries, GError **error);
+    bool (*read_queries)(const void *input, const char *path, Array *queries, GError **error);
+    void (*write_queries)(const Workload *workload, FILE *stream);
+    char *(*describe_query)(const void *input, const void *query);
+
+    // Workers. `pack` lists the input's memory and returns the number of blocks; only the first may hold pointers,
+    // which mean nothing in a worker. `unpack` makes a view of the copies: one block for g_free that starts with what
+    // variants take as input.
+    size_t (*pack)(const void *input, Block blocks[MAX_BLOCKS]);
+    void *(*unpack)(const Block *blocks);
+    // Whether a plug-in has filled in the functions that `answer` calls.
+    bool (*calls_are_complete)(const void *calls);
+    // The most bytes that an answer to this query can take.
+    size_t (*answer_capacity)(const void *view, const void *query);
+    // Asks the variant. This is what gets timed, so it does little else. `answer` is aligned to 64 bytes and holds
+    // leftovers, or 0xA5 in every byte at first. *size must not exceed the capacity, whatever the variant says.
+    iso_status (*answer)(const Prepared *prepared, void *scratch, const void *query, void *answer, size_t *size);
+
+    // Answers, as `solve` prints them and as a command's output is read. Any bytes may come from a faulty variant.
+    bool (*write_answers)(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
+    bool (*read_answers)(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
+    // Adds the verdict on one query's answer to the tally, or one for each of its elements.
+    void (*judge)(const Comparison *comparison, size_t query, Tally *tally);
+
+    // Finding faults. Small hard cases, simplest first as `number` counts up from 0.
+    Workload *(*adversarial)(const Problem *problem, Random *random, uint32_t number);
+    // Optional: a random case near one of the user's inputs.
+    Workload *(*mutate)(const Workload *given, Random *random);
+    // Optional: the case that any bytes stand for, for a coverage-guided search. NULL if they stand for none.
+    Workload *(*from_bytes)(const Problem *problem, const uint8_t *bytes, size_t size);
+    const Reduction *reductions; // ends with a NULL `apply`
+    // A few lines of text that draw the input, the first query and both answers; a summary if it is too large.
+    char *(*sketch)(const Comparison *comparison);
+    // Where the answers differ, for inputs of any size; at most about 1200 pixels a side.
+    Picture *(*picture)(const Comparison *comparison, GError **error);
+    const char *picture_legend; // a sentence that explains its colours
+
+    // Measuring.
+    const SuiteInput *suite; // ends with a NULL name
+    void *(*generate)(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error);
+    const Probe *probes; // optional; ends with a NULL name
+    // Optional: what makes a query hard, such as the distance to its answer. Time is plotted against it.
+    const char *difficulty_label;
+    double (*difficulty)(const void *query, Answer answer); // NAN leaves the query out
+    // Optional: adds the problem's own pictures, tables and charts to the results.
+    void (*study)(Study *study, const Workload *workload);
+};
+
+// On failure, the error lists the right names.
+const Contract *find_contract(const Problem *problem, const char *name, GError **error);
+
+#endif

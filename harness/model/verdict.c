@@ -1,0 +1,93 @@
+#include "harness/model/verdict.h"
+
+#include "datasets/common/number.h"
+
+#include <glib.h>
+#include <math.h>
+
+static const char *const names[ALL_VERDICTS] = {"identical", "tie", "better", "worse", "invalid", "crashed", "timeout"};
+
+void tally_add(Tally *tally, Verdict verdict, double error) {
+    g_assert((int)verdict < ANSWER_VERDICTS);
+    tally->counts[verdict]++;
+    if ((verdict == VERDICT_BETTER || verdict == VERDICT_WORSE) && isfinite(error)) {
+        tally->sized++;
+        tally->error_sum += error;
+        tally->error_max = fmax(tally->error_max, error);
+    }
+}
+
+void tally_merge(Tally *tally, const Tally *other) {
+    for (int verdict = 0; verdict < ANSWER_VERDICTS; verdict++) {
+        tally->counts[verdict] += other->counts[verdict];
+    }
+    tally->sized += other->sized;
+    tally->error_sum += other->error_sum;
+    tally->error_max = fmax(tally->error_max, other->error_max);
+}
+
+uint64_t tally_total(const Tally *tally) {
+    uint64_t total = 0;
+    for (int verdict = 0; verdict < ANSWER_VERDICTS; verdict++) {
+        total += tally->counts[verdict];
+    }
+    return total;
+}
+
+Verdict tally_verdict(const Tally *tally) {
+    int verdict = VERDICT_INVALID;
+    while (verdict > VERDICT_IDENTICAL && tally->counts[verdict] == 0) {
+        verdict--;
+    }
+    return (Verdict)verdict;
+}
+
+// Three digits, without an exponent for the sizes that occur.
+static NumberText rounded(double value) {
+    NumberText number;
+    if (value > 1e-12 && value < 1e-3) {
+        g_snprintf(number.text, sizeof number.text, "%.*f", 2 - (int)floor(log10(value)), value);
+    } else {
+        g_snprintf(number.text, sizeof number.text, value >= 100 && value < 1e12 ? "%.0f" : "%.3g", value);
+    }
+    return number;
+}
+
+char *tally_describe(const Tally *tally, const char *answer_noun, const char *error_unit) {
+    const uint64_t total = tally_total(tally);
+    GString *text = g_string_new(NULL);
+    if (tally_verdict(tally) == VERDICT_IDENTICAL) {
+        g_string_printf(text, "%s of %s %s identical", format_count(total).text, format_count(total).text, answer_noun);
+    }
+    for (int verdict = VERDICT_INVALID; verdict > VERDICT_IDENTICAL; verdict--) {
+        const uint64_t count = tally->counts[verdict];
+        if (count == 0) {
+            continue;
+        }
+        if (text->len == 0) {
+            g_string_printf(text, "%s of %s %s", format_count(count).text, format_count(total).text, answer_noun);
+        } else {
+            g_string_append_printf(text, ", %s", format_count(count).text);
+        }
+        g_string_append_printf(text, " %s (%s%%)", verdict == VERDICT_TIE ? "tied" : names[verdict],
+                               rounded(100.0 * (double)count / (double)total).text);
+    }
+    if (tally->sized > 0) {
+        g_string_append_printf(text, "; off by %s %s on average and %s at most",
+                               rounded(tally->error_sum / (double)tally->sized).text, error_unit,
+                               rounded(tally->error_max).text);
+    }
+    const uint64_t differing = tally->counts[VERDICT_BETTER] + tally->counts[VERDICT_WORSE];
+    if (differing > tally->sized) {
+        g_string_append_printf(text, "; %s with no comparable answer", format_count(differing - tally->sized).text);
+    }
+    return g_string_free(text, FALSE);
+}
+
+const char *verdict_name(Verdict verdict) {
+    return names[verdict];
+}
+
+bool verdict_passes(Verdict verdict, bool strict) {
+    return verdict <= (strict ? VERDICT_IDENTICAL : VERDICT_BETTER);
+}

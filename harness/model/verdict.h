@@ -1,0 +1,44 @@
+// How answers compare with a reference's.
+#ifndef HARNESS_MODEL_VERDICT_H
+#define HARNESS_MODEL_VERDICT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// In order of gravity: a case gets the gravest that occurs in it.
+typedef enum Verdict {
+    VERDICT_IDENTICAL,
+    VERDICT_TIE,
+    VERDICT_BETTER,
+    VERDICT_WORSE,
+    VERDICT_INVALID,
+    VERDICT_CRASHED,
+    VERDICT_TIMEOUT,
+} Verdict;
+
+enum {
+    ANSWER_VERDICTS = VERDICT_INVALID + 1, // those that a single answer can get
+    ALL_VERDICTS = VERDICT_TIMEOUT + 1,
+};
+
+typedef struct Tally {
+    uint64_t counts[ANSWER_VERDICTS];
+    // Of the better and worse answers, those whose distance from the reference's has a size, in the problem's unit.
+    // The others found nothing where the reference found something, or the reverse.
+    uint64_t sized;
+    double error_sum, error_max;
+} Tally;
+
+// Counts one answer. `error` is how much better or worse it is, not negative, or NAN if that has no size.
+void tally_add(Tally *tally, Verdict verdict, double error);
+void tally_merge(Tally *tally, const Tally *other);
+uint64_t tally_total(const Tally *tally);
+Verdict tally_verdict(const Tally *tally);
+
+// Such as "212 of 1,000 answers worse (21.2%); off by 3.1 pixels on average and 40 at most". For g_free.
+char *tally_describe(const Tally *tally, const char *answer_noun, const char *error_unit);
+
+const char *verdict_name(Verdict verdict);
+bool verdict_passes(Verdict verdict, bool strict);
+
+#endif

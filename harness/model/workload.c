@@ -1,0 +1,102 @@
+#include "harness/model/workload.h"
+
+#include "harness/model/problem.h"
+
+struct SharedInput {
+    void *input;
+    void (*free_input)(void *input);
+};
+
+static void clear_shared_input(void *data) {
+    const SharedInput *shared = data;
+    shared->free_input(shared->input);
+}
+
+Workload *workload_new(const Problem *problem, void *input, double scale, Array queries) {
+    SharedInput *shared = g_rc_box_new(SharedInput);
+    *shared = (SharedInput){input, problem->free_input};
+    Workload *workload = g_new(Workload, 1);
+    *workload = (Workload){problem, input, scale, queries, shared};
+    return workload;
+}
+
+Workload *workload_with_queries(const Workload *workload, Array queries) {
+    Workload *other = g_new(Workload, 1);
+    *other =
+        (Workload){workload->problem, workload->input, workload->scale, queries, g_rc_box_acquire(workload->shared)};
+    return other;
+}
+
+Workload *workload_slice(const Workload *workload, size_t first, size_t count) {
+    const size_t size = workload->queries.item_size;
+    void *items = count > 0 ? g_memdup2(workload_query(workload, first), count * size) : NULL;
+    return workload_with_queries(workload, (Array){items, count, count, size});
+}
+
+void workload_free(Workload *workload) {
+    if (workload != NULL) {
+        g_rc_box_release_full(workload->shared, clear_shared_input);
+        array_clear(&workload->queries);
+        g_free(workload);
+    }
+}
+
+size_t workload_pack(const Workload *workload, Block blocks[MAX_BLOCKS + 1]) {
+    const size_t count = workload->problem->pack(workload->input, blocks);
+    blocks[count] = (Block){workload->queries.items, workload->queries.count * workload->queries.item_size};
+    return count + 1;
+}
+
+char *workload_checksum(const Workload *workload) {
+    Block blocks[MAX_BLOCKS + 1];
+    const size_t count = workload_pack(workload, blocks);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    // The first block may hold pointers, which differ from run to run; the description stands in for it.
+    g_autofree char *description = workload->problem->describe_input(workload->input);
+    blocks[0] = (Block){description, strlen(description)};
+    for (size_t i = 0; i < count; i++) {
+        if (blocks[i].size > 0) {
+            g_checksum_update(checksum, blocks[i].bytes, (gssize)blocks[i].size);
+        }
+    }
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+typedef struct Extent {
+    size_t first_word, size;
+} Extent;
+
+struct Answers {
+    Array words; // whole words keep every answer aligned
+    Array extents;
+};
+
+Answers *answers_new(void) {
+    Answers *answers = g_new(Answers, 1);
+    *answers = (Answers){ARRAY_OF(uint64_t), ARRAY_OF(Extent)};
+    return answers;
+}
+
+void *answers_extend(Answers *answers, size_t size, GError **error) {
+    const Extent extent = {answers->words.count, size};
+    void *bytes = array_extend(&answers->words, size / sizeof(uint64_t) + (size % sizeof(uint64_t) != 0), error);
+    return bytes != NULL && array_append(&answers->extents, &extent, 1, error) ? bytes : NULL;
+}
+
+size_t answers_count(const Answers *answers) {
+    return answers->extents.count;
+}
+
+Answer answers_at(const Answers *answers, size_t index) {
+    g_assert(index < answers->extents.count);
+    const Extent extent = ARRAY_AT(&answers->extents, Extent, index);
+    return (Answer){&ARRAY_AT(&answers->words, uint64_t, extent.first_word), extent.size};
+}
+
+void answers_free(Answers *answers) {
+    if (answers != NULL) {
+        array_clear(&answers->words);
+        array_clear(&answers->extents);
+        g_free(answers);
+    }
+}

@@ -1,0 +1,67 @@
+// An input with its queries, and the answers to them. Only the problem's adapter knows what the bytes mean.
+#ifndef HARNESS_MODEL_WORKLOAD_H
+#define HARNESS_MODEL_WORKLOAD_H
+
+#include "datasets/common/array.h"
+
+typedef struct Problem Problem;
+typedef struct SharedInput SharedInput;
+
+typedef struct Workload {
+    const Problem *problem;
+    const void *input; // the adapter's own type; never changed
+    double scale;      // 1 for a problem without scales
+    Array queries;     // plain data without pointers, and with any padding zeroed
+    SharedInput *shared;
+} Workload;
+
+// Takes over the input and the queries.
+Workload *workload_new(const Problem *problem, void *input, double scale, Array queries);
+
+// The same input, shared, with other queries, which it takes over.
+Workload *workload_with_queries(const Workload *workload, Array queries);
+
+// The same input, shared, with a copy of some of the queries.
+Workload *workload_slice(const Workload *workload, size_t first, size_t count);
+
+void workload_free(Workload *workload);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
+
+static inline const void *workload_query(const Workload *workload, size_t index) {
+    return (const char *)workload->queries.items + index * workload->queries.item_size;
+}
+
+// A stretch of an input's memory. A worker gets a read-only copy of each, aligned to 64 bytes.
+typedef struct Block {
+    const void *bytes;
+    size_t size;
+} Block;
+
+enum {
+    MAX_BLOCKS = 12
+};
+
+// The input's blocks and, as the last one, the queries. Returns their number.
+size_t workload_pack(const Workload *workload, Block blocks[MAX_BLOCKS + 1]);
+
+// SHA-256 of those, in hexadecimal. For g_free.
+char *workload_checksum(const Workload *workload);
+
+// Plain data with any padding zeroed, aligned to 8 bytes: equal answers are equal bytes.
+typedef struct Answer {
+    const void *bytes;
+    size_t size;
+} Answer;
+
+// One answer per query, in order.
+typedef struct Answers Answers;
+
+Answers *answers_new(void);
+// Adds an answer of `size` bytes and returns them, uninitialised, for the caller to fill. NULL with an error.
+void *answers_extend(Answers *answers, size_t size, GError **error);
+size_t answers_count(const Answers *answers);
+Answer answers_at(const Answers *answers, size_t index);
+void answers_free(Answers *answers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Answers, answers_free)
+
+#endif

@@ -1,0 +1,18 @@
+// The clock for deadlines, budgets and single queries. Batches are timed by measure/stopwatch.h.
+#ifndef HARNESS_SYSTEM_CLOCK_H
+#define HARNESS_SYSTEM_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+static inline int64_t clock_nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static inline double clock_seconds(void) {
+    return (double)clock_nanoseconds() * 1e-9;
+}
+
+#endif

@@ -1,0 +1,115 @@
+#include "harness/system/process.h"
+
+#include "datasets/common/output.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char *volatile temporary_paths[256];
+
+void process_remove_on_signal(const char *path, bool listed) {
+    for (size_t i = 0; path != NULL && i < G_N_ELEMENTS(temporary_paths); i++) {
+        if (temporary_paths[i] == (listed ? NULL : path)) {
+            temporary_paths[i] = listed ? path : NULL;
+            return;
+        }
+    }
+}
+
+// Returns whether there were any. Uses only what a signal handler may.
+static bool end_children(void) {
+    char list[4096];
+    const int file = open("/proc/thread-self/children", O_RDONLY);
+    const ssize_t length = file >= 0 ? read(file, list, sizeof list) : 0;
+    close(file);
+    pid_t child = 0;
+    for (ssize_t i = 0; i < length; i++) {
+        if (list[i] != ' ') {
+            child = child * 10 + (list[i] - '0');
+        } else if (child > 0) {
+            process_stop(child);
+            child = 0;
+        }
+    }
+    return length > 0;
+}
+
+// Orphans become children of this process, also those that left their group, so the rounds reach them all.
+static void end_descendants(void) {
+    for (int generation = 0; generation < 100 && end_children(); generation++) {
+    }
+}
+
+static void end_on_signal(int number) {
+    end_descendants();
+    output_abandon_all();
+    int (*const removers[])(const char *) = {unlink, rmdir};
+    for (size_t pass = 0; pass < G_N_ELEMENTS(removers); pass++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(temporary_paths); i++) {
+            if (temporary_paths[i] != NULL) {
+                removers[pass](temporary_paths[i]);
+            }
+        }
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void process_guard_descendants(void) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signal(SIGCHLD, SIG_DFL); // if inherited as ignored, no child could be waited for
+    struct sigaction action = {.sa_handler = end_on_signal};
+    sigfillset(&action.sa_mask);
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction inherited;
+        sigaction(numbers[i], NULL, &inherited);
+        if (numbers[i] != SIGHUP || inherited.sa_handler != SIG_IGN) { // as under nohup
+            sigaction(numbers[i], &action, NULL);
+        }
+    }
+    atexit(end_descendants);
+    atexit(output_abandon_all);
+}
+
+void process_end_with_parent(void *unused) {
+    (void)unused;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static void set_up_child(void *unused) {
+    process_end_with_parent(unused);
+    setpgid(0, 0);
+    signal(SIGTTOU, SIG_IGN); // its group is in the background, and may write to the terminal
+    signal(SIGPIPE, SIG_DFL);
+    // Shrinking a crash repeats it hundreds of times.
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+pid_t process_start(const char *const *argv, const char *const *environment, int socket, int chatter, GError **error) {
+    GPid process = 0;
+    const bool started = g_spawn_async_with_pipes_and_fds(
+        NULL, argv, environment, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, set_up_child, NULL, -1,
+        chatter, chatter, &socket, &(int){WORKER_SOCKET}, 1, &process, NULL, NULL, NULL, error);
+    return started ? process : 0;
+}
+
+bool process_has_ended(pid_t process) {
+    siginfo_t end = {0};
+    return waitid(P_PID, (id_t)process, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid != 0;
+}
+
+int process_stop(pid_t process) {
+    kill(-process, SIGKILL);
+    kill(process, SIGKILL);
+    int status = 0;
+    waitpid(process, &status, 0);
+    while (waitpid(-process, NULL, 0) > 0) {
+    }
+    return status;
+}

@@ -1,0 +1,35 @@
+// Child processes that never outlive this one, whether it exits, is interrupted or is killed.
+#ifndef HARNESS_SYSTEM_PROCESS_H
+#define HARNESS_SYSTEM_PROCESS_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+enum {
+    WORKER_SOCKET = 3,
+    // How often to ask whether a silent process still lives.
+    PROCESS_CHECK_MILLISECONDS = 50
+};
+
+// Call this early in main. At exit and on Ctrl-C or a like signal, all descendants are then ended and unfinished files
+// removed.
+void process_guard_descendants(void);
+
+// Adds a file or an empty folder to those, or takes it off. The path must stay valid; NULL is ignored.
+void process_remove_on_signal(const char *path, bool listed);
+
+// Starts a process as the leader of its own group, with `socket` as WORKER_SOCKET and `chatter` as both outputs.
+// Returns 0 with an error.
+pid_t process_start(const char *const *argv, const char *const *environment, int socket, int chatter, GError **error);
+
+// For g_spawn: makes a child die when its parent does.
+void process_end_with_parent(void *unused);
+
+// Leaves the process to be waited for.
+bool process_has_ended(pid_t process);
+
+// Kills the process's group and returns the leader's wait status.
+int process_stop(pid_t process);
+
+#endif

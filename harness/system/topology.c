@@ -1,0 +1,122 @@
+#include "harness/system/topology.h"
+
+#include "datasets/common/number.h"
+
+#include <glib.h>
+#include <hwloc.h>
+#include <omp.h>
+#include <sched.h>
+
+static cpu_set_t initial_mask;
+
+static void remember_mask(void) {
+    sched_getaffinity(0, sizeof initial_mask, &initial_mask);
+}
+
+// Runs before the constructors of shared libraries, OpenMP's among them.
+__attribute__((section(".preinit_array"), used)) static void (*const remember_mask_early)(void) = remember_mask;
+
+void topology_restore_mask(void) {
+    if (CPU_COUNT(&initial_mask) > 0) {
+        sched_setaffinity(0, sizeof initial_mask, &initial_mask);
+    }
+}
+
+typedef struct Topology {
+    hwloc_topology_t tree;
+    GPtrArray *places; // hwloc_obj_t: one hardware thread of each core, then the second of each, and so on
+    int32_t cores;
+} Topology;
+
+static void list_places(Topology *topology) {
+    const int core_depth = hwloc_get_type_or_below_depth(topology->tree, HWLOC_OBJ_CORE);
+    const unsigned cores = hwloc_get_nbobjs_by_depth(topology->tree, core_depth);
+    const int hardware_threads = hwloc_get_nbobjs_by_type(topology->tree, HWLOC_OBJ_PU);
+    topology->places = g_ptr_array_new();
+    for (unsigned sibling = 0; (int)topology->places->len < hardware_threads; sibling++) {
+        for (unsigned core = 0; core < cores; core++) {
+            hwloc_const_cpuset_t set = hwloc_get_obj_by_depth(topology->tree, core_depth, core)->cpuset;
+            hwloc_obj_t place = hwloc_get_obj_inside_cpuset_by_type(topology->tree, set, HWLOC_OBJ_PU, sibling);
+            if (place != NULL) {
+                g_ptr_array_add(topology->places, place);
+                topology->cores += sibling == 0;
+            }
+        }
+    }
+}
+
+static const Topology *get_topology(void) {
+    static Topology topology;
+    // Without both flags hwloc ignores taskset, and pinning would escape the mask.
+    const unsigned long flags = HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING;
+    if (topology.places == NULL) {
+        // hwloc's own plug-ins find devices, and load slowly.
+        g_setenv("HWLOC_PLUGINS_PATH", "", FALSE);
+        if (hwloc_topology_init(&topology.tree) != 0 || hwloc_topology_set_flags(topology.tree, flags) != 0 ||
+            hwloc_topology_load(topology.tree) != 0) {
+            g_error("hwloc cannot read this machine's topology");
+        }
+        list_places(&topology);
+    }
+    return &topology;
+}
+
+int32_t topology_cores(void) {
+    return get_topology()->cores;
+}
+
+int32_t topology_hardware_threads(void) {
+    return (int32_t)get_topology()->places->len;
+}
+
+char *topology_processor(void) {
+    hwloc_obj_t package = hwloc_get_obj_by_type(get_topology()->tree, HWLOC_OBJ_PACKAGE, 0);
+    const char *model = package != NULL ? hwloc_obj_get_info_by_name(package, "CPUModel") : NULL;
+    return g_strstrip(g_strdup(model != NULL ? model : "unknown"));
+}
+
+static void append_count(GString *text, int count, const char *noun) {
+    g_string_append_printf(text, "%s%d %s%s", text->len > 0 ? ", " : "", count, noun, count == 1 ? "" : "s");
+}
+
+char *topology_describe(void) {
+    const Topology *topology = get_topology();
+    GString *text = g_string_new(NULL);
+    append_count(text, hwloc_get_nbobjs_by_type(topology->tree, HWLOC_OBJ_PACKAGE), "package");
+    append_count(text, topology->cores, "core");
+    append_count(text, topology_hardware_threads(), "hardware thread");
+    const hwloc_obj_type_t caches[] = {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE};
+    for (size_t level = 0; level < G_N_ELEMENTS(caches); level++) {
+        hwloc_obj_t cache = hwloc_get_obj_by_type(topology->tree, caches[level], 0);
+        if (cache != NULL) {
+            g_string_append_printf(text, "%s L%zu %s", level == 0 ? ";" : ",", level + 1,
+                                   format_bytes((double)cache->attr->cache.size).text);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void bind_thread(const Topology *topology, int32_t first_place, int32_t places) {
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    for (int32_t place = first_place; place < first_place + places; place++) {
+        hwloc_obj_t object = topology->places->pdata[(guint)place % topology->places->len];
+        hwloc_bitmap_or(set, set, object->cpuset);
+    }
+    hwloc_set_cpubind(topology->tree, set, HWLOC_CPUBIND_THREAD);
+    hwloc_bitmap_free(set);
+}
+
+int32_t topology_pin_team(int32_t threads) {
+    const Topology *topology = get_topology();
+    int32_t team = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : team)
+    {
+        bind_thread(topology, omp_get_thread_num(), 1);
+        team++;
+    }
+    return team;
+}
+
+void topology_confine(int32_t threads) {
+    bind_thread(get_topology(), 0, threads);
+}
