@@ -2,9 +2,9 @@
 #ifndef ISOBENCH_COMMON_ALLOCATE_H
 #define ISOBENCH_COMMON_ALLOCATE_H
 
+#include "common/platform.h"
 #include "isobench/base.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 enum {
@@ -13,14 +13,14 @@ enum {
 
 static inline void *iso_allocate_aligned(const iso_allocator *allocator, size_t count, size_t size, size_t alignment) {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes)) {
+    if (!iso_multiply_sizes(count, size, &bytes)) {
         return NULL;
     }
     return allocator->allocate(allocator->user, bytes > 0 ? bytes : 1, alignment);
 }
 
 static inline void *iso_allocate(const iso_allocator *allocator, size_t count, size_t size) {
-    return iso_allocate_aligned(allocator, count, size, alignof(max_align_t));
+    return iso_allocate_aligned(allocator, count, size, alignof(iso_most_aligned));
 }
 
 static inline void *iso_allocate_zeroed(const iso_allocator *allocator, size_t count, size_t size) {

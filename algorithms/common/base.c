@@ -2,31 +2,24 @@
 
 #include "common/platform.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
 static void *system_allocate(void *user, size_t size, size_t alignment) {
     (void)user;
-    if (alignment <= alignof(max_align_t)) {
-        return malloc(size);
-    }
-    // C11 wants a multiple of the alignment.
-    const size_t rounded = (size + alignment - 1) & ~(alignment - 1);
-    return rounded < size ? NULL : aligned_alloc(alignment, rounded);
+    return iso_system_allocate(size, alignment);
 }
 
 static void system_release(void *user, void *block) {
     (void)user;
-    free(block);
+    iso_system_release(block);
 }
 
 static iso_cpu best_cpu(void) {
 #if ISO_HAS_AVX2
     const char *choice = getenv("ISOBENCH_CPU");
     const bool forced_portable = choice != NULL && strcmp(choice, "portable") == 0;
-    if (!forced_portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")) {
+    if (!forced_portable && iso_cpu_has_avx2()) {
         return ISO_CPU_AVX2;
     }
 #endif

@@ -1,22 +1,170 @@
-// Lets one source build with or without OpenMP, and with or without an AVX2 path.
+// All that depends on the compiler or the system. There are three branches: GCC and Clang, MSVC, and plain C11, which
+// any other compiler gets and -DISO_PLAIN_C asks for. They give the same answers.
 #ifndef ISOBENCH_COMMON_PLATFORM_H
 #define ISOBENCH_COMMON_PLATFORM_H
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#include <stdalign.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define ISO_PRAGMA(...) _Pragma(#__VA_ARGS__)
+
+// What each branch defines:
+//   ISO_HAS_AVX2         1 if there are AVX2 paths. <immintrin.h> is then included, and ISO_AVX2 marks a function that
+//                        may run only when the context says ISO_CPU_AVX2.
+//   ISO_ALWAYS_INLINE, ISO_NEVER_INLINE, ISO_LIKELY(condition), ISO_PREFETCH(address)
+//   ISO_UNROLL(times)    before a loop
+//   ISO_OPAQUE(integer)  makes the optimiser forget what it knows of a variable
+//   ISO_PACK_4, ISO_PACK_END  around a structure whose members need only be 4 bytes apart
+//   iso_lowest_bit, iso_highest_bit  the place of a bit, from 0; one must be set
+//   iso_count_bits
+
+#if defined(__GNUC__) && !defined(ISO_PLAIN_C) && !defined(_MSC_VER)
+
+// On Windows, GCC spills 32-byte vectors to a stack that it aligns to 16 (its bug 54412).
+#if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#include <immintrin.h>
 #define ISO_HAS_AVX2 1
-// Marks a function that may run only when the context says ISO_CPU_AVX2.
 #define ISO_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+
+static inline bool iso_cpu_has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("popcnt");
+}
 #else
 #define ISO_HAS_AVX2 0
 #endif
 
 #define ISO_ALWAYS_INLINE inline __attribute__((always_inline))
+#define ISO_NEVER_INLINE __attribute__((noinline))
+#define ISO_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define ISO_PREFETCH(address) __builtin_prefetch(address)
+#define ISO_UNROLL(times) ISO_PRAGMA(GCC unroll times)
+#define ISO_OPAQUE(integer) __asm__("" : "+r"(integer))
+#define ISO_PACK_4 ISO_PRAGMA(pack(push, 4))
+#define ISO_PACK_END ISO_PRAGMA(pack(pop))
+
+static inline int32_t iso_lowest_bit(uint64_t bits) {
+    return __builtin_ctzll(bits);
+}
+
+static inline int32_t iso_highest_bit(uint64_t bits) {
+    return 63 - __builtin_clzll(bits);
+}
+
+static inline int32_t iso_count_bits(uint64_t bits) {
+    return __builtin_popcountll(bits);
+}
+
+#else
+
+#define ISO_HAS_AVX2 0
+#define ISO_LIKELY(condition) (condition)
+#define ISO_PREFETCH(address) ((void)(address))
+#define ISO_UNROLL(times)
+#define ISO_OPAQUE(integer) ((void)0)
+
+// MSVC's own __popcnt64 does not ask whether the processor has the instruction.
+static inline int32_t iso_count_bits(uint64_t bits) {
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    return (int32_t)(((bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * UINT64_C(0x0101010101010101) >> 56);
+}
+
+#if defined(_MSC_VER) && defined(_WIN64) && !defined(ISO_PLAIN_C)
+
+#include <intrin.h>
+#define ISO_ALWAYS_INLINE __forceinline
+#define ISO_NEVER_INLINE __declspec(noinline)
+#define ISO_PACK_4 __pragma(pack(push, 4))
+#define ISO_PACK_END __pragma(pack(pop))
+
+static inline int32_t iso_lowest_bit(uint64_t bits) {
+    unsigned long place = 0;
+    _BitScanForward64(&place, bits);
+    return (int32_t)place;
+}
+
+static inline int32_t iso_highest_bit(uint64_t bits) {
+    unsigned long place = 0;
+    _BitScanReverse64(&place, bits);
+    return (int32_t)place;
+}
+
+#else
+
+#define ISO_ALWAYS_INLINE inline
+#define ISO_NEVER_INLINE
+#define ISO_PACK_4
+#define ISO_PACK_END
+
+static inline int32_t iso_lowest_bit(uint64_t bits) {
+    return iso_count_bits(~bits & (bits - 1));
+}
+
+static inline int32_t iso_highest_bit(uint64_t bits) {
+    for (int32_t shift = 1; shift < 64; shift *= 2) {
+        bits |= bits >> shift;
+    }
+    return iso_count_bits(bits) - 1;
+}
+
+#endif
+#endif
+
+// Byte order needs no branch: compilers turn these into one load on little-endian processors.
+static inline uint32_t iso_load_little_32(const uint8_t *bytes) {
+    return (uint32_t)bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static inline uint64_t iso_load_little_64(const uint8_t *bytes) {
+    return iso_load_little_32(bytes) | (uint64_t)iso_load_little_32(bytes + 4) << 32;
+}
+
+// Returns false if the product does not fit.
+static inline bool iso_multiply_sizes(size_t a, size_t b, size_t *product) {
+    *product = a * b;
+    return b == 0 || a <= SIZE_MAX / b;
+}
+
+// The alignment of malloc. MSVC's C has no max_align_t.
+typedef union iso_most_aligned {
+    long double real;
+    long long integer;
+    void *pointer;
+} iso_most_aligned;
+
+#ifdef _WIN32
+#include <malloc.h>
+
+static inline void *iso_system_allocate(size_t size, size_t alignment) {
+    return _aligned_malloc(size, alignment);
+}
+
+static inline void iso_system_release(void *block) {
+    _aligned_free(block);
+}
+#else
+static inline void *iso_system_allocate(size_t size, size_t alignment) {
+    if (alignment <= alignof(iso_most_aligned)) {
+        return malloc(size);
+    }
+    // C11 wants a multiple of the alignment.
+    const size_t rounded = (size + alignment - 1) & ~(alignment - 1);
+    return rounded < size ? NULL : aligned_alloc(alignment, rounded);
+}
+
+static inline void iso_system_release(void *block) {
+    free(block);
+}
+#endif
 
 // A parallel region uses either context->threads threads or one. Any other size makes the runtime drop threads, and
-// their replacements are not pinned.
+// their replacements are not pinned. Loop counters are signed, for MSVC.
 #ifdef _OPENMP
 #include <omp.h>
-#define ISO_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define ISO_OMP(...) ISO_PRAGMA(omp __VA_ARGS__)
 #define ISO_THREAD_NUMBER() omp_get_thread_num()
 #define ISO_TEAM_SIZE() omp_get_num_threads()

@@ -6,10 +6,6 @@
 #include "common/platform.h"
 #include "raster/cell_box.h"
 
-#if ISO_HAS_AVX2
-#include <immintrin.h>
-#endif
-
 enum {
     GATHERED = 32, // candidates that the vector code takes; real maps list up to 20 neighbours
     TILE = 8,
@@ -110,7 +106,7 @@ ISO_AVX2 static inline void fill_tile(const canvas *target, const candidates *al
     float *first = (float *)iso_row_of(target->cells, target->rows, box.top) + box.left;
     for (ptrdiff_t row = 0; row < height; row++) {
         float *pixels = first + row * width;
-        __builtin_prefetch((const void *)((uintptr_t)pixels + PREFETCHED_BYTES));
+        ISO_PREFETCH((const void *)((uintptr_t)pixels + PREFETCHED_BYTES));
         const __m256 nearest = nearest_of_eight(all, row);
         // Masked stores are slow on some processors, and the row belongs to this thread.
         if (box.left + TILE <= width) {

@@ -9,7 +9,6 @@
 #include <string.h>
 
 #if ISO_HAS_AVX2
-#include <immintrin.h>
 
 ISO_AVX2 static void stream_cells(int32_t *cells, size_t count, int32_t cell) {
     size_t k = 0;

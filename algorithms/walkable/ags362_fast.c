@@ -3,7 +3,7 @@
 // window's top. So its answer is the nearest pixel outside that wedge, with ties going to the inner ring.
 // Costs are those of the tile index. Larger steps have no such form, and walk the rings.
 #include "walkable/ags362.h"
-#include "walkable/tiles.h"
+#include "walkable/tile_index/tiles.h"
 
 bool iso_tile_index_nearest_ags362(const iso_tile_index *index, const iso_walkable_query *query, iso_point *found) {
     if (ags362_step(query) > 1) {

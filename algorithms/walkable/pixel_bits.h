@@ -7,32 +7,9 @@
 
 #include <string.h>
 
-#if ISO_HAS_AVX2
-#include <immintrin.h>
-#endif
-
-// Both need a bit that is set.
-static inline int32_t lowest_bit(uint64_t bits) {
-    return __builtin_ctzll(bits);
-}
-
-static inline int32_t highest_bit(uint64_t bits) {
-    return 63 - __builtin_clzll(bits);
-}
-
 // From bit `low` to bit `high`, both within 0 to 63.
 static inline uint64_t bit_span(int32_t low, int32_t high) {
     return (UINT64_MAX << low) & (UINT64_MAX >> (63 - high));
-}
-
-// Eight pixels, the first in the lowest byte.
-static inline uint64_t load_8_pixels(const uint8_t *pixels) {
-    uint64_t word = 0;
-    memcpy(&word, pixels, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
 }
 
 // The top bit of each byte that is not zero.
@@ -47,7 +24,7 @@ static inline uint64_t pixel_bits(const uint8_t *pixels, int32_t count) {
     int32_t i = 0;
     for (; i + 8 <= count; i += 8) {
         // The product gathers the eight top bits in its highest byte.
-        bits |= (walkable_bytes(load_8_pixels(pixels + i)) * UINT64_C(0x0002040810204081)) >> 56 << i;
+        bits |= (walkable_bytes(iso_load_little_64(pixels + i)) * UINT64_C(0x0002040810204081)) >> 56 << i;
     }
     for (; i < count; i++) {
         bits |= (uint64_t)(pixels[i] != 0) << i;
@@ -80,7 +57,7 @@ static inline bool is_blocked(const uint8_t *pixels, size_t pitch, iso_point siz
     }
     uint64_t any = 0;
     for (int32_t x = 0; x < BLOCK_WIDTH; x += 8) {
-        any |= load_8_pixels(columns + x);
+        any |= iso_load_little_64(columns + x);
     }
     return any == 0;
 }
@@ -112,9 +89,9 @@ static inline ISO_AVX2 int32_t count_blocked_avx2(const uint8_t *pixels, size_t 
         size_t offset = 0;
         for (int32_t row = 0; row < size.y; row++, offset += pitch) {
             // Hides the offset from the optimiser, which would keep an address for every load, most on the stack.
-            __asm__("" : "+r"(offset));
+            ISO_OPAQUE(offset);
             if (ahead != 0) {
-                __builtin_prefetch(pixels + ahead + offset);
+                ISO_PREFETCH(pixels + ahead + offset);
             }
             any =
                 _mm256_or_si256(any, _mm256_or_si256(load_vector(pixels + offset), load_vector(pixels + offset + 32)));

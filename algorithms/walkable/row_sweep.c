@@ -25,10 +25,10 @@ static ISO_ALWAYS_INLINE void offer_block(const iso_mask *mask, pixel_search *se
         }
         const uint64_t bits = reader.bits(iso_mask_row(mask, y) + corner.x, reader.size.x);
         if ((bits & before) != 0) {
-            search_offer(search, corner.x + highest_bit(bits & before), y);
+            search_offer(search, corner.x + iso_highest_bit(bits & before), y);
         }
         if ((bits & after) != 0) {
-            search_offer(search, corner.x + lowest_bit(bits & after), y);
+            search_offer(search, corner.x + iso_lowest_bit(bits & after), y);
         }
     }
 }
@@ -39,7 +39,7 @@ static ISO_ALWAYS_INLINE bool look_at_block(const iso_mask *mask, pixel_search *
                                             int32_t top) {
     const iso_point corner = {clamp(x, 0, mask->width - reader.size.x), top};
     const size_t pitch = (size_t)mask->width * (size_t)reader.spacing;
-    if (__builtin_expect(reader.count_blocked(iso_mask_row(mask, top) + corner.x, pitch, reader.size, 1, 0), 1)) {
+    if (ISO_LIKELY(reader.count_blocked(iso_mask_row(mask, top) + corner.x, pitch, reader.size, 1, 0))) {
         return false;
     }
     offer_block(mask, search, reader, corner);

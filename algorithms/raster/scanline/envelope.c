@@ -65,7 +65,7 @@ int32_t *iso_cells_of_tags(iso_cross_section section, const iso_workspace *work,
     const int32_t *listed = section.list->cells;
     int32_t *cells = work->cells;
     int8_t *shown = memset(work->shown, 0, (size_t)section.list->count + ISO_LIST_SLACK);
-#pragma GCC unroll 4
+    ISO_UNROLL(4)
     for (ptrdiff_t k = 0; k < count; k++) {
         const int32_t place = tags[k];
         cells[k] = listed[place];

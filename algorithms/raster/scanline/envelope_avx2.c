@@ -11,7 +11,6 @@
 
 #if ISO_HAS_AVX2
 
-#include <immintrin.h>
 #include <string.h>
 
 #define DEPTH_MARGIN 0x1p21F
@@ -25,7 +24,8 @@ enum {
 // ---- Packing the lanes of a mask to the front
 
 // For each mask, a byte for each of its lanes.
-#define LANE(mask, lane) ((uint64_t)((mask) >> (lane)&1) * (lane) << 8 * __builtin_popcount((mask) % (1U << (lane))))
+#define BITS_IN_BYTE(byte) (((byte)*UINT64_C(0x08040201) >> 3 & 0x11111111) % 15)
+#define LANE(mask, lane) ((uint64_t)((mask) >> (lane)&1) * (lane) << 8 * BITS_IN_BYTE((mask) % (1U << (lane))))
 #define CHOICE(m) (LANE(m, 1) | LANE(m, 2) | LANE(m, 3) | LANE(m, 4) | LANE(m, 5) | LANE(m, 6) | LANE(m, 7))
 #define CHOICES_4(m) CHOICE(m), CHOICE((m) + 1), CHOICE((m) + 2), CHOICE((m) + 3)
 #define CHOICES_16(m) CHOICES_4(m), CHOICES_4((m) + 4), CHOICES_4((m) + 8), CHOICES_4((m) + 12)
@@ -50,7 +50,7 @@ ISO_AVX2 static inline uint32_t mask_of(__m256i signs) {
 
 // Loops run over whole vectors. This is how many entries the last one has packed from beyond the end.
 ISO_AVX2 static inline ptrdiff_t surplus(uint32_t last_mask, ptrdiff_t count) {
-    return __builtin_popcount(last_mask >> ((size_t)(count - 1) % LANES + 1));
+    return iso_count_bits(last_mask >> ((size_t)(count - 1) % LANES + 1));
 }
 
 // ---- The steps
@@ -142,7 +142,7 @@ ISO_AVX2 static inline envelope sift(envelope row, uint8_t *masks) {
         pack(row.x + kept, x, shown);
         pack(row.depth + kept, depth, shown);
         pack(row.tags + kept, tags, shown);
-        kept += __builtin_popcount(shown);
+        kept += iso_count_bits(shown);
     }
     row.count = kept - surplus(masks[vectors - 1], row.count);
     return row;
@@ -183,7 +183,7 @@ ISO_AVX2 static inline int32_t list_set_bits(const uint8_t *masks, ptrdiff_t bit
         memcpy(&word, masks + first / 8, sizeof word);
         for (word = _bzhi_u64(word, (uint32_t)(bit_count - first < 64 ? bit_count - first : 64)); word != 0;
              word &= word - 1) {
-            places[count++] = (int32_t)first + __builtin_ctzll(word);
+            places[count++] = (int32_t)first + iso_lowest_bit(word);
         }
     }
     return count;
@@ -248,7 +248,7 @@ ISO_AVX2 static inline void pack_sites(iso_located_list *to, __m256i cells, __m2
     pack(to->cells + to->count, cells, mask);
     pack(to->x + to->count, x, mask);
     pack(to->y + to->count, y, mask);
-    to->count += __builtin_popcount(mask);
+    to->count += iso_count_bits(mask);
 }
 
 // A site that rounds onto the row goes both ways.

@@ -3,10 +3,7 @@
 
 #include "common/platform.h"
 
-#if ISO_HAS_AVX2
-#include <immintrin.h>
 #include <string.h>
-#endif
 
 enum {
     LINE = 16, // pixels in a cache line
@@ -82,10 +79,10 @@ ISO_AVX2 static ISO_ALWAYS_INLINE void expand_vectors(const iso_row_runs *runs, 
     const ptrdiff_t last = width - (width - head) % LINE;
     // Those go last, when their lines have arrived: a store that waits for memory holds up all later ones.
     if (head > 0) {
-        __builtin_prefetch(row);
+        ISO_PREFETCH(row);
     }
     if (last < width) {
-        __builtin_prefetch(row + last);
+        ISO_PREFETCH(row + last);
     }
     ptrdiff_t k = 0;
     _Alignas(64) int32_t starts[STRETCH + LANES];
@@ -102,7 +99,7 @@ ISO_AVX2 static ISO_ALWAYS_INLINE void expand_vectors(const iso_row_runs *runs, 
                 _mm256_stream_ps(pixels + x, low);
                 _mm256_stream_ps(pixels + x + LANES, high);
             } else {
-                __builtin_prefetch((const void *)((uintptr_t)(pixels + x) + STRETCH * sizeof *row));
+                ISO_PREFETCH((const void *)((uintptr_t)(pixels + x) + STRETCH * sizeof *row));
                 _mm256_store_ps(pixels + x, low);
                 _mm256_store_ps(pixels + x + LANES, high);
             }

@@ -2,7 +2,7 @@
 // next lies beyond the best pixel. A tile that is seen from outside and counts as a whole is settled by the 64 pixels
 // of one outline; any other by its rows of bits. With AVX2, a node or an outline takes eight multiply-adds, or fewer.
 #include "walkable/pixel_bits.h"
-#include "walkable/tiles.h"
+#include "walkable/tile_index/tiles.h"
 
 // A key is a lower bound of the squared distance, with a child's number in place of the lowest bits.
 #define CHILD_BITS (NODE_CHILDREN - 1)
@@ -73,10 +73,10 @@ static ISO_ALWAYS_INLINE bool scan_row(tile_search *search, const tile_rows *row
         bits &= low <= high ? ~bit_span(low, high) : UINT64_MAX;
     }
     if ((bits & rows->before) != 0) {
-        offer(search, (iso_point){rows->left + highest_bit(bits & rows->before), y});
+        offer(search, (iso_point){rows->left + iso_highest_bit(bits & rows->before), y});
     }
     if ((bits & rows->after) != 0) {
-        offer(search, (iso_point){rows->left + lowest_bit(bits & rows->after), y});
+        offer(search, (iso_point){rows->left + iso_lowest_bit(bits & rows->after), y});
     }
     return true;
 }
@@ -114,7 +114,7 @@ static ISO_ALWAYS_INLINE bool view_outline(const iso_tile_index *index, const ti
     if (sides == 0 || (!plain && (!encloses(search->pixels.window, box) || is_partly_hidden(search, box)))) {
         return false;
     }
-    const tile_side side = (tile_side)lowest_bit(sides);
+    const tile_side side = (tile_side)iso_lowest_bit(sides);
     const iso_point offset = {tile.x * TILE_SIDE - start.x, tile.y * TILE_SIDE - start.y};
     const int32_t across[] = {offset.x, 1 - TILE_SIDE - offset.x, offset.y, 1 - TILE_SIDE - offset.y};
     const int32_t along[] = {offset.y, offset.y, offset.x, offset.x};
@@ -160,7 +160,7 @@ static void visit_node(const iso_tile_index *index, tile_search *search, int32_t
     uint64_t keys[NODE_CHILDREN];
     int32_t count = 0;
     for (uint64_t rest = node->occupied; rest != 0; rest &= rest - 1) {
-        const int32_t child = lowest_bit(rest);
+        const int32_t child = iso_lowest_bit(rest);
         const iso_rect box = iso_rect_intersect(tile_child_box(node, child), search->pixels.window);
         const int64_t bound = iso_squared_distance(start, nearest_in_rect(box, start));
         keys[count] = (uint64_t)((bound & ~CHILD_BITS) | child);
@@ -271,11 +271,11 @@ static ISO_ALWAYS_INLINE ISO_AVX2 void visit_tile_avx2(const iso_tile_index *ind
     uint64_t rest = outline_matches(&distances, nearest);
     if (_mm256_cvtsi256_si32(nearest) < search->pixels.best_d2) {
         search->pixels.best_d2 = _mm256_cvtsi256_si32(nearest);
-        search->pixels.best = outline_pixel(&view, search->pixels.start, lowest_bit(rest));
+        search->pixels.best = outline_pixel(&view, search->pixels.start, iso_lowest_bit(rest));
         rest &= rest - 1;
     }
     for (; rest != 0; rest &= rest - 1) { // ties
-        offer(search, outline_pixel(&view, search->pixels.start, lowest_bit(rest)));
+        offer(search, outline_pixel(&view, search->pixels.start, iso_lowest_bit(rest)));
     }
 }
 
@@ -337,7 +337,7 @@ static ISO_ALWAYS_INLINE ISO_AVX2 void visit_children_avx2(const iso_tile_index 
 }
 
 static ISO_AVX2 void visit_plainly_avx2(const iso_tile_index *index, tile_search *search, int32_t level, iso_point at) {
-    if (__builtin_popcountll(tile_node_at(index, level, at)->occupied) <= FEW_CHILDREN) {
+    if (iso_count_bits(tile_node_at(index, level, at)->occupied) <= FEW_CHILDREN) {
         visit_children_avx2(index, search, level, at, (node_walk){visit_plainly_avx2, true, FEW_VECTORS});
     } else {
         visit_children_avx2(index, search, level, at, (node_walk){visit_plainly_avx2, true, VECTORS});

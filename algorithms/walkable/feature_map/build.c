@@ -70,12 +70,12 @@ static band_column *band_columns(const iso_feature_map *map, int32_t band) {
 // Rows from this row of the band to the nearest walkable pixel at or above it; NO_GAP or more if there is none.
 static ISO_ALWAYS_INLINE int32_t rows_up(band_column column, int32_t row) {
     const uint32_t bits = column.bits << (BAND_ROWS - 1 - row);
-    return bits != 0 ? __builtin_clz(bits) : row + 1 + column.gap_above;
+    return bits != 0 ? BAND_ROWS - 1 - iso_highest_bit(bits) : row + 1 + column.gap_above;
 }
 
 static ISO_ALWAYS_INLINE int32_t rows_down(band_column column, int32_t row) {
     const uint32_t bits = column.bits >> row;
-    return bits != 0 ? __builtin_ctz(bits) : BAND_ROWS - row + column.gap_below;
+    return bits != 0 ? iso_lowest_bit(bits) : BAND_ROWS - row + column.gap_below;
 }
 
 // Gathers eight rows at a time in bytes, and without a branch, which compilers turn into wide instructions.
@@ -350,7 +350,7 @@ static ISO_ALWAYS_INLINE uint64_t column_key(const band_column *columns, int32_t
 static iso_point look_up(const iso_feature_map *map, iso_point start) {
     const band_column *columns = band_columns(map, start.y / BAND_ROWS);
     const run_word word = row_words(map, start.y)[start.x / WORD_PIXELS];
-    const uint32_t later_runs = (uint32_t)__builtin_popcount(word.starts >> (start.x % WORD_PIXELS) >> 1);
+    const uint32_t later_runs = (uint32_t)iso_count_bits(word.starts >> (start.x % WORD_PIXELS) >> 1);
     const int32_t winner = map->winners[start.y / BAND_ROWS][word.through - 1 - later_runs];
     const uint64_t own = column_key(columns, start.x, start);
     const uint64_t other = column_key(columns, winner, start);

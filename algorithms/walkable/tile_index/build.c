@@ -1,10 +1,10 @@
 // Tiles of 64x64 bits, each with its outline from four sides, under a pyramid of bounding boxes with 64 children a
-// node. This file builds and updates it; tile_search.c searches it.
+// node. This file builds and updates it; search.c searches it.
 // Building reads the mask once, and an update only the tiles that it touches. Memory is 0.19 bytes a pixel: 1/8 for
 // the bits and 1/16 for the outlines.
 #include "common/allocate.h"
 #include "walkable/pixel_bits.h"
-#include "walkable/tiles.h"
+#include "walkable/tile_index/tiles.h"
 
 static const iso_rect empty_box = {INT16_MAX, INT16_MAX, INT16_MIN, INT16_MIN};
 
@@ -26,7 +26,7 @@ static uint64_t mark_columns(uint8_t *depths, uint64_t reached, uint64_t row, in
         memset(depths, depth, TILE_SIDE);
     } else {
         for (uint64_t rest = fresh; rest != 0; rest &= rest - 1) {
-            depths[lowest_bit(rest)] = (uint8_t)depth;
+            depths[iso_lowest_bit(rest)] = (uint8_t)depth;
         }
     }
     return reached | row;
@@ -44,7 +44,7 @@ static iso_rect trace_outline(tile_outline *outline, const uint64_t *rows, int32
         memset(outline, 0, sizeof *outline);
         return (iso_rect){0, 0, TILE_SIDE - 1, TILE_SIDE - 1};
     }
-    iso_rect box = {lowest_bit(columns), 0, highest_bit(columns), height - 1};
+    iso_rect box = {iso_lowest_bit(columns), 0, iso_highest_bit(columns), height - 1};
     while (rows[box.top] == 0) {
         box.top++;
     }
@@ -54,8 +54,8 @@ static iso_rect trace_outline(tile_outline *outline, const uint64_t *rows, int32
     memset(outline, NO_DEPTH, sizeof *outline);
     for (int32_t y = box.top; y <= box.bottom; y++) {
         if (rows[y] != 0) {
-            outline->depths[SIDE_LEFT][y] = (uint8_t)lowest_bit(rows[y]);
-            outline->depths[SIDE_RIGHT][y] = (uint8_t)(TILE_SIDE - 1 - highest_bit(rows[y]));
+            outline->depths[SIDE_LEFT][y] = (uint8_t)iso_lowest_bit(rows[y]);
+            outline->depths[SIDE_RIGHT][y] = (uint8_t)(TILE_SIDE - 1 - iso_highest_bit(rows[y]));
         }
     }
     uint64_t reached = 0;
@@ -155,7 +155,7 @@ static void read_tile_row(iso_tile_index *index, int32_t number, int32_t first_c
 static void list_few(tile_node *node) {
     uint64_t rest = node->occupied;
     for (int32_t i = 0; i < FEW_CHILDREN; i++, rest &= rest - 1) {
-        const int32_t child = lowest_bit(rest != 0 ? rest : ~node->occupied);
+        const int32_t child = iso_lowest_bit(rest != 0 ? rest : ~node->occupied);
         node->few_lows[i] = node->lows[child];
         node->few_highs[i] = node->highs[child];
         node->few_numbers[i] = (uint8_t)child;
