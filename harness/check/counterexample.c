@@ -28,20 +28,24 @@ static void write_guests(const Evidence *evidence, JsonWriter *json) {
         return;
     }
     json_open_array(json, "plugins");
-    for (char **path = guests->plugins; path != NULL && *path != NULL; path++) {
-        g_autofree char *absolute = g_canonicalize_filename(*path, NULL);
-        json_write_string(json, NULL, absolute);
+    for (char **word = guests->plugins; word != NULL && *word != NULL; word++) {
+        const char *path = plugin_file(*word);
+        g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+        g_autofree char *labelled = g_strdup_printf("%.*s%s", (int)(path - *word), *word, absolute);
+        json_write_string(json, NULL, labelled);
     }
     json_close_array(json);
+    json_write_string(json, "cflags", guests->cflags);
+    json_write_string(json, "build", guests->build);
+    g_autofree char *folder = g_get_current_dir();
+    json_write_string(json, "working_folder", folder);
     if (guests->commands != NULL) {
-        g_autofree char *folder = g_get_current_dir();
         json_open_array(json, "commands");
         for (char **line = guests->commands; *line != NULL; line++) {
             json_write_string(json, NULL, *line);
         }
         json_close_array(json);
         json_write_string(json, "contract", guests->contract);
-        json_write_string(json, "working_folder", folder);
     }
 }
 
@@ -169,7 +173,9 @@ static bool read_case(JsonValue *root, ProblemFinder *find, Counterexample *exam
     }
     example->strict = json_member(root, "strict", yajl_t_true) != NULL;
     example->guests.contract = optional_text(root, "contract");
-    example->working_folder = optional_text(root, "working_folder");
+    example->guests.cflags = optional_text(root, "cflags");
+    example->guests.build = optional_text(root, "build");
+    example->guests.folder = optional_text(root, "working_folder");
     const bool read =
         read_text_member(root, "variant", &example->variant, error) &&
         read_text_member(root, "against", &example->against, error) &&
@@ -216,7 +222,6 @@ void counterexample_clear(Counterexample *counterexample) {
     workload_free(counterexample->workload);
     g_free(counterexample->variant);
     g_free(counterexample->against);
-    g_free(counterexample->working_folder);
     guests_clear(&counterexample->guests);
     g_clear_pointer(&counterexample->threads, g_array_unref);
 }

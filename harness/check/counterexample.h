@@ -24,7 +24,6 @@ typedef struct Counterexample {
     bool strict;
     GArray *threads; // int32_t
     Guests guests;
-    char *working_folder; // in which the commands ran; may be NULL
 } Counterexample;
 
 // Takes the folder, or the path of its case.json.

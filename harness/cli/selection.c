@@ -46,7 +46,7 @@ static GStrv parse_flags(Selection *selection, Flags *flags, const Command *comm
     Guests *guests = &selection->guests;
     const GOptionEntry shared[] = {
         {"variant", 0, 0, many, &flags->variants, "The variants to run; see isobench list", "V,.."},
-        {"plugin", 0, 0, many, &guests->plugins, "Bring the variants of a plug-in; may be repeated", "FILE.so"},
+        PLUGIN_ENTRIES(guests, "Bring the variants of a .c, .cpp or .so file; may be repeated"),
         {"command", 0, 0, many, &guests->commands, "Bring a program as the variant \"command\"", "'PROGRAM ARGS'"},
         {"contract", 0, 0, one, &guests->contract, "The contract that --command claims (default: exact)", "C"},
         {"queries", 0, 0, one, &selection->query_file, "Take the queries from a file (default: seeded ones)", "FILE"},
@@ -82,6 +82,9 @@ static bool refuse_foreign_flags(const Selection *selection, int argc, char **ar
         if (foreign) {
             return FAIL(error, "--%s does not apply to %s", name, chosen->name);
         }
+    }
+    if ((selection->guests.cflags != NULL || selection->guests.build != NULL) && selection->guests.plugins == NULL) {
+        return FAIL(error, "--cflags and --build go with --plugin");
     }
     return selection->guests.contract == NULL || selection->guests.commands != NULL ||
            FAIL(error, "--contract goes with --command; to compare with a contract, use verify --against");

@@ -6,7 +6,15 @@ void guests_clear(Guests *guests) {
     g_strfreev(guests->plugins);
     g_strfreev(guests->commands);
     g_free(guests->contract);
+    g_free(guests->cflags);
+    g_free(guests->build);
+    g_free(guests->folder);
     *guests = (Guests){0};
+}
+
+const char *plugin_file(const char *word) {
+    const size_t length = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+    return length > 0 && word[length] == '=' && !g_file_test(word, G_FILE_TEST_EXISTS) ? word + length + 1 : word;
 }
 
 const Variant *roster_find(const GPtrArray *roster, const char *name, GError **error) {

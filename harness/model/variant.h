@@ -11,6 +11,15 @@ typedef enum Origin {
     ORIGIN_COMMAND, // its times are whole-process times
 } Origin;
 
+// One build of a plug-in. It lasts until the program ends.
+typedef struct Plugin {
+    char *source;   // the absolute path of the source file or library that was given
+    char *library;  // what workers load: a private file, which no later build replaces
+    char *checksum; // of that
+    char *recipe;   // the command that built it; NULL if it came built
+    char *compiler; // its name and version; NULL unless isobench compiled it
+} Plugin;
+
 typedef struct Variant {
     const Problem *problem;
     char *name;     // unique in its roster
@@ -18,18 +27,28 @@ typedef struct Variant {
     char *summary;
     const Contract *contract;
     Origin origin;
-    char *source; // the absolute path of a plug-in or peer, or a command line; NULL if built in
+    char *source;         // the absolute path of a plug-in or peer, or a command line; NULL if built in
+    const Plugin *plugin; // NULL for a built-in variant or a command
 } Variant;
 
 // What users bring. Either list may be NULL.
 typedef struct Guests {
-    GStrv plugins;
+    GStrv plugins; // each FILE or LABEL=FILE
     GStrv commands;
     char *contract; // of the commands; NULL for exact
+    char *cflags;   // for plug-ins that are source files; may be NULL
+    char *build;    // a shell command that makes the plug-ins; may be NULL
+    char *folder;   // in which both apply; NULL for the current one
+    // Not owned, and mostly NULL: what a check needs of the compilation of source files.
+    const char *const *extra_flags;
+    const char *c_compiler, *cxx_compiler; // in place of CC and CXX
 } Guests;
 
 void guests_clear(Guests *guests);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Guests, guests_clear)
+
+// The FILE of one of the guests' plug-ins. It points into `word`, so that "LABEL=" is what comes before.
+const char *plugin_file(const char *word);
 
 // A roster is an array of Variants. On failure, the error lists the right names.
 const Variant *roster_find(const GPtrArray *roster, const char *name, GError **error);

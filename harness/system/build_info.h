@@ -16,4 +16,8 @@ extern const BuildInfo build_info;
 // The absolute form of a path that is relative to the running program's folder. For g_free.
 char *beside_program(const char *relative);
 
+// The folder that holds isobench/plugin.h: of the installation that this program is part of, or else of the checkout
+// that it was built from. For g_free.
+char *include_folder(void);
+
 #endif

@@ -1,6 +1,7 @@
 #include "harness/system/process.h"
 
 #include "datasets/common/output.h"
+#include "harness/system/terminal.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -18,6 +19,21 @@ void process_remove_on_signal(const char *path, bool listed) {
             temporary_paths[i] = listed ? path : NULL;
             return;
         }
+    }
+}
+
+static char *scratch_root;
+static pid_t scratch_owner;
+
+// Through rm, as a signal handler may start a program but not read a folder.
+static void remove_scratch(void) {
+    const pid_t child = scratch_owner == getpid() ? fork() : -1;
+    if (child == 0) {
+        execl("/bin/rm", "rm", "-rf", "--", scratch_root, (char *)NULL);
+        _exit(EXIT_FAILURE);
+    }
+    if (child > 0) {
+        waitpid(child, NULL, 0);
     }
 }
 
@@ -56,8 +72,31 @@ static void end_on_signal(int number) {
             }
         }
     }
+    remove_scratch();
     signal(number, SIG_DFL);
     raise(number);
+}
+
+static void clear_scratch(void) {
+    if (scratch_owner == getpid()) {
+        end_descendants();
+        remove_folder(scratch_root);
+    }
+}
+
+char *process_scratch_folder(GError **error) {
+    static unsigned count;
+    if (scratch_root == NULL) {
+        g_autofree char *made = g_dir_make_tmp("isobench-XXXXXX", error);
+        if (made == NULL) {
+            return NULL;
+        }
+        scratch_root = g_canonicalize_filename(made, NULL);
+        scratch_owner = getpid();
+        atexit(clear_scratch);
+    }
+    g_autofree char *folder = g_strdup_printf("%s/%u", scratch_root, ++count);
+    return make_folder(folder, error) ? g_steal_pointer(&folder) : NULL;
 }
 
 void process_guard_descendants(void) {
@@ -89,6 +128,32 @@ static void set_up_child(void *unused) {
     signal(SIGPIPE, SIG_DFL);
     // Shrinking a crash repeats it hundreds of times.
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+static void set_up_tool(void *output) {
+    process_end_with_parent(NULL);
+    signal(SIGPIPE, SIG_DFL);
+    if (output == NULL) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+}
+
+bool process_run(const char *const *argv, const char *folder, const char *const *settings, char **output,
+                 GError **error) {
+    g_auto(GStrv) environment = g_get_environ();
+    for (; settings != NULL && *settings != NULL; settings += 2) {
+        environment = g_environ_setenv(environment, settings[0], settings[1], TRUE);
+    }
+    progress_clear();
+    int status = 0;
+    g_autoptr(GError) cause = NULL;
+    if (!g_spawn_sync(folder, (char **)argv, environment, G_SPAWN_SEARCH_PATH, set_up_tool, output, output, NULL,
+                      &status, &cause)) {
+        return cause->code == G_SPAWN_ERROR_NOENT ? FAIL(error, "%s is not installed", argv[0])
+                                                  : FAIL(error, "%s", cause->message);
+    }
+    return status == 0 || FAIL(error, "%s %s %d", argv[0], WIFEXITED(status) ? "exited with" : "was ended by signal",
+                               WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
 }
 
 pid_t process_start(const char *const *argv, const char *const *environment, int socket, int chatter, GError **error) {

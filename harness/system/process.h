@@ -19,6 +19,15 @@ void process_guard_descendants(void);
 // Adds a file or an empty folder to those, or takes it off. The path must stay valid; NULL is ignored.
 void process_remove_on_signal(const char *path, bool listed);
 
+// Makes a new private folder, which is removed with all that it holds at exit and on those signals. For g_free.
+char *process_scratch_folder(GError **error);
+
+// Runs a program in `folder` (NULL for the current one) to its end, and fails unless it exits with 0. `settings` holds
+// environment variables as NAME, VALUE, ..., and may be NULL. Its errors show as they are. So does what it prints, on
+// standard error too, unless `output` takes that, for g_free.
+bool process_run(const char *const *argv, const char *folder, const char *const *settings, char **output,
+                 GError **error);
+
 // Starts a process as the leader of its own group, with `socket` as WORKER_SOCKET and `chatter` as both outputs.
 // Returns 0 with an error.
 pid_t process_start(const char *const *argv, const char *const *environment, int socket, int chatter, GError **error);

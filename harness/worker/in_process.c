@@ -32,7 +32,8 @@ static bool load(Host *host, const Workload *workload) {
 
 Answers *answer_in_process(const Variant *variant, const Workload *workload, int32_t threads, Fault *fault) {
     g_autoptr(GError) error = NULL;
-    const iso_variant *code = load_variant(variant->problem, variant->own_name, variant->source, &error);
+    const char *library = variant->plugin != NULL ? variant->plugin->library : NULL;
+    const iso_variant *code = load_variant(variant->problem, variant->own_name, library, &error);
     if (code == NULL) {
         fault_set(fault, FAULT_HARNESS, "%s", error->message);
         return NULL;

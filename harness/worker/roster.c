@@ -3,6 +3,7 @@
 #include "datasets/common/source.h"
 #include "harness/system/build_info.h"
 #include "harness/system/words.h"
+#include "harness/worker/build.h"
 #include "harness/worker/worker.h"
 
 static void variant_free(void *data) {
@@ -32,13 +33,32 @@ static bool add_variant(GPtrArray *roster, const Problem *problem, const iso_var
     return true;
 }
 
-static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *path, Origin origin, GError **error) {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_auto(GStrv) fields = worker_describe(problem, absolute, error);
+// A label names a plug-in's only variant, and stands before the names of several: head, or head:pack and head:unpack.
+static void label_variant(Variant *variant, const char *label, bool alone) {
+    g_free(variant->name);
+    variant->name = alone ? g_strdup(label) : g_strconcat(label, ":", variant->own_name, NULL);
+}
+
+static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *word, const Guests *guests, Origin origin,
+                       GError **error) {
+    const char *path = plugin_file(word);
+    const Plugin *plugin = plugin_build(path, guests, error);
+    if (plugin == NULL) {
+        return false;
+    }
+    g_autofree char *label = path > word ? g_strndup(word, (size_t)(path - word) - 1) : NULL;
+    g_auto(GStrv) fields = worker_describe(problem, plugin->library, error);
     bool added = fields != NULL;
     for (char **field = fields; added && *field != NULL; field += DESCRIPTION_FIELDS) {
-        const iso_variant variant = {.name = field[0], .contract = field[1], .summary = field[2]};
-        added = add_variant(roster, problem, &variant, origin, absolute, error);
+        const iso_variant described = {.name = field[0], .contract = field[1], .summary = field[2]};
+        added = add_variant(roster, problem, &described, origin, plugin->source, error);
+        if (added) {
+            Variant *variant = roster->pdata[roster->len - 1];
+            variant->plugin = plugin;
+            if (label != NULL) {
+                label_variant(variant, label, fields[DESCRIPTION_FIELDS] == NULL);
+            }
+        }
     }
     if (!added) {
         g_prefix_error(error, "%s: ", path);
@@ -59,7 +79,8 @@ static void add_peers(GPtrArray *roster, const Problem *problem) {
     for (guint i = 0; paths != NULL && i < paths->len; i++) {
         g_autofree char *file = g_path_get_basename(paths->pdata[i]);
         g_autoptr(GError) error = NULL;
-        if (g_str_has_prefix(file, prefix) && !add_plugin(roster, problem, paths->pdata[i], ORIGIN_PEER, &error)) {
+        if (g_str_has_prefix(file, prefix) &&
+            !add_plugin(roster, problem, paths->pdata[i], &(Guests){0}, ORIGIN_PEER, &error)) {
             warn_user("a peer is left out: %s", error->message);
         }
     }
@@ -93,13 +114,13 @@ static bool name_is_taken(const GPtrArray *roster, guint before, const char *nam
 static void make_names_unique(GPtrArray *roster) {
     for (guint i = 0; i < roster->len; i++) {
         Variant *variant = roster->pdata[i];
+        g_autofree char *wanted = g_strdup(variant->name);
         for (unsigned number = 2; name_is_taken(roster, i, variant->name); number++) {
             g_free(variant->name);
-            variant->name = g_strdup_printf("%s-%u", variant->own_name, number);
+            variant->name = g_strdup_printf("%s-%u", wanted, number);
         }
-        if (variant->origin == ORIGIN_PLUGIN && !g_str_equal(variant->name, variant->own_name)) {
-            warn_user("%s: the name %s is taken, so this variant is called %s", variant->source, variant->own_name,
-                      variant->name);
+        if (variant->origin == ORIGIN_PLUGIN && !g_str_equal(variant->name, wanted)) {
+            warn_user("%s: the name %s is taken, so this variant is called %s", variant->source, wanted, variant->name);
         }
     }
 }
@@ -113,7 +134,7 @@ GPtrArray *roster_new(const Problem *problem, const Guests *guests, GError **err
     }
     add_peers(roster, problem);
     for (char **path = guests->plugins; path != NULL && *path != NULL; path++) {
-        if (!add_plugin(roster, problem, *path, ORIGIN_PLUGIN, error)) {
+        if (!add_plugin(roster, problem, *path, guests, ORIGIN_PLUGIN, error)) {
             return NULL;
         }
     }

@@ -115,7 +115,7 @@ bool worker_load(Worker *worker, const Workload *workload, double timeout) {
     worker->workload = workload;
     weigh(workload, &worker->input_bytes, &worker->answer_capacity);
     worker->channel.timeout = timeout > 0 ? timeout : default_timeout(workload);
-    const char *plugin = variant->source != NULL && !is_command(worker) ? variant->source : "";
+    const char *plugin = variant->plugin != NULL ? variant->plugin->library : "";
     if (worker->channel.process == 0 && !channel_open(&worker->channel, variant->problem, variant->own_name, plugin)) {
         return false;
     }

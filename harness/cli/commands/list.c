@@ -33,7 +33,7 @@ static bool list_problem(const Problem *problem, const Guests *guests, GError **
 static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
     g_auto(Guests) guests = {0};
     const GOptionEntry entries[] = {
-        {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &guests.plugins, "Also list a plug-in's variants", "FILE.so"},
+        PLUGIN_ENTRIES(&guests, "Also list the variants of a .c, .cpp or .so file"),
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) arguments = cli_parse(command, entries, argc, argv, 0, 1, error);
@@ -45,7 +45,7 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         return problem != NULL && list_problem(problem, &guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
     }
     if (guests.plugins != NULL) {
-        set_error(error, "--plugin needs a problem to go with, as in: isobench list walkable --plugin FILE.so");
+        set_error(error, "--plugin needs a problem to go with, as in: isobench list walkable --plugin FILE");
         return EXIT_BAD_INPUT;
     }
     for (const Problem *const *problem = problems; *problem != NULL; problem++) {

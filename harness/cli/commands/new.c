@@ -16,13 +16,6 @@ static bool check_name(const Problem *problem, const char *name, GError **error)
                               FAIL(error, "%s already has a variant called %s", problem->name, name));
 }
 
-// Of the installation that this program is part of, or else of the checkout that it was built from.
-static char *include_folder(void) {
-    g_autofree char *installed = beside_program(build_info.include_folder);
-    g_autofree char *header = g_build_filename(installed, "isobench/plugin.h", NULL);
-    return g_file_test(header, G_FILE_TEST_EXISTS) ? g_steal_pointer(&installed) : g_strdup(build_info.source_headers);
-}
-
 static bool write_template(const char *asset, const char *name, const char *path, GError **error) {
     g_autofree char *headers = include_folder();
     g_autoptr(GString) text = g_string_new(asset_text(asset));

@@ -23,18 +23,50 @@ static void replay_flags_clear(ReplayFlags *flags) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReplayFlags, replay_flags_clear)
 
+static bool share_a_label(const char *a, const char *b) {
+    const size_t length = (size_t)(plugin_file(a) - a);
+    return length > 0 && strncmp(a, b, length) == 0;
+}
+
+// Plug-ins with labels, such as head=FILE, take only the places of the stored ones with those labels.
+static GStrv replace_plugins(GStrv stored, GStrv given) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (; given != NULL && plugin_file(*given) != *given && stored != NULL && *stored != NULL; stored++) {
+        bool replaced = false;
+        for (char **word = given; *word != NULL; word++) {
+            replaced = replaced || share_a_label(*word, *stored);
+        }
+        if (!replaced) {
+            g_strv_builder_add(words, *stored);
+        }
+    }
+    for (; given != NULL && *given != NULL; given++) {
+        g_strv_builder_add(words, *given);
+    }
+    return g_strv_builder_end(words);
+}
+
 static GPtrArray *gather_roster(const Counterexample *example, const ReplayFlags *flags, GError **error) {
     const Problem *problem = example->workload->problem;
+    Guests guests = example->guests;
     if (flags->guests.plugins != NULL || flags->guests.commands != NULL) {
-        Guests guests = flags->guests;
-        guests.contract = example->guests.contract;
+        g_auto(GStrv) plugins = replace_plugins(guests.plugins, flags->guests.plugins);
+        guests.plugins = plugins;
+        guests.commands = flags->guests.commands;
+        guests.cflags = flags->guests.cflags != NULL ? flags->guests.cflags : guests.cflags;
+        guests.build = flags->guests.build;
+        guests.folder = NULL;
         return roster_new(problem, &guests, error);
     }
-    // The commands may name files from there.
-    if (example->guests.commands != NULL && example->working_folder != NULL && chdir(example->working_folder) != 0) {
-        warn_user("%s, where the command ran, is gone; it runs here instead", example->working_folder);
+    if (flags->guests.cflags != NULL || flags->guests.build != NULL) {
+        set_error(error, "--cflags and --build go with --plugin");
+        return NULL;
     }
-    GPtrArray *roster = roster_new(problem, &example->guests, error);
+    // The commands may name files from there.
+    if (guests.commands != NULL && guests.folder != NULL && chdir(guests.folder) != 0) {
+        warn_user("%s, where the command ran, is gone; it runs here instead", guests.folder);
+    }
+    GPtrArray *roster = roster_new(problem, &guests, error);
     g_prefix_error(error, "what the counterexample ran is not there (give --plugin or --command): ");
     return roster;
 }
@@ -113,7 +145,7 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
     const GOptionEntry entries[] = {
         {"in-process", 0, 0, G_OPTION_ARG_NONE, &flags.in_process, "Run the variant once, here, for a debugger", NULL},
         {"variant", 0, 0, G_OPTION_ARG_FILENAME, &flags.variant, "Run this variant instead of the stored one", "V"},
-        {"plugin", 0, 0, many, &flags.guests.plugins, "Load this plug-in instead of what is stored", "FILE.so"},
+        PLUGIN_ENTRIES(&flags.guests, "Load this plug-in instead of what is stored"),
         {"command", 0, 0, many, &flags.guests.commands, "Run this program instead of what is stored", "'PROGRAM ARGS'"},
         {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &flags.timeout, "Longest wait for the variant (default: 10)",
          "SECONDS"},

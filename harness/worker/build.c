@@ -1,0 +1,221 @@
+#include "harness/worker/build.h"
+
+#include "datasets/common/output.h"
+#include "datasets/common/source.h"
+#include "harness/system/build_info.h"
+#include "harness/system/process.h"
+#include "harness/system/words.h"
+
+#include <glob.h>
+#include <unistd.h>
+
+// Contracts round after every operation, which a fused multiply-add does not. Hidden and symbolic, a user's own crc32
+// is not replaced by that of the zlib in this program. Code that no variant reaches is dropped, with all that it calls.
+static const char *const usual_flags[] = {"-O2",
+                                          "-g",
+                                          "-ffp-contract=off",
+                                          "-shared",
+                                          "-fPIC",
+                                          "-fvisibility=hidden",
+                                          "-ffunction-sections",
+                                          "-Wl,-Bsymbolic,--gc-sections",
+                                          NULL};
+
+static bool is_cxx_file(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension != NULL && g_strv_contains((const char *[]){".cpp", ".cc", ".cxx", ".c++", ".C", NULL}, extension);
+}
+
+bool is_source_file(const char *path) {
+    return g_str_has_suffix(path, ".c") || is_cxx_file(path);
+}
+
+// The flags, with patterns such as src/*.c matched in the folder.
+static bool add_user_flags(GStrvBuilder *builder, const char *cflags, const char *folder, GError **error) {
+    g_auto(GStrv) words = NULL;
+    if (cflags != NULL && cflags[strspn(cflags, " \t\n")] != '\0' && !g_shell_parse_argv(cflags, NULL, &words, error)) {
+        g_prefix_error(error, "--cflags: ");
+        return false;
+    }
+    g_autoptr(GString) prefix = g_string_new(NULL);
+    for (const char *letter = folder; *letter != '\0'; letter++) {
+        g_string_append_printf(prefix, "%s%c", strchr("*?[\\", *letter) != NULL ? "\\" : "", *letter);
+    }
+    for (char **word = words; word != NULL && *word != NULL; word++) {
+        const bool relative = !g_path_is_absolute(*word);
+        g_autofree char *pattern = relative ? g_strconcat(prefix->str, "/", *word, NULL) : g_strdup(*word);
+        glob_t found = {0};
+        if (**word == '-' || strpbrk(*word, "*?[") == NULL || glob(pattern, 0, NULL, &found) != 0) {
+            g_strv_builder_add(builder, *word);
+        }
+        for (size_t i = 0; i < found.gl_pathc; i++) {
+            g_strv_builder_add(builder, found.gl_pathv[i] + (relative ? strlen(folder) + 1 : 0));
+        }
+        globfree(&found);
+    }
+    return true;
+}
+
+// The source and what follows it: libraries must come after the code that needs them.
+static GStrv list_operands(const char *path, const Guests *guests, const char *folder, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *no_flag = g_strconcat(*path == '-' || *path == '@' ? "./" : "", path, NULL);
+    g_strv_builder_add(builder, no_flag);
+    if (!add_user_flags(builder, guests->cflags, folder, error)) {
+        return NULL;
+    }
+    if (guests->extra_flags != NULL) {
+        g_strv_builder_addv(builder, (const char **)guests->extra_flags);
+    }
+    g_strv_builder_add(builder, "-lm");
+    return g_strv_builder_end(builder);
+}
+
+static GStrv choose_compiler(const Guests *guests, bool cxx, GError **error) {
+    const char *variable = cxx ? "CXX" : "CC";
+    const char *line = cxx ? guests->cxx_compiler : guests->c_compiler;
+    line = line != NULL ? line : g_getenv(variable);
+    line = line != NULL && *line != '\0' ? line : cxx ? "c++" : "cc";
+    GStrv words = NULL;
+    if (!g_shell_parse_argv(line, NULL, &words, error)) {
+        g_prefix_error(error, "%s: ", variable);
+    }
+    return words;
+}
+
+static char *compiler_version(GStrv compiler, const char *folder, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)compiler);
+    g_strv_builder_add(builder, "--version");
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_autofree char *text = NULL;
+    const bool ran = process_run((const char *const *)argv, folder, NULL, &text, error);
+    g_prefix_error(error, "it needs a compiler, which CC or CXX can name: ");
+    return ran ? g_strndup(text, strcspn(text, "\n")) : NULL;
+}
+
+static bool compile(Plugin *plugin, const char *path, const Guests *guests, const char *folder, GError **error) {
+    g_auto(GStrv) operands = list_operands(path, guests, folder, error);
+    bool cxx = false;
+    for (char **word = operands; word != NULL && *word != NULL; word++) {
+        cxx = cxx || (**word != '-' && is_cxx_file(*word));
+    }
+    g_auto(GStrv) compiler = operands != NULL ? choose_compiler(guests, cxx, error) : NULL;
+    plugin->compiler = compiler != NULL ? compiler_version(compiler, folder, error) : NULL;
+    if (plugin->compiler == NULL) {
+        return false;
+    }
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)compiler);
+    g_strv_builder_addv(builder, (const char **)usual_flags);
+    for (char **word = operands; *word != NULL; word++) {
+        const char *previous = word > operands ? word[-1] : "";
+        if (word > operands && g_str_equal(*word, operands[0])) {
+            continue; // a pattern matched the plug-in itself
+        }
+        // A C++ compiler would take a .c file for C++.
+        if (cxx && **word != '-' && g_str_has_suffix(*word, ".c") && !g_str_equal(previous, "-include")) {
+            g_strv_builder_add_many(builder, "-xc", *word, "-xnone", NULL);
+        } else {
+            g_strv_builder_add(builder, *word);
+        }
+    }
+    g_auto(GStrv) recipe = g_strv_builder_end(builder);
+    plugin->recipe = quote_words((const char *const *)recipe);
+    // Where this machine keeps things is no part of the recipe.
+    g_autofree char *headers = include_folder();
+    g_strv_builder_addv(builder, (const char **)recipe);
+    g_strv_builder_add_many(builder, "-I", headers, "-o", plugin->library, NULL);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    if (!process_run((const char *const *)argv, folder, NULL, NULL, NULL)) {
+        return FAIL(error, "it does not compile with: %s", plugin->recipe);
+    }
+    return true;
+}
+
+static bool run_own_build(const char *command, const char *folder, GError **error) {
+    g_autofree char *headers = include_folder();
+    const char *const settings[] = {"ISOBENCH_INCLUDE_DIR", headers, NULL};
+    return process_run((const char *[]){"sh", "-c", command, NULL}, folder, settings, NULL, NULL) ||
+           FAIL(error, "--build failed: %s", command);
+}
+
+// A library that finds others through $ORIGIN needs its surroundings. This links to them from `root`, and returns the
+// library's place among the links.
+static char *mirror_surroundings(const char *path, const char *root) {
+    for (const char *slash = path; slash != NULL; slash = strchr(slash + 1, '/')) {
+        g_autofree char *folder = g_strndup(path, (size_t)(slash - path) + 1);
+        g_autofree char *mirror = g_build_filename(root, folder, NULL);
+        g_autofree char *on_the_way = g_strndup(path, strlen(folder) + strcspn(slash + 1, "/"));
+        g_autoptr(GPtrArray) entries = make_folder(mirror, NULL) ? list_folder(folder, NULL) : NULL;
+        for (guint i = 0; entries != NULL && i < entries->len; i++) {
+            g_autofree char *link = g_build_filename(root, entries->pdata[i], NULL);
+            if (!g_str_equal(entries->pdata[i], on_the_way) && symlink(entries->pdata[i], link) != 0) {
+                break; // loading will name what is missing
+            }
+        }
+    }
+    return g_build_filename(root, path, NULL);
+}
+
+static bool make_library(Plugin *plugin, const char *path, const Guests *guests, const char *folder, GError **error) {
+    const bool compiled = is_source_file(path);
+    if (guests->build != NULL && compiled) {
+        return FAIL(error, "with --build, --plugin names the library that the build makes, not a source file");
+    }
+    if (!g_file_test(plugin->source, G_FILE_TEST_IS_REGULAR)) {
+        return FAIL(error, "no such file%s", guests->build != NULL ? " after --build" : "");
+    }
+    g_autofree char *scratch = process_scratch_folder(error);
+    if (scratch == NULL) {
+        return false;
+    }
+    g_autofree char *name = g_path_get_basename(path);
+    plugin->library = g_strconcat(scratch, "/", name, compiled ? ".so" : "", NULL);
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    if ((compiled && !compile(plugin, path, guests, folder, error)) ||
+        !g_file_get_contents(compiled ? plugin->library : plugin->source, &bytes, &length, error)) {
+        return false;
+    }
+    plugin->checksum = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, length);
+    if (compiled) {
+        return true;
+    }
+    if (memmem(bytes, length, "$ORIGIN", 7) != NULL || memmem(bytes, length, "${ORIGIN}", 9) != NULL) {
+        g_free(plugin->library);
+        plugin->library = mirror_surroundings(plugin->source, scratch);
+    }
+    plugin->recipe = g_strdup(guests->build);
+    return write_file(plugin->library, bytes, length, error);
+}
+
+const Plugin *plugin_build(const char *path, const Guests *guests, GError **error) {
+    static GHashTable *done; // by request: Plugins, and the guests' own builds
+    done = done != NULL ? done : g_hash_table_new(g_str_hash, g_str_equal);
+    const bool has_folder = guests->folder != NULL && g_file_test(guests->folder, G_FILE_TEST_IS_DIR);
+    g_autofree char *folder = g_canonicalize_filename(has_folder ? guests->folder : ".", NULL);
+    g_autofree char *build = g_strjoin("\n", "build", folder, guests->build, NULL);
+    if (guests->build != NULL && !is_source_file(path) && !g_hash_table_contains(done, build)) {
+        if (!run_own_build(guests->build, folder, error)) {
+            return NULL;
+        }
+        g_hash_table_add(done, g_steal_pointer(&build));
+    }
+    g_autofree char *extra = guests->extra_flags != NULL ? quote_words(guests->extra_flags) : g_strdup("");
+    g_autofree char *request = g_strjoin("\n", path, folder, extra, guests->cflags, NULL);
+    Plugin *plugin = g_hash_table_lookup(done, request);
+    if (plugin == NULL) {
+        plugin = g_new0(Plugin, 1);
+        plugin->source = g_canonicalize_filename(path, folder);
+        const bool made = make_library(plugin, path, guests, folder, error);
+        g_prefix_error(error, "%s: ", path);
+        if (!made) {
+            g_clear_pointer(&plugin->checksum, g_free);
+        }
+        g_hash_table_insert(done, g_steal_pointer(&request), plugin);
+    } else if (plugin->checksum == NULL) {
+        set_error(error, "%s: it could not be built", path);
+    }
+    return plugin->checksum != NULL ? plugin : NULL;
+}
