@@ -1,0 +1,125 @@
+// Old against new, for any function from bytes to bytes. This is a whole plug-in, in C or C++:
+//
+//     #include <isobench/function.h>
+//     ISO_FUNCTION(old_crc, input, output) { uint32_t crc = old_crc32(input.data, input.size); ISO_WRITE(output, crc);
+//     } ISO_FUNCTION(new_crc, input, output) { uint32_t crc = new_crc32(input.data, input.size); ISO_WRITE(output,
+//     crc); }
+//
+// `isobench verify function [FILE...] --plugin crc.c` holds each to the first. It links against nothing.
+// For a function that takes sizes, pitches or modes, see problem.h.
+#ifndef ISOBENCH_FUNCTION_H
+#define ISOBENCH_FUNCTION_H
+
+#include "isobench/base.h"
+
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct iso_bytes {
+    const uint8_t *data;
+    size_t size;
+} iso_bytes;
+
+// Where an answer goes. It starts empty, at an address aligned to 64 bytes. Only isobench makes one.
+typedef struct iso_output iso_output;
+struct iso_output {
+    uint8_t *data;
+    size_t size; // lower it to give back what was reserved and not used
+    size_t capacity;
+    bool rejected;
+    void (*grow)(iso_output *output, size_t more);
+};
+
+// Adds `size` bytes to the answer and returns them, for you to write every one. The next addition may move them.
+static inline uint8_t *iso_reserve(iso_output *output, size_t size) {
+    if (size > output->capacity - output->size) {
+        output->grow(output, size);
+    }
+    output->size += size;
+    return output->data + output->size - size;
+}
+
+// Adds a copy of these bytes, and returns it.
+static inline uint8_t *iso_write(iso_output *output, const void *bytes, size_t size) {
+    uint8_t *copy = iso_reserve(output, size);
+    return size > 0 ? (uint8_t *)memcpy(copy, bytes, size) : copy;
+}
+
+// Adds the bytes of a variable, which must have no padding.
+#define ISO_WRITE(output, variable) iso_write(output, &(variable), sizeof(variable))
+
+// Says that the input is malformed. What the reference rejects is set aside; no other variant may reject more.
+static inline void iso_reject(iso_output *output) {
+    output->rejected = true;
+}
+
+// Defines a variant of the problem `function`. A body follows, in which `input` is an iso_bytes and `output` an
+// iso_output pointer.
+#define ISO_FUNCTION(name, input, output)                                                              \
+    static void iso_function_##name(iso_bytes input, iso_output *output);                              \
+    static void iso_answer_function_##name(const void *iso_state, void *iso_scratch ISO_UNUSED,        \
+                                           const void *iso_query ISO_UNUSED, iso_output *iso_answer) { \
+        iso_function_##name(*(const iso_bytes *)iso_state, iso_answer);                                \
+    }                                                                                                  \
+    ISO_DEFINE_SOLVER(function, name, )                                                                \
+    static void iso_function_##name(iso_bytes input ISO_UNUSED, iso_output *output ISO_UNUSED)
+
+// ---- What the macros define. Members after `answer` are the options of ISO_PREPARED_VARIANT, in problem.h.
+
+typedef struct iso_solver {
+    size_t struct_size; // later versions add members at the end
+    const char *problem, *identifier;
+    // Runs on several threads at once, and must change neither the state nor the query.
+    void (*answer)(const void *state, void *scratch, const void *query, iso_output *output);
+
+    const char *name;     // default: the identifier
+    const char *contract; // default: the problem's first; "none" for an approximation
+    const char *summary;
+    // As in iso_variant. Without `prepare`, the state is the input.
+    iso_status (*prepare)(const void *input, const iso_context *context, void **state);
+    void (*release)(void *state);
+    iso_status (*create_scratch)(const void *state, const iso_context *context, void **scratch);
+    void (*release_scratch)(void *scratch);
+} iso_solver;
+
+// A plug-in's definitions join a list as it is loaded. Each entry has one of the two.
+typedef struct iso_entry {
+    const struct iso_problem *problem;
+    const iso_solver *solver;
+    const char *file;
+    int place; // in that file
+    struct iso_entry *next;
+} iso_entry;
+
+__attribute__((weak, visibility("default"))) iso_entry *isobench_entries;
+
+#define ISO_UNUSED __attribute__((unused))
+
+#define ISO_ENTER(tag, problem, solver)                                       \
+    __attribute__((constructor)) static void iso_enter_##tag(void) {          \
+        static iso_entry entry = {problem, solver, __FILE__, __COUNTER__, 0}; \
+        entry.next = isobench_entries;                                        \
+        isobench_entries = &entry;                                            \
+    }
+
+// C++ compilers would warn of every option that is left out.
+#define ISO_WITH_DEFAULTS(...)                                                                        \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
+        __VA_ARGS__ _Pragma("GCC diagnostic pop")
+
+#define ISO_DEFINE_SOLVER(of, called, ...)                                                                        \
+    ISO_WITH_DEFAULTS(static const iso_solver iso_solver_##of##_##called = {.struct_size = sizeof(iso_solver),    \
+                                                                            .problem = #of,                       \
+                                                                            .identifier = #called,                \
+                                                                            .answer = iso_answer_##of##_##called, \
+                                                                            __VA_ARGS__};)                        \
+    ISO_ENTER(of##_##called, 0, &iso_solver_##of##_##called)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
