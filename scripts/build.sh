@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 packages=(build-essential cmake pkg-config gnuplot-nox libbenchmark-dev libcsv-dev libglib2.0-dev libhwloc-dev
-    libpng-dev libqhull-dev libyajl-dev zlib1g-dev)
+    libpng-dev libqhull-dev libyajl-dev libzstd-dev zlib1g-dev)
 case "$*" in
 "") ;;
 --peers) packages+=(libboost-graph-dev libnanoflann-dev libopencv-imgproc-dev) ;;

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -149,6 +150,12 @@ char *read_bytes(const char *path, size_t *length, GError **error) {
     return array_steal(&bytes);
 }
 
+size_t read_start(const char *path, void *buffer, size_t capacity) {
+    g_autoptr(Source) source = source_open(path, NULL);
+    size_t length = 0;
+    return source != NULL && source_read(source, buffer, capacity, &length, NULL) ? length : 0;
+}
+
 size_t byte_order_mark_length(const char *bytes, size_t length) {
     return length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
@@ -177,6 +184,11 @@ bool has_extension(const char *path, const char *extension) {
         lower[strlen(lower) - strlen(".gz")] = '\0';
     }
     return g_str_has_suffix(lower, extension);
+}
+
+char *absolute_path(const char *path) {
+    char *real = realpath(path, NULL);
+    return real != NULL ? real : g_canonicalize_filename(path, NULL);
 }
 
 static int compare_paths(const void *a, const void *b) {

@@ -18,6 +18,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_close)
 // The whole file, followed by a zero byte that *length leaves out. For g_free.
 char *read_bytes(const char *path, size_t *length, GError **error);
 
+// As many of the first bytes as fit, or none if the file cannot be read.
+size_t read_start(const char *path, void *buffer, size_t capacity);
+
 // Like read_bytes for UTF-8 text, without its byte-order mark. Any other encoding is an error that names the line.
 char *read_text(const char *path, size_t *length, GError **error);
 
@@ -26,6 +29,9 @@ size_t byte_order_mark_length(const char *bytes, size_t length);
 
 // Whether the path ends in `extension` (".json"), in any letter case and with or without ".gz" after it.
 bool has_extension(const char *path, const char *extension);
+
+// Without links, if the path exists. For g_free.
+char *absolute_path(const char *path);
 
 // The paths of a folder's entries, in byte order, without hidden ones.
 GPtrArray *list_folder(const char *path, GError **error);

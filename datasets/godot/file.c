@@ -1,6 +1,7 @@
 #include "datasets/godot/file.h"
 
 #include "datasets/common/source.h"
+#include "datasets/godot/binary.h"
 
 #include <math.h>
 
@@ -12,7 +13,8 @@ typedef struct Entry {
 static const char *const tag_names[] = {"gd_resource", "gd_scene", "ext_resource", "sub_resource", "resource", "node"};
 
 static char *place_at(const GodotFile *file, const char *at) {
-    return g_strdup_printf("%s: line %zu", file->path, line_number(file->text, at));
+    return file->is_binary ? g_strdup(file->path)
+                           : g_strdup_printf("%s: line %zu", file->path, line_number(file->text, at));
 }
 
 char *godot_place(const GodotSection *section, Span value) {
@@ -87,7 +89,7 @@ static bool parse_section(GodotFile *file, Span *rest, GError **error) {
     GodotSection section = {.file = file, .offset = (uint32_t)(rest->text - file->text)};
     section.tag = take_tag(rest);
     if (file->sections.count == 0 && section.tag > GODOT_SCENE_HEADER) {
-        return FAIL(error, "not a Godot text file, which starts with [gd_resource or [gd_scene");
+        return FAIL(error, "not a Godot file, which is binary or starts with [gd_resource or [gd_scene");
     }
     section.first_attribute = (uint32_t)file->entries.count;
     for (godot_skip_space(rest); !take_character(rest, ']'); godot_skip_space(rest)) {
@@ -120,6 +122,16 @@ Span godot_attribute(const GodotSection *section, const char *name) {
 
 Span godot_property(const GodotSection *section, const char *name) {
     return find_entry(section->file, section->first_property, section->entry_end, name);
+}
+
+bool godot_property_at(const GodotSection *section, uint32_t index, Span *name, Span *value) {
+    if (index >= section->entry_end - section->first_property) {
+        return false;
+    }
+    const Entry *entry = &ARRAY_AT(&section->file->entries, Entry, section->first_property + index);
+    *name = (Span){section->file->text + entry->name, entry->name_length};
+    *value = (Span){section->file->text + entry->value, entry->value_length};
+    return true;
 }
 
 Span godot_description(const GodotSection *object, const char *name) {
@@ -180,13 +192,54 @@ static bool check_format(const GodotSection *header, GError **error) {
                       SPAN_EXCERPT(format));
 }
 
+bool godot_mentions_navigation(Span text) {
+    static const char *const words[] = {
+        "NavigationMesh", "NavigationPolygon", "NavigationRegion", "NavigationLink", "destination_instance",
+        "\"Network",      "/network.gd",       "/network_",        "/portal_edge.gd"};
+    size_t i = 0;
+    while (i < G_N_ELEMENTS(words) && memmem(text.text, text.length, words[i], strlen(words[i])) == NULL) {
+        i++;
+    }
+    return i < G_N_ELEMENTS(words);
+}
+
+// Godot, too, goes by the first bytes.
+static bool starts_as_binary(const char *path) {
+    char start[4];
+    return godot_is_binary((Span){start, read_start(path, start, sizeof start)});
+}
+
+static char *read_binary(const char *path, size_t *length, GError **error) {
+    Span bytes = NO_SPAN;
+    g_autofree char *owned = read_bytes(path, &bytes.length, error);
+    char *text = (bytes.text = owned) != NULL ? godot_binary_to_text(bytes, length, error) : NULL;
+    if (owned != NULL && text == NULL) {
+        g_prefix_error(error, "%s: ", path);
+    }
+    return text;
+}
+
+char *godot_file_uid(const char *path) {
+    if (starts_as_binary(path)) {
+        size_t length = 0;
+        g_autofree char *bytes = read_bytes(path, &length, NULL);
+        return bytes != NULL ? godot_binary_uid((Span){bytes, length}) : NULL;
+    }
+    char start[GODOT_MAX_STRING];
+    start[read_start(path, start, sizeof start - 1)] = '\0';
+    const char *uid = strstr(start, "uid://");
+    return uid != NULL && uid < strchrnul(start, ']') ? g_strndup(uid, strcspn(uid, "\"")) : NULL;
+}
+
 GodotFile *godot_file_read(const char *path, GError **error) {
     g_autoptr(GodotFile) file = g_new(GodotFile, 1);
     *file = (GodotFile){.path = g_strdup(path), .sections = ARRAY_OF(GodotSection), .entries = ARRAY_OF(Entry)};
     Span rest = NO_SPAN;
-    if ((rest.text = file->text = read_text(path, &rest.length, error)) == NULL) {
+    file->is_binary = starts_as_binary(path);
+    if ((rest.text = file->text = (file->is_binary ? read_binary : read_text)(path, &rest.length, error)) == NULL) {
         return NULL;
     }
+    file->is_vital = godot_mentions_navigation(rest);
     godot_skip_space(&rest);
     do {
         if (!parse_section(file, &rest, error)) {
@@ -235,9 +288,8 @@ bool godot_vector(const GodotSection *section, const char *name, iso_vec3 *vecto
     if (value.text == NULL) {
         return true;
     }
-    Span items;
-    double xyz[3];
-    if (!godot_call(value, "Vector3", &items) || !godot_numbers(items, xyz, 3)) {
+    double xyz[3] = {0, 0, 0};
+    if (!godot_point(value, xyz)) {
         return GODOT_FAIL(section, value, error, "%s must be a Vector3 of three finite numbers", name);
     }
     *vector = (iso_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]};

@@ -1,4 +1,4 @@
-// One .tres or .tscn file of Godot 3 or 4, as a run of sections. Errors name the file and the line.
+// One resource or scene of Godot 3 or 4, as a run of sections. Errors name the file and, for text, the line.
 #ifndef DATASETS_GODOT_FILE_H
 #define DATASETS_GODOT_FILE_H
 
@@ -35,9 +35,18 @@ struct GodotFile {
     uint32_t *id_slots; // a hash table of section numbers
     size_t id_mask;
     GodotSection *main; // the [resource] of a .tres, or the root node of a scene
+    bool is_binary;
+    bool is_vital; // false if a fault in it is no reason to stop
 };
 
 GodotFile *godot_file_read(const char *path, GError **error);
+
+// The "uid://..." in a file's header, for g_free, or NULL. Quicker than to read the file.
+char *godot_file_uid(const char *path);
+
+// Whether the text names anything that becomes part of a network. It need not be well formed.
+bool godot_mentions_navigation(Span text);
+
 void godot_file_free(GodotFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GodotFile, godot_file_free)
 
@@ -51,6 +60,9 @@ static inline bool godot_is_scene(const GodotFile *file) {
 
 Span godot_attribute(const GodotSection *section, const char *name);
 Span godot_property(const GodotSection *section, const char *name);
+
+// The properties in the order of the file. Returns false when `index` is past the last.
+bool godot_property_at(const GodotSection *section, uint32_t index, Span *name, Span *value);
 
 // An attribute that describes the object, such as "type", without its quotes. A .tres keeps these in its header.
 Span godot_description(const GodotSection *object, const char *name);

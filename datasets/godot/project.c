@@ -2,16 +2,18 @@
 
 #include "datasets/common/source.h"
 
-#include <stdlib.h>
-
-static const char resource_prefix[] = "res://";
+enum {
+    MAX_EXCUSES = 1000
+};
 
 struct GodotProject {
-    GHashTable *files;   // by real path
+    GHashTable *files;   // by real path; NULL for an excused one
     GHashTable *by_name; // the user's files: a list for each base name
     GHashTable *by_uid;  // the user's files
     GHashTable *targets; // the file, or NULL, of each [ext_resource] that was followed
     GHashTable *used;
+    GHashTable *uid_indexes; // for the root of a project, a table from uids to paths
+    GPtrArray *excuses;
 };
 
 GodotProject *godot_project_new(void) {
@@ -22,6 +24,8 @@ GodotProject *godot_project_new(void) {
         .by_uid = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .targets = g_hash_table_new(NULL, NULL),
         .used = g_hash_table_new(NULL, NULL),
+        .uid_indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref),
+        .excuses = g_ptr_array_new_with_free_func(g_free),
     };
     return project;
 }
@@ -32,32 +36,47 @@ void godot_project_free(GodotProject *project) {
     g_hash_table_unref(project->by_uid);
     g_hash_table_unref(project->targets);
     g_hash_table_unref(project->used);
+    g_hash_table_unref(project->uid_indexes);
+    g_ptr_array_unref(project->excuses);
     g_free(project);
 }
 
-bool godot_is_text_path(const char *path) {
-    return has_extension(path, ".tres") || has_extension(path, ".tscn");
+void godot_project_excuse(GodotProject *project, const GError *fault) {
+    if (project->excuses->len < MAX_EXCUSES &&
+        !g_ptr_array_find_with_equal_func(project->excuses, fault->message, g_str_equal, NULL)) {
+        g_ptr_array_add(project->excuses, g_strdup(fault->message));
+    }
 }
 
-static char *absolute_path(const char *path) {
-    char *real = realpath(path, NULL);
-    return real != NULL ? real : g_canonicalize_filename(path, NULL);
+const GPtrArray *godot_project_excuses(const GodotProject *project) {
+    return project->excuses;
 }
 
-static GodotFile *open_file(GodotProject *project, const char *path, GError **error) {
+static bool mentions_navigation(const char *path) {
+    size_t length = 0;
+    g_autofree char *bytes = read_bytes(path, &length, NULL);
+    return bytes != NULL && godot_mentions_navigation((Span){bytes, length});
+}
+
+static bool open_file(GodotProject *project, const char *path, GodotNeed need, GodotFile **file, GError **error) {
     g_autofree char *key = absolute_path(path);
-    GodotFile *file = g_hash_table_lookup(project->files, key);
-    if (file == NULL && (file = godot_file_read(path, error)) != NULL) {
-        g_hash_table_insert(project->files, g_steal_pointer(&key), file);
+    *file = NULL;
+    if (g_hash_table_lookup_extended(project->files, key, NULL, (void **)file) &&
+        (*file != NULL || need == GODOT_OPTIONAL)) {
+        return true;
     }
-    return file;
+    g_autoptr(GError) fault = NULL;
+    if ((*file = godot_file_read(path, &fault)) == NULL) {
+        if (need == GODOT_REQUIRED || mentions_navigation(path)) {
+            return FAIL(error, "%s", fault->message);
+        }
+        godot_project_excuse(project, fault);
+    }
+    g_hash_table_insert(project->files, g_steal_pointer(&key), *file);
+    return true;
 }
 
-GodotFile *godot_project_add(GodotProject *project, const char *path, GError **error) {
-    GodotFile *file = open_file(project, path, error);
-    if (file == NULL) {
-        return NULL;
-    }
+static void index_given(GodotProject *project, const char *path, GodotFile *file) {
     g_autofree char *name = g_path_get_basename(path);
     GPtrArray *namesakes = g_hash_table_lookup(project->by_name, name);
     if (namesakes == NULL) {
@@ -68,67 +87,27 @@ GodotFile *godot_project_add(GodotProject *project, const char *path, GError **e
     if (uid != NULL) {
         g_hash_table_insert(project->by_uid, uid, file);
     }
+}
+
+GodotFile *godot_project_add(GodotProject *project, const char *path, GError **error) {
+    GodotFile *file = NULL;
+    if (open_file(project, path, GODOT_REQUIRED, &file, error) && file != NULL) {
+        file->is_vital = true;
+        index_given(project, path, file);
+    }
     return file;
+}
+
+bool godot_project_offer(GodotProject *project, const char *path, GodotFile **file, GError **error) {
+    const bool ok = open_file(project, path, GODOT_OPTIONAL, file, error);
+    if (*file != NULL) {
+        index_given(project, path, *file);
+    }
+    return ok;
 }
 
 bool godot_project_uses(const GodotProject *project, const GodotFile *file) {
     return g_hash_table_contains(project->used, file);
-}
-
-// The regular file at `relative` under the folder or under the nearest one above it, whose length goes to *root_length.
-static char *find_upwards(const char *folder, const char *relative, size_t *root_length) {
-    for (*root_length = strlen(folder);; --*root_length) {
-        if (folder[*root_length] == '/' || folder[*root_length] == '\0') {
-            g_autofree char *path = g_strdup_printf("%.*s/%s", (int)*root_length, folder, relative);
-            if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-                return g_steal_pointer(&path);
-            }
-        }
-        if (*root_length == 0) {
-            return NULL;
-        }
-    }
-}
-
-static bool find_root(const char *folder, size_t *root_length) {
-    g_autofree char *marker = find_upwards(folder, "project.godot", root_length);
-    return marker != NULL;
-}
-
-char *godot_resource_path(const char *folder) {
-    g_autofree char *absolute = absolute_path(folder);
-    size_t root_length = 0;
-    const char *below = find_root(absolute, &root_length) ? absolute + root_length : strrchr(absolute, '/');
-    g_autofree char *valid = g_utf8_make_valid(below + (*below == '/'), -1);
-    return g_strconcat(resource_prefix, valid, NULL);
-}
-
-static char *regular_file(const char *folder, const char *relative) {
-    g_autofree char *path = g_build_filename(folder, relative, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
-}
-
-// Where Godot would look.
-static char *find_in_project(const char *folder, const char *path) {
-    if (!g_str_has_prefix(path, resource_prefix)) {
-        return regular_file(folder, path);
-    }
-    size_t root_length = 0;
-    g_autofree char *root = find_root(folder, &root_length) ? g_strndup(folder, MAX(root_length, 1)) : NULL;
-    return root != NULL ? regular_file(root, path + strlen(resource_prefix)) : NULL;
-}
-
-// For files that were taken out of their project: the longest end of the path that exists near the folder.
-static char *find_nearby(const char *folder, const char *path) {
-    const char *end = g_str_has_prefix(path, resource_prefix) ? path + strlen(resource_prefix) : path;
-    for (const char *slash; (slash = strchr(end, '/')) != NULL; end = slash + 1) {
-        size_t root_length = 0;
-        char *found = find_upwards(folder, end, &root_length);
-        if (found != NULL) {
-            return found;
-        }
-    }
-    return regular_file(folder, end);
 }
 
 static size_t shared_folders_at_end(const char *a, const char *b) {
@@ -158,20 +137,46 @@ static GodotFile *find_given(const GodotProject *project, const char *path, Span
     return best != NULL || uid_text == NULL ? best : g_hash_table_lookup(project->by_uid, uid_text);
 }
 
-// *target is NULL if there is no such text file.
-static bool find_target(GodotProject *project, const GodotSection *declaration, GodotFile **target, GError **error) {
+static void index_uid(const char *path, void *index) {
+    char *uid = godot_is_path(path) ? godot_file_uid(path) : NULL;
+    if (uid != NULL) {
+        g_hash_table_insert(index, uid, g_strdup(path));
+    }
+}
+
+// Godot tries the uid first. The file at the path nearly always has it, which spares looking through the project.
+static char *find_in_project(GodotProject *project, const GodotFile *from, const char *path, Span uid) {
+    g_autofree char *found = godot_locate(from->path, path);
+    g_autofree char *wanted = godot_string(uid);
+    g_autofree char *own = found != NULL && wanted != NULL ? godot_file_uid(found) : NULL;
+    g_autofree char *root = wanted != NULL && g_strcmp0(own, wanted) != 0 ? godot_root(from->path) : NULL;
+    if (root == NULL) {
+        return g_steal_pointer(&found);
+    }
+    GHashTable *index = g_hash_table_lookup(project->uid_indexes, root);
+    if (index == NULL) {
+        index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+        godot_visit_files(root, index_uid, index);
+        g_hash_table_insert(project->uid_indexes, g_steal_pointer(&root), index);
+    }
+    const char *by_uid = g_hash_table_lookup(index, wanted);
+    return by_uid != NULL ? g_strdup(by_uid) : g_steal_pointer(&found);
+}
+
+// *target is NULL if there is no such file.
+static bool find_target(GodotProject *project, const GodotSection *declaration, GodotNeed need, GodotFile **target,
+                        GError **error) {
     g_autofree char *path = godot_string(godot_attribute(declaration, "path"));
     *target = NULL;
-    if (path == NULL || !godot_is_text_path(path)) {
+    if (path == NULL || !godot_is_path(path)) {
         return true;
     }
-    g_autofree char *own_path = absolute_path(declaration->file->path);
-    g_autofree char *folder = g_path_get_dirname(own_path);
-    g_autofree char *found = find_in_project(folder, path);
-    if (found == NULL && (*target = find_given(project, path, godot_attribute(declaration, "uid"))) == NULL) {
-        found = find_nearby(folder, path);
+    const Span uid = godot_attribute(declaration, "uid");
+    g_autofree char *found = find_in_project(project, declaration->file, path, uid);
+    if (found == NULL && (*target = find_given(project, path, uid)) == NULL) {
+        found = godot_locate_nearby(declaration->file->path, path);
     }
-    return found == NULL || (*target = open_file(project, found, error)) != NULL;
+    return found == NULL || open_file(project, found, need, target, error);
 }
 
 static bool report_missing(const GodotSection *declaration, GError **error) {
@@ -179,9 +184,9 @@ static bool report_missing(const GodotSection *declaration, GError **error) {
     if (path == NULL) {
         return GODOT_FAIL(declaration, NO_SPAN, error, "[ext_resource] has no usable path");
     }
-    return godot_is_text_path(path)
+    return godot_is_path(path)
                ? GODOT_FAIL(declaration, NO_SPAN, error, "cannot find %s; give the folder that holds it", path)
-               : GODOT_FAIL(declaration, NO_SPAN, error, "%s is not text; save it as a .tres file in Godot", path);
+               : GODOT_FAIL(declaration, NO_SPAN, error, "%s is no .tres or .res file; save it as one in Godot", path);
 }
 
 bool godot_follow(GodotProject *project, const GodotSection *section, Span value, GodotNeed need, GodotSection **object,
@@ -200,7 +205,7 @@ bool godot_follow(GodotProject *project, const GodotSection *section, Span value
     }
     GodotFile *target = NULL;
     if (!g_hash_table_lookup_extended(project->targets, declaration, NULL, (void **)&target)) {
-        if (!find_target(project, declaration, &target, error)) {
+        if (!find_target(project, declaration, need, &target, error)) {
             return false;
         }
         g_hash_table_insert(project->targets, declaration, target);

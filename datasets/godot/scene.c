@@ -1,20 +1,19 @@
 #include "datasets/godot/scene.h"
 
 #include "datasets/common/number.h"
-#include "datasets/common/source.h"
 
-#include <math.h>
-
-#define NONE UINT32_MAX
+#define NONE GODOT_NO_NODE
 
 enum {
     // A few files that instance each other many times over could otherwise take any time and memory.
-    MAX_LAYERS = 1000000
+    MAX_LAYERS = 1000000,
+    MAX_EXCUSED = 1000,
 };
 
 typedef struct Node {
     uint32_t parent;
     uint32_t top_layer;
+    uint32_t origin; // the instance that first describes it
     Span name;
     bool is_opaque; // in an instance that could not be opened, so it may have children that we do not know
 } Node;
@@ -25,17 +24,27 @@ typedef struct Layer {
     uint32_t below;
 } Layer;
 
+// A file in one of its places. The first is the scene's own.
+typedef struct Instance {
+    const GodotFile *file;
+    uint32_t outer, depth;
+} Instance;
+
 struct GodotScene {
     GodotProject *project;
-    Array nodes, layers, missing_instances;
+    Array nodes, layers, instances, closed_instances, orphans;
     uint32_t *slots; // a hash table of the nodes but the root, by parent and name
     size_t slot_mask;
-    const GodotFile *open_files[GODOT_MAX_DEPTH];
-    size_t depth;
+    uint32_t current; // the instance that is being read
+    uint32_t excused;
 };
 
 static Node *node_at(const GodotScene *scene, uint32_t node) {
     return &ARRAY_AT(&scene->nodes, Node, node);
+}
+
+static const Instance *instance_at(const GodotScene *scene, uint32_t instance) {
+    return &ARRAY_AT(&scene->instances, Instance, instance);
 }
 
 static uint32_t *child_slot(const GodotScene *scene, uint32_t parent, Span name) {
@@ -64,52 +73,73 @@ static bool add_layer(GodotScene *scene, uint32_t node, const GodotSection *sect
                     format_count(MAX_LAYERS).text);
     }
     const Layer layer = {section, node_at(scene, node)->top_layer};
+    if (layer.below == NONE) {
+        node_at(scene, node)->origin = scene->current;
+    }
     node_at(scene, node)->top_layer = (uint32_t)scene->layers.count;
     return array_append(&scene->layers, &layer, 1, error);
 }
 
-// Moves *node to its child of this name, which is made if it is new.
-static bool enter_child(GodotScene *scene, uint32_t *node, Span name, GError **error) {
-    if (scene->nodes.count * 2 > scene->slot_mask && !grow_slots(scene, error)) {
+static uint32_t find_child(const GodotScene *scene, uint32_t parent, Span name) {
+    const uint32_t child = scene->slots != NULL ? *child_slot(scene, parent, name) : 0;
+    return child != 0 ? child : NONE;
+}
+
+// Moves *node to a new child of it.
+static bool add_child(GodotScene *scene, uint32_t *node, Span name, GError **error) {
+    const Node child = {*node, NONE, scene->current, name, node_at(scene, *node)->is_opaque};
+    if ((scene->nodes.count * 2 > scene->slot_mask && !grow_slots(scene, error)) ||
+        !array_append(&scene->nodes, &child, 1, error)) {
         return false;
     }
-    uint32_t *slot = child_slot(scene, *node, name);
-    if (*slot == 0) {
-        const Node child = {*node, NONE, name, node_at(scene, *node)->is_opaque};
-        if (!array_append(&scene->nodes, &child, 1, error)) {
-            return false;
-        }
-        *slot = (uint32_t)scene->nodes.count - 1;
-    }
-    *node = *slot;
+    *node = *child_slot(scene, child.parent, name) = (uint32_t)scene->nodes.count - 1;
     return true;
 }
 
-// Moves *node from the root of the section's file to the node that the section describes.
-static bool enter_node(GodotScene *scene, const GodotSection *section, uint32_t *node, GError **error) {
-    const Span parent = godot_description(section, "parent");
-    if (parent.length == 0) {
+// Moves *node from the root of the section's file to the section's parent, or to NONE.
+static bool enter_parent(GodotScene *scene, const GodotSection *section, uint32_t *node, GError **error) {
+    Span rest = godot_description(section, "parent");
+    if (rest.length == 0) {
         return FAIL(error, "a second node without a parent");
     }
-    for (Span rest = parent; rest.length > 0;) {
+    while (rest.length > 0 && *node != NONE) {
         const Span name = take_until(&rest, '/');
-        if (span_is(name, ".")) {
+        const uint32_t child = span_is(name, ".") ? *node : find_child(scene, *node, name);
+        if (child != NONE || !node_at(scene, *node)->is_opaque) {
+            *node = child;
             continue;
         }
-        if (!enter_child(scene, node, name, error)) {
+        // The header has no properties, so it stands for a node of which nothing is known.
+        if (!add_child(scene, node, name, error) || !add_layer(scene, *node, godot_section(section->file, 0), error)) {
             return false;
         }
-        if (node_at(scene, *node)->top_layer == NONE) {
-            if (!node_at(scene, *node)->is_opaque) {
-                return FAIL(error, "the parent \"%.*s\" is not a node before this one", SPAN_EXCERPT(parent));
-            }
-            // The header has no properties, so it stands for a node of which nothing is known.
-            if (!add_layer(scene, *node, godot_section(section->file, 0), error)) {
-                return false;
-            }
-        }
     }
-    return enter_child(scene, node, godot_description(section, "name"), error);
+    return true;
+}
+
+// Moves *node from the root of the section's file to the node that the section describes, or to NONE.
+static bool enter_node(GodotScene *scene, const GodotSection *section, uint32_t *node, GError **error) {
+    const uint32_t root = *node;
+    if (!enter_parent(scene, section, node, error)) {
+        return false;
+    }
+    const Span name = godot_description(section, "name");
+    const uint32_t known = *node != NONE ? find_child(scene, *node, name) : NONE;
+    if (known != NONE) {
+        *node = known;
+        return true;
+    }
+    const bool is_override =
+        godot_attribute(section, "type").text == NULL && godot_attribute(section, "instance").text == NULL;
+    const Node *parent = *node != NONE ? node_at(scene, *node) : NULL;
+    if (parent != NULL && (!is_override || parent->is_opaque || parent->origin == scene->current)) {
+        return add_child(scene, node, name, error);
+    }
+    // No path leads to a node of this name.
+    *node = is_override ? NONE : root;
+    return (scene->orphans.count == MAX_LAYERS ? FAIL(error, "too many nodes have lost their parents")
+                                               : array_append(&scene->orphans, &section, 1, error)) &&
+           (is_override || add_child(scene, node, (Span){"/", 1}, error));
 }
 
 static bool add_file(GodotScene *scene, const GodotFile *file, uint32_t root, GError **error);
@@ -122,42 +152,60 @@ static bool add_instance(GodotScene *scene, const GodotSection *section, uint32_
     }
     if (root == NULL || root->tag != GODOT_NODE) {
         node_at(scene, node)->is_opaque = true;
-        const GodotSection *declaration = godot_declaration(section->file, instance);
-        g_autofree char *path = declaration != NULL ? godot_string(godot_attribute(declaration, "path")) : NULL;
-        return path == NULL || !has_extension(path, ".tscn") ||
-               array_append(&scene->missing_instances, &section, 1, error);
+        return array_append(&scene->closed_instances, &section, 1, error);
     }
-    for (size_t i = 0; i < scene->depth; i++) {
-        if (scene->open_files[i] == root->file) {
+    for (uint32_t i = scene->current; i != NONE; i = instance_at(scene, i)->outer) {
+        if (instance_at(scene, i)->file == root->file) {
             return GODOT_FAIL(section, instance, error, "a circular reference: %s contains itself", root->file->path);
         }
     }
-    if (scene->depth == GODOT_MAX_DEPTH) {
+    if (instance_at(scene, scene->current)->depth == GODOT_MAX_DEPTH) {
         return GODOT_FAIL(section, instance, error, "scenes are nested deeper than the limit of %d", GODOT_MAX_DEPTH);
     }
     return add_file(scene, root->file, node, error);
 }
 
+// Even after an error, every node has a layer, unless the scene is full.
 static bool add_section(GodotScene *scene, const GodotSection *section, uint32_t node, GError **error) {
-    const bool found = section == section->file->main || enter_node(scene, section, &node, error);
-    if (found && !add_instance(scene, section, node, error)) {
-        return false;
-    }
-    if (!found || !add_layer(scene, node, section, error)) {
+    if (section != section->file->main && !enter_node(scene, section, &node, error)) {
         godot_prefix_error(section, NO_SPAN, error);
         return false;
     }
-    return true;
+    if (node == NONE) {
+        return true;
+    }
+    const bool is_instanced = add_instance(scene, section, node, error);
+    if (!add_layer(scene, node, section, is_instanced ? error : NULL) && is_instanced) {
+        godot_prefix_error(section, NO_SPAN, error);
+        return false;
+    }
+    return is_instanced;
 }
 
 static bool add_file(GodotScene *scene, const GodotFile *file, uint32_t root, GError **error) {
-    scene->open_files[scene->depth++] = file;
+    const Instance instance = {file, scene->current,
+                               scene->current != NONE ? instance_at(scene, scene->current)->depth + 1 : 1};
+    if (!array_append(&scene->instances, &instance, 1, error)) {
+        return false;
+    }
+    scene->current = (uint32_t)scene->instances.count - 1;
     bool ok = true;
     for (const GodotSection *section = file->main; ok && section < godot_section(file, file->sections.count);
          section++) {
-        ok = section->tag != GODOT_NODE || add_section(scene, section, root, error);
+        g_autoptr(GError) fault = NULL;
+        if (section->tag != GODOT_NODE || add_section(scene, section, root, &fault)) {
+            continue;
+        }
+        // An error that starts with another path comes from an instance, where it was no trifle.
+        ok = !file->is_vital && g_str_has_prefix(fault->message, file->path) && scene->layers.count < MAX_LAYERS &&
+             ++scene->excused < MAX_EXCUSED;
+        if (ok) {
+            godot_project_excuse(scene->project, fault);
+        } else {
+            set_error(error, "%s", fault->message);
+        }
     }
-    scene->depth--;
+    scene->current = instance.outer;
     return ok;
 }
 
@@ -166,8 +214,11 @@ GodotScene *godot_scene_new(GodotProject *project, const GodotFile *file, GError
     *scene = (GodotScene){.project = project,
                           .nodes = ARRAY_OF(Node),
                           .layers = ARRAY_OF(Layer),
-                          .missing_instances = ARRAY_OF(GodotSection *)};
-    const Node root = {NONE, NONE, NO_SPAN, false};
+                          .instances = ARRAY_OF(Instance),
+                          .closed_instances = ARRAY_OF(GodotSection *),
+                          .orphans = ARRAY_OF(GodotSection *),
+                          .current = NONE};
+    const Node root = {NONE, NONE, 0, NO_SPAN, false};
     return array_append(&scene->nodes, &root, 1, error) && add_file(scene, file, 0, error) ? g_steal_pointer(&scene)
                                                                                            : NULL;
 }
@@ -175,7 +226,9 @@ GodotScene *godot_scene_new(GodotProject *project, const GodotFile *file, GError
 void godot_scene_free(GodotScene *scene) {
     array_clear(&scene->nodes);
     array_clear(&scene->layers);
-    array_clear(&scene->missing_instances);
+    array_clear(&scene->instances);
+    array_clear(&scene->closed_instances);
+    array_clear(&scene->orphans);
     g_free(scene->slots);
     g_free(scene);
 }
@@ -184,8 +237,33 @@ uint32_t godot_node_count(const GodotScene *scene) {
     return (uint32_t)scene->nodes.count;
 }
 
-const Array *godot_missing_instances(const GodotScene *scene) {
-    return &scene->missing_instances;
+uint32_t godot_node_parent(const GodotScene *scene, uint32_t node) {
+    return node_at(scene, node)->parent;
+}
+
+GPtrArray *godot_node_sections(const GodotScene *scene, uint32_t node) {
+    GPtrArray *sections = g_ptr_array_new();
+    const Layer *layers = scene->layers.items;
+    for (uint32_t layer = node_at(scene, node)->top_layer; layer != NONE; layer = layers[layer].below) {
+        g_ptr_array_add(sections, (void *)layers[layer].section);
+    }
+    return sections;
+}
+
+bool godot_node_comes_with(const GodotScene *scene, uint32_t node, GHashTable *files) {
+    uint32_t instance = node_at(scene, node)->origin;
+    while (instance != 0 && !g_hash_table_contains(files, instance_at(scene, instance)->file)) {
+        instance = instance_at(scene, instance)->outer;
+    }
+    return instance != 0;
+}
+
+const Array *godot_closed_instances(const GodotScene *scene) {
+    return &scene->closed_instances;
+}
+
+const Array *godot_orphans(const GodotScene *scene) {
+    return &scene->orphans;
 }
 
 static GodotSetting find_setting(const GodotScene *scene, uint32_t node, const char *name,
@@ -207,47 +285,4 @@ GodotSetting godot_node_property(const GodotScene *scene, uint32_t node, const c
 
 Span godot_node_type(const GodotScene *scene, uint32_t node) {
     return find_setting(scene, node, "type", godot_description).value;
-}
-
-// `outer` is as Godot writes it: a matrix row by row, then the translation.
-static GodotTransform compose(const double outer[12], const GodotTransform *inner) {
-    GodotTransform result;
-    for (size_t row = 0; row < 3; row++) {
-        for (size_t column = 0; column < 4; column++) {
-            result.rows[row][column] = outer[3 * row] * inner->rows[0][column] +
-                                       outer[3 * row + 1] * inner->rows[1][column] +
-                                       outer[3 * row + 2] * inner->rows[2][column];
-        }
-        result.rows[row][3] += outer[9 + row];
-    }
-    return result;
-}
-
-bool godot_node_transform(const GodotScene *scene, uint32_t node, GodotTransform *transform, GError **error) {
-    *transform = GODOT_IDENTITY;
-    while (node != NONE) {
-        const GodotSetting own = godot_node_property(scene, node, "transform");
-        Span items;
-        if (own.value.text != NULL && !godot_call(own.value, "Transform2D", &items)) {
-            double numbers[12];
-            if (!(godot_call(own.value, "Transform3D", &items) || godot_call(own.value, "Transform", &items)) ||
-                !godot_numbers(items, numbers, G_N_ELEMENTS(numbers))) {
-                return GODOT_FAIL(own.section, own.value, error, "a transform must have twelve finite numbers");
-            }
-            *transform = compose(numbers, transform);
-        }
-        const bool ignores_parent = span_is(godot_node_property(scene, node, "top_level").value, "true");
-        node = ignores_parent ? NONE : node_at(scene, node)->parent;
-    }
-    return true;
-}
-
-bool godot_transform_point(const GodotTransform *transform, const double point[3], iso_vec3 *result) {
-    float xyz[3];
-    for (size_t i = 0; i < 3; i++) {
-        const double *row = transform->rows[i];
-        xyz[i] = (float)(row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3]);
-    }
-    *result = (iso_vec3){xyz[0], xyz[1], xyz[2]};
-    return isfinite(xyz[0]) && isfinite(xyz[1]) && isfinite(xyz[2]);
 }

@@ -1,4 +1,4 @@
-// The node tree of a scene, with the text scenes that it instances or inherits put in their places.
+// The node tree of a scene, with the scenes that it instances or inherits put in their places.
 #ifndef DATASETS_GODOT_SCENE_H
 #define DATASETS_GODOT_SCENE_H
 
@@ -10,7 +10,16 @@ GodotScene *godot_scene_new(GodotProject *project, const GodotFile *file, GError
 void godot_scene_free(GodotScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GodotScene, godot_scene_free)
 
+#define GODOT_NO_NODE UINT32_MAX
+
 uint32_t godot_node_count(const GodotScene *scene);
+uint32_t godot_node_parent(const GodotScene *scene, uint32_t node);
+
+// The sections that describe the node, the outermost first. For g_ptr_array_unref.
+GPtrArray *godot_node_sections(const GodotScene *scene, uint32_t node);
+
+// Whether the node came into the scene with an instance of a file in this set.
+bool godot_node_comes_with(const GodotScene *scene, uint32_t node, GHashTable *files);
 
 // A value, and the section in which it stands. An absent one has the node's outermost section.
 typedef struct GodotSetting {
@@ -24,20 +33,11 @@ GodotSetting godot_node_property(const GodotScene *scene, uint32_t node, const c
 // Empty for the instance of a scene that could not be opened.
 Span godot_node_type(const GodotScene *scene, uint32_t node);
 
-// The sections that instance a .tscn file which was not found.
-const Array *godot_missing_instances(const GodotScene *scene);
+// The sections that instance a file which could not be opened, such as a model.
+const Array *godot_closed_instances(const GodotScene *scene);
 
-// Each row gives one coordinate: three factors and an offset.
-typedef struct GodotTransform {
-    double rows[3][4];
-} GodotTransform;
-
-#define GODOT_IDENTITY ((GodotTransform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
-
-// From the node's coordinates to the scene's.
-bool godot_node_transform(const GodotScene *scene, uint32_t node, GodotTransform *transform, GError **error);
-
-// Returns false if the result is beyond the range of floats.
-bool godot_transform_point(const GodotTransform *transform, const double point[3], iso_vec3 *result);
+// The sections whose parent, or whose node in an instance, has vanished. As in Godot's editor, the former hang from the
+// root of their file and the latter are dropped.
+const Array *godot_orphans(const GodotScene *scene);
 
 #endif

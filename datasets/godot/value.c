@@ -194,3 +194,15 @@ bool godot_numbers(Span items, double *numbers, size_t count) {
     }
     return !godot_next_item(&items, &item);
 }
+
+bool godot_point(Span value, double xyz[3]) {
+    Span items;
+    double flat[2];
+    if (godot_call(value, "Vector2", &items) && godot_numbers(items, flat, 2)) {
+        xyz[0] = flat[0];
+        xyz[2] = flat[1];
+        return true;
+    }
+    Span others;
+    return godot_call(value, "Vector3", &others) && godot_numbers(others, xyz, 3);
+}

@@ -41,4 +41,7 @@ bool godot_next_item(Span *items, Span *item);
 // Whether the items are exactly `count` finite numbers.
 bool godot_numbers(Span items, double *numbers, size_t count);
 
+// Whether the value is a Vector3, or a Vector2, which sets x and z alone.
+bool godot_point(Span value, double xyz[3]);
+
 #endif

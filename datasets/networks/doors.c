@@ -9,7 +9,9 @@ static const double stale_distance = 0.05;
 
 static bool read_side(GodotProject *project, GodotSetting setting, DoorSide *side, GError **error) {
     GodotSection *resource = NULL;
-    if (!godot_follow(project, setting.section, setting.value, GODOT_OPTIONAL, &resource, error)) {
+    // A game's own door.gd may mean something else by these names.
+    const bool is_reference = godot_declaration(setting.section->file, setting.value) != NULL;
+    if (is_reference && !godot_follow(project, setting.section, setting.value, GODOT_OPTIONAL, &resource, error)) {
         return false;
     }
     *side = (DoorSide){resource, {0, 0, 0}};
@@ -43,9 +45,8 @@ bool door_read(GodotProject *project, const GodotScene *scene, uint32_t node, Ar
     return (door.near.resource == NULL && door.far.resource == NULL) || array_append(doors, &door, 1, error);
 }
 
-char *door_destination(const Door *door) {
-    g_autofree char *name =
-        door->far.resource != NULL ? godot_string(godot_property(door->far.resource, "world")) : NULL;
+char *door_side_world(const DoorSide *side) {
+    g_autofree char *name = side->resource != NULL ? godot_string(godot_property(side->resource, "world")) : NULL;
     return name != NULL && *name != '\0' ? g_steal_pointer(&name) : NULL;
 }
 

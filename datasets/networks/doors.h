@@ -2,7 +2,7 @@
 #ifndef DATASETS_NETWORKS_DOORS_H
 #define DATASETS_NETWORKS_DOORS_H
 
-#include "datasets/godot/scene.h"
+#include "datasets/godot/transform.h"
 #include "datasets/networks/warnings.h"
 
 // A door_instance.gd resource.
@@ -21,8 +21,12 @@ typedef struct Door {
 bool door_read(GodotProject *project, const GodotScene *scene, uint32_t node, Array *doors, Warnings *warnings,
                GError **error);
 
-// The name of the world that the door leads to, for g_free, or NULL.
-char *door_destination(const Door *door);
+// The name of the world on that side of a door, for g_free, or NULL.
+char *door_side_world(const DoorSide *side);
+
+static inline char *door_destination(const Door *door) {
+    return door_side_world(&door->far);
+}
 
 // Sorts the doors of one world for door_arrival.
 void doors_sort(Array *doors);

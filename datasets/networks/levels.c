@@ -1,157 +1,231 @@
 #include "datasets/networks/levels.h"
 
+#include "datasets/common/source.h"
 #include "datasets/networks/doors.h"
 #include "datasets/networks/network.h"
+#include "datasets/networks/regions.h"
 
 typedef struct Reader {
     GodotProject *project;
     Warnings *warnings;
-    GPtrArray *list;
-    GHashTable *by_name;
+    GHashTable *idle;
+    GHashTable *door_worlds; // the names on either side of any door
+    GHashTable *door_files;  // the files of those names
+    GPtrArray *levels;
 } Reader;
 
-static void world_free(void *pointer) {
-    Level *world = pointer;
-    g_free(world->name);
-    g_free(world->path);
-    mesh_clear(&world->mesh);
-    array_clear(&world->doors);
-    g_free(world);
+static void level_free(Level *level) {
+    if (level != NULL) {
+        g_free(level->name);
+        g_free(level->path);
+        mesh_clear(&level->mesh);
+        array_clear(&level->doors);
+        g_free(level);
+    }
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Level, level_free)
+
+static Level *level_new(const char *path) {
+    Level *level = g_new(Level, 1);
+    *level = (Level){network_world_name(path), g_strdup(path), EMPTY_MESH, ARRAY_OF(Door), 0};
+    return level;
 }
 
-// Takes over the mesh, if it has polygons.
-static bool add_to_world(Reader *worlds, const char *path, Mesh *mesh, const Array *doors, GError **error) {
-    g_autofree char *name = network_world_name(path);
-    if (mesh->corners.count == 0 && doors->count == 0) {
-        return true;
-    }
-    Level *world = g_hash_table_lookup(worlds->by_name, name);
-    if (world == NULL) {
-        world = g_new(Level, 1);
-        *world = (Level){g_strdup(name), g_strdup(path), EMPTY_MESH, ARRAY_OF(Door), worlds->list->len};
-        g_ptr_array_add(worlds->list, world);
-        g_hash_table_insert(worlds->by_name, world->name, world);
-    }
-    if (mesh->corners.count > 0) {
-        if (world->mesh.corners.count > 0) {
-            return FAIL(error, "%s: two worlds are named \"%s\"; the other is in %s", path, name, world->path);
-        }
-        g_free(world->path);
-        world->path = g_strdup(path);
-        world->mesh = *mesh;
-        *mesh = EMPTY_MESH;
-    }
-    return array_append(&world->doors, doors->items, doors->count, error);
+static bool has_mesh(const Level *level) {
+    return level->mesh.corners.count > 0;
 }
 
-static bool add_resource(Reader *worlds, Mesh *mesh, const GodotSection *resource, const GodotTransform *transform,
-                         GError **error) {
-    const size_t corners_before = mesh->corners.count;
-    if (!mesh_add_resource(mesh, resource, transform, error)) {
-        return false;
-    }
-    if (mesh->corners.count == corners_before) {
-        warnings_add_at(worlds->warnings, WARN_UNBAKED_MESH, resource);
-    }
-    return true;
-}
-
-static bool read_region(Reader *worlds, const GodotScene *scene, uint32_t node, Mesh *mesh, GError **error) {
-    const Span type = godot_node_type(scene, node);
-    if (type.length > 0 && !span_is(type, "NavigationRegion3D") && !span_is(type, "NavigationMeshInstance")) {
-        return true;
-    }
-    GodotSetting setting = godot_node_property(scene, node, "navigation_mesh");
-    setting = setting.value.text != NULL ? setting : godot_node_property(scene, node, "navmesh");
-    GodotSection *resource = NULL;
-    if (!godot_follow(worlds->project, setting.section, setting.value, GODOT_REQUIRED, &resource, error)) {
-        return false;
-    }
-    if (resource == NULL) {
-        return true;
-    }
-    if (!is_navigation_mesh(resource)) {
-        return GODOT_FAIL(setting.section, setting.value, error, "%.*s is not a NavigationMesh",
-                          SPAN_EXCERPT(setting.value));
-    }
-    if (span_is(godot_node_property(scene, node, "enabled").value, "false")) {
-        warnings_add_at(worlds->warnings, WARN_DISABLED_REGION, setting.section);
-        return true;
-    }
-    GodotTransform transform;
-    return godot_node_transform(scene, node, &transform, error) &&
-           add_resource(worlds, mesh, resource, &transform, error);
-}
-
-static bool read_scene(Reader *worlds, const GodotFile *file, Mesh *mesh, Array *doors, GError **error) {
-    g_autoptr(GodotScene) scene = godot_scene_new(worlds->project, file, error);
-    if (scene == NULL) {
-        return false;
-    }
+static bool read_doors(Reader *reader, const GodotScene *scene, Array *doors, Warnings *warnings, GError **error) {
     for (uint32_t node = 0; node < godot_node_count(scene); node++) {
-        if (!read_region(worlds, scene, node, mesh, error) ||
-            !door_read(worlds->project, scene, node, doors, worlds->warnings, error)) {
+        if (!door_read(reader->project, scene, node, doors, warnings, error)) {
             return false;
         }
     }
-    const Array *missing = godot_missing_instances(scene);
-    for (size_t i = 0; i < missing->count; i++) {
-        warnings_add_at(worlds->warnings, WARN_MISSING_SCENE, ARRAY_AT(missing, GodotSection *, i));
+    return true;
+}
+
+// Opening a scene shows which others are parts of it, and which are worlds because doors lead there.
+static bool survey_scene(Reader *reader, const GodotFile *file, bool *is_sound, GError **error) {
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(GodotScene) scene = godot_scene_new(reader->project, file, &fault);
+    *is_sound = scene != NULL;
+    if (scene == NULL) {
+        godot_project_excuse(reader->project, fault);
+        return !file->is_vital || FAIL(error, "%s", fault->message);
+    }
+    g_auto(Array) doors = ARRAY_OF(Door);
+    g_auto(Warnings) told_later = {0};
+    const bool ok = read_doors(reader, scene, &doors, &told_later, error);
+    for (size_t i = 0; i < 2 * doors.count; i++) {
+        const Door *door = &ARRAY_AT(&doors, Door, i / 2);
+        char *name = door_side_world(i % 2 == 0 ? &door->near : &door->far);
+        if (name != NULL) {
+            g_hash_table_add(reader->door_worlds, name);
+        }
+    }
+    return ok;
+}
+
+// Whether the scene only starts the game in a world that has a file of its own.
+static bool only_shows_worlds(const Reader *reader, const GodotScene *scene) {
+    bool shows_one = false;
+    for (uint32_t node = 0; node < godot_node_count(scene); node++) {
+        if (godot_node_comes_with(scene, node, reader->door_files)) {
+            shows_one = true;
+        } else if (is_navigation_node(scene, node) ||
+                   godot_node_property(scene, node, "destination_instance").value.text != NULL) {
+            return false;
+        }
+    }
+    return shows_one;
+}
+
+static bool read_scene(Reader *reader, const GodotFile *file, Level *level, GError **error) {
+    g_autoptr(GodotScene) scene = godot_scene_new(reader->project, file, error);
+    if (scene != NULL && !g_hash_table_contains(reader->door_files, file) && only_shows_worlds(reader, scene)) {
+        g_hash_table_remove(reader->idle, file);
+        return true;
+    }
+    return scene != NULL && regions_read_scene(reader->project, file, scene, &level->mesh, reader->warnings, error) &&
+           read_doors(reader, scene, &level->doors, reader->warnings, error);
+}
+
+// A file that another one uses is no world of its own, unless a door leads to it.
+static bool add_godot_file(Reader *reader, const GodotFile *file, GError **error) {
+    if (godot_project_uses(reader->project, file) && !g_hash_table_contains(reader->door_files, file)) {
+        return true;
+    }
+    g_autoptr(Level) level = level_new(file->path);
+    if (godot_is_scene(file) ? !read_scene(reader, file, level, error)
+                             : !regions_read_resource(file, &level->mesh, reader->warnings, error)) {
+        return false;
+    }
+    if (has_mesh(level) || level->doors.count > 0) {
+        g_hash_table_remove(reader->idle, file);
+        g_ptr_array_add(reader->levels, g_steal_pointer(&level));
     }
     return true;
 }
 
-static bool add_godot(Reader *worlds, const GodotFile *file, bool *found, GError **error) {
-    g_auto(Mesh) mesh = EMPTY_MESH;
-    g_auto(Array) doors = ARRAY_OF(Door);
-    if ((godot_is_scene(file) && !read_scene(worlds, file, &mesh, &doors, error)) ||
-        (is_navigation_mesh(file->main) && !add_resource(worlds, &mesh, file->main, &GODOT_IDENTITY, error))) {
+static bool add_godot_files(Reader *reader, const GPtrArray *files, GError **error) {
+    g_autoptr(GPtrArray) scenes = g_ptr_array_new();
+    bool ok = true;
+    for (guint i = 0; ok && i < files->len; i++) {
+        GodotFile *file = g_ptr_array_index(files, i);
+        bool is_sound = false;
+        ok = !godot_is_scene(file) || survey_scene(reader, file, &is_sound, error);
+        if (is_sound) {
+            g_ptr_array_add(scenes, file);
+        }
+    }
+    for (guint i = 0; i < scenes->len; i++) {
+        GodotFile *file = g_ptr_array_index(scenes, i);
+        g_autofree char *name = network_world_name(file->path);
+        if (g_hash_table_contains(reader->door_worlds, name)) {
+            g_hash_table_add(reader->door_files, file);
+        }
+    }
+    for (guint i = 0; ok && i < scenes->len; i++) {
+        ok = add_godot_file(reader, g_ptr_array_index(scenes, i), error);
+    }
+    for (guint i = 0; ok && i < files->len; i++) {
+        const GodotFile *file = g_ptr_array_index(files, i);
+        ok = !is_navigation_mesh(file->main) || add_godot_file(reader, file, error);
+    }
+    return ok;
+}
+
+static bool add_obj_file(Reader *reader, const char *path, GError **error) {
+    Level *level = level_new(path);
+    g_ptr_array_add(reader->levels, level);
+    if (!mesh_read_obj(&level->mesh, path, error)) {
         return false;
     }
-    *found = mesh.corners.count > 0 || doors.count > 0;
-    return add_to_world(worlds, file->path, &mesh, &doors, error);
+    if (mesh_has_walls(&level->mesh)) {
+        warnings_add(reader->warnings, WARN_LEVEL_GEOMETRY, "%s", path);
+    }
+    return true;
 }
 
-static bool add_obj(Reader *worlds, const char *path, GError **error) {
-    g_auto(Mesh) mesh = EMPTY_MESH;
-    return mesh_read_obj(&mesh, path, error) && add_to_world(worlds, path, &mesh, &ARRAY_OF(Door), error);
+// Of one name, those with a mesh come first.
+static int compare_levels(const void *a, const void *b) {
+    const Level *p = *(Level *const *)a;
+    const Level *q = *(Level *const *)b;
+    const int by_name = strcmp(p->name, q->name);
+    return by_name != 0 ? by_name : has_mesh(p) != has_mesh(q) ? has_mesh(q) - has_mesh(p) : strcmp(p->path, q->path);
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp((*(Level *const *)a)->name, (*(Level *const *)b)->name);
+// "cave/level.tscn" and "forest/level.tscn" become "cave-level" and "forest-level", which can still name files. Two
+// meshes in one folder keep their extensions. `namesakes` are sorted.
+static void name_by_paths(Level **namesakes, guint count, Warnings *warnings) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool needs_extensions = false;
+    size_t shared = SIZE_MAX;
+    for (guint i = 0; i < count; i++) {
+        char *path = absolute_path(namesakes[i]->path);
+        g_ptr_array_add(paths, path);
+        needs_extensions |= has_mesh(namesakes[i]) && !g_hash_table_add(folders, g_path_get_dirname(path));
+        shared = MIN(shared, strlen(path));
+        while (path[shared - 1] != '/' || strncmp(path, g_ptr_array_index(paths, 0), shared) != 0) {
+            shared--;
+        }
+    }
+    warnings_add(warnings, WARN_RENAMED_WORLDS, "%s", namesakes[0]->path);
+    for (guint i = 0; i < count; i++) {
+        const char *rest = g_strdelimit((char *)g_ptr_array_index(paths, i) + shared, "/", '-');
+        g_free(namesakes[i]->name);
+        namesakes[i]->name = needs_extensions ? g_utf8_make_valid(rest, -1) : network_world_name(rest);
+        warnings_name_world(warnings, WARN_RENAMED_WORLDS, namesakes[i]->name);
+    }
 }
 
-GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *named,
+static void rename_namesakes(GPtrArray *levels, Warnings *warnings) {
+    g_ptr_array_sort(levels, compare_levels);
+    Level **list = (Level **)levels->pdata;
+    for (guint first = 0, end = 0; first < levels->len; first = end) {
+        while (end < levels->len && g_str_equal(list[end]->name, list[first]->name)) {
+            end++;
+        }
+        if (end - first > 1 && has_mesh(list[first + 1])) {
+            name_by_paths(list + first, end - first, warnings);
+        }
+    }
+}
+
+// Files of one name make one world if only one of them has a mesh.
+static bool merge_namesakes(GPtrArray *levels, GError **error) {
+    g_ptr_array_sort(levels, compare_levels);
+    for (guint i = 1; i < levels->len;) {
+        Level *kept = g_ptr_array_index(levels, i - 1);
+        const Level *level = g_ptr_array_index(levels, i);
+        if (!g_str_equal(kept->name, level->name)) {
+            i++;
+        } else if (has_mesh(level)) {
+            return FAIL(error, "%s: two worlds are named \"%s\"; rename this file or %s", level->path, level->name,
+                        kept->path);
+        } else if (array_append(&kept->doors, level->doors.items, level->doors.count, error)) {
+            g_ptr_array_remove_index(levels, i);
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *idle,
                        Warnings *warnings, GError **error) {
-    g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(world_free);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    Reader reader = {project, warnings, list, by_name};
-    // Opening the scenes shows which of them are only parts of others.
-    for (guint i = 0; i < files->len; i++) {
-        const GodotFile *file = g_ptr_array_index(files, i);
-        g_autoptr(GodotScene) scene = godot_is_scene(file) ? godot_scene_new(project, file, error) : NULL;
-        if (godot_is_scene(file) && scene == NULL) {
-            return NULL;
-        }
+    g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func((GDestroyNotify)level_free);
+    g_autoptr(GHashTable) door_worlds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) door_files = g_hash_table_new(NULL, NULL);
+    Reader reader = {project, warnings, idle, door_worlds, door_files, levels};
+    bool ok = add_godot_files(&reader, files, error);
+    for (guint i = 0; ok && i < obj_paths->len; i++) {
+        ok = add_obj_file(&reader, g_ptr_array_index(obj_paths, i), error);
     }
-    for (guint i = 0; i < 2 * files->len; i++) {
-        const GodotFile *file = g_ptr_array_index(files, i % files->len);
-        if (godot_is_scene(file) != (i < files->len) || godot_project_uses(project, file)) {
-            continue;
-        }
-        bool found = false;
-        if (!add_godot(&reader, file, &found, error)) {
-            return NULL;
-        }
-        if (!found && g_hash_table_contains(named, file)) {
-            warnings_add(warnings, WARN_UNUSED_FILE, "%s", file->path);
-        }
+    if (!ok) {
+        return NULL;
     }
-    for (guint i = 0; i < obj_paths->len; i++) {
-        if (!add_obj(&reader, g_ptr_array_index(obj_paths, i), error)) {
-            return NULL;
-        }
-    }
-    g_ptr_array_sort(list, compare_names);
-    return g_steal_pointer(&list);
+    rename_namesakes(levels, warnings);
+    return merge_namesakes(levels, error) ? g_steal_pointer(&levels) : NULL;
 }

@@ -14,8 +14,8 @@ typedef struct Level {
     uint32_t number; // free for the caller
 } Level;
 
-// The levels in these Godot and OBJ files, by name. A file in the set `named` gets a warning if it holds nothing.
-GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *named,
+// The levels in these Godot and OBJ files, by name. Takes the files that hold one out of the set `idle`.
+GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *idle,
                        Warnings *warnings, GError **error);
 
 #endif

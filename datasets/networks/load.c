@@ -16,8 +16,10 @@ typedef struct Loader {
     Warnings *warnings;
     GPtrArray *godot_files, *obj_paths;
     GHashTable *seen;     // the real paths of files and folders
-    GHashTable *named;    // the Godot files that were given by name and have not yet proved useful
+    GHashTable *idle;     // the Godot files that were given by name and have not yet proved useful
     GHashTable *networks; // from a world's name to its file, for all but meshes
+    const char *output_folder;
+    bool prefers_meshes;
 } Loader;
 
 static bool is_folder(const char *path) {
@@ -26,14 +28,10 @@ static bool is_folder(const char *path) {
 
 // Whether the input is a finished network, which refers to nothing else.
 static bool stands_alone(const char *path) {
-    return !is_folder(path) && !godot_is_text_path(path) && !has_extension(path, ".obj");
+    return !is_folder(path) && !godot_is_path(path) && !has_extension(path, ".obj");
 }
 
 static Network *read_alone(const char *path, GError **error) {
-    if (has_extension(path, ".res") || has_extension(path, ".scn")) {
-        set_error(error, "%s: Godot's binary files cannot be read; save it as .tres or .tscn", path);
-        return NULL;
-    }
     if (has_extension(path, ".scen")) {
         set_error(error, "%s: this holds queries; the network is the .map file beside it", path);
         return NULL;
@@ -44,7 +42,7 @@ static Network *read_alone(const char *path, GError **error) {
 static bool claim_name(Loader *loader, const char *name, const char *path, GError **error) {
     const char *other = g_hash_table_lookup(loader->networks, name);
     if (other != NULL) {
-        return FAIL(error, "%s: two worlds are named \"%.200s\"; the other is in %s", path, name, other);
+        return FAIL(error, "%s: two worlds are named \"%.200s\"; rename this file or %s", path, name, other);
     }
     g_hash_table_insert(loader->networks, g_strdup(name), (void *)path);
     return true;
@@ -69,12 +67,17 @@ static bool add_alone(Loader *loader, const char *path, GError **error) {
 
 // Deep in a game's folder an OBJ file is a model, and not a navigation mesh.
 static bool is_wanted_in_folder(const char *path, unsigned depth) {
-    return is_folder(path) || (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-                               (godot_is_text_path(path) || (depth == 1 && has_extension(path, ".obj"))));
+    return is_folder(path) ? godot_sees_folder(path)
+                           : (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+                              (godot_is_path(path) || (depth == 1 && has_extension(path, ".obj"))));
 }
 
 static bool gather(Loader *loader, const char *path, unsigned depth, GError **error) {
     char *real_path = realpath(path, NULL);
+    if (real_path != NULL && depth > 0 && g_strcmp0(real_path, loader->output_folder) == 0) {
+        free(real_path);
+        return true;
+    }
     if (real_path != NULL && !g_hash_table_add(loader->seen, real_path)) {
         return true;
     }
@@ -90,18 +93,20 @@ static bool gather(Loader *loader, const char *path, unsigned depth, GError **er
         }
         return ok;
     }
-    if (!godot_is_text_path(path)) {
+    if (!godot_is_path(path)) {
         g_ptr_array_add(loader->obj_paths, g_strdup(path));
         return true;
     }
-    GodotFile *file = godot_project_add(loader->project, path, error);
+    GodotFile *file = NULL;
+    const bool ok = depth == 0 ? (file = godot_project_add(loader->project, path, error)) != NULL
+                               : godot_project_offer(loader->project, path, &file, error);
     if (file != NULL) {
         g_ptr_array_add(loader->godot_files, file);
         if (depth == 0) {
-            g_hash_table_add(loader->named, file);
+            g_hash_table_add(loader->idle, file);
         }
     }
-    return file != NULL;
+    return ok;
 }
 
 static int compare_world_names(const void *a, const void *b) {
@@ -111,7 +116,18 @@ static int compare_world_names(const void *a, const void *b) {
     return g_str_equal(first, second) ? strcmp(paths[0], paths[1]) : strcmp(first, second);
 }
 
-static bool add_skelerealms_networks(Loader *loader, GError **error) {
+static int compare_with_level(const void *name, const void *level) {
+    return strcmp(name, (*(Level *const *)level)->name);
+}
+
+// A network that has no points yet hides no mesh.
+static bool gives_way(const Loader *loader, const GodotFile *file, const char *name, const GPtrArray *levels) {
+    Level *const *level =
+        levels->len > 0 ? bsearch(name, levels->pdata, levels->len, sizeof(void *), compare_with_level) : NULL;
+    return level != NULL && (*level)->mesh.corners.count > 0 && (loader->prefers_meshes || skelerealms_is_empty(file));
+}
+
+static bool add_skelerealms_networks(Loader *loader, const GPtrArray *levels, GError **error) {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     for (guint i = 0; i < loader->godot_files->len; i++) {
         GodotFile *file = g_ptr_array_index(loader->godot_files, i);
@@ -123,7 +139,7 @@ static bool add_skelerealms_networks(Loader *loader, GError **error) {
             return false;
         }
         if (found->len > found_before) {
-            g_hash_table_remove(loader->named, file);
+            g_hash_table_remove(loader->idle, file);
         }
     }
     g_ptr_array_sort(found, compare_world_names);
@@ -131,7 +147,7 @@ static bool add_skelerealms_networks(Loader *loader, GError **error) {
     for (guint i = 0; i < found->len; i++) {
         GodotFile *file = g_ptr_array_index(found, i);
         g_autofree char *name = network_world_name(file->path);
-        if (i == 0 || file != g_ptr_array_index(found, i - 1)) {
+        if ((i == 0 || file != g_ptr_array_index(found, i - 1)) && !gives_way(loader, file, name, levels)) {
             if (!claim_name(loader, name, file->path, error)) {
                 return false;
             }
@@ -153,14 +169,37 @@ static void drop_hidden_levels(Loader *loader, GPtrArray *levels) {
     }
 }
 
+static void warn_of_unused_files(Loader *loader) {
+    for (guint i = 0; i < loader->godot_files->len; i++) {
+        const GodotFile *file = g_ptr_array_index(loader->godot_files, i);
+        if (g_hash_table_contains(loader->idle, file) && !godot_project_uses(loader->project, file)) {
+            warnings_add(loader->warnings, WARN_UNUSED_FILE, "%s", file->path);
+        }
+    }
+    const GPtrArray *excuses = godot_project_excuses(loader->project);
+    for (guint i = 0; i < excuses->len; i++) {
+        warnings_add(loader->warnings, WARN_EXCUSED_FAULT, "%s", (const char *)g_ptr_array_index(excuses, i));
+    }
+}
+
+// What was left out is then the cause.
+static void refuse_emptiness(const Warnings *warnings, GError **error) {
+    static const WarningKind causes[] = {WARN_UNBAKED_MESH,    WARN_TILES,         WARN_MODEL,
+                                         WARN_DISABLED_REGION, WARN_MISSING_SCENE, WARN_EXCUSED_FAULT};
+    g_autofree char *cause = NULL;
+    for (size_t i = 0; cause == NULL && i < G_N_ELEMENTS(causes); i++) {
+        cause = warnings_line(warnings, causes[i]);
+    }
+    set_error(error, "found no Skelerealms network, navigation mesh or door%s%s", cause != NULL ? "; " : "",
+              cause != NULL ? cause : "");
+}
+
 static Network *finish(Loader *loader, const GPtrArray *levels, GError **error) {
     g_autoptr(Network) network = mesh_worlds_build(levels, loader->networks, loader->warnings, loader->builder, error)
                                      ? network_builder_finish(loader->builder, error)
                                      : NULL;
     if (network != NULL && network->graph.world_count == 0) {
-        set_error(error, loader->warnings->counts[WARN_UNBAKED_MESH] > 0
-                             ? "the navigation mesh is not baked: it has no polygons"
-                             : "found no Skelerealms network, navigation mesh or door");
+        refuse_emptiness(loader->warnings, error);
         return NULL;
     }
     return g_steal_pointer(&network);
@@ -172,14 +211,13 @@ static Network *load(Loader *loader, const char *const *paths, GError **error) {
             return NULL;
         }
     }
-    g_autoptr(GPtrArray) levels = add_skelerealms_networks(loader, error)
-                                      ? levels_read(loader->project, loader->godot_files, loader->obj_paths,
-                                                    loader->named, loader->warnings, error)
-                                      : NULL;
-    if (levels == NULL) {
+    g_autoptr(GPtrArray) levels =
+        levels_read(loader->project, loader->godot_files, loader->obj_paths, loader->idle, loader->warnings, error);
+    if (levels == NULL || !add_skelerealms_networks(loader, levels, error)) {
         return NULL;
     }
     drop_hidden_levels(loader, levels);
+    warn_of_unused_files(loader);
     Network *network = finish(loader, levels, error);
     if (network == NULL) {
         g_prefix_error(error, "%s%s: ", paths[0], paths[1] != NULL ? " and the other inputs" : "");
@@ -187,7 +225,7 @@ static Network *load(Loader *loader, const char *const *paths, GError **error) {
     return network;
 }
 
-Network *network_load_all(const char *const *paths, Warnings *warnings, GError **error) {
+Network *network_load_all(const char *const *paths, LoadOptions options, Warnings *warnings, GError **error) {
     if (paths[1] == NULL && stands_alone(paths[0])) {
         return read_alone(paths[0], error);
     }
@@ -196,14 +234,18 @@ Network *network_load_all(const char *const *paths, Warnings *warnings, GError *
     g_autoptr(GPtrArray) godot_files = g_ptr_array_new();
     g_autoptr(GPtrArray) obj_paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) networks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return load(&(Loader){builder, project, warnings, godot_files, obj_paths, seen, named, networks}, paths, error);
+    g_autofree char *output = options.output_folder != NULL ? absolute_path(options.output_folder) : NULL;
+    return load(&(Loader){builder, project, warnings, godot_files, obj_paths, seen, idle, networks, output,
+                          options.prefers_meshes},
+                paths, error);
 }
 
 Network *network_load(const char *path, GError **error) {
     g_auto(Warnings) warnings = {0};
-    g_autoptr(Network) network = network_load_all((const char *const[]){path, NULL}, &warnings, error);
+    g_autoptr(Network) network =
+        network_load_all((const char *const[]){path, NULL}, (LoadOptions){0}, &warnings, error);
     // JSON is how counterexamples are saved, and those are odd on purpose.
     NetworkSurvey survey;
     if (network != NULL && !stands_alone(path) && !network_survey(network, &survey, &warnings, error)) {

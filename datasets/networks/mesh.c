@@ -26,7 +26,7 @@ static bool add_vertex(Mesh *mesh, const Span coordinates[3], const GodotTransfo
     double xyz[3];
     for (size_t i = 0; i < 3; i++) {
         if (coordinates[i].length == 0) {
-            return FAIL(error, "a vertex has fewer than three coordinates");
+            return FAIL(error, "a vertex has fewer coordinates than it needs");
         }
         if (!parse_double(coordinates[i].text, coordinates[i].length, &xyz[i])) {
             return FAIL(error, "the coordinate %.*s is not a finite number", SPAN_EXCERPT(coordinates[i]));
@@ -69,19 +69,28 @@ static bool end_polygon(Mesh *mesh, GError **error) {
                                       : refuse_size(error);
 }
 
+bool is_navigation_polygon(const GodotSection *object) {
+    return object->tag != GODOT_NODE && span_is(godot_description(object, "type"), "NavigationPolygon");
+}
+
 bool is_navigation_mesh(const GodotSection *object) {
-    return object->tag != GODOT_NODE && span_is(godot_description(object, "type"), "NavigationMesh");
+    return is_navigation_polygon(object) ||
+           (object->tag != GODOT_NODE && span_is(godot_description(object, "type"), "NavigationMesh"));
 }
 
 static bool add_godot_vertices(Mesh *mesh, Span value, const GodotTransform *transform, GError **error) {
     Span items = NO_SPAN;
-    if (value.text != NULL && !godot_call(value, "PackedVector3Array", &items) &&
+    const bool is_flat =
+        godot_call(value, "PackedVector2Array", &items) || godot_call(value, "PoolVector2Array", &items);
+    if (value.text != NULL && !is_flat && !godot_call(value, "PackedVector3Array", &items) &&
         !godot_call(value, "PoolVector3Array", &items)) {
-        return FAIL(error, "vertices must be a PackedVector3Array");
+        return FAIL(error, "vertices must be a PackedVector3Array or a PackedVector2Array");
     }
     for (Span x; godot_next_item(&items, &x);) {
-        Span coordinates[3] = {x, NO_SPAN, NO_SPAN};
-        godot_next_item(&items, &coordinates[1]);
+        Span coordinates[3] = {x, {"0", is_flat}, NO_SPAN};
+        if (!is_flat) {
+            godot_next_item(&items, &coordinates[1]);
+        }
         godot_next_item(&items, &coordinates[2]);
         if (!add_vertex(mesh, coordinates, transform, error)) {
             return false;
@@ -169,4 +178,28 @@ bool mesh_read_obj(Mesh *mesh, const char *path, GError **error) {
         }
     }
     return mesh->corners.count > 0 || FAIL(error, "%s: no mesh in OBJ text: no line starts with \"f\"", path);
+}
+
+bool mesh_has_walls(const Mesh *mesh) {
+    const double steepest_floor = cos(75 * G_PI / 180);
+    const double most_walls = 0.1; // baking leaves a few upright slivers
+    const iso_navmesh view = mesh_view(mesh);
+    double walls = 0;
+    double total = 0;
+    for (uint32_t polygon = 0; polygon < view.polygon_count; polygon++) {
+        const uint32_t *corners = &view.corners[view.polygon_starts[polygon]];
+        const uint32_t count = view.polygon_starts[polygon + 1] - view.polygon_starts[polygon];
+        double normal[3] = {0, 0, 0};
+        for (uint32_t i = 0; i < count; i++) {
+            const iso_vec3 a = view.vertices[corners[i]];
+            const iso_vec3 b = view.vertices[corners[(i + 1) % count]];
+            normal[0] += (double)a.y * b.z - (double)a.z * b.y;
+            normal[1] += (double)a.z * b.x - (double)a.x * b.z;
+            normal[2] += (double)a.x * b.y - (double)a.y * b.x;
+        }
+        const double area = hypot(hypot(normal[0], normal[1]), normal[2]);
+        total += area;
+        walls += fabs(normal[1]) < steepest_floor * area ? area : 0;
+    }
+    return walls > most_walls * total;
 }

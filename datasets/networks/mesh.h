@@ -2,7 +2,7 @@
 #ifndef DATASETS_NETWORKS_MESH_H
 #define DATASETS_NETWORKS_MESH_H
 
-#include "datasets/godot/scene.h"
+#include "datasets/godot/transform.h"
 #include "isobench/navmesh.h"
 
 // The polygons of one navigation region, up to the first of the next.
@@ -33,12 +33,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mesh, mesh_clear)
 // Borrows the mesh's arrays.
 iso_navmesh mesh_view(const Mesh *mesh);
 
+// A NavigationMesh, or the NavigationPolygon of a 2D scene.
 bool is_navigation_mesh(const GodotSection *object);
+bool is_navigation_polygon(const GodotSection *object);
 
-// Adds a NavigationMesh. One that is not baked adds nothing.
+// Adds either kind. One that is not baked adds nothing.
 bool mesh_add_resource(Mesh *mesh, const GodotSection *resource, const GodotTransform *transform, GError **error);
 
 // Fills an empty mesh.
 bool mesh_read_obj(Mesh *mesh, const char *path, GError **error);
+
+// Whether much of the surface is too steep to stand on, as in a model of a whole level.
+bool mesh_has_walls(const Mesh *mesh);
 
 #endif

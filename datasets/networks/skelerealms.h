@@ -8,6 +8,9 @@
 
 bool skelerealms_holds_network(const GodotFile *file);
 
+// Whether no network in the file has a point or a portal.
+bool skelerealms_is_empty(const GodotFile *file);
+
 // Adds to `files` those with networks that the nodes of this scene show.
 bool skelerealms_add_shown_files(GodotProject *project, const GodotFile *scene, GPtrArray *files, GError **error);
 

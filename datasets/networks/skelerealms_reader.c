@@ -61,6 +61,22 @@ bool skelerealms_holds_network(const GodotFile *file) {
     return false;
 }
 
+static bool has_items(const GodotSection *network, Kind kind) {
+    Span items;
+    Span item;
+    return godot_list(godot_property(network, kinds[kind].list), &items) && godot_next_item(&items, &item);
+}
+
+bool skelerealms_is_empty(const GodotFile *file) {
+    for (size_t i = 0; i < file->sections.count; i++) {
+        const GodotSection *section = godot_section(file, i);
+        if (is_network(section) && (has_items(section, KIND_POINT) || has_items(section, KIND_PORTAL))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool skelerealms_add_shown_files(GodotProject *project, const GodotFile *scene, GPtrArray *files, GError **error) {
     for (size_t i = 0; i < scene->sections.count; i++) {
         const GodotSection *node = godot_section(scene, i);

@@ -3,15 +3,26 @@
 #include "datasets/common/number.h"
 
 enum {
-    MAX_NAMED_WORLDS = 10
+    MAX_NAMES = 10
 };
 
 static const char *const texts[WARNING_KINDS] = {
     [WARN_UNUSED_FILE] = "the file holds no network, navigation mesh or door",
+    [WARN_EXCUSED_FAULT] = "left out, as it says nothing of navigation",
     [WARN_MISSING_SCENE] = "an instanced scene was not found, so whatever it holds is left out",
+    [WARN_VANISHED_NODE] = "a node, or its parent, is no longer in the scene that it refers to",
+    [WARN_MODEL] = "the navigation mesh that Godot imports from a model is left out; save it as a .tres file",
+    [WARN_TILES] = "the navigation of a tile map or grid map is left out; bake it into a navigation region",
+    [WARN_FLAT_BESIDE_SPATIAL] = "2D navigation is left out of a scene that also has 3D navigation",
+    [WARN_REGION_COSTS] = "travel_cost and enter_cost are ignored: a route costs its length",
+    [WARN_REGION_LAYERS] = "navigation_layers is ignored: routes use all layers",
+    [WARN_LEVEL_GEOMETRY] =
+        "this looks like level geometry, not a navigation mesh: routes will climb its walls (y is up)",
+    [WARN_RENAMED_WORLDS] = "several worlds have this name, so they are called by their paths",
     [WARN_UNBAKED_MESH] = "a navigation mesh is not baked: it has no polygons",
-    [WARN_DISABLED_REGION] = "a navigation region is not enabled, and is left out",
-    [WARN_MESH_BESIDE_NETWORK] = "this world has a network, so its mesh and doors are left out",
+    [WARN_DISABLED_REGION] = "a navigation region or link is not enabled, and is left out",
+    [WARN_MESH_BESIDE_NETWORK] =
+        "this world has a network, so its mesh and doors are left out; isobench network --from-meshes prefers them",
     [WARN_DOOR_WITHOUT_DESTINATION] = "a door's destination is not set or was not found, so the door is left out",
     [WARN_DOOR_TO_UNKNOWN_WORLD] = "a door is left out, as it leads to a world that was not given",
     [WARN_DOOR_TO_NETWORK] = "a door is left out, as it leads to a world with a network instead of a mesh",
@@ -46,33 +57,45 @@ void warnings_add_at(Warnings *warnings, WarningKind kind, const GodotSection *s
 }
 
 void warnings_name_world(Warnings *warnings, WarningKind kind, const char *name) {
-    if (warnings->worlds[kind] == NULL) {
-        warnings->worlds[kind] = g_ptr_array_new_with_free_func(g_free);
+    if (warnings->names[kind] == NULL) {
+        warnings->names[kind] = g_ptr_array_new_with_free_func(g_free);
     }
-    GPtrArray *worlds = warnings->worlds[kind];
-    if (worlds->len <= MAX_NAMED_WORLDS && !g_ptr_array_find_with_equal_func(worlds, name, g_str_equal, NULL)) {
-        g_ptr_array_add(worlds, g_strndup(name, GODOT_MAX_STRING));
+    GPtrArray *names = warnings->names[kind];
+    if (names->len <= MAX_NAMES && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
+        g_ptr_array_add(names, g_strndup(name, GODOT_MAX_STRING));
     }
 }
 
-static void show(const Warnings *warnings, size_t kind) {
-    g_autoptr(GString) line = g_string_new(NULL);
+void warnings_add_node(Warnings *warnings, WarningKind kind, const GodotSection *node) {
+    warnings_add_at(warnings, kind, node);
+    g_autofree char *name = godot_string(godot_attribute(node, "name"));
+    if (name != NULL) {
+        warnings_name_world(warnings, kind, name);
+    }
+}
+
+char *warnings_line(const Warnings *warnings, WarningKind kind) {
+    if (warnings->counts[kind] == 0) {
+        return NULL;
+    }
+    GString *line = g_string_new(NULL);
     g_string_printf(line, "%s: %s", warnings->first_places[kind], texts[kind]);
-    const GPtrArray *worlds = warnings->worlds[kind];
-    for (guint i = 0; worlds != NULL && i < worlds->len; i++) {
+    const GPtrArray *names = warnings->names[kind];
+    for (guint i = 0; names != NULL && i < names->len; i++) {
         g_string_append(line, i == 0 ? ": " : ", ");
-        g_string_append_printf(line, i < MAX_NAMED_WORLDS ? "\"%s\"" : "...", (char *)g_ptr_array_index(worlds, i));
+        g_string_append_printf(line, i < MAX_NAMES ? "\"%s\"" : "...", (char *)g_ptr_array_index(names, i));
     }
     if (warnings->counts[kind] > 1) {
         g_string_append_printf(line, " (%s in all)", format_count(warnings->counts[kind]).text);
     }
-    warn_user("%s", line->str);
+    return g_string_free(line, false);
 }
 
 void warnings_show(const Warnings *warnings) {
     for (size_t kind = 0; kind < WARNING_KINDS; kind++) {
-        if (warnings->counts[kind] > 0) {
-            show(warnings, kind);
+        g_autofree char *line = warnings_line(warnings, (WarningKind)kind);
+        if (line != NULL) {
+            warn_user("%s", line);
         }
     }
 }
@@ -80,7 +103,7 @@ void warnings_show(const Warnings *warnings) {
 void warnings_clear(Warnings *warnings) {
     for (size_t kind = 0; kind < WARNING_KINDS; kind++) {
         g_free(warnings->first_places[kind]);
-        g_clear_pointer(&warnings->worlds[kind], g_ptr_array_unref);
+        g_clear_pointer(&warnings->names[kind], g_ptr_array_unref);
     }
     *warnings = (Warnings){0};
 }

@@ -6,7 +6,16 @@
 
 typedef enum WarningKind {
     WARN_UNUSED_FILE,
+    WARN_EXCUSED_FAULT,
     WARN_MISSING_SCENE,
+    WARN_VANISHED_NODE,
+    WARN_MODEL,
+    WARN_TILES,
+    WARN_FLAT_BESIDE_SPATIAL,
+    WARN_REGION_COSTS,
+    WARN_REGION_LAYERS,
+    WARN_LEVEL_GEOMETRY,
+    WARN_RENAMED_WORLDS,
     WARN_UNBAKED_MESH,
     WARN_DISABLED_REGION,
     WARN_MESH_BESIDE_NETWORK,
@@ -33,15 +42,21 @@ typedef enum WarningKind {
 typedef struct Warnings {
     size_t counts[WARNING_KINDS];
     char *first_places[WARNING_KINDS];
-    GPtrArray *worlds[WARNING_KINDS];
+    GPtrArray *names[WARNING_KINDS];
 } Warnings;
 
 void warnings_add(Warnings *warnings, WarningKind kind, const char *place_format, ...) G_GNUC_PRINTF(3, 4);
 
 void warnings_add_at(Warnings *warnings, WarningKind kind, const GodotSection *section);
 
-// For the kinds whose text ends in a list of worlds.
+// Adds to the names that end the warning.
 void warnings_name_world(Warnings *warnings, WarningKind kind, const char *name);
+
+// The place is a [node] section, and the warning names the node.
+void warnings_add_node(Warnings *warnings, WarningKind kind, const GodotSection *node);
+
+// For g_free. NULL if there is none of this kind.
+char *warnings_line(const Warnings *warnings, WarningKind kind);
 
 void warnings_show(const Warnings *warnings);
 

@@ -75,18 +75,18 @@ static bool save(const Network *network, const char *path, Warnings *warnings, G
         }
         return output != NULL && output_commit(output, error);
     }
-    if (!is_folder && (g_file_test(path, G_FILE_TEST_EXISTS) || godot_is_text_path(path))) {
+    if (!is_folder && (g_file_test(path, G_FILE_TEST_EXISTS) || godot_is_path(path))) {
         return FAIL(error, "%s: -o takes a .json file, or a folder for a .tres file per world", path);
     }
     return skelerealms_write(network, path, warnings, error);
 }
 
-static bool convert(const char *const *inputs, const char *path, bool as_json, GError **error) {
+static bool convert(const char *const *inputs, const char *path, bool as_json, bool from_meshes, GError **error) {
     if (as_json && is_standard_output(path)) {
         return FAIL(error, "--json and -o %s would both write to standard output", path);
     }
     g_auto(Warnings) warnings = {0};
-    g_autoptr(Network) network = network_load_all(inputs, &warnings, error);
+    g_autoptr(Network) network = network_load_all(inputs, (LoadOptions){from_meshes, path}, &warnings, error);
     if (network == NULL) {
         return false;
     }
@@ -107,16 +107,20 @@ static bool convert(const char *const *inputs, const char *path, bool as_json, G
 
 static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
     gboolean as_json = false;
+    gboolean from_meshes = false;
     g_autofree char *path = NULL;
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the counts as JSON", NULL},
+        {"from-meshes", 0, 0, G_OPTION_ARG_NONE, &from_meshes,
+         "Build a world from its mesh even if it has a Skelerealms network", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
          "Write network JSON (NAME.json, or - for standard output), or else a folder of Skelerealms .tres files",
          "PATH"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) inputs = cli_parse(command, entries, argc, argv, 1, G_MAXUINT, error);
-    return inputs != NULL && convert((const char *const *)inputs, path, as_json, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+    return inputs != NULL && convert((const char *const *)inputs, path, as_json, from_meshes, error) ? EXIT_FINE
+                                                                                                     : EXIT_BAD_INPUT;
 }
 
 const Command network_command = {

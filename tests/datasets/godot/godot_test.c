@@ -1,4 +1,4 @@
-#include "datasets/godot/scene.h"
+#include "datasets/godot/transform.h"
 #include "tests/datasets/godot/godot_text.h"
 
 static void test_values(void) {
@@ -38,8 +38,8 @@ static void assert_scene_fails(const char *path, const char *part) {
 
 static void test_bad_text(void) {
     static const char *const cases[][2] = {
-        {"", "bad.tscn: line 1: not a Godot text file"},
-        {"RSRC", "not a Godot text file"},
+        {"", "bad.tscn: line 1: not a Godot file"},
+        {"RSRC", "ends too early"},
         {"[gd_scene format=5]\n[node]", "format 5 is unknown"},
         {TSCN, "without a [node]"},
         {TSCN "[node name='a'", "line 2: expected key=value"},
@@ -49,7 +49,6 @@ static void test_bad_text(void) {
         {TSCN "[node]\na =\nb = 1", "line 3: a value is missing"},
         {TSCN "[node]\n<<<<<<< HEAD\n", "line 3: expected name = value"},
         {TSCN "[sub_resource id=1]\n[sub_resource id='1']\n[node]", "line 3: the id \"1\" is used twice"},
-        {TSCN "[node]\n[node name='a' parent='a']", "line 3: the parent \"a\""},
         {TSCN "[node]\n[node name='a']", "without a parent"},
         {TSCN "[node instance=ExtResource('1')]", "not a resource that this file declares"},
         {TSCN EXTERNAL("1", "bad.tscn") "[node instance=ExtResource('1')]", "circular"},

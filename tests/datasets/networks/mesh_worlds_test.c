@@ -88,7 +88,7 @@ static void test_bad_meshes(void) {
         {"bad.tres", MESH_FILE CORNERS "[PoolIntArray(0, 1)]", "2 corners"},
         {"bad.tscn", SCENE "[node]\n" REGION("R") "transform = Transform3D(1)", "twelve finite numbers"},
         {"bad.tscn", SCENE "[node]\n" REGION("R") AT("1e39", "0"), "32-bit float"},
-        {"bad.tscn", TSCN EXTERNAL("m", "mesh.res") "[node]\n" REGION("R"), "save it as a .tres"},
+        {"bad.tscn", TSCN EXTERNAL("m", "mesh.res") "[node]\n" REGION("R"), "cannot find res://mesh.res"},
         {"bad.obj", VERTICES, "no line starts with \"f\""},
         {"bad.obj", VERTICES "f 0 1 2", "line 4: the index 0 is out of range"},
         {"bad.obj", VERTICES "f 1 2 -4", "out of range"},

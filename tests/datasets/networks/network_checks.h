@@ -70,7 +70,7 @@ typedef struct Loaded {
 static inline Loaded load_inputs(const char *const *paths) {
     g_autoptr(GError) error = NULL;
     Loaded loaded = {0};
-    loaded.network = network_load_all(paths, &loaded.warnings, &error);
+    loaded.network = network_load_all(paths, (LoadOptions){0}, &loaded.warnings, &error);
     g_assert_no_error(error);
     loaded.graph = &loaded.network->graph;
     assert_well_formed(loaded.graph);

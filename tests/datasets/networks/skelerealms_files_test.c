@@ -76,7 +76,7 @@ static void test_bad_networks(void) {
     static const char *const cases[][2] = {
         {TRES "[resource]", "found no Skelerealms network"},
         {ROOM("gone.tres"), "line 5: cannot find res://gone.tres"},
-        {ROOM("door.res"), "is not text"},
+        {ROOM("door.res"), "cannot find res://door.res"},
         {ROOM("bad.tres"), "a circular reference"},
         {TRES SCRIPTS NETWORK "points = 3", "must be an array"},
         {TRES SCRIPTS NETWORK "points = [" SUB("a") "]", "line 7: SubResource(\"a\") is not a resource"},

@@ -1,0 +1,20 @@
+// Where a node's points lie in its scene. The point (x, y) of a 2D scene lies at (x, 0, y).
+#ifndef DATASETS_GODOT_TRANSFORM_H
+#define DATASETS_GODOT_TRANSFORM_H
+
+#include "datasets/godot/scene.h"
+
+// Each row gives one coordinate: three factors and an offset.
+typedef struct GodotTransform {
+    double rows[3][4];
+} GodotTransform;
+
+#define GODOT_IDENTITY ((GodotTransform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
+
+// From the node's coordinates to the scene's.
+bool godot_node_transform(const GodotScene *scene, uint32_t node, GodotTransform *transform, GError **error);
+
+// Returns false if the result is beyond the range of floats.
+bool godot_transform_point(const GodotTransform *transform, const double point[3], iso_vec3 *result);
+
+#endif
