@@ -59,6 +59,7 @@ static void write_case(const Evidence *evidence, FILE *stream) {
     json_write_string(json, "variant", trial->variant->name);
     json_write_string(json, "against", trial->standard.name);
     json_write_bool(json, "strict", trial->standard.strict);
+    json_write_double(json, "tolerance", trial->standard.tolerance);
     json_write_double(json, "scale", evidence->workload->scale);
     json_open_array(json, "threads");
     for (size_t i = 0; i < trial->thread_counts; i++) {
@@ -171,18 +172,22 @@ static bool read_case(JsonValue *root, ProblemFinder *find, Counterexample *exam
     if (!read_text_member(root, "problem", &problem, error)) {
         return false;
     }
-    example->strict = json_member(root, "strict", yajl_t_true) != NULL;
+    example->criteria.strict = json_member(root, "strict", yajl_t_true) != NULL;
     example->guests.contract = optional_text(root, "contract");
     example->guests.cflags = optional_text(root, "cflags");
     example->guests.build = optional_text(root, "build");
     example->guests.folder = optional_text(root, "working_folder");
+    const char *tolerance = number_text(root, "tolerance");
     const bool read =
         read_text_member(root, "variant", &example->variant, error) &&
         read_text_member(root, "against", &example->against, error) &&
         word_to_number("\"scale\"", number_text(root, "scale"), LEAST_SCALE, MOST_SCALE, &job->scale, error) &&
+        (*tolerance == '\0' ||
+         word_to_number("\"tolerance\"", tolerance, 0, DBL_MAX, &example->criteria.tolerance, error)) &&
         read_threads(root, example->threads, error) &&
         read_text_list(root, "plugins", &example->guests.plugins, error) &&
         read_text_list(root, "commands", &example->guests.commands, error);
+    example->criteria.against = example->against;
     job->problem = read ? find(problem, &example->guests, error) : NULL;
     return job->problem != NULL;
 }

@@ -21,8 +21,8 @@ char *counterexample_save(const Evidence *evidence, const char *parent, GError *
 typedef struct Counterexample {
     Workload *workload;
     char *variant, *against;
-    bool strict;
-    GArray *threads; // int32_t
+    Criteria criteria; // borrows `against`
+    GArray *threads;   // int32_t
     Guests guests;
 } Counterexample;
 

@@ -7,31 +7,78 @@
 
 #define CONFIRMATION_SECONDS 5.0
 
-// The workload is cut to the queries that both sides have answered. NULL if the reference has failed.
-static Workload *set_side_by_side(const Trial *trial, Referee *referee, const Outcome *outcome,
-                                  Comparison *comparison) {
-    size_t count = 0;
-    Fault fault;
-    if (referee_consult(referee, trial->standard.reference, comparison, &count, &fault) != NULL) {
-        return NULL;
+enum {
+    MOST_STEPS_LISTED = 8
+};
+
+// Some of the queries with both sides' answers, on the input as the updates before them have left it.
+typedef struct Excerpt {
+    Comparison comparison;
+    Workload *workload;
+    Answers *answers[3];
+} Excerpt;
+
+static void excerpt_clear(Excerpt *excerpt) {
+    workload_free(excerpt->workload);
+    for (size_t i = 0; i < G_N_ELEMENTS(excerpt->answers); i++) {
+        answers_free(excerpt->answers[i]);
     }
-    Workload *answered = workload_slice(comparison->workload, 0, outcome->answers != NULL ? outcome->checked : count);
-    comparison->workload = answered;
-    comparison->variant_name = trial->variant->name;
-    comparison->answers = outcome->answers;
-    return answered;
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Excerpt, excerpt_clear)
+
+// The telling query alone, or else all that were answered. False if the reference has failed, or memory.
+static bool make_excerpt(const Trial *trial, Referee *referee, const Outcome *outcome, bool alone, Excerpt *excerpt) {
+    const size_t first = alone ? outcome->telling_query : 0;
+    const Consultation consultation =
+        referee_consult(referee, trial->standard.reference, trial->variant, MAX(outcome->checked, first + 1), true);
+    if (consultation.culprit != NULL || consultation.count <= first) {
+        return false;
+    }
+    const size_t count = alone ? 1 : outcome->answers != NULL ? outcome->checked : consultation.count;
+    g_autoptr(Workload) updated = workload_updated(referee_workload(referee), 0, first);
+    excerpt->comparison = consultation.comparison;
+    excerpt->comparison.workload = excerpt->workload = workload_slice(updated, first, count);
+    excerpt->comparison.answers = outcome->answers;
+    const Answers **sides[] = {&excerpt->comparison.answers, &excerpt->comparison.reference,
+                               &excerpt->comparison.exact};
+    for (size_t i = 0; first > 0 && i < G_N_ELEMENTS(sides); i++) {
+        if (*sides[i] != NULL) {
+            const Answer answer = answers_at(*sides[i], first);
+            *sides[i] = excerpt->answers[i] = answers_new();
+            if (!answers_append(excerpt->answers[i], answer, NULL)) {
+                return false;
+            }
+        }
+    }
+    return !workload_is_update(excerpt->workload, 0);
 }
 
-Picture *draw_differences(const Trial *trial, Referee *referee, const Outcome *outcome) {
-    Comparison comparison;
-    g_autoptr(Workload) answered = set_side_by_side(trial, referee, outcome, &comparison);
-    return answered != NULL ? answered->problem->picture(&comparison, NULL) : NULL;
+static Picture *draw_differences(const Trial *trial, Referee *referee, const Outcome *outcome) {
+    const Workload *workload = referee_workload(referee);
+    g_auto(Excerpt) excerpt = {0};
+    return workload->problem->picture != NULL &&
+                   make_excerpt(trial, referee, outcome, workload_has_updates(workload), &excerpt)
+               ? workload->problem->picture(&excerpt.comparison, NULL)
+               : NULL;
 }
 
 char *sketch_differences(const Trial *trial, Referee *referee, const Outcome *outcome) {
-    Comparison comparison;
-    g_autoptr(Workload) answered = set_side_by_side(trial, referee, outcome, &comparison);
-    return answered != NULL ? answered->problem->sketch(&comparison) : g_strdup("");
+    const Workload *workload = referee_workload(referee);
+    const size_t steps = workload->queries.count;
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; steps <= MOST_STEPS_LISTED && i < steps && (steps > 1 || workload_is_update(workload, i)); i++) {
+        g_autofree char *step = workload->problem->describe_query(workload->input, workload_query(workload, i));
+        g_string_append_printf(text, "%zu. %s\n", i + 1, step);
+    }
+    g_auto(Excerpt) excerpt = {0};
+    if (workload->problem->sketch != NULL && make_excerpt(trial, referee, outcome, true, &excerpt)) {
+        if (steps > 1) {
+            g_string_append_printf(text, "At number %zu:\n", outcome->telling_query + 1);
+        }
+        g_autofree char *sketch = workload->problem->sketch(&excerpt.comparison);
+        g_string_append(text, sketch);
+    }
+    return g_string_free(text, FALSE);
 }
 
 // A hang is not waited for again; it leaves no answers to draw.
@@ -52,7 +99,8 @@ static char *describe_shrunk(const Workload *workload, bool finished, bool repea
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %s", finished ? "Shrunk to" : "Shrunk, until --shrink ran out, to", input);
     if (workload->queries.count > 1) {
-        g_string_append_printf(text, "; %zu queries", workload->queries.count);
+        g_string_append_printf(text, "; %zu %s", workload->queries.count,
+                               workload_has_updates(workload) ? "steps" : "queries");
     }
     if (!repeats) {
         g_string_append(text, "\nIt failed on this, but not every time.");
@@ -62,7 +110,8 @@ static char *describe_shrunk(const Workload *workload, bool finished, bool repea
 }
 
 void diagnose(const Verification *verification, const Trial *trial, const Workload *workload, const Outcome *outcome,
-              const Picture *overview, Finding *finding) {
+              Referee *of_input, Finding *finding) {
+    g_autoptr(Picture) overview = of_input != NULL ? draw_differences(trial, of_input, outcome) : NULL;
     const Selection *selection = verification->selection;
     bool finished = false;
     g_autoptr(Workload) smallest =

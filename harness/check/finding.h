@@ -11,7 +11,8 @@ typedef struct Finding {
     const Variant *variant;
     Standard standard;
     Outcome outcome;      // without its answers
-    uint32_t cases;       // adversarial ones; 0 for an input
+    uint32_t cases;       // random ones that were judged; 0 for an input
+    uint32_t set_aside;   // random ones that were not
     size_t queries;       // that there were; the outcome tells how many were checked
     char *smallest;       // a description and a drawing of the shrunk failure; may be NULL
     char *counterexample; // its folder; may be NULL
@@ -19,6 +20,9 @@ typedef struct Finding {
 
 // An empty list of Findings.
 GPtrArray *findings_new(void);
+
+// Every variant has passed all that was judged, and something was.
+bool findings_all_passed(const GPtrArray *findings);
 
 // A row of a table whose names are `name_width` wide, and under it any counterexample.
 void finding_print(const Finding *finding, int name_width, FILE *stream);

@@ -1,46 +1,63 @@
 #include "harness/check/referee.h"
 
+#include "harness/system/clock.h"
 #include "harness/system/topology.h"
 
 #include <math.h>
 
 // Below this input size, waking threads costs more than they save.
 #define THREADED_INPUT_SIZE 2000
+// Of the budget, for a reference that has a deputy.
+#define SAMPLE_SHARE 0.25
+#define OVERDRAFT_SECONDS 4.0
+#define ENOUGH_QUERIES 2048U
 
-typedef struct Opinion {
+// One variant's answers, by which others are judged.
+typedef struct Reference {
+    const Variant *variant;
     Worker *worker;
     Answers *answers; // NULL until asked for
+    double seconds;   // spent on them
+    size_t sampled;   // of a deputy: the answers that were found to be the reference's
     Fault fault;
-} Opinion;
+} Reference;
 
 struct Referee {
     const GPtrArray *roster;
     const Workload *workload;
     double budget, timeout;
-    Opinion *opinions; // one per variant of the roster
+    Reference *references; // one for each variant of the roster
+    Workload *sequence;    // of updates and queries; NULL until asked for
+    Referee *of_sequence;
 };
 
 Referee *referee_new(const GPtrArray *roster) {
     Referee *referee = g_new(Referee, 1);
-    *referee = (Referee){.roster = roster, .opinions = g_new0(Opinion, roster->len)};
+    *referee = (Referee){.roster = roster, .references = g_new0(Reference, roster->len)};
     return referee;
 }
 
 void referee_free(Referee *referee) {
-    for (guint i = 0; i < referee->roster->len; i++) {
-        worker_free(referee->opinions[i].worker);
-        answers_free(referee->opinions[i].answers);
+    while (referee != NULL) {
+        for (guint i = 0; i < referee->roster->len; i++) {
+            worker_free(referee->references[i].worker);
+            answers_free(referee->references[i].answers);
+        }
+        g_free(referee->references);
+        workload_free(referee->sequence);
+        g_autofree const Referee *spent = referee;
+        referee = spent->of_sequence;
     }
-    g_free(referee->opinions);
-    g_free(referee);
 }
 
 void referee_turn_to(Referee *referee, const Workload *workload, double budget, double timeout) {
     referee->workload = workload;
     referee->budget = budget;
     referee->timeout = timeout;
+    g_clear_pointer(&referee->sequence, workload_free);
     for (guint i = 0; i < referee->roster->len; i++) {
-        g_clear_pointer(&referee->opinions[i].answers, answers_free);
+        answers_free(referee->references[i].answers);
+        referee->references[i] = (Reference){referee->roster->pdata[i], .worker = referee->references[i].worker};
     }
 }
 
@@ -48,55 +65,156 @@ const Workload *referee_workload(const Referee *referee) {
     return referee->workload;
 }
 
-static const Opinion *get_opinion(Referee *referee, const Variant *reference) {
-    guint index = 0;
-    g_ptr_array_find((GPtrArray *)referee->roster, reference, &index);
-    Opinion *opinion = &referee->opinions[index];
-    if (opinion->answers != NULL) {
-        return opinion;
+Referee *referee_of_updates(Referee *referee) {
+    if (referee->sequence == NULL) {
+        const Workload *workload = referee->workload;
+        g_autoptr(GBytes) queries =
+            g_bytes_new_static(workload->queries.items, workload->queries.count * workload->queries.item_size);
+        referee->sequence = workload->problem->updates->draw_sequence(workload, &(Random){g_bytes_hash(queries)});
+        referee->of_sequence = referee->of_sequence != NULL ? referee->of_sequence : referee_new(referee->roster);
+        referee_turn_to(referee->of_sequence, referee->sequence, referee->budget, referee->timeout);
     }
-    const Workload *workload = referee->workload;
-    const bool guest = variant_is_guest(reference);
-    const bool large = workload->problem->input_size(workload->input) >= THREADED_INPUT_SIZE;
-    const double timeout = guest ? referee->timeout : fmax(referee->timeout, default_timeout(workload));
-    opinion->worker = opinion->worker != NULL ? opinion->worker : worker_new(reference, PURPOSE_CHECK);
-    opinion->answers = answers_new();
-    const bool answered =
-        worker_load(opinion->worker, workload, timeout) &&
-        worker_prepare(opinion->worker, large && !guest ? topology_cores() : 1) &&
-        worker_answer_sample(opinion->worker, workload->queries.count, referee->budget, opinion->answers);
-    opinion->fault = answered ? (Fault){.kind = FAULT_NONE} : *worker_fault(opinion->worker);
-    return opinion;
+    return referee->of_sequence;
 }
 
-const Variant *referee_consult(Referee *referee, const Variant *reference, Comparison *comparison, size_t *count,
-                               Fault *fault) {
-    const Problem *problem = referee->workload->problem;
-    const Variant *exact = problem->judge_needs_exact ? roster_find_reference(referee->roster, "exact", NULL) : NULL;
-    const Variant *consulted[] = {reference, exact};
-    const Answers *answers[] = {NULL, NULL};
-    *count = referee->workload->queries.count;
-    for (size_t i = 0; i < (exact != NULL ? 2U : 1U); i++) {
-        const Opinion *opinion = get_opinion(referee, consulted[i]);
-        if (opinion->fault.kind != FAULT_NONE) {
-            *fault = opinion->fault;
-            return consulted[i];
+static Reference *find_reference(Referee *referee, const Variant *variant) {
+    guint index = 0;
+    g_ptr_array_find((GPtrArray *)referee->roster, variant, &index);
+    Reference *reference = &referee->references[index];
+    reference->worker = reference->worker != NULL ? reference->worker : worker_new(variant, PURPOSE_CHECK);
+    return reference;
+}
+
+void referee_expect(Referee *referee, const Variant *reference, Workload *const *workloads, size_t count,
+                    double timeout) {
+    worker_expect(find_reference(referee, reference)->worker, workloads, count, 1, timeout);
+}
+
+// Goes on until there are `count` answers, or `budget` seconds have been spent on all of them.
+static void extend(Reference *reference, size_t count, double budget) {
+    if (reference->fault.kind == FAULT_NONE && reference->seconds < budget) {
+        const double start = clock_seconds();
+        if (!worker_answer(reference->worker, count, budget - reference->seconds, reference->answers)) {
+            reference->fault = *worker_fault(reference->worker);
         }
-        answers[i] = opinion->answers;
-        *count = MIN(*count, answers_count(answers[i]));
+        reference->seconds += clock_seconds() - start;
     }
-    *comparison = (Comparison){
-        .workload = referee->workload, .reference_name = reference->name, .reference = answers[0], .exact = answers[1]};
+}
+
+static Reference *start(Referee *referee, const Variant *variant, size_t count, double budget) {
+    Reference *reference = find_reference(referee, variant);
+    if (reference->answers != NULL) {
+        return reference;
+    }
+    const Workload *workload = referee->workload;
+    const bool guest = variant_is_guest(variant);
+    const bool large = workload->problem->input_size(workload->input) >= THREADED_INPUT_SIZE;
+    const double timeout = guest ? referee->timeout : fmax(referee->timeout, default_timeout(workload));
+    reference->answers = answers_new();
+    const bool ready = worker_load(reference->worker, workload, timeout) &&
+                       worker_prepare(reference->worker, large && !guest ? topology_cores() : 1);
+    const double begun = clock_seconds();
+    if (!ready || !worker_answer_sample(reference->worker, count, budget, reference->answers)) {
+        reference->fault = *worker_fault(reference->worker);
+    }
+    reference->seconds = clock_seconds() - begun;
+    return reference;
+}
+
+// No variant vouches for itself.
+static const Variant *find_deputy(const GPtrArray *roster, const Variant *reference, const Variant *variant) {
+    const char *const *names =
+        reference == roster_reference_of(roster, reference->contract) ? reference->problem->deputies : NULL;
+    for (; names != NULL && *names != NULL; names++) {
+        const Variant *deputy = roster_find(roster, *names, NULL);
+        if (deputy != variant && deputy->contract == reference->contract) {
+            return deputy;
+        }
+    }
     return NULL;
 }
 
-size_t judge_answers(const Comparison *comparison, size_t count, Tally *tally) {
+static Reference *swear_in(Referee *referee, const Variant *variant, const Reference *reference) {
+    const size_t sample = answers_count(reference->answers);
+    Reference *deputy = start(referee, variant, sample, INFINITY);
+    if (deputy->fault.kind == FAULT_NONE && deputy->sampled == 0) {
+        deputy->sampled = MIN(sample, answers_count(deputy->answers));
+        const Comparison comparison = {.workload = referee->workload,
+                                       .variant_name = variant->name,
+                                       .reference_name = reference->variant->name,
+                                       .answers = deputy->answers,
+                                       .reference = reference->answers,
+                                       .exact = reference->answers};
+        Tally tally;
+        judge_answers(&comparison, deputy->sampled, 0, &tally);
+        if (tally_verdict(&tally) != VERDICT_IDENTICAL) {
+            fault_set(&deputy->fault, FAULT_HARNESS, "its answers differ");
+        }
+    }
+    return deputy;
+}
+
+static void gather(Reference *reference, size_t wanted, double budget, bool overdraw) {
+    extend(reference, wanted, budget);
+    extend(reference, overdraw ? MIN(wanted, ENOUGH_QUERIES) : 0, budget + OVERDRAFT_SECONDS);
+}
+
+// The reference itself, or its deputy.
+static const Reference *choose_judge(Referee *referee, const Variant *named, const Variant *variant, size_t wanted,
+                                     bool overdraw) {
+    const Variant *substitute = find_deputy(referee->roster, named, variant);
+    Reference *reference = start(referee, named, referee->workload->queries.count,
+                                 referee->budget * (substitute != NULL ? SAMPLE_SHARE : 1));
+    if (reference->fault.kind != FAULT_NONE || answers_count(reference->answers) >= wanted) {
+        return reference;
+    }
+    if (substitute != NULL) {
+        Reference *deputy = swear_in(referee, substitute, reference);
+        gather(deputy, wanted, referee->budget, overdraw);
+        if (deputy->fault.kind == FAULT_NONE) {
+            return deputy;
+        }
+        warn_user("%s cannot stand in for %s, so fewer queries are judged: %s", substitute->name, named->name,
+                  deputy->fault.detail);
+    }
+    gather(reference, wanted, referee->budget, overdraw && named != variant);
+    return reference;
+}
+
+Consultation referee_consult(Referee *referee, const Variant *reference, const Variant *variant, size_t wanted,
+                             bool overdraw) {
+    const Reference *judge = choose_judge(referee, reference, variant, wanted, overdraw);
+    const Reference *exact = judge;
+    if (referee->workload->problem->judge_needs_exact && judge->fault.kind == FAULT_NONE) {
+        exact = choose_judge(referee, roster_find_reference(referee->roster, "exact", NULL), variant,
+                             MIN(wanted, answers_count(judge->answers)), overdraw);
+    }
+    return (Consultation){.comparison = {.workload = referee->workload,
+                                         .variant_name = variant->name,
+                                         .reference_name = reference->name,
+                                         .reference = judge->answers,
+                                         .exact = exact->answers},
+                          .count = MIN(answers_count(judge->answers), answers_count(exact->answers)),
+                          .deputy = judge->variant != reference ? judge->variant : NULL,
+                          .sampled = judge->sampled,
+                          .culprit = exact->fault.kind != FAULT_NONE ? exact->variant : NULL,
+                          .fault = exact->fault};
+}
+
+size_t judge_answers(const Comparison *comparison, size_t count, double tolerance, Tally *tally) {
     *tally = (Tally){.sized = 0};
     Tally worst = {.sized = 0};
     size_t worst_query = 0;
+    Comparison now = *comparison;
+    g_autoptr(Workload) updated = NULL;
     for (size_t query = 0; query < count; query++) {
-        Tally one = {.sized = 0};
-        comparison->workload->problem->judge(comparison, query, &one);
+        if (workload_is_update(now.workload, query)) {
+            g_autoptr(Workload) before = updated;
+            now.workload = updated = workload_updated(now.workload, query, 1);
+            continue;
+        }
+        Tally one = {.tolerance = tolerance};
+        now.workload->problem->judge(&now, query, &one);
         tally_merge(tally, &one);
         const Verdict verdict = tally_verdict(&one);
         if (verdict > tally_verdict(&worst) || (verdict == tally_verdict(&worst) && one.error_max > worst.error_max)) {

@@ -35,9 +35,11 @@ static bool try_candidate(Shrinker *shrinker, Workload *candidate) {
     const double starting_up = worker_start_seconds(shrinker->worker);
     trial->timeout = fmin(default_timeout(candidate) * shrinker->patience + starting_up, shrinker->given_timeout);
     trial->budget = fmax(shrinker->deadline - clock_seconds(), 1);
-    referee_turn_to(shrinker->referee, candidate, trial->budget, 0);
+    // A crash or a hang shows without the reference's answers.
+    const bool needs_answers = shrinker->fault == FAULT_NONE || !trial->single_run;
+    referee_turn_to(shrinker->referee, candidate, needs_answers ? trial->budget : 0.01, 0);
     g_auto(Outcome) outcome = trial_run(trial, shrinker->worker, shrinker->referee);
-    const bool fails = !outcome.passed && outcome.culprit == trial->variant && outcome.verdict == shrinker->verdict &&
+    const bool fails = outcome_fails(&outcome, trial->variant) && outcome.verdict == shrinker->verdict &&
                        outcome.fault.kind == shrinker->fault;
     workload_free(fails ? shrinker->best : candidate);
     shrinker->best = fails ? candidate : shrinker->best;
@@ -85,7 +87,7 @@ static void reduce_to_fixed_point(Shrinker *shrinker, const Reduction *reduction
     for (size_t pieces = 1; has_time(shrinker);) {
         bool at_finest = true;
         bool reduced = false;
-        for (const Reduction *reduction = reductions; reduction->apply != NULL; reduction++) {
+        for (const Reduction *reduction = reductions; reduction != NULL && reduction->apply != NULL; reduction++) {
             reduced = reduce(shrinker, reduction, pieces, &at_finest) || reduced;
         }
         reduced_in_sweep = reduced_in_sweep || reduced;
@@ -118,10 +120,16 @@ Workload *shrink(const GPtrArray *roster, const Trial *trial, const Workload *wo
     static const Reduction fewer_queries[] = {{count_queries, drop_queries}, {NULL, NULL}};
     if (shrinker.best->queries.count > 1 && has_time(&shrinker) &&
         !try_candidate(&shrinker, workload_slice(workload, outcome->telling_query, 1))) {
+        try_candidate(&shrinker, workload_slice(workload, 0, outcome->telling_query + 1));
         reduce_to_fixed_point(&shrinker, fewer_queries);
     }
-    reduce_to_fixed_point(&shrinker, workload->problem->reductions);
-    reduce_to_fixed_point(&shrinker, fewer_queries);
+    // On a smaller input, fewer queries may do, and the other way round.
+    size_t queries = 0;
+    do {
+        queries = count_queries(shrinker.best);
+        reduce_to_fixed_point(&shrinker, workload->problem->reductions);
+        reduce_to_fixed_point(&shrinker, fewer_queries);
+    } while (count_queries(shrinker.best) < queries);
     *finished = has_time(&shrinker);
     return shrinker.best;
 }

@@ -112,8 +112,9 @@ static void compare_with_contracts(const GPtrArray *roster, const Trial *own, Re
                                    Measurement *measurement) {
     for (const Contract *contract = own->variant->problem->contracts; contract->name != NULL; contract++) {
         Trial trial = *own;
+        trial.cursory = true;
         if (contract->reference == NULL || g_str_equal(contract->name, own->standard.name) ||
-            !standard_for(roster, own->variant, contract->name, false, &trial.standard, NULL)) {
+            !standard_for(roster, own->variant, &(Criteria){.against = contract->name}, &trial.standard, NULL)) {
             continue;
         }
         const Outcome outcome = trial_judge(&trial, referee, answers);
@@ -137,10 +138,11 @@ static bool check_variant(const Benchmark *benchmark, const Race *race, size_t f
                        .earlier = earlier,
                        .timeout = race->timeout,
                        .budget = race->pace->check_seconds};
-        standard_for(roster, trial.variant, NULL, false, &trial.standard, NULL);
+        standard_for(roster, trial.variant, &(Criteria){0}, &trial.standard, NULL);
         progress_show("%s: checking %s", race->title, measurement->variant);
         g_autoptr(Worker) worker = worker_new(trial.variant, PURPOSE_TIME);
         g_auto(Outcome) outcome = trial_run(&trial, worker, referee);
+        trial_add_updates(&trial, worker, referee, &outcome);
         if (!outcome_is_fair(&outcome, benchmark->job->name, error)) {
             return false;
         }

@@ -17,6 +17,8 @@ static const struct {
     [FAULT_STRAY_ACCESS] = {"stray-access", VERDICT_CRASHED},
     [FAULT_UNREPEATABLE] = {"unrepeatable", VERDICT_INVALID},
     [FAULT_THREADS] = {"thread-dependent", VERDICT_INVALID},
+    [FAULT_SANITIZER] = {"sanitizer", VERDICT_CRASHED},
+    [FAULT_REJECTED] = {"rejected", VERDICT_WORSE},
     [FAULT_HARNESS] = {"harness", VERDICT_CRASHED},
 };
 

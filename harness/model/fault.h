@@ -17,7 +17,9 @@ typedef enum FaultKind {
     FAULT_STRAY_ACCESS,
     FAULT_UNREPEATABLE,
     FAULT_THREADS,
-    FAULT_HARNESS, // not the variant's doing: no memory for the input, no such program
+    FAULT_SANITIZER,
+    FAULT_REJECTED, // said that the input is not one for it
+    FAULT_HARNESS,  // not the variant's doing: no memory for the input, no such program
     FAULT_KINDS,
 } FaultKind;
 

@@ -22,6 +22,9 @@ typedef struct Contract {
     const char *summary;
 } Contract;
 
+// What an approximation claims, in any problem.
+extern const Contract no_contract;
+
 // A variant in its worker, ready for queries.
 typedef struct Prepared {
     const iso_variant *variant;
@@ -60,6 +63,19 @@ typedef struct Probe {
     void (*end)(void *probe);
 } Probe;
 
+// For a problem whose input can change under a prepared variant. An update stands among the queries, and its answer is
+// all zero. A variant without an update function of its own is prepared anew.
+typedef struct Updates {
+    bool (*is_update)(const void *query);
+    // A random sequence of updates and of the workload's queries, on the same input.
+    Workload *(*draw_sequence)(const Workload *workload, Random *random);
+    void *(*changed_copy)(const void *input, const void *update);
+    // In the worker: whether the variant has that function, the change to the input, and the call.
+    bool (*is_offered)(const void *calls);
+    void (*change_view)(void *view, const void *update);
+    void (*tell_variant)(const Prepared *prepared, const void *update);
+} Updates;
+
 typedef enum Effort {
     EFFORT_QUICK = 1,
     EFFORT_NORMAL = 2,
@@ -83,10 +99,12 @@ struct Problem {
     const char *summary;
     const Contract *contracts;          // "exact" first; ends with a NULL name
     const iso_variant *const *variants; // the built-in ones, exact's reference first; ends with NULL
-    const char *classic[2];             // the comparison that opens the report: old, then new; may be NULLs
-    const char *size_unit;              // what input_size counts, in the singular: "pixel"
-    const char *answer_noun;            // what a tally counts, in the plural: "answers", "pixels"
-    const char *error_unit;             // of a tally's errors: "pixels", "in cost"
+    // Optional: fast built-in variants, which judge for their contracts where a reference is too slow. Ends with NULL.
+    const char *const *deputies;
+    const char *classic[2];  // the comparison that opens the report: old, then new; may be NULLs
+    const char *size_unit;   // what input_size counts, in the singular: "pixel"
+    const char *answer_noun; // what a tally counts, in the plural: "answers", "pixels"
+    const char *error_unit;  // of a tally's errors: "pixels", "in cost"
 
     bool scaled; // an input is taken at a scale
     // One query uses all threads by itself, and fills the whole capacity of its answer.
@@ -119,6 +137,7 @@ struct Problem {
     bool (*read_queries)(const void *input, const char *path, Array *queries, GError **error);
     void (*write_queries)(const Workload *workload, FILE *stream);
     char *(*describe_query)(const void *input, const void *query);
+    const Updates *updates; // optional
 
     // Workers. `pack` lists the input's memory and returns the number of blocks; only the first may hold pointers,
     // which mean nothing in a worker. `unpack` makes a view of the copies: one block for g_free that starts with what
@@ -162,6 +181,10 @@ struct Problem {
     // Optional: adds the problem's own pictures, tables and charts to the results.
     void (*study)(Study *study, const Workload *workload);
 };
+
+static inline bool offers_updates(const Problem *problem, const iso_variant *variant) {
+    return problem->updates != NULL && variant->calls != NULL && problem->updates->is_offered(variant->calls);
+}
 
 // On failure, the error lists the right names.
 const Contract *find_contract(const Problem *problem, const char *name, GError **error);

@@ -27,6 +27,7 @@ typedef struct Variant {
     char *summary;
     const Contract *contract;
     Origin origin;
+    bool updates;         // it has an update function
     char *source;         // the absolute path of a plug-in or peer, or a command line; NULL if built in
     const Plugin *plugin; // NULL for a built-in variant or a command
 } Variant;

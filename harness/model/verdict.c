@@ -9,8 +9,10 @@ static const char *const names[ALL_VERDICTS] = {"identical", "tie", "better", "w
 
 void tally_add(Tally *tally, Verdict verdict, double error) {
     g_assert((int)verdict < ANSWER_VERDICTS);
-    tally->counts[verdict]++;
-    if ((verdict == VERDICT_BETTER || verdict == VERDICT_WORSE) && isfinite(error)) {
+    const bool sized = (verdict == VERDICT_BETTER || verdict == VERDICT_WORSE) && isfinite(error);
+    const bool tolerated = sized && tally->tolerance > 0 && error <= tally->tolerance;
+    tally->counts[tolerated ? VERDICT_TIE : verdict]++;
+    if (sized && !tolerated) {
         tally->sized++;
         tally->error_sum += error;
         tally->error_max = fmax(tally->error_max, error);

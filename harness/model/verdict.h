@@ -27,6 +27,7 @@ typedef struct Tally {
     // The others found nothing where the reference found something, or the reverse.
     uint64_t sized;
     double error_sum, error_max;
+    double tolerance; // if above 0, tally_add counts errors up to this as ties
 } Tally;
 
 // Counts one answer. `error` is how much better or worse it is, not negative, or NAN if that has no size.

@@ -41,6 +41,33 @@ void workload_free(Workload *workload) {
     }
 }
 
+bool workload_is_update(const Workload *workload, size_t index) {
+    const Updates *updates = workload->problem->updates;
+    return updates != NULL && updates->is_update(workload_query(workload, index));
+}
+
+bool workload_has_updates(const Workload *workload) {
+    for (size_t index = 0; index < workload->queries.count; index++) {
+        if (workload_is_update(workload, index)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Workload *workload_updated(const Workload *workload, size_t first, size_t count) {
+    Workload *updated = workload_slice(workload, 0, workload->queries.count);
+    for (size_t index = first; index < first + count; index++) {
+        if (workload_is_update(workload, index)) {
+            g_autoptr(Workload) before = updated;
+            void *input = workload->problem->updates->changed_copy(before->input, workload_query(workload, index));
+            updated = workload_new(workload->problem, input, workload->scale, before->queries);
+            before->queries.items = NULL;
+        }
+    }
+    return updated;
+}
+
 size_t workload_pack(const Workload *workload, Block blocks[MAX_BLOCKS + 1]) {
     const size_t count = workload->problem->pack(workload->input, blocks);
     blocks[count] = (Block){workload->queries.items, workload->queries.count * workload->queries.item_size};
@@ -81,6 +108,14 @@ void *answers_extend(Answers *answers, size_t size, GError **error) {
     const Extent extent = {answers->words.count, size};
     void *bytes = array_extend(&answers->words, size / sizeof(uint64_t) + (size % sizeof(uint64_t) != 0), error);
     return bytes != NULL && array_append(&answers->extents, &extent, 1, error) ? bytes : NULL;
+}
+
+bool answers_append(Answers *answers, Answer answer, GError **error) {
+    void *bytes = answers_extend(answers, answer.size, error);
+    if (bytes != NULL && answer.size > 0) {
+        memcpy(bytes, answer.bytes, answer.size);
+    }
+    return bytes != NULL;
 }
 
 size_t answers_count(const Answers *answers) {

@@ -31,6 +31,13 @@ static inline const void *workload_query(const Workload *workload, size_t index)
     return (const char *)workload->queries.items + index * workload->queries.item_size;
 }
 
+// See Problem.updates. They change the worker's input, until the workload is loaded again.
+bool workload_is_update(const Workload *workload, size_t index);
+bool workload_has_updates(const Workload *workload);
+
+// The same queries, on the input as it is after the updates among some of them.
+Workload *workload_updated(const Workload *workload, size_t first, size_t count);
+
 // A stretch of an input's memory. A worker gets a read-only copy of each, aligned to 64 bytes.
 typedef struct Block {
     const void *bytes;
@@ -59,6 +66,7 @@ typedef struct Answers Answers;
 Answers *answers_new(void);
 // Adds an answer of `size` bytes and returns them, uninitialised, for the caller to fill. NULL with an error.
 void *answers_extend(Answers *answers, size_t size, GError **error);
+bool answers_append(Answers *answers, Answer answer, GError **error);
 size_t answers_count(const Answers *answers);
 Answer answers_at(const Answers *answers, size_t index);
 void answers_free(Answers *answers);

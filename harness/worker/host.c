@@ -81,9 +81,15 @@ void host_seal_input(Host *host) {
     host->prepared.view = host->view;
 }
 
+static void protect_input(const Host *host, int protection) {
+    for (size_t i = 0; i + 1 < host->block_count; i++) {
+        fence_protect(&host->blocks[i], protection);
+    }
+}
+
 static void revoke_input(Host *host, bool revoked) {
-    for (size_t i = 0; revoked != host->input_revoked && i + 1 < host->block_count; i++) {
-        fence_protect(&host->blocks[i], revoked ? PROT_NONE : PROT_READ);
+    if (revoked != host->input_revoked) {
+        protect_input(host, revoked ? PROT_NONE : PROT_READ);
     }
     host->input_revoked = revoked;
 }
@@ -219,13 +225,50 @@ static void answer_one(Errand *errand, const Lane *lane, size_t index) {
     }
 }
 
+static bool has_updates(const Host *host, size_t first, size_t count) {
+    for (size_t index = first; host->problem->updates != NULL && index < first + count; index++) {
+        if (host->problem->updates->is_update(host_query(host, index))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void apply_update(Errand *errand, size_t index) {
+    Host *host = errand->host;
+    const void *update = host_query(host, index);
+    const bool offered = offers_updates(host->problem, host->prepared.variant);
+    if (!offered) {
+        release_state(host);
+    }
+    protect_input(host, PROT_READ | PROT_WRITE);
+    host->problem->updates->change_view(host->view, update);
+    protect_input(host, PROT_READ);
+    if (offered) {
+        host->problem->updates->tell_variant(&host->prepared, update);
+    } else {
+        if (host->prepared.variant->prepare != NULL) {
+            make_state(host);
+        }
+        if (host->fault.kind == FAULT_NONE) {
+            make_scratch(host);
+        }
+    }
+    const size_t size = host->problem->answer_capacity(host->view, update);
+    errand->take(index, (Answer){memset(host->lanes->answer, 0, size), size}, errand->user);
+}
+
 bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void *user) {
     Errand errand = {.host = host, .take = take, .user = user};
     heap_count(host->counts_memory);
-    if (host->lane_count == 1) {
+    if (host->lane_count == 1 || has_updates(host, first, count)) {
         // Outside any parallel region, so that a query that uses all threads gets the pinned team for itself.
-        for (size_t index = first; index < first + count; index++) {
-            answer_one(&errand, host->lanes, index);
+        for (size_t index = first; index < first + count && host->fault.kind == FAULT_NONE; index++) {
+            if (has_updates(host, index, 1)) {
+                apply_update(&errand, index);
+            } else {
+                answer_one(&errand, host->lanes, index);
+            }
         }
     } else {
 #pragma omp parallel for num_threads(host->lane_count) schedule(static, 1)
@@ -238,7 +281,7 @@ bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void 
     if (errand.overran) {
         return fault_set(&host->fault, FAULT_STRAY_ACCESS, "wrote outside the buffer for its answer");
     }
-    return host_accept(host, errand.failure);
+    return host->fault.kind == FAULT_NONE && host_accept(host, errand.failure);
 }
 
 FaultKind host_explain_access(const Host *host, const void *address, const char **detail) {

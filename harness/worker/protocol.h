@@ -12,7 +12,7 @@
 
 enum {
     LATENCY_PASSES = 3,
-    DESCRIPTION_FIELDS = 3, // name, contract, summary
+    DESCRIPTION_FIELDS = 4, // name, contract, summary, and "updates" or nothing
 };
 
 typedef enum RequestKind {

@@ -28,6 +28,7 @@ static bool add_variant(GPtrArray *roster, const Problem *problem, const iso_var
                          .summary = g_strdup(described->summary),
                          .contract = contract,
                          .origin = origin,
+                         .updates = offers_updates(problem, described),
                          .source = g_strdup(source)};
     g_ptr_array_add(roster, variant);
     return true;
@@ -55,6 +56,7 @@ static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *wo
         if (added) {
             Variant *variant = roster->pdata[roster->len - 1];
             variant->plugin = plugin;
+            variant->updates = *field[3] != '\0';
             if (label != NULL) {
                 label_variant(variant, label, fields[DESCRIPTION_FIELDS] == NULL);
             }

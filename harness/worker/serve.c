@@ -75,7 +75,8 @@ static void describe(const Request *request) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < variants->len; i++) {
         const iso_variant *variant = variants->pdata[i];
-        const char *fields[DESCRIPTION_FIELDS] = {variant->name, variant->contract, variant->summary};
+        const char *fields[DESCRIPTION_FIELDS] = {variant->name, variant->contract, variant->summary,
+                                                  offers_updates(server.problem, variant) ? "updates" : NULL};
         for (size_t field = 0; field < DESCRIPTION_FIELDS; field++) {
             g_string_append_c(g_string_append(text, fields[field] != NULL ? fields[field] : ""), '\0');
         }

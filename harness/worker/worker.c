@@ -119,6 +119,9 @@ bool worker_load(Worker *worker, const Workload *workload, double timeout) {
     if (worker->channel.process == 0 && !channel_open(&worker->channel, variant->problem, variant->own_name, plugin)) {
         return false;
     }
+    if (is_command(worker) && workload_has_updates(workload)) {
+        return channel_abandon(&worker->channel, FAULT_REJECTED, "is a command, and cannot follow updates");
+    }
     if (is_command(worker)) {
         g_autoptr(GError) error = NULL;
         g_clear_pointer(&worker->files, command_files_free);

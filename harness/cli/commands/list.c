@@ -9,6 +9,18 @@ static const char *role(const GPtrArray *roster, const Variant *variant) {
     return roster_reference_of(roster, variant->contract) == variant ? "reference" : origin_name(variant->origin);
 }
 
+static void list_contract(const Contract *contract, const GPtrArray *roster) {
+    printf("  contract %s: %s\n", contract->name, contract->summary);
+    for (guint i = 0; i < roster->len; i++) {
+        const Variant *variant = roster->pdata[i];
+        if (variant->contract == contract) {
+            g_autofree char *name = printable(variant->name);
+            g_autofree char *summary = printable(variant->summary != NULL ? variant->summary : "");
+            printf("    %-15s %-10s %s\n", name, role(roster, variant), summary);
+        }
+    }
+}
+
 static bool list_problem(const Problem *problem, const Guests *guests, GError **error) {
     g_autoptr(GPtrArray) roster = roster_new(problem, guests, error);
     if (roster == NULL) {
@@ -17,16 +29,9 @@ static bool list_problem(const Problem *problem, const Guests *guests, GError **
     printf("%s%s%s: %s\n", style_code(stdout, STYLE_BOLD), problem->name, style_code(stdout, STYLE_PLAIN),
            problem->summary);
     for (const Contract *contract = problem->contracts; contract->name != NULL; contract++) {
-        printf("  contract %s: %s\n", contract->name, contract->summary);
-        for (guint i = 0; i < roster->len; i++) {
-            const Variant *variant = roster->pdata[i];
-            if (variant->contract == contract) {
-                g_autofree char *name = printable(variant->name);
-                g_autofree char *summary = printable(variant->summary != NULL ? variant->summary : "");
-                printf("    %-15s %-10s %s\n", name, role(roster, variant), summary);
-            }
-        }
+        list_contract(contract, roster);
     }
+    list_contract(&no_contract, roster);
     return true;
 }
 

@@ -114,7 +114,7 @@ static ExitCode replay(const char *path, const ReplayFlags *flags, GError **erro
                    .thread_counts = example.threads->len,
                    .budget = INFINITY};
     if (trial.variant == NULL || !word_to_number("--timeout", flags->timeout, 0.001, 1e7, &trial.timeout, error) ||
-        !standard_for(roster, trial.variant, example.against, example.strict, &trial.standard, error)) {
+        !standard_for(roster, trial.variant, &example.criteria, &trial.standard, error)) {
         return EXIT_BAD_INPUT;
     }
     const Workload *workload = example.workload;

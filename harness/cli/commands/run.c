@@ -1,4 +1,4 @@
-#include "harness/check/verify.h"
+#include "harness/check/series.h"
 #include "harness/cli/campaign.h"
 #include "harness/cli/commands/commands.h"
 #include "harness/problems/problems.h"

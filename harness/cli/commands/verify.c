@@ -1,14 +1,16 @@
-#include "harness/check/verify.h"
+#include "harness/check/series.h"
 #include "harness/cli/commands/commands.h"
+#include "harness/cli/criteria.h"
 #include "harness/cli/selection.h"
 
 typedef struct VerifyFlags {
-    char *against, *random, *shrink, *shard, *folder;
-    gboolean strict, json;
+    CriteriaFlags criteria;
+    char *random, *shrink, *shard, *folder;
+    gboolean json;
 } VerifyFlags;
 
 static void verify_flags_clear(VerifyFlags *flags) {
-    g_free(flags->against);
+    criteria_flags_clear(&flags->criteria);
     g_free(flags->random);
     g_free(flags->shrink);
     g_free(flags->shard);
@@ -18,7 +20,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VerifyFlags, verify_flags_clear)
 
 // A guest that is the reference is not checked against itself, unless it was named or is all there is.
 static bool settle_variants(Selection *selection, const char *against, GError **error) {
-    const Variant *reference = against != NULL ? roster_find_reference(selection->roster, against, error) : NULL;
+    const Variant *reference = against != NULL ? roster_find_reference(selection->roster, against, error)
+                                               : roster_reference_of(selection->roster, selection->problem->contracts);
     if (against != NULL && reference == NULL) {
         return false;
     }
@@ -32,8 +35,8 @@ static bool settle_variants(Selection *selection, const char *against, GError **
 
 static bool verify_all(const Verification *verification, const char *random, GError **error) {
     const GPtrArray *jobs = verification->selection->jobs;
-    int64_t cases = jobs->len == 0 ? DEFAULT_RANDOM_CASES : 0;
-    if (!word_to_integer("--random", random, 1, INT32_MAX, &cases, error)) {
+    int64_t cases = jobs->len == 0 || verification->given != NULL ? DEFAULT_RANDOM_CASES : 0;
+    if (!word_to_integer("--random", random, jobs->len == 0, INT32_MAX, &cases, error)) {
         return false;
     }
     if (jobs->len == 0 && verification->selection->scales->len > 0) {
@@ -54,10 +57,7 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
     g_auto(VerifyFlags) flags = {0};
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionEntry entries[] = {
-        {"against", 0, 0, text, &flags.against, "Judge by this contract or variant (default: its own contract)",
-         "NAME"},
-        {"strict", 0, 0, G_OPTION_ARG_NONE, &flags.strict, "Pass only identical answers, not ties or better ones",
-         NULL},
+        CRITERIA_ENTRIES(&flags.criteria),
         {"random", 0, 0, text, &flags.random, "Run N small hard cases (default: 1000 if there is no input)", "N"},
         {"shrink", 0, 0, text, &flags.shrink, "Time for shrinking each failure (default: 10)", "SECONDS"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &flags.json, "Print the findings as JSON", NULL},
@@ -70,15 +70,17 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         return EXIT_BAD_INPUT;
     }
     g_autoptr(GPtrArray) findings = findings_new();
+    g_autoptr(GPtrArray) given = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
     Verification verification = {.selection = &selection,
-                                 .against = flags.against,
-                                 .strict = flags.strict,
                                  .shrink_seconds = DEFAULT_SHRINK_SECONDS,
                                  .folder = flags.folder != NULL ? flags.folder : "isobench-counterexamples",
                                  .text = flags.json ? NULL : stdout,
-                                 .findings = findings};
+                                 .findings = findings,
+                                 .given = selection.problem->mutate != NULL ? given : NULL};
     if (!word_to_number("--shrink", flags.shrink, 0, 1e7, &verification.shrink_seconds, error) ||
-        !parse_shard(flags.shard, &verification.shard, error) || !settle_variants(&selection, flags.against, error) ||
+        !parse_shard(flags.shard, &verification.shard, error) ||
+        !criteria_parse(&flags.criteria, &verification.criteria, error) ||
+        !settle_variants(&selection, verification.criteria.against, error) ||
         !verify_all(&verification, flags.random, error)) {
         return EXIT_BAD_INPUT;
     }

@@ -53,6 +53,7 @@ const Problem route_problem = {
     .summary = "the path between two positions, across worlds",
     .contracts = contracts,
     .variants = variants,
+    .deputies = (const char *const[]){"landmarks", "hierarchy", "packed", NULL},
     .classic = {"node-tree", "packed"},
     .size_unit = "node",
     .answer_noun = "routes",

@@ -36,6 +36,7 @@ const Problem snap_problem = {
     .summary = "the nearest node in a world",
     .contracts = contracts,
     .variants = variants,
+    .deputies = (const char *const[]){"packed", "node-tree", NULL},
     .classic = {"node-tree", "packed"},
     .size_unit = "node",
     .answer_noun = "answers",

@@ -7,7 +7,6 @@ static const Contract contracts[] = {
     {"exact", "nearest-site", "the nearest site of all, and the lowest id among equals"},
     {"aabb", "aabb", "the published bounding-box method, with its holes and overwritten pixels"},
     {"aabb-godot", "aabb-godot", "that method as the Godot importer computes it, at the rounded size"},
-    {"none", NULL, "approximations and limits: measured, never failed"},
     {0},
 };
 

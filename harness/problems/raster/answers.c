@@ -99,7 +99,7 @@ static void count_difference(const Difference *difference, void *tally) {
 }
 
 void raster_judge(const Comparison *comparison, size_t query, Tally *tally) {
-    Tally own = {0};
+    Tally own = {.tolerance = tally->tolerance};
     const uint64_t pixels = raster_find_differences(comparison, query, count_difference, &own);
     own.counts[VERDICT_IDENTICAL] = pixels - tally_total(&own);
     const Bitmap *bitmap = raster_bitmap_at(comparison->workload, comparison->answers, query);

@@ -118,6 +118,7 @@ const Problem walkable_problem = {
     .summary = "the nearest walkable pixel of a room",
     .contracts = contracts,
     .variants = variants,
+    .deputies = (const char *const[]){"tile-index", "row-sweep", "ags362-fast", NULL},
     .classic = {"full-scan", "spiral"},
     .size_unit = "pixel",
     .answer_noun = "answers",
@@ -137,6 +138,7 @@ const Problem walkable_problem = {
     .read_queries = walkable_read_queries,
     .write_queries = walkable_write_queries,
     .describe_query = walkable_describe_query,
+    .updates = &walkable_updates,
 
     .pack = pack,
     .unpack = unpack,

@@ -110,13 +110,13 @@ static iso_point any_start(const Draft *draft) {
     return start;
 }
 
-static uint8_t any_area(Random *random) {
+uint8_t walkable_any_area(Random *random) {
     static const uint8_t areas[] = {1, 1, 2, 15, 16, 127, 128, 255, 255};
     return PICK(random, areas);
 }
 
 static void open_pixel(Draft *draft, iso_point pixel) {
-    room_fill(draft->room, (iso_rect){pixel.x, pixel.y, pixel.x, pixel.y}, any_area(draft->random));
+    room_fill(draft->room, (iso_rect){pixel.x, pixel.y, pixel.x, pixel.y}, walkable_any_area(draft->random));
 }
 
 static void draw_specks(Draft *draft) {
@@ -129,7 +129,7 @@ static void draw_noise(Draft *draft) {
     static const double shares[] = {0.02, 0.1, 0.5, 0.95};
     const double share = PICK(draft->random, shares);
     for (size_t i = 0; i < room_area(draft->room); i++) {
-        draft->room->pixels[i] = random_chance(draft->random, share) ? any_area(draft->random) : 0;
+        draft->room->pixels[i] = random_chance(draft->random, share) ? walkable_any_area(draft->random) : 0;
     }
 }
 
@@ -141,7 +141,7 @@ static void draw_blocks(Draft *draft) {
         const uint32_t kind = random_below(draft->random, 4);
         b = (iso_point){kind == 0 ? a.x : b.x, kind == 1 ? a.y : b.y};
         const iso_rect block = {MIN(a.x, b.x), MIN(a.y, b.y), MAX(a.x, b.x), MAX(a.y, b.y)};
-        room_fill(draft->room, block, left == 2 && kind == 2 ? 0 : any_area(draft->random));
+        room_fill(draft->room, block, left == 2 && kind == 2 ? 0 : walkable_any_area(draft->random));
     }
 }
 
@@ -160,7 +160,7 @@ static void draw_ring(Draft *draft) {
         for (int32_t x = 0; x < mask->width; x++) {
             const int64_t here = iso_squared_distance(draft->focus, (iso_point){x, y});
             if (here >= d2 && here <= outer && random_chance(draft->random, share)) {
-                room_row(draft->room, y)[x] = any_area(draft->random);
+                room_row(draft->room, y)[x] = walkable_any_area(draft->random);
             }
         }
     }
@@ -227,7 +227,7 @@ static void draw_pattern(Draft *draft, uint32_t number) {
     } else if (longer_side(draft->room) > LONGEST_SPARSE_SIDE) {
         draw_noise(draft);
     } else if (number % 32 == 1) {
-        room_fill(draft->room, iso_mask_bounds(&draft->room->mask), any_area(draft->random));
+        room_fill(draft->room, iso_mask_bounds(&draft->room->mask), walkable_any_area(draft->random));
     } else if (number % 32 != 0) {
         PICK(draft->random, patterns)(draft);
     }

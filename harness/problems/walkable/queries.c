@@ -13,14 +13,17 @@ typedef enum Column {
     COLUMN_RESOLUTION,
     COLUMN_ROOM_WIDTH,
     COLUMN_ROOM_HEIGHT,
-    COLUMN_EDGES, // four of them
-    COLUMN_COUNT = COLUMN_EDGES + 4,
+    COLUMN_EDGES,                   // four of them
+    COLUMN_FILL = COLUMN_EDGES + 4, // a row that has it is an update, of the rectangle from x,y to the next two
+    COLUMN_FILL_RIGHT,
+    COLUMN_FILL_BOTTOM,
+    COLUMN_COUNT,
 } Column;
 
 static const char *const column_names[COLUMN_COUNT + 1] = {
-    "x",           "y",         "limit_left", "limit_top",  "limit_right", "limit_bottom",
-    "range",       "step",      "bar_top",    "place",      "resolution",  "room_width",
-    "room_height", "edge_left", "edge_top",   "edge_right", "edge_bottom", NULL,
+    "x",        "y",          "limit_left",  "limit_top",  "limit_right", "limit_bottom", "range",
+    "step",     "bar_top",    "place",       "resolution", "room_width",  "room_height",  "edge_left",
+    "edge_top", "edge_right", "edge_bottom", "fill",       "fill_right",  "fill_bottom",  NULL,
 };
 
 enum {
@@ -119,6 +122,19 @@ static bool read_room(const CsvRow *row, iso_room *room, GError **error) {
            read_rect(row, COLUMN_EDGES, -ISO_MAX_START, ISO_MAX_START, &room->edges, error);
 }
 
+static bool read_update(const CsvRow *row, iso_point corner, Array *queries, GError **error) {
+    iso_rect area = {corner.x, corner.y, corner.x, corner.y};
+    int32_t value = 0;
+    if (!read_option(row, COLUMN_FILL, 0, UINT8_MAX, &value, error) ||
+        !read_option(row, COLUMN_FILL_RIGHT, corner.x, ISO_MAX_START, &area.right, error) ||
+        !read_option(row, COLUMN_FILL_BOTTOM, corner.y, ISO_MAX_START, &area.bottom, error)) {
+        return false;
+    }
+    iso_walkable_query update;
+    walkable_init_update(&update, area, (uint8_t)value);
+    return array_append(queries, &update, 1, error);
+}
+
 static bool read_query(const CsvRow *row, void *user, GError **error) {
     const QueryReader *reader = user;
     int64_t x = 0;
@@ -126,6 +142,9 @@ static bool read_query(const CsvRow *row, void *user, GError **error) {
     if (!csv_integer(row, COLUMN_X, -ISO_MAX_START, ISO_MAX_START, &x, error) ||
         !csv_integer(row, COLUMN_Y, -ISO_MAX_START, ISO_MAX_START, &y, error)) {
         return false;
+    }
+    if (*csv_text(row, COLUMN_FILL) != '\0') {
+        return read_update(row, (iso_point){(int32_t)x, (int32_t)y}, reader->queries, error);
     }
     iso_walkable_query query;
     walkable_init_query(&query, (iso_point){(int32_t)x, (int32_t)y}, &reader->room->geometry);
@@ -145,6 +164,9 @@ bool walkable_read_queries(const void *input, const char *path, Array *queries, 
 }
 
 static bool uses_column(const iso_walkable_query *query, Column column) {
+    if (column > COLUMN_Y && (column >= COLUMN_FILL || walkable_is_update(query))) {
+        return column >= COLUMN_FILL && walkable_is_update(query);
+    }
     switch (column) {
     case COLUMN_X:
     case COLUMN_Y:
@@ -163,10 +185,12 @@ static bool uses_column(const iso_walkable_query *query, Column column) {
 static void write_query(const iso_walkable_query *query, const bool written[COLUMN_COUNT], FILE *stream) {
     const iso_rect limits = query->limits;
     const iso_room room = query->room;
+    const iso_point first = walkable_is_update(query) ? (iso_point){limits.left, limits.top} : query->start;
     const int32_t values[COLUMN_COUNT] = {
-        query->start.x, query->start.y,  limits.left,    limits.top,       limits.right,      limits.bottom,
-        query->range,   query->step,     query->bar_top, query->place,     room.resolution,   room.width,
-        room.height,    room.edges.left, room.edges.top, room.edges.right, room.edges.bottom,
+        first.x,          first.y,           limits.left,  limits.top,      limits.right,
+        limits.bottom,    query->range,      query->step,  query->bar_top,  query->place,
+        room.resolution,  room.width,        room.height,  room.edges.left, room.edges.top,
+        room.edges.right, room.edges.bottom, query->range, limits.right,    limits.bottom,
     };
     fprintf(stream, "%d", values[COLUMN_X]);
     for (Column column = COLUMN_Y; column < COLUMN_COUNT; column++) {
@@ -204,6 +228,11 @@ static void append_rect(GString *text, const char *name, iso_rect rect) {
 char *walkable_describe_query(const void *input, const void *query) {
     (void)input;
     const iso_walkable_query *asked = query;
+    if (walkable_is_update(asked)) {
+        return g_strdup_printf("update: the pixels from (%d, %d) to (%d, %d) become %d, which is %s",
+                               asked->limits.left, asked->limits.top, asked->limits.right, asked->limits.bottom,
+                               asked->range, asked->range != 0 ? "walkable" : "blocked");
+    }
     GString *text = g_string_new(NULL);
     g_string_printf(text, "start (%d, %d)", asked->start.x, asked->start.y);
     if (asked->place) {

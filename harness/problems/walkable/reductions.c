@@ -34,7 +34,9 @@ static Workload *with_changed_queries(const Workload *workload, size_t first, si
                                       void (*change)(const iso_mask *, size_t, size_t, iso_walkable_query *)) {
     g_autoptr(Workload) copy = workload_slice(workload, 0, workload->queries.count);
     for (size_t i = 0; i < copy->queries.count; i++) {
-        change(&room_of(workload)->mask, first, count, query_of(copy, i));
+        if (!workload_is_update(copy, i)) {
+            change(&room_of(workload)->mask, first, count, query_of(copy, i));
+        }
     }
     const size_t size = copy->queries.count * copy->queries.item_size;
     return size > 0 && memcmp(copy->queries.items, workload->queries.items, size) != 0 ? g_steal_pointer(&copy) : NULL;
@@ -127,7 +129,9 @@ static iso_rect divide_rect(iso_rect rect, int32_t divisor) {
 static void scale_down(iso_walkable_query *query, int32_t divisor) {
     query->start = (iso_point){query->start.x / divisor, query->start.y / divisor};
     query->limits = divide_rect(query->limits, divisor);
-    query->range = query->range > 0 ? MAX(query->range / divisor, 1) : 0;
+    if (query->range > 0 && !walkable_is_update(query)) {
+        query->range = MAX(query->range / divisor, 1);
+    }
     query->room.width = MAX(query->room.width / divisor, 1);
     query->room.height = MAX(query->room.height / divisor, 1);
     query->room.edges = divide_rect(query->room.edges, divisor);

@@ -21,6 +21,14 @@ static inline const Nearest *nearest_at(const Answers *answers, size_t index) {
 iso_point walkable_on_mask(const iso_walkable_query *query, iso_point answer);
 double walkable_distance(const iso_walkable_query *query, iso_point answer);
 
+// updates.c. An update has the size of a query, with its rectangle in `limits` and its value in `range`.
+#define WALKABLE_UPDATE_STEP (-1)
+static inline bool walkable_is_update(const iso_walkable_query *query) {
+    return query->step == WALKABLE_UPDATE_STEP;
+}
+void walkable_init_update(iso_walkable_query *update, iso_rect area, uint8_t value);
+extern const Updates walkable_updates;
+
 // flags.c
 extern const GOptionEntry walkable_flags[];
 bool walkable_inverts(void);
@@ -45,6 +53,7 @@ const char *walkable_flaw(const iso_mask *mask, const iso_walkable_query *query,
 
 // adversarial.c and reductions.c
 Workload *walkable_adversarial(const Problem *problem, Random *random, uint32_t number);
+uint8_t walkable_any_area(Random *random);
 extern const Reduction walkable_reductions[];
 
 // sketch.c and heat_map.c
