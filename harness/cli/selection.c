@@ -3,12 +3,25 @@
 #include "harness/problems/problems.h"
 #include "harness/worker/roster.h"
 
+// Where GLib stores one of the problems' flags.
+typedef struct FlagValue {
+    char *text;
+    gboolean is_on;
+} FlagValue;
+
+static void flag_value_free(void *value) {
+    g_free(((FlagValue *)value)->text);
+    g_free(value);
+}
+
 typedef struct Flags {
+    GHashTable *of_problems; // FlagValues by name
     GStrv variants, scales, threads;
     char *seed, *timeout;
 } Flags;
 
 static void flags_clear(Flags *flags) {
+    g_clear_pointer(&flags->of_problems, g_hash_table_unref);
     g_strfreev(flags->variants);
     g_strfreev(flags->scales);
     g_strfreev(flags->threads);
@@ -26,17 +39,62 @@ static bool has_flag(const GOptionEntry *entries, const char *name) {
     return false;
 }
 
-static void add_entries(GArray *all, const GOptionEntry *entries, const char *label) {
+static void add_entries(GArray *all, const GOptionEntry *entries) {
     for (; entries != NULL && entries->long_name != NULL; entries++) {
-        GOptionEntry entry = *entries;
-        if (label != NULL) {
-            g_autofree char *labelled = g_strdup_printf("%s (%s)", entry.description, label);
-            entry.description = g_intern_string(labelled);
-        }
-        if (!has_flag((const GOptionEntry *)(void *)all->data, entry.long_name)) {
-            g_array_append_val(all, entry);
+        if (!has_flag((const GOptionEntry *)(void *)all->data, entries->long_name)) {
+            g_array_append_vals(all, entries, 1);
         }
     }
+}
+
+static void add_problem_flags(GArray *all, const Problem *problem, GHashTable *values) {
+    for (const Flag *flag = problem->flags; flag != NULL && flag->name != NULL; flag++) {
+        if (g_hash_table_contains(values, flag->name)) {
+            continue;
+        }
+        FlagValue *value = g_new0(FlagValue, 1);
+        g_hash_table_insert(values, (char *)flag->name, value);
+        g_autofree char *help = g_strdup_printf("%s (%s)", flag->help, problem->name);
+        const bool is_switch = flag->placeholder == NULL;
+        const GOptionEntry entry = {flag->name,
+                                    0,
+                                    0,
+                                    is_switch ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME,
+                                    is_switch ? (void *)&value->is_on : (void *)&value->text,
+                                    g_intern_string(help),
+                                    flag->placeholder};
+        g_array_append_val(all, entry);
+    }
+}
+
+static bool takes_flag(const Problem *problem, const char *name) {
+    for (const Flag *flag = problem->flags; flag != NULL && flag->name != NULL; flag++) {
+        if (g_str_equal(flag->name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool pass_flags(Selection *selection, GHashTable *values, GError **error) {
+    const Problem *problem = selection->problem;
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, values);
+    for (void *name = NULL, *stored = NULL; g_hash_table_iter_next(&all, &name, &stored);) {
+        const FlagValue *value = stored;
+        if (value->text == NULL && !value->is_on) {
+            continue;
+        }
+        if (!takes_flag(problem, name)) {
+            return FAIL(error, "--%s does not apply to %s", (char *)name, problem->name);
+        }
+        if (selection->with_flags == NULL) {
+            selection->problem = selection->with_flags = g_memdup2(problem, sizeof *problem);
+            selection->with_flags->flag_values = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+        }
+        g_hash_table_insert(selection->with_flags->flag_values, name, g_strdup(value->is_on ? "" : value->text));
+    }
+    return problem->check_flags == NULL || problem->check_flags(selection->problem, error);
 }
 
 static GStrv parse_flags(Selection *selection, Flags *flags, const Command *command, const GOptionEntry *own_flags,
@@ -59,29 +117,22 @@ static GStrv parse_flags(Selection *selection, Flags *flags, const Command *comm
     };
     g_autoptr(GArray) all = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     g_array_set_size(all, 0); // gives it its terminator
-    add_entries(all, own_flags, NULL);
-    add_entries(all, shared, NULL);
+    add_entries(all, own_flags);
+    add_entries(all, shared);
+    flags->of_problems = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, flag_value_free);
     for (const Problem *const *problem = problems; *problem != NULL; problem++) {
-        add_entries(all, (*problem)->options, (*problem)->name);
+        add_problem_flags(all, *problem, flags->of_problems);
     }
     return cli_parse(command, (const GOptionEntry *)(void *)all->data, argc, argv, least, most, error);
 }
 
-static bool refuse_foreign_flags(const Selection *selection, int argc, char **argv, GError **error) {
+static bool refuse_foreign_flags(const Selection *selection, const Flags *flags, GError **error) {
     const Problem *chosen = selection->problem;
-    for (int i = 1; i < argc && !g_str_equal(argv[i], "--"); i++) {
-        if (!g_str_has_prefix(argv[i], "--")) {
-            continue;
-        }
-        g_autofree char *name = g_strndup(argv[i] + 2, strcspn(argv[i] + 2, "="));
-        bool foreign = (g_str_equal(name, "queries") && chosen->read_queries == NULL) ||
-                       (g_str_equal(name, "scale") && !chosen->scaled);
-        for (const Problem *const *problem = problems; *problem != NULL; problem++) {
-            foreign = foreign || (has_flag((*problem)->options, name) && !has_flag(chosen->options, name));
-        }
-        if (foreign) {
-            return FAIL(error, "--%s does not apply to %s", name, chosen->name);
-        }
+    if (selection->query_file != NULL && chosen->read_queries == NULL) {
+        return FAIL(error, "--queries does not apply to %s", chosen->name);
+    }
+    if (flags->scales != NULL && !chosen->scaled) {
+        return FAIL(error, "--scale does not apply to %s", chosen->name);
     }
     if ((selection->guests.cflags != NULL || selection->guests.build != NULL) && selection->guests.plugins == NULL) {
         return FAIL(error, "--cflags and --build go with --plugin");
@@ -172,7 +223,8 @@ bool selection_parse(Selection *selection, const Command *command, const GOption
         return false;
     }
     selection->problem = open_problem(arguments[0], &selection->guests, error);
-    if (selection->problem == NULL || !refuse_foreign_flags(selection, argc, argv, error)) {
+    if (selection->problem == NULL || !refuse_foreign_flags(selection, &flags, error) ||
+        !pass_flags(selection, flags.of_problems, error)) {
         return false;
     }
     if (selection->query_file != NULL && arguments[1] == NULL) {
@@ -208,6 +260,10 @@ void selection_clear(Selection *selection) {
     g_clear_pointer(&selection->jobs, g_ptr_array_unref);
     g_clear_pointer(&selection->scales, g_array_unref);
     g_clear_pointer(&selection->threads, g_array_unref);
+    if (selection->with_flags != NULL) {
+        g_hash_table_unref(selection->with_flags->flag_values);
+        g_clear_pointer(&selection->with_flags, g_free);
+    }
 }
 
 bool parse_shard(const char *text, Shard *shard, GError **error) {

@@ -25,6 +25,13 @@ typedef struct Contract {
 // What an approximation claims, in any problem.
 extern const Contract no_contract;
 
+// One that `solve`, `verify` and `bench` take for a problem.
+typedef struct Flag {
+    const char *name;
+    const char *placeholder; // of its value in the help, such as "N"; NULL for a switch
+    const char *help;
+} Flag;
+
 // A variant in its worker, ready for queries.
 typedef struct Prepared {
     const iso_variant *variant;
@@ -117,8 +124,12 @@ struct Problem {
     bool revokes_input;
     bool judge_needs_exact;
 
-    // Inputs. Flags of `solve`, `verify` and `bench` store into the adapter; the list may be NULL.
-    const GOptionEntry *options;
+    const Flag *flags; // optional; ends with a NULL name
+    // Optional: refuses bad values before anything is loaded.
+    bool (*check_flags)(const Problem *problem, GError **error);
+    GHashTable *flag_values; // for problem_flag; only the copy that a command makes of a problem has them
+
+    // Inputs.
     // Optional: the inputs that a path stands for, such as the rooms in a game's folder, or else the path itself.
     GPtrArray *(*expand_path)(const char *path, GError **error);
     void *(*load)(const Problem *problem, const char *path, double scale, GError **error);
@@ -133,8 +144,9 @@ struct Problem {
     // its queries, and answers are binary.
     size_t query_size;
     // `count` seeded ones; or else whatever covers the input.
-    bool (*default_queries)(const void *input, Random *random, size_t count, Array *queries, GError **error);
-    bool (*read_queries)(const void *input, const char *path, Array *queries, GError **error);
+    bool (*default_queries)(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                            GError **error);
+    bool (*read_queries)(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
     void (*write_queries)(const Workload *workload, FILE *stream);
     char *(*describe_query)(const void *input, const void *query);
     const Updates *updates; // optional
@@ -181,6 +193,11 @@ struct Problem {
     // Optional: adds the problem's own pictures, tables and charts to the results.
     void (*study)(Study *study, const Workload *workload);
 };
+
+// The value that the user gave: "" for a switch, and NULL if the flag was not given.
+static inline const char *problem_flag(const Problem *problem, const char *name) {
+    return problem->flag_values != NULL ? g_hash_table_lookup(problem->flag_values, name) : NULL;
+}
 
 static inline bool offers_updates(const Problem *problem, const iso_variant *variant) {
     return problem->updates != NULL && variant->calls != NULL && problem->updates->is_offered(variant->calls);

@@ -13,6 +13,7 @@ enum {
 
 typedef struct Selection {
     const Problem *problem;
+    Problem *with_flags; // its copy, which holds the values of its flags; may be NULL
     Guests guests;
     GPtrArray *roster;
     GPtrArray *variants; // Variants of the roster, in the order given; one may occur twice

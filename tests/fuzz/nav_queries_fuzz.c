@@ -15,7 +15,7 @@ static Network *make_network(void) {
 static void read_queries(const Problem *problem, const Network *network, const char *path) {
     g_auto(Array) queries = {.item_size = problem->query_size};
     GError *error = NULL;
-    fuzz_check_outcome(problem->read_queries(network, path, &queries, &error), &error);
+    fuzz_check_outcome(problem->read_queries(problem, network, path, &queries, &error), &error);
     for (size_t i = 0; i < queries.count * nav_ends(&queries); i++) {
         g_assert_cmpuint(ARRAY_AT(&queries, iso_location, i).world, <, network->graph.world_count);
     }

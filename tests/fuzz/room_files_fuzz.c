@@ -15,7 +15,8 @@ static void search_with(const iso_mask *mask, const iso_walkable_query *query) {
 static void try_queries(const Room *room, const uint8_t *data, size_t size) {
     GError *error = NULL;
     g_auto(Array) queries = ARRAY_OF(iso_walkable_query);
-    fuzz_check_outcome(walkable_read_queries(room, fuzz_file("queries.csv", data, size), &queries, &error), &error);
+    fuzz_check_outcome(
+        walkable_read_queries(&walkable_problem, room, fuzz_file("queries.csv", data, size), &queries, &error), &error);
     for (size_t i = 0; i < queries.count; i++) {
         search_with(&room->mask, &ARRAY_AT(&queries, iso_walkable_query, i));
     }

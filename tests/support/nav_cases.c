@@ -7,7 +7,7 @@ Workload *nav_case_from_files(const Problem *problem, const char *network, const
     void *input = problem->load(problem, network, 1, &error);
     g_assert_no_error(error);
     Array rows = {.item_size = problem->query_size};
-    problem->read_queries(input, queries, &rows, &error);
+    problem->read_queries(problem, input, queries, &rows, &error);
     g_assert_no_error(error);
     return workload_new(problem, input, 1, rows);
 }

@@ -312,7 +312,7 @@ static iso_location make_location(const Maker *maker, const iso_network *graph, 
 }
 
 static Workload *make_case(const Problem *problem, Random *random, uint32_t number) {
-    const bool routes = problem == &route_problem;
+    const bool routes = problem->query_size == sizeof(iso_route_query);
     const bool is_plain = number < TINY_CASES / 2;
     Maker maker = {.random = random};
     maker.placement = is_plain ? PLACE_FLAT : (Placement)random_below(random, PLACEMENT_COUNT);

@@ -32,7 +32,9 @@ static float random_within(Random *random, float low, float high) {
     return (float)(low + ((double)high - low) * random_unit(random));
 }
 
-bool snap_default_queries(const void *input, Random *random, size_t count, Array *queries, GError **error) {
+bool snap_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                          GError **error) {
+    (void)problem;
     const iso_network *graph = &((const Network *)input)->graph;
     g_autofree NavBounds *bounds = try_allocate(graph->world_count, sizeof *bounds, error);
     iso_location *locations = bounds != NULL ? add_queries(graph, count, queries, error) : NULL;
@@ -52,7 +54,9 @@ bool snap_default_queries(const void *input, Random *random, size_t count, Array
     return true;
 }
 
-bool route_default_queries(const void *input, Random *random, size_t count, Array *queries, GError **error) {
+bool route_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                           GError **error) {
+    (void)problem;
     const iso_network *graph = &((const Network *)input)->graph;
     iso_location *ends = add_queries(graph, count, queries, error);
     for (size_t i = 0; ends != NULL && i < 2 * count; i++) {
@@ -168,14 +172,16 @@ static bool take_scenario_row(const ScenarioRow *row, void *user, GError **error
     return array_append(reader->queries, &query, 1, error);
 }
 
-bool snap_read_queries(const void *input, const char *path, Array *queries, GError **error) {
+bool snap_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error) {
+    (void)problem;
     if (is_scenario(path)) {
         return FAIL(error, "%s: a scenario holds queries for route; snap takes CSV with the columns world,x,y,z", path);
     }
     return read_csv(input, path, queries, error);
 }
 
-bool route_read_queries(const void *input, const char *path, Array *queries, GError **error) {
+bool route_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error) {
+    (void)problem;
     if (!is_scenario(path)) {
         return read_csv(input, path, queries, error);
     }

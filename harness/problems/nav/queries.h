@@ -5,12 +5,14 @@
 #include "harness/problems/nav/inputs.h"
 
 // Uniform positions in the bounds of a world, which is drawn in proportion to its nodes.
-bool snap_default_queries(const void *input, Random *random, size_t count, Array *queries, GError **error);
+bool snap_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                          GError **error);
 // Uniform pairs of nodes.
-bool route_default_queries(const void *input, Random *random, size_t count, Array *queries, GError **error);
+bool route_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                           GError **error);
 
-bool snap_read_queries(const void *input, const char *path, Array *queries, GError **error);
-bool route_read_queries(const void *input, const char *path, Array *queries, GError **error);
+bool snap_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
+bool route_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
 
 void nav_write_queries(const Workload *workload, FILE *stream);
 

@@ -17,18 +17,12 @@ static const iso_variant *const variants[] = {
     &iso_raster_fill_variant,          NULL,
 };
 
-static char *size_text;
-
-static const GOptionEntry options[] = {
-    {"size", 0, 0, G_OPTION_ARG_FILENAME, &size_text, "Size of a map's canvas, in place of the file's", "WxH"},
-    G_OPTION_ENTRY_NULL,
-};
+static const Flag flags[] = {{"size", "WxH", "Size of a map's canvas, in place of the file's"}, {0}};
 
 static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    (void)problem;
     int32_t width = 0;
     int32_t height = 0;
-    if (!word_to_size("--size", size_text, ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
+    if (!word_to_size("--size", problem_flag(problem, "size"), ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
         return NULL;
     }
     Map *map = map_load(path, width, height, error);
@@ -116,7 +110,7 @@ const Problem raster_problem = {
     .query_uses_team = true,
     .single_use = true,
 
-    .options = options,
+    .flags = flags,
     .load = load,
     .free_input = raster_input_free,
     .input_size = input_size,

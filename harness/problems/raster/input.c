@@ -71,7 +71,9 @@ static bool sample_bands(iso_bitmap_size size, Random *random, Array *queries, G
     return true;
 }
 
-bool raster_default_queries(const void *input, Random *random, size_t count, Array *queries, GError **error) {
+bool raster_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                            GError **error) {
+    (void)problem;
     const RasterInput *raster = input;
     const iso_bitmap_size size = raster->sizes[ISO_SIZE_TRUNCATED];
     if (count > 0 && count_pixels(size) > MOST_WHOLE_PIXELS) {

@@ -75,7 +75,8 @@ void raster_input_free(void *input);
 Workload *raster_workload_new(RasterInput *input);
 // The rows in each sample of a bitmap past MOST_WHOLE_PIXELS.
 int32_t raster_band_height(iso_bitmap_size size);
-bool raster_default_queries(const void *input, Random *random, size_t count, Array *queries, GError **error);
+bool raster_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                            GError **error);
 
 // ---- worker.c
 

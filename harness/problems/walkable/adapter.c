@@ -5,19 +5,19 @@
 #include <math.h>
 
 static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    (void)problem;
     (void)scale;
     Room *room = room_load(path, error);
     if (room == NULL) {
         return NULL;
     }
-    if (walkable_inverts()) {
+    const bool inverts = problem_flag(problem, "invert") != NULL;
+    if (inverts) {
         room_invert(room);
     }
     const size_t walkable = room_count_walkable(room);
     if (walkable == 0 || walkable == room_area(room)) {
         warn_user("%s: the mask is all %s; palette index 0, or else black or fully transparent, means %s", path,
-                  walkable == 0 ? "blocked" : "walkable", walkable_inverts() ? "walkable with --invert" : "blocked");
+                  walkable == 0 ? "blocked" : "walkable", inverts ? "walkable with --invert" : "blocked");
     }
     return room;
 }
@@ -124,7 +124,8 @@ const Problem walkable_problem = {
     .answer_noun = "answers",
     .error_unit = "pixels",
 
-    .options = walkable_flags,
+    .flags = walkable_flags,
+    .check_flags = walkable_check_flags,
     .expand_path = room_find_all,
     .load = load,
     .free_input = free_input,

@@ -12,6 +12,7 @@ enum {
 
 typedef struct Draft {
     Random *random;
+    WalkableOptions options;
     Room *room;
     iso_point focus; // the start that the pattern was drawn for
     bool far_starts; // in few cases, as they are slow for a spiral
@@ -107,7 +108,7 @@ static iso_point any_start(const Draft *draft) {
     if (kind == 1 || kind == 2) {
         start.y = outside_coordinate(draft, draft->room->mask.height);
     }
-    return start;
+    return walkable_bound_start(&draft->options, &draft->room->mask, start);
 }
 
 uint8_t walkable_any_area(Random *random) {
@@ -256,7 +257,7 @@ static int32_t room_coordinate(Random *random, int32_t on_mask, int32_t resoluti
 static void add_query(Draft *draft, iso_point start, Array *queries) {
     iso_walkable_query *query = array_extend(queries, 1, NULL);
     g_assert(query != NULL);
-    walkable_init_query(query, start, &draft->room->geometry);
+    walkable_init_query(query, &draft->options, start, &draft->room->geometry);
     if (query->place) {
         query->room = any_geometry(draft);
         query->start.x = room_coordinate(draft->random, start.x, query->room.resolution);
@@ -265,10 +266,8 @@ static void add_query(Draft *draft, iso_point start, Array *queries) {
 }
 
 Workload *walkable_adversarial(const Problem *problem, Random *random, uint32_t number) {
-    (void)problem;
-    walkable_check_flags();
     const iso_point size = choose_size(random, number);
-    Draft draft = {.random = random, .room = room_new(size.x, size.y, NULL)};
+    Draft draft = {.random = random, .options = walkable_options(problem), .room = room_new(size.x, size.y, NULL)};
     g_assert(draft.room != NULL);
     draft.far_starts = number % 8 == 7;
     draft.focus = any_start(&draft);
@@ -281,5 +280,5 @@ Workload *walkable_adversarial(const Problem *problem, Random *random, uint32_t 
     while (queries.count < count) {
         add_query(&draft, any_start(&draft), &queries);
     }
-    return workload_new(&walkable_problem, draft.room, 1, queries);
+    return workload_new(problem, draft.room, 1, queries);
 }

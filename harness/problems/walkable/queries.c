@@ -49,7 +49,8 @@ static iso_point random_point_on(iso_point pixel, int32_t resolution, Random *ra
 }
 
 // Uniform over the blocked pixels, or over all pixels if none is blocked.
-bool walkable_default_queries(const void *input, Random *random, size_t count, Array *queries, GError **error) {
+bool walkable_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                              GError **error) {
     const Room *room = input;
     const uint32_t area = (uint32_t)room_area(room);
     const size_t blocked_count = area - room_count_walkable(room);
@@ -57,7 +58,7 @@ bool walkable_default_queries(const void *input, Random *random, size_t count, A
     if (blocked_count < area / RARE_SHARE && !list_blocked(room, &blocked, error)) {
         return false;
     }
-    walkable_check_flags();
+    const WalkableOptions options = walkable_options(problem);
     for (size_t i = 0; i < count; i++) {
         uint32_t index = 0;
         do {
@@ -69,7 +70,7 @@ bool walkable_default_queries(const void *input, Random *random, size_t count, A
         if (query == NULL) {
             return false;
         }
-        walkable_init_query(query, pixel, &room->geometry);
+        walkable_init_query(query, &options, pixel, &room->geometry);
         if (query->place) {
             query->start = random_point_on(pixel, room->geometry.resolution, random);
         }
@@ -80,6 +81,7 @@ bool walkable_default_queries(const void *input, Random *random, size_t count, A
 typedef struct QueryReader {
     const Room *room;
     Array *queries;
+    WalkableOptions options;
 } QueryReader;
 
 // An empty field leaves the value as it is.
@@ -147,7 +149,7 @@ static bool read_query(const CsvRow *row, void *user, GError **error) {
         return read_update(row, (iso_point){(int32_t)x, (int32_t)y}, reader->queries, error);
     }
     iso_walkable_query query;
-    walkable_init_query(&query, (iso_point){(int32_t)x, (int32_t)y}, &reader->room->geometry);
+    walkable_init_query(&query, &reader->options, (iso_point){(int32_t)x, (int32_t)y}, &reader->room->geometry);
     return read_limits(row, &reader->room->mask, &query, error) &&
            read_option(row, COLUMN_RANGE, 0, INT32_MAX, &query.range, error) &&
            read_option(row, COLUMN_STEP, 1, INT32_MAX, &query.step, error) &&
@@ -156,10 +158,10 @@ static bool read_query(const CsvRow *row, void *user, GError **error) {
            (!query.place || read_room(row, &query.room, error)) && array_append(reader->queries, &query, 1, error);
 }
 
-bool walkable_read_queries(const void *input, const char *path, Array *queries, GError **error) {
+bool walkable_read_queries(const Problem *problem, const void *input, const char *path, Array *queries,
+                           GError **error) {
     static const CsvLayout layout = {.columns = column_names, .required = 2, .on_row = read_query};
-    QueryReader reader = {input, queries};
-    walkable_check_flags();
+    QueryReader reader = {input, queries, walkable_options(problem)};
     return csv_read_file(path, &layout, &reader, error);
 }
 

@@ -6,6 +6,7 @@ enum {
     MOST_ROWS = 32,
     MOST_MARGIN = 6, // a start farther outside the mask is only named
     MOST_LISTED = 6,
+    FAR_OUTSIDE = 1000, // farther than a game is likely to ask from
 };
 
 typedef struct Mark {
@@ -119,6 +120,11 @@ char *walkable_sketch(const Comparison *comparison) {
         g_string_append_printf(text, "S %s\n", start);
         describe_answer(text, 'V', comparison->variant_name, workload, comparison->answers);
         describe_answer(text, 'R', comparison->reference_name, workload, comparison->reference);
+        const iso_point at = iso_walkable_start(query);
+        if (MAX(MAX(-at.x, at.x - room->mask.width), MAX(-at.y, at.y - room->mask.height)) > FAR_OUTSIDE) {
+            g_string_append(text, "The start is far outside the mask. If yours never are, --max-outside N keeps random "
+                                  "ones within N pixels of it.\n");
+        }
     }
     return g_string_free(text, FALSE);
 }

@@ -30,16 +30,24 @@ void walkable_init_update(iso_walkable_query *update, iso_rect area, uint8_t val
 extern const Updates walkable_updates;
 
 // flags.c
-extern const GOptionEntry walkable_flags[];
-bool walkable_inverts(void);
-// Fills in a query, padding included, with the options that the flags ask for.
-void walkable_init_query(iso_walkable_query *query, iso_point start, const iso_room *geometry);
-// Warns, once, of flags that have no effect together.
-void walkable_check_flags(void);
+typedef struct WalkableOptions {
+    iso_walkable_query query; // without a start or a room
+    int32_t max_outside;
+} WalkableOptions;
+
+extern const Flag walkable_flags[];
+bool walkable_check_flags(const Problem *problem, GError **error);
+WalkableOptions walkable_options(const Problem *problem);
+// Fills in a query, padding included.
+void walkable_init_query(iso_walkable_query *query, const WalkableOptions *options, iso_point start,
+                         const iso_room *geometry);
+// Moves a made-up start to where --max-outside allows.
+iso_point walkable_bound_start(const WalkableOptions *options, const iso_mask *mask, iso_point start);
 
 // queries.c
-bool walkable_default_queries(const void *input, Random *random, size_t count, Array *queries, GError **error);
-bool walkable_read_queries(const void *input, const char *path, Array *queries, GError **error);
+bool walkable_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                              GError **error);
+bool walkable_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
 void walkable_write_queries(const Workload *workload, FILE *stream);
 char *walkable_describe_query(const void *input, const void *query);
 

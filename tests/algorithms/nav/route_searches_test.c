@@ -190,7 +190,7 @@ static void test_packed_wide_records(void) {
     Random random = {5};
     Network *network = network_generate(70000, 30, 1, NULL);
     Array queries = ARRAY_OF(iso_route_query);
-    g_assert_true(route_problem.default_queries(network, &random, 8, &queries, NULL));
+    g_assert_true(route_problem.default_queries(&route_problem, network, &random, 8, &queries, NULL));
     g_autoptr(Workload) workload = workload_new(&route_problem, network, 1, queries);
     g_autoptr(Answers) reference = nav_answers(&iso_route_node_tree_variant, workload, NULL);
     g_autoptr(Answers) answers = nav_answers(&iso_route_packed_variant, workload, NULL);

@@ -90,7 +90,7 @@ static Network *make_network(Random *random, const Recipe *recipe) {
 
 static Workload *with_random_pairs(Network *network, Random *random, size_t count) {
     Array queries = ARRAY_OF(iso_route_query);
-    g_assert_true(route_problem.default_queries(network, random, count, &queries, NULL));
+    g_assert_true(route_problem.default_queries(&route_problem, network, random, count, &queries, NULL));
     return workload_new(&route_problem, network, 1, queries);
 }
 

@@ -47,7 +47,7 @@ static void test_tree_sizes(void) {
         }
         Network *network = network_builder_finish(builder, NULL);
         Array queries = ARRAY_OF(iso_location);
-        g_assert_true(snap_problem.default_queries(network, &random, 100, &queries, NULL));
+        g_assert_true(snap_problem.default_queries(&snap_problem, network, &random, 100, &queries, NULL));
         g_autoptr(Workload) workload = workload_new(&snap_problem, network, 1, queries);
         assert_trees_agree_with_scan(workload);
     }

@@ -104,7 +104,7 @@ static void test_tolerance(void) {
 }
 
 static double largest_error(const char *problem, const char *variant, const char *tolerance, int64_t *ties) {
-    g_autoptr(Run) run = RUN_ISOBENCH("verify", problem, "--variant", variant, "--against", "exact", "--random", "60",
+    g_autoptr(Run) run = RUN_ISOBENCH("verify", problem, "--variant", variant, "--against", "exact", "--random", "150",
                                       "--shrink", "0", "--json", "--tolerance", tolerance);
     g_autoptr(JsonValue) findings = parse_findings(run);
     *ties = finding_count(finding_at(findings, 0), "tie");
@@ -136,6 +136,14 @@ static void test_no_contract(void) {
     assert_contains(command->out, "claims no contract");
 }
 
+static void test_random_starts_can_be_bounded(void) {
+    g_autoptr(Run) far = VERIFY("--variant", "overflowing", "--shrink", "300");
+    assert_exit(far, 1);
+    assert_contains(far->out, "--max-outside");
+    g_autoptr(Run) near = VERIFY("--variant", "overflowing", "--max-outside", "1000");
+    assert_exit(near, 0);
+}
+
 // A fault ends the series as slowness does, but at a known case.
 static void test_heading_has_the_true_count(void) {
     g_autoptr(Run) run = RUN_ISOBENCH("verify", "walkable", "--command", "false", "--shrink", "0");
@@ -155,6 +163,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/thoroughness/tolerance", test_tolerance);
     g_test_add_func("/thoroughness/tolerance-in-every-problem", test_tolerance_in_every_problem);
     g_test_add_func("/thoroughness/no-contract", test_no_contract);
+    g_test_add_func("/thoroughness/random-starts-can-be-bounded", test_random_starts_can_be_bounded);
     g_test_add_func("/thoroughness/heading-has-the-true-count", test_heading_has_the_true_count);
     return g_test_run();
 }
