@@ -15,7 +15,7 @@ typedef struct iso_arena {
 static inline void *iso_arena_array(iso_arena *arena, size_t count, size_t size) {
     size_t bytes = 0;
     void **block = NULL;
-    if (!arena->failed && !__builtin_mul_overflow(count, size, &bytes)) {
+    if (!arena->failed && iso_multiply_sizes(count, size, &bytes)) {
         block = iso_allocate_aligned(&arena->allocator, bytes / ISO_CACHE_LINE + 2, ISO_CACHE_LINE, ISO_CACHE_LINE);
     }
     if (block == NULL) {

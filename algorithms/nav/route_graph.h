@@ -12,10 +12,12 @@ enum {
 };
 
 // An arc as one of its ends lists it. Packing saves a quarter of what a search reads.
-typedef struct __attribute__((packed, aligned(4))) iso_link {
+ISO_PACK_4
+typedef struct iso_link {
     double cost;
     uint32_t node; // the other end
 } iso_link;
+ISO_PACK_END
 
 typedef struct iso_adjacency {
     uint32_t *starts; // node n has the links from starts[n] up to starts[n + 1]
@@ -37,11 +39,15 @@ iso_status iso_route_graph_build(const iso_network *network, iso_arena *out_aren
 // way it leads.
 uint32_t iso_find_islands(const iso_network *network, uint32_t *islands);
 
+static inline bool iso_share_an_island(const uint32_t *islands, uint32_t node_count, uint32_t start, uint32_t goal) {
+    return start < node_count && goal < node_count && islands[start] == islands[goal];
+}
+
 // Answers the queries that need no search, and returns whether this is one: a missing end, two islands, equal ends.
 static inline bool iso_route_is_trivial(const uint32_t *islands, uint32_t node_count, uint32_t start, uint32_t goal,
                                         iso_path *path) {
     iso_clear_path(path);
-    if (start >= node_count || goal >= node_count || islands[start] != islands[goal]) {
+    if (!iso_share_an_island(islands, node_count, start, goal)) {
         return true;
     }
     if (start == goal) {

@@ -4,39 +4,39 @@
 
 #include "isobench/routing.h"
 
-#define ISO_DEFINE_ROUTER(NAME, SUMMARY)                                                                \
-    static iso_status prepare(const void *input, const iso_context *context, void **state) {            \
-        iso_##NAME *router = NULL;                                                                      \
-        const iso_status status = iso_##NAME##_create(input, context, &router);                         \
-        *state = router;                                                                                \
-        return status;                                                                                  \
-    }                                                                                                   \
-    static void release(void *state) {                                                                  \
-        iso_##NAME##_destroy(state);                                                                    \
-    }                                                                                                   \
-    static iso_status create_scratch(const void *state, const iso_context *context, void **scratch) {   \
-        iso_##NAME##_scratch *typed = NULL;                                                             \
-        const iso_status status = iso_##NAME##_create_scratch(state, context, &typed);                  \
-        *scratch = typed;                                                                               \
-        return status;                                                                                  \
-    }                                                                                                   \
-    static void release_scratch(void *scratch) {                                                        \
-        iso_##NAME##_destroy_scratch(scratch);                                                          \
-    }                                                                                                   \
-    static void route(const void *state, void *scratch, const iso_route_query *query, iso_path *path) { \
-        iso_##NAME##_route(state, scratch, query, ISO_START_FIRST, path);                               \
-    }                                                                                                   \
-    static const iso_route_calls calls = {.route = route};                                              \
-    const iso_variant iso_route_##NAME##_variant = {                                                    \
-        .problem = "route",                                                                             \
-        .name = #NAME,                                                                                  \
-        .contract = "exact",                                                                            \
-        .summary = (SUMMARY),                                                                           \
-        .calls = &calls,                                                                                \
-        .prepare = prepare,                                                                             \
-        .release = release,                                                                             \
-        .create_scratch = create_scratch,                                                               \
-        .release_scratch = release_scratch,                                                             \
+#define ISO_DEFINE_ROUTER(NAME, SUMMARY)                                                                       \
+    static iso_status NAME##_prepare(const void *input, const iso_context *context, void **state) {            \
+        iso_##NAME *router = NULL;                                                                             \
+        const iso_status status = iso_##NAME##_create(input, context, &router);                                \
+        *state = router;                                                                                       \
+        return status;                                                                                         \
+    }                                                                                                          \
+    static void NAME##_release(void *state) {                                                                  \
+        iso_##NAME##_destroy(state);                                                                           \
+    }                                                                                                          \
+    static iso_status NAME##_create_scratch(const void *state, const iso_context *context, void **scratch) {   \
+        iso_##NAME##_scratch *typed = NULL;                                                                    \
+        const iso_status status = iso_##NAME##_create_scratch(state, context, &typed);                         \
+        *scratch = typed;                                                                                      \
+        return status;                                                                                         \
+    }                                                                                                          \
+    static void NAME##_release_scratch(void *scratch) {                                                        \
+        iso_##NAME##_destroy_scratch(scratch);                                                                 \
+    }                                                                                                          \
+    static void NAME##_route(const void *state, void *scratch, const iso_route_query *query, iso_path *path) { \
+        iso_##NAME##_route(state, scratch, query, ISO_START_FIRST, path);                                      \
+    }                                                                                                          \
+    static const iso_route_calls NAME##_calls = {.route = NAME##_route};                                       \
+    const iso_variant iso_route_##NAME##_variant = {                                                           \
+        .problem = "route",                                                                                    \
+        .name = #NAME,                                                                                         \
+        .contract = "exact",                                                                                   \
+        .summary = (SUMMARY),                                                                                  \
+        .calls = &NAME##_calls,                                                                                \
+        .prepare = NAME##_prepare,                                                                             \
+        .release = NAME##_release,                                                                             \
+        .create_scratch = NAME##_create_scratch,                                                               \
+        .release_scratch = NAME##_release_scratch,                                                             \
     }
 
 #endif

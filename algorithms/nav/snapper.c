@@ -14,23 +14,15 @@ static uint32_t divide_up(uint32_t count, uint32_t divisor) {
     return (count + divisor - 1) / divisor;
 }
 
-// Gives each world its stretch of leaves and of branches, and returns the number of branches.
-static uint32_t plan_worlds(iso_snapper *snapper, const iso_network *network) {
-    uint32_t leaf_count = 0;
-    uint32_t branch_count = 0;
-    for (uint32_t world = 0; world < network->world_count; world++) {
-        const uint32_t nodes = network->world_starts[world + 1] - network->world_starts[world];
-        const uint32_t leaves = divide_up(nodes, ISO_LEAF_SLOTS);
-        iso_world_tree tree = {.first_leaf = leaf_count, .end_leaf = leaf_count + leaves, .root = branch_count};
-        for (uint32_t level = leaves; level > 1; tree.height++) {
-            level = divide_up(level, ISO_FANOUT);
-            branch_count += level;
-        }
-        snapper->worlds[world] = tree;
-        leaf_count += leaves;
+iso_world_tree iso_plan_world(iso_snapper *snapper, uint32_t leaves) {
+    const uint32_t first_leaf = snapper->slot_count / ISO_LEAF_SLOTS;
+    iso_world_tree tree = {.first_leaf = first_leaf, .end_leaf = first_leaf + leaves, .root = snapper->branch_count};
+    for (uint32_t level = leaves; level > 1; tree.height++) {
+        level = divide_up(level, ISO_FANOUT);
+        snapper->branch_count += level;
     }
-    snapper->slot_count = leaf_count * ISO_LEAF_SLOTS;
-    return branch_count;
+    snapper->slot_count += leaves * ISO_LEAF_SLOTS;
+    return tree;
 }
 
 static void fill_leaf(iso_snapper *snapper, const Subtree *tree) {
@@ -94,9 +86,12 @@ static iso_status fill(iso_snapper *snapper, const iso_network *network, iso_kd_
     if (snapper->worlds == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
-    const uint32_t branch_count = plan_worlds(snapper, network);
+    for (uint32_t world = 0; world < network->world_count; world++) {
+        const uint32_t nodes = network->world_starts[world + 1] - network->world_starts[world];
+        snapper->worlds[world] = iso_plan_world(snapper, divide_up(nodes, ISO_LEAF_SLOTS));
+    }
     const uint32_t leaf_count = snapper->slot_count / ISO_LEAF_SLOTS;
-    snapper->branches = iso_allocate_aligned(allocator, branch_count, sizeof(iso_branch), ISO_CACHE_LINE);
+    snapper->branches = iso_allocate_aligned(allocator, snapper->branch_count, sizeof(iso_branch), ISO_CACHE_LINE);
     snapper->leaves = iso_allocate_aligned(allocator, leaf_count, sizeof(iso_leaf), ISO_CACHE_LINE);
     snapper->nodes = iso_allocate(allocator, snapper->slot_count, sizeof(uint32_t));
     if (snapper->branches == NULL || snapper->leaves == NULL || snapper->nodes == NULL) {

@@ -36,7 +36,7 @@ struct iso_snapper {
     iso_allocator allocator;
     iso_cpu cpu;
     uint32_t world_count;
-    uint32_t slot_count;
+    uint32_t slot_count, branch_count;
     iso_world_tree *worlds;
     iso_branch *branches;
     iso_leaf *leaves;
@@ -58,6 +58,9 @@ static inline iso_vec3 iso_slot_position(const iso_snapper *snapper, uint32_t sl
     const uint32_t lane = slot % ISO_LEAF_SLOTS;
     return (iso_vec3){leaf->at[0][lane], leaf->at[1][lane], leaf->at[2][lane]};
 }
+
+// Gives a world the next `leaves` leaves and the branches over them, and adds both to the snapper's counts.
+iso_world_tree iso_plan_world(iso_snapper *snapper, uint32_t leaves);
 
 // The slot of the node that iso_snapper_nearest gives, or ISO_NO_NODE.
 uint32_t iso_snapper_nearest_slot(const iso_snapper *snapper, const iso_location *location);

@@ -1,7 +1,7 @@
 // Exact, fast routes for games: least-cost paths for any costs from 0 up, one-way arcs and portals included.
 //
-// There are two routers with the same functions. `landmarks` is quick to prepare and suits networks that are rebuilt
-// now and then; `hierarchy` prepares for longer and answers far sooner. For both:
+// There are three routers with the same basic functions. `landmarks` is quick to prepare, and its doors can lock;
+// `hierarchy` prepares for longer and answers far sooner; `labels` spends memory to answer sooner still. For all:
 // - `create` works on context->threads threads.
 // - A router keeps nothing of the network, which may be freed once `create` returns.
 // - A router never changes, so any number of threads may query it at once, each with a scratch object of its own.
@@ -60,8 +60,69 @@ void iso_hierarchy_route(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *
 void iso_hierarchy_route_nodes(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *scratch, uint32_t start,
                                uint32_t goal, iso_path_order order, iso_path *path);
 
+typedef struct iso_labels iso_labels;
+typedef struct iso_labels_scratch iso_labels_scratch;
+
+// Within 1,000 bytes a node and 1 GiB. Fails as iso_hierarchy_create does.
+iso_status iso_labels_create(const iso_network *network, const iso_context *context, iso_labels **labels);
+
+// Keeps at most `bytes`; with fewer, queries are as exact and slower. It always keeps a bare hierarchy, of about 250
+// bytes a node on maps, even if that is more. Preparation borrows up to twice as much again.
+iso_status iso_labels_create_within(const iso_network *network, size_t bytes, const iso_context *context,
+                                    iso_labels **labels);
+void iso_labels_destroy(iso_labels *labels);
+
+iso_status iso_labels_create_scratch(const iso_labels *labels, const iso_context *context,
+                                     iso_labels_scratch **scratch);
+void iso_labels_destroy_scratch(iso_labels_scratch *scratch);
+
+// The path between the nodes nearest to the query's two locations.
+void iso_labels_route(const iso_labels *labels, iso_labels_scratch *scratch, const iso_route_query *query,
+                      iso_path_order order, iso_path *path);
+
+// The path between two nodes. A number that is no node of the network, such as ISO_NO_NODE, gives an empty path.
+void iso_labels_route_nodes(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, uint32_t goal,
+                            iso_path_order order, iso_path *path);
+
+// The node that iso_snapper_nearest would give.
+uint32_t iso_labels_nearest_node(const iso_labels *labels, const iso_location *location);
+
+// The cost of the path between two nodes, several times sooner than the path. INFINITY if there is none.
+double iso_labels_cost(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, uint32_t goal);
+
+// From one start to many goals, sooner than one by one. Writes each goal's cost, unless `costs` is NULL. Returns the
+// index of the first of the cheapest goals, or `goal_count` if none can be reached.
+size_t iso_labels_costs(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, const uint32_t *goals,
+                        size_t goal_count, double *costs);
+
+// Saving. The bytes hold all that queries need, and are the same on every platform and at every thread count. They are
+// little-endian, and a big-endian processor neither writes nor reads them.
+
+// Return the size of the saved router, which is also the memory that it keeps, within a few kilobytes. They write it
+// only if it fits in `capacity`, so call them with NULL and 0 first. 0 means that it cannot be saved.
+size_t iso_hierarchy_save(const iso_hierarchy *hierarchy, void *bytes, size_t capacity);
+size_t iso_labels_save(const iso_labels *labels, void *bytes, size_t capacity);
+
+typedef enum iso_bytes_use {
+    // The router works in the caller's bytes, which may be a read-only mapping of a file. They must start at a multiple
+    // of 8, and stay as they are until it is destroyed.
+    ISO_BORROW_BYTES = 0,
+    ISO_COPY_BYTES = 1, // slower, and the bytes may be freed at once
+} iso_bytes_use;
+
+// ISO_INVALID_ARGUMENT if the bytes are damaged or cut short, or are not of this router, or are of a later version.
+iso_status iso_hierarchy_read(const void *bytes, size_t size, iso_bytes_use use, const iso_context *context,
+                              iso_hierarchy **hierarchy);
+iso_status iso_labels_read(const void *bytes, size_t size, iso_bytes_use use, const iso_context *context,
+                           iso_labels **labels);
+
+// The room that `path->nodes` needs.
+uint32_t iso_hierarchy_node_count(const iso_hierarchy *hierarchy);
+uint32_t iso_labels_node_count(const iso_labels *labels);
+
 extern const iso_variant iso_route_landmarks_variant;
 extern const iso_variant iso_route_hierarchy_variant;
+extern const iso_variant iso_route_labels_variant;
 
 #ifdef __cplusplus
 }

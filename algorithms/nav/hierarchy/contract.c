@@ -9,7 +9,6 @@
 #include <math.h>
 
 enum {
-    MAX_ROUNDS = 2000,
     PLAN_FLAGS_PER_ARC = 4,
     SAMPLE_SIZE = 256,
     ELIGIBLE_PERCENT = 30,    // of the remaining nodes, in each round
@@ -23,10 +22,8 @@ enum {
     LEVEL_WEIGHT = 32,
 };
 
-// The memory that a hierarchy keeps, in bytes. The table gets what the rest leaves of the budget.
+// The memory that a hierarchy keeps, in bytes.
 enum {
-    BUDGET_PER_NODE = 285,
-    LEAST_TABLE_PER_NODE = 40,
     NODE_BYTES = 40,
     LINK_BYTES = 12,
     SHORTCUT_BYTES = 24, // with its link
@@ -44,6 +41,7 @@ typedef struct Standing {
 
 typedef struct Contraction {
     iso_draft *draft;
+    iso_table_budget budget;
     int32_t threads;
     iso_witness **witnesses; // by thread
     Standing *standings;
@@ -81,7 +79,7 @@ static void appraise(const Contraction *contraction, uint32_t node) {
 static void refresh(const Contraction *contraction, uint32_t limit) {
     const iso_draft *draft = contraction->draft;
     ISO_OMP(parallel for schedule(dynamic, 64) num_threads(team_size(contraction)))
-    for (uint32_t i = 0; i < draft->remaining_count; i++) {
+    for (int64_t i = 0; i < draft->remaining_count; i++) {
         const Standing *standing = &contraction->standings[draft->remaining[i]];
         if (standing->stale && (standing->priority <= limit || standing->priority == UNCONTRACTIBLE)) {
             appraise(contraction, draft->remaining[i]);
@@ -203,7 +201,7 @@ static void tidy_touched(Contraction *contraction) {
     const iso_draft *draft = contraction->draft;
     size_t arcs = 0;
     ISO_OMP(parallel for schedule(dynamic, 64) reduction(+ : arcs) num_threads(team_size(contraction)))
-    for (uint32_t i = 0; i < contraction->touched_count; i++) {
+    for (int64_t i = 0; i < contraction->touched_count; i++) {
         const uint32_t node = contraction->touched[i];
         for (uint32_t side = 0; side < draft->side_count; side++) {
             iso_draft_tidy(draft, side, node, iso_witness_places(contraction->witnesses[ISO_THREAD_NUMBER()]));
@@ -223,7 +221,7 @@ static iso_status contract_chosen(Contraction *contraction) {
         return ISO_OUT_OF_MEMORY;
     }
     ISO_OMP(parallel for schedule(dynamic, 4) num_threads(team_size(contraction)))
-    for (uint32_t i = 0; i < contraction->chosen_count; i++) {
+    for (int64_t i = 0; i < contraction->chosen_count; i++) {
         iso_plan_contraction(contraction->witnesses[ISO_THREAD_NUMBER()], draft, contraction->chosen[i],
                              plans + starts[i]);
     }
@@ -251,7 +249,7 @@ static bool table_fits(const Contraction *contraction) {
     const double core = contraction->draft->remaining_count;
     const double rest =
         NODE_BYTES * nodes + (double)contraction->kept_bytes + SHORTCUT_BYTES * (double)contraction->live_arcs;
-    return TABLE_ENTRY_BYTES * core * core <= fmax(LEAST_TABLE_PER_NODE * nodes, BUDGET_PER_NODE * nodes - rest);
+    return TABLE_ENTRY_BYTES * core * core <= fmax(contraction->budget.table, contraction->budget.whole - rest);
 }
 
 static iso_status run_rounds(Contraction *contraction) {
@@ -259,7 +257,8 @@ static iso_status run_rounds(Contraction *contraction) {
     size_t fewest_arcs = contraction->live_arcs;
     refresh(contraction, UNCONTRACTIBLE);
     // Where contraction multiplies arcs, as in a random graph, it would only slow the search down.
-    while (!table_fits(contraction) && contraction->live_arcs <= 2 * fewest_arcs && draft->round_count < MAX_ROUNDS) {
+    while (!table_fits(contraction) && contraction->live_arcs <= 2 * fewest_arcs &&
+           draft->round_count < ISO_MAX_ROUNDS) {
         const uint32_t limit = priority_limit(contraction);
         refresh(contraction, limit);
         choose(contraction, limit);
@@ -277,14 +276,15 @@ static iso_status run_rounds(Contraction *contraction) {
     return ISO_OK;
 }
 
-iso_status iso_contract(const iso_network *network, const iso_context *context, iso_draft *draft) {
+iso_status iso_contract(const iso_network *network, iso_table_budget budget, const iso_context *context,
+                        iso_draft *draft) {
     iso_status status = iso_draft_create(network, context, draft);
     if (status != ISO_OK) {
         return status;
     }
     const uint32_t node_count = draft->node_count;
     iso_arena arena = {.allocator = context->allocator};
-    Contraction contraction = {.draft = draft, .threads = context->threads};
+    Contraction contraction = {.draft = draft, .budget = budget, .threads = context->threads};
     contraction.standings = iso_arena_array(&arena, node_count, sizeof(Standing));
     contraction.plan_starts = iso_arena_array(&arena, (size_t)node_count + 1, sizeof(size_t));
     contraction.touched = iso_arena_array(&arena, node_count, sizeof(uint32_t));

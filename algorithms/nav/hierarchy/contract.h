@@ -4,9 +4,9 @@
 
 #include "nav/route_graph.h"
 
-// A node with more neighbours than this is not contracted.
 enum {
-    ISO_MAX_NEIGHBOURS = 128
+    ISO_MAX_NEIGHBOURS = 128, // a node with more is not contracted
+    ISO_MAX_ROUNDS = 2000,
 };
 
 // Equal paths differ by rounding when their arcs are added in another order. Grids are full of them.
@@ -48,8 +48,14 @@ static inline iso_draft_arc *iso_draft_arcs(const iso_draft *draft, uint32_t sid
     return draft->arcs + draft->lists[side][node].first;
 }
 
+// Contraction ends once the table of the core fits in `table` bytes, or the whole hierarchy in `whole` bytes.
+typedef struct iso_table_budget {
+    double table, whole;
+} iso_table_budget;
+
 // Free the draft even if this fails.
-iso_status iso_contract(const iso_network *network, const iso_context *context, iso_draft *draft);
+iso_status iso_contract(const iso_network *network, iso_table_budget budget, const iso_context *context,
+                        iso_draft *draft);
 void iso_draft_free(iso_draft *draft);
 
 // Building blocks of iso_contract, from draft.c.

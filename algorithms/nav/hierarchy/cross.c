@@ -1,9 +1,10 @@
 // The middle of a query: from where one climb entered the core to where the other did.
-#include "nav/hierarchy/hierarchy.h"
+#include "nav/hierarchy/query.h"
 
 // Most of the core's nodes that a climb reached are reached as cheaply by way of another. This keeps the nearest, drops
-// those that it makes needless, and repeats. Returns how many are left in `climb->entries`.
-static size_t select_entries(const iso_hierarchy *hierarchy, const iso_climb *climb, bool by_column) {
+// those that it makes needless, and repeats.
+size_t iso_select_entries(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side) {
+    const bool by_column = side == ISO_IN && !hierarchy->two_way;
     const size_t row_step = by_column ? 1 : iso_core_size(hierarchy);
     const size_t column_step = by_column ? iso_core_size(hierarchy) : 1;
     iso_core_entry *entries = climb->entries;
@@ -40,8 +41,8 @@ static size_t select_entries(const iso_hierarchy *hierarchy, const iso_climb *cl
 }
 
 static void cross_by_table(const iso_hierarchy *hierarchy, const iso_climb *climbs, iso_meeting *best) {
-    const size_t entry_count = select_entries(hierarchy, &climbs[ISO_OUT], false);
-    const size_t exit_count = select_entries(hierarchy, &climbs[ISO_IN], !hierarchy->two_way);
+    const size_t entry_count = iso_select_entries(hierarchy, &climbs[ISO_OUT], ISO_OUT);
+    const size_t exit_count = iso_select_entries(hierarchy, &climbs[ISO_IN], ISO_IN);
     const iso_core_entry *entries = climbs[ISO_OUT].entries;
     const iso_core_entry *exits = climbs[ISO_IN].entries;
     for (const iso_core_entry *from = entries; from < entries + entry_count; from++) {
@@ -55,7 +56,7 @@ static void cross_by_table(const iso_hierarchy *hierarchy, const iso_climb *clim
     }
 }
 
-static void expand(uint32_t core_start, iso_climb *climb, const iso_climb *opposite, iso_meeting *best) {
+static void expand_in_core(uint32_t core_start, iso_climb *climb, const iso_climb *opposite, iso_meeting *best) {
     const uint32_t rank = core_start + iso_node_heap_pop(&climb->heap);
     const iso_link_range *range = &climb->side->ranges[rank];
     const double here = climb->costs[rank];
@@ -76,26 +77,72 @@ static void expand(uint32_t core_start, iso_climb *climb, const iso_climb *oppos
     }
 }
 
+static void queue_entries(uint32_t core_start, iso_climb *climb) {
+    for (uint32_t i = climb->first_entry; i < climb->reached_count; i++) {
+        const uint32_t rank = climb->reached[i];
+        iso_node_heap_offer(&climb->heap, rank - core_start, climb->costs[rank]);
+    }
+}
+
 // Dijkstra's search from both sides. The least key of an empty heap is infinite, which ends it.
 static void cross_by_search(uint32_t core_start, iso_climb *climbs, iso_meeting *best) {
-    for (iso_climb *climb = climbs; climb < climbs + 2; climb++) {
-        for (uint32_t i = climb->first_entry; i < climb->reached_count; i++) {
-            const uint32_t rank = climb->reached[i];
-            iso_node_heap_offer(&climb->heap, rank - core_start, climb->costs[rank]);
-        }
-    }
+    queue_entries(core_start, &climbs[ISO_OUT]);
+    queue_entries(core_start, &climbs[ISO_IN]);
     while (climbs[ISO_OUT].heap.keys[0] + climbs[ISO_IN].heap.keys[0] < best->cost) {
         const uint32_t side = climbs[ISO_OUT].heap.size <= climbs[ISO_IN].heap.size ? ISO_OUT : ISO_IN;
-        expand(core_start, &climbs[side], &climbs[1 - side], best);
+        expand_in_core(core_start, &climbs[side], &climbs[1 - side], best);
     }
     iso_node_heap_clear(&climbs[ISO_OUT].heap);
     iso_node_heap_clear(&climbs[ISO_IN].heap);
 }
 
-void iso_cross_core(const iso_hierarchy *hierarchy, iso_climb *climbs, iso_meeting *best) {
+static iso_meeting meet_while_climbing(const iso_climb *climbs) {
+    iso_meeting best = {.cost = INFINITY};
+    for (uint32_t i = 0; i < climbs[ISO_OUT].reached_count; i++) {
+        const uint32_t rank = climbs[ISO_OUT].reached[i];
+        const double cost = climbs[ISO_OUT].costs[rank] + climbs[ISO_IN].costs[rank];
+        if (cost < best.cost) {
+            best = (iso_meeting){cost, {rank, rank}};
+        }
+    }
+    return best;
+}
+
+iso_meeting iso_join_climbs(const iso_hierarchy *hierarchy, iso_climb *climbs) {
+    iso_meeting best = meet_while_climbing(climbs);
     if (hierarchy->core_costs != NULL) {
-        cross_by_table(hierarchy, climbs, best);
+        cross_by_table(hierarchy, climbs, &best);
     } else {
-        cross_by_search(hierarchy->core_start, climbs, best);
+        cross_by_search(hierarchy->core_start, climbs, &best);
+    }
+    return best;
+}
+
+static void flood_by_table(const iso_hierarchy *hierarchy, iso_climb *climb) {
+    const uint32_t size = iso_core_size(hierarchy);
+    const size_t entry_count = iso_select_entries(hierarchy, climb, ISO_OUT);
+    double *costs = climb->costs + hierarchy->core_start;
+    for (const iso_core_entry *from = climb->entries; from < climb->entries + entry_count; from++) {
+        const double *row = hierarchy->core_costs + (size_t)from->place * size;
+        const double here = from->cost;
+        for (uint32_t place = 0; place < size; place++) {
+            costs[place] = here + row[place] < costs[place] ? here + row[place] : costs[place];
+        }
+    }
+    for (uint32_t place = 0; place < size; place++) {
+        climb->reached[climb->first_entry + place] = hierarchy->core_start + place;
+    }
+    climb->reached_count = climb->first_entry + size;
+}
+
+void iso_flood_core(const iso_hierarchy *hierarchy, iso_climb *climbs) {
+    if (hierarchy->core_costs != NULL) {
+        flood_by_table(hierarchy, &climbs[ISO_OUT]);
+        return;
+    }
+    iso_meeting unused = {.cost = INFINITY};
+    queue_entries(hierarchy->core_start, &climbs[ISO_OUT]);
+    while (climbs[ISO_OUT].heap.size > 0) {
+        expand_in_core(hierarchy->core_start, &climbs[ISO_OUT], &climbs[ISO_IN], &unused);
     }
 }

@@ -13,9 +13,14 @@
 
 #include "nav/router_variant.h"
 
-static iso_status build(const iso_network *network, const iso_context *context, iso_hierarchy *hierarchy) {
+enum {
+    HIERARCHY_BYTES_PER_NODE = 285
+};
+
+static iso_status build_hierarchy(const iso_network *network, iso_table_budget budget, const iso_context *context,
+                                  iso_hierarchy *hierarchy) {
     iso_draft draft;
-    iso_status status = iso_contract(network, context, &draft);
+    iso_status status = iso_contract(network, budget, context, &draft);
     if (status == ISO_OK) {
         status = iso_lay_out_hierarchy(&draft, hierarchy);
     }
@@ -26,7 +31,8 @@ static iso_status build(const iso_network *network, const iso_context *context, 
     return status;
 }
 
-iso_status iso_hierarchy_create(const iso_network *network, const iso_context *context, iso_hierarchy **hierarchy) {
+iso_status iso_hierarchy_create_within(const iso_network *network, iso_table_budget budget, const iso_context *context,
+                                       iso_hierarchy **hierarchy) {
     *hierarchy = NULL;
     iso_arena arena = {.allocator = context->allocator};
     uint32_t *islands = iso_arena_array(&arena, network->node_count, sizeof(uint32_t));
@@ -42,7 +48,7 @@ iso_status iso_hierarchy_create(const iso_network *network, const iso_context *c
     }
     if (status == ISO_OK) {
         iso_find_islands(network, islands);
-        status = build(network, context, made);
+        status = build_hierarchy(network, budget, context, made);
     }
     if (status != ISO_OK) {
         iso_hierarchy_destroy(made);
@@ -52,9 +58,19 @@ iso_status iso_hierarchy_create(const iso_network *network, const iso_context *c
     return ISO_OK;
 }
 
+iso_status iso_hierarchy_create(const iso_network *network, const iso_context *context, iso_hierarchy **hierarchy) {
+    const double nodes = network->node_count;
+    const iso_table_budget budget = {ISO_LEAST_TABLE_PER_NODE * nodes, HIERARCHY_BYTES_PER_NODE * nodes};
+    return iso_hierarchy_create_within(network, budget, context, hierarchy);
+}
+
+uint32_t iso_hierarchy_node_count(const iso_hierarchy *hierarchy) {
+    return hierarchy->node_count;
+}
+
 void iso_hierarchy_destroy(iso_hierarchy *hierarchy) {
     if (hierarchy != NULL) {
-        iso_snapper_destroy(hierarchy->snapper);
+        iso_snapper_destroy(hierarchy->was_read ? NULL : hierarchy->snapper);
         iso_arena_free(hierarchy->arena);
     }
 }

@@ -120,6 +120,7 @@ iso_status iso_lay_out_hierarchy(const iso_draft *draft, iso_hierarchy *hierarch
         hierarchy->sides[side].links = iso_arena_array(arena, link_count, sizeof(iso_link));
     }
     hierarchy->sides[ISO_IN] = hierarchy->sides[draft->side_count - 1];
+    hierarchy->shortcut_count = shortcut_count;
     hierarchy->shortcuts = iso_arena_array(arena, shortcut_count, sizeof(iso_shortcut));
     if (arena->failed) {
         return ISO_OUT_OF_MEMORY;

@@ -1,14 +1,5 @@
 // A query: climb from both ends to the core, cross it, and unpack the path.
-#include "nav/hierarchy/hierarchy.h"
-
-struct iso_hierarchy_scratch {
-    iso_arena arena;
-    iso_climb climbs[2];
-    uint64_t *pending;       // a bit per rank
-    uint64_t *pending_words; // a bit per word of `pending`
-    iso_hop *hops;
-    iso_unpacker *unpacker;
-};
+#include "nav/hierarchy/query.h"
 
 iso_status iso_hierarchy_create_scratch(const iso_hierarchy *hierarchy, const iso_context *context,
                                         iso_hierarchy_scratch **scratch) {
@@ -30,8 +21,8 @@ iso_status iso_hierarchy_create_scratch(const iso_hierarchy *hierarchy, const is
     }
     made.pending = iso_arena_zeroed(&made.arena, node_count / 64 + 1, sizeof(uint64_t));
     made.pending_words = iso_arena_zeroed(&made.arena, node_count / 4096 + 1, sizeof(uint64_t));
-    made.hops =
-        iso_arena_array(&made.arena, 2 * ((size_t)hierarchy->depth + iso_core_size(hierarchy)), sizeof(iso_hop));
+    made.hops.room = 2 * (hierarchy->depth + iso_core_size(hierarchy)) + 1;
+    made.hops.items = iso_arena_array(&made.arena, (size_t)made.hops.room + 1, sizeof(iso_hop));
     made.unpacker = iso_unpacker_create(&made.arena, hierarchy);
     *scratch = iso_arena_array(&made.arena, 1, sizeof(made));
     if (*scratch == NULL) {
@@ -46,11 +37,6 @@ void iso_hierarchy_destroy_scratch(iso_hierarchy_scratch *scratch) {
     if (scratch != NULL) {
         iso_arena_free(scratch->arena);
     }
-}
-
-static void mark_pending(const iso_hierarchy_scratch *scratch, uint32_t rank) {
-    scratch->pending[rank / 64] |= UINT64_C(1) << (rank % 64);
-    scratch->pending_words[rank / 4096] |= UINT64_C(1) << (rank / 64 % 64);
 }
 
 // Whether a higher node leads to this one as cheaply as the climb did. Whatever lies beyond is then reached from that
@@ -82,80 +68,47 @@ static void climb_from(const iso_hierarchy_scratch *scratch, const iso_climb *cl
     for (size_t first = ranges[rank].first_link, end = ranges[rank + 1].first_link; first < end; first += 64) {
         uint64_t better = find_better(links + first, end - first < 64 ? end - first : 64, here, costs);
         for (; better != 0; better &= better - 1) {
-            const iso_link link = links[first + (size_t)__builtin_ctzll(better)];
+            const iso_link link = links[first + (size_t)iso_lowest_bit(better)];
             costs[link.node] = here + link.cost;
             climb->parents[link.node] = rank;
-            mark_pending(scratch, link.node);
+            iso_mark_pending(scratch, link.node);
         }
     }
 }
 
-// Links lead to higher ranks, so a node's cost is final once all lower ones are done: no heap is needed.
-static void climb_to_core(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *scratch, uint32_t side,
-                          uint32_t origin) {
-    iso_climb *climb = &scratch->climbs[side];
-    climb->costs[origin] = 0;
-    climb->parents[origin] = ISO_NO_NODE;
-    climb->reached_count = climb->first_entry = 0;
-    mark_pending(scratch, origin);
-    for (uint32_t group = origin / 4096; group <= hierarchy->node_count / 4096; group++) {
-        for (uint64_t *words = &scratch->pending_words[group]; *words != 0; *words &= *words - 1) {
-            const uint32_t word = group * 64 + (uint32_t)__builtin_ctzll(*words);
-            for (uint64_t *bits = &scratch->pending[word]; *bits != 0; *bits &= *bits - 1) {
-                const uint32_t rank = word * 64 + (uint32_t)__builtin_ctzll(*bits);
-                climb->reached[climb->reached_count++] = rank;
-                if (rank < hierarchy->core_start) {
-                    climb->first_entry++;
-                    if (!is_stalled(climb, rank)) {
-                        climb_from(scratch, climb, rank);
-                    }
-                }
-            }
-        }
+static inline void follow_links(const void *unused, const iso_hierarchy_scratch *scratch, const iso_climb *climb,
+                                uint32_t rank) {
+    (void)unused;
+    if (!is_stalled(climb, rank)) {
+        climb_from(scratch, climb, rank);
     }
 }
 
-static iso_meeting meet_while_climbing(const iso_climb *climbs) {
-    iso_meeting best = {.cost = INFINITY};
-    for (uint32_t i = 0; i < climbs[ISO_OUT].reached_count; i++) {
-        const uint32_t rank = climbs[ISO_OUT].reached[i];
-        const double cost = climbs[ISO_OUT].costs[rank] + climbs[ISO_IN].costs[rank];
-        if (cost < best.cost) {
-            best = (iso_meeting){cost, {rank, rank}};
-        }
-    }
-    return best;
+void iso_follow_links(const iso_hierarchy_scratch *scratch, const iso_climb *climb, uint32_t rank) {
+    follow_links(NULL, scratch, climb, rank);
 }
 
-// Lists the links of the path, start first, and returns how many there are.
-static uint32_t trace_hops(const iso_hierarchy *hierarchy, const iso_climb *climbs, const iso_meeting *meeting,
-                           iso_hop *hops) {
-    const iso_hierarchy_side *out = &hierarchy->sides[ISO_OUT];
+void iso_trace_core(const iso_hierarchy *hierarchy, const iso_meeting *meeting, iso_hops *hops) {
     const iso_hierarchy_side *in = &hierarchy->sides[ISO_IN];
     const size_t row = (size_t)(meeting->ranks[ISO_OUT] - hierarchy->core_start) * iso_core_size(hierarchy);
-    uint32_t count = 0;
-    uint32_t rank = meeting->ranks[ISO_IN];
-    while (rank != meeting->ranks[ISO_OUT]) {
-        const size_t entry = row + (rank - hierarchy->core_start);
-        const uint32_t link = in->ranges[rank].first_link + hierarchy->core_last_links[entry];
-        hops[count++] = (iso_hop){iso_shortcut_of(in, rank, link), ISO_IN, hierarchy->nodes[rank]};
+    for (uint32_t rank = meeting->ranks[ISO_IN]; rank != meeting->ranks[ISO_OUT] && !iso_hops_are_lost(hops);) {
+        const uint32_t link =
+            in->ranges[rank].first_link + hierarchy->core_last_links[row + (rank - hierarchy->core_start)];
+        if (link >= in->ranges[rank + 1].first_link) {
+            iso_lose_hops(hops);
+            return;
+        }
+        iso_add_hop(hops, (iso_hop){iso_shortcut_of(in, rank, link), ISO_IN, hierarchy->nodes[rank]});
         rank = in->links[link].node;
     }
-    for (const uint32_t *parents = climbs[ISO_OUT].parents; parents[rank] != ISO_NO_NODE; rank = parents[rank]) {
-        const uint32_t shortcut = iso_shortcut_between(out, parents[rank], rank);
-        hops[count++] = (iso_hop){shortcut, ISO_OUT, hierarchy->nodes[rank]};
+}
+
+void iso_trace_climb(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side, uint32_t rank,
+                     iso_hops *hops) {
+    for (const uint32_t *parents = climb->parents; parents[rank] != ISO_NO_NODE; rank = parents[rank]) {
+        const uint32_t shortcut = iso_shortcut_between(climb->side, parents[rank], rank);
+        iso_add_hop(hops, (iso_hop){shortcut, side, hierarchy->nodes[side == ISO_OUT ? rank : parents[rank]]});
     }
-    for (uint32_t i = 0; i < count / 2; i++) {
-        const iso_hop hop = hops[i];
-        hops[i] = hops[count - 1 - i];
-        hops[count - 1 - i] = hop;
-    }
-    rank = meeting->ranks[ISO_IN];
-    for (const uint32_t *parents = climbs[ISO_IN].parents; parents[rank] != ISO_NO_NODE; rank = parents[rank]) {
-        const uint32_t shortcut = iso_shortcut_between(in, parents[rank], rank);
-        hops[count++] = (iso_hop){shortcut, ISO_IN, hierarchy->nodes[parents[rank]]};
-    }
-    return count;
 }
 
 void iso_hierarchy_route_nodes(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *scratch, uint32_t start,
@@ -164,21 +117,25 @@ void iso_hierarchy_route_nodes(const iso_hierarchy *hierarchy, iso_hierarchy_scr
         return;
     }
     iso_climb *climbs = scratch->climbs;
-    climb_to_core(hierarchy, scratch, ISO_OUT, hierarchy->ranks[start]);
-    climb_to_core(hierarchy, scratch, ISO_IN, hierarchy->ranks[goal]);
-    iso_meeting meeting = meet_while_climbing(climbs);
-    iso_cross_core(hierarchy, climbs, &meeting);
+    const uint32_t ends[2] = {start, goal};
+    for (uint32_t side = 0; side < 2; side++) {
+        iso_climb_to_core(hierarchy, scratch, side, hierarchy->ranks[ends[side]], follow_links, NULL);
+    }
+    const iso_meeting meeting = iso_join_climbs(hierarchy, climbs);
     if (meeting.cost < INFINITY) {
-        const uint32_t hop_count = trace_hops(hierarchy, climbs, &meeting, scratch->hops);
-        iso_unpack(scratch->unpacker, hierarchy->shortcuts, start, scratch->hops, hop_count, path);
-        path->cost = meeting.cost;
+        iso_hops hops = scratch->hops;
+        iso_trace_core(hierarchy, &meeting, &hops);
+        iso_trace_climb(hierarchy, &climbs[ISO_OUT], ISO_OUT, meeting.ranks[ISO_OUT], &hops);
+        iso_reverse_hops(&hops, 0);
+        iso_trace_climb(hierarchy, &climbs[ISO_IN], ISO_IN, meeting.ranks[ISO_IN], &hops);
+        if (!iso_hops_are_lost(&hops)) {
+            iso_unpack(scratch->unpacker, hierarchy->shortcuts, start, hops.items, hops.count, path);
+            path->cost = meeting.cost;
+        }
     }
     if (order == ISO_GOAL_FIRST) {
         iso_reverse_path(path);
     }
-    for (const iso_climb *climb = climbs; climb < climbs + 2; climb++) {
-        for (uint32_t i = 0; i < climb->reached_count; i++) {
-            climb->costs[climb->reached[i]] = INFINITY;
-        }
-    }
+    iso_forget_climb(&climbs[ISO_OUT]);
+    iso_forget_climb(&climbs[ISO_IN]);
 }

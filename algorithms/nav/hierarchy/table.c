@@ -1,6 +1,7 @@
 // The least cost between every two nodes of the core, and the link that ends each path: a Dijkstra search per row.
 #include "common/platform.h"
 #include "nav/hierarchy/hierarchy.h"
+#include "nav/node_heap.h"
 
 enum {
     MIN_PARALLEL_ROWS = 32
@@ -64,8 +65,8 @@ iso_status iso_tabulate_core(const iso_context *context, iso_hierarchy *hierarch
     if (!temporary.failed) {
         find_twins(hierarchy, twins);
         ISO_OMP(parallel for schedule(dynamic, 8) num_threads(threads))
-        for (uint32_t origin = 0; origin < size; origin++) {
-            fill_row(hierarchy, twins, heaps[ISO_THREAD_NUMBER()], origin);
+        for (int64_t origin = 0; origin < size; origin++) {
+            fill_row(hierarchy, twins, heaps[ISO_THREAD_NUMBER()], (uint32_t)origin);
         }
     }
     iso_arena_free(temporary);

@@ -1,5 +1,5 @@
 // Replaces the shortcuts of a path by the nodes that they pass.
-#include "nav/hierarchy/hierarchy.h"
+#include "nav/hierarchy/query.h"
 
 enum {
     MAX_BEADS = 1 << 16
@@ -19,6 +19,7 @@ typedef struct Gap {
 struct iso_unpacker {
     uint32_t node_count;
     uint32_t bead_room;
+    uint32_t depth, shortcut_count;
     Bead *beads;
     Gap *gaps;
     uint64_t *seen; // a bit per node, all clear between paths
@@ -31,7 +32,8 @@ static size_t word_count(uint32_t node_count) {
 }
 
 iso_unpacker *iso_unpacker_create(iso_arena *arena, const iso_hierarchy *hierarchy) {
-    iso_unpacker unpacker = {.node_count = hierarchy->node_count};
+    iso_unpacker unpacker = {
+        .node_count = hierarchy->node_count, .depth = hierarchy->depth, .shortcut_count = hierarchy->shortcut_count};
     unpacker.bead_room = hierarchy->node_count < MAX_BEADS ? hierarchy->node_count : MAX_BEADS;
     unpacker.beads = iso_arena_array(arena, unpacker.bead_room, sizeof(Bead));
     unpacker.gaps = iso_arena_array(arena, 2 * (size_t)unpacker.bead_room, sizeof(Gap));
@@ -50,10 +52,23 @@ static void see(const iso_unpacker *unpacker, uint32_t node) {
     unpacker->seen[node / 64] |= UINT64_C(1) << (node % 64);
 }
 
+// Returns whether it had been seen before.
+static bool see_again(const iso_unpacker *unpacker, uint32_t node) {
+    const bool seen = was_seen(unpacker, node);
+    see(unpacker, node);
+    return seen;
+}
+
+static void unsee(const iso_unpacker *unpacker, const uint32_t *nodes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        unpacker->seen[nodes[i] / 64] = 0;
+    }
+}
+
 // Queues a shortcut, or nothing for a plain arc, without a branch. Returns the new length of the queue.
 static size_t queue_gap(Gap *gaps, size_t count, const iso_shortcut *shortcuts, Gap gap) {
     const bool real = gap.shortcut != ISO_NO_SHORTCUT;
-    __builtin_prefetch(&shortcuts[gap.shortcut * real]);
+    ISO_PREFETCH(&shortcuts[gap.shortcut * real]);
     gaps[count] = gap;
     return count + real;
 }
@@ -94,23 +109,30 @@ static uint32_t string_beads(const iso_unpacker *unpacker, const iso_shortcut *s
 static bool copy_beads(const iso_unpacker *unpacker, uint32_t count, uint32_t *nodes) {
     bool repeats = false;
     for (uint32_t i = 0, bead = 0; i < count; i++, bead = unpacker->beads[bead].next) {
-        const uint32_t node = unpacker->beads[bead].node;
-        repeats |= was_seen(unpacker, node);
-        see(unpacker, node);
-        nodes[i] = node;
+        nodes[i] = unpacker->beads[bead].node;
+        repeats |= see_again(unpacker, nodes[i]);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        unpacker->seen[nodes[i] / 64] = 0;
-    }
+    unsee(unpacker, nodes, count);
     return !repeats;
 }
 
+bool iso_repeats_a_node(const iso_unpacker *unpacker, const iso_path *path) {
+    bool repeats = false;
+    for (uint32_t i = 0; i < path->length; i++) {
+        repeats |= see_again(unpacker, path->nodes[i]);
+    }
+    unsee(unpacker, path->nodes, path->length);
+    return repeats;
+}
+
 // Shortcuts can hide cycles that cost nothing, even exponentially many. This notes where each node is first reached
-// from, and skips any hop to a node that it has seen, so it opens no shortcut twice in one direction.
+// from, and skips any hop to a node that it has seen, so it opens no shortcut twice in one direction. Only forged
+// bytes can reach the limits on opening.
 static void unpack_without_cycles(const iso_unpacker *unpacker, const iso_shortcut *shortcuts, uint32_t start,
                                   const iso_hop *hops, uint32_t hop_count, iso_path *path) {
     iso_hop *stack = unpacker->stack;
     uint32_t here = start;
+    uint64_t may_open = 2 * (uint64_t)unpacker->shortcut_count;
     see(unpacker, start);
     for (uint32_t i = 0; i < hop_count; i++) {
         stack[0] = hops[i];
@@ -122,7 +144,8 @@ static void unpack_without_cycles(const iso_unpacker *unpacker, const iso_shortc
                 see(unpacker, hop.node);
                 unpacker->predecessors[hop.node] = here;
                 here = hop.node;
-            } else {
+            } else if (depth < unpacker->depth && may_open > 0) {
+                may_open--;
                 const iso_shortcut *shortcut = &shortcuts[hop.shortcut];
                 stack[depth++] = (iso_hop){shortcut->halves[1 - hop.side], ISO_OUT, hop.node};
                 stack[depth++] = (iso_hop){shortcut->halves[hop.side], ISO_IN, shortcut->via};

@@ -8,9 +8,6 @@
 #include "common/platform.h"
 
 #include <math.h>
-#if ISO_HAS_AVX2
-#include <immintrin.h>
-#endif
 
 enum {
     LANE_BLOCK = 8,

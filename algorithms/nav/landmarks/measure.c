@@ -159,8 +159,8 @@ iso_status iso_measure_landmarks(const iso_route_graph *graph, uint32_t island_c
     if (!temporary.failed) {
         place_landmarks(&survey, &surveyors[0], landmark_count);
         ISO_OMP(parallel for schedule(static, 1) num_threads(threads))
-        for (uint32_t i = 0; i < surveyor_count; i++) {
-            for (uint32_t potential = i; potential < ISO_POTENTIALS; potential += surveyor_count) {
+        for (int64_t i = 0; i < surveyor_count; i++) {
+            for (uint32_t potential = (uint32_t)i; potential < ISO_POTENTIALS; potential += surveyor_count) {
                 measure(&survey, &surveyors[i], potential, landmarks->potentials);
             }
         }

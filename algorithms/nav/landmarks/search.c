@@ -3,10 +3,6 @@
 #include "nav/landmarks/landmarks.h"
 #include "nav/node_heap.h"
 
-#if ISO_HAS_AVX2
-#include <immintrin.h>
-#endif
-
 // Grids have whole fields of equally cheap paths. Weighting the bound by a hair sends the search straight across them,
 // and can make the path dearer by no more than that hair.
 #define BOUND_WEIGHT (1 + 0x1p-32)

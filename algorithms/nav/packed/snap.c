@@ -10,10 +10,6 @@
 #include <stdalign.h>
 #include <string.h>
 
-#if ISO_HAS_AVX2
-#include <immintrin.h>
-#endif
-
 // Squared distances are compared by their bits, which floats that are not negative allow. A box's key has its lane in
 // the lowest bits: one minimum then finds both, and without them it is still a lower bound.
 enum {
@@ -149,8 +145,8 @@ ISO_AVX2 static inline __m256i least_in_every_lane(__m256i values) {
 
 ISO_AVX2 static inline __m256 gaps(const iso_branch *branch, int axis, float value) {
     const __m256 values = _mm256_set1_ps(value);
-    const __m256 above_low = _mm256_max_ps(_mm256_load_ps(branch->low[axis]), values);
-    return _mm256_sub_ps(_mm256_min_ps(_mm256_load_ps(branch->high[axis]), above_low), values);
+    const __m256 above_low = _mm256_max_ps(_mm256_loadu_ps(branch->low[axis]), values);
+    return _mm256_sub_ps(_mm256_min_ps(_mm256_loadu_ps(branch->high[axis]), above_low), values);
 }
 
 ISO_AVX2 static inline void measure_boxes_avx2(const iso_branch *branch, iso_vec3 to, BoxKeys *keys) {
@@ -167,9 +163,9 @@ ISO_AVX2 static inline uint32_t take_least_avx2(BoxKeys *keys) {
 }
 
 ISO_AVX2 static inline __m256i measure_points(const iso_leaf *leaf, int first, iso_vec3 to) {
-    return squared_lengths(_mm256_sub_ps(_mm256_load_ps(&leaf->at[0][first]), _mm256_set1_ps(to.x)),
-                           _mm256_sub_ps(_mm256_load_ps(&leaf->at[1][first]), _mm256_set1_ps(to.y)),
-                           _mm256_sub_ps(_mm256_load_ps(&leaf->at[2][first]), _mm256_set1_ps(to.z)));
+    return squared_lengths(_mm256_sub_ps(_mm256_loadu_ps(&leaf->at[0][first]), _mm256_set1_ps(to.x)),
+                           _mm256_sub_ps(_mm256_loadu_ps(&leaf->at[1][first]), _mm256_set1_ps(to.y)),
+                           _mm256_sub_ps(_mm256_loadu_ps(&leaf->at[2][first]), _mm256_set1_ps(to.z)));
 }
 
 ISO_AVX2 static inline uint32_t equal_lanes(__m256i a, __m256i b) {

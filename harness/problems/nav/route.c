@@ -18,6 +18,7 @@ static const iso_variant *const variants[] = {
     &iso_route_dijkstra_variant,
     &iso_route_landmarks_variant,
     &iso_route_hierarchy_variant,
+    &iso_route_labels_variant,
     &iso_route_node_tree_variant,
     &iso_route_packed_variant,
     &iso_route_skelerealms_variant,

@@ -34,7 +34,7 @@ static void test_goldens(const void *name) {
     const CsvLayout layout = {(const char *const[]){"exact_cost", "shipped_cost", "shipped_points", NULL}, 3,
                               .on_row = check_golden};
     const iso_variant *routers[] = {&iso_route_dijkstra_variant, &iso_route_landmarks_variant,
-                                    &iso_route_hierarchy_variant};
+                                    &iso_route_hierarchy_variant, &iso_route_labels_variant};
     for (size_t i = 0; i < G_N_ELEMENTS(routers); i++) {
         g_autoptr(Answers) exact = nav_answers(routers[i], workload, NULL);
         Goldens goldens = {exact, shipped, 0};
@@ -75,6 +75,7 @@ static void test_scenario(const void *name) {
     assert_lengths(&iso_route_packed_variant, all, &lengths, step);
     assert_lengths(&iso_route_landmarks_variant, all, &lengths, step);
     assert_lengths(&iso_route_hierarchy_variant, all, &lengths, 1);
+    assert_lengths(&iso_route_labels_variant, all, &lengths, 1);
 }
 
 // The original hangs on three of the 20 ordered pairs of this network's five points.

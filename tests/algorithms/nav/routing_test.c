@@ -10,7 +10,8 @@ enum {
     GRID_WIDTH = 20,
 };
 
-static const iso_variant *const routers[] = {&iso_route_landmarks_variant, &iso_route_hierarchy_variant};
+static const iso_variant *const routers[] = {&iso_route_landmarks_variant, &iso_route_hierarchy_variant,
+                                             &iso_route_labels_variant};
 
 typedef enum Shape {
     SHAPE_GRID,

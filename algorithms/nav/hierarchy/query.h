@@ -1,0 +1,144 @@
+// The parts of a query, which `hierarchy` and `labels` share: climbs, their meeting, its hops and their nodes.
+#ifndef ISOBENCH_NAV_HIERARCHY_QUERY_H
+#define ISOBENCH_NAV_HIERARCHY_QUERY_H
+
+#include "nav/hierarchy/hierarchy.h"
+#include "nav/node_heap.h"
+
+// A node of the core that a search from one end has reached.
+typedef struct iso_core_entry {
+    double cost;
+    uint32_t place; // its rank, less that of the core's first node
+    bool needed;    // no entry that was kept so far leads to it as cheaply
+} iso_core_entry;
+
+// The search from one end of a query: along outgoing links from the start, or incoming ones from the goal.
+typedef struct iso_climb {
+    const iso_hierarchy_side *side, *opposite;
+    double *costs;     // by rank; infinite between queries
+    uint32_t *parents; // by rank; ISO_NO_NODE at the origin
+    uint32_t *reached; // ranks: those below the core, ascending, and then from `first_entry` those in it
+    uint32_t reached_count, first_entry;
+    iso_core_entry *entries; // only for a core with a table
+    iso_node_heap heap;      // only for one without
+} iso_climb;
+
+// The ranks at which the two searches end: one node, or two of the core with the table's path between them.
+typedef struct iso_meeting {
+    double cost;
+    uint32_t ranks[2];
+} iso_meeting;
+
+// One link of a path through the hierarchy.
+typedef struct iso_hop {
+    uint32_t shortcut;
+    uint32_t side; // ISO_OUT if the path runs from the link's owner to its far end
+    uint32_t node; // where it arrives, as the network numbers it
+} iso_hop;
+
+// No path fills the room. A trace through forged bytes may, or may lead nowhere: the hops are then lost.
+typedef struct iso_hops {
+    iso_hop *items; // one more than `room`
+    uint32_t count, room;
+} iso_hops;
+
+// One thread's working memory for turning hops into nodes.
+typedef struct iso_unpacker iso_unpacker;
+
+struct iso_hierarchy_scratch {
+    iso_arena arena;
+    iso_climb climbs[2];
+    uint64_t *pending;       // a bit per rank
+    uint64_t *pending_words; // a bit per word of `pending`
+    iso_hops hops;           // empty: a query works on a copy
+    iso_unpacker *unpacker;
+};
+
+static inline void iso_mark_pending(const iso_hierarchy_scratch *scratch, uint32_t rank) {
+    scratch->pending[rank / 64] |= UINT64_C(1) << (rank % 64);
+    scratch->pending_words[rank / 4096] |= UINT64_C(1) << (rank / 64 % 64);
+}
+
+// Lowers the costs of higher ranks by way of this one, and marks those as pending.
+typedef void (*iso_climb_step)(const void *data, const iso_hierarchy_scratch *scratch, const iso_climb *climb,
+                               uint32_t rank);
+
+// The step along a node's links.
+void iso_follow_links(const iso_hierarchy_scratch *scratch, const iso_climb *climb, uint32_t rank);
+
+// Steps lead to higher ranks, so a node's cost is final once all lower ones are done: no heap is needed.
+static ISO_ALWAYS_INLINE void iso_climb_to_core(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *scratch,
+                                                uint32_t side, uint32_t origin, iso_climb_step step, const void *data) {
+    iso_climb *climb = &scratch->climbs[side];
+    climb->costs[origin] = 0;
+    climb->parents[origin] = ISO_NO_NODE;
+    climb->reached_count = climb->first_entry = 0;
+    iso_mark_pending(scratch, origin);
+    for (uint32_t group = origin / 4096; group <= hierarchy->node_count / 4096; group++) {
+        for (uint64_t *words = &scratch->pending_words[group]; *words != 0; *words &= *words - 1) {
+            const uint32_t word = group * 64 + (uint32_t)iso_lowest_bit(*words);
+            for (uint64_t *bits = &scratch->pending[word]; *bits != 0; *bits &= *bits - 1) {
+                const uint32_t rank = word * 64 + (uint32_t)iso_lowest_bit(*bits);
+                climb->reached[climb->reached_count++] = rank;
+                if (rank < hierarchy->core_start) {
+                    climb->first_entry++;
+                    step(data, scratch, climb, rank);
+                }
+            }
+        }
+    }
+}
+
+static inline void iso_forget_climb(const iso_climb *climb) {
+    for (uint32_t i = 0; i < climb->reached_count; i++) {
+        climb->costs[climb->reached[i]] = INFINITY;
+    }
+}
+
+// Lists in `climb->entries` the nodes by which a climb needs to enter a core with a table, and counts them.
+size_t iso_select_entries(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side);
+
+// The cheapest way from one climb to the other, below the core or through it.
+iso_meeting iso_join_climbs(const iso_hierarchy *hierarchy, iso_climb *climbs);
+
+// Carries the start's climb on to the whole core, for its costs alone.
+void iso_flood_core(const iso_hierarchy *hierarchy, iso_climb *climbs);
+
+static inline void iso_add_hop(iso_hops *hops, iso_hop hop) {
+    hops->items[hops->count] = hop;
+    hops->count += hops->count < hops->room;
+}
+
+static inline void iso_lose_hops(iso_hops *hops) {
+    hops->room = hops->count;
+}
+
+static inline bool iso_hops_are_lost(const iso_hops *hops) {
+    return hops->count == hops->room;
+}
+
+// Reverses those from `first` on.
+static inline void iso_reverse_hops(const iso_hops *hops, uint32_t first) {
+    for (uint32_t end = hops->count; first + 1 < end; first++) {
+        const iso_hop hop = hops->items[first];
+        hops->items[first] = hops->items[--end];
+        hops->items[end] = hop;
+    }
+}
+
+// Adds the table's path between the two ranks of a meeting, last hop first.
+void iso_trace_core(const iso_hierarchy *hierarchy, const iso_meeting *meeting, iso_hops *hops);
+
+// Adds the links by which a climb reached a rank, from there down to the origin.
+void iso_trace_climb(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side, uint32_t rank,
+                     iso_hops *hops);
+
+iso_unpacker *iso_unpacker_create(iso_arena *arena, const iso_hierarchy *hierarchy);
+
+// Writes the nodes of a path, start first.
+void iso_unpack(iso_unpacker *unpacker, const iso_shortcut *shortcuts, uint32_t start, const iso_hop *hops,
+                uint32_t hop_count, iso_path *path);
+
+bool iso_repeats_a_node(const iso_unpacker *unpacker, const iso_path *path);
+
+#endif
