@@ -126,5 +126,5 @@ int main(int argc, char **argv) {
         print_notice("error", error->message);
         return EXIT_BAD_INPUT;
     }
-    return (int)code;
+    return (int)(has_deferred_error() ? EXIT_BAD_INPUT : code);
 }

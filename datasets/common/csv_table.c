@@ -35,6 +35,7 @@ struct CsvRow {
 
 typedef struct Reader {
     CsvRow row;
+    const char *name; // for warnings, or NULL for none
     bool header_only; // stop at the header
     size_t header_line, line;
     size_t finished_line; // the last on which a row ended
@@ -123,14 +124,58 @@ static void try_header(Reader *reader) {
     }
 }
 
+// What spreadsheets call a row that sums up the others.
+static bool is_summary_label(const char *field) {
+    static const char *const labels[] = {
+        "total",    "totals",         "grand_total", "subtotal", "sum",    "average", "mean",  "summe", "gesamt",
+        "ergebnis", "gesamtergebnis", "somme",       "suma",     "totale", "totaal",  "Итого", "合計",  "合计"};
+    if (!g_ascii_isalpha(*field) && (unsigned char)*field < 0x80) {
+        return false;
+    }
+    g_autofree char *label = g_strndup(field, strcspn(field, ":"));
+    size_t i = 0;
+    while (i < G_N_ELEMENTS(labels) && !names_column(label, labels[i])) {
+        i++;
+    }
+    return i < G_N_ELEMENTS(labels);
+}
+
+static bool is_read(const CsvRow *row, size_t place) {
+    size_t column = 0;
+    while (row->layout->columns[column] != NULL && row->places[column] != place) {
+        column++;
+    }
+    return row->layout->columns[column] != NULL;
+}
+
+// The label of a row of totals, among the columns that are read or among the others; or NULL.
+static const char *find_summary_label(const CsvRow *row, bool in_read_columns) {
+    for (size_t place = 0; place < row->starts.count && !row->layout->keep_empty_rows; place++) {
+        if (is_summary_label(field_at(row, place)) && is_read(row, place) == in_read_columns) {
+            return field_at(row, place);
+        }
+    }
+    return NULL;
+}
+
 static void take_row(Reader *reader) {
     const CsvRow *row = &reader->row;
     const size_t width = row_width(row);
-    if (width > row->header_width) {
+    const char *label = find_summary_label(row, false);
+    if (label == NULL && width > row->header_width) {
         set_error(&reader->error, "%zu fields, but the header has %zu%s", width, row->header_width,
                   row->separator == ',' ? "; with decimal commas, separate the fields by semicolons" : "");
-    } else if (width > 0 || row->layout->keep_empty_rows) {
-        row->layout->on_row(row, reader->user, &reader->error);
+    } else if (label == NULL && (width > 0 || row->layout->keep_empty_rows) &&
+               !row->layout->on_row(row, reader->user, &reader->error)) {
+        // Only now, as a world may be called "total".
+        label = find_summary_label(row, true);
+    }
+    if (label != NULL) {
+        g_clear_error(&reader->error);
+    }
+    if (label != NULL && reader->name != NULL) {
+        warn_user("%s: line %zu: the row \"%.40s\" is taken for a summary of the others, and skipped", reader->name,
+                  reader->line, label);
     }
 }
 
@@ -226,7 +271,7 @@ bool csv_read_text(const char *name, const char *text, size_t length, const CsvL
                    GError **error) {
     const size_t mark = byte_order_mark_length(text, length);
     Document document = {.text = text + mark, .length = length - mark};
-    Reader reader = {.row = {.layout = layout, .document = &document}, .user = user};
+    Reader reader = {.row = {.layout = layout, .document = &document}, .name = name, .user = user};
     if (!find_separator(document.text, document.length, layout, &reader.row.separator, error)) {
         g_prefix_error(error, "%s: ", name);
         return false;
@@ -350,6 +395,8 @@ bool csv_integer(const CsvRow *row, size_t column, int64_t low, int64_t high, in
 }
 
 void csv_write_field(FILE *stream, const char *text) {
+    g_autofree char *repaired = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    text = repaired != NULL ? repaired : text;
     const size_t length = strlen(text);
     if (strpbrk(text, ",;\t\"\r\n") != NULL || (length > 0 && (text[0] == ' ' || text[length - 1] == ' '))) {
         csv_fwrite(stream, text, length);

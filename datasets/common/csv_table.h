@@ -1,5 +1,5 @@
 // Reads CSV by column name, as spreadsheets and people write it: commas, semicolons or tabs, any letter case and column
-// order, titles above the header, empty rows, decimal commas. Errors name the file and the line.
+// order, titles above the header, empty rows, rows of totals, decimal commas. Errors name the file and the line.
 #ifndef DATASETS_COMMON_CSV_TABLE_H
 #define DATASETS_COMMON_CSV_TABLE_H
 
@@ -34,7 +34,7 @@ bool csv_number(const CsvRow *row, size_t column, double *value, GError **error)
 // Takes "12.0" for 12.
 bool csv_integer(const CsvRow *row, size_t column, int64_t low, int64_t high, int64_t *value, GError **error);
 
-// Writes a field that reads back unchanged, in quotes where it needs them. For files that programs read.
+// Writes a field that reads back unchanged if it is UTF-8, in quotes where it needs them. For files that programs read.
 void csv_write_field(FILE *stream, const char *text);
 
 // Like csv_write_field, with an apostrophe before text that a spreadsheet would take for a formula.

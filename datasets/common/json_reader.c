@@ -9,6 +9,8 @@
 enum {
     CHUNK_BYTES = 1 << 16,
     MAX_QUOTED_BYTES = 12,
+    ESCAPE_BYTES = 6,
+    PAIR_BYTES = 2 * ESCAPE_BYTES,
     MAX_TOKEN_MIB = 128, // YAJL keeps a token whole, and does not survive running out of memory
 };
 
@@ -97,10 +99,20 @@ static const yajl_callbacks callbacks = {
 
 typedef struct Place {
     size_t line, column;
+    bool follows_cr;
 } Place;
 
 static void advance(Place *place, const char *text, size_t length) {
     const char *end = text + length;
+    if (place->follows_cr || memchr(text, '\r', length) != NULL) {
+        for (; text < end; text++) {
+            const bool ends_line = *text == '\r' || *text == '\n';
+            const bool is_counted = *text == '\n' && place->follows_cr;
+            *place =
+                (Place){place->line + (ends_line && !is_counted), ends_line ? 0 : place->column + 1, *text == '\r'};
+        }
+        return;
+    }
     for (const char *at = memchr(text, '\n', length); at != NULL; at = memchr(text, '\n', (size_t)(end - text))) {
         *place = (Place){.line = place->line + 1};
         text = at + 1;
@@ -136,21 +148,50 @@ static bool parse_chunk(yajl_handle handle, Parser *parser, Span text, Place *pl
     return parsed;
 }
 
+// The first or the second half of a surrogate pair, by the digit after "\ud".
+static bool is_surrogate(const char *at, const char *end, const char *digits) {
+    return end - at >= ESCAPE_BYTES && at[0] == '\\' && at[1] == 'u' && g_ascii_tolower(at[2]) == 'd' &&
+           at[3] != '\0' && strchr(digits, at[3]) != NULL && g_ascii_isxdigit(at[4]) && g_ascii_isxdigit(at[5]);
+}
+
+// Real map exports hold lone surrogates, which YAJL garbles along with their neighbours. Returns how much of the text
+// is settled: unless it is the last, an escape near its end must wait for more.
+static size_t replace_lone_surrogates(char *text, size_t length, bool is_last) {
+    const char *end = text + length;
+    for (char *at = text; at < end && (at = memchr(at, '\\', (size_t)(end - at))) != NULL;) {
+        if (!is_last && end - at < PAIR_BYTES) {
+            return (size_t)(at - text);
+        }
+        if (is_surrogate(at, end, "89abAB") && is_surrogate(at + ESCAPE_BYTES, end, "cdefCDEF")) {
+            at += PAIR_BYTES;
+            continue;
+        }
+        if (is_surrogate(at, end, "89abcdefABCDEF")) {
+            at[2] = at[3] = at[4] = 'f';
+            at[5] = 'd';
+        }
+        at += MIN(end - at, 2);
+    }
+    return length;
+}
+
 static bool feed(yajl_handle handle, Parser *parser, Source *source, const char *path, GError **error) {
     g_auto(Array) buffer = ARRAY_OF(char);
     Place place = {.line = 1};
     size_t unfinished = 0; // bytes in chunks since the last token
     for (bool first = true;; first = false) {
         // YAJL scans an unfinished token anew with every chunk, so the chunks grow with it.
-        buffer.count = 0;
-        const char *chunk = array_extend(&buffer, MAX(unfinished, CHUNK_BYTES), &parser->error);
-        if (chunk == NULL) {
+        const size_t waiting = buffer.count;
+        char *room = array_extend(&buffer, MAX(unfinished, CHUNK_BYTES), &parser->error);
+        if (room == NULL) {
             return report(parser, path, place, error);
         }
-        size_t length = 0;
-        if (!source_read(source, buffer.items, buffer.count, &length, error)) {
+        size_t got = 0;
+        if (!source_read(source, room, buffer.count - waiting, &got, error)) {
             return false;
         }
+        char *chunk = buffer.items;
+        const size_t length = replace_lone_surrogates(chunk, waiting + got, waiting + got < buffer.count);
         if (length == 0) {
             if (yajl_complete_parse(handle) != yajl_status_ok && parser->error == NULL) {
                 set_error(&parser->error, "the JSON ends too early; the file is empty or truncated");
@@ -162,12 +203,22 @@ static bool feed(yajl_handle handle, Parser *parser, Source *source, const char 
         if (!parse_chunk(handle, parser, text, &place)) {
             return report(parser, path, place, error);
         }
+        buffer.count = waiting + got - length;
+        memmove(chunk, chunk + length, buffer.count);
         unfinished = parser->moved_on ? 0 : unfinished + length;
         if (unfinished >= (size_t)MAX_TOKEN_MIB << 20) {
             set_error(&parser->error, "a string or a gap is longer than the limit of %d MiB", MAX_TOKEN_MIB);
             return report(parser, path, place, error);
         }
     }
+}
+
+bool is_other_than_json(const char *path) {
+    char start[256];
+    Span text = {start, read_start(path, start, sizeof start)};
+    span_take(&text, byte_order_mark_length(start, text.length));
+    const Span word = take_word(&text);
+    return word.length > 0 && word.text[0] != '{' && word.text[0] != '[';
 }
 
 bool json_read_events(const char *path, JsonHandler handler, void *user, GError **error) {
@@ -199,6 +250,7 @@ JsonValue *json_read_tree(const char *path, GError **error) {
     if (text == NULL) {
         return NULL;
     }
+    replace_lone_surrogates(text, length, true);
     JsonValue *tree = yajl_tree_parse(text, NULL, 0);
     if (tree == NULL) {
         set_error(error, "%s: out of memory", path);

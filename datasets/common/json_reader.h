@@ -1,5 +1,5 @@
-// Reads JSON, plain or gzipped, with or without a byte-order mark, nested up to 256 deep. Errors name the file, the
-// line and the column.
+// Reads JSON, plain or gzipped, with or without a byte-order mark, nested up to 256 deep. Half a surrogate pair reads
+// as U+FFFD. Errors name the file, the line and the column.
 #ifndef DATASETS_COMMON_JSON_READER_H
 #define DATASETS_COMMON_JSON_READER_H
 
@@ -34,6 +34,9 @@ typedef struct JsonEvent {
 
 // An error needs only the cause; the file and the place are put before it.
 typedef bool (*JsonHandler)(const JsonEvent *event, void *user, GError **error);
+
+// Whether the file is readable, and starts with something other than a JSON object or array.
+bool is_other_than_json(const char *path);
 
 // Streams the file. Only its longest string, of up to 128 MiB, needs memory.
 bool json_read_events(const char *path, JsonHandler handler, void *user, GError **error);

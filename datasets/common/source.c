@@ -18,6 +18,8 @@ enum {
     CHUNK_BYTES = 1 << 16
 };
 
+static const char lfs_start[] = "version https://git-lfs";
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 struct Source {
@@ -103,11 +105,24 @@ static bool starts_as_utf16(const void *bytes, size_t length) {
     return length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
 }
 
+static bool starts_as_lfs_pointer(const void *bytes, size_t length) {
+    return length >= strlen(lfs_start) && memcmp(bytes, lfs_start, strlen(lfs_start)) == 0;
+}
+
+bool is_lfs_pointer(const char *path) {
+    g_autoptr(FILE) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    char start[sizeof lfs_start];
+    return file != NULL && starts_as_lfs_pointer(start, fread(start, 1, sizeof start, file));
+}
+
 bool source_read(Source *source, void *buffer, size_t capacity, size_t *length, GError **error) {
     *length = gzfread(buffer, 1, capacity, source->file);
     const int cause = errno;
     if (source->unpacked == 0 && starts_as_utf16(buffer, *length)) {
         return FAIL(error, "%s: this is UTF-16 text; save the file as UTF-8", source->path);
+    }
+    if (source->unpacked == 0 && starts_as_lfs_pointer(buffer, *length)) {
+        return FAIL(error, "%s: this is a Git LFS pointer, not the file itself; run git lfs pull", source->path);
     }
     source->unpacked += *length;
     int status = Z_OK;

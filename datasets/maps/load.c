@@ -13,6 +13,20 @@ static bool check_cells(const MapExport *found, GError **error) {
     return FAIL(error, "this JSON holds no map cells; " WHICH_EXPORT);
 }
 
+static bool find_sites(MapExport *found, GError **error) {
+    Array *sites = &found->draft.sites;
+    if (found->cells_with_site > 0) {
+        return true;
+    }
+    if (found->grid_sites.count != sites->count) {
+        return has_seen(found, ROLE_GRID_SITES)
+                   ? FAIL(error, "there are %zu cells, but %zu points", sites->count, found->grid_sites.count)
+                   : FAIL(error, "the site \"p\" is missing (in cell 0)");
+    }
+    memcpy(sites->items, found->grid_sites.items, sites->count * sites->item_size);
+    return true;
+}
+
 static bool find_canvas(const MapExport *found, iso_vec2 *canvas, GError **error) {
     if (canvas->x > 0 && canvas->y > 0) {
         return true;
@@ -70,7 +84,7 @@ static void colour_old_biomes(MapExport *found) {
 }
 
 static Map *assemble(MapExport *found, iso_vec2 canvas, const char *path, GError **error) {
-    if (!check_cells(found, error) || !find_canvas(found, &canvas, error)) {
+    if (!check_cells(found, error) || !find_sites(found, error) || !find_canvas(found, &canvas, error)) {
         return NULL;
     }
     drop_unusable_polygons(found, path);

@@ -111,7 +111,7 @@ static uint32_t parse_colour(const JsonEvent *event) {
 }
 
 static bool add_record(Reader *reader, iso_map_property table, iso_map_record record, GError **error) {
-    // Real exports hold unpaired surrogates.
+    // Cutting a long name may have split a character.
     g_autofree char *name = g_utf8_make_valid(reader->name, -1);
     record.name = name;
     return map_draft_add_record(&reader->found->draft, table, record, error);
@@ -195,7 +195,11 @@ static bool take_point(Reader *reader, Role role, uint32_t coordinates, GError *
     if (role == ROLE_VERTEX_POINT) {
         return array_append(&reader->found->draft.vertices, &point, 1, error);
     }
+    if (role == ROLE_GRID_SITE) {
+        return array_append(&reader->found->grid_sites, &point, 1, error);
+    }
     if (role == ROLE_SITE) {
+        reader->found->cells_with_site++;
         ARRAY_AT(&reader->found->draft.sites, iso_vec2, reader->found->draft.sites.count - 1) = point;
     } else {
         reader->found->boundary_low =
@@ -211,9 +215,13 @@ static bool close_container(Reader *reader, Role role, const Level *inside, GErr
     case ROLE_SITE:
     case ROLE_VERTEX_POINT:
     case ROLE_BOUNDARY_POINT:
+    case ROLE_GRID_SITE:
         return take_point(reader, role, inside->position, error);
     case ROLE_CELL:
-        return has_seen(reader->found, ROLE_SITE) || FAIL(error, "the site \"p\" is missing");
+        return reader->found->cells_with_site == 0 ||
+               reader->found->cells_with_site == reader->found->draft.sites.count ||
+               FAIL(error, "the site \"p\" is missing%s",
+                    has_seen(reader->found, ROLE_SITE) ? " from the cells before" : "");
     case ROLE_VERTEX:
         return has_seen(reader->found, ROLE_VERTEX_POINT) || FAIL(error, "the point \"p\" is missing");
     case ROLE_CELLS:
@@ -317,18 +325,19 @@ bool map_export_read(MapExport *found, const char *path, GError **error) {
     *found = (MapExport){.draft = map_draft_new(),
                          .boundary_low = {INFINITY, INFINITY},
                          .boundary_high = {-INFINITY, -INFINITY},
+                         .grid_sites = ARRAY_OF(iso_vec2),
                          .biome_colours = ARRAY_OF(iso_map_record)};
     Reader reader = {.found = found, .levels[0].current.role = ROLE_EXPORT};
     index_members(&reader);
     if (json_read_events(path, on_event, &reader, error)) {
         return true;
     }
-    if (has_seen(found, ROLE_GRID_ONLY) && !has_seen(found, ROLE_SITE)) {
-        g_clear_error(error);
-        set_error(error, "%s: this is a GridCells export, whose cells have no sites; " WHICH_EXPORT, path);
-    } else if (!has_seen(found, ROLE_EXPORT) && has_extension(path, ".map") && g_file_test(path, G_FILE_TEST_EXISTS)) {
+    if (!has_seen(found, ROLE_EXPORT) && has_extension(path, ".map") && is_other_than_json(path)) {
         g_clear_error(error);
         set_error(error, "%s: a .map save cannot be read; " WHICH_EXPORT, path);
+    } else if (!has_seen(found, ROLE_EXPORT) && !has_extension(path, ".json") && is_other_than_json(path)) {
+        g_clear_error(error);
+        set_error(error, "%s: this is no map export; " WHICH_EXPORT, path);
     } else if (reader.item != NULL && error != NULL) {
         g_autoptr(GError) cause = g_steal_pointer(error);
         set_error(error, "%s (in %s %u)", cause->message, reader.item, reader.levels[reader.item_depth].position);
@@ -338,5 +347,6 @@ bool map_export_read(MapExport *found, const char *path, GError **error) {
 
 void map_export_clear(MapExport *found) {
     map_draft_clear(&found->draft);
+    array_clear(&found->grid_sites);
     array_clear(&found->biome_colours);
 }

@@ -13,6 +13,8 @@ typedef struct MapExport {
     double width, height;
     char version[16];
     iso_vec2 boundary_low, boundary_high;
+    Array grid_sites; // iso_vec2
+    uint32_t cells_with_site;
     Array biome_colours; // iso_map_record without names, which old files list apart
 } MapExport;
 

@@ -21,6 +21,8 @@ static const Member info_members[] = {
 static const Member pack_members[] = {
     {.key = "cells", .role = ROLE_CELLS},
     {.key = "vertices", .role = ROLE_VERTICES},
+    {.key = "points", .role = ROLE_GRID_SITES},
+    {.key = "boundary", .role = ROLE_BOUNDARY},
     {"features", ROLE_TABLE, ISO_MAP_FEATURE},
     {"biomes", ROLE_TABLE, ISO_MAP_BIOME},
     {"cultures", ROLE_TABLE, ISO_MAP_CULTURE},
@@ -35,21 +37,13 @@ static const Member pack_members[] = {
 static const Member grid_members[] = {{.key = "boundary", .role = ROLE_BOUNDARY}, {0}};
 
 static const Member cell_members[] = {
-    {.key = "i", .role = ROLE_NUMBER_IN_LIST},
-    {.key = "v", .role = ROLE_RING},
-    {.key = "c", .role = ROLE_NEIGHBOURS},
-    {.key = "p", .role = ROLE_SITE},
-    {"h", ROLE_VALUE, ISO_MAP_HEIGHT},
-    {"f", ROLE_VALUE, ISO_MAP_FEATURE},
-    {"r", ROLE_VALUE, ISO_MAP_RIVER},
-    {"biome", ROLE_VALUE, ISO_MAP_BIOME},
-    {"culture", ROLE_VALUE, ISO_MAP_CULTURE},
-    {"burg", ROLE_VALUE, ISO_MAP_BURG},
-    {"state", ROLE_VALUE, ISO_MAP_STATE},
-    {"religion", ROLE_VALUE, ISO_MAP_RELIGION},
-    {"province", ROLE_VALUE, ISO_MAP_PROVINCE},
-    {.key = "temp", .role = ROLE_GRID_ONLY},
-    {0},
+    {.key = "i", .role = ROLE_NUMBER_IN_LIST},  {.key = "v", .role = ROLE_RING},
+    {.key = "c", .role = ROLE_NEIGHBOURS},      {.key = "p", .role = ROLE_SITE},
+    {"h", ROLE_VALUE, ISO_MAP_HEIGHT},          {"f", ROLE_VALUE, ISO_MAP_FEATURE},
+    {"r", ROLE_VALUE, ISO_MAP_RIVER},           {"biome", ROLE_VALUE, ISO_MAP_BIOME},
+    {"culture", ROLE_VALUE, ISO_MAP_CULTURE},   {"burg", ROLE_VALUE, ISO_MAP_BURG},
+    {"state", ROLE_VALUE, ISO_MAP_STATE},       {"religion", ROLE_VALUE, ISO_MAP_RELIGION},
+    {"province", ROLE_VALUE, ISO_MAP_PROVINCE}, {0},
 };
 
 static const Member vertex_members[] = {
@@ -81,7 +75,8 @@ const Shape map_shapes[ROLE_COUNT] = {
     [ROLE_HEIGHT] = {.kind = JSON_NUMBER},
     [ROLE_PACK] = {.kind = JSON_OBJECT_START, .members = pack_members},
     [ROLE_GRID] = {.kind = JSON_OBJECT_START, .members = grid_members},
-    [ROLE_GRID_ONLY] = {.kind = JSON_NUMBER},
+    [ROLE_GRID_SITES] = {.kind = JSON_ARRAY_START, .elements = ROLE_GRID_SITE},
+    [ROLE_GRID_SITE] = {.kind = JSON_ARRAY_START, .elements = ROLE_COORDINATE},
     [ROLE_BOUNDARY] = {.kind = JSON_ARRAY_START, .elements = ROLE_BOUNDARY_POINT},
     [ROLE_BOUNDARY_POINT] = {.kind = JSON_ARRAY_START, .expected = "a point [x, y]", .elements = ROLE_COORDINATE},
     [ROLE_COORDINATE] = {.kind = JSON_NUMBER, .expected = "a number as a coordinate"},

@@ -15,7 +15,8 @@ typedef enum Role {
     ROLE_HEIGHT,
     ROLE_PACK,
     ROLE_GRID,
-    ROLE_GRID_ONLY, // a member that only GridCells exports have
+    ROLE_GRID_SITES, // a GridCells export lists the sites apart from the cells
+    ROLE_GRID_SITE,
     ROLE_BOUNDARY,
     ROLE_BOUNDARY_POINT,
     ROLE_COORDINATE,

@@ -1,6 +1,7 @@
 // Sorts inputs by kind and hands them to their readers.
 #include "datasets/networks/load.h"
 
+#include "datasets/common/json_reader.h"
 #include "datasets/common/source.h"
 #include "datasets/networks/levels.h"
 #include "datasets/networks/mesh_worlds.h"
@@ -34,9 +35,21 @@ static bool stands_alone(const char *path) {
 static Network *read_alone(const char *path, GError **error) {
     if (has_extension(path, ".scen")) {
         set_error(error, "%s: this holds queries; the network is the .map file beside it", path);
-        return NULL;
+    } else if (has_extension(path, ".co")) {
+        set_error(error, "%s: this holds coordinates; the network is the .gr file beside it", path);
+    } else if (has_extension(path, ".map")) {
+        return network_read_moving_ai(path, error);
+    } else if (has_extension(path, ".gr")) {
+        return network_read_dimacs(path, error);
+    } else if (has_extension(path, ".json") || !is_other_than_json(path)) {
+        return network_read_json(path, error);
+    } else {
+        set_error(error,
+                  "%s: unknown kind of file; a network is network JSON, a Godot folder or file (.tscn, .tres, .scn, "
+                  ".res), an .obj mesh, a Moving AI .map or a DIMACS .gr",
+                  path);
     }
-    return has_extension(path, ".map") ? network_read_moving_ai(path, error) : network_read_json(path, error);
+    return NULL;
 }
 
 static bool claim_name(Loader *loader, const char *name, const char *path, GError **error) {

@@ -56,12 +56,13 @@ static bool read_header(Grid *grid, GError **error) {
     return FAIL(error, "the file ends before the line \"map\"");
 }
 
+// Water is open too, but only from other water.
 static bool is_open(char cell) {
-    return cell == '.' || cell == 'G' || cell == 'S';
+    return cell == '.' || cell == 'G' || cell == 'S' || cell == 'W';
 }
 
 static bool is_blocked(char cell) {
-    return cell == '@' || cell == 'O' || cell == 'T' || cell == 'W';
+    return cell == '@' || cell == 'O' || cell == 'T';
 }
 
 // A pass of its own, so that a wrong or oversized map is refused before any memory is spent on it.
@@ -92,15 +93,25 @@ static bool check_rows(Grid *grid, GError **error) {
     return true;
 }
 
-// Both rows hold node numbers, with ISO_NO_NODE for blocked cells and beyond both ends.
-static bool join_to_earlier_cells(NetworkBuilder *builder, const uint32_t *above, const uint32_t *here,
-                                  GError **error) {
-    const bool up = above[0] != ISO_NO_NODE;
-    const uint32_t neighbours[] = {up && here[-1] != ISO_NO_NODE ? above[-1] : ISO_NO_NODE, above[0],
-                                   up && here[1] != ISO_NO_NODE ? above[1] : ISO_NO_NODE, here[-1]};
+typedef struct Cell {
+    uint32_t node; // ISO_NO_NODE for blocked cells, and beyond both ends of a row
+    bool is_water;
+} Cell;
+
+static uint32_t node_from(Cell cell, Cell from) {
+    return cell.is_water == from.is_water ? cell.node : ISO_NO_NODE;
+}
+
+static bool join_to_earlier_cells(NetworkBuilder *builder, const Cell *above, const Cell *here, GError **error) {
+    const uint32_t up = node_from(above[0], *here);
+    const uint32_t left = node_from(here[-1], *here);
+    const uint32_t right = node_from(here[1], *here);
+    const uint32_t neighbours[] = {
+        up != ISO_NO_NODE && left != ISO_NO_NODE ? node_from(above[-1], *here) : ISO_NO_NODE, up,
+        up != ISO_NO_NODE && right != ISO_NO_NODE ? node_from(above[1], *here) : ISO_NO_NODE, left};
     const double costs[] = {M_SQRT2, 1, M_SQRT2, 1};
     for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++) {
-        if (neighbours[i] != ISO_NO_NODE && !network_add_edge(builder, neighbours[i], here[0], costs[i], error)) {
+        if (neighbours[i] != ISO_NO_NODE && !network_add_edge(builder, neighbours[i], here->node, costs[i], error)) {
             return false;
         }
     }
@@ -109,22 +120,25 @@ static bool join_to_earlier_cells(NetworkBuilder *builder, const uint32_t *above
 
 static bool add_cells(NetworkBuilder *builder, Span rows, size_t width, size_t height, GError **error) {
     const size_t stride = width + 2;
-    g_autofree uint32_t *nodes = try_allocate(2 * stride, sizeof *nodes, error);
-    if (nodes == NULL) {
+    g_autofree Cell *cells = try_allocate(2 * stride, sizeof *cells, error);
+    if (cells == NULL) {
         return false;
     }
-    memset(nodes, 0xff, 2 * stride * sizeof *nodes);
+    for (size_t i = 0; i < 2 * stride; i++) {
+        cells[i].node = ISO_NO_NODE;
+    }
     bool ok = true;
     for (size_t y = 0; ok && y < height; y++) {
         const Span row = take_line(&rows);
-        uint32_t *here = nodes + y % 2 * stride + 1;
-        const uint32_t *above = nodes + (y + 1) % 2 * stride + 1;
+        Cell *here = cells + y % 2 * stride + 1;
+        const Cell *above = cells + (y + 1) % 2 * stride + 1;
         for (size_t x = 0; ok && x < width; x++) {
-            here[x] = is_open(row.text[x]) ? network_builder_node_count(builder) : ISO_NO_NODE;
-            ok = here[x] == ISO_NO_NODE || network_add_node(builder, (iso_vec3){(float)x, 0, (float)y}, error);
+            here[x] =
+                (Cell){is_open(row.text[x]) ? network_builder_node_count(builder) : ISO_NO_NODE, row.text[x] == 'W'};
+            ok = here[x].node == ISO_NO_NODE || network_add_node(builder, (iso_vec3){(float)x, 0, (float)y}, error);
         }
         for (size_t x = 0; ok && x < width; x++) {
-            ok = here[x] == ISO_NO_NODE || join_to_earlier_cells(builder, above + x, here + x, error);
+            ok = here[x].node == ISO_NO_NODE || join_to_earlier_cells(builder, above + x, here + x, error);
         }
     }
     return ok;
@@ -149,6 +163,9 @@ Network *network_read_moving_ai(const char *path, GError **error) {
     if (!network_add_world(builder, name, error) || !add_cells(builder, rows, grid.width, grid.height, error) ||
         (network = network_builder_finish(builder, error)) == NULL) {
         g_prefix_error(error, "%s: ", path);
+        return NULL;
     }
+    network->grid_width = (uint32_t)grid.width;
+    network->grid_height = (uint32_t)grid.height;
     return network;
 }

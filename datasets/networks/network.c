@@ -57,10 +57,10 @@ static void cut_extension(char *name) {
 }
 
 char *network_world_name(const char *path) {
-    char *name = g_path_get_basename(path);
+    g_autofree char *name = g_path_get_basename(path);
     if (has_extension(name, ".gz")) {
         cut_extension(name);
     }
     cut_extension(name);
-    return name;
+    return g_utf8_make_valid(name, -1);
 }

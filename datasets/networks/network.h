@@ -12,8 +12,9 @@ enum {
 };
 
 typedef struct Network {
-    iso_network graph;  // owns its arrays
-    char **world_names; // in byte order, ending with NULL
+    iso_network graph;                // owns its arrays
+    char **world_names;               // in byte order, ending with NULL
+    uint32_t grid_width, grid_height; // of a Moving AI map, and otherwise 0
 } Network;
 
 void network_free(Network *network);

@@ -6,5 +6,6 @@
 
 Network *network_read_json(const char *path, GError **error);
 Network *network_read_moving_ai(const char *path, GError **error);
+Network *network_read_dimacs(const char *path, GError **error);
 
 #endif

@@ -50,7 +50,7 @@ static bool check_cells(const double *numbers, GError **error) {
 }
 
 // Reads from the right, because the map's path may hold spaces, and older files have spaces between the fields too.
-static bool read_row(Span line, ScenarioHandler handler, void *user, GError **error) {
+static bool read_row(Span line, size_t number, ScenarioHandler handler, void *user, GError **error) {
     Span fields[NUMBERS];
     for (int field = NUMBERS - 1; field >= 0; field--) {
         fields[field] = take_last_word(&line);
@@ -74,6 +74,9 @@ static bool read_row(Span line, ScenarioHandler handler, void *user, GError **er
     const ScenarioRow row = {.world = world,
                              .start = {(float)numbers[START_X], 0, (float)numbers[START_Y]},
                              .goal = {(float)numbers[GOAL_X], 0, (float)numbers[GOAL_Y]},
+                             .width = numbers[WIDTH],
+                             .height = numbers[HEIGHT],
+                             .line = number,
                              .length = numbers[LENGTH]};
     return handler(&row, user, error);
 }
@@ -119,7 +122,7 @@ bool scenario_read(const char *path, ScenarioHandler handler, void *user, GError
         if (line.length == 0) {
             continue;
         }
-        if (!(has_version ? read_row(line, handler, user, error) : check_version(line, error))) {
+        if (!(has_version ? read_row(line, number, handler, user, error) : check_version(line, error))) {
             g_prefix_error(error, "%s: line %zu: ", path, number);
             return false;
         }

@@ -18,7 +18,9 @@ bool skelerealms_add_shown_files(GodotProject *project, const GodotFile *scene, 
 bool skelerealms_read(GodotProject *project, const GPtrArray *files, NetworkBuilder *builder, Warnings *warnings,
                       GError **error);
 
-// Writes a folder with a .tres file for each world and each portal. It appears whole or not at all.
-bool skelerealms_write(const Network *network, const char *folder, Warnings *warnings, GError **error);
+// Writes a folder with a .tres file for each world and each portal. It appears whole or not at all. The scripts are
+// looked for in the project around the folder, and then in that around `source`, which may be NULL.
+bool skelerealms_write(const Network *network, const char *folder, const char *source, Warnings *warnings,
+                       GError **error);
 
 #endif

@@ -12,6 +12,21 @@ enum {
     MAX_NAME_BYTES = 200 // leaves room for a portal's suffix in a file name
 };
 
+typedef enum Script {
+    SCRIPT_POINT,
+    SCRIPT_PORTAL,
+    SCRIPT_EDGE,
+    SCRIPT_PORTAL_EDGE,
+    SCRIPT_NETWORK,
+    SCRIPTS,
+} Script;
+
+static const char *const script_names[SCRIPTS] = {"network_point", "network_portal", "network_edge", "portal_edge",
+                                                  "network"};
+
+// As of Skelerealms 0.6.
+static const char usual_script_folder[] = "res://addons/skelerealms/scripts/network/Scripts/";
+
 #define NO_END UINT32_MAX
 
 typedef struct Edge {
@@ -26,6 +41,7 @@ typedef struct Writer {
     const Network *network;
     StagedFolder *folder;
     char *resource_folder;
+    char *script_paths[SCRIPTS];
     FILE *stream;
     Edge *edges;
     uint32_t edge_count;
@@ -156,7 +172,7 @@ static void write_uid(const Writer *writer, const char *name) {
     fputc('"', writer->stream);
 }
 
-static bool start_file(Writer *writer, const char *name, const char *class_name, const char *const *scripts,
+static bool start_file(Writer *writer, const char *name, const char *class_name, Script first, Script last,
                        GError **error) {
     if ((writer->stream = staged_folder_next_file(writer->folder, name, error)) == NULL) {
         return false;
@@ -164,10 +180,10 @@ static bool start_file(Writer *writer, const char *name, const char *class_name,
     fprintf(writer->stream, "[gd_resource type=\"Resource\" script_class=\"%s\" format=3", class_name);
     write_uid(writer, name);
     fputs("]\n\n", writer->stream);
-    for (; *scripts != NULL; scripts++) {
-        fprintf(writer->stream,
-                "[ext_resource type=\"Script\" path=\"res://addons/network_utility/Scripts/%s.gd\" id=\"%s\"]\n",
-                *scripts, *scripts);
+    for (Script script = first; script <= last; script++) {
+        fputs("[ext_resource type=\"Script\" path=", writer->stream);
+        godot_write_string(writer->stream, writer->script_paths[script]);
+        fprintf(writer->stream, " id=\"%s\"]\n", script_names[script]);
     }
     return true;
 }
@@ -180,7 +196,7 @@ static void write_point_properties(const Writer *writer, const char *script, uin
 
 static bool write_portal(Writer *writer, uint32_t node, GError **error) {
     g_autofree char *name = portal_file_name(writer, node);
-    if (!start_file(writer, name, "NetworkPortal", (const char *const[]){"network_portal", NULL}, error)) {
+    if (!start_file(writer, name, "NetworkPortal", SCRIPT_PORTAL, SCRIPT_PORTAL, error)) {
         return false;
     }
     fputs("\n[resource]\n", writer->stream);
@@ -277,10 +293,8 @@ static void write_network_resource(const Writer *writer, uint32_t world, uint32_
 }
 
 static bool write_world(Writer *writer, uint32_t world, GError **error) {
-    static const char *const scripts[] = {"network_point", "network_portal", "network_edge",
-                                          "portal_edge",   "network",        NULL};
     g_autofree char *name = g_strconcat(writer->network->world_names[world], ".tres", NULL);
-    if (!start_file(writer, name, "Network", scripts, error)) {
+    if (!start_file(writer, name, "Network", SCRIPT_POINT, SCRIPT_NETWORK, error)) {
         return false;
     }
     const uint32_t *starts = &writer->network->graph.world_starts[world];
@@ -303,6 +317,30 @@ static bool write_world(Writer *writer, uint32_t world, GError **error) {
     return true;
 }
 
+// Many games have a network.gd of their own, so two other scripts mark the folder.
+static void find_script_folder(const char *path, void *found) {
+    if (*(char **)found == NULL && g_str_has_suffix(path, "/network_point.gd")) {
+        g_autofree char *folder = g_path_get_dirname(path);
+        g_autofree char *neighbour = g_build_filename(folder, "network_edge.gd", NULL);
+        *(char **)found = g_file_test(neighbour, G_FILE_TEST_EXISTS) ? godot_resource_path(folder) : NULL;
+    }
+}
+
+static void find_scripts(Writer *writer, const char *const *places) {
+    g_autofree char *folder = NULL;
+    for (; folder == NULL && *places != NULL; places++) {
+        g_autofree char *root = godot_root(*places);
+        if (root != NULL) {
+            godot_visit_files(root, find_script_folder, (void *)&folder);
+        }
+    }
+    const char *chosen = folder != NULL ? folder : usual_script_folder;
+    for (Script script = 0; script < SCRIPTS; script++) {
+        writer->script_paths[script] =
+            g_strconcat(chosen, g_str_has_suffix(chosen, "/") ? "" : "/", script_names[script], ".gd", NULL);
+    }
+}
+
 static bool write_files(Writer *writer, const char *path, GError **error) {
     const iso_network *graph = &writer->network->graph;
     g_autoptr(StagedFolder) folder = writer->folder = staged_folder_open(path, error);
@@ -317,18 +355,23 @@ static bool write_files(Writer *writer, const char *path, GError **error) {
     return ok && staged_folder_commit(folder, error);
 }
 
-bool skelerealms_write(const Network *network, const char *folder, Warnings *warnings, GError **error) {
+bool skelerealms_write(const Network *network, const char *folder, const char *source, Warnings *warnings,
+                       GError **error) {
     for (char **name = network->world_names; *name != NULL; name++) {
         if (!check_name(folder, *name, error)) {
             return false;
         }
     }
     Writer writer = {.network = network};
+    find_scripts(&writer, (const char *const[]){folder, source, NULL});
     const bool is_prepared = collect_edges(&writer, warnings, error) && index_edges(&writer, error);
     if (!is_prepared) {
         g_prefix_error(error, "%s: ", folder);
     }
     const bool ok = is_prepared && write_files(&writer, folder, error);
+    for (Script script = 0; script < SCRIPTS; script++) {
+        g_free(writer.script_paths[script]);
+    }
     g_free(writer.resource_folder);
     g_free(writer.edges);
     g_free(writer.first_at_node);

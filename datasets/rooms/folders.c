@@ -5,6 +5,12 @@
 #define MASK_NAME "walkableareas.png"
 #define DATA_NAME "data.xml"
 
+enum {
+    AGS_AREAS = 16,
+    PNG_COLOUR_TYPE_AT = 25,
+    PNG_INDEXED = 3,
+};
+
 static const char *last_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash != NULL ? slash + 1 : path;
@@ -32,6 +38,22 @@ static bool load_geometry(const char *path, iso_room *geometry, GError **error) 
     return true;
 }
 
+// AGS 4 does so when it compiles the room. Only a palette index is an area number.
+static void block_unknown_areas(Room *room, const char *path) {
+    uint8_t start[PNG_COLOUR_TYPE_AT + 1];
+    if (read_start(path, start, sizeof start) < sizeof start || start[PNG_COLOUR_TYPE_AT] != PNG_INDEXED) {
+        return;
+    }
+    size_t count = 0;
+    for (uint8_t *pixel = room->pixels, *end = pixel + room_area(room); pixel < end; pixel++) {
+        count += *pixel >= AGS_AREAS;
+        *pixel = *pixel < AGS_AREAS ? *pixel : 0;
+    }
+    if (count > 0) {
+        warn_user("%s: area numbers from %d up are blocked, as in AGS (%zu in all)", path, AGS_AREAS, count);
+    }
+}
+
 Room *load_room_folder(const char *path, GError **error) {
     g_autoptr(GPtrArray) entries = list_folder(path, error);
     if (entries == NULL) {
@@ -45,7 +67,11 @@ Room *load_room_folder(const char *path, GError **error) {
         return NULL;
     }
     g_autoptr(Room) room = room_load(mask, error);
-    return room != NULL && load_geometry(data, &room->geometry, error) ? g_steal_pointer(&room) : NULL;
+    if (room == NULL || !load_geometry(data, &room->geometry, error)) {
+        return NULL;
+    }
+    block_unknown_areas(room, mask);
+    return g_steal_pointer(&room);
 }
 
 static bool is_room_folder(const char *path) {
@@ -60,6 +86,14 @@ static bool is_room(const char *path) {
 
 static bool is_image(const char *path) {
     return has_extension(path, ".png") || has_extension(path, ".bmp") || has_extension(path, ".pgm");
+}
+
+static bool is_compiled_game(const GPtrArray *entries) {
+    bool found = find_entry(entries, "acsetup.cfg") != NULL || find_entry(entries, "ac2game.dat") != NULL;
+    for (guint i = 0; i < entries->len; i++) {
+        found |= has_extension(entries->pdata[i], ".ags");
+    }
+    return found;
 }
 
 // Does nothing once something has been found.
@@ -91,6 +125,10 @@ GPtrArray *room_find_all(const char *path, GError **error) {
     g_autoptr(GPtrArray) in_rooms_folder = rooms_folder != NULL ? list_folder(rooms_folder, NULL) : NULL;
     look_for(is_room, in_rooms_folder, found);
     look_for(is_room, entries, found);
+    if (found->len == 0 && is_compiled_game(entries)) {
+        set_error(error, "%s: this is " COMPILED_GAME, path);
+        return NULL;
+    }
     look_for(is_image, entries, found);
     if (found->len == 0) {
         set_error(error, "%s: the folder has no .crm file, no room folder with a " MASK_NAME " and no mask image",

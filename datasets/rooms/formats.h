@@ -9,6 +9,8 @@ enum {
     WALKABLE_COLOUR = 255,
 };
 
+#define COMPILED_GAME "a compiled game, whose rooms are packed; give the folder of its AGS project, or a .crm file"
+
 bool check_mask_size(int64_t width, int64_t height, GError **error);
 
 // Picks one of the next three by the first bytes.

@@ -70,6 +70,15 @@ Room *decode_pgm(const uint8_t *bytes, size_t length, GError **error) {
         return NULL;
     }
     const bool plain = bytes[1] == '2';
+    // A comment may follow the last number, and the end of its line then ends the header.
+    const bool has_comment = text.at < length && bytes[text.at] == '#';
+    while (has_comment && text.at < length && bytes[text.at] != '\n' && bytes[text.at] != '\r') {
+        text.at++;
+    }
+    if (text.at < length && !g_ascii_isspace(bytes[text.at])) {
+        set_error(error, "byte %zu: expected a blank before the pixels", text.at);
+        return NULL;
+    }
     const size_t sample_size = white > UINT8_MAX && !plain ? 2 : 1;
     const size_t needed = (size_t)(width * height) * sample_size;
     if (length - text.at <= needed) {

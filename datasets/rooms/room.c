@@ -69,6 +69,39 @@ void room_fill(Room *room, iso_rect rect, uint8_t value) {
     }
 }
 
+static bool fits(int32_t mask_side, int32_t room_side, int32_t resolution) {
+    return mask_side >= room_side / resolution && mask_side <= (room_side + resolution - 1) / resolution;
+}
+
+static bool has_area_within_edges(const Room *room) {
+    const iso_rect edges = room->geometry.edges;
+    const int32_t resolution = room->geometry.resolution;
+    const iso_rect within = iso_rect_intersect((iso_rect){edges.left / resolution, edges.top / resolution,
+                                                          edges.right / resolution, edges.bottom / resolution},
+                                               iso_mask_bounds(&room->mask));
+    for (int32_t y = within.top; y <= within.bottom; y++) {
+        for (int32_t x = within.left; x <= within.right; x++) {
+            if (room->pixels[(size_t)y * (size_t)room->mask.width + (size_t)x] != 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void room_warn_of_geometry(const Room *room, const char *path) {
+    const iso_room *geometry = &room->geometry;
+    if (!fits(room->mask.width, geometry->width, geometry->resolution) ||
+        !fits(room->mask.height, geometry->height, geometry->resolution)) {
+        warn_user("%s: the mask of %dx%d does not fit its room of %dx%d at a mask resolution of %d", path,
+                  room->mask.width, room->mask.height, geometry->width, geometry->height, geometry->resolution);
+    }
+    if (!has_area_within_edges(room) && room_count_walkable(room) > 0) {
+        warn_user("%s: all of the walkable area lies beyond the room's edges (left %d, top %d, right %d, bottom %d)",
+                  path, geometry->edges.left, geometry->edges.top, geometry->edges.right, geometry->edges.bottom);
+    }
+}
+
 static bool starts_with(const uint8_t *bytes, size_t length, const char *signature) {
     return length >= strlen(signature) && memcmp(bytes, signature, strlen(signature)) == 0;
 }
@@ -82,6 +115,10 @@ Room *decode_image(const uint8_t *bytes, size_t length, GError **error) {
     }
     if (starts_with(bytes, length, "P5") || starts_with(bytes, length, "P2")) {
         return decode_pgm(bytes, length, error);
+    }
+    if (starts_with(bytes, length, "CLIB") || starts_with(bytes, length, "MZ")) {
+        set_error(error, "this looks like " COMPILED_GAME);
+        return NULL;
     }
     set_error(error, "%s; a room is a PNG, BMP or PGM image, a .crm file or an AGS 4 room folder",
               length == 0 ? "the file is empty" : "unknown kind of file");

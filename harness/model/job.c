@@ -1,6 +1,7 @@
 #include "harness/model/job.h"
 
 #include "datasets/common/number.h"
+#include "datasets/common/source.h"
 #include "harness/system/terminal.h"
 
 static void job_free(void *data) {
@@ -31,10 +32,25 @@ static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales) {
     }
 }
 
+// One bad file in a folder, or one that Git has not fetched, does not stop the others.
+static void add_unless_bad(GPtrArray *jobs, Job job, const GArray *scales, bool is_in_folder, GPtrArray *faults) {
+    GError *fault = NULL;
+    void *input = is_in_folder || is_lfs_pointer(job.name) ? job.problem->load(job.problem, job.name, 1, &fault) : NULL;
+    if (input != NULL) {
+        job.problem->free_input(input);
+    }
+    if (fault != NULL) {
+        g_ptr_array_add(faults, fault);
+    } else {
+        add_at_scales(jobs, job, scales);
+    }
+}
+
 bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths, const GArray *scales, GError **error) {
+    g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
     for (; *paths != NULL; paths++) {
         if (problem->expand_path == NULL) {
-            add_at_scales(jobs, (Job){problem, *paths, NULL, 1}, scales);
+            add_unless_bad(jobs, (Job){problem, *paths, NULL, 1}, scales, false, faults);
             continue;
         }
         g_autoptr(GPtrArray) inputs = problem->expand_path(*paths, error);
@@ -42,8 +58,15 @@ bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths,
             return false;
         }
         for (guint i = 0; i < inputs->len; i++) {
-            add_at_scales(jobs, (Job){problem, inputs->pdata[i], NULL, 1}, scales);
+            add_unless_bad(jobs, (Job){problem, inputs->pdata[i], NULL, 1}, scales, inputs->len > 1, faults);
         }
+    }
+    if (jobs->len == 0 && faults->len > 0) {
+        g_propagate_error(error, g_ptr_array_steal_index(faults, 0));
+        return false;
+    }
+    for (guint i = 0; i < faults->len; i++) {
+        print_deferred_error(((const GError *)faults->pdata[i])->message);
     }
     return true;
 }

@@ -76,3 +76,14 @@ void print_notice(const char *kind, const char *message) {
     output_flush(stdout);
     fprintf(stderr, "isobench: %s: %s\n", kind, line);
 }
+
+static bool is_error_deferred;
+
+void print_deferred_error(const char *message) {
+    print_notice("error", message);
+    is_error_deferred = true;
+}
+
+bool has_deferred_error(void) {
+    return is_error_deferred;
+}

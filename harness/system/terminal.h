@@ -3,6 +3,7 @@
 #define HARNESS_SYSTEM_TERMINAL_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 // Replaces the status line on standard error, if that is a terminal.
@@ -27,5 +28,9 @@ char *printable(const char *text);
 
 // "isobench: KIND: message" on standard error, as one line.
 void print_notice(const char *kind, const char *message);
+
+// Prints an error after which the work goes on. The program still ends with the code for bad input.
+void print_deferred_error(const char *message);
+bool has_deferred_error(void);
 
 #endif

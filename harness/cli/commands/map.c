@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(iso_map, iso_map_destroy)
 typedef struct Request {
     const char *input;
     char *scale_text, *size_text, *at, *image, *export, *output;
-    gboolean estimate, names, column_major;
+    gboolean estimate, names, column_major, importer_size;
     double scale;
     size_t layer;
 } Request;
@@ -40,8 +40,16 @@ static bool machine_holds_bitmap(size_t pixels, GError **error) {
 }
 
 static iso_map *render(const Request *request, const Map *map, GError **error) {
-    iso_bitmap_size size;
-    const bool measured = iso_measure_bitmap(&map->diagram, request->scale, ISO_SIZE_TRUNCATED, &size) == ISO_OK;
+    iso_bitmap_size size = {0, 0};
+    iso_diagram diagram = map->diagram;
+    const bool measured =
+        iso_measure_bitmap(&diagram, request->scale, request->importer_size ? ISO_SIZE_ROUNDED : ISO_SIZE_TRUNCATED,
+                           &size) == ISO_OK;
+    if (request->importer_size) {
+        // The library truncates, and the canvas decides nothing but the size.
+        diagram.width = (size.width + 0.5) / request->scale;
+        diagram.height = (size.height + 0.5) / request->scale;
+    }
     const int64_t pixels = (int64_t)size.width * size.height;
     iso_map *rendered = NULL;
     if (!measured || pixels > ISO_MAX_BITMAP_PIXELS) {
@@ -49,7 +57,7 @@ static iso_map *render(const Request *request, const Map *map, GError **error) {
     } else if (machine_holds_bitmap((size_t)pixels, error)) {
         iso_context context = iso_default_context();
         context.threads = topology_hardware_threads();
-        const iso_status status = iso_map_create(&map->diagram, &map->data, request->scale, &context, &rendered);
+        const iso_status status = iso_map_create(&diagram, &map->data, request->scale, &context, &rendered);
         if (status != ISO_OK) {
             set_error(error, "%s for a bitmap of %s", iso_status_text(status), format_bytes(4.0 * (double)pixels).text);
         }
@@ -189,6 +197,13 @@ static bool export_bitmap(const Request *request, const Map *map, Output *output
     }
     fprintf(stderr, "wrote %d x %d pixels as little-endian int32, %s-major\n", iso_map_width(rendered),
             iso_map_height(rendered), request->column_major ? "column" : "row");
+    iso_bitmap_size rounded;
+    if (request->column_major &&
+        iso_measure_bitmap(&map->diagram, request->scale, ISO_SIZE_ROUNDED, &rounded) == ISO_OK &&
+        (rounded.width != iso_map_width(rendered) || rounded.height != iso_map_height(rendered))) {
+        warn_user("the Godot importer expects %d x %d pixels, which --importer-size gives", rounded.width,
+                  rounded.height);
+    }
     return true;
 }
 
@@ -261,6 +276,8 @@ static ExitCode run_map(const Command *command, int argc, char **argv, GError **
          "FILE"},
         {"column-major", 0, 0, G_OPTION_ARG_NONE, &request.column_major,
          "With --export: by columns, as the importer keeps them", NULL},
+        {"importer-size", 0, 0, G_OPTION_ARG_NONE, &request.importer_size,
+         "Round the bitmap's size, as the Godot importer does (default: truncate it)", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output, "Where the image or the table goes", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
@@ -281,6 +298,6 @@ const Command map_command = {
     .summary = "Look up, draw or export the cells of a Fantasy Map Generator map",
     .example = "isobench map world.json --at pixels.csv --names\n"
                "isobench map world.json --scale 0.5 --image state -o states.png\n"
-               "isobench map world.json --export cells.bin --column-major",
+               "isobench map world.json --export cells.bin --column-major --importer-size",
     .run = run_map,
 };

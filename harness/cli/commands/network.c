@@ -65,7 +65,7 @@ static bool is_standard_output(const char *path) {
     return g_strcmp0(path, "-") == 0 || g_strcmp0(path, "/dev/stdout") == 0;
 }
 
-static bool save(const Network *network, const char *path, Warnings *warnings, GError **error) {
+static bool save(const Network *network, const char *path, const char *source, Warnings *warnings, GError **error) {
     const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     const bool is_device = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
     if (is_standard_output(path) || (!is_folder && (is_device || has_extension(path, ".json")))) {
@@ -78,7 +78,7 @@ static bool save(const Network *network, const char *path, Warnings *warnings, G
     if (!is_folder && (g_file_test(path, G_FILE_TEST_EXISTS) || godot_is_path(path))) {
         return FAIL(error, "%s: -o takes a .json file, or a folder for a .tres file per world", path);
     }
-    return skelerealms_write(network, path, warnings, error);
+    return skelerealms_write(network, path, source, warnings, error);
 }
 
 static bool convert(const char *const *inputs, const char *path, bool as_json, bool from_meshes, GError **error) {
@@ -95,7 +95,7 @@ static bool convert(const char *const *inputs, const char *path, bool as_json, b
         g_prefix_error(error, "%s: ", inputs[0]);
         return false;
     }
-    if (path != NULL && !save(network, path, &warnings, error)) {
+    if (path != NULL && !save(network, path, inputs[0], &warnings, error)) {
         return false;
     }
     warnings_show(&warnings);

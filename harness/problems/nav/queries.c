@@ -186,7 +186,7 @@ bool route_read_queries(const Problem *problem, const void *input, const char *p
         return read_csv(input, path, queries, error);
     }
     g_auto(QueryReader) reader = {.network = input, .path = path, .queries = queries};
-    return scenario_read(path, take_scenario_row, &reader, error);
+    return scenario_read(path, take_scenario_row, &reader, error) && scenario_check(path, input, error);
 }
 
 void nav_write_queries(const Workload *workload, FILE *stream) {

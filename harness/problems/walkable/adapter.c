@@ -14,6 +14,9 @@ static void *load(const Problem *problem, const char *path, double scale, GError
     if (inverts) {
         room_invert(room);
     }
+    if (problem_flag(problem, "place") != NULL) {
+        room_warn_of_geometry(room, path);
+    }
     const size_t walkable = room_count_walkable(room);
     if (walkable == 0 || walkable == room_area(room)) {
         warn_user("%s: the mask is all %s; palette index 0, or else black or fully transparent, means %s", path,

@@ -34,6 +34,8 @@ static void test_as_people_save_it(void) {
         "x,y,to_world\n\"1,5\",\"12\",\"Île\"\n-2,0,b\n",
         " X , Y\u00a0,To World\n 1.5\u00a0, 1.2E+01 , Île \n\u22122,+0,b\n",
         "note,to_world,y,x\n\"a,\nb\",Île,12,1.5\n,b,0,-2\n",
+        "x,y,to_world\n1.5,12,Île\n-2,0,b\nTotal,12,\n",
+        "note,x,y,to_world\n,1.5,12,Île\n,-2,0,b\nGrand total:,-0.5,12,\n",
         "Queries, x; 3 May\n\nsep=;\nx;y;to_world\n\n1,5;12;Île\n;;\n \n-2;0;b\n;;\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {

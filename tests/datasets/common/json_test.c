@@ -37,6 +37,7 @@ static void test_events(void) {
 static void test_errors_name_the_place(void) {
     assert_outcome("[1,\n  \"stop\"]", "a.json: line 2, column 8: told to stop");
     assert_outcome("[1,\r\n2,]", "a.json: line 2, column 3: not valid JSON");
+    assert_outcome("[1,\r\r2,]", "a.json: line 3, column 3: not valid JSON");
     assert_outcome("{} x", "not valid JSON");
     assert_outcome("[1,", "truncated");
     g_autofree char *lines = g_strnfill(200000, '\n');
@@ -44,6 +45,14 @@ static void test_errors_name_the_place(void) {
     assert_outcome(far_down, "line 200001, column 1:");
     g_autofree char *deep = g_strnfill(JSON_MAX_DEPTH + 1, '[');
     assert_outcome(deep, "column 257: nested deeper than the limit of 256");
+}
+
+static void test_surrogates_across_chunks(void) {
+    for (int blanks = 65536 - 32; blanks < 65536; blanks++) {
+        g_autofree char *text =
+            g_strdup_printf("[%*s\"\\ud802A\\ud83d\\ude00\",\"\\\\ud802\",\"\\udc1b\"]", blanks, "");
+        assert_outcome(text, "0[ 1s\uFFFDA\U0001F600 1s\\ud802 1s\uFFFD 0] ");
+    }
 }
 
 static void test_long_string(void) {
@@ -98,5 +107,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/json/long-string", test_long_string);
     g_test_add_func("/json/endless-string", test_endless_string);
     g_test_add_func("/json/written-values-read-back", test_written_values_read_back);
+    g_test_add_func("/json/surrogates-across-chunks", test_surrogates_across_chunks);
     return g_test_run();
 }

@@ -84,13 +84,15 @@ static void test_contents(const void *user) {
 static void test_other_exports(void) {
     static const char *const cases[][2] = {
         {"fmg-1k-minimal", "Minimal export"},
-        {"fmg-1k-gridcells", "GridCells export"},
         {"v190-10k", "add --size WxH"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Run) run = RUN_ISOBENCH("map", sample_path(cases[i][0]), "--estimate");
         assert_refused(run, cases[i][1]);
     }
+    g_autoptr(Run) grid =
+        RUN_ISOBENCH("verify", "raster", sample_path("fmg-1k-gridcells"), "--variant", "scanline", "--scale", "0.1");
+    assert_exit(grid, 0);
 }
 
 int main(int argc, char **argv) {

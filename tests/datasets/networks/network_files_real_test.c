@@ -47,7 +47,7 @@ static void test_sample(const void *data) {
     save_json(loaded.network, "copy.json");
     g_auto(Loaded) json = LOAD("copy.json");
     assert_same_network(loaded.network, json.network);
-    g_assert_true(skelerealms_write(loaded.network, "copy", &loaded.warnings, NULL));
+    g_assert_true(skelerealms_write(loaded.network, "copy", NULL, &loaded.warnings, NULL));
     g_auto(Loaded) folder = LOAD("copy");
     assert_same_network(loaded.network, folder.network);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {

@@ -94,7 +94,7 @@ static void test_json_keeps_the_order_of_arcs(void) {
 static void test_moving_ai(void) {
     g_auto(Loaded) map = LOAD(put_text("Den.MAP", "type octile\nheight 3\nwidth 3\nmap\n.G@\nS..\nTW.\n"));
     g_assert_cmpstr(map.network->world_names[0], ==, "Den");
-    g_assert_cmpuint(map.graph->node_count, ==, 6);
+    g_assert_cmpuint(map.graph->node_count, ==, 7);
     g_assert_cmpfloat(network_distance(map.graph->positions[4], (iso_vec3){2, 0, 1}), ==, 0);
     g_assert_cmpuint(map.survey.edges, ==, 8);
     g_assert_cmpfloat(arc_cost(map.graph, 0, 3), ==, sqrt(2));

@@ -96,7 +96,7 @@ static void test_bad_networks(void) {
 static void test_written_folder_reads_back(void) {
     g_autoptr(Network) network = network_generate(3000, 25, 2, NULL);
     g_auto(Warnings) warnings = {0};
-    g_assert_true(skelerealms_write(network, "generated", &warnings, NULL));
+    g_assert_true(skelerealms_write(network, "generated", NULL, &warnings, NULL));
     g_assert_cmpint(rename("generated", "moved"), ==, 0);
     g_auto(Loaded) copy = LOAD("moved");
     ASSERT_WARNINGS(copy, 0);
@@ -116,7 +116,7 @@ static void test_written_folder_reads_back(void) {
 static void test_truncated_files(void) {
     g_autoptr(Network) network = network_generate(10, 1, 2, NULL);
     g_auto(Warnings) warnings = {0};
-    g_assert_true(skelerealms_write(network, "cut", &warnings, NULL));
+    g_assert_true(skelerealms_write(network, "cut", NULL, &warnings, NULL));
     g_autofree char *text = get_text("cut/tunnel_001.tres");
     for (size_t length = 0; length + 1 < strlen(text); length++) {
         if (length % 97 == 0 || text[length] == '\n') {
@@ -131,7 +131,7 @@ static void test_writing_what_tres_lacks(void) {
                               "{'name':'portals','points':[[0,0,0],[1,0,0]]},{'name':'z.tres','points':[]}],"
                               "'edges':[[0,3,0.1],[1,2,9]],'arcs':[[4,0,0],[0,1,1],[2,1,8]]}"));
     Loaded written = {0};
-    g_assert_true(skelerealms_write(odd.network, "odd", &written.warnings, NULL));
+    g_assert_true(skelerealms_write(odd.network, "odd", NULL, &written.warnings, NULL));
     ASSERT_WARNINGS(
         written, [WARN_WRITTEN_ONE_WAY_DOOR] = 1, [WARN_WRITTEN_ONE_WAY_ARC] = 1, [WARN_WRITTEN_UNEVEN_COSTS] = 1);
     loaded_clear(&written);

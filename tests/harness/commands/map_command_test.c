@@ -79,6 +79,20 @@ static void test_export(void) {
     }
 }
 
+static void test_importer_size(void) {
+    put_text("tall.json", "{\"info\":{\"width\":4,\"height\":5},\"cells\":{\"cells\":[{\"p\":[2,0]},{\"p\":[2,4]}]}}");
+    g_autoptr(Run) truncated = run_shell("isobench map tall.json --scale 0.7 --export tall.bin --column-major");
+    assert_contains(truncated->err, "expects 3 x 4 pixels, which --importer-size gives");
+    g_autoptr(Run) run =
+        run_shell("isobench map tall.json --scale 0.7 --export tall.bin --column-major --importer-size");
+    assert_exit(run, 0);
+    g_assert_null(strstr(run->err, "warning"));
+    g_autofree int32_t *cells = read_cells("tall.bin", 3 * 4);
+    for (size_t i = 0; i < 3 * 4; i++) {
+        g_assert_cmpint(GINT32_FROM_LE(cells[i]), ==, i % 4 >= 2);
+    }
+}
+
 static void test_generated_map_by_columns(void) {
     g_autoptr(Run) made = RUN_ISOBENCH("generate", "map", "--cells", "200", "--size", "37x21", "-o", "made.json");
     g_autoptr(Run) by_rows = RUN_ISOBENCH("map", "made.json", "--export", "rows.bin");
@@ -130,5 +144,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/map-command/export", test_export);
     g_test_add_func("/map-command/generated-map-by-columns", test_generated_map_by_columns);
     g_test_add_func("/map-command/refusals", test_refusals);
+    g_test_add_func("/map-command/importer-size", test_importer_size);
     return g_test_run();
 }

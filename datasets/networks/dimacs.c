@@ -1,0 +1,157 @@
+// The road graphs of the 9th DIMACS Implementation Challenge: arcs in NAME.gr, and coordinates in NAME.co beside it.
+#include "datasets/networks/readers.h"
+
+#include "datasets/common/array.h"
+#include "datasets/common/number.h"
+#include "datasets/common/source.h"
+#include "datasets/common/span.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A line "a FROM TO COST" or "v NODE X Y".
+typedef struct Row {
+    double numbers[3];
+} Row;
+
+// The line "p sp NODES ARCS" or "p aux sp co NODES", and the rows after it.
+typedef struct Table {
+    bool has_arcs;
+    double nodes, promised_rows;
+    Array rows;
+} Table;
+
+static bool take_number(Span *line, double *number, GError **error) {
+    const Span word = take_word(line);
+    return parse_double(word.text, word.length, number) ||
+           FAIL(error, "expected a number, not \"%.*s\"", SPAN_EXCERPT(word));
+}
+
+static bool read_counts(Table *table, Span line, GError **error) {
+    const char *form = table->has_arcs ? "sp" : "aux sp co";
+    bool is_known = table->nodes == 0;
+    for (Span words = {form, strlen(form)}; words.length > 0;) {
+        is_known &= span_equal(take_word(&line), take_word(&words));
+    }
+    if (!is_known) {
+        return FAIL(error, "expected one line that starts with \"p %s\"", form);
+    }
+    if (!take_number(&line, &table->nodes, error)) {
+        return false;
+    }
+    if (table->nodes < 1 || table->nodes > ISO_MAX_NODES) {
+        return FAIL(error, "there must be from 1 node to the limit of %s", format_count(ISO_MAX_NODES).text);
+    }
+    table->promised_rows = table->nodes;
+    return !table->has_arcs || take_number(&line, &table->promised_rows, error);
+}
+
+static bool read_line(Table *table, Span line, GError **error) {
+    const Span kind = take_word(&line);
+    if (kind.length == 0 || kind.text[0] == 'c') {
+        return true;
+    }
+    if (span_is(kind, "p")) {
+        return read_counts(table, line, error);
+    }
+    if (table->nodes == 0 || !span_is(kind, table->has_arcs ? "a" : "v")) {
+        return FAIL(error, "not a DIMACS file, which has a line \"p\" and then lines \"%s\"",
+                    table->has_arcs ? "a" : "v");
+    }
+    Row row;
+    for (size_t i = 0; i < 3; i++) {
+        if (!take_number(&line, &row.numbers[i], error)) {
+            return false;
+        }
+        const double node = row.numbers[i];
+        if (i <= table->has_arcs && (node < 1 || node > table->nodes || node != floor(node))) {
+            return FAIL(error, "there is no node %s: they count from 1 to %s", format_double(node).text,
+                        format_double(table->nodes).text);
+        }
+    }
+    return array_append(&table->rows, &row, 1, error);
+}
+
+// Of several arcs between two nodes the cheapest comes last, and so counts.
+static int compare_rows(const void *a, const void *b) {
+    const double *p = ((const Row *)a)->numbers;
+    const double *q = ((const Row *)b)->numbers;
+    const size_t i = p[0] != q[0] ? 0 : p[1] != q[1] ? 1 : 2;
+    return ((p[i] > q[i]) - (p[i] < q[i])) * (i == 2 ? -1 : 1);
+}
+
+static bool read_table(const char *path, Table *table, GError **error) {
+    size_t length = 0;
+    g_autofree char *bytes = read_bytes(path, &length, error);
+    if (bytes == NULL) {
+        return false;
+    }
+    Span rest = {bytes, length};
+    span_take(&rest, byte_order_mark_length(bytes, length));
+    for (size_t line = 1; rest.length > 0; line++) {
+        if (!read_line(table, take_line(&rest), error)) {
+            g_prefix_error(error, "%s: line %zu: ", path, line);
+            return false;
+        }
+    }
+    if (table->rows.count > 0) {
+        qsort(table->rows.items, table->rows.count, sizeof(Row), compare_rows);
+    }
+    return table->nodes == 0 ? FAIL(error, "%s: the line \"p\" is missing", path)
+                             : (double)table->rows.count == table->promised_rows ||
+                                   FAIL(error, "%s: the line \"p\" announces %s rows, but there are %zu", path,
+                                        format_double(table->promised_rows).text, table->rows.count);
+}
+
+// The challenge's time graphs, USA-road-t.*, share the coordinates of its distance graphs.
+static char *find_coordinates(const char *path, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = network_world_name(path);
+    g_autoptr(GString) twin = g_string_new(name);
+    g_string_replace(twin, "-road-t.", "-road-d.", 1);
+    g_autoptr(GPtrArray) entries = list_folder(folder, NULL);
+    const char *found = NULL;
+    for (guint i = 0; entries != NULL && i < entries->len; i++) {
+        g_autofree char *other = network_world_name(entries->pdata[i]);
+        if (has_extension(entries->pdata[i], ".co") &&
+            (g_str_equal(other, name) || (found == NULL && g_str_equal(other, twin->str)))) {
+            found = entries->pdata[i];
+        }
+    }
+    if (found == NULL) {
+        set_error(error, "%s: a DIMACS graph needs its coordinates beside it, in %s.co", path, name);
+    }
+    return g_strdup(found);
+}
+
+static Network *build(const char *name, const Table *arcs, const Table *points, GError **error) {
+    g_autoptr(NetworkBuilder) builder = network_builder_new();
+    bool ok = arcs->nodes == points->nodes ? network_add_world(builder, name, error)
+                                           : FAIL(error, "its .co file has another number of nodes");
+    for (size_t i = 0; ok && i < points->rows.count; i++) {
+        const double *row = ARRAY_AT(&points->rows, Row, i).numbers;
+        ok = row[0] == (double)(i + 1) ? network_add_node(builder, (iso_vec3){(float)row[1], 0, (float)row[2]}, error)
+                                       : FAIL(error, "its .co file lists a node twice");
+    }
+    for (size_t i = 0; ok && i < arcs->rows.count; i++) {
+        const double *row = ARRAY_AT(&arcs->rows, Row, i).numbers;
+        ok = network_add_arc(builder, (uint32_t)row[0] - 1, (uint32_t)row[1] - 1, row[2], error);
+    }
+    return ok ? network_builder_finish(builder, error) : NULL;
+}
+
+Network *network_read_dimacs(const char *path, GError **error) {
+    Table arcs = {.has_arcs = true, .rows = ARRAY_OF(Row)};
+    Table points = {.rows = ARRAY_OF(Row)};
+    g_autofree char *coordinates = read_table(path, &arcs, error) ? find_coordinates(path, error) : NULL;
+    Network *network = NULL;
+    if (coordinates != NULL && read_table(coordinates, &points, error)) {
+        g_autofree char *name = network_world_name(path);
+        if ((network = build(name, &arcs, &points, error)) == NULL) {
+            g_prefix_error(error, "%s: ", path);
+        }
+    }
+    array_clear(&arcs.rows);
+    array_clear(&points.rows);
+    return network;
+}

@@ -1,0 +1,169 @@
+// Godot projects are read as the engine reads them.
+#include "datasets/networks/skelerealms.h"
+#include "tests/datasets/godot/godot_text.h"
+#include "tests/datasets/networks/network_checks.h"
+
+#define CASE(name) source_path("tests/datasets/cases/godot/" name)
+
+static void assert_names(const Loaded *loaded, const char *names) {
+    g_autofree char *joined = g_strjoinv(" ", loaded->network->world_names);
+    g_assert_cmpstr(joined, ==, names);
+}
+
+static void test_binary_files(void) {
+    g_auto(Loaded) text = LOAD(CASE("binary/text.tres"));
+    g_auto(Loaded) plain = LOAD(CASE("binary/plain.res"));
+    g_auto(Loaded) compressed = LOAD(CASE("binary/compressed.res"));
+    assert_same_graph(text.graph, plain.graph);
+    assert_same_graph(text.graph, compressed.graph);
+    g_auto(Loaded) text_scene = LOAD(CASE("binary/scene.tscn"));
+    g_auto(Loaded) binary_scene = LOAD(CASE("binary/scene.scn"));
+    assert_same_network(text_scene.network, binary_scene.network);
+    g_auto(Loaded) outer =
+        LOAD(put_godot("outer.tscn", TSCN EXTERNAL("1", "scene.scn") "[node name='a' instance=ExtResource('1')]"),
+             CASE("binary/scene.scn"));
+    assert_same_graph(text_scene.graph, outer.graph);
+}
+
+static void test_cut_binary_files(void) {
+    static const char *const names[] = {"plain.res", "compressed.res", "scene.scn"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(CASE("binary"), names[i], NULL);
+        g_autofree char *bytes = NULL;
+        size_t length = 0;
+        g_assert_true(g_file_get_contents(path, &bytes, &length, NULL));
+        // The file ends with its signature, which nothing needs.
+        for (size_t kept = 4; kept < length - 8; kept += 3) {
+            assert_load_fails(put_bytes(names[i], bytes, kept), "the binary file is damaged");
+        }
+    }
+}
+
+static void test_flat_polygon(void) {
+    g_auto(Loaded) flat = LOAD(CASE("flat"));
+    g_auto(Loaded) same = LOAD(put_text("flat.obj", "v 610 0 20\nv 610 0 420\nv 410 0 420\nv 410 0 140\nv 10 0 20\n"
+                                                    "v 10 0 140\nf 1 2 3 4\nf 5 1 4 6\n"));
+    assert_same_network(flat.network, same.network);
+}
+
+static void test_middle_of_triangle(void) {
+    const struct {
+        const char *path;
+        float x;
+    } cases[] = {{CASE("plain-parent"), 1}, {CASE("position"), 101}, {CASE("uid-first/level.tscn"), 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Loaded) loaded = LOAD(cases[i].path);
+        g_assert_cmpuint(loaded.graph->node_count, ==, 1);
+        g_assert_cmpfloat(network_distance(loaded.graph->positions[0], (iso_vec3){cases[i].x, 0, 1}), ==, 0);
+    }
+}
+
+static void test_start_scene(void) {
+    g_auto(Loaded) game = LOAD(CASE("start-scene/game"));
+    assert_names(&game, "shed yard");
+    ASSERT_WARNINGS(game, 0);
+    g_autoptr(Run) run = RUN_ISOBENCH("solve", "route", CASE("start-scene/game"), "--variant", "dijkstra", "--queries",
+                                      CASE("start-scene/q.csv"));
+    assert_contains(run->out, "\n2,");
+}
+
+static void test_network_beside_mesh(void) {
+    g_auto(Loaded) empty = LOAD(CASE("has-network"));
+    g_assert_cmpuint(empty.graph->node_count, ==, 3);
+    put_text("both/w.obj", "v 0 0 0\nv 3 0 0\nv 0 0 3\nf 1 2 3\n");
+    put_godot(
+        "both/w.tres",
+        TRES EXTERNAL("n", "network.gd") EXTERNAL(
+            "s", "network_point.gd") "[sub_resource type='Resource' id='p']\nscript=ExtResource('s')\n"
+                                     "[sub_resource type='Resource' id='q']\nscript=ExtResource('s')\n"
+                                     "[resource]\nscript=ExtResource('n')\npoints=[SubResource('p'),SubResource('q')]");
+    g_autoptr(Run) stored = RUN_ISOBENCH("network", "both", "--json");
+    assert_contains(stored->out, "\"nodes\": 2,");
+    assert_contains(stored->err, "--from-meshes");
+    g_autoptr(Run) built = RUN_ISOBENCH("network", "both", "--json", "--from-meshes");
+    assert_contains(built->out, "\"nodes\": 1,");
+}
+
+static void test_other_scenes_never_fail_the_folder(void) {
+    g_auto(Loaded) menu = LOAD(CASE("vanished-parent"));
+    assert_names(&menu, "level");
+    ASSERT_WARNINGS(menu, [WARN_VANISHED_NODE] = 1);
+    static const char *const faults[][2] = {
+        {"empty.tscn", ""},
+        {"merged.tscn", TSCN "<<<<<<< HEAD\n[node name='a']\n=======\n"},
+        {"loop.tscn", TSCN EXTERNAL("1", "loop.tscn") "[node name='a' instance=ExtResource('1')]"},
+        {"roots.tscn", TSCN "[node name='a']\n[node name='b']"},
+        {"undeclared.tscn", TSCN "[node name='a' instance=ExtResource('7')]"},
+        {"future.tres", "[gd_resource format=9]\n[resource]"},
+        {"latin1.tres", TRES "[resource]\ntext='\xe9'"},
+        {"windows.res", "\x01\x02\x03"},
+        {"cut.scn", "RSRC"},
+        {"pointer.res", "version https://git-lfs.github.com/spec/v1\n"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        g_autofree char *folder = g_strdup_printf("game%zu", i);
+        g_autofree char *path = g_build_filename(folder, faults[i][0], NULL);
+        put_godot(path, faults[i][1]);
+        g_auto(Loaded) game = LOAD(folder, CASE("position"));
+        assert_names(&game, "level");
+        ASSERT_WARNINGS(game, [WARN_EXCUSED_FAULT] = 1);
+        assert_contains(game.warnings.first_places[WARN_EXCUSED_FAULT], path);
+    }
+    put_godot("vital/level.tscn", TSCN "[node name='a' type='NavigationRegion3D']\nnavigation_mesh=(");
+    assert_load_fails("vital", "level.tscn: line 3");
+}
+
+static void test_same_name(void) {
+    g_auto(Loaded) game = LOAD(CASE("same-name/game"));
+    assert_names(&game, "cave-level forest-level");
+    g_assert_cmpuint(game.warnings.counts[WARN_RENAMED_WORLDS], ==, 1);
+}
+
+static void test_what_is_left_out_is_named(void) {
+    g_auto(Loaded) walls = LOAD(CASE("obj-walls/room.obj"));
+    ASSERT_WARNINGS(walls, [WARN_LEVEL_GEOMETRY] = 1);
+    put_godot("tiles/field.tscn", TSCN "[sub_resource type='NavigationPolygon' id='p']\n"
+                                       "[sub_resource type='TileSet' id='t']\n"
+                                       "[node name='Ground' type='TileMapLayer']\ntile_set=SubResource('t')\n"
+                                       "[node name='Grid' type='GridMap' parent='.']\nbake_navigation=true\n"
+                                       "[node name='Decor' type='GridMap' parent='.']\n");
+    assert_load_fails("tiles",
+                      "tile map or grid map is left out; bake it into a navigation region: \"Ground\", \"Grid\" (2");
+    put_text("model/project.godot", "");
+    put_text("model/cave.gltf", "{\"nodes\":[{\"name\":\"Floor-navmesh\"}]}");
+    put_godot("model/cave.tscn", TSCN EXTERNAL("1", "cave.gltf") "[node name='a' instance=ExtResource('1')]");
+    assert_load_fails("model", "imports from a model is left out; save it as a .tres file: \"res://cave.gltf\"");
+}
+
+static void assert_scripts_in(const char *output, const char *source, const char *path) {
+    g_auto(Loaded) level = LOAD(CASE("position"));
+    g_assert_true(skelerealms_write(level.network, output, source, &level.warnings, NULL));
+    g_autofree char *file = g_build_filename(output, "level.tres", NULL);
+    g_autofree char *text = get_text(file);
+    assert_contains(text, path);
+}
+
+static void test_script_paths(void) {
+    assert_scripts_in("alone", NULL, "\"res://addons/skelerealms/scripts/network/Scripts/network.gd\"");
+    put_text("mine/project.godot", "");
+    put_text("mine/multiplayer/network.gd", "");
+    put_text("mine/lib/net/network_point.gd", "");
+    put_text("mine/lib/net/network_edge.gd", "");
+    assert_scripts_in("mine/networks", NULL, "\"res://lib/net/network.gd\"");
+    assert_scripts_in("outside", "mine/lib", "\"res://lib/net/network.gd\"");
+}
+
+int main(int argc, char **argv) {
+    test_init(&argc, &argv);
+    g_test_add_func("/godot-projects/binary-files", test_binary_files);
+    g_test_add_func("/godot-projects/cut-binary-files", test_cut_binary_files);
+    g_test_add_func("/godot-projects/flat-polygon", test_flat_polygon);
+    g_test_add_func("/godot-projects/middle-of-triangle", test_middle_of_triangle);
+    g_test_add_func("/godot-projects/start-scene", test_start_scene);
+    g_test_add_func("/godot-projects/network-beside-mesh", test_network_beside_mesh);
+    g_test_add_func("/godot-projects/other-scenes-never-fail-the-folder", test_other_scenes_never_fail_the_folder);
+    g_test_add_func("/godot-projects/same-name", test_same_name);
+    g_test_add_func("/godot-projects/what-is-left-out-is-named", test_what_is_left_out_is_named);
+    g_test_add_func("/godot-projects/script-paths", test_script_paths);
+    return g_test_run();
+}
