@@ -1,11 +1,24 @@
 #include "harness/cli/campaign.h"
 
-#include "datasets/common/output.h"
 #include "harness/measure/machine.h"
 #include "harness/report/report.h"
+#include "harness/results/shards.h"
 #include "harness/results/store.h"
 #include "harness/system/terminal.h"
 #include "harness/system/topology.h"
+
+#include <unistd.h>
+
+GOptionEntry *join_entries(const GOptionEntry *first, const GOptionEntry *second) {
+    GArray *all = g_array_new(TRUE, TRUE, sizeof *first);
+    for (; first->long_name != NULL; first++) {
+        g_array_append_vals(all, first, 1);
+    }
+    for (; second != NULL && second->long_name != NULL; second++) {
+        g_array_append_vals(all, second, 1);
+    }
+    return (GOptionEntry *)(void *)g_array_free(all, FALSE);
+}
 
 GOptionEntry *campaign_entries(CampaignFlags *flags, const GOptionEntry *own) {
     const GOptionEntry shared[] = {
@@ -14,12 +27,9 @@ GOptionEntry *campaign_entries(CampaignFlags *flags, const GOptionEntry *own) {
         {"shard", 0, 0, G_OPTION_ARG_FILENAME, &flags->shard, "Take only the I-th of every N cases; see merge", "I/N"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &flags->resume, "Complete an interrupted run in that folder", NULL},
         {"force", 0, 0, G_OPTION_ARG_NONE, &flags->force, "Replace the results in that folder", NULL},
+        G_OPTION_ENTRY_NULL,
     };
-    GArray *all = g_array_append_vals(g_array_new(TRUE, TRUE, sizeof *own), shared, G_N_ELEMENTS(shared));
-    for (; own->long_name != NULL; own++) {
-        g_array_append_vals(all, own, 1);
-    }
-    return (GOptionEntry *)(void *)g_array_free(all, FALSE);
+    return join_entries(shared, own);
 }
 
 void campaign_flags_clear(CampaignFlags *flags) {
@@ -68,6 +78,16 @@ static Results *plan_results(const Campaign *campaign, char *const *argv) {
     results->started = g_date_time_format(now, "%FT%TZ");
     results->seed = benchmark_at(campaign, 0)->selection->seed;
     results->build = describe_build();
+    const Benchmark *first = benchmark_at(campaign, 0);
+    results->limits = first->limits != NULL ? *first->limits : results->limits;
+    results->cold = first->cold;
+    for (guint i = 0; i < first->selection->roster->len; i++) {
+        const Variant *variant = first->selection->roster->pdata[i];
+        if (variant->plugin != NULL && variant_is_guest(variant)) {
+            g_autofree char *build = g_strconcat(variant->name, " ", variant->plugin->checksum, NULL);
+            g_ptr_array_add(results->plugins, g_utf8_make_valid(build, -1));
+        }
+    }
     results->shard = campaign->shard.number;
     results->shard_count = campaign->shard.count;
     for (guint number = 0; number < campaign->benchmarks->len; number++) {
@@ -83,17 +103,9 @@ static bool is_same_run(const Results *stored, const Results *planned, GError **
         return FAIL(error, "it holds another run: shard %u/%u of %s", stored->shard, stored->shard_count,
                     stored->command);
     }
-    if (g_strcmp0(stored->build.commit, planned->build.commit) != 0 ||
-        g_strcmp0(stored->build.compiler, planned->build.compiler) != 0 ||
-        g_strcmp0(stored->build.flags, planned->build.flags) != 0) {
-        return FAIL(error, "it was begun by another build (commit %s, %s)", stored->build.commit,
-                    stored->build.compiler);
-    }
-    bool same_plan = stored->plan->len == planned->plan->len;
-    for (guint i = 0; same_plan && i < stored->plan->len; i++) {
-        same_plan = g_str_equal(stored->plan->pdata[i], planned->plan->pdata[i]);
-    }
-    return same_plan || FAIL(error, "it was begun with other inputs");
+    const bool same = check_same_run(stored, planned, error);
+    g_prefix_error(error, "its results and the new ones would be from ");
+    return same;
 }
 
 static bool holds(const char *folder, const char *name) {
@@ -177,9 +189,19 @@ bool campaign_open(Campaign *campaign, char *const *argv, GError **error) {
         return false;
     }
     campaign->results = plan_results(campaign, argv);
-    if (!claim_folder(campaign, error) || !check_inputs(campaign, error) ||
-        !make_folder(campaign->flags->folder, error)) {
+    const char *folder = campaign->flags->folder;
+    const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
+    if (!results_own_folder(folder, error)) {
         return false;
+    }
+    if (!claim_folder(campaign, error) || !check_inputs(campaign, error)) {
+        if (!existed) {
+            rmdir(folder);
+        }
+        return false;
+    }
+    if (campaign->flags->force) {
+        results_remove(folder);
     }
     record_machine(campaign);
     return true;
@@ -220,6 +242,20 @@ bool campaign_run(Campaign *campaign, GError **error) {
     g_autofree char *safe_report = printable(report);
     printf("\nReport: %s\n", safe_report);
     return true;
+}
+
+ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide) {
+    for (guint i = 0; i < lines->len; i++) {
+        g_autofree char *line = printable(lines->pdata[i]);
+        puts(line);
+    }
+    if (outcome == GATE_UNDECIDED && !must_decide) {
+        fflush(stdout);
+        warn_user("the gate could not tell, and passes; with --must-decide it would exit with 4");
+    }
+    return outcome == GATE_EXCEEDED                   ? EXIT_TOO_SLOW
+           : outcome == GATE_UNDECIDED && must_decide ? EXIT_UNDECIDED
+                                                      : EXIT_FINE;
 }
 
 bool campaign_all_passed(const Campaign *campaign) {

@@ -4,12 +4,16 @@
 
 #include "harness/cli/selection.h"
 #include "harness/measure/benchmark.h"
+#include "harness/results/gate.h"
 
 // The flags that `run` and `bench` share.
 typedef struct CampaignFlags {
     char *folder, *shard;
     gboolean quick, resume, force;
 } CampaignFlags;
+
+// For g_free. The second list may be NULL.
+GOptionEntry *join_entries(const GOptionEntry *first, const GOptionEntry *second);
 
 // Those flags and then the command's own, for g_free.
 GOptionEntry *campaign_entries(CampaignFlags *flags, const GOptionEntry *own);
@@ -23,6 +27,7 @@ void default_thread_counts(Selection *selection, bool sweep);
 typedef struct Campaign {
     const CampaignFlags *flags;
     const Pace *pace;
+    Limits limits;      // where its benchmarks have any
     GArray *benchmarks; // Benchmark: the whole run, all shards together
     Shard shard;
     Results *results;
@@ -34,6 +39,9 @@ bool campaign_open(Campaign *campaign, char *const *argv, GError **error);
 
 // Measures this shard's unfinished cases, writes the reports and prints the tables.
 bool campaign_run(Campaign *campaign, GError **error);
+
+// Prints what a gate has said, and gives its exit code.
+ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide);
 
 bool campaign_all_passed(const Campaign *campaign);
 

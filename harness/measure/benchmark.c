@@ -43,7 +43,8 @@ static Case *describe_case(const Job *job, const Workload *workload) {
     measured->series = job->generated != NULL ? g_strdup(job->generated->series) : NULL;
     measured->checksum = workload_checksum(workload);
     measured->scale = job->scale;
-    measured->renders = problem->single_use;
+    measured->scaled = problem->scaled;
+    measured->single_use = problem->single_use;
     measured->size = problem->input_size(workload->input);
     measured->query_count = workload->queries.count;
     measured->size_unit = g_strdup(problem->size_unit);
@@ -88,6 +89,12 @@ static GArray *line_up(const Benchmark *benchmark, Case *measured) {
             measurement->contract = g_strdup(variant->contract->name);
             measurement->origin = variant->origin;
             measurement->threads = threads;
+            measurement->given_queries = selection->query_file != NULL ? measured->query_count : 0;
+            if (variant->plugin != NULL) {
+                const Plugin *plugin = variant->plugin;
+                measurement->plugin =
+                    (PluginBuild){g_strdup(plugin->checksum), g_strdup(plugin->recipe), g_strdup(plugin->compiler)};
+            }
             g_ptr_array_add(measured->measurements, measurement);
             g_array_append_vals(contenders, &(Contender){.variant = variant, .measurement = measurement}, 1);
         }
@@ -98,6 +105,8 @@ static GArray *line_up(const Benchmark *benchmark, Case *measured) {
 
 static Judgement judgement_of(const Outcome *outcome, const Trial *trial) {
     Judgement judgement = {.against = g_strdup(trial->standard.name),
+                           .strict = trial->standard.strict,
+                           .tolerance = trial->standard.tolerance,
                            .verdict = outcome->verdict,
                            .tally = outcome->tally,
                            .queries = outcome->checked};
@@ -138,7 +147,7 @@ static bool check_variant(const Benchmark *benchmark, const Race *race, size_t f
                        .earlier = earlier,
                        .timeout = race->timeout,
                        .budget = race->pace->check_seconds};
-        standard_for(roster, trial.variant, &(Criteria){0}, &trial.standard, NULL);
+        standard_for(roster, trial.variant, &benchmark->criteria, &trial.standard, NULL);
         progress_show("%s: checking %s", race->title, measurement->variant);
         g_autoptr(Worker) worker = worker_new(trial.variant, PURPOSE_TIME);
         g_auto(Outcome) outcome = trial_run(&trial, worker, referee);

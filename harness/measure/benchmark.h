@@ -2,6 +2,7 @@
 #ifndef HARNESS_MEASURE_BENCHMARK_H
 #define HARNESS_MEASURE_BENCHMARK_H
 
+#include "harness/check/trial.h"
 #include "harness/measure/pace.h"
 #include "harness/model/selection.h"
 #include "harness/results/results.h"
@@ -11,6 +12,11 @@ typedef struct Benchmark {
     const Variant *baseline;    // one of the selection's variants; NULL for the first
     const Job *job;
     bool studied;
+    Criteria criteria;
+    const Limits *limits; // may be NULL
+    double patience;      // seconds for which the case may sample on while its gate is undecided; 0 for the pace's
+    size_t comparisons;   // in the whole run
+    bool instructions, cold;
 } Benchmark;
 
 // The job's input with its queries in a seeded order, so that any stretch of them is a fair sample.

@@ -4,12 +4,13 @@
 
 #include <stdint.h>
 
-// One timed round. Samples of two variants with the same process and round were taken back to back: they are a pair.
+// One timed batch. Samples of two variants with the same process and round were taken back to back.
 typedef struct Sample {
     uint32_t process, round;
     uint32_t first_query, queries; // the batch; both 0 for a preparation
     uint64_t iterations;           // passes over the batch, or preparations
-    double nanoseconds;            // wall time of one query, or of one preparation
+    double nanoseconds;            // what one query, or one preparation, is charged: see stopwatch_charge
+    double wall_ns, cpu_ns;        // the clocks that this comes from; the latter, of all threads, may be NAN
 } Sample;
 
 #endif

@@ -100,8 +100,7 @@ static void label_cases(const Survey *survey, ProblemView *problem) {
 
 Survey *survey_new(const Results *results) {
     Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){results, count_comparisons(results), palette_new(results),
-                       g_ptr_array_new_with_free_func(free_problem_view)};
+    *survey = (Survey){results, 1, palette_new(results), g_ptr_array_new_with_free_func(free_problem_view)};
     for (guint i = 0; i < results->cases->len; i++) {
         const Case *measured = results->cases->pdata[i];
         if (measured->measurements->len > 0) {

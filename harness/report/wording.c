@@ -162,11 +162,11 @@ Series *variant_series(Plot *plot, const Survey *survey, const Measurement *meas
 }
 
 const char *time_label(const Case *measured) {
-    return measured->renders ? "Time with preparation" : "Time per query";
+    return measured->single_use ? "Time with preparation" : "Time per query";
 }
 
 const char *time_suffix(const Case *measured) {
-    return measured->renders ? "with preparation" : "per query";
+    return measured->single_use ? "with preparation" : "per query";
 }
 
 char *case_subtitle(const CaseView *view) {

@@ -23,17 +23,32 @@ static const Case *find_counterpart(const Results *results, const Case *measured
     return best;
 }
 
-// Any variant can serve as the baseline, since all of a case's variants took their rounds together.
+static bool is_same_code(const Measurement *before, const Measurement *after) {
+    return after->origin == ORIGIN_BUILT_IN || after->origin == ORIGIN_PEER ||
+           (after->plugin.checksum != NULL && g_strcmp0(before->plugin.checksum, after->plugin.checksum) == 0);
+}
+
+// Any variant can serve as the baseline, since all of a case's variants took their rounds together. One that was
+// rebuilt cannot: what it lost would show as the others' gain.
 static void choose_baseline(Match *match, const Case *earlier) {
     const int32_t threads = match->after.variant->threads;
+    const GPtrArray *others = match->measured->measurements;
     const char *const names[] = {earlier->baseline, match->measured->baseline};
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && match->after.baseline == NULL; i++) {
-        const Measurement *before = case_find(earlier, names[i], threads);
-        const Measurement *after = case_find(match->measured, names[i], threads);
-        if (before != NULL && after != NULL) {
+    for (size_t i = 0; i < G_N_ELEMENTS(names) + others->len; i++) {
+        const char *name =
+            i < G_N_ELEMENTS(names) ? names[i] : ((const Measurement *)others->pdata[i - G_N_ELEMENTS(names)])->variant;
+        const Measurement *before = case_find(earlier, name, threads);
+        const Measurement *after = case_find(match->measured, name, threads);
+        if (before == NULL || after == NULL) {
+            continue;
+        }
+        if (is_same_code(before, after)) {
             match->before.baseline = before;
             match->after.baseline = after;
+            match->changed_baseline = NULL;
+            return;
         }
+        match->changed_baseline = match->changed_baseline != NULL ? match->changed_baseline : name;
     }
 }
 

@@ -30,10 +30,9 @@ static void start_row(FILE *stream, const Case *measured) {
     put_number(stream, measured->scale);
 }
 
-static void end_row(FILE *stream, const Results *results, const Case *measured) {
+static void put_machine(FILE *stream, const Results *results, const Case *measured) {
     const Machine *machine = results->machines->pdata[measured->machine];
     put_label(stream, machine->id);
-    fputc('\n', stream);
 }
 
 static void put_latency(FILE *stream, const Latency *latency) {
@@ -66,10 +65,22 @@ static void put_measurement(FILE *stream, const Measurement *measurement) {
     put_count(stream, measurement->query->len);
 }
 
+static void put_newer_columns(FILE *stream, const Case *measured, const Measurement *measurement) {
+    put_number(stream, estimate_time(measurement, PHASE_QUERY_WALL).value);
+    put_number(stream, estimate_time(measurement, PHASE_QUERY_CPU).value);
+    put_number(stream, measurement->prepare_instructions);
+    put_number(stream, measurement->query_instructions);
+    put_label(stream, measurement->own_times ? "true" : "false");
+    put_label(stream, measured->trivial);
+    put_label(stream, measurement->plugin.checksum);
+    fputc('\n', stream);
+}
+
 void export_summary(const Results *results, FILE *stream) {
     fputs("problem,input,scale,variant,threads,verdict,prepare_ns,query_ns,kept_bytes,peak_bytes,"
           "scratch_bytes,resident_bytes,query_low_ns,query_high_ns,p50_ns,p99_ns,slowest_ns,slowest_query,"
-          "contract,origin,passed,checked_queries,team,rounds,size,size_unit,machine\n",
+          "contract,origin,passed,checked_queries,team,rounds,size,size_unit,machine,"
+          "wall_ns,cpu_ns,prepare_instructions,query_instructions,own_times,trivial,plugin_checksum\n",
           stream);
     for (guint c = 0; c < results->cases->len; c++) {
         const Case *measured = results->cases->pdata[c];
@@ -78,13 +89,16 @@ void export_summary(const Results *results, FILE *stream) {
             put_measurement(stream, measured->measurements->pdata[m]);
             put_count(stream, (int64_t)measured->size);
             put_label(stream, measured->size_unit);
-            end_row(stream, results, measured);
+            put_machine(stream, results, measured);
+            put_newer_columns(stream, measured, measured->measurements->pdata[m]);
         }
     }
 }
 
 void export_ratios(const Results *results, FILE *stream) {
-    fputs("problem,input,scale,threads,variant,baseline,speedup,low,high,conclusion,timed,verdict,machine\n", stream);
+    fputs("problem,input,scale,threads,variant,baseline,speedup,low,high,conclusion,timed,verdict,machine,"
+          "instruction_speedup,trivial\n",
+          stream);
     g_autoptr(GArray) ratios = list_ratios(results);
     for (guint i = 0; i < ratios->len; i++) {
         const Ratio *ratio = &g_array_index(ratios, Ratio, i);
@@ -95,9 +109,15 @@ void export_ratios(const Results *results, FILE *stream) {
         put_number(stream, ratio->speedup.value);
         put_number(stream, ratio->speedup.low);
         put_number(stream, ratio->speedup.high);
-        put_label(stream, conclusion_name(conclude(ratio->speedup)));
+        put_label(stream,
+                  conclusion_name(ratio->measured->trivial == NULL ? conclude(ratio->speedup) : CONCLUSION_UNDECIDED));
         put_label(stream, compared_phase(ratio->measured) == PHASE_BOTH ? "prepare+query" : "query");
         put_label(stream, verdict_name(ratio->variant->check.verdict));
-        end_row(stream, results, ratio->measured);
+        put_machine(stream, results, ratio->measured);
+        const Phase phase = compared_phase(ratio->measured);
+        put_number(stream, count_instructions(baseline_of(ratio->measured, ratio->variant), phase) /
+                               count_instructions(ratio->variant, phase));
+        put_label(stream, ratio->measured->trivial);
+        fputc('\n', stream);
     }
 }

@@ -4,6 +4,9 @@
 #include "datasets/common/json_writer.h"
 #include "datasets/common/number.h"
 #include "harness/results/statistics.h"
+#include "harness/system/quantile.h"
+
+#include <math.h>
 
 typedef struct Benchmark {
     JsonWriter *writer;
@@ -28,12 +31,14 @@ static void write_context(JsonWriter *writer, const Results *results) {
     json_close_array(writer);
     json_write_string(writer, "isobench_command", results->command);
     json_write_string(writer, "isobench_commit", results->build.commit);
-    json_write_string(writer, "isobench_note", "cpu_time repeats real_time: only wall time is measured");
+    if (results->format == 1) {
+        json_write_string(writer, "isobench_note", "cpu_time repeats real_time: only wall time was measured");
+    }
     json_close_object(writer);
 }
 
-static void open_run(const Benchmark *benchmark, const char *name, const char *type, int64_t iterations,
-                     double nanoseconds) {
+static void open_run(const Benchmark *benchmark, const char *name, const char *type, int64_t iterations, double wall,
+                     double cpu) {
     JsonWriter *writer = benchmark->writer;
     json_open_object(writer, NULL);
     json_write_string(writer, "name", name);
@@ -44,30 +49,36 @@ static void open_run(const Benchmark *benchmark, const char *name, const char *t
     json_write_integer(writer, "repetitions", benchmark->measurement->passed ? benchmark->samples->len : 1);
     json_write_integer(writer, "threads", benchmark->measurement->threads);
     json_write_integer(writer, "iterations", iterations);
-    json_write_double(writer, "real_time", nanoseconds);
-    json_write_double(writer, "cpu_time", nanoseconds);
+    json_write_double(writer, "real_time", wall);
+    json_write_double(writer, "cpu_time", isnan(cpu) ? wall : cpu);
     json_write_string(writer, "time_unit", "ns");
 }
 
 static void write_failure(const Benchmark *benchmark) {
-    open_run(benchmark, benchmark->name, "iteration", 0, 0);
+    open_run(benchmark, benchmark->name, "iteration", 0, 0, 0);
     json_write_integer(benchmark->writer, "repetition_index", 0);
     json_write_bool(benchmark->writer, "error_occurred", true);
     json_write_string(benchmark->writer, "error_message", verdict_name(benchmark->measurement->check.verdict));
     json_close_object(benchmark->writer);
 }
 
-static void write_rounds(const Benchmark *benchmark, double median) {
+static void write_rounds(const Benchmark *benchmark) {
     JsonWriter *writer = benchmark->writer;
-    for (guint i = 0; i < benchmark->samples->len; i++) {
+    const guint count = benchmark->samples->len;
+    g_autofree double *walls = g_new(double, count);
+    g_autofree double *cpus = g_new(double, count);
+    for (guint i = 0; i < count; i++) {
         const Sample *sample = &g_array_index(benchmark->samples, Sample, i);
         const uint64_t iterations = MAX(sample->iterations, 1) * MAX(sample->queries, 1);
-        open_run(benchmark, benchmark->name, "iteration", (int64_t)MIN(iterations, INT64_MAX), sample->nanoseconds);
+        open_run(benchmark, benchmark->name, "iteration", (int64_t)MIN(iterations, INT64_MAX), sample->wall_ns,
+                 sample->cpu_ns);
+        walls[i] = sample->wall_ns;
+        cpus[i] = isnan(sample->cpu_ns) ? sample->wall_ns : sample->cpu_ns;
         json_write_integer(writer, "repetition_index", i);
         json_close_object(writer);
     }
     g_autofree char *name = g_strconcat(benchmark->name, "_median", NULL);
-    open_run(benchmark, name, "aggregate", benchmark->samples->len, median);
+    open_run(benchmark, name, "aggregate", count, quantile(walls, count, 0.5), quantile(cpus, count, 0.5));
     json_write_string(writer, "aggregate_name", "median");
     json_write_string(writer, "aggregate_unit", "time");
     json_close_object(writer);
@@ -81,9 +92,8 @@ static int write_phase(JsonWriter *writer, const Case *measured, const Measureme
                                             query ? "query" : "prepare", measured->input,
                                             format_double(measured->scale).text, measurement->threads);
     const Benchmark benchmark = {writer, name, family, measurement, query ? measurement->query : measurement->prepare};
-    const double median = estimate_time(measurement, phase).value;
-    if (median > 0) {
-        write_rounds(&benchmark, median);
+    if (estimate_time(measurement, phase).value > 0) {
+        write_rounds(&benchmark);
     } else if (query && !measurement->passed) {
         write_failure(&benchmark);
     } else {

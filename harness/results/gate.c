@@ -1,45 +1,199 @@
 #include "harness/results/gate.h"
 
-#include "harness/system/terminal.h"
+#include "datasets/common/number.h"
 #include "harness/system/words.h"
 
-#define MOST_PERCENT 1e9
+#include <math.h>
 
-bool gate_parse_limit(const char *text, double *percent, GError **error) {
+#define MOST_PERCENT 1e9
+// Two counts of the same instructions agree within this share.
+#define INSTRUCTION_MARGIN 0.001
+// A preparation or an index below these sizes is nobody's regression, by whatever factor it grew.
+#define NEGLIGIBLE_NANOSECONDS 2e4
+#define NEGLIGIBLE_INSTRUCTIONS 2e4
+#define NEGLIGIBLE_BYTES 4096
+
+enum {
+    // Fewer can miss a kind of query that is one in fifty.
+    LEAST_QUERIES_TO_PASS = 256,
+    // Sampling looks at the interval again and again, so it asks for a surer one before it stops.
+    LOOKS = 3,
+};
+
+bool gate_parse_limit(const char *flag, const char *text, double *percent, GError **error) {
     const bool has_sign = text != NULL && g_str_has_suffix(text, "%");
     g_autofree char *number = has_sign ? g_strndup(text, strlen(text) - 1) : g_strdup(text);
-    return word_to_number("--max-slowdown", number, 0, MOST_PERCENT, percent, error);
+    return word_to_number(flag, number, 0, MOST_PERCENT, percent, error);
 }
 
-static double percent_slower(double speedup) {
+bool gate_has_limits(const Limits *limits) {
+    return !isnan(limits->slowdown) || !isnan(limits->prepare_slowdown) || !isnan(limits->memory_growth);
+}
+
+// One variant beside its baseline.
+typedef struct Question {
+    const Case *measured;
+    const Measurement *variant, *baseline;
+    size_t to_pass, to_fail; // the comparisons with which an interval must hold together
+    GPtrArray *lines;
+} Question;
+
+// Returns the outcome, and tells of it unless the limit held.
+G_GNUC_PRINTF(5, 6)
+static GateOutcome tell(const Question *question, GateOutcome outcome, const char *excess, double percent,
+                        const char *format, ...) {
+    if (outcome != GATE_HELD && question->lines != NULL) {
+        va_list arguments;
+        va_start(arguments, format);
+        g_autofree char *finding = g_strdup_vprintf(format, arguments);
+        va_end(arguments);
+        g_autofree char *label = case_label(question->measured, question->variant->threads);
+        g_ptr_array_add(question->lines, g_strdup_printf("%s: %s: %s %s; the limit is %g%%",
+                                                         outcome == GATE_EXCEEDED ? excess : "could not tell", label,
+                                                         question->variant->variant, finding, percent));
+    }
+    return outcome;
+}
+
+static double percent_more(double speedup) {
     return (1 / speedup - 1) * 100;
 }
 
-bool gate_judge(const Ratio *ratio, const char *than, double percent, FILE *stream) {
-    if (!(percent_slower(ratio->speedup.value) > MAX(percent, NOISE_MARGIN * 100))) {
-        return false;
-    }
-    const Case *measured = ratio->measured;
-    g_autofree char *label = case_label(measured, ratio->variant->threads);
-    g_autofree char *line =
-        g_strdup_printf("%s: %s is %.1f%% slower than %s (%.1f%% to %.1f%%); the limit is %g%%", label,
-                        ratio->variant->variant, percent_slower(ratio->speedup.value), than,
-                        percent_slower(ratio->speedup.high), percent_slower(ratio->speedup.low), percent);
-    if (!is_slower_by(ratio->speedup, percent)) {
-        warn_user("too uncertain to fail the gate: %s", line);
-        return false;
-    }
-    g_autofree char *shown = printable(line);
-    fprintf(stream, "%stoo slow:%s %s\n", style_code(stream, STYLE_BAD), style_code(stream, STYLE_PLAIN), shown);
-    return true;
+static GateOutcome hold_speedup(const Question *question, Estimate speedup, Estimate surely, const char *verb,
+                                const char *than, double percent) {
+    const double limit = fmax(percent, NOISE_MARGIN * 100);
+    const GateOutcome outcome = percent_more(surely.high) > limit    ? GATE_EXCEEDED
+                                : percent_more(speedup.low) <= limit ? GATE_HELD
+                                                                     : GATE_UNDECIDED;
+    return tell(question, outcome, "too slow", percent, "%s %.1f%% slower than %s (%.1f%% to %.1f%%)", verb,
+                percent_more(speedup.value), than, percent_more(speedup.high), percent_more(speedup.low));
 }
 
-size_t gate_slowdowns(const Results *results, double percent, FILE *stream) {
+GateOutcome gate_judge_ratio(const Ratio *ratio, Estimate surely, const char *than, double percent, GPtrArray *lines) {
+    const Question question = {.measured = ratio->measured, .variant = ratio->variant, .lines = lines};
+    return hold_speedup(&question, ratio->speedup, surely, "is", than, percent);
+}
+
+static GateOutcome hold_instructions(const Question *question, Phase phase, double percent) {
+    const double own = count_instructions(question->variant, phase);
+    const double usual = count_instructions(question->baseline, phase);
+    const bool exceeds = own > usual * (1 + fmax(percent / 100, INSTRUCTION_MARGIN)) &&
+                         (phase != PHASE_PREPARE || own > NEGLIGIBLE_INSTRUCTIONS);
+    return tell(question, exceeds ? GATE_EXCEEDED : GATE_HELD, "too slow", percent,
+                "takes %.0f instructions%s where %s takes %.0f", own, phase == PHASE_PREPARE ? " to prepare" : "",
+                question->baseline->variant, usual);
+}
+
+static GateOutcome hold_time(const Question *question, Phase phase, double percent) {
+    if (!isnan(count_instructions(question->variant, phase) + count_instructions(question->baseline, phase))) {
+        return hold_instructions(question, phase, percent);
+    }
+    const Estimate speedup = estimate_speedup(question->variant, question->baseline, phase, question->to_pass);
+    if (isnan(speedup.value)) {
+        const bool prepares_alone = phase == PHASE_PREPARE && question->variant->prepare->len > 0 &&
+                                    estimate_time(question->baseline, phase).value == 0;
+        return tell(question, prepares_alone ? GATE_EXCEEDED : GATE_UNDECIDED, "too slow", percent,
+                    prepares_alone ? "prepares, and %s does not" : "has no such time to set against that of %s",
+                    question->baseline->variant);
+    }
+    return hold_speedup(question, speedup,
+                        estimate_speedup(question->variant, question->baseline, phase, question->to_fail),
+                        phase == PHASE_PREPARE ? "prepares" : "is", question->baseline->variant, percent);
+}
+
+static GateOutcome hold_queries(const Question *question, double percent) {
+    const GateOutcome outcome = hold_time(question, compared_phase(question->measured), percent);
+    const size_t timed = count_timed_queries(question->variant);
+    if (outcome == GATE_HELD && timed < MIN(question->measured->query_count, LEAST_QUERIES_TO_PASS) &&
+        isnan(question->variant->query_instructions)) {
+        return tell(question, GATE_UNDECIDED, NULL, percent,
+                    "was timed on only %zu queries, and a rare one may be slow", timed);
+    }
+    return outcome;
+}
+
+static GateOutcome hold_preparation(const Question *question, double percent) {
+    const bool negligible = isnan(question->variant->prepare_instructions) &&
+                            estimate_time(question->variant, PHASE_PREPARE).value < NEGLIGIBLE_NANOSECONDS;
+    return negligible ? GATE_HELD : hold_time(question, PHASE_PREPARE, percent);
+}
+
+static GateOutcome hold_bytes(const Question *question, const char *verb, int64_t own, int64_t usual, double percent) {
+    const bool exceeds = usual >= 0 && own > NEGLIGIBLE_BYTES && (double)own > (double)usual * (1 + percent / 100);
+    return tell(question, exceeds ? GATE_EXCEEDED : GATE_HELD, "too large", percent, "%s %s where %s %s %s", verb,
+                format_bytes((double)own).text, question->baseline->variant, verb, format_bytes((double)usual).text);
+}
+
+static GateOutcome hold_memory(const Question *question, double percent) {
+    const Measurement *variant = question->variant;
+    const GateOutcome kept =
+        hold_bytes(question, "keeps", variant->kept_bytes, question->baseline->kept_bytes, percent);
+    return kept != GATE_HELD
+               ? kept
+               : hold_bytes(question, "peaks at", variant->peak_bytes, question->baseline->peak_bytes, percent);
+}
+
+static const struct {
+    size_t limit;
+    GateOutcome (*hold)(const Question *question, double percent);
+    const char *name;
+} measures[] = {
+    {offsetof(Limits, slowdown), hold_queries, "time"},
+    {offsetof(Limits, prepare_slowdown), hold_preparation, "preparation time"},
+    {offsetof(Limits, memory_growth), hold_memory, "memory"},
+};
+
+static double limit_of(const Limits *limits, size_t measure) {
+    return *(const double *)(const void *)((const char *)limits + measures[measure].limit);
+}
+
+static GateOutcome ask(Question question, const Limits *limits, size_t measure) {
+    question.baseline = baseline_of(question.measured, question.variant);
+    if (isnan(limit_of(limits, measure)) || question.measured->trivial != NULL || question.baseline == NULL ||
+        question.baseline == question.variant || !question.variant->passed || !question.baseline->passed) {
+        return GATE_NONE;
+    }
+    return measures[measure].hold(&question, limit_of(limits, measure));
+}
+
+bool gate_is_open(const Case *measured, const Measurement *variant, const Limits *limits, size_t comparisons) {
+    const Question question = {measured, variant, .to_pass = LOOKS, .to_fail = LOOKS * comparisons};
+    bool open = false;
+    for (size_t measure = 0; measure < G_N_ELEMENTS(measures); measure++) {
+        open = open || ask(question, limits, measure) == GATE_UNDECIDED;
+    }
+    return open;
+}
+
+// A run passes only if each comparison does, so only a failure needs the correction for their number.
+GateOutcome gate_judge_run(const Results *results, GPtrArray *lines) {
+    if (!gate_has_limits(&results->limits)) {
+        return GATE_NONE;
+    }
     g_autoptr(GArray) ratios = list_ratios(results);
-    size_t count = 0;
+    GateOutcome outcomes[G_N_ELEMENTS(measures)] = {GATE_NONE};
+    GateOutcome gravest = GATE_NONE;
+    bool counted = ratios->len > 0;
     for (guint i = 0; i < ratios->len; i++) {
         const Ratio *ratio = &g_array_index(ratios, Ratio, i);
-        count += gate_judge(ratio, ratio->measured->baseline, percent, stream);
+        const Question question = {ratio->measured, ratio->variant, .to_pass = 1, .to_fail = ratios->len, lines};
+        counted = counted && !isnan(ratio->variant->query_instructions);
+        for (size_t measure = 0; measure < G_N_ELEMENTS(measures); measure++) {
+            const GateOutcome outcome = ask(question, &results->limits, measure);
+            outcomes[measure] = MAX(outcomes[measure], outcome);
+            gravest = MAX(gravest, outcome);
+        }
     }
-    return count;
+    for (size_t measure = 0; lines != NULL && measure < G_N_ELEMENTS(measures); measure++) {
+        if (outcomes[measure] == GATE_HELD) {
+            g_ptr_array_add(
+                lines, g_strdup_printf("held: %s%s is at most %g%% above the baseline's", measures[measure].name,
+                                       counted && measures[measure].hold != hold_memory ? ", in instructions," : "",
+                                       limit_of(&results->limits, measure)));
+        }
+    }
+    if (gravest == GATE_NONE && lines != NULL) {
+        g_ptr_array_add(lines, g_strdup("could not tell: no case has times of a variant and its baseline that count"));
+    }
+    return gravest == GATE_NONE ? GATE_UNDECIDED : gravest;
 }

@@ -4,16 +4,29 @@
 
 #include "harness/results/statistics.h"
 
-#include <stdio.h>
+// In order of gravity.
+typedef enum GateOutcome {
+    GATE_NONE, // there is no limit, or nothing to hold to it
+    GATE_HELD,
+    GATE_UNDECIDED,
+    GATE_EXCEEDED,
+} GateOutcome;
 
-// The value of --max-slowdown, such as "10" or "10%". A NULL text leaves `percent` as it is.
-bool gate_parse_limit(const char *text, double *percent, GError **error);
+// The value of a flag, such as "10" or "10%". A NULL text leaves `percent` as it is.
+bool gate_parse_limit(const char *flag, const char *text, double *percent, GError **error);
 
-// Prints a line for each variant that is confidently more than `percent` slower than its baseline, and counts them.
-size_t gate_slowdowns(const Results *results, double percent, FILE *stream);
+bool gate_has_limits(const Limits *limits);
 
-// The same for one ratio; `than` names what the variant was compared with. A slowdown past the limit whose interval
-// leaves doubt gets a warning, and passes.
-bool gate_judge(const Ratio *ratio, const char *than, double percent, FILE *stream);
+// Holds every variant to the run's limits. Adds sentences, for g_free, unless `lines` is NULL: first one for each
+// variant that is beyond a limit ("too slow: ...", "too large: ...") or may be ("could not tell: ..."), then one for
+// each limit that held throughout ("held: ...").
+GateOutcome gate_judge_run(const Results *results, GPtrArray *lines);
+
+// Whether more samples could change the outcome for this variant, in a run of so many comparisons.
+bool gate_is_open(const Case *measured, const Measurement *variant, const Limits *limits, size_t comparisons);
+
+// One speed-up against one limit; `than` names what the variant was compared with. The interval of `surely` holds
+// together with those of all other comparisons.
+GateOutcome gate_judge_ratio(const Ratio *ratio, Estimate surely, const char *than, double percent, GPtrArray *lines);
 
 #endif

@@ -129,7 +129,7 @@ static bool read_list(JsonValue *value, const Field *field, void *member, GError
 
 static bool read_field(JsonValue *value, const Field *field, void *member, GError **error) {
     if (value == NULL) {
-        return FAIL(error, " is missing");
+        return field->added || FAIL(error, " is missing");
     }
     switch (field->kind) {
     case FIELD_TEXT:

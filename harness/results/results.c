@@ -1,5 +1,7 @@
 #include "harness/results/results.h"
 
+#include <math.h>
+
 static void clear_judgement(Judgement *judgement) {
     g_free(judgement->against);
     g_free(judgement->detail);
@@ -27,6 +29,9 @@ Measurement *measurement_new(void) {
         .scratch_bytes = -1,
         .resident_bytes = -1,
         .probes = g_ptr_array_new_with_free_func(probe_free),
+        .prepare_instructions = NAN,
+        .query_instructions = NAN,
+        .warnings = g_ptr_array_new_with_free_func(g_free),
     };
     return measurement;
 }
@@ -37,6 +42,10 @@ void measurement_free(Measurement *measurement) {
     }
     g_free(measurement->variant);
     g_free(measurement->contract);
+    g_free(measurement->plugin.checksum);
+    g_free(measurement->plugin.recipe);
+    g_free(measurement->plugin.compiler);
+    g_ptr_array_unref(measurement->warnings);
     clear_judgement(&measurement->check);
     g_ptr_array_unref(measurement->differences);
     g_array_unref(measurement->prepare);
@@ -66,6 +75,7 @@ void case_free(Case *measured) {
     g_free(measured->description);
     g_free(measured->series);
     g_free(measured->checksum);
+    g_free(measured->trivial);
     g_free(measured->size_unit);
     g_free(measured->answer_noun);
     g_free(measured->error_unit);
@@ -99,9 +109,12 @@ void machine_free(Machine *machine) {
 Results *results_new(void) {
     Results *results = g_new(Results, 1);
     *results = (Results){
+        .format = RESULTS_FORMAT,
+        .limits = {NAN, NAN, NAN},
         .shard = 1,
         .shard_count = 1,
         .plan = g_ptr_array_new_with_free_func(g_free),
+        .plugins = g_ptr_array_new_with_free_func(g_free),
         .machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free),
         .cases = g_ptr_array_new_with_free_func((GDestroyNotify)case_free),
     };
@@ -119,6 +132,7 @@ void results_free(Results *results) {
     g_free(results->build.compiler);
     g_free(results->build.flags);
     g_ptr_array_unref(results->plan);
+    g_ptr_array_unref(results->plugins);
     g_ptr_array_unref(results->machines);
     g_ptr_array_unref(results->cases);
     g_free(results);
@@ -145,7 +159,7 @@ const Measurement *case_find(const Case *measured, const char *variant, int32_t 
 }
 
 char *case_label(const Case *measured, int32_t threads) {
-    g_autofree char *scale = measured->renders ? g_strdup_printf(", scale %g", measured->scale) : g_strdup("");
+    g_autofree char *scale = measured->scaled ? g_strdup_printf(", scale %g", measured->scale) : g_strdup("");
     return g_strdup_printf("%s on %s%s, %d thread%s", measured->problem, measured->input, scale, threads,
                            threads == 1 ? "" : "s");
 }

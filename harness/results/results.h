@@ -21,17 +21,26 @@ typedef struct ProbeTime {
 // A variant's answers judged against a contract's reference.
 typedef struct Judgement {
     char *against;
+    bool strict; // only identical answers could pass
+    double tolerance;
     Verdict verdict;
     Tally tally;
     uint64_t queries; // how many were checked
     char *detail;     // what went wrong beyond the tally, such as "exited with status 3"; may be NULL
 } Judgement;
 
+// The build of a plug-in that was measured. Each member may be NULL.
+typedef struct PluginBuild {
+    char *checksum, *recipe, *compiler;
+} PluginBuild;
+
 // One variant at one thread count. A variant that failed its check has no samples.
 typedef struct Measurement {
     char *variant; // unique in the case at this thread count: a variant named twice is "spiral" and "spiral#2"
     char *contract;
     Origin origin;
+    PluginBuild plugin;
+    bool own_times; // a command has reported them itself
     int32_t threads;
     int32_t team;           // the threads that really ran; 0 if unknown
     bool passed;            // false also after a crash or a time-out while it was timed
@@ -41,7 +50,10 @@ typedef struct Measurement {
     GArray *query;          // Sample
     int64_t kept_bytes, peak_bytes, scratch_bytes, resident_bytes; // -1 if unknown
     Latency latency;
-    GPtrArray *probes; // ProbeTime
+    GPtrArray *probes;      // ProbeTime
+    uint64_t given_queries; // how many there are if they are the user's; 0 if they were drawn, and stand for others too
+    double prepare_instructions, query_instructions; // of one; NAN unless they were counted
+    GPtrArray *warnings; // strings that complete a sentence about the variant: "leaks 32 bytes with every query"
 } Measurement;
 
 // One input at one scale: the unit that is compared, saved, resumed and sharded.
@@ -52,7 +64,8 @@ typedef struct Case {
     char *series;   // see SuiteInput.series; may be NULL
     char *checksum; // SHA-256 of the input and the queries as workers get them
     double scale;
-    bool renders; // see Problem.single_use
+    bool scaled, single_use; // as in its Problem
+    char *trivial;           // why the case stays out of conclusions: "it has no walkable pixel"; mostly NULL
     uint64_t size, query_count;
     char *size_unit, *answer_noun, *error_unit;
     char *baseline;
@@ -77,13 +90,26 @@ typedef struct Build {
     char *version, *commit, *compiler, *flags;
 } Build;
 
+enum {
+    RESULTS_FORMAT = 2
+};
+
+// How much more than its baseline a variant may take, in percent; NAN for no limit.
+typedef struct Limits {
+    double slowdown, prepare_slowdown, memory_growth;
+} Limits;
+
 typedef struct Results {
+    uint32_t format; // in format 1, all samples are wall times
+    Limits limits;
+    bool cold;     // the caches were emptied before each query
     char *command; // quoted for a shell; without --shard, --resume, --force and -o, so that all shards share it
     char *started; // ISO 8601
     uint64_t seed; // stored as a string: a JSON number would lose bits
     Build build;
     uint32_t shard, shard_count; // 1 of 1 for a whole run
     GPtrArray *plan;             // strings that name every case of the whole run, all shards together
+    GPtrArray *plugins;          // strings: the name and the checksum of each variant from a plug-in
     GPtrArray *machines;         // Machine
     GPtrArray *cases;            // Case: the finished ones, by number
 } Results;

@@ -87,6 +87,8 @@ static const Field sample_fields[] = {
     {MEMBER(Sample, queries), FIELD_INTEGER, .high = UINT32_MAX},
     {MEMBER(Sample, iterations), FIELD_INTEGER, .high = MOST},
     {MEMBER(Sample, nanoseconds), FIELD_NUMBER, .high = MOST},
+    {MEMBER(Sample, wall_ns), FIELD_NUMBER, .high = MOST, .added = true},
+    {MEMBER(Sample, cpu_ns), FIELD_OPTIONAL_NUMBER, .high = MOST, .added = true},
     {0},
 };
 static const Record sample_record = {sample_fields, sizeof(Sample), NULL};
@@ -123,6 +125,8 @@ static const Record tally_record = {tally_fields, sizeof(Tally), NULL};
 
 static const Field judgement_fields[] = {
     {MEMBER(Judgement, against), .kind = FIELD_TEXT},
+    {MEMBER(Judgement, strict), FIELD_BOOL, .added = true},
+    {MEMBER(Judgement, tolerance), FIELD_NUMBER, .high = DBL_MAX, .added = true},
     {MEMBER(Judgement, verdict), FIELD_CHOICE, .high = ALL_VERDICTS - 1, .name = name_verdict},
     {MEMBER(Judgement, tally), FIELD_RECORD, .record = &tally_record},
     {MEMBER(Judgement, queries), FIELD_INTEGER, .high = MOST},
@@ -130,6 +134,14 @@ static const Field judgement_fields[] = {
     {0},
 };
 static const Record judgement_record = {judgement_fields, sizeof(Judgement), NULL};
+
+static const Field plugin_fields[] = {
+    {MEMBER(PluginBuild, checksum), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(PluginBuild, recipe), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(PluginBuild, compiler), .kind = FIELD_OPTIONAL_TEXT},
+    {0},
+};
+static const Record plugin_record = {plugin_fields, sizeof(PluginBuild), NULL};
 
 static const Field measurement_fields[] = {
     {MEMBER(Measurement, variant), .kind = FIELD_TEXT},
@@ -148,6 +160,12 @@ static const Field measurement_fields[] = {
     {MEMBER(Measurement, resident_bytes), FIELD_INTEGER, .low = -1, .high = MOST},
     {MEMBER(Measurement, latency), FIELD_RECORD, .record = &latency_record},
     {MEMBER(Measurement, probes), FIELD_POINTERS, .record = &probe_record},
+    {MEMBER(Measurement, plugin), FIELD_RECORD, .record = &plugin_record, .added = true},
+    {MEMBER(Measurement, own_times), FIELD_BOOL, .added = true},
+    {MEMBER(Measurement, given_queries), FIELD_INTEGER, .high = MOST, .added = true},
+    {MEMBER(Measurement, prepare_instructions), FIELD_OPTIONAL_NUMBER, .high = MOST, .added = true},
+    {MEMBER(Measurement, query_instructions), FIELD_OPTIONAL_NUMBER, .high = MOST, .added = true},
+    {MEMBER(Measurement, warnings), FIELD_TEXTS, .added = true},
     {0},
 };
 static const Record measurement_record = {measurement_fields, sizeof(Measurement), create_measurement};
@@ -161,7 +179,9 @@ static const Field case_fields[] = {
     {MEMBER(Case, series), .kind = FIELD_OPTIONAL_TEXT},
     {MEMBER(Case, checksum), .kind = FIELD_TEXT},
     {MEMBER(Case, scale), FIELD_NUMBER, .high = MOST},
-    {MEMBER(Case, renders), .kind = FIELD_BOOL},
+    {"renders", offsetof(Case, single_use), sizeof(bool), .kind = FIELD_BOOL},
+    {MEMBER(Case, scaled), FIELD_BOOL, .added = true},
+    {MEMBER(Case, trivial), FIELD_OPTIONAL_TEXT, .added = true},
     {MEMBER(Case, size), FIELD_INTEGER, .high = MOST},
     {MEMBER(Case, query_count), FIELD_INTEGER, .high = MOST},
     {MEMBER(Case, size_unit), .kind = FIELD_TEXT},
@@ -201,10 +221,22 @@ static const Field build_fields[] = {
 };
 static const Record build_record = {build_fields, sizeof(Build), NULL};
 
+static const Field limits_fields[] = {
+    {MEMBER(Limits, slowdown), FIELD_OPTIONAL_NUMBER, .high = MOST},
+    {MEMBER(Limits, prepare_slowdown), FIELD_OPTIONAL_NUMBER, .high = MOST},
+    {MEMBER(Limits, memory_growth), FIELD_OPTIONAL_NUMBER, .high = MOST},
+    {0},
+};
+static const Record limits_record = {limits_fields, sizeof(Limits), NULL};
+
 static const Field results_fields[] = {
+    {MEMBER(Results, format), FIELD_INTEGER, .low = 1, .high = RESULTS_FORMAT},
     {MEMBER(Results, command), .kind = FIELD_TEXT},
     {MEMBER(Results, started), .kind = FIELD_TEXT},
     {MEMBER(Results, seed), .kind = FIELD_SEED},
+    {MEMBER(Results, limits), FIELD_RECORD, .record = &limits_record, .added = true},
+    {MEMBER(Results, plugins), FIELD_TEXTS, .added = true},
+    {MEMBER(Results, cold), FIELD_BOOL, .added = true},
     {MEMBER(Results, build), FIELD_RECORD, .record = &build_record},
     {MEMBER(Results, shard), FIELD_INTEGER, .low = 1, .high = INT32_MAX},
     {MEMBER(Results, shard_count), FIELD_INTEGER, .low = 1, .high = INT32_MAX},

@@ -31,6 +31,7 @@ typedef struct Field {
     double low, high;
     const char *(*name)(unsigned choice);
     const Record *record;
+    bool added; // after format 1, so that it may be absent
 } Field;
 
 struct Record {

@@ -8,19 +8,16 @@ static bool check_same(const char *what, const char *ours, const char *theirs, G
     return g_str_equal(ours, theirs) || FAIL(error, "%s: \"%s\" and \"%s\"", what, ours, theirs);
 }
 
-static bool check_same_plan(const GPtrArray *ours, const GPtrArray *theirs, GError **error) {
-    if (ours->len != theirs->len) {
-        return FAIL(error, "different runs: of %u and of %u cases", ours->len, theirs->len);
-    }
-    for (guint i = 0; i < ours->len; i++) {
-        if (!check_same("different runs, with the cases", ours->pdata[i], theirs->pdata[i], error)) {
+static bool check_same_list(const char *what, const GPtrArray *ours, const GPtrArray *theirs, GError **error) {
+    for (guint i = 0; i < MAX(ours->len, theirs->len); i++) {
+        if (!check_same(what, i < ours->len ? ours->pdata[i] : "", i < theirs->len ? theirs->pdata[i] : "", error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool check_same_run(const Results *a, const Results *b, GError **error) {
+bool check_same_run(const Results *a, const Results *b, GError **error) {
     return check_same("different builds, of the versions", a->build.version, b->build.version, error) &&
            check_same("different builds, of the commits", a->build.commit, b->build.commit, error) &&
            check_same("different builds, by the compilers", a->build.compiler, b->build.compiler, error) &&
@@ -30,7 +27,10 @@ static bool check_same_run(const Results *a, const Results *b, GError **error) {
            check_same("different runs, of the commands", a->command, b->command, error) &&
            (a->shard_count == b->shard_count ||
             FAIL(error, "different runs, of %u and of %u shards", a->shard_count, b->shard_count)) &&
-           check_same_plan(a->plan, b->plan, error);
+           (a->format == b->format ||
+            FAIL(error, "different builds, of the formats %u and %u", a->format, b->format)) &&
+           check_same_list("different runs, with the cases", a->plan, b->plan, error) &&
+           check_same_list("different builds of a plug-in", a->plugins, b->plugins, error);
 }
 
 static GPtrArray *load_shards(const char *const *folders, GError **error) {

@@ -8,4 +8,7 @@
 // finished. Each case keeps the machine that measured it.
 Results *merge_shards(const char *const *folders, GError **error);
 
+// Whether two parts of a run were planned alike and measured with the same builds. The error completes "they are from".
+bool check_same_run(const Results *a, const Results *b, GError **error);
+
 #endif

@@ -4,10 +4,10 @@
 
 #include "harness/results/results.h"
 
-// A ratio within this share of 1 is never called faster or slower.
+// A ratio whose interval comes within this share of 1 is never called faster or slower.
 #define NOISE_MARGIN 0.03
 
-// A median with its 95% interval. All NAN without samples, and for a variant that failed.
+// A value with its 95% interval. All NAN without samples, and for a variant that failed.
 typedef struct Estimate {
     double value, low, high;
 } Estimate;
@@ -21,17 +21,26 @@ typedef enum Conclusion {
 typedef enum Phase {
     PHASE_PREPARE,
     PHASE_QUERY,
-    PHASE_BOTH, // a preparation and one query
+    PHASE_BOTH,       // a preparation and one query
+    PHASE_QUERY_WALL, // a query by one clock alone
+    PHASE_QUERY_CPU,
 } Phase;
 
-// The phase by which a case's variants are compared: both if it renders, else queries.
+// The phase by which a case's variants are compared: both if it is prepared for a single use, else queries.
 Phase compared_phase(const Case *measured);
 
-// In nanoseconds.
+// On as many threads as the variant; NULL if there is none.
+const Measurement *baseline_of(const Case *measured, const Measurement *variant);
+
+// In nanoseconds. That of a query is total time over queries.
 Estimate estimate_time(const Measurement *measurement, Phase phase);
 
-// The median of the paired ratios baseline / variant. The interval holds together with `comparisons` - 1 others.
+// The baseline's time over the variant's. The interval holds together with `comparisons` - 1 others.
 Estimate estimate_speedup(const Measurement *variant, const Measurement *baseline, Phase phase, size_t comparisons);
+
+// The geometric mean of the speed-ups in all cases that have both variants' times and are not trivial.
+Estimate estimate_overall(const Results *results, const char *variant, const char *baseline, int32_t threads,
+                          Phase phase);
 
 // A variant and its baseline in one run.
 typedef struct Pair {
@@ -40,6 +49,12 @@ typedef struct Pair {
 
 // The speed-up of `after` divided by that of `before`. The two runs are independent, and may be from two machines.
 Estimate estimate_change(Pair before, Pair after, Phase phase, size_t comparisons);
+
+// NAN if they were not counted.
+double count_instructions(const Measurement *measurement, Phase phase);
+
+// How many different queries were timed.
+size_t count_timed_queries(const Measurement *measurement);
 
 // A row of ratios.csv.
 typedef struct Ratio {
@@ -51,13 +66,7 @@ typedef struct Ratio {
 // A Ratio for every measurement but the baselines, failed ones included.
 GArray *list_ratios(const Results *results);
 
-// The ratios to a baseline in the whole run: the `comparisons` of its table.
-size_t count_comparisons(const Results *results);
-
 Conclusion conclude(Estimate speedup);
 const char *conclusion_name(Conclusion conclusion);
-
-// Whether the conclusion is "slower", and the whole interval means over `percent` more time.
-bool is_slower_by(Estimate speedup, double percent);
 
 #endif

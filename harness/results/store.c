@@ -5,8 +5,13 @@
 #include "harness/results/exports.h"
 #include "harness/results/schema.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #define RESULTS_FILE "results.json"
-#define RESULTS_FORMAT 1
 
 // What a key or a value takes in a JSON tree and in the results together, apart from its text.
 #define BYTES_PER_EVENT 96
@@ -25,7 +30,6 @@ static bool write_into(const char *folder, const char *name, void (*write)(const
 static void write_results(const Results *results, FILE *stream) {
     g_autoptr(JsonWriter) writer = json_writer_new(stream, true);
     json_open_object(writer, NULL);
-    json_write_integer(writer, "format", RESULTS_FORMAT);
     record_write(writer, &results_record, results);
     json_close_object(writer);
 }
@@ -34,16 +38,37 @@ bool results_save(const Results *results, const char *folder, GError **error) {
     return write_into(folder, RESULTS_FILE, write_results, results, error);
 }
 
+static const char *const file_names[] = {RESULTS_FILE,  "summary.csv", "ratios.csv", "benchmark.json",
+                                         "report.html", "report.md",   "summary.md"};
+
 const char *results_in_the_way(const char *folder) {
-    static const char *const names[] = {RESULTS_FILE,     "summary.csv", "ratios.csv",
-                                        "benchmark.json", "report.html", "report.md"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(file_names); i++) {
+        g_autofree char *path = g_build_filename(folder, file_names[i], NULL);
         if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-            return names[i];
+            return file_names[i];
         }
     }
     return NULL;
+}
+
+void results_remove(const char *folder) {
+    for (size_t i = 0; i < G_N_ELEMENTS(file_names); i++) {
+        g_autofree char *path = g_build_filename(folder, file_names[i], NULL);
+        unlink(path);
+    }
+}
+
+// The lock lasts as long as its descriptor, which is never closed.
+bool results_own_folder(const char *folder, GError **error) {
+    if (!make_folder(folder, error)) {
+        return false;
+    }
+    if (flock(open(folder, O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        return FAIL(error, "%s: another isobench is writing its results there; choose another folder", folder);
+    }
+    g_autofree char *path = g_build_filename(folder, RESULTS_FILE, NULL);
+    g_autoptr(Output) trial = output_open(path, error);
+    return trial != NULL;
 }
 
 bool results_export(const Results *results, const char *folder, GError **error) {
@@ -60,9 +85,10 @@ typedef struct Glance {
 static bool glance_at(const JsonEvent *event, void *user, GError **error) {
     Glance *glance = user;
     glance->bytes += BYTES_PER_EVENT + 3 * event->length;
-    if (glance->at_format && (event->kind != JSON_NUMBER || !json_text_is(event, G_STRINGIFY(RESULTS_FORMAT)))) {
-        return FAIL(error, "format \"%.*s\" is unknown: this isobench reads the number %d", (int)MIN(event->length, 20),
-                    event->text, RESULTS_FORMAT);
+    if (glance->at_format && (event->kind != JSON_NUMBER || event->length != 1 || event->text[0] < '1' ||
+                              event->text[0] > '0' + RESULTS_FORMAT)) {
+        return FAIL(error, "format \"%.*s\" is unknown: this isobench reads the numbers 1 to %d",
+                    (int)MIN(event->length, 20), event->text, RESULTS_FORMAT);
     }
     glance->at_format = event->kind == JSON_KEY && event->depth == 1 && json_text_is(event, "format");
     glance->has_format |= glance->at_format;
@@ -125,6 +151,26 @@ static bool check_references(const Results *results, GError **error) {
     return true;
 }
 
+static void migrate_samples(GArray *samples) {
+    for (guint i = 0; i < samples->len; i++) {
+        Sample *sample = &g_array_index(samples, Sample, i);
+        sample->wall_ns = sample->nanoseconds;
+        sample->cpu_ns = NAN;
+    }
+}
+
+static void migrate_format_1(Results *results) {
+    for (guint c = 0; c < results->cases->len; c++) {
+        Case *measured = results->cases->pdata[c];
+        measured->scaled = measured->single_use;
+        for (guint m = 0; m < measured->measurements->len; m++) {
+            const Measurement *measurement = measured->measurements->pdata[m];
+            migrate_samples(measurement->prepare);
+            migrate_samples(measurement->query);
+        }
+    }
+}
+
 Results *results_load(const char *path, GError **error) {
     g_autofree char *file = g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? RESULTS_FILE : NULL, NULL);
     g_autoptr(JsonValue) root = check_at_a_glance(file, error) ? json_read_tree(file, error) : NULL;
@@ -135,6 +181,9 @@ Results *results_load(const char *path, GError **error) {
     if (!record_read(root, &results_record, results, error) || !check_references(results, error)) {
         g_prefix_error(error, "%s: ", file);
         return NULL;
+    }
+    if (results->format == 1) {
+        migrate_format_1(results);
     }
     results_sort_cases(results);
     return g_steal_pointer(&results);

@@ -13,6 +13,12 @@ Results *results_load(const char *path, GError **error);
 // The name of a file in the folder that saving or publishing would replace, or NULL.
 const char *results_in_the_way(const char *folder);
 
+// Removes those files.
+void results_remove(const char *folder);
+
+// Makes the folder, sees that it can be written, and keeps other runs out of it until this program ends.
+bool results_own_folder(const char *folder, GError **error);
+
 // Writes summary.csv, ratios.csv, the export for Google Benchmark's tools, the reports and their plots.
 bool results_export(const Results *results, const char *folder, GError **error);
 

@@ -264,6 +264,7 @@ bool worker_time_queries(Worker *worker, size_t warm_up, Sample *sample) {
     Reply reply = {.nanoseconds = NAN};
     const bool timed = ask(worker, request, NULL, 0, &reply);
     sample->nanoseconds = reply.nanoseconds;
+    sample->wall_ns = sample->cpu_ns = sample->nanoseconds;
     return timed;
 }
 

@@ -1,4 +1,5 @@
 #include "datasets/common/number.h"
+#include "harness/cli/campaign.h"
 #include "harness/cli/commands/commands.h"
 #include "harness/report/wording.h"
 #include "harness/results/comparison.h"
@@ -69,6 +70,8 @@ static void describe_gap(const Match *match, GString *text) {
         g_string_append_printf(text, "only in the %s run", match->after.variant == NULL ? "old" : "new");
     } else if (!match->before.variant->passed || !match->after.variant->passed) {
         g_string_append_printf(text, "failed in the %s run", match->after.variant->passed ? "old" : "new");
+    } else if (match->changed_baseline != NULL) {
+        g_string_append_printf(text, "the baseline %s may have changed too", match->changed_baseline);
     } else if (match->after.baseline == NULL) {
         g_string_append(text, "neither baseline is in both runs");
     } else if (match->after.baseline != match->after.variant && isnan(match->change.value)) {
@@ -106,21 +109,27 @@ static void print_section(const GArray *matches, const char *title, Describe des
     }
 }
 
-static size_t gate_changes(const GArray *matches, double percent) {
-    size_t count = 0;
+static ExitCode gate_changes(const GArray *matches, double percent, bool must_decide) {
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    GateOutcome gravest = GATE_NONE;
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
-        const Ratio ratio = {match->measured, match->after.variant, match->change};
-        count += gate_judge(&ratio, "in the old run", percent, stdout);
+        if (!isnan(match->change.value) && match->measured->trivial == NULL) {
+            const Ratio ratio = {match->measured, match->after.variant,
+                                 estimate_change(match->before, match->after, compared_phase(match->measured), 1)};
+            const GateOutcome outcome = gate_judge_ratio(&ratio, match->change, "in the old run", percent, lines);
+            gravest = MAX(gravest, outcome);
+        }
     }
-    if (count == 0) {
-        printf("No variant is confidently more than %g%% slower than in the old run.\n", percent);
+    if (gravest == GATE_HELD) {
+        g_ptr_array_add(lines, g_strdup_printf("held: no variant is over %g%% slower than in the old run", percent));
     }
-    return count;
+    return gate_exit(gravest == GATE_NONE ? GATE_UNDECIDED : gravest, lines, must_decide);
 }
 
 typedef struct Overview {
     bool shares_variants, shares_ratios, newly_fails;
+    const char *changed_baseline;
 } Overview;
 
 static Overview survey(const GArray *matches) {
@@ -129,16 +138,25 @@ static Overview survey(const GArray *matches) {
         const Match *match = &g_array_index(matches, Match, i);
         overview.shares_variants |= in_both(match);
         overview.shares_ratios |= !isnan(match->change.value);
+        overview.changed_baseline =
+            match->changed_baseline != NULL ? match->changed_baseline : overview.changed_baseline;
         overview.newly_fails |= match_newly_fails(match);
     }
     return overview;
 }
 
 // `percent` is NAN without a gate. A gate with nothing to judge is an error, as it could never fail.
-static ExitCode judge(const GArray *matches, double percent, GError **error) {
+static ExitCode judge(const GArray *matches, double percent, bool must_decide, GError **error) {
     const Overview overview = survey(matches);
     if (!overview.shares_variants) {
         set_error(error, "have no variant in common on the same input, scale and thread count");
+        return EXIT_BAD_INPUT;
+    }
+    if (!isnan(percent) && overview.changed_baseline != NULL && !overview.newly_fails) {
+        set_error(error,
+                  "cannot be compared: their baseline %s is not known to be the same code in both, and if it got "
+                  "slower the others would seem faster; time a built-in variant in each run",
+                  overview.changed_baseline);
         return EXIT_BAD_INPUT;
     }
     if (!isnan(percent) && !overview.shares_ratios && !overview.newly_fails) {
@@ -149,11 +167,8 @@ static ExitCode judge(const GArray *matches, double percent, GError **error) {
     print_section(matches, "Changed verdicts", describe_verdict);
     print_section(matches, "Changed memory", describe_memory);
     print_section(matches, "Times not compared", describe_gap);
-    const size_t too_slow = isnan(percent) ? 0 : gate_changes(matches, percent);
-    if (overview.newly_fails) {
-        return EXIT_VARIANT_FAILED;
-    }
-    return too_slow > 0 ? EXIT_TOO_SLOW : EXIT_FINE;
+    const ExitCode gated = isnan(percent) ? EXIT_FINE : gate_changes(matches, percent, must_decide);
+    return overview.newly_fails ? EXIT_VARIANT_FAILED : gated;
 }
 
 static Results *load_run(const char *path, GError **error) {
@@ -166,14 +181,16 @@ static Results *load_run(const char *path, GError **error) {
 
 static ExitCode run_compare(const Command *command, int argc, char **argv, GError **error) {
     g_autofree char *limit = NULL;
+    gboolean must_decide = FALSE;
     const GOptionEntry entries[] = {
         {"max-slowdown", 0, 0, G_OPTION_ARG_FILENAME, &limit,
          "Exit with 3 if a variant has confidently lost more than this against its baseline", "PERCENT"},
+        {"must-decide", 0, 0, G_OPTION_ARG_NONE, &must_decide, "Exit with 4 if the gate cannot tell", NULL},
         {0},
     };
     double percent = NAN;
     g_auto(GStrv) paths = cli_parse(command, entries, argc, argv, 2, 2, error);
-    if (paths == NULL || !gate_parse_limit(limit, &percent, error)) {
+    if (paths == NULL || !gate_parse_limit("--max-slowdown", limit, &percent, error)) {
         return EXIT_BAD_INPUT;
     }
     g_autoptr(Results) before = load_run(paths[0], error);
@@ -182,7 +199,7 @@ static ExitCode run_compare(const Command *command, int argc, char **argv, GErro
         return EXIT_BAD_INPUT;
     }
     g_autoptr(GArray) matches = match_runs(before, after);
-    const ExitCode code = judge(matches, percent, error);
+    const ExitCode code = judge(matches, percent, must_decide, error);
     g_prefix_error(error, "%s and %s ", paths[0], paths[1]);
     return code;
 }

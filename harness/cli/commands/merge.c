@@ -35,7 +35,8 @@ static ExitCode run_merge(const Command *command, int argc, char **argv, GError 
         return EXIT_BAD_INPUT;
     }
     g_autoptr(Results) results = merge_shards((const char *const *)shards, error);
-    if (results == NULL || !results_save(results, folder, error) || !report_publish(results, folder, error)) {
+    if (results == NULL || !results_own_folder(folder, error) || !results_save(results, folder, error) ||
+        !report_publish(results, folder, error)) {
         return EXIT_BAD_INPUT;
     }
     print_outcome(results, g_strv_length(shards), folder);

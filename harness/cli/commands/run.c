@@ -34,7 +34,8 @@ static bool plan(Campaign *campaign, GPtrArray *selections, uint64_t seed, GErro
         jobs_add_suite(selection->jobs, *problem, effort, NULL);
         for (guint i = 0; i < selection->jobs->len; i++) {
             const Job *job = selection->jobs->pdata[i];
-            g_array_append_vals(campaign->benchmarks, &(Benchmark){selection, NULL, job, job->generated->studied}, 1);
+            g_array_append_vals(campaign->benchmarks,
+                                &(Benchmark){selection, .job = job, .studied = job->generated->studied}, 1);
         }
     }
     return true;

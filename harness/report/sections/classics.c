@@ -65,7 +65,7 @@ static Text *headline(const Duel *duel) {
 static void add_outcomes(Text *text, const Duel *duel) {
     unsigned slower = duel->margin.conclusions[CONCLUSION_SLOWER];
     add_whereabouts(TEXT_ADD(text, "Measured on "), duel->problem, duel->cases);
-    TEXT_ADD(text, "{}", duel->problem->sample->renders ? ", preparation included" : "");
+    TEXT_ADD(text, "{}", duel->problem->sample->single_use ? ", preparation included" : "");
     if (slower > 0 && duel->cases->len > 1) {
         TEXT_ADD(text, "; {strong} on {}", "slower", format_count(slower).text);
     }

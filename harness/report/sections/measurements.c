@@ -68,13 +68,13 @@ static Table *time_table(const Survey *survey, const CaseView *view, Medium medi
     const Case *measured = view->measured;
     bool on_page = medium == MEDIUM_PAGE;
     const char *const headers[] = {"Variant", "Contract", on_page ? "Verdict" : "Answers",
-                                   "Threads", "Prepare",  measured->renders ? "Render" : "Query",
+                                   "Threads", "Prepare",  measured->single_use ? "Render" : "Query",
                                    "Keeps",   "Scratch",  "Peak"};
     Table *table = table_new();
     for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) {
         table_add_column(table, TEXT("{}", headers[i]), i < 3 ? ALIGN_LEFT : ALIGN_RIGHT);
     }
-    table_add_column(table, TEXT(measured->renders ? "Speed-up with preparation" : "Speed-up"),
+    table_add_column(table, TEXT(measured->single_use ? "Speed-up with preparation" : "Speed-up"),
                      on_page ? ALIGN_RIGHT : ALIGN_LEFT);
     for (guint group = 0; group < view->thread_counts->len; group++) {
         guint first_row = table_rows(table);
@@ -114,7 +114,7 @@ static void add_time_plot(Document *document, const Survey *survey, const CaseVi
 
 static Text *describe_case(const Case *measured) {
     Text *text = TEXT("{}", measured->description);
-    if (measured->renders) {
+    if (measured->single_use) {
         return text;
     }
     TEXT_ADD(text, "; {} {}", format_count(measured->query_count).text,

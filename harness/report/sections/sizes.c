@@ -67,7 +67,7 @@ static char *name_sweep(const Survey *survey, const CaseView *first, Dimension d
     } else if (measured->series != NULL) {
         g_string_append_printf(name, ", %s", measured->series);
     }
-    if (dimension == DIMENSION_SIZE && measured->renders) {
+    if (dimension == DIMENSION_SIZE && measured->single_use) {
         g_string_append_printf(name, ", scale %g", measured->scale);
     }
     if (survey->results->machines->len > 1) {

@@ -140,7 +140,7 @@ static void add_cost_plots(Document *document, const Survey *survey, const Probl
 
 void add_tradeoffs(Document *document, const Survey *survey, const ProblemView *problem) {
     // A speed-up in rendering already includes the preparation.
-    if (!problem->sample->renders) {
+    if (!problem->sample->single_use) {
         add_cost_plots(document, survey, problem);
         add_payback_table(document, survey, problem);
     }

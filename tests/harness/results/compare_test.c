@@ -2,6 +2,8 @@
 #include "tests/harness/results/made_up.h"
 #include "tests/support/support.h"
 
+#include <math.h>
+
 static Results *run_of(double base_ns, double mine_ns) {
     Results *results = made_up_run(1);
     Case *measured = made_up_case(results, 0);
@@ -31,7 +33,7 @@ static Run *compare_with(const Results *after, const char *percent) {
 
 static void test_slower_machine_passes(void) {
     g_autoptr(Results) after = run_of(600, 300);
-    g_autoptr(Run) run = compare_with(after, "0");
+    g_autoptr(Run) run = compare_with(after, "10");
     assert_exit(run, 0);
     assert_contains(run->out, "a change of 1.00×");
     assert_contains(run->out, "undecided");
@@ -45,7 +47,9 @@ static void test_slowdown_on_a_faster_machine(void) {
     assert_contains(strict->out, "too slow: walkable on room-0, 1 thread: mine is 30.0% slower than in the old run");
     g_autoptr(Run) unsure = compare_with(after, "29.5");
     assert_exit(unsure, 0);
-    assert_contains(unsure->err, "too uncertain to fail the gate");
+    assert_contains(unsure->out, "could not tell");
+    g_autoptr(Run) insisting = RUN_ISOBENCH("compare", "old", "new", "--max-slowdown", "29.5", "--must-decide");
+    assert_exit(insisting, 4);
     g_autoptr(Run) without_gate = compare_with(after, NULL);
     assert_exit(without_gate, 0);
     assert_contains(without_gate->out, ": slower");
@@ -118,17 +122,57 @@ static void test_bad_usage(void) {
     assert_refused(absent, "nowhere");
 }
 
+// It has become 4.7 times as slow, and "mine" has stayed as it was.
+static void test_rebuilt_baseline(void) {
+    for (int built_in = 0; built_in < 2; built_in++) {
+        for (int later = 0; later < 2; later++) {
+            g_autoptr(Results) results = run_of(later ? 940 : 200, 100);
+            for (guint i = 0; i < (built_in ? 1 : 2); i++) {
+                Measurement *guest = only_case(results)->measurements->pdata[i];
+                guest->origin = ORIGIN_PLUGIN;
+                guest->plugin.checksum = g_strdup(later ? "rebuilt" : "first");
+            }
+            save_run(results, later ? "new" : "old");
+        }
+        g_autoptr(Run) run = RUN_ISOBENCH("compare", "old", "new", "--max-slowdown", "10");
+        assert_exit(run, built_in ? 3 : 2);
+        assert_contains(built_in ? run->out : run->err, built_in ? "base is 370.0% slower" : "their baseline base");
+    }
+}
+
+static void assert_gate(Results *results, Limits limits, GateOutcome outcome, const char *words) {
+    results->limits = limits;
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    g_assert_cmpint(gate_judge_run(results, lines), ==, outcome);
+    g_ptr_array_add(lines, NULL);
+    g_autofree char *text = g_strjoinv("\n", (char **)lines->pdata);
+    assert_contains(text, words);
+}
+
 static void test_gate_within_a_run(void) {
     g_autoptr(Results) results = run_of(100, 130);
     made_up_variant(only_case(results), "quick", 10);
     made_up_variant(only_case(results), "broken", 0);
-    FILE *stream = fopen("gate.txt", "w");
-    g_assert_cmpuint(gate_slowdowns(results, 35, stream), ==, 0);
-    g_assert_cmpuint(gate_slowdowns(results, 20, stream), ==, 1);
-    fclose(stream);
-    g_autofree char *text = get_text("gate.txt");
-    assert_contains(text, "% slower than base");
-    assert_contains(text, "1 thread: mine is 31.0%");
+    assert_gate(results, (Limits){40, NAN, NAN}, GATE_HELD, "held: time is at most 40%");
+    assert_gate(results, (Limits){30, NAN, NAN}, GATE_UNDECIDED, "could not tell");
+    assert_gate(results, (Limits){20, NAN, NAN}, GATE_EXCEEDED, "1 thread: mine is 30.0% slower than base");
+    only_case(results)->trivial = g_strdup("it is empty");
+    assert_gate(results, (Limits){20, NAN, NAN}, GATE_UNDECIDED, "no case");
+}
+
+static void test_gate_on_preparation_and_memory(void) {
+    g_autoptr(Results) results = run_of(100, 100);
+    for (guint i = 0; i < 2; i++) {
+        Measurement *measurement = only_case(results)->measurements->pdata[i];
+        measurement->kept_bytes = measurement->peak_bytes = (int64_t)(2 + i) << 20;
+        for (guint s = 0; s < measurement->prepare->len; s++) {
+            g_array_index(measurement->prepare, Sample, s).nanoseconds = 1e6 * (1 + i);
+        }
+    }
+    assert_gate(results, (Limits){10, 50, NAN}, GATE_EXCEEDED, "mine prepares 100.0% slower");
+    assert_gate(results, (Limits){10, 150, 40}, GATE_EXCEEDED, "too large");
+    assert_gate(results, (Limits){10, 150, 40}, GATE_EXCEEDED, "held: preparation time");
+    assert_gate(results, (Limits){NAN, NAN, 50}, GATE_HELD, "held: memory");
 }
 
 int main(int argc, char **argv) {
@@ -142,5 +186,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/compare/needs-a-ratio", test_gate_needs_a_ratio);
     g_test_add_func("/compare/bad-usage", test_bad_usage);
     g_test_add_func("/gate/within-a-run", test_gate_within_a_run);
+    g_test_add_func("/compare/rebuilt-baseline", test_rebuilt_baseline);
+    g_test_add_func("/gate/preparation-and-memory", test_gate_on_preparation_and_memory);
     return g_test_run();
 }

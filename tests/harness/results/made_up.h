@@ -35,11 +35,11 @@ static inline Case *made_up_case(Results *results, uint32_t number) {
 }
 
 static inline void add_sample(GArray *samples, uint32_t process, uint32_t round, double nanoseconds) {
-    const Sample sample = {.process = process, .round = round, .iterations = 1, .nanoseconds = nanoseconds};
+    const Sample sample = {process, round, .iterations = 1, nanoseconds, nanoseconds, nanoseconds};
     g_array_append_val(samples, sample);
 }
 
-// Six processes of three rounds, whose median is `nanoseconds`; or, for a time of 0, a variant that crashed.
+// Six processes of three rounds, whose mean is `nanoseconds`; or, for a time of 0, a variant that crashed.
 static inline Measurement *made_up_variant(Case *measured, const char *name, double nanoseconds) {
     Measurement *measurement = measurement_new();
     measurement->variant = g_strdup(name);

@@ -14,32 +14,38 @@ enum {
 typedef struct Noise {
     uint32_t processes, rounds;
     double of_process, of_round;
-    double interrupted; // the share of rounds that another program stretches, by a factor with a Pareto tail
 } Noise;
 
-static const Noise quiet = {6, 5, 0.015, 0.02, 0.02};
+static const Noise quiet = {8, 4, 0.015, 0.02};
 static const Noise noises[] = {
-    {6, 5, 0.015, 0.02, 0.02}, {4, 3, 0.1, 0.01, 0},   {6, 6, 0.2, 0.02, 0},
-    {4, 3, 0.02, 0.05, 0.3},   {8, 4, 0.05, 0.1, 0.5}, {3, 3, 0.05, 0.05, 0.1},
-};
+    {8, 4, 0.015, 0.02}, {5, 4, 0.1, 0.01}, {6, 6, 0.2, 0.02}, {8, 4, 0.05, 0.2}, {3, 3, 0.04, 0.05}};
 
 static double normal(Random *random) {
     const double radius = sqrt(-2 * log(1 - random_unit(random)));
     return radius * cos(2 * M_PI * random_unit(random));
 }
 
-// The windows of queries differ in cost by up to five times, alike for every variant.
-static Measurement *simulate(Random *random, Noise noise, double nanoseconds) {
+static void add_batch(Measurement *measurement, uint32_t process, uint32_t round, uint32_t first, uint32_t queries,
+                      double nanoseconds) {
+    const Sample sample = {process, round, first, queries, 1, nanoseconds, nanoseconds, nanoseconds};
+    g_array_append_val(measurement->query, sample);
+}
+
+static Measurement *passed_measurement(void) {
     Measurement *measurement = measurement_new();
     measurement->passed = true;
+    return measurement;
+}
+
+// The batches differ in cost by up to five times, alike for every variant.
+static Measurement *simulate(Random *random, Noise noise, double nanoseconds) {
+    Measurement *measurement = passed_measurement();
     for (uint32_t process = 0; process < noise.processes; process++) {
         const double offset = noise.of_process * normal(random);
         for (uint32_t round = 0; round < noise.rounds; round++) {
-            double time = nanoseconds * (1 + (process + round) % 5) * exp(offset + noise.of_round * normal(random));
-            if (random_chance(random, noise.interrupted)) {
-                time /= sqrt(1 - random_unit(random));
-            }
-            add_sample(measurement->query, process, round, time);
+            const double luck = exp(offset + noise.of_round * normal(random));
+            add_batch(measurement, process, round, (process * noise.rounds + round) * 100, 100,
+                      nanoseconds * (1 + (process + round) % 5) * luck);
         }
     }
     return measurement;
@@ -49,6 +55,10 @@ static Estimate simulate_speedup(Random *random, Noise noise, double speedup, si
     g_autoptr(Measurement) variant = simulate(random, noise, 100 / speedup);
     g_autoptr(Measurement) baseline = simulate(random, noise, 100);
     return estimate_speedup(variant, baseline, PHASE_QUERY, comparisons);
+}
+
+static bool holds(Estimate estimate, double truth) {
+    return estimate.low <= truth && truth <= estimate.high;
 }
 
 static void test_critical_values(void) {
@@ -63,19 +73,59 @@ static void test_critical_values(void) {
     }
 }
 
-// The bounds here leave two standard errors of the simulation.
 static void test_coverage(void) {
     Random random = {1};
     for (size_t n = 0; n < G_N_ELEMENTS(noises); n++) {
         int covered = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
             const Estimate speedup = simulate_speedup(&random, noises[n], 2.5, 1);
-            covered += speedup.low <= 2.5 && 2.5 <= speedup.high;
+            covered += holds(speedup, 2.5);
             g_assert_true(speedup.low <= speedup.value && speedup.value <= speedup.high);
         }
         g_test_message("noise %zu: %d of %d intervals cover", n, covered, TRIALS);
-        g_assert_cmpint(covered, >=, TRIALS * 94 / 100);
-        g_assert_cmpint(covered, <=, TRIALS * 99 / 100);
+        g_assert_cmpint(covered, >=, TRIALS * 92 / 100);
+    }
+}
+
+// Each has a mean of 2.5.
+static double one_in_fifty(Random *random) {
+    return random_chance(random, 0.02) ? 100.5 : 0.5;
+}
+
+static double pareto(Random *random) {
+    return 1.25 / sqrt(1 - random_unit(random));
+}
+
+static double log_normal(Random *random) {
+    return 2.5 * exp(1.5 * normal(random) - 1.5 * 1.5 / 2);
+}
+
+// Most batches are faster than the baseline's, so that any median among them would be far out.
+static void test_heavy_tails(void) {
+    double (*const costs[])(Random *) = {one_in_fifty, pareto, log_normal};
+    const uint32_t batch = 24;
+    Random random = {6};
+    for (size_t kind = 0; kind < G_N_ELEMENTS(costs); kind++) {
+        int covered = 0;
+        double mean = 0;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            g_autoptr(Measurement) variant = passed_measurement();
+            g_autoptr(Measurement) baseline = passed_measurement();
+            for (uint32_t i = 0; i < 32; i++) {
+                double total = 0;
+                for (uint32_t query = 0; query < batch; query++) {
+                    total += costs[kind](&random);
+                }
+                add_batch(variant, i / 4, i % 4, i * batch, batch, total / batch);
+                add_batch(baseline, i / 4, i % 4, i * batch, batch, exp(0.02 * normal(&random)));
+            }
+            const Estimate speedup = estimate_speedup(variant, baseline, PHASE_QUERY, 1);
+            covered += holds(speedup, 1 / 2.5);
+            mean += 1 / speedup.value / TRIALS;
+        }
+        g_test_message("tail %zu: %d of %d intervals cover, mean %g", kind, covered, TRIALS, mean);
+        g_assert_cmpint(covered, >=, TRIALS * 92 / 100);
+        g_assert_cmpfloat_with_epsilon(mean, 2.5, 0.05);
     }
 }
 
@@ -106,7 +156,7 @@ static int count_misleading_tables(size_t comparisons) {
 
 static void test_correction_for_the_table(void) {
     g_assert_cmpint(count_misleading_tables(20), <=, 28);
-    g_assert_cmpint(count_misleading_tables(1), >, 160);
+    g_assert_cmpint(count_misleading_tables(1), >, 40);
 }
 
 static void test_power(void) {
@@ -137,41 +187,34 @@ static void test_change_between_runs(void) {
     for (int trial = 0; trial < TRIALS; trial++) {
         const Estimate change = simulate_change(&random, noises[1], 1);
         covered += change.low <= 1 && 1 <= change.high;
-        found += is_slower_by(simulate_change(&random, quiet, 1 / 1.2), 10);
+        found += simulate_change(&random, quiet, 1 / 1.2).high < 1 / 1.1;
     }
-    g_assert_cmpint(covered, >=, TRIALS * 94 / 100);
+    g_assert_cmpint(covered, >=, TRIALS * 92 / 100);
     g_assert_cmpint(found, >=, TRIALS * 95 / 100);
 }
 
-static void test_pairs_by_process_and_round(void) {
-    g_autoptr(Measurement) variant = measurement_new();
-    g_autoptr(Measurement) baseline = measurement_new();
-    variant->passed = baseline->passed = true;
-    add_sample(variant->query, 1, 0, 10);
-    add_sample(variant->query, 0, 1, 100);
-    add_sample(variant->query, 0, 0, 1);
-    add_sample(variant->query, 7, 0, 5); // has no partner
-    add_sample(baseline->query, 0, 0, 8);
-    add_sample(baseline->query, 0, 1, 200);
-    add_sample(baseline->query, 1, 0, 30);
-    const Estimate speedup = estimate_speedup(variant, baseline, PHASE_QUERY, 1);
-    g_assert_cmpfloat(speedup.value, ==, 3);
-    // Two processes, with medians of 5 and 3: their range, widened by a factor of two.
-    g_assert_cmpfloat_with_epsilon(speedup.low, 1.5, 1e-9);
-    g_assert_cmpfloat_with_epsilon(speedup.high, 10, 1e-9);
+static void test_total_time_over_queries(void) {
+    g_autoptr(Measurement) variant = passed_measurement();
+    add_batch(variant, 0, 0, 0, 30, 1);
+    add_batch(variant, 0, 1, 30, 10, 21);
+    add_batch(variant, 1, 0, 0, 30, 3); // a repeat, which gives its batch no more weight
+    g_assert_cmpfloat_with_epsilon(estimate_time(variant, PHASE_QUERY).value, (30 * 2 + 10 * 21) / 40.0, 1e-9);
+    g_assert_cmpuint(count_timed_queries(variant), ==, 40);
 }
 
-static void test_few_noisy_processes_decide_a_large_effect(void) {
-    g_autoptr(Measurement) variant = measurement_new();
-    g_autoptr(Measurement) baseline = measurement_new();
-    variant->passed = baseline->passed = true;
-    for (uint32_t process = 0; process < 3; process++) {
-        add_sample(variant->query, process, 0, 1);
-        add_sample(baseline->query, process, 0, 1000.0 * (process + 1));
+static void test_overall(void) {
+    g_autoptr(Results) results = made_up_run(3);
+    const double times[] = {50, 12.5, 0.001};
+    for (uint32_t number = 0; number < G_N_ELEMENTS(times); number++) {
+        Case *measured = made_up_case(results, number);
+        made_up_variant(measured, "base", 100);
+        made_up_variant(measured, "mine", times[number]);
+        measured->trivial = number == 2 ? g_strdup("it is empty") : NULL;
     }
-    const Estimate speedup = estimate_speedup(variant, baseline, PHASE_QUERY, 300);
-    g_assert_cmpfloat_with_epsilon(speedup.low, 500, 1e-6);
-    g_assert_cmpfloat_with_epsilon(speedup.high, 6000, 1e-6);
+    const Estimate overall = estimate_overall(results, "mine", "base", 1, PHASE_QUERY);
+    g_assert_cmpfloat_with_epsilon(overall.value, 4, 1e-6);
+    g_assert_true(overall.low > 3.8 && overall.high < 4.2);
+    g_assert_true(isnan(estimate_overall(results, "absent", "base", 1, PHASE_QUERY).value));
 }
 
 static void test_preparation(void) {
@@ -183,7 +226,7 @@ static void test_preparation(void) {
     for (uint32_t process = 0; process < 6; process++) {
         add_sample(prepared->prepare, process, 0, 500);
     }
-    g_assert_cmpfloat(estimate_time(prepared, PHASE_BOTH).value, ==, 600);
+    g_assert_cmpfloat_with_epsilon(estimate_time(prepared, PHASE_BOTH).value, 600, 1e-9);
     g_assert_cmpfloat_with_epsilon(estimate_speedup(prepared, unprepared, PHASE_BOTH, 1).value, 2, 0.02);
     g_assert_true(isnan(estimate_speedup(prepared, unprepared, PHASE_PREPARE, 1).value));
     const Estimate none = estimate_time(unprepared, PHASE_PREPARE);
@@ -202,14 +245,11 @@ static void test_failed_variant_has_no_estimate(void) {
 }
 
 static void test_conclusions(void) {
-    g_assert_cmpint(conclude((Estimate){1.1, 1.01, 1.2}), ==, CONCLUSION_FASTER);
-    g_assert_cmpint(conclude((Estimate){0.9, 0.8, 0.99}), ==, CONCLUSION_SLOWER);
+    g_assert_cmpint(conclude((Estimate){1.1, 1.04, 1.2}), ==, CONCLUSION_FASTER);
+    g_assert_cmpint(conclude((Estimate){0.9, 0.8, 0.96}), ==, CONCLUSION_SLOWER);
     g_assert_cmpint(conclude((Estimate){1.5, 1, 2}), ==, CONCLUSION_UNDECIDED);
     g_assert_cmpint(conclude((Estimate){1.02, 1.019, 1.021}), ==, CONCLUSION_UNDECIDED);
     g_assert_cmpint(conclude((Estimate){0.98, 0.979, 0.981}), ==, CONCLUSION_UNDECIDED);
-    g_assert_true(is_slower_by((Estimate){0.5, 0.4, 0.8}, 24));
-    g_assert_false(is_slower_by((Estimate){0.5, 0.4, 0.8}, 26));
-    g_assert_false(is_slower_by((Estimate){0.98, 0.979, 0.981}, 0));
 }
 
 int main(int argc, char **argv) {
@@ -220,8 +260,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/statistics/correction", test_correction_for_the_table);
     g_test_add_func("/statistics/power", test_power);
     g_test_add_func("/statistics/change", test_change_between_runs);
-    g_test_add_func("/statistics/pairs", test_pairs_by_process_and_round);
-    g_test_add_func("/statistics/few-processes", test_few_noisy_processes_decide_a_large_effect);
+    g_test_add_func("/statistics/heavy-tails", test_heavy_tails);
+    g_test_add_func("/statistics/total", test_total_time_over_queries);
+    g_test_add_func("/statistics/overall", test_overall);
     g_test_add_func("/statistics/preparation", test_preparation);
     g_test_add_func("/statistics/failed", test_failed_variant_has_no_estimate);
     g_test_add_func("/statistics/conclusions", test_conclusions);

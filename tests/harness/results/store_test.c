@@ -35,12 +35,18 @@ static void test_reads_format_1(void) {
     g_assert_cmpint(memcmp(g_bytes_get_data(panel->png, NULL), "\x89PNG", 4), ==, 0);
 }
 
+// Each line of the old file is in the new one, where a sample may have more members.
 static void test_saves_all_that_it_reads(void) {
     g_autoptr(Results) results = load_run(source_path(SAMPLE));
     save_run(results, "again");
     g_autofree char *original = get_text(source_path(SAMPLE));
     g_autofree char *again = get_text("again/results.json");
-    g_assert_cmpstr(again, ==, original);
+    g_auto(GStrv) parts = g_strsplit_set(original, "\n}", -1);
+    const char *rest = again;
+    for (char **part = parts; *part != NULL; part++) {
+        assert_contains(rest, g_strstrip(*part));
+        rest = strstr(rest, *part);
+    }
 }
 
 static void test_awkward_values(void) {
@@ -71,7 +77,7 @@ static void assert_not_loaded(const char *text, size_t length, const char *cause
 
 static void test_edited_files(void) {
     static const char *const edits[][3] = {
-        {"\"format\": 1", "\"format\": 2", "format \"2\" is unknown"},
+        {"\"format\": 1", "\"format\": 3", "format \"3\" is unknown"},
         {"\"format\": 1", "\"cells\": 1", "not a results file"},
         {"\"18446744073709551615\"", "\"18446744073709551616\"", "seed must be a whole number"},
         {"\"shard\": 2", "\"shard\": 3", "shard is 3, but shard_count is 2"},
@@ -117,13 +123,14 @@ static void test_csv_files(void) {
     g_autofree char *summary = exported(export_summary, results);
     g_assert_true(g_str_has_prefix(
         summary, "problem,input,scale,variant,threads,verdict,prepare_ns,query_ns,kept_bytes,peak_bytes,"));
-    assert_contains(summary, "\nraster,isle.json,0.5,scanline,1,identical,25,100,4096,8192,64,");
+    assert_contains(summary, "\nraster,isle.json,0.5,scanline,1,identical,25,100.33333");
+    assert_contains(summary, ",4096,8192,64,");
     assert_contains(summary, "\nraster,isle.json,0.5,mine,1,crashed,,,,,");
     g_autofree char *ratios = exported(export_ratios, results);
     g_assert_true(
         g_str_has_prefix(ratios, "problem,input,scale,threads,variant,baseline,speedup,low,high,conclusion,"));
-    // The middle one of 1000 / 125, 1010 / 127 and 990 / 124: a bitmap's time includes its preparation.
-    assert_contains(ratios, "\nraster,isle.json,0.5,1,scanline,aabb,7.98387");
+    // 1000 over 125.33: a bitmap's time includes its preparation.
+    assert_contains(ratios, "\nraster,isle.json,0.5,1,scanline,aabb,7.9787");
     assert_contains(ratios, ",faster,");
     assert_contains(ratios, "\nraster,isle.json,0.5,1,mine,aabb,,,,undecided,prepare+query,crashed,");
 

@@ -1,0 +1,115 @@
+#include "harness/cli/bench.h"
+
+#include <math.h>
+
+GOptionEntry *bench_entries(BenchFlags *flags, const GOptionEntry *own) {
+    const GOptionArg text = G_OPTION_ARG_FILENAME;
+    const GOptionArg none = G_OPTION_ARG_NONE;
+    const GOptionEntry shared[] = {
+        {"baseline", 0, 0, text, &flags->baseline, "Compare times with this variant (default: the first)", "V"},
+        CRITERIA_ENTRIES(&flags->criteria),
+        {"max-slowdown", 0, 0, text, &flags->slowdown,
+         "Exit with 3 if a variant is confidently slower than that allows", "PERCENT"},
+        {"max-prepare-slowdown", 0, 0, text, &flags->prepare_slowdown, "The same for its preparation", "PERCENT"},
+        {"max-memory-growth", 0, 0, text, &flags->memory_growth, "The same for its kept and peak memory", "PERCENT"},
+        {"must-decide", 0, 0, none, &flags->must_decide, "Exit with 4 if the gate cannot tell", NULL},
+        {"patience", 0, 0, text, &flags->patience, "How long a case may sample on while its gate cannot tell",
+         "SECONDS"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autofree GOptionEntry *rest = join_entries(shared, own);
+    return campaign_entries(&flags->campaign, rest);
+}
+
+void bench_flags_clear(BenchFlags *flags) {
+    campaign_flags_clear(&flags->campaign);
+    criteria_flags_clear(&flags->criteria);
+    g_free(flags->baseline);
+    g_free(flags->slowdown);
+    g_free(flags->prepare_slowdown);
+    g_free(flags->memory_growth);
+    g_free(flags->patience);
+}
+
+// A baseline that is not among the variants is timed too.
+static bool settle_variants(Selection *selection, const char *name, Benchmark *model, GError **error) {
+    const char *against = model->criteria.against;
+    model->baseline = name != NULL ? roster_find(selection->roster, name, error) : NULL;
+    if ((name != NULL && model->baseline == NULL) ||
+        (against != NULL && roster_find_reference(selection->roster, against, error) == NULL)) {
+        return false;
+    }
+    selection_add_unnamed_guests(selection, model->baseline);
+    if (model->baseline != NULL && !g_ptr_array_find(selection->variants, model->baseline, NULL)) {
+        g_ptr_array_insert(selection->variants, 0, (Variant *)model->baseline);
+    }
+    return true;
+}
+
+static bool parse_limits(const BenchFlags *flags, const Selection *selection, Limits *limits, GError **error) {
+    *limits = (Limits){NAN, NAN, NAN};
+    if (!gate_parse_limit("--max-slowdown", flags->slowdown, &limits->slowdown, error) ||
+        !gate_parse_limit("--max-prepare-slowdown", flags->prepare_slowdown, &limits->prepare_slowdown, error) ||
+        !gate_parse_limit("--max-memory-growth", flags->memory_growth, &limits->memory_growth, error)) {
+        return false;
+    }
+    if (!gate_has_limits(limits)) {
+        return (!flags->must_decide && flags->patience == NULL) ||
+               FAIL(error, "--must-decide and --patience go with a limit, such as --max-slowdown 5");
+    }
+    return selection->variants->len > 1 ||
+           FAIL(error, "a limit such as --max-slowdown needs two variants to compare: add --baseline V");
+}
+
+static GArray *plan_benchmarks(Benchmark model) {
+    const Selection *selection = model.selection;
+    GArray *benchmarks = g_array_new(FALSE, FALSE, sizeof(Benchmark));
+    model.comparisons = (size_t)selection->jobs->len * selection->threads->len * (selection->variants->len - 1);
+    for (guint i = 0; i < selection->jobs->len; i++) {
+        const Job *job = selection->jobs->pdata[i];
+        // Exhibits are about an input, so its first scale has them.
+        model.studied = (job->generated == NULL || job->generated->studied) &&
+                        (model.job == NULL || !g_str_equal(model.job->name, job->name));
+        model.job = job;
+        g_array_append_val(benchmarks, model);
+    }
+    return benchmarks;
+}
+
+bool bench_open(Campaign *campaign, Selection *selection, const BenchFlags *flags, char *const *argv, GError **error) {
+    const bool quick = flags->campaign.quick;
+    Benchmark model = {selection, .limits = &campaign->limits, .instructions = flags->instructions,
+                       .cold = flags->cold};
+    if (!criteria_parse(&flags->criteria, &model.criteria, error) ||
+        !settle_variants(selection, flags->baseline, &model, error) ||
+        !parse_limits(flags, selection, &campaign->limits, error) ||
+        !word_to_number("--patience", flags->patience, 0.001, 1e7, &model.patience, error)) {
+        return false;
+    }
+    if (flags->campaign.folder == NULL) {
+        return FAIL(error, "%s needs a folder for its results: -o DIR", argv[0]);
+    }
+    if (selection->jobs->len == 0 && selection->problem->suite != NULL) {
+        jobs_add_suite(selection->jobs, selection->problem, quick ? EFFORT_QUICK : EFFORT_NORMAL, selection->scales);
+    }
+    if (selection->jobs->len == 0) {
+        return FAIL(error, "%s needs an input to be timed on", selection->problem->name);
+    }
+    default_thread_counts(selection, false);
+    campaign->flags = &flags->campaign;
+    campaign->pace = quick ? &quick_pace : &thorough_pace;
+    campaign->benchmarks = plan_benchmarks(model);
+    return campaign_open(campaign, argv, error);
+}
+
+ExitCode bench_run(Campaign *campaign, const BenchFlags *flags, GError **error) {
+    if (!campaign_run(campaign, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    const GateOutcome outcome =
+        campaign->results->cases->len > 0 ? gate_judge_run(campaign->results, lines) : GATE_NONE;
+    const bool passed = campaign_all_passed(campaign);
+    const ExitCode gated = gate_exit(outcome, lines, flags->must_decide || !passed);
+    return passed ? gated : EXIT_VARIANT_FAILED;
+}
