@@ -106,8 +106,8 @@ static bool flush_results(GError **error) {
 }
 
 int main(int argc, char **argv) {
-    if (argc == 5 && g_str_equal(argv[1], WORKER_FLAG)) {
-        return worker_serve(find_problem(argv[2], NULL), argv + 2);
+    if (argc == 6 && g_str_equal(argv[1], WORKER_FLAG)) {
+        return worker_serve(find_problem_of_worker(argv[2], argv[5]), argv + 2);
     }
     topology_restore_mask();
     process_guard_descendants();

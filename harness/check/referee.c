@@ -192,6 +192,7 @@ Consultation referee_consult(Referee *referee, const Variant *reference, const V
     return (Consultation){.comparison = {.workload = referee->workload,
                                          .variant_name = variant->name,
                                          .reference_name = reference->name,
+                                         .contract = reference->contract,
                                          .reference = judge->answers,
                                          .exact = exact->answers},
                           .count = MIN(answers_count(judge->answers), answers_count(exact->answers)),

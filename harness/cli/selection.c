@@ -120,7 +120,7 @@ static GStrv parse_flags(Selection *selection, Flags *flags, const Command *comm
     add_entries(all, own_flags);
     add_entries(all, shared);
     flags->of_problems = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, flag_value_free);
-    for (const Problem *const *problem = problems; *problem != NULL; problem++) {
+    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
         add_problem_flags(all, *problem, flags->of_problems);
     }
     return cli_parse(command, (const GOptionEntry *)(void *)all->data, argc, argv, least, most, error);
@@ -186,6 +186,10 @@ static bool choose_variants(Selection *selection, GStrv named, GError **error) {
     selection->roster = roster_new(selection->problem, &selection->guests, error);
     if (selection->roster == NULL) {
         return false;
+    }
+    if (selection->roster->len == 0) {
+        return FAIL(error, "%s has no variants yet: bring them with --plugin or --command; see isobench new",
+                    selection->problem->name);
     }
     g_auto(GStrv) names = split_list(named);
     for (char **name = names; *name != NULL; name++) {

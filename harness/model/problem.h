@@ -1,5 +1,6 @@
 // What the harness needs to know of a problem. Checking, shrinking, measuring and reporting go through this alone.
-// Members are required unless they say otherwise. Returned strings are for g_free.
+// Only `name`, `summary` and `adversarial` are required: defaults.h fills in the rest, for a function from bytes to
+// bytes. Members that say "optional" may stay NULL. Returned strings are for g_free.
 #ifndef HARNESS_MODEL_PROBLEM_H
 #define HARNESS_MODEL_PROBLEM_H
 
@@ -7,10 +8,12 @@
 #include "datasets/common/random.h"
 #include "harness/model/verdict.h"
 #include "harness/model/workload.h"
+#include "isobench/function.h"
 #include "isobench/variant.h"
 
 #include <stdio.h>
 
+typedef struct Arena Arena;
 typedef struct Study Study;
 
 // In place of a reference's name: the first variant that claims the contract.
@@ -40,13 +43,21 @@ typedef struct Prepared {
     void *state;
 } Prepared;
 
+// What variants are called with.
+typedef struct Arguments {
+    const void *input;
+    const char *queries;
+    size_t query_size, query_count;
+} Arguments;
+
 // Two sets of answers to one workload.
 typedef struct Comparison {
     const Workload *workload;
     const char *variant_name, *reference_name;
     const Answers *answers; // NULL if the variant gave none, as after a crash
     const Answers *reference;
-    const Answers *exact; // only with Problem.judge_needs_exact
+    const Answers *exact;     // only with Problem.judge_needs_exact
+    const Contract *contract; // that the reference claims; may be NULL
 } Comparison;
 
 // One way to simplify a failing workload, which by then has as few queries as it can. The shrinker applies it to
@@ -113,6 +124,9 @@ struct Problem {
     const char *answer_noun; // what a tally counts, in the plural: "answers", "pixels"
     const char *error_unit;  // of a tally's errors: "pixels", "in cost"
 
+    const char *library; // the plug-in that defines the problem; NULL for a built-in one
+    void *definition;    // the adapter's own
+
     bool scaled; // an input is taken at a scale
     // One query uses all threads by itself, and fills the whole capacity of its answer.
     bool query_uses_team;
@@ -156,13 +170,17 @@ struct Problem {
     // variants take as input.
     size_t (*pack)(const void *input, Block blocks[MAX_BLOCKS]);
     void *(*unpack)(const Block *blocks);
-    // Whether a plug-in has filled in the functions that `answer` calls.
+    // Optional: replaces the view and the queries by what they are a record of. `library` holds the variant.
+    bool (*redraw)(const Problem *problem, const char *library, Arena *arena, Arguments *arguments, GError **error);
+    // Optional: does what the adapter asks of the user's own code through service.h.
+    void (*serve)(const Problem *problem, const Block *blocks, GByteArray *reply);
+    // Optional: whether a plug-in has filled in the functions that `answer` calls. Without it, they are an iso_solver.
     bool (*calls_are_complete)(const void *calls);
-    // The most bytes that an answer to this query can take.
+    // Optional: the most bytes that an answer to this query can take. Without it, the output grows.
     size_t (*answer_capacity)(const void *view, const void *query);
-    // Asks the variant. This is what gets timed, so it does little else. `answer` is aligned to 64 bytes and holds
-    // leftovers, or 0xA5 in every byte at first. *size must not exceed the capacity, whatever the variant says.
-    iso_status (*answer)(const Prepared *prepared, void *scratch, const void *query, void *answer, size_t *size);
+    // Asks the variant. This is what gets timed, so it does little else. The output is empty, and its memory holds
+    // leftovers, or 0xA5 in every byte at first.
+    iso_status (*answer)(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
 
     // Answers, as `solve` prints them and as a command's output is read. Any bytes may come from a faulty variant.
     bool (*write_answers)(const Workload *workload, const Answers *answers, FILE *stream, GError **error);

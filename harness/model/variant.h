@@ -8,8 +8,15 @@ typedef enum Origin {
     ORIGIN_BUILT_IN,
     ORIGIN_PEER,
     ORIGIN_PLUGIN,
-    ORIGIN_COMMAND, // its times are whole-process times
+    ORIGIN_COMMAND,
 } Origin;
+
+// Where a variant's times come from. Only the first kind has single queries' times, probes and counted memory.
+typedef enum Timing {
+    TIMING_CALLS,
+    TIMING_PROCESS, // a whole process, with its start, its reading and its preparation
+    TIMING_OWN,     // as the variant reports them
+} Timing;
 
 // One build of a plug-in. It lasts until the program ends.
 typedef struct Plugin {
@@ -27,6 +34,7 @@ typedef struct Variant {
     char *summary;
     const Contract *contract;
     Origin origin;
+    Timing timing;
     bool updates;         // it has an update function
     char *source;         // the absolute path of a plug-in or peer, or a command line; NULL if built in
     const Plugin *plugin; // NULL for a built-in variant or a command

@@ -45,7 +45,7 @@ typedef struct Block {
 } Block;
 
 enum {
-    MAX_BLOCKS = 12
+    MAX_BLOCKS = 14
 };
 
 // The input's blocks and, as the last one, the queries. Returns their number.

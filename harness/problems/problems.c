@@ -1,24 +1,98 @@
 #include "harness/problems/problems.h"
 
+#include "harness/model/defaults.h"
+#include "harness/problems/drawn/drawn.h"
 #include "harness/system/words.h"
+#include "harness/worker/build.h"
+#include "harness/worker/service.h"
 
-extern const Problem walkable_problem;
-extern const Problem raster_problem;
-extern const Problem snap_problem;
-extern const Problem route_problem;
+extern const Problem walkable_problem, raster_problem, snap_problem, route_problem, function_problem;
 
-const Problem *const problems[] = {&walkable_problem, &raster_problem, &snap_problem, &route_problem, NULL};
+static const Problem *const plain[] = {&walkable_problem, &raster_problem, &snap_problem, &route_problem};
+
+// Those that are written on the public interface, as a user's are.
+static const iso_problem *const drawn[] = {NULL};
+
+const Problem *find_plain_problem(const char *name) {
+    static Problem function;
+    if (function.name == NULL) {
+        function = function_problem;
+        problem_add_defaults(&function);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {
+        if (g_ascii_strcasecmp(plain[i]->name, name) == 0) {
+            return plain[i];
+        }
+    }
+    return g_ascii_strcasecmp(function.name, name) == 0 ? &function : NULL;
+}
+
+const Problem *const *suite_problems(void) {
+    static const Problem *all[G_N_ELEMENTS(plain) + G_N_ELEMENTS(drawn)];
+    if (all[0] == NULL) {
+        memcpy(all, plain, sizeof plain);
+        for (size_t i = 0; drawn[i] != NULL; i++) {
+            Definition *definition = definition_new(drawn[i]->name, NULL, true);
+            g_autoptr(GError) error = NULL;
+            if (!definition_complete(definition, &error)) {
+                drawn_give_up(error);
+            }
+            all[G_N_ELEMENTS(plain) + i] = &definition->problem;
+        }
+    }
+    return all;
+}
+
+// `others` only makes the error complete.
+static const Problem *find_built_in(const char *name, const GPtrArray *others, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
+        if (g_ascii_strcasecmp((*problem)->name, name) == 0) {
+            return *problem;
+        }
+        g_ptr_array_add(names, (char *)(*problem)->name);
+    }
+    g_ptr_array_add(names, (char *)function_problem.name);
+    if (others != NULL) {
+        g_ptr_array_extend(names, (GPtrArray *)others, NULL, NULL);
+    }
+    g_ptr_array_add(names, NULL);
+    size_t index = 0;
+    return word_to_choice("problem", name, (const char *const *)names->pdata, &index, error) ? find_plain_problem(name)
+                                                                                             : NULL;
+}
 
 const Problem *find_problem(const char *name, GError **error) {
-    const char *names[G_N_ELEMENTS(problems)] = {NULL};
-    for (size_t i = 0; problems[i] != NULL; i++) {
-        names[i] = problems[i]->name;
-    }
-    size_t index = 0;
-    return word_to_choice("problem", name, names, &index, error) ? problems[index] : NULL;
+    return find_built_in(name, NULL, error);
+}
+
+const Problem *find_problem_of_worker(const char *name, const char *library) {
+    const Problem *problem = find_plain_problem(name);
+    return problem != NULL ? problem : &definition_new(name, *library != '\0' ? library : NULL, true)->problem;
 }
 
 const Problem *open_problem(const char *name, const Guests *guests, GError **error) {
-    (void)guests;
-    return find_problem(name, error);
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    const bool may_be_theirs = guests->plugins != NULL && find_plain_problem(name) == NULL;
+    for (guint i = may_be_theirs ? g_strv_length(guests->plugins) : 0; i-- > 0;) {
+        const char *path = plugin_file(guests->plugins[i]);
+        const Plugin *plugin = plugin_build(path, guests, error);
+        if (plugin == NULL) {
+            return NULL;
+        }
+        g_auto(GStrv) names = service_list(REQUEST_PROBLEMS, &function_problem, plugin->library, error);
+        if (names == NULL) {
+            g_prefix_error(error, "%s: ", path);
+            return NULL;
+        }
+        for (char **own = names; *own != NULL; own++) {
+            if (g_ascii_strcasecmp(*own, name) == 0) {
+                Definition *definition = definition_new(*own, plugin->library, false);
+                definition->source = g_intern_string(path);
+                return definition_complete(definition, error) ? &definition->problem : NULL;
+            }
+            g_ptr_array_add(others, g_strdup(*own));
+        }
+    }
+    return find_built_in(name, others, error);
 }

@@ -1,15 +1,22 @@
-// The problems that the program knows.
+// The problems that the program knows, and those that plug-ins bring. All last until the program ends.
 #ifndef HARNESS_PROBLEMS_PROBLEMS_H
 #define HARNESS_PROBLEMS_PROBLEMS_H
 
 #include "harness/model/variant.h"
 
-// The built-in ones. Ends with NULL.
-extern const Problem *const problems[];
+// The built-in ones that have variants of their own, which is all but `function`. Ends with NULL.
+const Problem *const *suite_problems(void);
 
 // A built-in one. On failure, the error lists the right names.
 const Problem *find_problem(const char *name, GError **error);
 
+// A built-in one that is not written on isobench/problem.h, or NULL.
+const Problem *find_plain_problem(const char *name);
+
+// What a worker needs of a problem. `library` defines it, or is empty.
+const Problem *find_problem_of_worker(const char *name, const char *library);
+
+// Where several plug-ins define the problem, as two revisions of one do, the last one counts.
 ProblemFinder open_problem;
 
 #endif

@@ -36,7 +36,14 @@ bool channel_open(Channel *channel, const Problem *problem, const char *variant,
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0 || pipe2(chatter, O_CLOEXEC) != 0) {
         return fault_set(&channel->fault, FAULT_HARNESS, "cannot start a worker: %s", g_strerror(errno));
     }
-    const char *const argv[] = {"/proc/self/exe", "isobench", WORKER_FLAG, problem->name, variant, plugin, NULL};
+    const char *const argv[] = {"/proc/self/exe",
+                                "isobench",
+                                WORKER_FLAG,
+                                problem->name,
+                                variant,
+                                plugin,
+                                problem->library != NULL ? problem->library : "",
+                                NULL};
     g_auto(GStrv) environment = worker_environment(channel->purpose);
     g_autoptr(GError) error = NULL;
     channel->process = process_start(argv, (const char *const *)environment, sockets[1], chatter[1], &error);
@@ -188,7 +195,9 @@ bool channel_ask(Channel *channel, const Request *request, const Block *blocks, 
     if ((unsigned)reply->fault.kind >= FAULT_KINDS) {
         return channel_abandon(channel, FAULT_STRAY_ACCESS, "overwrote memory that is not its own");
     }
-    return reply->fault.kind == FAULT_NONE || channel_abandon(channel, reply->fault.kind, reply->fault.detail);
+    channel->fault = reply->fault;
+    return fault_ends_worker(reply->fault.kind) ? channel_abandon(channel, reply->fault.kind, reply->fault.detail)
+                                                : reply->fault.kind == FAULT_NONE;
 }
 
 // Idle OpenMP threads spin for a while, and would take a core from the next variant's round.

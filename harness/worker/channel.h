@@ -1,5 +1,5 @@
 // The supervising process's end of a worker process: requests and replies with a deadline. Every failure sets the
-// fault and ends the process.
+// fault, and all but a rejection end the process.
 #ifndef HARNESS_WORKER_CHANNEL_H
 #define HARNESS_WORKER_CHANNEL_H
 

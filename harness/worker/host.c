@@ -9,10 +9,9 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
-#define MARGIN ((size_t)FENCE_ALIGNMENT)
-
-void host_init(Host *host, const Problem *problem, const iso_variant *variant) {
-    *host = (Host){.problem = problem, .context = iso_default_context(), .footprint = {-1, -1, -1, -1, 0}};
+void host_init(Host *host, const Problem *problem, const char *library, const iso_variant *variant) {
+    *host = (Host){
+        .problem = problem, .library = library, .context = iso_default_context(), .footprint = {-1, -1, -1, -1, 0}};
     host->prepared = (Prepared){.variant = variant, .context = &host->context};
 }
 
@@ -20,9 +19,9 @@ bool host_accept(Host *host, iso_status status) {
     return status == ISO_OK || fault_set(&host->fault, FAULT_GAVE_UP, "gave up: %s", iso_status_text(status));
 }
 
-static bool open_fence(Host *host, Fence *fence, size_t size, const char *purpose) {
-    return fence_open(fence, size) || fault_set(&host->fault, FAULT_HARNESS, "out of memory: %s is needed for %s",
-                                                format_bytes((double)size).text, purpose);
+static bool lack_memory(Host *host, size_t size, const char *purpose) {
+    return fault_set(&host->fault, FAULT_HARNESS, "out of memory: %s is needed for %s", format_bytes((double)size).text,
+                     purpose);
 }
 
 static void release_state(Host *host) {
@@ -44,7 +43,7 @@ static void close_lanes(Host *host) {
         fence_close(&host->lanes[i].buffer);
     }
     host->lane_count = 0;
-    g_clear_pointer(&host->lanes, g_free);
+    g_clear_pointer(&host->lanes, g_aligned_free);
 }
 
 void host_clear(Host *host) {
@@ -54,6 +53,7 @@ void host_clear(Host *host) {
         fence_close(&host->blocks[i]);
     }
     host->block_count = 0;
+    arena_clear(&host->arena);
     host->input_revoked = false;
     g_clear_pointer(&host->view, g_free);
 }
@@ -61,24 +61,30 @@ void host_clear(Host *host) {
 bool host_open_input(Host *host, const uint64_t *sizes, size_t count) {
     host_clear(host);
     for (; host->block_count < count; host->block_count++) {
-        if (!open_fence(host, &host->blocks[host->block_count], sizes[host->block_count], "the input")) {
-            return false;
+        if (!fence_open(&host->blocks[host->block_count], sizes[host->block_count])) {
+            return lack_memory(host, sizes[host->block_count], "the input");
         }
     }
     return true;
 }
 
-void host_seal_input(Host *host) {
+bool host_seal_input(Host *host) {
+    const Problem *problem = host->problem;
     Block blocks[MAX_BLOCKS + 1];
     for (size_t i = 0; i < host->block_count; i++) {
         fence_protect(&host->blocks[i], PROT_READ);
         blocks[i] = (Block){host->blocks[i].bytes, host->blocks[i].size};
     }
     const Fence *queries = &host->blocks[host->block_count - 1];
-    host->queries = queries->bytes;
-    host->query_count = queries->size / host->problem->query_size;
-    host->view = host->problem->unpack(blocks);
-    host->prepared.view = host->view;
+    host->view = problem->unpack(blocks);
+    host->arguments = (Arguments){host->view, queries->bytes, problem->query_size, queries->size / problem->query_size};
+    g_autoptr(GError) error = NULL;
+    if (problem->redraw != NULL && !problem->redraw(problem, host->library, &host->arena, &host->arguments, &error)) {
+        return fault_set(&host->fault, FAULT_HARNESS, "%s", error->message);
+    }
+    arena_seal(&host->arena);
+    host->prepared.view = host->arguments.input;
+    return true;
 }
 
 static void protect_input(const Host *host, int protection) {
@@ -94,26 +100,26 @@ static void revoke_input(Host *host, bool revoked) {
     host->input_revoked = revoked;
 }
 
-// The buffers are touched here, so that no query pays for their page faults.
+static size_t capacity_for(const Host *host, const void *query) {
+    return host->problem->answer_capacity != NULL ? host->problem->answer_capacity(host->view, query) : 0;
+}
+
 static bool open_lanes(Host *host, int32_t count) {
     if (count == host->lane_count) {
         return true;
     }
     close_lanes(host);
     size_t capacity = 0;
-    for (size_t i = 0; i < host->query_count; i++) {
-        const size_t needed = host->problem->answer_capacity(host->view, host_query(host, i));
+    for (size_t i = 0; i < host->arguments.query_count; i++) {
+        const size_t needed = capacity_for(host, host_query(host, i));
         capacity = MAX(capacity, needed);
     }
-    host->lanes = g_new0(Lane, (size_t)count);
+    host->lanes = g_aligned_alloc((size_t)count, sizeof(Lane), _Alignof(Lane));
     for (; host->lane_count < count; host->lane_count++) {
-        Lane *lane = &host->lanes[host->lane_count];
-        if (!open_fence(host, &lane->buffer, capacity + 2 * MARGIN, "an answer")) {
+        if (!lane_open(&host->lanes[host->lane_count], capacity)) {
             close_lanes(host);
-            return false;
+            return lack_memory(host, capacity, "an answer");
         }
-        memset(lane->buffer.bytes, POISON, lane->buffer.size);
-        lane->answer = lane->buffer.bytes + MARGIN;
     }
     return true;
 }
@@ -122,8 +128,8 @@ static void make_state(void *data) {
     Host *host = data;
     if (host->fault.kind == FAULT_NONE) {
         host->prepared.state = NULL;
-        host->has_state =
-            host_accept(host, host->prepared.variant->prepare(host->view, &host->context, &host->prepared.state));
+        host->has_state = host_accept(
+            host, host->prepared.variant->prepare(host->prepared.view, &host->context, &host->prepared.state));
     }
 }
 
@@ -182,7 +188,7 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
         return false;
     }
     heap_reset();
-    host->prepared.state = host->view;
+    host->prepared.state = (void *)host->prepared.view;
     *nanoseconds = host->prepared.variant->prepare != NULL ? prepare_state(host, iterations) : 0;
     host->footprint.kept = heap_live_bytes();
     heap_count(host->counts_memory);
@@ -193,34 +199,29 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
     return ready;
 }
 
-static bool is_poisoned(const char *margin) {
-    return (unsigned char)margin[0] == POISON && memcmp(margin, margin + 1, MARGIN - 1) == 0;
-}
-
 typedef struct Errand {
     Host *host;
     AnswerTaker take;
     void *user;
     _Atomic iso_status failure;
-    atomic_bool overran;
+    atomic_bool overran, rejected;
 } Errand;
 
-static void answer_one(Errand *errand, const Lane *lane, size_t index) {
+static void answer_one(Errand *errand, Lane *lane, size_t index) {
     const Host *host = errand->host;
     const void *query = host_query(host, index);
-    const size_t capacity = host->problem->answer_capacity(host->view, query);
-    // A rendering must write every element; other answers fill little of their buffer.
-    const size_t poisoned_from = host->problem->query_uses_team ? 0 : capacity;
-    memset(lane->answer + poisoned_from, POISON, capacity - poisoned_from + MARGIN);
-    size_t size = 0;
-    const iso_status status = host->problem->answer(&host->prepared, lane->scratch, query, lane->answer, &size);
-    if (status != ISO_OK) {
-        errand->failure = status;
-    } else if (!is_poisoned(lane->answer - MARGIN) || !is_poisoned(lane->answer + capacity)) {
+    // A rendering must write every element; other answers fill little of their capacity.
+    lane_watch(lane, capacity_for(host, query), host->problem->query_uses_team);
+    const iso_status status = host_call(host, lane, query);
+    if (!lane_stayed_inside(lane)) {
         errand->overran = true;
+    } else if (status != ISO_OK) {
+        errand->failure = status;
+    } else if (lane->output.rejected) {
+        errand->rejected = true;
     } else {
         heap_overlook(true);
-        errand->take(index, (Answer){lane->answer, size}, errand->user);
+        errand->take(index, (Answer){lane->output.data, lane->output.size}, errand->user);
         heap_overlook(false);
     }
 }
@@ -254,8 +255,8 @@ static void apply_update(Errand *errand, size_t index) {
             make_scratch(host);
         }
     }
-    const size_t size = host->problem->answer_capacity(host->view, update);
-    errand->take(index, (Answer){memset(host->lanes->answer, 0, size), size}, errand->user);
+    const size_t size = capacity_for(host, update);
+    errand->take(index, (Answer){memset(host->lanes->output.data, 0, size), size}, errand->user);
 }
 
 bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void *user) {
@@ -281,12 +282,14 @@ bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void 
     if (errand.overran) {
         return fault_set(&host->fault, FAULT_STRAY_ACCESS, "wrote outside the buffer for its answer");
     }
-    return host->fault.kind == FAULT_NONE && host_accept(host, errand.failure);
+    return host->fault.kind == FAULT_NONE && host_accept(host, errand.failure) &&
+           (!errand.rejected || fault_set(&host->fault, FAULT_REJECTED, "rejected the input"));
 }
 
 FaultKind host_explain_access(const Host *host, const void *address, const char **detail) {
-    for (size_t i = 0; i < host->block_count; i++) {
-        const FenceSide side = fence_locate(&host->blocks[i], address);
+    for (size_t i = 0; i <= host->block_count; i++) {
+        const FenceSide side =
+            i < host->block_count ? fence_locate(&host->blocks[i], address) : arena_locate(&host->arena, address);
         if (side == FENCE_BESIDE) {
             *detail = "read or wrote outside its input";
             return FAULT_STRAY_ACCESS;

@@ -2,19 +2,13 @@
 #ifndef HARNESS_WORKER_HOST_H
 #define HARNESS_WORKER_HOST_H
 
-#include "harness/worker/fence.h"
+#include "harness/worker/arena.h"
+#include "harness/worker/lane.h"
 #include "harness/worker/protocol.h"
-
-// What one thread of a batch has to itself.
-typedef struct Lane {
-    void *scratch;
-    bool has_scratch;
-    Fence buffer;
-    char *answer; // inside the buffer, after a poisoned margin
-} Lane;
 
 typedef struct Host {
     const Problem *problem;
+    const char *library; // of the variant; NULL if it is built in
     Prepared prepared;
     iso_context context;
     bool pinned, has_state, input_revoked;
@@ -22,20 +16,20 @@ typedef struct Host {
     Fence blocks[MAX_BLOCKS + 1]; // the last one holds the queries
     size_t block_count;
     void *view;
-    const char *queries;
-    size_t query_count;
+    Arena arena;
+    Arguments arguments;
     Lane *lanes;
     int32_t lane_count;
     Footprint footprint;
     Fault fault; // why the last call failed
 } Host;
 
-void host_init(Host *host, const Problem *problem, const iso_variant *variant);
+void host_init(Host *host, const Problem *problem, const char *library, const iso_variant *variant);
 void host_clear(Host *host);
 
 // Drops the earlier input and makes room for another. Fill `blocks`, then seal them.
 bool host_open_input(Host *host, const uint64_t *sizes, size_t count);
-void host_seal_input(Host *host);
+bool host_seal_input(Host *host);
 
 // Replaces the state. With iterations above 0, it prepares so many times and gives the time of one; with 0, it counts
 // memory from here on.
@@ -52,7 +46,13 @@ FaultKind host_explain_access(const Host *host, const void *address, const char 
 bool host_accept(Host *host, iso_status status);
 
 static inline const void *host_query(const Host *host, size_t index) {
-    return host->queries + index * host->problem->query_size;
+    return host->arguments.queries + index * host->arguments.query_size;
+}
+
+// The one place where a variant is asked. The answer is the lane's output.
+static inline iso_status host_call(const Host *host, Lane *lane, const void *query) {
+    lane->output.size = 0;
+    return host->problem->answer(&host->prepared, lane->scratch, query, &lane->output);
 }
 
 #endif

@@ -5,10 +5,7 @@
 
 static void keep_answer(size_t query, Answer answer, void *answers) {
     (void)query;
-    void *copy = answers_extend(answers, answer.size, NULL);
-    if (copy != NULL) {
-        memcpy(copy, answer.bytes, answer.size);
-    }
+    answers_append(answers, answer, NULL);
 }
 
 static bool load(Host *host, const Workload *workload) {
@@ -26,8 +23,7 @@ static bool load(Host *host, const Workload *workload) {
             memcpy(host->blocks[i].bytes, blocks[i].bytes, blocks[i].size);
         }
     }
-    host_seal_input(host);
-    return true;
+    return host_seal_input(host);
 }
 
 Answers *answer_in_process(const Variant *variant, const Workload *workload, int32_t threads, Fault *fault) {
@@ -39,7 +35,7 @@ Answers *answer_in_process(const Variant *variant, const Workload *workload, int
         return NULL;
     }
     Host host;
-    host_init(&host, variant->problem, code);
+    host_init(&host, variant->problem, library, code);
     g_autoptr(Answers) answers = answers_new();
     double untimed = 0;
     bool answered = load(&host, workload) && host_prepare(&host, threads, false, 0, &untimed);

@@ -6,7 +6,8 @@
 #include "harness/model/problem.h"
 #include "harness/system/process.h"
 
-// A worker is started as: isobench WORKER_FLAG PROBLEM VARIANT PLUGIN, where the last two may be empty.
+// A worker is started as: isobench WORKER_FLAG PROBLEM VARIANT PLUGIN LIBRARY, where the last three may be empty.
+// LIBRARY defines the problem.
 #define WORKER_FLAG "--worker"
 #define REPLY_MARK UINT64_C(0x68636e65626f7369)
 
@@ -17,6 +18,8 @@ enum {
 
 typedef enum RequestKind {
     REQUEST_DESCRIBE, // -> the fields of each of the plug-in's variants, each terminated
+    REQUEST_PROBLEMS, // -> the name of each problem that the plug-in defines, likewise
+    REQUEST_SERVE,    // with `count` blocks -> what Problem.serve replies
     REQUEST_LOAD,     // with `count` blocks, of which the last holds the queries
     REQUEST_PREPARE,  // timed if `iterations` is above 0, else its memory is counted
     REQUEST_ANSWER,   // -> the size of each answer as uint64_t, then the answers
@@ -52,6 +55,11 @@ typedef struct QueryTime {
     double nanoseconds;
     double difficulty; // NAN if the problem has none
 } QueryTime;
+
+// Most of the random inputs of a parser are rejected, and a new process for each would be slow.
+static inline bool fault_ends_worker(FaultKind kind) {
+    return kind != FAULT_NONE && kind != FAULT_REJECTED;
+}
 
 // The main function of a worker; argv starts at PROBLEM.
 int worker_serve(const Problem *problem, char **argv);

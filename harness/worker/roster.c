@@ -4,7 +4,7 @@
 #include "harness/system/build_info.h"
 #include "harness/system/words.h"
 #include "harness/worker/build.h"
-#include "harness/worker/worker.h"
+#include "harness/worker/service.h"
 
 static void variant_free(void *data) {
     Variant *variant = data;
@@ -28,6 +28,7 @@ static bool add_variant(GPtrArray *roster, const Problem *problem, const iso_var
                          .summary = g_strdup(described->summary),
                          .contract = contract,
                          .origin = origin,
+                         .timing = origin == ORIGIN_COMMAND ? TIMING_PROCESS : TIMING_CALLS,
                          .updates = offers_updates(problem, described),
                          .source = g_strdup(source)};
     g_ptr_array_add(roster, variant);
@@ -48,7 +49,7 @@ static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *wo
         return false;
     }
     g_autofree char *label = path > word ? g_strndup(word, (size_t)(path - word) - 1) : NULL;
-    g_auto(GStrv) fields = worker_describe(problem, plugin->library, error);
+    g_auto(GStrv) fields = service_list(REQUEST_DESCRIBE, problem, plugin->library, error);
     bool added = fields != NULL;
     for (char **field = fields; added && *field != NULL; field += DESCRIPTION_FIELDS) {
         const iso_variant described = {.name = field[0], .contract = field[1], .summary = field[2]};

@@ -50,7 +50,7 @@ static void receive_bytes(void *bytes, size_t size) {
     }
 }
 
-// After a fault, nothing follows the reply, and the worker ends.
+// After a fault, nothing follows the reply.
 static bool send_reply(double nanoseconds, size_t size) {
     const bool fine = server.host.fault.kind == FAULT_NONE;
     const Reply reply = {REPLY_MARK, fine ? size : 0, nanoseconds, server.host.footprint, server.host.fault};
@@ -83,6 +83,40 @@ static void describe(const Request *request) {
     }
     send_reply(0, text->len);
     send_bytes(text->str, text->len);
+}
+
+static void name_problems(const Request *request) {
+    (void)request;
+    g_autoptr(GError) error = NULL;
+    const iso_entry *entry = NULL;
+    if (!plugin_entries(server.plugin, &entry, &error)) {
+        refuse(error);
+        return;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (; entry != NULL; entry = entry->next) {
+        if (entry->problem != NULL) {
+            g_string_append_c(g_string_append(text, entry->problem->name), '\0');
+        }
+    }
+    send_reply(0, text->len);
+    send_bytes(text->str, text->len);
+}
+
+static void serve_problem(const Request *request) {
+    Block blocks[MAX_BLOCKS + 1];
+    for (size_t i = 0; i < request->count; i++) {
+        void *bytes = g_aligned_alloc0(request->sizes[i] + 1, 1, FENCE_ALIGNMENT);
+        receive_bytes(bytes, request->sizes[i]);
+        blocks[i] = (Block){bytes, request->sizes[i]};
+    }
+    g_autoptr(GByteArray) reply = g_byte_array_new();
+    server.problem->serve(server.problem, blocks, reply);
+    send_reply(0, reply->len);
+    send_bytes(reply->data, reply->len);
+    for (size_t i = 0; i < request->count; i++) {
+        g_aligned_free((void *)blocks[i].bytes);
+    }
 }
 
 static void load(const Request *request) {
@@ -138,12 +172,10 @@ static void answer(const Request *request) {
         }
     }
     server.host.footprint.resident = server.host.pinned ? resident_peak_bytes() : -1;
-    if (!send_reply(0, count * sizeof *sizes)) {
-        return;
-    }
-    send_bytes(sizes, count * sizeof *sizes);
+    const bool fine = send_reply(0, count * sizeof *sizes);
+    send_bytes(sizes, fine ? count * sizeof *sizes : 0);
     for (size_t i = 0; i < count; i++) {
-        send_bytes(answers[i], sizes[i]);
+        send_bytes(answers[i], fine ? sizes[i] : 0);
         if (count > 1) {
             g_free((void *)answers[i]);
         }
@@ -180,10 +212,16 @@ static void serve_command(const Request *request) {
 
 int worker_serve(const Problem *problem, char **argv) {
     static void (*const handlers[])(const Request *request) = {
-        [REQUEST_DESCRIBE] = describe, [REQUEST_LOAD] = load,
-        [REQUEST_PREPARE] = prepare,   [REQUEST_ANSWER] = answer,
-        [REQUEST_TIME] = time_queries, [REQUEST_LATENCY] = time_latency,
-        [REQUEST_PROBE] = probe,       [REQUEST_COMMAND] = serve_command,
+        [REQUEST_DESCRIBE] = describe,
+        [REQUEST_LOAD] = load,
+        [REQUEST_PREPARE] = prepare,
+        [REQUEST_ANSWER] = answer,
+        [REQUEST_TIME] = time_queries,
+        [REQUEST_LATENCY] = time_latency,
+        [REQUEST_PROBE] = probe,
+        [REQUEST_COMMAND] = serve_command,
+        [REQUEST_PROBLEMS] = name_problems,
+        [REQUEST_SERVE] = serve_problem,
     };
     server = (Server){.problem = problem, .variant_name = argv[1], .plugin = argv[2]};
     server.requests = fdopen(WORKER_SOCKET, "r");
@@ -193,9 +231,10 @@ int worker_serve(const Problem *problem, char **argv) {
     }
     fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
     setvbuf(stdout, NULL, _IOLBF, 0); // keeps a variant's last words before a crash
-    host_init(&server.host, server.problem, NULL);
+    host_init(&server.host, server.problem, *server.plugin != '\0' ? server.plugin : NULL, NULL);
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = explain_access, .sa_flags = SA_SIGINFO}, NULL);
-    while (server.host.fault.kind == FAULT_NONE) {
+    while (!fault_ends_worker(server.host.fault.kind)) {
+        server.host.fault.kind = FAULT_NONE;
         Request request;
         receive_bytes(&request, sizeof request);
         handlers[request.kind](&request);

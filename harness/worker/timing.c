@@ -21,13 +21,11 @@ typedef struct Batch {
     _Atomic iso_status failure;
 } Batch;
 
-static void run_queries(Batch *batch, const Lane *lane, size_t first, size_t end) {
+static void run_queries(Batch *batch, Lane *lane, size_t first, size_t end) {
     const Host *host = batch->host;
-    const Problem *problem = host->problem;
     const char *query = host_query(host, first);
-    for (size_t index = first; index < end; index++, query += problem->query_size) {
-        size_t size = 0;
-        const iso_status status = problem->answer(&host->prepared, lane->scratch, query, lane->answer, &size);
+    for (size_t index = first; index < end; index++, query += host->arguments.query_size) {
+        const iso_status status = host_call(host, lane, query);
         if (G_UNLIKELY(status != ISO_OK)) {
             batch->failure = status;
         }
@@ -52,8 +50,8 @@ static void run_batch(void *data) {
 bool time_batch(Host *host, const Request *request, double *nanoseconds) {
     // Other variants have had the caches since the last round. Warm up on the queries before the batch, or else on the
     // last ones, so that the batch's own stay unseen where there are enough.
-    const size_t warm_up = MIN(request->warm_up, host->query_count);
-    const size_t warm_up_end = request->first >= warm_up ? request->first : host->query_count;
+    const size_t warm_up = MIN(request->warm_up, host->arguments.query_count);
+    const size_t warm_up_end = request->first >= warm_up ? request->first : host->arguments.query_count;
     Batch batch = {.host = host, .first = warm_up_end - warm_up, .count = warm_up};
     run_batch(&batch);
     batch.first = request->first;
@@ -75,20 +73,19 @@ static double clock_overhead(void) {
 // The least of a few passes over all the queries: a slow query is slow each time, an interrupt comes once.
 bool time_each_query(Host *host, size_t count, QueryTime *times) {
     const Problem *problem = host->problem;
-    const Lane *lane = host->lanes;
+    Lane *lane = host->lanes;
     const double overhead = clock_overhead();
     for (int pass = 0; pass < LATENCY_PASSES; pass++) {
         for (size_t index = 0; index < count; index++) {
             const void *query = host_query(host, index);
-            size_t size = 0;
             const int64_t start = clock_nanoseconds();
-            const iso_status status = problem->answer(&host->prepared, lane->scratch, query, lane->answer, &size);
+            const iso_status status = host_call(host, lane, query);
             const double elapsed = fmax((double)(clock_nanoseconds() - start) - overhead, 1);
             if (!host_accept(host, status)) {
                 return false;
             }
             if (pass == 0) {
-                const Answer answer = {lane->answer, size};
+                const Answer answer = {lane->output.data, lane->output.size};
                 times[index] = (QueryTime){elapsed, problem->difficulty ? problem->difficulty(query, answer) : NAN};
             }
             times[index].nanoseconds = fmin(times[index].nanoseconds, elapsed);

@@ -80,7 +80,9 @@ static void weigh(const Workload *workload, size_t *input_bytes, size_t *answer_
         *input_bytes += blocks[i].size;
     }
     g_autofree void *view = problem->unpack(blocks);
-    *answer_capacity = workload->queries.count > 0 ? problem->answer_capacity(view, workload_query(workload, 0)) : 0;
+    *answer_capacity = workload->queries.count > 0 && problem->answer_capacity != NULL
+                           ? problem->answer_capacity(view, workload_query(workload, 0))
+                           : 0;
 }
 
 double default_timeout(const Workload *workload) {
@@ -281,26 +283,4 @@ bool worker_time_probe(Worker *worker, size_t probe, double *nanoseconds) {
     const bool timed = ask(worker, (Request){.kind = REQUEST_PROBE, .first = probe}, NULL, 0, &reply);
     *nanoseconds = reply.nanoseconds;
     return timed;
-}
-
-GStrv worker_describe(const Problem *problem, const char *plugin, GError **error) {
-    Channel channel = {.purpose = PURPOSE_CHECK, .timeout = LEAST_TIMEOUT};
-    Reply reply;
-    g_autofree char *text = NULL;
-    if (channel_open(&channel, problem, "", plugin) &&
-        channel_ask(&channel, &(Request){.kind = REQUEST_DESCRIBE}, NULL, 0, &reply)) {
-        text = g_malloc0(reply.size + 1);
-        channel_receive(&channel, text, reply.size);
-    }
-    channel_close(&channel);
-    if (text == NULL || channel.fault.kind != FAULT_NONE) {
-        set_error(error, "%s%s", channel.fault.kind == FAULT_HARNESS ? "" : "while being loaded, it ",
-                  channel.fault.detail);
-        return NULL;
-    }
-    g_autoptr(GStrvBuilder) fields = g_strv_builder_new();
-    for (size_t at = 0; at < reply.size; at += strlen(text + at) + 1) {
-        g_strv_builder_add(fields, text + at);
-    }
-    return g_strv_builder_end(fields);
 }

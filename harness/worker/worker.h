@@ -51,7 +51,4 @@ bool worker_time_queries(Worker *worker, size_t warm_up, Sample *sample);
 bool worker_time_each_query(Worker *worker, size_t count, QueryTime *times);
 bool worker_time_probe(Worker *worker, size_t probe, double *nanoseconds);
 
-// DESCRIPTION_FIELDS strings for each of the plug-in's variants of this problem. Errors leave out the path.
-GStrv worker_describe(const Problem *problem, const char *plugin, GError **error);
-
 #endif

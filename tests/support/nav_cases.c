@@ -31,9 +31,9 @@ Answers *nav_answers(const iso_variant *variant, const Workload *workload, const
     Answers *answers = answers_new();
     g_autofree void *answer = g_malloc(workload->problem->answer_capacity(prepared.view, NULL));
     for (size_t query = 0; query < workload->queries.count; query++) {
-        size_t size = 0;
-        workload->problem->answer(&prepared, scratch, workload_query(workload, query), answer, &size);
-        memcpy(answers_extend(answers, size, NULL), answer, size);
+        iso_output output = {.data = answer};
+        workload->problem->answer(&prepared, scratch, workload_query(workload, query), &output);
+        answers_append(answers, (Answer){answer, output.size}, NULL);
     }
     if (scratch != NULL) {
         variant->release_scratch(scratch);

@@ -1,9 +1,8 @@
 // Old against new, for any function from bytes to bytes. This is a whole plug-in, in C or C++:
 //
 //     #include <isobench/function.h>
-//     ISO_FUNCTION(old_crc, input, output) { uint32_t crc = old_crc32(input.data, input.size); ISO_WRITE(output, crc);
-//     } ISO_FUNCTION(new_crc, input, output) { uint32_t crc = new_crc32(input.data, input.size); ISO_WRITE(output,
-//     crc); }
+//     ISO_FUNCTION(old_crc, input, output) { uint32_t crc = old_crc(input.data, input.size); ISO_WRITE(output, crc); }
+//     ISO_FUNCTION(new_crc, input, output) { uint32_t crc = new_crc(input.data, input.size); ISO_WRITE(output, crc); }
 //
 // `isobench verify function [FILE...] --plugin crc.c` holds each to the first. It links against nothing.
 // For a function that takes sizes, pitches or modes, see problem.h.

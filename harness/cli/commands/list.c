@@ -53,13 +53,13 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         set_error(error, "--plugin needs a problem to go with, as in: isobench list walkable --plugin FILE");
         return EXIT_BAD_INPUT;
     }
-    for (const Problem *const *problem = problems; *problem != NULL; problem++) {
-        fputs(problem > problems ? "\n" : "", stdout);
+    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
         if (!list_problem(*problem, &guests, error)) {
             return EXIT_BAD_INPUT;
         }
+        putchar('\n');
     }
-    return EXIT_FINE;
+    return list_problem(find_plain_problem("function"), &guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
 const Command list_command = {

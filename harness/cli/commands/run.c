@@ -24,7 +24,7 @@ static void selection_free(void *selection) {
 
 static bool plan(Campaign *campaign, GPtrArray *selections, uint64_t seed, GError **error) {
     const Effort effort = campaign->pace->effort;
-    for (const Problem *const *problem = problems; *problem != NULL; problem++) {
+    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
         Selection *selection = g_new0(Selection, 1);
         g_ptr_array_add(selections, selection);
         if (!selection_of_all(selection, *problem, seed, error)) {

@@ -24,7 +24,7 @@ static inline uint32_t snap_answer_at(const Answers *answers, size_t query) {
 }
 
 size_t snap_answer_capacity(const void *view, const void *query);
-iso_status snap_answer(const Prepared *prepared, void *scratch, const void *query, void *answer, size_t *size);
+iso_status snap_answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
 bool snap_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
 bool snap_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
 Judgement snap_compare(const Comparison *comparison, size_t query);
@@ -45,7 +45,7 @@ static inline Route route_answer_at(const Answers *answers, size_t query) {
 }
 
 size_t route_answer_capacity(const void *view, const void *query);
-iso_status route_answer(const Prepared *prepared, void *scratch, const void *query, void *answer, size_t *size);
+iso_status route_answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
 bool route_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
 bool route_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
 Judgement route_compare(const Comparison *comparison, size_t query);

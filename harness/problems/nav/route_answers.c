@@ -33,14 +33,14 @@ size_t route_answer_capacity(const void *view, const void *query) {
     return stored_size(((const iso_network *)view)->node_count);
 }
 
-iso_status route_answer(const Prepared *prepared, void *scratch, const void *query, void *answer, size_t *size) {
+iso_status route_answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output) {
     const iso_route_calls *calls = prepared->variant->calls;
-    StoredRoute *stored = answer;
+    StoredRoute *stored = (StoredRoute *)output->data;
     iso_path path = {.nodes = stored->nodes};
     calls->route(prepared->state, scratch, query, &path);
     stored->cost = path.length > 0 ? path.cost : 0;
     stored->claimed_length = path.length;
-    *size = stored_size(path.length <= ((const iso_network *)prepared->view)->node_count ? path.length : 0);
+    output->size = stored_size(path.length <= ((const iso_network *)prepared->view)->node_count ? path.length : 0);
     return ISO_OK;
 }
 

@@ -10,10 +10,10 @@ size_t snap_answer_capacity(const void *view, const void *query) {
     return sizeof(uint32_t);
 }
 
-iso_status snap_answer(const Prepared *prepared, void *scratch, const void *query, void *answer, size_t *size) {
+iso_status snap_answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output) {
     const iso_snap_calls *calls = prepared->variant->calls;
-    *(uint32_t *)answer = calls->snap(prepared->state, scratch, query);
-    *size = sizeof(uint32_t);
+    *(uint32_t *)output->data = calls->snap(prepared->state, scratch, query);
+    output->size = sizeof(uint32_t);
     return ISO_OK;
 }
 

@@ -83,7 +83,7 @@ bool raster_default_queries(const Problem *problem, const void *input, Random *r
 size_t raster_pack(const void *input, Block blocks[MAX_BLOCKS]);
 void *raster_unpack(const Block *blocks);
 size_t raster_answer_capacity(const void *view, const void *query);
-iso_status raster_answer(const Prepared *prepared, void *scratch, const void *query, void *answer, size_t *size);
+iso_status raster_answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
 extern const Probe raster_probes[];
 
 // ---- answers.c

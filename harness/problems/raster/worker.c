@@ -69,13 +69,13 @@ static bool is_guard_intact(const uint8_t *bytes, size_t length) {
 }
 
 // Guards on both sides of the pixels catch the commonest fault of vector code, a store that runs over the end.
-iso_status raster_answer(const Prepared *prepared, void *scratch, const void *query, void *answer, size_t *size) {
+iso_status raster_answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output) {
     const iso_raster_calls *calls = prepared->variant->calls;
     const iso_rows rows = rows_of_band(*(const Band *)query, size_for_variant(prepared));
-    Bitmap *bitmap = answer;
-    *size = bitmap_bytes(rows);
-    const uint8_t *before = memset(answer, GUARD_BYTE, sizeof *bitmap);
-    const uint8_t *after = memset((uint8_t *)answer + *size, GUARD_BYTE, GUARD_BYTES);
+    Bitmap *bitmap = (Bitmap *)output->data;
+    output->size = bitmap_bytes(rows);
+    const uint8_t *before = memset(bitmap, GUARD_BYTE, sizeof *bitmap);
+    const uint8_t *after = memset(output->data + output->size, GUARD_BYTE, GUARD_BYTES);
     iso_status status = ISO_OK;
     if (rows.width > 0 && rows.count > 0) {
         status = calls->render(prepared->state, scratch, rows, prepared->context, bitmap->cells);

@@ -68,15 +68,15 @@ static size_t answer_capacity(const void *view, const void *query) {
     return sizeof(Nearest);
 }
 
-static iso_status answer(const Prepared *prepared, void *scratch, const void *query, void *bytes, size_t *size) {
+static iso_status answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output) {
     const iso_walkable_calls *calls = prepared->variant->calls;
-    Nearest *nearest = bytes;
+    Nearest *nearest = (Nearest *)output->data;
     nearest->pixel = (iso_point){INT32_MIN, INT32_MIN}; // shows if a variant claims a pixel and writes none
     nearest->found = calls->nearest(prepared->state, scratch, query, &nearest->pixel);
     if (!nearest->found) {
         nearest->pixel = (iso_point){0, 0};
     }
-    *size = sizeof *nearest;
+    output->size = sizeof *nearest;
     return ISO_OK;
 }
 

@@ -5,7 +5,7 @@
 // With the default options and --strict; shrinking is tested elsewhere, and changes no verdict.
 static void test_wrong_variants_are_caught(void) {
     size_t caught = 0;
-    for (const Problem *const *problem = problems; *problem != NULL; problem++) {
+    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
         g_autofree char *plugin = g_strconcat("wrong_", (*problem)->name, NULL);
         g_autoptr(Run) run = RUN_ISOBENCH("verify", (*problem)->name, "--plugin", plugin_path(plugin), "--strict",
                                           "--json", "--shrink", "0");
@@ -21,7 +21,7 @@ static void test_wrong_variants_are_caught(void) {
 }
 
 static void test_own_variants_pass(void) {
-    for (const Problem *const *problem = problems; *problem != NULL; problem++) {
+    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
         g_autoptr(Run) run =
             RUN_ISOBENCH("verify", (*problem)->name, "--random", "150", "--seed", "18446744073709551615");
         assert_exit(run, 0);
@@ -103,7 +103,7 @@ static void test_plugin_counterexample_replays(void) {
 }
 
 static void test_stored_counterexamples_open(void) {
-    for (const Problem *const *problem = problems; *problem != NULL; problem++) {
+    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
         g_autofree char *folder = g_strconcat("tests/harness/check/format-1/", (*problem)->name, NULL);
         g_autoptr(Run) run = RUN_ISOBENCH("replay", source_path(folder));
         assert_exit(run, 1);

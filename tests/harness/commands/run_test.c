@@ -15,7 +15,7 @@ static void test_quick_run_covers_everything(void) {
     g_autofree char *ratios = get_text("isobench-results-2/ratios.csv");
     assert_contains(ratios, "raster,map-5k,0.1,1,scanline,nearest-site,");
     assert_contains(ratios, "raster,map-5k,0.5,1,scanline,aabb,"); // where the reference is too slow to time
-    for (const Problem *const *problem = problems; *problem != NULL; problem++) {
+    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
         assert_contains(report, (*problem)->name);
         for (const iso_variant *const *variant = (*problem)->variants; *variant != NULL; variant++) {
             g_autofree char *row =

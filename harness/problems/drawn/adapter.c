@@ -1,0 +1,259 @@
+#include "datasets/common/number.h"
+#include "harness/model/defaults.h"
+#include "harness/problems/drawn/drawn.h"
+#include "harness/system/words.h"
+#include "harness/worker/plugin.h"
+
+enum {
+    UNSPECIFIED_QUERIES = 1000,
+    MOST_QUERY_BYTES = 1 << 23,
+    // Without a largest size from the problem, it is the first at which a case takes so many bytes on average.
+    LARGE_CASE_BYTES = 1 << 19,
+    LARGEST_SIZE = 1 << 16,
+    TRIAL_QUERIES = 16,
+    RUNGS = 5,
+    RUNG_FACTOR = 4,
+};
+
+static void *with_read_input(Definition *definition, void *read, double scale, GError **error) {
+    if (read == NULL) {
+        return NULL;
+    }
+    // A reader's ways to shrink its input may need a query of its own. Those of a room are made from the drawn pixels.
+    const Problem *reader = reader_problem(definition->about.reads);
+    Array queries = {.item_size = reader->query_size};
+    if (definition->about.reads != ISO_READS_ROOM) {
+        reader->default_queries(reader, read, &(Random){0}, 1, &queries, NULL);
+    }
+    return drawn_input_new(definition, workload_new(reader, read, scale, queries), DRAW_EXACT, 0, NULL, error);
+}
+
+static void *load(const Problem *problem, const char *path, double scale, GError **error) {
+    Definition *definition = problem->definition;
+    const Problem *reader = reader_problem(definition->about.reads);
+    if (reader != NULL) {
+        Problem with_flags = *reader;
+        with_flags.flag_values = problem->flag_values;
+        return with_read_input(definition, reader->load(&with_flags, path, scale, error), scale, error);
+    }
+    int64_t size = 0;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        if (word_to_integer("", path, 1, INT32_MAX, &size, NULL)) {
+            return drawn_input_of_size(definition, size, DRAW_EVEN, 0, error);
+        }
+        set_error(error, "%s: no such file; an input of %s is a size, such as 100, or an input.csv", path,
+                  problem->name);
+        return NULL;
+    }
+    return drawn_read_input(definition, path, error);
+}
+
+static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
+    Definition *definition = problem->definition;
+    const Problem *reader = reader_problem(definition->about.reads);
+    return reader != NULL
+               ? with_read_input(definition, reader->generate(reader, entry, seed, error), entry->scale, error)
+               : drawn_input_of_size(definition, GPOINTER_TO_INT(entry->recipe), DRAW_EVEN, seed, error);
+}
+
+static uint64_t input_size(const void *input) {
+    return (uint64_t)((const DrawnInput *)input)->size;
+}
+
+static char *describe_input(const void *data) {
+    const DrawnInput *input = data;
+    return input->read != NULL ? input->read->problem->describe_input(input->read->input)
+                               : g_strdup_printf("drawn at size %s", format_count(input_size(input)).text);
+}
+
+static bool default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                            GError **error) {
+    (void)problem;
+    const Call call = {
+        .mode = DRAW_EVEN, .seed = random_next(random), .count = count > 0 ? (uint32_t)count : UNSPECIFIED_QUERIES};
+    size_t used = 0;
+    return drawn_add_queries(input, call, (Block){0}, MOST_QUERY_BYTES, queries, &used, error);
+}
+
+static bool redraw(const Problem *problem, const char *library, Arena *arena, Arguments *arguments, GError **error) {
+    // A variant gets the arguments as its own plug-in lays them out, which may change between two revisions.
+    Stage *stage = &((Definition *)problem->definition)->variants_stage;
+    return stage_load(stage, problem, library, error) && stage_redraw(stage, arena, arguments, error);
+}
+
+static void serve(const Problem *problem, const Block *blocks, GByteArray *reply) {
+    Stage *stage = &((Definition *)problem->definition)->stage;
+    if (stage->code.name != NULL || stage_load(stage, problem, NULL, NULL)) {
+        stage_serve(stage, blocks, reply);
+    }
+}
+
+Definition *definition_new(const char *name, const char *library, bool is_here) {
+    static GPtrArray *all; // so that they count as in use
+    all = all != NULL ? all : g_ptr_array_new();
+    Definition *definition = g_new0(Definition, 1);
+    g_ptr_array_add(all, definition);
+    definition->source = library != NULL ? library : "isobench";
+    definition->is_here = is_here || library == NULL;
+    definition->problem = (Problem){.name = g_strdup(name),
+                                    .library = library,
+                                    .definition = definition,
+                                    .size_unit = "unit",
+                                    .load = load,
+                                    .free_input = drawn_input_free,
+                                    .input_size = input_size,
+                                    .describe_input = describe_input,
+                                    .input_file = "input.csv",
+                                    .write_input = drawn_write_input,
+                                    .query_size = sizeof(Record),
+                                    .default_queries = default_queries,
+                                    .read_queries = drawn_read_queries,
+                                    .write_queries = drawn_write_queries,
+                                    .describe_query = drawn_describe_query,
+                                    .pack = drawn_pack,
+                                    .unpack = stage_unpack,
+                                    .redraw = redraw,
+                                    .serve = serve,
+                                    .write_answers = drawn_write_answers,
+                                    .read_answers = drawn_read_answers,
+                                    .judge = drawn_judge,
+                                    .adversarial = drawn_adversarial,
+                                    .from_bytes = drawn_from_bytes,
+                                    .reductions = drawn_reductions,
+                                    .sketch = drawn_sketch,
+                                    .generate = generate};
+    if (library == NULL) {
+        GPtrArray *variants = entries_variants(isobench_entries, name);
+        g_ptr_array_add(variants, NULL);
+        definition->problem.variants = (const iso_variant *const *)g_ptr_array_free(variants, FALSE);
+    }
+    problem_add_defaults(&definition->problem);
+    return definition;
+}
+
+// A few cases of this size, as their choices without the size itself, and the bytes that one takes.
+static GBytes *try_size(Definition *definition, int64_t size, size_t *bytes, GError **error) {
+    DrawnInput *input = drawn_input_of_size(definition, size, DRAW_EVEN, 0, error);
+    if (input == NULL) {
+        return NULL;
+    }
+    g_autoptr(Workload) workload = workload_new(&definition->problem, input, 1, ARRAY_OF(Record));
+    const Call call = {.mode = DRAW_EVEN, .count = TRIAL_QUERIES};
+    if (!drawn_add_queries(input, call, (Block){0}, LARGE_CASE_BYTES, &workload->queries, bytes, error)) {
+        return NULL;
+    }
+    *bytes = input->used + *bytes / workload->queries.count;
+    g_autoptr(Choices) choices = drawn_choices(input, NULL);
+    g_ptr_array_remove_index(choices, 0);
+    GByteArray *drawn = g_byte_array_new();
+    choices_pack(choices, drawn);
+    g_byte_array_append(drawn, input->record->data + input->own_size, input->record->len - input->own_size);
+    return g_byte_array_free_to_bytes(drawn);
+}
+
+// That is 1 if the generator pays no heed to the size.
+static bool find_largest_size(Definition *definition, GError **error) {
+    size_t bytes = 0;
+    g_autoptr(GBytes) smallest = try_size(definition, 1, &bytes, error);
+    bool heeded = false;
+    int64_t size = 1;
+    while (smallest != NULL && size < LARGEST_SIZE && bytes < LARGE_CASE_BYTES) {
+        size *= 2;
+        g_autoptr(GBytes) drawn = try_size(definition, size, &bytes, error);
+        if (drawn == NULL) {
+            return false;
+        }
+        heeded = heeded || !g_bytes_equal(drawn, smallest);
+    }
+    definition->about.largest_size = heeded ? size : 1;
+    return smallest != NULL;
+}
+
+static void build_ladder(Definition *definition) {
+    int32_t sizes[RUNGS] = {(int32_t)MIN(definition->about.largest_size, INT32_MAX)};
+    size_t count = 1;
+    for (; count < RUNGS && sizes[count - 1] >= RUNG_FACTOR * RUNG_FACTOR; count++) {
+        sizes[count] = sizes[count - 1] / RUNG_FACTOR;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const int32_t size = sizes[count - 1 - i];
+        definition->suite[i] =
+            (SuiteInput){.name = g_strdup_printf("size-%d", size),
+                         .series = "drawn",
+                         .efforts = EFFORT_NORMAL | EFFORT_FULL | (i == count / 2 ? EFFORT_QUICK : 0),
+                         .scale = 1,
+                         .recipe = GINT_TO_POINTER(size)};
+    }
+}
+
+static bool list_samples(Definition *definition, GError **error) {
+    for (size_t i = 0; definition->about.samples[i].style[0] != '\0'; i++) {
+        const __typeof__(definition->about.samples[0]) *sample = &definition->about.samples[i];
+        size_t style = 0;
+        if (!word_to_choice("style", sample->style, room_style_names, &style, error)) {
+            g_prefix_error(error, "%s: a sample of %s: ", definition->source, definition->problem.name);
+            return false;
+        }
+        definition->rooms[i] = (RoomRecipe){(RoomStyle)style, sample->width, sample->height};
+        definition->suite[i] = (SuiteInput){
+            .name = g_strdup_printf("%s-%dx%d", sample->style, sample->width, sample->height),
+            .series = sample->style,
+            .efforts = EFFORT_FULL | (sample->usual ? EFFORT_NORMAL : 0) | (sample->quick ? EFFORT_QUICK : 0),
+            .scale = 1,
+            .left_out = sample->left_out,
+            .recipe = &definition->rooms[i]};
+    }
+    return true;
+}
+
+static bool adopt_reader(Definition *definition, const Problem *reader, GError **error) {
+    static const Flag room_flags[] = {{"invert", NULL, "Swap walkable and blocked"}, {NULL, NULL, NULL}};
+    Problem *problem = &definition->problem;
+    problem->size_unit = reader->size_unit;
+    problem->scaled = reader->scaled;
+    problem->expand_path = reader->expand_path;
+    problem->input_file = reader->input_file;
+    problem->flags = definition->about.reads == ISO_READS_ROOM ? room_flags : NULL;
+    if (definition->about.reads == ISO_READS_ROOM && definition->about.samples[0].style[0] != '\0') {
+        return list_samples(definition, error);
+    }
+    for (size_t i = 0; i < MOST_SAMPLES && reader->suite[i].name != NULL; i++) {
+        definition->suite[i] = reader->suite[i];
+        definition->suite[i].studied = false;
+        definition->suite[i].left_out = NULL;
+    }
+    return true;
+}
+
+bool definition_complete(Definition *definition, GError **error) {
+    Response response;
+    g_autoptr(GByteArray) reply =
+        definition_call(definition, &(Block){&(Call){.kind = CALL_DESCRIBE}, sizeof(Call)}, 1, &response, error);
+    if (reply == NULL) {
+        return false;
+    }
+    const Description *about = memcpy(&definition->about, reply->data, sizeof *about);
+    Problem *problem = &definition->problem;
+    problem->summary = about->summary[0] != '\0' ? about->summary : "a problem of your own";
+    const bool counts_bytes = !about->judges && about->element == ISO_BYTES;
+    problem->error_unit = about->unit[0] != '\0' ? about->unit : counts_bytes ? "bytes" : "units";
+    for (size_t i = 0; about->contracts[i].name[0] != '\0'; i++) {
+        definition->contracts[i] =
+            (Contract){about->contracts[i].name, about->contracts[i].reference, about->contracts[i].summary};
+        problem->contracts = definition->contracts;
+    }
+    if (about->paints || about->reads == ISO_READS_ROOM) {
+        problem->picture = drawn_picture;
+        problem->picture_legend = "The reference's answer is blue, and the variant's is orange. Grey is blocked.";
+    }
+    problem->suite = definition->suite;
+    const Problem *reader = reader_problem(about->reads);
+    if (reader != NULL) {
+        return adopt_reader(definition, reader, error);
+    }
+    if (about->largest_size <= 0 && !find_largest_size(definition, error)) {
+        return false;
+    }
+    build_ladder(definition);
+    return true;
+}

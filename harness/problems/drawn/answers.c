@@ -1,0 +1,138 @@
+// Judging answers, and writing and reading them: by the problem's own functions, or else by their element.
+#include "datasets/common/csv_table.h"
+#include "harness/model/defaults.h"
+#include "harness/problems/drawn/drawn.h"
+#include "harness/problems/drawn/elements.h"
+
+enum {
+    MOST_STEADINESS_CHECKS = 16
+};
+
+static const Description *about_of(const Workload *workload) {
+    return &drawn_input(workload)->definition->about;
+}
+
+static Block block_of(const Answers *answers, size_t query) {
+    const Answer answer = answers != NULL ? answers_at(answers, query) : (Answer){NULL, 0};
+    return (Block){answer.bytes, answer.size};
+}
+
+static GByteArray *ask(const Workload *workload, Call call, size_t query, Block answer, Block reference,
+                       Response *response) {
+    g_autoptr(GError) error = NULL;
+    call.mode = DRAW_EXACT;
+    const Block choices = drawn_record(workload->input, workload_query(workload, query));
+    GByteArray *reply = drawn_call(workload->input, call, choices, answer, reference, response, &error);
+    if (reply == NULL) {
+        drawn_give_up(error);
+    }
+    return reply;
+}
+
+static GByteArray *ask_judge(const Comparison *comparison, size_t query, Response *response) {
+    Call call = {.kind = CALL_JUDGE};
+    g_strlcpy(call.contract, comparison->contract != NULL ? comparison->contract->name : "exact", sizeof call.contract);
+    return ask(comparison->workload, call, query, block_of(comparison->answers, query),
+               block_of(comparison->reference, query), response);
+}
+
+void drawn_judge(const Comparison *comparison, size_t query, Tally *tally) {
+    Definition *definition = drawn_input(comparison->workload)->definition;
+    const Answer answer = answers_at(comparison->answers, query);
+    const Answer reference = answers_at(comparison->reference, query);
+    if (count_differing_bytes(answer, reference) == 0) {
+        tally_add(tally, VERDICT_IDENTICAL, 0);
+        return;
+    }
+    Response response;
+    // Two variants that were given different arguments are not to blame.
+    if (definition->steadiness_checks < MOST_STEADINESS_CHECKS) {
+        definition->steadiness_checks++;
+        g_byte_array_unref(
+            ask(comparison->workload, (Call){.kind = CALL_STEADY}, query, (Block){0}, (Block){0}, &response));
+    }
+    if (definition->about.judges) {
+        g_byte_array_unref(ask_judge(comparison, query, &response));
+    } else {
+        response.error = elements_error(definition->about.element, answer, reference);
+        response.verdict = response.error == 0 ? ISO_TIE : ISO_WORSE;
+    }
+    // The bytes differ, whatever the judge calls that. A tolerance from the command line replaces the problem's.
+    static const Verdict verdicts[] = {VERDICT_TIE, VERDICT_TIE, VERDICT_BETTER, VERDICT_WORSE, VERDICT_INVALID};
+    const double given = tally->tolerance;
+    tally->tolerance = given > 0 ? given : definition->about.tolerance;
+    tally_add(tally, verdicts[response.verdict], fabs(response.error));
+    tally->tolerance = given;
+}
+
+char *drawn_why(const Comparison *comparison, size_t query) {
+    if (!about_of(comparison->workload)->judges || comparison->answers == NULL ||
+        count_differing_bytes(answers_at(comparison->answers, query), answers_at(comparison->reference, query)) == 0) {
+        return NULL;
+    }
+    Response response;
+    g_autoptr(GByteArray) why = ask_judge(comparison, query, &response);
+    return why->len > 0 ? g_strndup((const char *)why->data, why->len) : NULL;
+}
+
+GByteArray *drawn_render(const Workload *workload, CallKind kind, const Answers *answers, size_t query) {
+    Response response;
+    return ask(workload, (Call){.kind = kind}, query, block_of(answers, query), (Block){0}, &response);
+}
+
+static const char *columns_of(const Description *about) {
+    return about->prints || about->parses ? about->answer_columns : "answer";
+}
+
+bool drawn_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
+    (void)error;
+    const Description *about = about_of(workload);
+    fprintf(stream, "%s\n", about->prints ? about->answer_columns : "answer");
+    for (size_t query = 0; query < answers_count(answers); query++) {
+        if (about->prints) {
+            g_autoptr(GByteArray) row = drawn_render(workload, CALL_PRINT, answers, query);
+            fprintf(stream, "%.*s\n", (int)row->len, row->len > 0 ? (const char *)row->data : "");
+        } else {
+            g_autoptr(Choices) values = elements_as_choices(about->element, answers_at(answers, query));
+            g_autofree char *field = choice_to_field(values->pdata[0]);
+            fprintf(stream, "%s\n", *field != '\0' ? field : "\"\"");
+        }
+    }
+    return true;
+}
+
+typedef struct Reading {
+    const Workload *workload;
+    Answers *answers;
+    size_t columns;
+} Reading;
+
+static bool read_row(const CsvRow *row, void *user, GError **error) {
+    const Reading *reading = user;
+    const Description *about = about_of(reading->workload);
+    if (!about->parses) {
+        return elements_parse(about->element, csv_text(row, 0), reading->answers, error);
+    }
+    g_autoptr(GString) fields = g_string_new(NULL);
+    for (size_t i = 0; i < reading->columns; i++) {
+        g_string_append_c(g_string_append(fields, csv_text(row, i)), '\0');
+    }
+    Response response;
+    g_autoptr(GByteArray) answer =
+        ask(reading->workload, (Call){.kind = CALL_PARSE}, 0, (Block){fields->str, fields->len}, (Block){0}, &response);
+    return response.verdict == ISO_INVALID
+               ? FAIL(error, "that is no answer of the form %s", about->answer_columns)
+               : answers_append(reading->answers, (Answer){answer->data, answer->len}, error);
+}
+
+bool drawn_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error) {
+    const Description *about = about_of(workload);
+    if (about->prints && !about->parses) {
+        drawn_give_up(
+            g_error_new(G_FILE_ERROR, 0, "%s has no .parse_answer, which --command needs", workload->problem->name));
+    }
+    g_autofree char *header = g_ascii_strdown(columns_of(about), -1);
+    g_auto(GStrv) columns = g_strsplit(header, ",", -1);
+    const CsvLayout layout = {(const char *const *)columns, g_strv_length(columns), true, read_row};
+    return csv_read_text("output", output, length, &layout, &(Reading){workload, answers, layout.required}, error);
+}

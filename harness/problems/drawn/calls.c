@@ -1,0 +1,179 @@
+// Calls to the stage, and the inputs and queries that they make.
+#include "harness/problems/drawn/drawn.h"
+#include "harness/system/terminal.h"
+#include "harness/worker/service.h"
+
+#define LEAST_TIMEOUT 10.0
+#define TIMEOUT_PER_BYTE 1e-6
+
+enum {
+    QUERIES_A_CALL = 256,
+    EXIT_BROKEN_PROBLEM = 2, // as for any bad input
+};
+
+static void blame(const Definition *definition, CallKind kind, const char *detail, GError **error) {
+    static const char *const parts[] = {
+        [CALL_DESCRIBE] = "definition", [CALL_INPUT] = "generator",    [CALL_QUERIES] = "generator",
+        [CALL_STEADY] = "generator",    [CALL_JUDGE] = "judge",        [CALL_PRINT] = ".print_answer",
+        [CALL_PAINT] = ".paint",        [CALL_PARSE] = ".parse_answer"};
+    set_error(error, "%s: the %s of %s %s", definition->source, parts[kind], definition->problem.name, detail);
+}
+
+GByteArray *definition_call(Definition *definition, const Block *blocks, size_t count, Response *response,
+                            GError **error) {
+    const CallKind kind = ((const Call *)blocks[0].bytes)->kind;
+    g_autoptr(GByteArray) reply = NULL;
+    if (definition->is_here) {
+        reply = g_byte_array_new();
+        definition->problem.serve(&definition->problem, blocks, reply);
+    } else {
+        definition->channel.timeout = LEAST_TIMEOUT;
+        for (size_t i = 0; i < count; i++) {
+            definition->channel.timeout += TIMEOUT_PER_BYTE * (double)blocks[i].size;
+        }
+        reply = service_call(&definition->channel, &definition->problem, blocks, count);
+    }
+    if (reply == NULL || reply->len < sizeof *response) {
+        definition->input_on_stage = 0;
+        blame(definition, kind, reply == NULL ? definition->channel.fault.detail : "cannot be loaded", error);
+        return NULL;
+    }
+    memcpy(response, reply->data + reply->len - sizeof *response, sizeof *response);
+    g_byte_array_set_size(reply, reply->len - (guint)sizeof *response);
+    const Complaint *complaint = &response->complaint;
+    if (complaint->of_generator || (unsigned)response->verdict > ISO_INVALID) {
+        blame(definition, kind, complaint->of_generator ? complaint->text : "gives a verdict of no known kind", error);
+        return NULL;
+    }
+    return g_steal_pointer(&reply);
+}
+
+void drawn_give_up(const GError *error) {
+    progress_clear();
+    print_notice("error", error->message);
+    exit(EXIT_BROKEN_PROBLEM);
+}
+
+size_t drawn_pack(const void *data, Block blocks[MAX_BLOCKS]) {
+    const DrawnInput *input = data;
+    Block read[MAX_BLOCKS] = {{NULL, 0}};
+    const size_t count = input->read != NULL ? input->read->problem->pack(input->read->input, read) : 1;
+    g_assert(BLOCK_MORE_READ + count - 1 <= MAX_BLOCKS);
+    blocks[0] = read[0];
+    blocks[BLOCK_HEADER] = (Block){&input->header, sizeof input->header};
+    blocks[BLOCK_RECORD] = (Block){input->record->data, input->record->len};
+    memcpy(blocks + BLOCK_MORE_READ, read + 1, (count - 1) * sizeof *read);
+    return BLOCK_MORE_READ + count - 1;
+}
+
+static GByteArray *put_on_stage(const DrawnInput *input, DrawMode mode, uint64_t seed, Response *response,
+                                GError **error) {
+    const Call call = {.kind = CALL_INPUT, .mode = mode, .seed = seed};
+    Block blocks[MAX_BLOCKS + 1] = {{&call, sizeof call}};
+    const size_t count = drawn_pack(input, blocks + 1);
+    blocks[1 + BLOCK_RECORD].size = input->own_size;
+    input->definition->input_on_stage = input->number;
+    return definition_call(input->definition, blocks, 1 + count, response, error);
+}
+
+GByteArray *drawn_call(const DrawnInput *input, Call call, Block choices, Block answer, Block reference,
+                       Response *response, GError **error) {
+    if (input->definition->input_on_stage != input->number) {
+        g_autoptr(GByteArray) same_choices = put_on_stage(input, DRAW_EXACT, 0, response, error);
+        if (same_choices == NULL) {
+            return NULL;
+        }
+    }
+    const Block blocks[] = {{&call, sizeof call}, choices, answer, reference};
+    return definition_call(input->definition, blocks, G_N_ELEMENTS(blocks), response, error);
+}
+
+void drawn_input_free(void *data) {
+    DrawnInput *input = data;
+    workload_free(input->read);
+    g_byte_array_unref(input->record);
+    g_clear_pointer(&input->edits, g_array_unref);
+    g_bytes_unref(input->edited_queries);
+    g_free(input);
+}
+
+DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mode, uint64_t seed, const Choices *given,
+                            GError **error) {
+    DrawnInput *input = g_new(DrawnInput, 1);
+    *input = (DrawnInput){definition, ++definition->inputs_made, .read = read, .record = g_byte_array_new()};
+    if (given != NULL) {
+        choices_pack(given, input->record);
+    }
+    input->own_size = input->record->len;
+    input->size = read != NULL ? (int64_t)read->problem->input_size(read->input) : 0;
+    input->header = (InputHeader){definition->about.reads, (uint32_t)drawn_pack(input, (Block[MAX_BLOCKS]){{NULL, 0}}),
+                                  input->size};
+    Response response;
+    GByteArray *made = put_on_stage(input, mode, seed, &response, error);
+    if (made == NULL) {
+        drawn_input_free(input);
+        return NULL;
+    }
+    g_byte_array_unref(input->record);
+    input->record = made;
+    input->own_size = made->len;
+    input->used = response.used;
+    g_autoptr(Choices) choices = drawn_choices(input, NULL);
+    input->size = read == NULL && choices->len > 0 ? choice_integer(choices->pdata[0], 0) : input->size;
+    if (response.complaint.text[0] != '\0') {
+        set_error(error, "%s", response.complaint.text);
+        g_clear_pointer(&input, drawn_input_free);
+    }
+    return input;
+}
+
+DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode mode, uint64_t seed, GError **error) {
+    g_autoptr(Choices) given = choices_new();
+    g_array_append_val(choices_add(given, SIZE_CHOICE, CHOICE_INTEGER)->values, size);
+    return drawn_input_new(definition, NULL, mode, seed, given, error);
+}
+
+// Moves past one set of packed choices, and returns its size.
+static size_t skip_set(iso_bytes *packed) {
+    const size_t before = packed->size;
+    g_ptr_array_unref(choices_unpack(packed));
+    return before - packed->size;
+}
+
+bool drawn_add_queries(const DrawnInput *input, Call call, Block given, size_t most_bytes, Array *queries, size_t *used,
+                       GError **error) {
+    const size_t end = queries->count + call.count;
+    iso_bytes rest = {given.bytes, given.size};
+    Random seeds = {call.seed};
+    call.kind = CALL_QUERIES;
+    for (*used = 0; queries->count < end && *used < most_bytes;) {
+        call.count = (uint32_t)MIN(end - queries->count, QUERIES_A_CALL);
+        call.seed = random_next(&seeds);
+        iso_bytes after = rest;
+        for (uint32_t i = 0; call.mode >= DRAW_NEAR && i < call.count; i++) {
+            skip_set(&after);
+        }
+        const Block choices = {rest.data, call.mode >= DRAW_NEAR ? rest.size - after.size : rest.size};
+        Response response;
+        g_autoptr(GByteArray) made = drawn_call(input, call, choices, (Block){0}, (Block){0}, &response, error);
+        if (made == NULL ||
+            (made->len > UINT32_MAX / 2 - input->record->len && !FAIL(error, "the queries are too large"))) {
+            return false;
+        }
+        for (iso_bytes sets = {made->data, made->len}; sets.size > 0;) {
+            const uint32_t offset = input->record->len + made->len - (uint32_t)sets.size;
+            if (!array_append(queries, &(Record){offset, (uint32_t)skip_set(&sets)}, 1, error)) {
+                return false;
+            }
+            if (call.mode >= DRAW_NEAR) {
+                skip_set(&rest);
+            }
+        }
+        g_byte_array_append(input->record, made->data, made->len);
+        *used += response.used;
+        if (response.complaint.text[0] != '\0') {
+            return FAIL(error, "query %zu: %s", queries->count, response.complaint.text);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,223 @@
+#include "harness/problems/drawn/choices.h"
+
+#include "datasets/common/number.h"
+
+#include <errno.h>
+#include <math.h>
+
+enum {
+    LINE_WIDTH = 80,
+    LEAST_COUNTED_RUN = 5,
+};
+
+static guint value_size(ChoiceKind kind) {
+    return kind == CHOICE_BYTE || kind == CHOICE_TEXT ? 1 : sizeof(int64_t);
+}
+
+static void choice_free(void *choice) {
+    g_array_unref(((Choice *)choice)->values);
+    g_free(choice);
+}
+
+Choices *choices_new(void) {
+    return g_ptr_array_new_with_free_func(choice_free);
+}
+
+Choice *choices_add(Choices *choices, const char *name, ChoiceKind kind) {
+    Choice *choice = g_new(Choice, 1);
+    *choice = (Choice){.kind = kind, .values = g_array_new(TRUE, TRUE, value_size(kind))};
+    g_strlcpy(choice->name, name, sizeof choice->name);
+    g_ptr_array_add(choices, choice);
+    return choice;
+}
+
+Choice *choices_find(const Choices *choices, const char *name) {
+    for (guint i = 0; i < choices->len; i++) {
+        if (g_ascii_strcasecmp(((Choice *)choices->pdata[i])->name, name) == 0) {
+            return choices->pdata[i];
+        }
+    }
+    return NULL;
+}
+
+// Each choice is its name's length, its kind, its count of values, its name and its values. A zero length ends the set.
+void choices_pack(const Choices *choices, GByteArray *packed) {
+    for (guint i = 0; i < choices->len; i++) {
+        const Choice *choice = choices->pdata[i];
+        const uint8_t head[] = {(uint8_t)strlen(choice->name), (uint8_t)choice->kind};
+        g_byte_array_append(packed, head, sizeof head);
+        g_byte_array_append(packed, (const uint8_t *)&choice->values->len, sizeof choice->values->len);
+        g_byte_array_append(packed, (const uint8_t *)choice->name, head[0]);
+        g_byte_array_append(packed, (const uint8_t *)choice->values->data,
+                            choice->values->len * value_size(choice->kind));
+    }
+    g_byte_array_append(packed, (const uint8_t[]){0}, 1);
+}
+
+static bool take(iso_bytes *packed, void *bytes, size_t size) {
+    if (size > packed->size) {
+        *packed = (iso_bytes){NULL, 0};
+        return false;
+    }
+    if (size > 0) {
+        memcpy(bytes, packed->data, size);
+        *packed = (iso_bytes){packed->data + size, packed->size - size};
+    }
+    return true;
+}
+
+Choices *choices_unpack(iso_bytes *packed) {
+    Choices *choices = choices_new();
+    uint8_t length = 0;
+    uint8_t kind = 0;
+    guint count = 0;
+    while (take(packed, &length, 1) && length > 0 && length <= LONGEST_CHOICE_NAME && take(packed, &kind, 1) &&
+           kind < CHOICE_KINDS && take(packed, &count, sizeof count) && count <= packed->size) {
+        Choice *choice = choices_add(choices, "", (ChoiceKind)kind);
+        g_array_set_size(choice->values, count);
+        take(packed, choice->name, length);
+        take(packed, choice->values->data, (size_t)count * value_size(choice->kind));
+    }
+    return choices;
+}
+
+int64_t choice_integer(const Choice *choice, size_t index) {
+    return value_size(choice->kind) == 1 ? g_array_index(choice->values, uint8_t, index)
+                                         : g_array_index(choice->values, int64_t, index);
+}
+
+void choice_set_integer(Choice *choice, size_t index, int64_t value) {
+    if (value_size(choice->kind) == 1) {
+        g_array_index(choice->values, uint8_t, index) = (uint8_t)value;
+    } else {
+        g_array_index(choice->values, int64_t, index) = value;
+    }
+}
+
+// In the order of importance.
+enum {
+    WEIGHT_VALUES,
+    WEIGHT_NOT_ZERO,
+    WEIGHT_DIGITS, // of reals
+    WEIGHT_MAGNITUDE,
+    WEIGHT_PLACE, // what matters should come early, where it survives a lower count
+    WEIGHTS,
+};
+
+static void weigh(const Choice *choice, long double weights[WEIGHTS]) {
+    weights[WEIGHT_VALUES] += choice->values->len;
+    for (guint i = 0; i < choice->values->len; i++) {
+        if (choice_is_zero(choice, i)) {
+            continue;
+        }
+        weights[WEIGHT_NOT_ZERO]++;
+        weights[WEIGHT_PLACE] += i;
+        if (choice->kind != CHOICE_REAL) {
+            const long double value = (long double)choice_integer(choice, i);
+            weights[WEIGHT_MAGNITUDE] += fabsl(value) + (value < 0 ? 0.5L : 0);
+        } else if (choice->values->len <= LINE_WIDTH) {
+            weights[WEIGHT_DIGITS] += (long double)strlen(format_double(*choice_real(choice, i)).text);
+            weights[WEIGHT_MAGNITUDE] += ceil(fabs(*choice_real(choice, i)));
+        }
+    }
+}
+
+bool choices_are_simpler(const GPtrArray *first_sets, const GPtrArray *second_sets) {
+    const GPtrArray *sides[] = {first_sets, second_sets};
+    long double weights[2][WEIGHTS] = {{0}};
+    for (size_t side = 0; side < 2; side++) {
+        for (guint set = 0; set < sides[side]->len; set++) {
+            const Choices *choices = sides[side]->pdata[set];
+            for (guint i = 0; i < choices->len; i++) {
+                weigh(choices->pdata[i], weights[side]);
+            }
+        }
+    }
+    size_t first_unequal = 0;
+    while (first_unequal + 1 < WEIGHTS && weights[0][first_unequal] == weights[1][first_unequal]) {
+        first_unequal++;
+    }
+    return weights[0][first_unequal] < weights[1][first_unequal];
+}
+
+static void append_value(GString *text, const Choice *choice, size_t index) {
+    if (choice->kind == CHOICE_REAL) {
+        g_string_append(text, format_double(*choice_real(choice, index)).text);
+    } else if (choice->kind == CHOICE_BYTE) {
+        const int64_t byte = choice_integer(choice, index);
+        g_string_append_c(g_string_append_c(text, "0123456789abcdef"[byte / 16]), "0123456789abcdef"[byte % 16]);
+    } else {
+        g_string_append_printf(text, "%" G_GINT64_FORMAT, choice_integer(choice, index));
+    }
+}
+
+static char separator_before(const Choice *choice, size_t index) {
+    return choice->kind == CHOICE_RECT && index % 4 != 0 ? ':' : ' ';
+}
+
+char *choice_to_field(const Choice *choice) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < choice->values->len; i++) {
+        if (i > 0) {
+            g_string_append_c(text, separator_before(choice, i));
+        }
+        append_value(text, choice, i);
+    }
+    return g_string_free(text, FALSE);
+}
+
+// Returns the end of the value, or `text` if there is none.
+static const char *parse_value(Choice *choice, const char *text) {
+    const guint index = choice->values->len;
+    g_array_set_size(choice->values, index + 1);
+    char *end = (char *)text;
+    if (choice->kind == CHOICE_REAL) {
+        *choice_real(choice, index) = g_ascii_strtod(text, &end);
+    } else if (choice->kind != CHOICE_BYTE) {
+        errno = 0;
+        choice_set_integer(choice, index, g_ascii_strtoll(text, &end, 10));
+        return errno == 0 ? end : text;
+    } else if (g_ascii_isxdigit(text[0]) && g_ascii_isxdigit(text[1])) {
+        choice_set_integer(choice, index, g_ascii_xdigit_value(text[0]) * 16 + g_ascii_xdigit_value(text[1]));
+        end += 2;
+    }
+    return end;
+}
+
+bool choice_parse_field(Choice *choice, const char *field) {
+    for (const char *at = field + strspn(field, " "); *at != '\0'; at += strspn(at, " ")) {
+        const char *end = parse_value(choice, at);
+        const char wanted = separator_before(choice, choice->values->len);
+        if (end == at || !(choice->kind == CHOICE_BYTE || *end == wanted || *end == '\0')) {
+            return false;
+        }
+        at = end + (*end == wanted);
+    }
+    return choice->kind != CHOICE_RECT || choice->values->len % 4 == 0;
+}
+
+char *choice_describe(const Choice *choice) {
+    const size_t size = value_size(choice->kind);
+    const size_t count = choice->values->len;
+    GString *text = g_string_new(count == 0 ? "nothing" : "");
+    size_t index = 0;
+    while (index < count && text->len < LINE_WIDTH) {
+        const char *value = choice->values->data + index * size;
+        size_t run = 1;
+        while (choice->kind != CHOICE_RECT && index + run < count && memcmp(value, value + run * size, size) == 0) {
+            run++;
+        }
+        if (text->len > 0) {
+            g_string_append_c(text, separator_before(choice, index));
+        }
+        append_value(text, choice, index);
+        if (run >= LEAST_COUNTED_RUN) {
+            g_string_append_printf(text, " (%s times)", format_count(run).text);
+        }
+        index += run >= LEAST_COUNTED_RUN ? run : 1;
+    }
+    if (index < count) {
+        g_string_append_printf(text, " ... (%s more)", format_count(count - index).text);
+    }
+    return g_string_free(text, FALSE);
+}

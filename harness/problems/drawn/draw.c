@@ -1,0 +1,276 @@
+#include "harness/problems/drawn/draw.h"
+
+#include <stdlib.h>
+
+enum {
+    // Past so many, missing values are random, or a generator that draws until it likes a value would never end.
+    MOST_PLAIN_FILLINGS = 1000,
+    MOST_VALUES = 1 << 28,
+    WALKABLE_GUESSES = 1000,
+};
+
+G_GNUC_PRINTF(3, 4) static void complain(Drawer *drawer, bool of_generator, const char *format, ...) {
+    if (drawer->complaint.text[0] == '\0' && (of_generator || drawer->mode == DRAW_EXACT)) {
+        va_list arguments;
+        va_start(arguments, format);
+        g_vsnprintf(drawer->complaint.text, sizeof drawer->complaint.text, format, arguments);
+        va_end(arguments);
+        drawer->complaint.of_generator = of_generator;
+    }
+}
+
+// A field holds what was typed and, after a zero byte, the one number that a spreadsheet may have meant by that.
+static void interpret(Drawer *drawer, Choice *given, ChoiceKind kind) {
+    g_autoptr(GArray) field = g_array_ref(given->values);
+    g_autoptr(Choices) parsed = choices_new();
+    Choice *values = choices_add(parsed, "", kind);
+    const char *number = field->data + strlen(field->data) + 1;
+    if (!choice_parse_field(values, field->data)) {
+        g_array_set_size(values->values, 0);
+        if (kind == CHOICE_BYTE || *number == '\0' || !choice_parse_field(values, number)) {
+            const char *wanted = kind == CHOICE_BYTE   ? "bytes in hexadecimal"
+                                 : kind == CHOICE_RECT ? "left:top:right:bottom"
+                                 : kind == CHOICE_REAL ? "a number"
+                                                       : "a whole number";
+            complain(drawer, false, "%s: \"%.40s\" is not %s", given->name, field->data, wanted);
+        }
+    }
+    g_array_unref(given->values);
+    given->values = g_array_ref(values->values);
+    given->kind = kind;
+}
+
+// One name, as it is being drawn.
+typedef struct Slot {
+    Choice *made;
+    const Choice *given; // may be NULL
+    Habit habit;
+    guint first; // the index of the first new value
+    guint known; // how many of the new values the record has
+} Slot;
+
+static Slot add_values(Drawer *drawer, const char *name, ChoiceKind kind, size_t count) {
+    static const char letters[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_";
+    Choice *made = choices_find(drawer->made, name);
+    if (made == NULL || made->kind != kind) {
+        if (made != NULL) {
+            complain(drawer, true, "draws two kinds of value under the name %s", name);
+        } else if (*name == '\0' || name[strspn(name, letters)] != '\0' || strlen(name) > LONGEST_CHOICE_NAME) {
+            complain(drawer, true, "draws \"%.70s\", but a name is 1 to 60 letters, digits and underscores", name);
+        }
+        made = choices_add(drawer->made, *name != '\0' ? name : "_", kind);
+        const Habit habit = drawer->mode == DRAW_HARD ? random_habit(&drawer->random) : HABIT_EVEN;
+        g_array_append_val(drawer->habits, habit);
+    }
+    if (count > MOST_VALUES - made->values->len) {
+        g_printerr("it draws more than %d values of %s\n", MOST_VALUES, name);
+        abort();
+    }
+    guint index = 0;
+    g_ptr_array_find(drawer->made, made, &index);
+    Choice *given = drawer->given != NULL ? choices_find(drawer->given, name) : NULL;
+    if (given != NULL && given->kind == CHOICE_TEXT) {
+        interpret(drawer, given, kind);
+    }
+    Slot slot = {made, given != NULL && given->kind == kind ? given : NULL, g_array_index(drawer->habits, Habit, index),
+                 made->values->len, 0};
+    g_array_set_size(made->values, slot.first + (guint)count);
+    if (slot.given != NULL && slot.given->values->len > slot.first) {
+        slot.known = MIN((guint)count, slot.given->values->len - slot.first);
+    }
+    if (slot.known < count) {
+        complain(drawer, false, slot.first + slot.known == 0 ? "%s is missing" : "%s has too few values", name);
+    }
+    return slot;
+}
+
+static size_t take_raw(Drawer *drawer, void *bytes, size_t count) {
+    const size_t taken = MIN(count, drawer->raw.size);
+    if (taken > 0) {
+        memcpy(bytes, drawer->raw.data, taken);
+        drawer->raw = (iso_bytes){drawer->raw.data + taken, drawer->raw.size - taken};
+    }
+    return taken;
+}
+
+static bool invents(Drawer *drawer) {
+    return drawer->mode == DRAW_HARD || drawer->mode == DRAW_EVEN || ++drawer->filled_in > MOST_PLAIN_FILLINGS;
+}
+
+// A value in range stands in the bytes as itself, so that a search can plant one that it has seen compared.
+static int64_t raw_integer(Drawer *drawer, int64_t low, int64_t high) {
+    const uint64_t span = (uint64_t)high - (uint64_t)low;
+    const uint64_t reach = low < 0 ? MAX((uint64_t)MAX(high, 0), ~(uint64_t)low) << 1 : (uint64_t)high;
+    const unsigned bits = reach >> 32 ? 64 : reach >> 16 ? 32 : reach >> 8 ? 16 : 8;
+    uint64_t word = 0;
+    take_raw(drawer, &word, bits / 8);
+    word = GUINT64_FROM_LE(word);
+    const int64_t value = low < 0 ? (int64_t)(word << (64 - bits)) >> (64 - bits) : (int64_t)word;
+    return value >= low && value <= high ? value : (int64_t)((uint64_t)low + word % (span + 1));
+}
+
+// `idea` is the value to make up; NULL for any.
+static int64_t next_integer(Drawer *drawer, const char *name, ChoiceKind kind, int64_t low, int64_t high,
+                            const int32_t *idea) {
+    const Slot slot = add_values(drawer, name, kind, 1);
+    int64_t value = 0;
+    if (low > high) {
+        complain(drawer, true, "draws %s from an empty range, %lld to %lld", name, (long long)low, (long long)high);
+        high = low;
+    } else if (slot.known > 0) {
+        value = choice_integer(slot.given, slot.first);
+    } else if (drawer->raw.size > 0) {
+        value = idea != NULL ? raw_integer(drawer, -1, MAX(drawer->mask->width, drawer->mask->height))
+                             : raw_integer(drawer, low, high);
+    } else if (invents(drawer)) {
+        value = idea != NULL                                 ? *idea
+                : slot.habit == HABIT_SAME && slot.first > 0 ? choice_integer(slot.made, 0)
+                                                             : random_integer(&drawer->random, slot.habit, low, high);
+    }
+    if (value < low || value > high) {
+        complain(drawer, false, "%s: %lld is not from %lld to %lld", name, (long long)value, (long long)low,
+                 (long long)high);
+        const bool repeated = slot.known == 0 && slot.first > 0 && drawer->mode == DRAW_HARD;
+        value = repeated ? random_integer(&drawer->random, HABIT_MIXED, low, high) : CLAMP(value, low, high);
+    }
+    choice_set_integer(slot.made, slot.first, value);
+    return value;
+}
+
+static int64_t draw_integer(iso_draw *draw, const char *name, int64_t low, int64_t high) {
+    return next_integer((Drawer *)draw, name, CHOICE_INTEGER, low, high, NULL);
+}
+
+static double draw_real(iso_draw *draw, const char *name, double low, double high) {
+    Drawer *drawer = (Drawer *)draw;
+    const Slot slot = add_values(drawer, name, CHOICE_REAL, 1);
+    double value = 0;
+    if (!(low <= high)) {
+        complain(drawer, true, "draws %s from an empty range, %g to %g", name, low, high);
+    } else if (slot.known > 0) {
+        value = *choice_real(slot.given, slot.first);
+    } else if (drawer->raw.size > 0) {
+        float raw = 0;
+        take_raw(drawer, &raw, sizeof raw);
+        value = raw;
+    } else if (invents(drawer)) {
+        value = slot.habit == HABIT_SAME && slot.first > 0 ? *choice_real(slot.made, 0)
+                                                           : random_real(&drawer->random, slot.habit, low, high);
+    }
+    if (!(value >= low && value <= high)) {
+        complain(drawer, false, "%s: %g is not from %g to %g", name, value, low, high);
+        value = fmin(fmax(value, low), high);
+    }
+    return *choice_real(slot.made, slot.first) = value;
+}
+
+static void *draw_memory(iso_draw *draw, size_t size) {
+    void *memory = arena_allocate(((Drawer *)draw)->arena, size);
+    if (memory == NULL) {
+        g_printerr("out of memory for the %zu bytes that it asks for\n", size);
+        abort();
+    }
+    return memory;
+}
+
+static uint8_t *draw_bytes(iso_draw *draw, const char *name, size_t count) {
+    Drawer *drawer = (Drawer *)draw;
+    const Slot slot = add_values(drawer, name, CHOICE_BYTE, count);
+    uint8_t *bytes = draw_memory(draw, count);
+    if (slot.known > 0) {
+        memcpy(bytes, slot.given->values->data + slot.first, slot.known);
+    } else if (take_raw(drawer, bytes, count) == 0 && invents(drawer)) {
+        (drawer->mode == DRAW_HARD ? random_hard_bytes : random_even_bytes)(&drawer->random, bytes, count);
+    }
+    if (count > 0) {
+        memcpy(slot.made->values->data + slot.first, bytes, count);
+    }
+    return bytes;
+}
+
+static const iso_mask *need_mask(Drawer *drawer) {
+    static const iso_mask lone_pixel = {(const uint8_t *)"\1", 1, 1};
+    if (drawer->mask == NULL) {
+        complain(drawer, true, "draws pixels, which needs .reads = ISO_READS_ROOM");
+        drawer->mask = &lone_pixel;
+    }
+    return drawer->mask;
+}
+
+static iso_point invent_pixel(Drawer *drawer, bool walkable) {
+    const iso_mask *mask = need_mask(drawer);
+    Random *random = &drawer->random;
+    if (drawer->mode == DRAW_HARD && random_chance(random, 0.03)) {
+        const int32_t x = random_between(random, -2, mask->width + 1);
+        return (iso_point){x, random_between(random, -2, mask->height + 1)};
+    }
+    const uint32_t area = (uint32_t)mask->width * (uint32_t)mask->height;
+    uint32_t index = random_below(random, area);
+    const bool wanted = walkable && (drawer->mode == DRAW_HARD || drawer->mode == DRAW_EVEN);
+    for (uint32_t tried = 0; wanted && mask->pixels[index] == 0 && tried < area + WALKABLE_GUESSES; tried++) {
+        index = tried < WALKABLE_GUESSES ? random_below(random, area) : (index + 1) % area;
+    }
+    return (iso_point){(int32_t)(index % (uint32_t)mask->width), (int32_t)(index / (uint32_t)mask->width)};
+}
+
+static int32_t next_coordinate(Drawer *drawer, const char *name, const char *suffix, ChoiceKind kind, int32_t idea) {
+    char column[LONGEST_CHOICE_NAME + 2];
+    g_snprintf(column, sizeof column, "%s%s", name, suffix);
+    return (int32_t)next_integer(drawer, column, kind, -ISO_MAX_START, ISO_MAX_START, &idea);
+}
+
+static iso_point draw_pixel(iso_draw *draw, const char *name, bool walkable) {
+    Drawer *drawer = (Drawer *)draw;
+    const iso_point idea = invent_pixel(drawer, walkable);
+    const int32_t x = next_coordinate(drawer, name, "_x", CHOICE_X, idea.x);
+    return (iso_point){x, next_coordinate(drawer, name, "_y", CHOICE_Y, idea.y)};
+}
+
+static iso_rect *draw_rects(iso_draw *draw, const char *name, size_t most, size_t *count) {
+    Drawer *drawer = (Drawer *)draw;
+    const Slot slot = add_values(drawer, name, CHOICE_RECT, 0);
+    *count = 0;
+    if (slot.given != NULL) {
+        *count = slot.given->values->len / 4;
+    } else if (drawer->mode == DRAW_RAW) {
+        *count = (size_t)raw_integer(drawer, 0, (int64_t)most);
+    } else if (drawer->mode == DRAW_HARD && random_chance(&drawer->random, 0.3)) {
+        *count = (size_t)random_integer(&drawer->random, HABIT_EVEN, 0, (int64_t)most);
+    }
+    iso_rect *rects = *count > 0 ? draw_memory(draw, *count * sizeof *rects) : NULL;
+    for (size_t i = 0; i < *count; i++) {
+        const iso_point corner = invent_pixel(drawer, false);
+        const int32_t width = random_between(&drawer->random, 0, drawer->mask->width / 3);
+        const int32_t height = random_between(&drawer->random, 0, drawer->mask->height / 3);
+        int32_t sides[] = {corner.x, corner.y, corner.x + width, corner.y + height};
+        for (size_t side = 0; side < G_N_ELEMENTS(sides); side++) {
+            sides[side] = next_coordinate(drawer, name, "", CHOICE_RECT, sides[side]);
+        }
+        rects[i] = (iso_rect){sides[0], sides[1], sides[2], sides[3]};
+    }
+    return rects;
+}
+
+void drawer_begin(Drawer *drawer, Choices *given) {
+    drawer->calls = (iso_draw){sizeof(iso_draw), drawer->calls.input, drawer->calls.size, draw_integer, draw_real,
+                               draw_bytes,       draw_memory,         draw_pixel,         draw_rects};
+    drawer->given = given;
+    drawer->made = choices_new();
+    drawer->habits = g_array_new(FALSE, FALSE, sizeof(Habit));
+    drawer->filled_in = 0;
+    // So that a generator that calls rand gives the same case in every process.
+    srand(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+}
+
+Choices *drawer_end(Drawer *drawer) {
+    for (guint i = 0; drawer->given != NULL && i < drawer->given->len; i++) {
+        const Choice *given = drawer->given->pdata[i];
+        const Choice *made = choices_find(drawer->made, given->name);
+        if (given->kind != CHOICE_TEXT && given->values->len > (made != NULL ? made->values->len : 0)) {
+            complain(drawer, false, "%s has too many values", given->name);
+        }
+    }
+    g_clear_pointer(&drawer->given, g_ptr_array_unref);
+    g_array_unref(drawer->habits);
+    return g_steal_pointer(&drawer->made);
+}

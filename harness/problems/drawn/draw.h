@@ -1,0 +1,44 @@
+// What stands behind a generator's iso_draw: it makes up values or takes them from a record, and records them.
+#ifndef HARNESS_PROBLEMS_DRAWN_DRAW_H
+#define HARNESS_PROBLEMS_DRAWN_DRAW_H
+
+#include "harness/problems/drawn/choices.h"
+#include "harness/problems/drawn/values.h"
+#include "harness/worker/arena.h"
+#include "isobench/problem.h"
+
+typedef enum DrawMode {
+    DRAW_HARD,  // for checks
+    DRAW_EVEN,  // for timings
+    DRAW_RAW,   // from bytes that a search has made
+    DRAW_NEAR,  // from a record that the shrinker has changed: values are moved into range, and missing ones filled in
+    DRAW_EXACT, // from a record that must fit
+} DrawMode;
+
+// Plain data.
+typedef struct Complaint {
+    bool of_generator; // or else of the record
+    char text[200];    // empty for none; the first is kept
+} Complaint;
+
+typedef struct Drawer {
+    iso_draw calls;
+    DrawMode mode;
+    Random random;
+    iso_bytes raw;
+    const iso_mask *mask; // if the input is a room
+    Arena *arena;
+    Complaint complaint;
+
+    Choices *given, *made;
+    GArray *habits; // of each of those made
+    size_t filled_in;
+} Drawer;
+
+// Fill in the members up to `arena` first, or leave them zero. A drawer may draw one set after another.
+// Takes over `given`, which is NULL unless the mode has a record.
+void drawer_begin(Drawer *drawer, Choices *given);
+// Returns what was drawn.
+Choices *drawer_end(Drawer *drawer);
+
+#endif

@@ -1,0 +1,103 @@
+// The adapter of a problem that is written on isobench/problem.h. It knows a case only as the choices that were drawn
+// for it, and asks the stage for all else.
+#ifndef HARNESS_PROBLEMS_DRAWN_DRAWN_H
+#define HARNESS_PROBLEMS_DRAWN_DRAWN_H
+
+#include "datasets/rooms/generate.h"
+#include "harness/problems/drawn/stage.h"
+#include "harness/worker/channel.h"
+
+// Lasts until the program ends.
+typedef struct Definition {
+    Problem problem;
+    const char *source; // the plug-in as the user named it
+    Description about;
+    Contract contracts[MOST_CONTRACTS + 1];
+    SuiteInput suite[MOST_SAMPLES + 1];
+    RoomRecipe rooms[MOST_SAMPLES];
+
+    bool is_here; // the code may run in this process
+    Stage stage, variants_stage;
+    Channel channel;
+    uint64_t inputs_made, input_on_stage;
+    unsigned steadiness_checks;
+} Definition;
+
+typedef struct DrawnInput {
+    Definition *definition;
+    uint64_t number;
+    InputHeader header;
+    Workload *read;     // as its reader's problem has it; NULL for none
+    GByteArray *record; // grows as queries are drawn
+    guint own_size;     // of the input's part of that
+    int64_t size;
+    size_t used;
+    GArray *edits; // the shrinker's, for `edited_queries`
+    GBytes *edited_queries;
+} DrawnInput;
+
+static inline const DrawnInput *drawn_input(const Workload *workload) {
+    return workload->input;
+}
+
+static inline Block drawn_record(const DrawnInput *input, const void *query) {
+    const Record *record = query;
+    return record != NULL ? (Block){input->record->data + record->offset, record->size}
+                          : (Block){input->record->data, input->own_size};
+}
+
+// Those of a query, or with NULL of the input.
+static inline Choices *drawn_choices(const DrawnInput *input, const void *query) {
+    const Block record = drawn_record(input, query);
+    return choices_unpack(&(iso_bytes){record.bytes, record.size});
+}
+
+// adapter.c. With `is_here`, as in a worker, the problem is good for running variants and for serving.
+Definition *definition_new(const char *name, const char *library, bool is_here);
+// Asks what the problem is like, which makes it good for all else.
+bool definition_complete(Definition *definition, GError **error);
+
+// calls.c. They return the reply without its Response, or NULL with an error that blames the part that failed.
+GByteArray *definition_call(Definition *definition, const Block *blocks, size_t count, Response *response,
+                            GError **error);
+GByteArray *drawn_call(const DrawnInput *input, Call call, Block choices, Block answer, Block reference,
+                       Response *response, GError **error);
+// For hooks that cannot fail: nothing that follows a broken generator or judge would be true.
+G_NORETURN void drawn_give_up(const GError *error);
+
+// Takes over `read`. `given` may be NULL.
+DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mode, uint64_t seed, const Choices *given,
+                            GError **error);
+DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode mode, uint64_t seed, GError **error);
+void drawn_input_free(void *input);
+size_t drawn_pack(const void *input, Block blocks[MAX_BLOCKS]);
+// Appends `call.count` queries, or fewer once they take `most_bytes`. A complaint about `given` comes after its query.
+bool drawn_add_queries(const DrawnInput *input, Call call, Block given, size_t most_bytes, Array *queries, size_t *used,
+                       GError **error);
+
+// cases.c
+Workload *drawn_adversarial(const Problem *problem, Random *random, uint32_t number);
+Workload *drawn_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size);
+extern const Reduction drawn_reductions[];
+
+// tables.c
+void *drawn_read_input(Definition *definition, const char *path, GError **error);
+void drawn_write_input(const void *input, FILE *stream);
+bool drawn_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
+void drawn_write_queries(const Workload *workload, FILE *stream);
+
+// answers.c
+void drawn_judge(const Comparison *comparison, size_t query, Tally *tally);
+// What the judge says of it; NULL for nothing.
+char *drawn_why(const Comparison *comparison, size_t query);
+// The reply to CALL_PRINT or CALL_PAINT.
+GByteArray *drawn_render(const Workload *workload, CallKind kind, const Answers *answers, size_t query);
+bool drawn_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
+bool drawn_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
+
+// sketch.c
+char *drawn_describe_query(const void *input, const void *query);
+char *drawn_sketch(const Comparison *comparison);
+Picture *drawn_picture(const Comparison *comparison, GError **error);
+
+#endif

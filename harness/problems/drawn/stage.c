@@ -1,0 +1,282 @@
+#include "harness/problems/drawn/stage.h"
+
+#include "harness/problems/problems.h"
+#include "harness/worker/lane.h"
+#include "harness/worker/plugin.h"
+
+enum {
+    MOST_BYTES_A_CALL = 1 << 21
+};
+
+const Problem *reader_problem(iso_reader reads) {
+    static const char *const names[] = {[ISO_READS_BYTES] = "function",
+                                        [ISO_READS_ROOM] = "walkable",
+                                        [ISO_READS_MAP] = "raster",
+                                        [ISO_READS_NETWORK] = "snap"};
+    return reads != ISO_READS_NOTHING ? find_plain_problem(names[reads]) : NULL;
+}
+
+bool stage_load(Stage *stage, const Problem *problem, const char *library, GError **error) {
+    const char *const libraries[] = {library, problem->library};
+    const iso_problem *code = NULL;
+    for (size_t i = 0; code == NULL && i < G_N_ELEMENTS(libraries); i++) {
+        const iso_entry *entries = NULL;
+        if (libraries[i] != NULL && !plugin_entries(libraries[i], &entries, error)) {
+            return false;
+        }
+        code = entries_problem(entries, problem->name);
+    }
+    code = code != NULL ? code : entries_problem(isobench_entries, problem->name);
+    if (code == NULL) {
+        return FAIL(error, "nothing defines the problem %s", problem->name);
+    }
+    // A definition from an older header is shorter.
+    stage->code = (iso_problem){.name = NULL};
+    memcpy(&stage->code, code, MIN(code->struct_size, sizeof *code));
+    stage->code.query_size = MAX(code->query_size, 1);
+    return true;
+}
+
+#define COPY_TEXT(to, from) g_strlcpy(to, (from) != NULL ? (from) : "", sizeof(to))
+
+static const char *describe(const iso_problem *code, GByteArray *reply) {
+    Description about = {.reads = code->reads,
+                         .element = code->element,
+                         .largest_size = code->largest_size,
+                         .tolerance = code->tolerance,
+                         .draws_input = code->draw_input != NULL,
+                         .judges = code->judge != NULL,
+                         .prints = code->print_answer != NULL,
+                         .parses = code->parse_answer != NULL,
+                         .paints = code->paint != NULL};
+    COPY_TEXT(about.summary, code->summary);
+    COPY_TEXT(about.answer_columns, code->answer_columns);
+    COPY_TEXT(about.unit, code->unit);
+    for (size_t i = 0; code->contracts != NULL && code->contracts[i].name != NULL; i++) {
+        if (i == MOST_CONTRACTS) {
+            return "has more than 8 contracts";
+        }
+        COPY_TEXT(about.contracts[i].name, code->contracts[i].name);
+        COPY_TEXT(about.contracts[i].reference, code->contracts[i].reference);
+        COPY_TEXT(about.contracts[i].summary, code->contracts[i].summary);
+    }
+    for (size_t i = 0; code->samples != NULL && code->samples[i].style != NULL; i++) {
+        const iso_sample *sample = &code->samples[i];
+        if (i == MOST_SAMPLES) {
+            return "has more than 16 samples";
+        }
+        COPY_TEXT(about.samples[i].style, sample->style);
+        COPY_TEXT(about.samples[i].left_out, sample->left_out);
+        about.samples[i].width = sample->width;
+        about.samples[i].height = sample->height;
+        about.samples[i].quick = sample->quick;
+        about.samples[i].usual = sample->usual;
+    }
+    g_byte_array_append(reply, (const uint8_t *)&about, sizeof about);
+    return (unsigned)code->reads > ISO_READS_NETWORK || (unsigned)code->element > ISO_DOUBLES
+               ? "has a .reads or an .element that this isobench does not know"
+           : code->reads != ISO_READS_NOTHING && about.draws_input ? "has both .reads and .draw_input"
+           : code->contracts != NULL && strcmp(about.contracts[0].name, "exact") != 0
+               ? "must have the contract \"exact\" first"
+           : (about.prints || about.parses) && code->answer_columns == NULL
+               ? "prints or parses answers, but has no .answer_columns"
+               : "";
+}
+
+static iso_bytes bytes_of(Block block) {
+    return (iso_bytes){block.bytes, block.size};
+}
+
+static Choices *draw_input(const iso_problem *code, Drawer *drawer, Block record) {
+    iso_bytes packed = bytes_of(record);
+    drawer_begin(drawer, choices_unpack(&packed));
+    if (code->reads == ISO_READS_NOTHING) {
+        drawer->calls.size = iso_draw_int(&drawer->calls, SIZE_CHOICE, 1, INT32_MAX);
+        drawer->calls.input = NULL;
+        drawer->calls.input = code->draw_input != NULL ? code->draw_input(&drawer->calls) : NULL;
+    }
+    return drawer_end(drawer);
+}
+
+// The blocks must last as long as the input.
+static Choices *set_input(Stage *stage, const Block *blocks) {
+    const InputHeader *header = blocks[BLOCK_HEADER].bytes;
+    const Problem *reader = reader_problem(header->reads);
+    Block read[MAX_BLOCKS] = {blocks[0]};
+    memcpy(read + 1, blocks + BLOCK_MORE_READ, (header->block_count - BLOCK_MORE_READ) * sizeof *read);
+    g_free(stage->view);
+    stage->view = reader != NULL ? reader->unpack(read) : NULL;
+    stage->record = blocks[BLOCK_RECORD];
+    stage->drawer.calls.input = stage->view;
+    stage->drawer.calls.size = MAX(header->size, 1);
+    stage->drawer.mask = header->reads == ISO_READS_ROOM ? stage->view : NULL;
+    return draw_input(&stage->code, &stage->drawer, stage->record);
+}
+
+static Choices *draw_query(const iso_problem *code, Drawer *drawer, iso_bytes *packed, void *query) {
+    drawer_begin(drawer, drawer->mode >= DRAW_NEAR ? choices_unpack(packed) : NULL);
+    code->draw_query(&drawer->calls, query);
+    return drawer_end(drawer);
+}
+
+static void *allocate(Arena *arena, size_t size) {
+    void *memory = arena_allocate(arena, size);
+    if (memory == NULL) {
+        g_error("failed to allocate %zu bytes", size);
+    }
+    return memory;
+}
+
+static void *redraw_query(const iso_problem *code, Drawer *drawer, Block record) {
+    void *query = allocate(drawer->arena, code->query_size);
+    iso_bytes packed = bytes_of(record);
+    g_ptr_array_unref(draw_query(code, drawer, &packed, query));
+    return query;
+}
+
+static void take_input(Stage *stage, const Block *given, GByteArray *reply) {
+    arena_clear(&stage->arena);
+    stage->drawer.arena = &stage->arena;
+    Block blocks[MAX_BLOCKS] = {{NULL, 0}};
+    for (size_t i = 0; i < ((const InputHeader *)given[BLOCK_HEADER].bytes)->block_count; i++) {
+        void *copy = allocate(&stage->arena, given[i].size);
+        blocks[i] = (Block){given[i].size > 0 ? memcpy(copy, given[i].bytes, given[i].size) : copy, given[i].size};
+    }
+    g_autoptr(Choices) made = set_input(stage, blocks);
+    arena_seal(&stage->arena);
+    const guint first = reply->len;
+    choices_pack(made, reply);
+    const size_t size = reply->len - first;
+    stage->record = (Block){memcpy(allocate(&stage->arena, size), reply->data + first, size), size};
+}
+
+static void draw_queries(Stage *stage, uint32_t count, Block given, GByteArray *reply) {
+    Drawer *drawer = &stage->drawer;
+    iso_bytes packed = bytes_of(given);
+    drawer->raw = drawer->mode == DRAW_RAW ? packed : (iso_bytes){NULL, 0};
+    for (uint32_t i = 0; i < count && drawer->arena->used < MOST_BYTES_A_CALL; i++) {
+        void *query = allocate(drawer->arena, stage->code.query_size);
+        g_autoptr(Choices) made = draw_query(&stage->code, drawer, &packed, query);
+        choices_pack(made, reply);
+        if (drawer->complaint.text[0] != '\0') {
+            return;
+        }
+    }
+}
+
+// Words that may be addresses differ by right.
+static bool hold_the_same(const Fence *first, const Fence *second) {
+    for (size_t at = 0; first->size == second->size && at < first->size; at += sizeof(uint64_t)) {
+        uint64_t words[2] = {0, 0};
+        memcpy(&words[0], first->bytes + at, MIN(sizeof *words, first->size - at));
+        memcpy(&words[1], second->bytes + at, MIN(sizeof *words, first->size - at));
+        const bool addresses = MIN(words[0], words[1]) >> 32 != 0 && MAX(words[0], words[1]) >> 48 == 0;
+        if (words[0] != words[1] && !addresses) {
+            return false;
+        }
+    }
+    return first->size == second->size;
+}
+
+static bool is_steady(const Stage *stage, Block query) {
+    Arena arenas[2] = {{.used = 0}, {.used = 0}};
+    for (size_t i = 0; i < 2; i++) {
+        Drawer drawer = stage->drawer;
+        drawer.arena = &arenas[i];
+        g_ptr_array_unref(draw_input(&stage->code, &drawer, stage->record));
+        redraw_query(&stage->code, &drawer, query);
+    }
+    bool steady = arenas[0].fences.count == arenas[1].fences.count;
+    for (size_t i = 0; steady && i < arenas[0].fences.count; i++) {
+        steady = hold_the_same(&ARRAY_AT(&arenas[0].fences, Fence, i), &ARRAY_AT(&arenas[1].fences, Fence, i));
+    }
+    arena_clear(&arenas[0]);
+    arena_clear(&arenas[1]);
+    return steady;
+}
+
+static void parse(const iso_problem *code, Block text, iso_output *answer) {
+    g_autoptr(GPtrArray) fields = g_ptr_array_new();
+    for (size_t at = 0; at < text.size; at += strlen((const char *)text.bytes + at) + 1) {
+        g_ptr_array_add(fields, (char *)text.bytes + at);
+    }
+    code->parse_answer((const char *const *)fields->pdata, answer);
+}
+
+static void handle_answer(Stage *stage, const Block *blocks, Response *response, GByteArray *reply) {
+    const Call *call = blocks[0].bytes;
+    const iso_problem *code = &stage->code;
+    const void *query = redraw_query(code, &stage->drawer, blocks[1]);
+    arena_seal(stage->drawer.arena);
+    const iso_case about = {sizeof about,        stage->drawer.calls.input, query,
+                            bytes_of(blocks[2]), bytes_of(blocks[3]),       call->contract};
+    if (call->kind == CALL_JUDGE) {
+        const iso_verdict verdict = code->judge(&about);
+        response->verdict = verdict.kind;
+        response->error = verdict.error;
+        g_byte_array_append(reply, (const uint8_t *)verdict.why, verdict.why != NULL ? (guint)strlen(verdict.why) : 0);
+        return;
+    }
+    Lane lane;
+    if (!lane_open(&lane, 0)) {
+        g_error("failed to allocate a page");
+    }
+    if (call->kind == CALL_PARSE) {
+        parse(code, blocks[2], &lane.output);
+    } else {
+        (call->kind == CALL_PRINT ? code->print_answer : code->paint)(&about, &lane.output);
+    }
+    response->verdict = lane.output.rejected ? ISO_INVALID : ISO_IDENTICAL;
+    g_byte_array_append(reply, lane.output.data, (guint)lane.output.size);
+    fence_close(&lane.buffer);
+}
+
+void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
+    const Call *call = blocks[0].bytes;
+    g_auto(Arena) arena = {.used = 0};
+    Drawer *drawer = &stage->drawer;
+    *drawer = (Drawer){
+        .calls = drawer->calls, .mode = call->mode, .random = {call->seed}, .mask = drawer->mask, .arena = &arena};
+    Response response = {.used = 0};
+    const char *flaw = "";
+    if (call->kind == CALL_DESCRIBE) {
+        flaw = describe(&stage->code, reply);
+    } else if (call->kind == CALL_INPUT) {
+        take_input(stage, blocks + 1, reply);
+    } else if (call->kind == CALL_QUERIES) {
+        draw_queries(stage, call->count, blocks[1], reply);
+    } else if (call->kind != CALL_STEADY) {
+        handle_answer(stage, blocks, &response, reply);
+    } else if (!is_steady(stage, blocks[1])) {
+        flaw = "gives other arguments each time for the same draws; it must depend on nothing else";
+    }
+    response.used = drawer->arena->used;
+    response.complaint = drawer->complaint;
+    drawer->arena = NULL;
+    if (*flaw != '\0') {
+        response.complaint.of_generator = true;
+        COPY_TEXT(response.complaint.text, flaw);
+    }
+    g_byte_array_append(reply, (const uint8_t *)&response, sizeof response);
+}
+
+void *stage_unpack(const Block *blocks) {
+    return g_memdup2(blocks, ((const InputHeader *)blocks[BLOCK_HEADER].bytes)->block_count * sizeof *blocks);
+}
+
+bool stage_redraw(Stage *stage, Arena *arena, Arguments *arguments, GError **error) {
+    Drawer *drawer = &stage->drawer;
+    *drawer = (Drawer){.mode = DRAW_EXACT, .arena = arena};
+    g_ptr_array_unref(set_input(stage, arguments->input));
+    const size_t size = stage->code.query_size;
+    char *queries = allocate(arena, arguments->query_count * size);
+    const Record *records = (const Record *)arguments->queries;
+    for (size_t i = 0; i < arguments->query_count; i++) {
+        iso_bytes packed = {(const uint8_t *)stage->record.bytes + records[i].offset, records[i].size};
+        g_ptr_array_unref(draw_query(&stage->code, drawer, &packed, queries + i * size));
+    }
+    *arguments = (Arguments){drawer->calls.input, queries, size, arguments->query_count};
+    return drawer->complaint.text[0] == '\0' ||
+           FAIL(error, "the generator of %s does not repeat its draws, or is not the same in every plug-in: %s",
+                stage->code.name, drawer->complaint.text);
+}

@@ -1,0 +1,171 @@
+// Choices as CSV: a column for each name, and a row for each query, or one for an input.
+#include "datasets/common/csv_table.h"
+#include "datasets/common/number.h"
+#include "harness/problems/drawn/drawn.h"
+
+// Keeps a row from being empty, which would make it no row.
+#define ROW_COLUMN "row"
+
+enum {
+    LONGEST_NUMBER = 40
+};
+
+// Adds the names that are new, and returns whether there were any.
+static bool add_names(GPtrArray *names, const Choices *choices) {
+    const guint before = names->len;
+    for (guint i = 0; i < choices->len; i++) {
+        g_autofree char *name = g_ascii_strdown(((const Choice *)choices->pdata[i])->name, -1);
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
+            g_ptr_array_add(names, g_steal_pointer(&name));
+        }
+    }
+    return names->len > before;
+}
+
+static bool has_values(const Choices *choices) {
+    for (guint i = 0; i < choices->len; i++) {
+        if (((const Choice *)choices->pdata[i])->values->len > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// `records` is NULL for the input's one row.
+static void write_table(const DrawnInput *input, const Record *records, size_t count, FILE *stream) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    bool numbered = false;
+    for (size_t row = 0; row < count; row++) {
+        g_autoptr(Choices) choices = drawn_choices(input, records != NULL ? &records[row] : NULL);
+        add_names(names, choices);
+        numbered = numbered || !has_values(choices);
+    }
+    for (guint i = 0; i < names->len; i++) {
+        fprintf(stream, "%s%s", (char *)names->pdata[i], i + 1 < names->len || numbered ? "," : "");
+    }
+    fputs(numbered ? ROW_COLUMN "\n" : "\n", stream);
+    for (size_t row = 0; row < count; row++) {
+        g_autoptr(Choices) choices = drawn_choices(input, records != NULL ? &records[row] : NULL);
+        for (guint i = 0; i < names->len; i++) {
+            const Choice *choice = choices_find(choices, names->pdata[i]);
+            g_autofree char *field = choice != NULL ? choice_to_field(choice) : g_strdup("");
+            fprintf(stream, "%s%s", field, i + 1 < names->len || numbered ? "," : "");
+        }
+        fprintf(stream, numbered ? "%zu\n" : "\n", row + 1);
+    }
+}
+
+void drawn_write_input(const void *data, FILE *stream) {
+    const DrawnInput *input = data;
+    if (input->read != NULL) {
+        input->read->problem->write_input(input->read->input, stream);
+    } else {
+        write_table(input, NULL, 1, stream);
+    }
+}
+
+void drawn_write_queries(const Workload *workload, FILE *stream) {
+    write_table(workload->input, workload->queries.items, workload->queries.count, stream);
+}
+
+typedef struct Table {
+    const GPtrArray *names;
+    GByteArray *rows; // packed choices of text
+    uint32_t count;
+} Table;
+
+static bool read_row(const CsvRow *row, void *user, GError **error) {
+    (void)error;
+    Table *table = user;
+    g_autoptr(Choices) choices = choices_new();
+    for (guint i = 0; i < table->names->len; i++) {
+        const char *text = csv_text(row, i);
+        double number = 0;
+        if (*text != '\0') {
+            const bool is_number = strlen(text) < LONGEST_NUMBER && csv_number(row, i, &number, NULL);
+            const NumberText meant = is_number ? format_double(number) : (NumberText){""};
+            GArray *field = choices_add(choices, table->names->pdata[i], CHOICE_TEXT)->values;
+            g_array_append_vals(g_array_append_vals(field, text, (guint)strlen(text) + 1), meant.text,
+                                (guint)strlen(meant.text));
+        }
+    }
+    choices_pack(choices, table->rows);
+    table->count++;
+    return true;
+}
+
+static bool read_table(const char *path, Table *table, GError **error) {
+    g_autofree const char **columns = g_new0(const char *, table->names->len + 2);
+    for (guint i = 0; i < table->names->len; i++) {
+        columns[i] = table->names->pdata[i];
+    }
+    columns[table->names->len] = ROW_COLUMN;
+    g_byte_array_set_size(table->rows, 0);
+    table->count = 0;
+    return csv_read_file(path, &(CsvLayout){.columns = columns, .required = 1, .on_row = read_row}, table, error);
+}
+
+// Which names a generator draws may depend on the values before them. So a file is read with the names known so far,
+// and again for as long as drawing from it brings up new ones.
+
+void *drawn_read_input(Definition *definition, const char *path, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(names, g_strdup(SIZE_CHOICE));
+    g_autoptr(GByteArray) rows = g_byte_array_new();
+    Table table = {names, rows, 0};
+    while (read_table(path, &table, error)) {
+        if (table.count != 1) {
+            set_error(error, "%s: an input has one row, not %u", path, table.count);
+            break;
+        }
+        g_autoptr(Choices) given = choices_unpack(&(iso_bytes){rows->data, rows->len});
+        DrawnInput *near = drawn_input_new(definition, NULL, DRAW_NEAR, 0, given, error);
+        if (near == NULL) {
+            break;
+        }
+        g_autoptr(Choices) made = drawn_choices(near, NULL);
+        drawn_input_free(near);
+        if (!add_names(names, made)) {
+            DrawnInput *input = drawn_input_new(definition, NULL, DRAW_EXACT, 0, given, error);
+            g_prefix_error(error, "%s: ", path);
+            return input;
+        }
+    }
+    return NULL;
+}
+
+// Draws queries only to see their names, and takes them off the record again.
+static bool learn_names(const DrawnInput *input, Call call, Block given, GPtrArray *names, GError **error) {
+    const guint recorded = input->record->len;
+    g_auto(Array) queries = ARRAY_OF(Record);
+    size_t used = 0;
+    const bool drawn = drawn_add_queries(input, call, given, SIZE_MAX, &queries, &used, error);
+    for (size_t i = 0; drawn && i < queries.count; i++) {
+        g_autoptr(Choices) made = drawn_choices(input, &ARRAY_AT(&queries, Record, i));
+        add_names(names, made);
+    }
+    g_byte_array_set_size(input->record, recorded);
+    return drawn;
+}
+
+bool drawn_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error) {
+    (void)problem;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GByteArray) rows = g_byte_array_new();
+    Table table = {names, rows, 0};
+    if (!learn_names(input, (Call){.mode = DRAW_EVEN, .count = 1}, (Block){0}, names, error)) {
+        return false;
+    }
+    for (guint known = G_MAXUINT; known != names->len;) {
+        known = names->len;
+        if (!read_table(path, &table, error) || !learn_names(input, (Call){.mode = DRAW_NEAR, .count = table.count},
+                                                             (Block){rows->data, rows->len}, names, error)) {
+            return false;
+        }
+    }
+    size_t used = 0;
+    const bool read = drawn_add_queries(input, (Call){.mode = DRAW_EXACT, .count = table.count},
+                                        (Block){rows->data, rows->len}, SIZE_MAX, queries, &used, error);
+    g_prefix_error(error, "%s: ", path);
+    return read;
+}

@@ -1,0 +1,82 @@
+#include "harness/worker/lane.h"
+
+#include "harness/system/heap.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+#define MARGIN ((size_t)FENCE_ALIGNMENT)
+// A decompressor may reserve a thousand times its input, and never touch it.
+#define MOST_POISONED ((size_t)1 << 22)
+
+static size_t room(const Lane *lane) {
+    return lane->buffer.size - 2 * MARGIN;
+}
+
+static bool is_poisoned(const uint8_t *margin) {
+    return margin[0] == POISON && memcmp(margin, margin + 1, MARGIN - 1) == 0;
+}
+
+static void check_margins(Lane *lane) {
+    const iso_output *output = &lane->output;
+    lane->overran = lane->overran || output->size > output->capacity || !is_poisoned(output->data - MARGIN) ||
+                    !is_poisoned(output->data + output->capacity);
+}
+
+static bool move_output(Lane *lane, size_t capacity) {
+    Fence buffer;
+    heap_overlook(true);
+    const bool opened = capacity < SIZE_MAX / 4 && fence_open(&buffer, capacity + 2 * MARGIN);
+    if (opened) {
+        memset(buffer.bytes, POISON, MARGIN);
+        if (lane->output.data != NULL) {
+            memcpy(buffer.bytes + MARGIN, lane->output.data, lane->output.size);
+        }
+        fence_close(&lane->buffer);
+        lane->buffer = buffer;
+        lane->output.data = (uint8_t *)buffer.bytes + MARGIN;
+    }
+    heap_overlook(false);
+    return opened;
+}
+
+static void grow(iso_output *output, size_t more) {
+    Lane *lane = (Lane *)output;
+    if (lane->watched) {
+        check_margins(lane);
+    }
+    const size_t wanted = output->size + MIN(more, SIZE_MAX / 2);
+    if (wanted > room(lane) && !move_output(lane, MAX(wanted, 2 * room(lane)))) {
+        g_printerr("there is no memory for an answer of %zu bytes\n", wanted);
+        abort();
+    }
+    if (lane->watched) {
+        memset(output->data + output->size, POISON, MIN(more, MOST_POISONED));
+        memset(output->data + wanted, POISON, MARGIN);
+    }
+    output->capacity = lane->watched ? wanted : room(lane);
+}
+
+bool lane_open(Lane *lane, size_t capacity) {
+    *lane = (Lane){.output = {.capacity = capacity, .grow = grow}};
+    if (!move_output(lane, capacity)) {
+        return false;
+    }
+    memset(lane->output.data, POISON, capacity + MARGIN);
+    return true;
+}
+
+void lane_watch(Lane *lane, size_t capacity, bool whole) {
+    const size_t first = whole ? 0 : capacity;
+    memset(lane->output.data + first, POISON, capacity - first + MARGIN);
+    lane->output.capacity = capacity;
+    lane->output.rejected = false;
+    lane->watched = true;
+}
+
+bool lane_stayed_inside(Lane *lane) {
+    check_margins(lane);
+    lane->watched = false;
+    lane->output.capacity = room(lane);
+    return !lane->overran;
+}
