@@ -53,7 +53,7 @@ foreach(source IN LISTS fuzz_sources)
 endforeach()
 
 # Measuring programs, which no test runs.
-foreach(name map_loading raster_growth route_targets)
+foreach(name map_loading path_targets raster_growth route_targets)
     add_executable(${name} benchmarks/${name}.c)
     target_link_libraries(${name} PRIVATE isobench_datasets)
     isobench_compile_options(${name})

@@ -6,6 +6,7 @@
 #include "isobench/map.h"
 #include "isobench/nav.h"
 #include "isobench/navmesh.h"
+#include "isobench/path.h"
 #include "isobench/plugin.h"
 #include "isobench/raster.h"
 #include "isobench/routing.h"

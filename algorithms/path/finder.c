@@ -1,0 +1,149 @@
+#include "path/finder.h"
+
+#include "common/allocate.h"
+#include "path/steps.h"
+
+#include <math.h>
+
+iso_status iso_path_finder_create(const iso_context *context, iso_path_finder **finder) {
+    *finder = iso_allocate(&context->allocator, 1, sizeof **finder);
+    if (*finder == NULL) {
+        return ISO_OUT_OF_MEMORY;
+    }
+    **finder = (iso_path_finder){.context = *context};
+    return ISO_OK;
+}
+
+void iso_path_finder_destroy(iso_path_finder *finder) {
+    if (finder == NULL) {
+        return;
+    }
+    const iso_allocator allocator = finder->context.allocator;
+    const path_buffer buffers[] = {finder->waypoints.buffer,
+                                   finder->pixels.buffer,
+                                   finder->queue,
+                                   finder->places,
+                                   finder->mask_copy,
+                                   finder->costs,
+                                   finder->diagonal_queue,
+                                   finder->pixel_nodes,
+                                   finder->rows,
+                                   finder->columns,
+                                   finder->spans,
+                                   finder->row_spans,
+                                   finder->nodes,
+                                   finder->slots};
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
+        iso_release(&allocator, buffers[i].data);
+    }
+    iso_release(&allocator, finder);
+}
+
+bool iso_path_grow(iso_path_finder *finder, path_buffer *buffer, size_t count, size_t size) {
+    const size_t doubled = buffer->bytes / size * 2 + 16;
+    count = count > doubled ? count : doubled;
+    uint8_t *data = finder->out_of_memory ? NULL : iso_allocate(&finder->context.allocator, count, size);
+    if (data == NULL) {
+        finder->out_of_memory = true;
+        return false;
+    }
+    if (buffer->data != NULL) {
+        memcpy(data, buffer->data, buffer->bytes);
+    }
+    memset(data + buffer->bytes, 0, count * size - buffer->bytes);
+    iso_release(&finder->context.allocator, buffer->data);
+    *buffer = (path_buffer){data, count * size};
+    return true;
+}
+
+void iso_path_reverse(path_points *points) {
+    iso_point *array = path_array(points);
+    for (size_t i = 0; i < points->count / 2; i++) {
+        const iso_point kept = array[i];
+        array[i] = array[points->count - 1 - i];
+        array[points->count - 1 - i] = kept;
+    }
+}
+
+static bool path_is_in_range(iso_point point) {
+    return iso_rect_contains((iso_rect){-ISO_MAX_START, -ISO_MAX_START, ISO_MAX_START, ISO_MAX_START}, point);
+}
+
+iso_status iso_path_answer(path_method *method, iso_path_finder *finder, const iso_mask *mask,
+                           const iso_path_query *query, iso_waypoints *walk) {
+    *walk = (iso_waypoints){NULL, 0};
+    if (mask->width < 1 || mask->height < 1 || !path_is_in_range(query->from) || !path_is_in_range(query->to)) {
+        return ISO_INVALID_ARGUMENT;
+    }
+    if (mask->width > ISO_MAX_MASK_SIDE || mask->height > ISO_MAX_MASK_SIDE) {
+        return ISO_TOO_LARGE;
+    }
+    finder->out_of_memory = false;
+    finder->waypoints.count = 0;
+    if (iso_path_is_open(mask, query, query->from)) {
+        method(finder, mask, query);
+    }
+    if (finder->waypoints.count == 1) {
+        path_append(finder, &finder->waypoints, query->from);
+    }
+    if (finder->out_of_memory) {
+        return ISO_OUT_OF_MEMORY;
+    }
+    *walk = (iso_waypoints){path_array(&finder->waypoints), finder->waypoints.count};
+    return ISO_OK;
+}
+
+iso_mask iso_path_cut_out(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
+    const size_t width = (size_t)mask->width;
+    const size_t area = width * (size_t)mask->height;
+    if (query->blocked_count == 0 || !path_reserve(finder, &finder->mask_copy, area, 1)) {
+        return *mask;
+    }
+    uint8_t *pixels = memcpy(finder->mask_copy.data, mask->pixels, area);
+    for (size_t i = 0; i < query->blocked_count; i++) {
+        const iso_rect rect = iso_rect_intersect(query->blocked[i], iso_mask_bounds(mask));
+        for (int32_t y = rect.top; y <= rect.bottom && rect.left <= rect.right; y++) {
+            memset(pixels + (size_t)y * width + rect.left, 0, (size_t)(rect.right - rect.left) + 1);
+        }
+    }
+    return (iso_mask){pixels, mask->width, mask->height};
+}
+
+static inline bool path_is_open(const iso_mask *mask, const iso_path_query *query, int32_t x, int32_t y) {
+    for (size_t i = 0; i < query->blocked_count; i++) {
+        if (iso_rect_contains(query->blocked[i], (iso_point){x, y})) {
+            return false;
+        }
+    }
+    return path_is_walkable(mask, x, y);
+}
+
+bool iso_path_is_open(const iso_mask *mask, const iso_path_query *query, iso_point pixel) {
+    return path_is_open(mask, query, pixel.x, pixel.y);
+}
+
+bool iso_path_is_clear(const iso_mask *mask, const iso_path_query *query, iso_point a, iso_point b) {
+    if (!iso_path_is_open(mask, query, a) || !iso_path_is_open(mask, query, b)) {
+        return false;
+    }
+    const path_line line = path_line_between(a, b);
+    for (int32_t step = 1; step <= line.steps; step++) {
+        const iso_point next = path_line_pixel(&line, step);
+        if (!path_is_open(mask, query, next.x, next.y) ||
+            !(path_is_open(mask, query, next.x, a.y) || path_is_open(mask, query, a.x, next.y))) {
+            return false;
+        }
+        a = next;
+    }
+    return true;
+}
+
+double iso_path_length(iso_waypoints walk) {
+    double length = 0;
+    for (size_t i = 1; i < walk.count; i++) {
+        const double dx = (double)walk.points[i].x - walk.points[i - 1].x;
+        const double dy = (double)walk.points[i].y - walk.points[i - 1].y;
+        length += sqrt(dx * dx + dy * dy);
+    }
+    return length;
+}

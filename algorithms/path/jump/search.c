@@ -1,0 +1,149 @@
+// A* over jump points, with runs on bits and no nodes where a diagonal only turns (Harabor and Grastien, "Improving
+// Jump Point Search", 2014). So the way from a parent is diagonal first, and then straight.
+#include "path/jump/jump.h"
+#include "path/nodes.h"
+
+// A diagonal goes back to the queue once it has led this far astray, rather than scan a room that may never matter.
+#define JUMP_PATIENCE (16 * PATH_STRAIGHT_COST)
+
+typedef struct jump_entry {
+    int64_t estimate; // of the whole path
+    uint32_t node;
+} jump_entry;
+
+typedef struct jump_search {
+    iso_path_finder *finder;
+    const path_region *region;
+    path_nodes nodes;
+    size_t queued;
+} jump_search;
+
+static inline int64_t jump_cost(iso_point a, iso_point b) {
+    const int32_t dx = abs(a.x - b.x);
+    const int32_t dy = abs(a.y - b.y);
+    return path_min(dx, dy) * PATH_DIAGONAL_COST + abs(dx - dy) * PATH_STRAIGHT_COST;
+}
+
+// The heading with which the way from one node reaches the next.
+static iso_point jump_arrival(iso_point from, iso_point to) {
+    const iso_point heading = path_heading(from, to);
+    const int32_t wider = abs(to.x - from.x) - abs(to.y - from.y);
+    return (iso_point){wider >= 0 ? heading.x : 0, wider <= 0 ? heading.y : 0};
+}
+
+// The newest of equal entries comes first, which keeps to one of many equal paths.
+static void jump_rise(jump_entry *heap, size_t hole, jump_entry entry) {
+    for (; hole > 0 && heap[(hole - 1) / 2].estimate >= entry.estimate; hole = (hole - 1) / 2) {
+        heap[hole] = heap[(hole - 1) / 2];
+    }
+    heap[hole] = entry;
+}
+
+static jump_entry jump_pop(jump_search *search) {
+    jump_entry *heap = search->finder->queue.data;
+    const jump_entry top = heap[0];
+    const size_t count = --search->queued;
+    size_t hole = 0;
+    for (size_t child = 1; child < count; child = 2 * hole + 1) {
+        child += heap[child + 1].estimate < heap[child].estimate;
+        if (heap[child].estimate >= heap[count].estimate) {
+            break;
+        }
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    heap[hole] = heap[count];
+    return top;
+}
+
+static void jump_offer(jump_search *search, uint32_t parent, iso_point pixel) {
+    const int64_t cost = search->nodes.array[parent].cost + jump_cost(path_node_pixel(&search->nodes, parent), pixel);
+    const uint32_t index = path_node_at(search->finder, &search->nodes, pixel);
+    if (index != 0 && cost < search->nodes.array[index].cost &&
+        path_reserve(search->finder, &search->finder->queue, search->queued + 1, sizeof(jump_entry))) {
+        search->nodes.array[index].parent = parent;
+        search->nodes.array[index].cost = cost;
+        const jump_entry entry = {cost + jump_cost(pixel, search->region->end), index};
+        jump_rise(search->finder->queue.data, search->queued++, entry);
+    }
+}
+
+static ISO_ALWAYS_INLINE void jump_straight(jump_search *search, uint32_t parent, iso_point pixel, iso_point step) {
+    const iso_point end = search->region->end;
+    const path_run run = path_region_run(search->region, pixel, step);
+    const int32_t along = (end.x - pixel.x) * step.x + (end.y - pixel.y) * step.y;
+    if ((step.x == 0 ? pixel.x == end.x : pixel.y == end.y) && along > 0 && along <= run.length) {
+        jump_offer(search, parent, end);
+    } else if (!run.dead_end) {
+        jump_offer(search, parent, (iso_point){pixel.x + run.length * step.x, pixel.y + run.length * step.y});
+    }
+}
+
+static void jump_diagonally(jump_search *search, uint32_t parent, iso_point pixel, iso_point step) {
+    const iso_point end = search->region->end;
+    int64_t allowed = jump_cost(pixel, end) + JUMP_PATIENCE;
+    for (uint32_t around = UINT32_MAX; path_allows(around, step.x, step.y);) {
+        pixel = path_add(pixel, step);
+        allowed -= PATH_DIAGONAL_COST;
+        around = path_plane_around(&search->region->rows, pixel);
+        if (path_same(pixel, end) || path_forces_turn(around, step) || jump_cost(pixel, end) > allowed) {
+            jump_offer(search, parent, pixel);
+            return;
+        }
+        if (path_has(around, step.x, 0)) {
+            jump_straight(search, parent, pixel, (iso_point){step.x, 0});
+        }
+        if (path_has(around, 0, step.y)) {
+            jump_straight(search, parent, pixel, (iso_point){0, step.y});
+        }
+    }
+}
+
+static size_t jump_list_corridor(iso_path_finder *finder, const path_nodes *nodes, uint32_t index) {
+    iso_point pixel = path_node_pixel(nodes, index);
+    size_t count = 0;
+    jump_add_span(finder, &count, path_span_at(finder, pixel.x, pixel.y));
+    for (; index != nodes->array[index].parent; index = nodes->array[index].parent) {
+        const iso_point parent = path_node_pixel(nodes, nodes->array[index].parent);
+        const iso_point heading = path_heading(parent, pixel);
+        const int32_t width = abs(pixel.x - parent.x);
+        for (int32_t row = abs(pixel.y - parent.y) - 1; row >= 0; row--) {
+            const int32_t x = parent.x + heading.x * path_min(row, width);
+            jump_add_span(finder, &count, path_span_at(finder, x, parent.y + heading.y * row));
+        }
+        pixel = parent;
+    }
+    return count;
+}
+
+size_t iso_jump_search(iso_path_finder *finder, const path_region *region, iso_point start) {
+    jump_search search = {.finder = finder, .region = region};
+    const path_nodes *nodes = &search.nodes;
+    jump_entry entry = {jump_cost(start, region->end), path_node_at(finder, &search.nodes, start)};
+    if (entry.node == 0) {
+        return 0;
+    }
+    search.nodes.array[entry.node].cost = 0;
+    // The end is in the region, so only a lack of memory can empty the queue before it is reached.
+    while (!path_same(path_node_pixel(nodes, entry.node), region->end)) {
+        const path_node node = nodes->array[entry.node];
+        const iso_point pixel = {node.x, node.y};
+        path_steps steps = {.count = 0};
+        if (entry.estimate == node.cost + jump_cost(pixel, region->end)) {
+            const iso_point heading = jump_arrival(path_node_pixel(nodes, node.parent), pixel);
+            path_list_steps(path_plane_around(&region->rows, pixel), heading, &steps);
+        }
+        for (int32_t i = 0; i < steps.count; i++) {
+            if (steps.step[i].x != 0 && steps.step[i].y != 0) {
+                jump_diagonally(&search, entry.node, pixel, steps.step[i]);
+            } else {
+                jump_straight(&search, entry.node, pixel, steps.step[i]);
+            }
+        }
+        if (search.queued == 0) {
+            return 0;
+        }
+        entry = jump_pop(&search);
+    }
+    return jump_list_corridor(finder, nodes, entry.node);
+}

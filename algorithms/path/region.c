@@ -1,0 +1,208 @@
+#include "path/region.h"
+
+#include <string.h>
+
+// ---- From bytes to bits.
+
+// Up to 64 pixels.
+static inline uint64_t path_pack_word(const uint8_t *pixels, int32_t count) {
+    const uint64_t low_bits = UINT64_C(0x7f7f7f7f7f7f7f7f);
+    uint64_t bits = 0;
+    int32_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        const uint64_t bytes = iso_load_little_64(pixels + i);
+        // The sum sets the top bit of each byte that is not zero, and the product gathers those.
+        bits |= ((((bytes & low_bits) + low_bits) | bytes) & ~low_bits) * UINT64_C(0x0002040810204081) >> 56 << i;
+    }
+    for (; i < count; i++) {
+        bits |= (uint64_t)(pixels[i] != 0) << i;
+    }
+    return bits;
+}
+
+#if ISO_HAS_AVX2
+static inline ISO_AVX2 uint64_t path_pack_word_avx2(const uint8_t *pixels) {
+    const __m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)pixels), _mm256_setzero_si256());
+    const __m256i high = _mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)(pixels + 32)), _mm256_setzero_si256());
+    return ~((uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high) << 32);
+}
+
+// At least 64 pixels.
+static ISO_AVX2 void path_pack_row_avx2(const uint8_t *pixels, int32_t width, uint64_t *words) {
+    int32_t x = 0;
+    for (; x + 64 <= width; x += 64) {
+        *words++ = path_pack_word_avx2(pixels + x);
+    }
+    *words = x < width ? path_pack_word_avx2(pixels + width - 64) >> (x + 64 - width) : 0;
+}
+#endif
+
+// Writes width / 64 + 1 words, so a blocked pixel ends the row.
+static void path_pack_row(const uint8_t *pixels, int32_t width, iso_cpu cpu, uint64_t *words) {
+#if ISO_HAS_AVX2
+    if (cpu == ISO_CPU_AVX2 && width >= 64) {
+        path_pack_row_avx2(pixels, width, words);
+        return;
+    }
+#endif
+    (void)cpu;
+    int32_t x = 0;
+    for (; x + 64 <= width; x += 64) {
+        *words++ = path_pack_word(pixels + x, 64);
+    }
+    *words = path_pack_word(pixels + x, width - x);
+}
+
+static void path_clear_bits(uint64_t *words, int32_t left, int32_t right) {
+    for (int32_t i = left / 64; i <= right / 64; i++) {
+        words[i] &= ~(UINT64_MAX << path_max(left - 64 * i, 0) & UINT64_MAX >> path_max(64 * i + 63 - right, 0));
+    }
+}
+
+// Reads a row, from -1 to the height, into bits and spans.
+static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
+                          path_region *region, int32_t y) {
+    if (!path_reserve(finder, &finder->spans, region->span_count + (size_t)mask->width / 2 + 1, sizeof(path_span))) {
+        return false;
+    }
+    const int32_t word_count = mask->width / 64 + 1;
+    uint64_t *words = path_word(&region->rows, y, 0);
+    words[-1] = 0;
+    if (y < 0 || y == mask->height) {
+        memset(words, 0, (size_t)word_count * sizeof *words);
+    } else {
+        path_pack_row(iso_mask_row(mask, y), mask->width, finder->context.cpu, words);
+    }
+    for (size_t i = 0; i < query->blocked_count; i++) {
+        const iso_rect rect = iso_rect_intersect(query->blocked[i], (iso_rect){0, y, mask->width - 1, y});
+        if (!iso_rect_is_empty(rect)) {
+            path_clear_bits(words, rect.left, rect.right);
+        }
+    }
+    path_span *spans = finder->spans.data;
+    size_t count = region->span_count;
+    uint64_t inside = 0; // all ones within a span
+    for (int32_t i = 0; i < word_count; i++) {
+        for (uint64_t edges = words[i] ^ inside; edges != 0;) {
+            const int32_t bit = iso_lowest_bit(edges);
+            if (inside != 0) {
+                spans[count++].right = (int16_t)(64 * i + bit - 1);
+            } else {
+                spans[count] = (path_span){(int16_t)(64 * i + bit), 0, (int16_t)y, PATH_NO_SPAN};
+            }
+            inside = ~inside;
+            edges ^= UINT64_MAX << bit;
+        }
+    }
+    ((path_row *)finder->row_spans.data)[y + 1] = (path_row){(uint32_t)region->span_count, (uint32_t)count};
+    region->span_count = count;
+    return true;
+}
+
+// ---- The flood, breadth first, with its queue in finder->queue.
+
+static size_t path_queue_neighbours(iso_path_finder *finder, path_region *region, uint32_t index, size_t queued) {
+    path_span *spans = finder->spans.data;
+    const path_span span = spans[index];
+    for (int32_t y = span.y - 1; y <= span.y + 1; y += 2) {
+        const uint32_t end = ((const path_row *)finder->row_spans.data)[y + 1].end;
+        for (uint32_t i = path_span_at(finder, span.left, y); i < end && spans[i].left <= span.right; i++) {
+            if (spans[i].parent == PATH_NO_SPAN) {
+                spans[i].parent = index;
+                ((uint32_t *)finder->queue.data)[queued++] = i;
+            } else if (i != span.parent) {
+                region->has_holes = true;
+            }
+        }
+    }
+    return queued;
+}
+
+bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, path_region *region) {
+    const iso_point start = query->from;
+    const size_t pitch = (size_t)mask->width / 64 + 2;
+    const size_t lines = ((size_t)mask->height / 64 + 2) * 64;
+    if (!path_reserve(finder, &finder->rows, pitch * lines, sizeof(uint64_t)) ||
+        !path_reserve(finder, &finder->row_spans, (size_t)mask->height + 2, sizeof(path_row)) ||
+        !path_reserve(finder, &finder->queue, 1, sizeof(uint32_t))) {
+        return false;
+    }
+    *region =
+        (path_region){.rows = {finder->rows.data, (ptrdiff_t)pitch, 1}, .bounds = {start.x, start.y, start.x, start.y}};
+    for (int32_t y = start.y - 1; y <= start.y + 1; y++) {
+        if (!path_read_row(finder, mask, query, region, y)) {
+            return false;
+        }
+    }
+    const uint32_t first = path_span_at(finder, start.x, start.y);
+    ((path_span *)finder->spans.data)[first].parent = first;
+    *(uint32_t *)finder->queue.data = first;
+    int64_t nearest = INT64_MAX;
+    for (size_t taken = 0, queued = 1; taken < queued; taken++) {
+        const uint32_t index = ((const uint32_t *)finder->queue.data)[taken];
+        const path_span span = ((const path_span *)finder->spans.data)[index];
+        const iso_rect old = region->bounds;
+        region->bounds = (iso_rect){path_min(old.left, span.left), path_min(old.top, span.y),
+                                    path_max(old.right, span.right), path_max(old.bottom, span.y)};
+        if ((span.y < old.top && !path_read_row(finder, mask, query, region, span.y - 1)) ||
+            (span.y > old.bottom && !path_read_row(finder, mask, query, region, span.y + 1)) ||
+            !path_reserve(finder, &finder->queue, region->span_count, sizeof(uint32_t))) {
+            return false;
+        }
+        const iso_point pixel = {path_clamp(query->to.x, span.left, span.right), span.y};
+        const int64_t distance = iso_squared_distance(pixel, query->to);
+        if (distance <= nearest) {
+            region->end_is_tied = distance == nearest;
+            region->end = distance < nearest || path_is_better_end(pixel, region->end, query->to) ? pixel : region->end;
+            nearest = distance;
+        }
+        queued = path_queue_neighbours(finder, region, index, queued);
+    }
+    return true;
+}
+
+// ---- From rows to columns, a tile of 64 by 64 bits at a time.
+
+static ISO_ALWAYS_INLINE void path_swap_blocks(uint64_t *tile, int32_t side, uint64_t low_bits) {
+    for (int32_t block = 0; block < 64; block += 2 * side) {
+        for (int32_t i = block; i < block + side; i++) {
+            const uint64_t change = (tile[i] >> side ^ tile[i + side]) & low_bits;
+            tile[i] ^= change << side;
+            tile[i + side] ^= change;
+        }
+    }
+}
+
+static void path_transpose_tile(const uint64_t *rows, ptrdiff_t pitch, uint64_t *tile) {
+    uint64_t some = 0;
+    uint64_t all = UINT64_MAX;
+    for (int32_t i = 0; i < 64; i++) {
+        tile[i] = rows[i * pitch];
+        some |= tile[i];
+        all &= tile[i];
+    }
+    if (some != 0 && all != UINT64_MAX) {
+        path_swap_blocks(tile, 32, UINT64_C(0x00000000ffffffff));
+        path_swap_blocks(tile, 16, UINT64_C(0x0000ffff0000ffff));
+        path_swap_blocks(tile, 8, UINT64_C(0x00ff00ff00ff00ff));
+        path_swap_blocks(tile, 4, UINT64_C(0x0f0f0f0f0f0f0f0f));
+        path_swap_blocks(tile, 2, UINT64_C(0x3333333333333333));
+        path_swap_blocks(tile, 1, UINT64_C(0x5555555555555555));
+    }
+}
+
+bool iso_path_add_columns(iso_path_finder *finder, const iso_mask *mask, path_region *region) {
+    const size_t lines = ((size_t)mask->width / 64 + 2) * 64;
+    if (!path_reserve(finder, &finder->columns, lines * ((size_t)mask->height / 64 + 2), sizeof(uint64_t))) {
+        return false;
+    }
+    region->columns = (path_plane){finder->columns.data, 1, (ptrdiff_t)lines};
+    const iso_rect bounds = region->bounds;
+    for (int32_t y = bounds.top - 1 - path_bit(bounds.top - 1); y <= bounds.bottom + 1; y += 64) {
+        for (int32_t x = bounds.left - 1 - path_bit(bounds.left - 1); x <= bounds.right + 1; x += 64) {
+            path_transpose_tile(path_word(&region->rows, y, x), region->rows.next_line,
+                                path_word(&region->columns, x, y));
+        }
+    }
+    return true;
+}

@@ -1,0 +1,211 @@
+// The fast variants against the plain ones, and all four at the edges of what they take.
+#include "datasets/common/random.h"
+#include "datasets/rooms/generate.h"
+#include "tests/algorithms/path/walks.h"
+
+static iso_path_function *const variants[] = {iso_path_flood, iso_path_jump, iso_path_ags, iso_path_ags_fast};
+
+static void check_query(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
+    g_autofree char *legacy = walk_text(walk_with(iso_path_ags, finder, mask, query));
+    assert_walk(walk_with(iso_path_ags_fast, finder, mask, query), legacy);
+    g_assert_cmpint(iso_path_is_clear(mask, query, query->from, query->to), ==,
+                    is_clear(mask, query, query->from, query->to));
+    const iso_waypoints plain = walk_with(iso_path_flood, finder, mask, query);
+    if (!is_open(mask, query, query->from.x, query->from.y)) {
+        assert_walk(plain, "");
+        assert_walk(walk_with(iso_path_jump, finder, mask, query), "");
+        return;
+    }
+    const iso_point end = plain.points[plain.count - 1];
+    const double longest = iso_path_length(plain) + 1e-9;
+    assert_exact(mask, query, plain, end, longest);
+    assert_exact(mask, query, walk_with(iso_path_jump, finder, mask, query), end, longest);
+}
+
+static iso_point pixel_near(const iso_mask *mask, Random *random, int32_t margin) {
+    const int32_t x = random_between(random, -margin, mask->width - 1 + margin);
+    return (iso_point){x, random_between(random, -margin, mask->height - 1 + margin)};
+}
+
+static iso_rect rect_near(const iso_mask *mask, Random *random) {
+    const iso_point corner = pixel_near(mask, random, 3);
+    const int32_t right = corner.x + random_between(random, -1, mask->width / 3);
+    return (iso_rect){corner.x, corner.y, right, corner.y + random_between(random, -1, mask->height / 3)};
+}
+
+static void check_room(iso_path_finder *finder, const iso_mask *mask, Random *random, int count) {
+    for (int i = 0; i < count; i++) {
+        iso_rect blocked[3];
+        iso_path_query query = {pixel_near(mask, random, 1), {0, 0}, blocked, i % 2 == 0 ? 0 : random_below(random, 4)};
+        for (int tries = 0; i > 0 && tries < 1000 && !iso_mask_is_walkable(mask, query.from); tries++) {
+            query.from = pixel_near(mask, random, 0);
+        }
+        query.to = pixel_near(mask, random, i % 16 == 15 ? 30000 : i % 4);
+        for (size_t k = 0; k < query.blocked_count; k++) {
+            blocked[k] = rect_near(mask, random);
+        }
+        check_query(finder, mask, &query);
+    }
+}
+
+// One finder serves all sizes, so each walk starts among the leavings of others.
+static void test_random_masks(void) {
+    static const int32_t sides[] = {1, 2, 3, 5, 8, 13, 21, 34, 62, 63, 64, 65, 127, 128, 130};
+    Random random = {1};
+    for (iso_cpu cpu = ISO_CPU_PORTABLE; cpu <= ISO_CPU_AVX2; cpu++) {
+        g_autoptr(iso_path_finder) finder = new_finder(cpu);
+        for (int round = 0; round < (g_test_thorough() ? 20000 : 600); round++) {
+            const int32_t width = sides[random_below(&random, G_N_ELEMENTS(sides))];
+            g_autoptr(Room) room = room_new(width, sides[random_below(&random, G_N_ELEMENTS(sides))], NULL);
+            const double rubble = pow(random_unit(&random), 1 + round % 4) / 2;
+            for (size_t i = 0; i < room_area(room); i++) {
+                room->pixels[i] = random_chance(&random, rubble) ? 0 : (uint8_t)(1 << i % 8);
+            }
+            for (int i = 0; i < round % 7; i++) {
+                room_fill(room, rect_near(&room->mask, &random), i % 3 == 2);
+            }
+            check_room(finder, &room->mask, &random, 16);
+        }
+    }
+}
+
+static void test_generated_rooms(void) {
+    g_autoptr(iso_path_finder) finder = new_finder(ISO_CPU_AVX2);
+    Random random = {2};
+    for (uint64_t seed = 0; seed < (g_test_thorough() ? 500 : 15); seed++) {
+        g_autoptr(Room) room = room_generate(&(RoomRecipe){(RoomStyle)(seed % 5), 400, 250}, seed, NULL);
+        if (seed % 3 == 2) {
+            room_invert(room);
+        }
+        check_room(finder, &room->mask, &random, 32);
+    }
+}
+
+static Room *room_of(int32_t width, const char *pixels) {
+    Room *room = room_new(width, (int32_t)strlen(pixels) / width, NULL);
+    for (size_t i = 0; i < room_area(room); i++) {
+        room->pixels[i] = pixels[i] == '.';
+    }
+    return room;
+}
+
+static void test_examples(void) {
+    g_autoptr(iso_path_finder) finder = new_finder(ISO_CPU_AVX2);
+    g_autoptr(Room) room = room_of(5, "..#.."
+                                      "..#.."
+                                      "...#."
+                                      "...#.");
+    const iso_rect character = {1, 0, 1, 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        const bool exact = i < 2;
+        const struct {
+            iso_path_query query;
+            const char *walk;
+        } examples[] = {
+            {{{0, 0}, {0, 3}, NULL, 0}, "0:0 0:3"},
+            {{{0, 0}, {0, 0}, NULL, 0}, "0:0 0:0"},
+            {{{2, 0}, {0, 0}, NULL, 0}, ""},
+            {{{1, 0}, {0, 0}, &character, 1}, ""},
+            {{{0, 2}, {4, 2}, NULL, 0}, "0:2 2:2"}, // a wall, though its pixels touch only diagonally
+            {{{0, 0}, {2, 2}, &character, 1}, "0:0 0:2 1:3 2:2"},
+            {{{0, 0}, {-9, -9}, NULL, 0}, exact ? "0:0 0:0" : ""},
+        };
+        for (size_t k = 0; k < G_N_ELEMENTS(examples); k++) {
+            assert_walk(walk_with(variants[i], finder, &room->mask, &examples[k].query), examples[k].walk);
+        }
+    }
+}
+
+// AGS stores no distance above 32,767 pixels, and stops short of a goal that is farther.
+static void test_long_walks(void) {
+    g_autoptr(iso_path_finder) finder = new_finder(ISO_CPU_AVX2);
+    g_autoptr(Room) maze = room_new(100, 801, NULL);
+    room_invert(maze);
+    for (int32_t y = 1; y < 801; y += 2) {
+        room_fill(maze, (iso_rect){y % 4 == 1 ? 0 : 1, y, y % 4 == 1 ? 98 : 99, y}, 0);
+    }
+    const iso_path_query query = {.from = {0, 0}, .to = {50, 800}};
+    check_query(finder, &maze->mask, &query);
+    const iso_waypoints legacy = walk_with(iso_path_ags_fast, finder, &maze->mask, &query);
+    g_assert_true(legacy.count == 0 || legacy.points[legacy.count - 1].y < 700);
+    g_assert_cmpfloat(iso_path_length(walk_with(iso_path_jump, finder, &maze->mask, &query)), >, 39000);
+
+    for (int tall = 0; tall < 2; tall++) {
+        const iso_point last = {tall ? 2 : ISO_MAX_MASK_SIDE - 1, tall ? ISO_MAX_MASK_SIDE - 1 : 2};
+        g_autoptr(Room) strip = room_new(last.x + 1, last.y + 1, NULL);
+        room_invert(strip);
+        check_query(finder, &strip->mask, &(iso_path_query){.to = {ISO_MAX_START, ISO_MAX_START}});
+        check_query(finder, &strip->mask, &(iso_path_query){.from = last, .to = {-ISO_MAX_START, -ISO_MAX_START}});
+        const iso_rect post = {last.x / 2, last.y / 2, last.x / 2, last.y / 2};
+        const iso_path_query past = {{0, 0}, last, &post, 1};
+        assert_exact(&strip->mask, &past, walk_with(iso_path_jump, finder, &strip->mask, &past), last, 32768);
+    }
+}
+
+static void test_search_numbers_wrap(void) {
+    g_autoptr(iso_path_finder) finder = new_finder(ISO_CPU_AVX2);
+    g_autoptr(Room) room = room_of(7, "...#..."
+                                      ".#.#.#."
+                                      ".#.#.#.");
+    const iso_path_query left = {.from = {0, 2}, .to = {2, 2}};
+    const iso_path_query right = {.from = {4, 2}, .to = {6, 2}};
+    g_autofree char *first = walk_text(walk_with(iso_path_ags, finder, &room->mask, &left));
+    for (int i = 0; i < UINT16_MAX - 1; i++) {
+        walk_with(iso_path_ags, finder, &room->mask, &right);
+    }
+    assert_walk(walk_with(iso_path_ags, finder, &room->mask, &left), first);
+}
+
+static void test_bad_arguments(void) {
+    g_autoptr(iso_path_finder) finder = new_finder(ISO_CPU_AVX2);
+    const uint8_t pixel = 1;
+    const iso_rect everything = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
+    const iso_path_query query = {.to = {1, 0}};
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        iso_waypoints walk;
+        g_assert_cmpint(variants[i](finder, &(iso_mask){&pixel, 0, 1}, &query, &walk), ==, ISO_INVALID_ARGUMENT);
+        g_assert_cmpint(variants[i](finder, &(iso_mask){&pixel, 1, 32769}, &query, &walk), ==, ISO_TOO_LARGE);
+        const iso_mask mask = {&pixel, 1, 1};
+        g_assert_cmpint(variants[i](finder, &mask, &(iso_path_query){.to = {INT32_MIN, 0}}, &walk), ==,
+                        ISO_INVALID_ARGUMENT);
+        assert_walk(walk, "");
+        assert_walk(walk_with(variants[i], finder, &mask, &(iso_path_query){{0, 0}, {0, 0}, &everything, 1}), "");
+    }
+}
+
+static iso_status attempt_walks(const iso_context *context, void *user) {
+    const Room *room = user;
+    const iso_rect wall = {30, 0, 30, 50};
+    iso_status status = ISO_OK;
+    for (size_t i = 0; i < G_N_ELEMENTS(variants) && status == ISO_OK; i++) {
+        g_autoptr(iso_path_finder) finder = NULL;
+        iso_waypoints walk;
+        status = iso_path_finder_create(context, &finder);
+        if (status == ISO_OK) {
+            status = variants[i](finder, &room->mask, &(iso_path_query){{0, 0}, {55, 5}, &wall, 1}, &walk);
+            g_assert_cmpint(walk.count > 2, ==, status == ISO_OK);
+        }
+    }
+    return status;
+}
+
+static void test_out_of_memory(void) {
+    g_autoptr(Room) room = room_new(60, 60, NULL);
+    for (size_t i = 0; i < room_area(room); i++) {
+        room->pixels[i] = i % 7 != 5;
+    }
+    room_fill(room, (iso_rect){55, 5, 55, 5}, 0);
+    fail_each_allocation(attempt_walks, room);
+}
+
+int main(int argc, char **argv) {
+    test_init(&argc, &argv);
+    g_test_add_func("/path/examples", test_examples);
+    g_test_add_func("/path/random-masks", test_random_masks);
+    g_test_add_func("/path/generated-rooms", test_generated_rooms);
+    g_test_add_func("/path/long-walks", test_long_walks);
+    g_test_add_func("/path/search-numbers-wrap", test_search_numbers_wrap);
+    g_test_add_func("/path/bad-arguments", test_bad_arguments);
+    g_test_add_func("/path/out-of-memory", test_out_of_memory);
+    return g_test_run();
+}
