@@ -1,4 +1,5 @@
-// Makes a navigation network from the walkable polygons of several worlds and the doors between them.
+// Makes a navigation network from the walkable polygons of several worlds and the doors between them, and turns its
+// routes into walks on those polygons.
 #ifndef ISOBENCH_NAVMESH_H
 #define ISOBENCH_NAVMESH_H
 
@@ -44,8 +45,60 @@ typedef struct iso_navmesh_input {
 // ISO_MAX_POLYGON_CORNERS. *network is then empty. The input is not kept. Uses one thread; calls may run concurrently.
 iso_status iso_navmesh_build_network(const iso_context *context, const iso_navmesh_input *input, iso_network *network);
 
+// The same, with links, such as jumps and ladders. A link is like a door, but stays in its world and costs its length.
+iso_status iso_navmesh_build_linked_network(const iso_context *context, const iso_navmesh_input *input,
+                                            const iso_door *links, uint32_t link_count, iso_network *network);
+
 // Takes the context that built the network, and leaves the network empty.
 void iso_navmesh_destroy_network(const iso_context *context, iso_network *network);
+
+// Makes a mesh of triangles in which the gaps between regions are bridged, as by Godot's edge connection margin: where
+// unshared sides of two regions overlap, and are at most `margin` apart at both ends of the overlap. `regions` has a
+// number for each polygon; ISO_NO_REGION joins nothing. Fails as iso_navmesh_build_network does, with *joined empty.
+#define ISO_NO_REGION UINT32_MAX
+iso_status iso_navmesh_join_regions(const iso_context *context, const iso_navmesh *mesh, const uint32_t *regions,
+                                    float margin, float weld_distance, iso_navmesh *joined);
+
+// For a mesh from iso_navmesh_join_regions, with the same context. Leaves it empty.
+void iso_navmesh_destroy(const iso_context *context, iso_navmesh *joined);
+
+// Relates positions and routes to the meshes. Never changes once created, so any number of threads may ask at once.
+typedef struct iso_walker iso_walker;
+
+// `network` was built from `input`, whose doors are not read here. A world without polygons may have any nodes. The
+// arrays of the network and the meshes' vertices must outlive the walker. ISO_INVALID_ARGUMENT if they do not fit.
+iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *network, const iso_context *context,
+                             iso_walker **walker);
+
+// Accepts NULL.
+void iso_walker_destroy(iso_walker *walker);
+
+// The nearest point of the world's mesh to a finite position. Without a mesh, the location itself.
+iso_location iso_walker_project(const iso_walker *walker, const iso_location *location);
+
+// The nearest node of the triangle under a finite position: give this to a router, as the nearest of all nodes may be
+// behind a wall. Without a mesh, or exactly on a node, the location itself. Allocates nothing.
+iso_location iso_walker_node_under(const iso_walker *walker, const iso_location *location);
+
+typedef struct iso_waypoint {
+    iso_location location;
+    bool is_jump; // it is reached by a door, a link or another arc that does not lie on a mesh
+} iso_waypoint;
+
+typedef struct iso_walk {
+    iso_waypoint *waypoints; // start first: both ends, each corner, and each place where the slope changes
+    uint32_t count;          // 0 if there is no path
+    double length;           // doors have none
+} iso_walk;
+
+// Pulls a path taut between the points of the mesh under the query's own positions. The walk stays on the mesh, and
+// passes obstacles on the same side as the path, which is start first. Where there is no mesh, it follows the nodes.
+// Allocates through the walker's context. On failure *walk is empty; ISO_INVALID_ARGUMENT for an unknown node.
+iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query *query, const iso_path *path,
+                                 iso_walk *walk);
+
+// Leaves the walk empty.
+void iso_walker_destroy_walk(const iso_walker *walker, iso_walk *walk);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,7 @@
 #include "isobench/navmesh.h"
 
 #include "datasets/common/random.h"
-#include "nav/navmesh_parts.h"
+#include "nav/navmesh/parts.h"
 #include "tests/datasets/networks/network_checks.h"
 #include "tests/support/support.h"
 

@@ -1,11 +1,51 @@
 // From polygons that are neighbours by position to triangles that are neighbours by number.
-#include "nav/navmesh_parts.h"
+#include "nav/navmesh/parts.h"
 
 #include "common/allocate.h"
 
-#include <math.h>
+#define FREE_SLOT UINT32_MAX
 
-#define EMPTY UINT32_MAX
+iso_status iso_mesh_check(const iso_navmesh *mesh, float weld_distance) {
+    if (!isfinite(weld_distance) || weld_distance < 0) {
+        return ISO_INVALID_ARGUMENT;
+    }
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        if (!mesh_is_finite(mesh->vertices[vertex])) {
+            return ISO_INVALID_ARGUMENT;
+        }
+    }
+    for (uint32_t polygon = 0; polygon < mesh->polygon_count; polygon++) {
+        const int64_t size = (int64_t)mesh->polygon_starts[polygon + 1] - mesh->polygon_starts[polygon];
+        if (size < 3 || size > ISO_MAX_POLYGON_CORNERS) {
+            return size < 3 ? ISO_INVALID_ARGUMENT : ISO_TOO_LARGE;
+        }
+        for (uint32_t i = mesh->polygon_starts[polygon]; i < mesh->polygon_starts[polygon + 1]; i++) {
+            if (mesh->corners[i] >= mesh->vertex_count) {
+                return ISO_INVALID_ARGUMENT;
+            }
+        }
+    }
+    return mesh_count_triangles(mesh) > ISO_MAX_NODES ? ISO_TOO_LARGE : ISO_OK;
+}
+
+void iso_mesh_append(mesh_list *list, const void *item) {
+    if (list->count == list->capacity && !list->failed) {
+        const uint32_t capacity = 2 * list->capacity + 64;
+        void *items = capacity <= INT32_MAX / 2 ? iso_allocate(list->allocator, capacity, list->item_size) : NULL;
+        list->failed = items == NULL;
+        if (items != NULL) {
+            if (list->count > 0) {
+                memcpy(items, list->items, list->count * list->item_size);
+            }
+            iso_release(list->allocator, list->items);
+            list->items = items;
+            list->capacity = capacity;
+        }
+    }
+    if (!list->failed) {
+        memcpy((char *)list->items + list->count++ * list->item_size, item, list->item_size);
+    }
+}
 
 // Open addressing, at most half full. The users keep the keys.
 typedef struct number_table {
@@ -13,7 +53,7 @@ typedef struct number_table {
     size_t mask;
 } number_table;
 
-static number_table new_table(const iso_allocator *allocator, uint32_t count) {
+static number_table new_number_table(const iso_allocator *allocator, uint32_t count) {
     size_t size = 2;
     while (size / 2 < count) {
         size *= 2;
@@ -22,23 +62,23 @@ static number_table new_table(const iso_allocator *allocator, uint32_t count) {
     return (number_table){slots != NULL ? memset(slots, 0xff, size * sizeof *slots) : NULL, size - 1};
 }
 
-static uint64_t mix(uint64_t hash, uint64_t bits) {
+static uint64_t mix_hash(uint64_t hash, uint64_t bits) {
     hash = (hash ^ bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15);
     return hash ^ hash >> 32;
 }
 
 // Cells are wide enough that most points are near no border, and narrow enough to hold few distinct points.
-static double cell_of(double coordinate, double distance) {
+static double weld_cell_of(double coordinate, double distance) {
     return (distance > 0 ? floor(coordinate / (8 * distance) + 0.37) : coordinate) + 0.0; // -0 becomes 0
 }
 
 static uint64_t hash_cell(const double cell[3]) {
     uint64_t bits[3];
     memcpy(bits, cell, sizeof bits);
-    return mix(mix(mix(0, bits[0]), bits[1]), bits[2]);
+    return mix_hash(mix_hash(mix_hash(0, bits[0]), bits[1]), bits[2]);
 }
 
-static bool is_near(iso_vec3 a, iso_vec3 b, double distance) {
+static bool is_weldable(iso_vec3 a, iso_vec3 b, double distance) {
     const mesh_point gap = mesh_minus(mesh_widen(a), mesh_widen(b));
     return fabs(gap.x) <= distance && fabs(gap.y) <= distance && fabs(gap.z) <= distance;
 }
@@ -49,8 +89,8 @@ static uint32_t first_near(const number_table *table, const iso_vec3 *points, ui
     double bounds[2][3];
     unsigned split_axes = 0;
     for (unsigned axis = 0; axis < 3; axis++) {
-        bounds[0][axis] = cell_of(xyz[axis] - distance, distance);
-        bounds[1][axis] = cell_of(xyz[axis] + distance, distance);
+        bounds[0][axis] = weld_cell_of(xyz[axis] - distance, distance);
+        bounds[1][axis] = weld_cell_of(xyz[axis] + distance, distance);
         split_axes |= (unsigned)(bounds[0][axis] != bounds[1][axis]) << axis;
     }
     uint32_t first = point;
@@ -59,24 +99,24 @@ static uint32_t first_near(const number_table *table, const iso_vec3 *points, ui
             continue;
         }
         const double cell[3] = {bounds[corner & 1][0], bounds[corner >> 1 & 1][1], bounds[corner >> 2][2]};
-        for (uint64_t hash = hash_cell(cell); table->slots[hash & table->mask] != EMPTY; hash++) {
+        for (uint64_t hash = hash_cell(cell); table->slots[hash & table->mask] != FREE_SLOT; hash++) {
             const uint32_t other = table->slots[hash & table->mask];
-            first = other < first && is_near(points[other], points[point], distance) ? other : first;
+            first = other < first && is_weldable(points[other], points[point], distance) ? other : first;
         }
     }
     return first;
 }
 
 uint32_t *iso_mesh_weld(const iso_allocator *allocator, const iso_vec3 *points, uint32_t count, float distance) {
-    const number_table table = new_table(allocator, count);
+    const number_table table = new_number_table(allocator, count);
     uint32_t *welded = table.slots != NULL ? iso_allocate(allocator, count, sizeof *welded) : NULL;
     for (uint32_t point = 0; welded != NULL && point < count; point++) {
         welded[point] = first_near(&table, points, point, distance);
         if (welded[point] == point) {
             const iso_vec3 p = points[point];
-            uint64_t hash =
-                hash_cell((double[]){cell_of(p.x, distance), cell_of(p.y, distance), cell_of(p.z, distance)});
-            while (table.slots[hash & table.mask] != EMPTY) {
+            uint64_t hash = hash_cell(
+                (double[]){weld_cell_of(p.x, distance), weld_cell_of(p.y, distance), weld_cell_of(p.z, distance)});
+            while (table.slots[hash & table.mask] != FREE_SLOT) {
                 hash++;
             }
             table.slots[hash & table.mask] = point;
@@ -87,19 +127,19 @@ uint32_t *iso_mesh_weld(const iso_allocator *allocator, const iso_vec3 *points, 
 }
 
 // What is left of a polygon while ears are cut off it.
-typedef struct outline {
+typedef struct mesh_outline {
     const iso_vec3 *vertices;
     mesh_point normal;
     uint32_t count;
     uint32_t corners[ISO_MAX_POLYGON_CORNERS];
-} outline;
+} mesh_outline;
 
-static mesh_point outline_point(const outline *ring, uint32_t index) {
+static mesh_point outline_point(const mesh_outline *ring, uint32_t index) {
     return mesh_widen(ring->vertices[ring->corners[index % ring->count]]);
 }
 
 // Whether the three corners from `first` on turn the polygon's way and have no other corner between them.
-static bool is_ear(const outline *ring, uint32_t first) {
+static bool is_ear(const mesh_outline *ring, uint32_t first) {
     const mesh_point ear[3] = {outline_point(ring, first), outline_point(ring, first + 1),
                                outline_point(ring, first + 2)};
     if (!(mesh_dot(mesh_normal(ear[0], ear[1], ear[2]), ring->normal) > 0)) {
@@ -117,7 +157,7 @@ static bool is_ear(const outline *ring, uint32_t first) {
 }
 
 // A convex polygon becomes a fan about its first corner. So does any rest without ears, which has no area.
-static uint32_t *cut_ears(outline *ring, uint32_t *corners) {
+static uint32_t *cut_ears(mesh_outline *ring, uint32_t *corners) {
     ring->normal = (mesh_point){0, 0, 0};
     for (uint32_t i = 2; i < ring->count; i++) {
         const mesh_point part = mesh_normal(outline_point(ring, 0), outline_point(ring, i - 1), outline_point(ring, i));
@@ -141,16 +181,21 @@ static uint32_t *cut_ears(outline *ring, uint32_t *corners) {
     return corners;
 }
 
-void iso_mesh_triangulate(const iso_navmesh *mesh, const uint32_t *welded, mesh_surface *surface) {
-    outline ring = {.vertices = mesh->vertices};
-    uint32_t *corners = surface->corners;
-    for (uint32_t polygon = 0; polygon < mesh->polygon_count; polygon++) {
+mesh_surface iso_mesh_surface(const iso_allocator *allocator, const iso_navmesh *mesh, float weld_distance) {
+    const uint32_t count = mesh_count_triangles(mesh);
+    uint32_t *welded = iso_mesh_weld(allocator, mesh->vertices, mesh->vertex_count, weld_distance);
+    uint32_t *corners = welded != NULL ? iso_allocate(allocator, count, 3 * sizeof *corners) : NULL;
+    const mesh_surface surface = {mesh->vertices, count, corners};
+    mesh_outline ring = {.vertices = mesh->vertices};
+    for (uint32_t polygon = 0; surface.corners != NULL && polygon < mesh->polygon_count; polygon++) {
         ring.count = mesh->polygon_starts[polygon + 1] - mesh->polygon_starts[polygon];
         for (uint32_t i = 0; i < ring.count; i++) {
             ring.corners[i] = welded[mesh->corners[mesh->polygon_starts[polygon] + i]];
         }
         corners = cut_ears(&ring, corners);
     }
+    iso_release(allocator, welded);
+    return surface;
 }
 
 // The same in both directions.
@@ -162,7 +207,7 @@ static uint64_t side_key(const mesh_surface *surface, uint32_t side) {
 
 uint32_t *iso_mesh_match_sides(const iso_allocator *allocator, const mesh_surface *surface) {
     const uint32_t count = 3 * surface->triangle_count;
-    const number_table table = new_table(allocator, count);
+    const number_table table = new_number_table(allocator, count);
     uint32_t *firsts = table.slots != NULL ? iso_allocate(allocator, count, sizeof *firsts) : NULL;
     for (uint32_t side = 0; firsts != NULL && side < count; side++) {
         firsts[side] = side;
@@ -170,12 +215,13 @@ uint32_t *iso_mesh_match_sides(const iso_allocator *allocator, const mesh_surfac
             continue; // a mere point, through which nobody can walk
         }
         const uint64_t key = side_key(surface, side);
-        uint64_t hash = mix(mix(0, key >> 32), (uint32_t)key);
-        while (table.slots[hash & table.mask] != EMPTY && side_key(surface, table.slots[hash & table.mask]) != key) {
+        uint64_t hash = mix_hash(mix_hash(0, key >> 32), (uint32_t)key);
+        while (table.slots[hash & table.mask] != FREE_SLOT &&
+               side_key(surface, table.slots[hash & table.mask]) != key) {
             hash++;
         }
         uint32_t *slot = &table.slots[hash & table.mask];
-        firsts[side] = *slot = *slot == EMPTY ? side : *slot;
+        firsts[side] = *slot = *slot == FREE_SLOT ? side : *slot;
     }
     iso_release(allocator, table.slots);
     return firsts;

@@ -1,0 +1,148 @@
+// The geometry behind isobench/navmesh.h.
+#ifndef ISOBENCH_NAV_NAVMESH_PARTS_H
+#define ISOBENCH_NAV_NAVMESH_PARTS_H
+
+#include "isobench/navmesh.h"
+
+#include <math.h>
+
+typedef struct mesh_point {
+    double x, y, z;
+} mesh_point;
+
+static inline mesh_point mesh_widen(iso_vec3 v) {
+    return (mesh_point){v.x, v.y, v.z};
+}
+
+static inline iso_vec3 mesh_narrow(mesh_point p) {
+    return (iso_vec3){(float)p.x, (float)p.y, (float)p.z};
+}
+
+static inline mesh_point mesh_minus(mesh_point a, mesh_point b) {
+    return (mesh_point){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+// a + factor * b
+static inline mesh_point mesh_along(mesh_point a, double factor, mesh_point b) {
+    return (mesh_point){a.x + factor * b.x, a.y + factor * b.y, a.z + factor * b.z};
+}
+
+static inline double mesh_dot(mesh_point a, mesh_point b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline double mesh_squared_distance(mesh_point a, mesh_point b) {
+    return mesh_dot(mesh_minus(a, b), mesh_minus(a, b));
+}
+
+static inline double mesh_distance(mesh_point a, mesh_point b) {
+    return sqrt(mesh_squared_distance(a, b));
+}
+
+static inline mesh_point mesh_between(mesh_point a, mesh_point b, double share) {
+    return mesh_along(a, share, mesh_minus(b, a));
+}
+
+// Where p lies along the line through a and b: 0 at a and 1 at b. It is 0 if they are one point.
+static inline double mesh_share(mesh_point a, mesh_point b, mesh_point p) {
+    const double length = mesh_squared_distance(a, b);
+    return length > 0 ? mesh_dot(mesh_minus(p, a), mesh_minus(b, a)) / length : 0;
+}
+
+static inline double mesh_clamp(double share) {
+    return share < 0 ? 0 : share > 1 ? 1 : share;
+}
+
+static inline bool mesh_is_finite(iso_vec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+// Perpendicular to the triangle, and twice as long as its area.
+static inline mesh_point mesh_normal(mesh_point a, mesh_point b, mesh_point c) {
+    const mesh_point u = mesh_minus(b, a);
+    const mesh_point v = mesh_minus(c, a);
+    return (mesh_point){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+}
+
+// Whether p is in or on a triangle that turns about `normal`, when looking along that.
+static inline bool mesh_covers(const mesh_point corners[3], mesh_point normal, mesh_point p) {
+    return mesh_dot(mesh_normal(corners[0], corners[1], p), normal) >= 0 &&
+           mesh_dot(mesh_normal(corners[1], corners[2], p), normal) >= 0 &&
+           mesh_dot(mesh_normal(corners[2], corners[0], p), normal) >= 0;
+}
+
+// A world's mesh as triangles. Side s runs from corner s to the next corner of triangle s / 3.
+typedef struct mesh_surface {
+    const iso_vec3 *vertices;
+    uint32_t triangle_count;
+    uint32_t *corners; // three for each triangle; equal positions have equal numbers
+} mesh_surface;
+
+static inline mesh_point mesh_corner(const mesh_surface *surface, uint32_t corner) {
+    return mesh_widen(surface->vertices[surface->corners[corner]]);
+}
+
+static inline uint32_t mesh_next_corner(uint32_t corner) {
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+// Of a triangle (3 corners) or a side (2).
+static inline iso_vec3 mesh_middle(const mesh_surface *surface, uint32_t corner, uint32_t count) {
+    mesh_point sum = {0, 0, 0};
+    for (uint32_t i = 0; i < count; i++, corner = mesh_next_corner(corner)) {
+        sum = mesh_along(sum, 1, mesh_corner(surface, corner));
+    }
+    return mesh_narrow((mesh_point){sum.x / count, sum.y / count, sum.z / count});
+}
+
+static inline uint32_t mesh_count_triangles(const iso_navmesh *mesh) {
+    const uint32_t count = mesh->polygon_count;
+    return count > 0 ? mesh->polygon_starts[count] - mesh->polygon_starts[0] - 2 * count : 0;
+}
+
+iso_status iso_mesh_check(const iso_navmesh *mesh, float weld_distance);
+
+// For each point, the first one within `distance` that stands for itself, which may be this one. NULL without memory.
+uint32_t *iso_mesh_weld(const iso_allocator *allocator, const iso_vec3 *points, uint32_t count, float distance);
+
+// Welds and triangulates a mesh that has passed iso_mesh_check. Release surface->corners, which is NULL without memory.
+mesh_surface iso_mesh_surface(const iso_allocator *allocator, const iso_navmesh *mesh, float weld_distance);
+
+// For each side, the first one between the same two vertices, which may be this one. NULL without memory.
+uint32_t *iso_mesh_match_sides(const iso_allocator *allocator, const mesh_surface *surface);
+
+typedef struct mesh_box {
+    mesh_point low, high;
+} mesh_box;
+
+// Boxes around runs of a surface's triangles.
+typedef struct mesh_tree {
+    mesh_surface surface;
+    mesh_box *boxes; // box b encloses 2b and 2b + 1; the root is 1
+    uint32_t first_leaf;
+} mesh_tree;
+
+// Borrows the surface's arrays. Release `boxes`, which is NULL without memory.
+mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface);
+
+// Moves a point to the nearest point of a surface that is not empty, and returns the triangle in which that lies.
+uint32_t iso_mesh_project(const mesh_tree *tree, iso_vec3 *point);
+
+// Visits every triangle that comes within `distance` of the line from a to b, and some more.
+void iso_mesh_visit_near(const mesh_tree *tree, mesh_point a, mesh_point b, double distance,
+                         void (*visit)(void *user, uint32_t triangle), void *user);
+
+// An array that grows. A failure sticks, so that a run of additions needs one check.
+typedef struct mesh_list {
+    const iso_allocator *allocator;
+    size_t item_size;
+    void *items;
+    uint32_t count, capacity;
+    bool failed;
+} mesh_list;
+
+#define MESH_LIST_OF(type, from) ((mesh_list){.allocator = (from), .item_size = sizeof(type)})
+
+void iso_mesh_append(mesh_list *list, const void *item);
+
+#endif

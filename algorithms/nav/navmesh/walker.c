@@ -1,0 +1,319 @@
+// Finds the triangles under positions and paths. It knows a node's place on the mesh by its number, as build.c gives
+// it.
+#include "nav/navmesh/walker.h"
+
+#include "common/allocate.h"
+
+struct iso_walker {
+    iso_allocator allocator;
+    iso_network network;
+    iso_snapper *snapper;
+    mesh_floor *floors; // by world
+};
+
+static bool is_at_node(const iso_walker *walker, uint32_t node, iso_vec3 position) {
+    return mesh_squared_distance(mesh_widen(walker->network.positions[node]), mesh_widen(position)) == 0;
+}
+
+// Whether a node lies where build.c puts it: in the middle of `count` corners.
+static bool is_middle_of(const iso_walker *walker, uint32_t world, uint32_t node, uint32_t corner, uint32_t count) {
+    const mesh_surface *surface = &walker->floors[world].tree.surface;
+    return node < walker->network.world_starts[world + 1] &&
+           is_at_node(walker, node, mesh_middle(surface, corner, count));
+}
+
+// Turns the twins from the first side of each group into rings, and numbers the sides' nodes.
+static iso_status match_floor_nodes(const iso_walker *walker, uint32_t world) {
+    mesh_floor *ground = &walker->floors[world];
+    const uint32_t triangles = ground->tree.surface.triangle_count;
+    const uint32_t first_node = walker->network.world_starts[world];
+    bool fits = true;
+    for (uint32_t side = 0; fits && side < 3 * triangles; side++) {
+        const uint32_t first = ground->twins[side];
+        ground->twins[side] = side;
+        ground->side_nodes[side] = ISO_NO_NODE;
+        fits = side % 3 > 0 || is_middle_of(walker, world, first_node + side / 3, side, 3);
+        if (first / 3 == side / 3) {
+            continue;
+        }
+        if (ground->side_nodes[first] == ISO_NO_NODE) {
+            ground->side_nodes[first] = first_node + triangles + ground->side_node_count;
+            ground->node_sides[ground->side_node_count++] = first;
+            fits = fits && is_middle_of(walker, world, ground->side_nodes[first], side, 2);
+        }
+        ground->side_nodes[side] = ground->side_nodes[first];
+        ground->twins[side] = ground->twins[first];
+        ground->twins[first] = side;
+    }
+    return fits ? ISO_OK : ISO_INVALID_ARGUMENT;
+}
+
+static iso_status lay_floor(const iso_walker *walker, const iso_navmesh_input *input, uint32_t world) {
+    const iso_allocator *allocator = &walker->allocator;
+    mesh_floor *ground = &walker->floors[world];
+    const iso_status status = iso_mesh_check(&input->meshes[world], input->weld_distance);
+    if (status != ISO_OK || input->meshes[world].polygon_count == 0) {
+        return status;
+    }
+    const mesh_surface surface = ground->tree.surface =
+        iso_mesh_surface(allocator, &input->meshes[world], input->weld_distance);
+    const size_t sides = 3 * (size_t)surface.triangle_count;
+    if (surface.corners == NULL || (ground->tree = iso_mesh_tree(allocator, &surface)).boxes == NULL ||
+        (ground->twins = iso_mesh_match_sides(allocator, &surface)) == NULL ||
+        (ground->side_nodes = iso_allocate(allocator, sides, sizeof(uint32_t))) == NULL ||
+        (ground->node_sides = iso_allocate(allocator, sides / 2, sizeof(uint32_t))) == NULL) {
+        return ISO_OUT_OF_MEMORY;
+    }
+    return match_floor_nodes(walker, world);
+}
+
+iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *network, const iso_context *context,
+                             iso_walker **walker) {
+    *walker = NULL;
+    if (input->world_count != network->world_count) {
+        return ISO_INVALID_ARGUMENT;
+    }
+    iso_walker *made = iso_allocate(&context->allocator, 1, sizeof *made);
+    if (made == NULL) {
+        return ISO_OUT_OF_MEMORY;
+    }
+    *made = (iso_walker){context->allocator, *network, NULL,
+                         iso_allocate_zeroed(&context->allocator, network->world_count, sizeof(mesh_floor))};
+    iso_status status = made->floors != NULL ? iso_snapper_create(network, context, &made->snapper) : ISO_OUT_OF_MEMORY;
+    for (uint32_t world = 0; status == ISO_OK && world < network->world_count; world++) {
+        status = lay_floor(made, input, world);
+    }
+    if (status != ISO_OK) {
+        iso_walker_destroy(made);
+        return status;
+    }
+    *walker = made;
+    return ISO_OK;
+}
+
+void iso_walker_destroy(iso_walker *walker) {
+    if (walker == NULL) {
+        return;
+    }
+    const iso_allocator allocator = walker->allocator;
+    for (uint32_t world = 0; walker->floors != NULL && world < walker->network.world_count; world++) {
+        const mesh_floor *ground = &walker->floors[world];
+        iso_release(&allocator, ground->tree.surface.corners);
+        iso_release(&allocator, ground->tree.boxes);
+        iso_release(&allocator, ground->twins);
+        iso_release(&allocator, ground->side_nodes);
+        iso_release(&allocator, ground->node_sides);
+    }
+    iso_snapper_destroy(walker->snapper);
+    iso_release(&allocator, walker->floors);
+    iso_release(&allocator, walker);
+}
+
+// Moves a location onto its world's mesh, and returns the triangle there; ISO_NO_NODE if there is no mesh.
+static uint32_t put_on_floor(const iso_walker *walker, iso_location *location) {
+    const bool has_mesh =
+        location->world < walker->network.world_count && walker->floors[location->world].tree.boxes != NULL;
+    return has_mesh ? iso_mesh_project(&walker->floors[location->world].tree, &location->position) : ISO_NO_NODE;
+}
+
+iso_location iso_walker_project(const iso_walker *walker, const iso_location *location) {
+    iso_location foot = *location;
+    put_on_floor(walker, &foot);
+    return foot;
+}
+
+// Where a node lies: on a side, or else inside a triangle. Both are ISO_NO_NODE for a node that is not on a mesh.
+typedef struct mesh_place {
+    uint32_t side, triangle;
+    bool is_door_end;
+} mesh_place;
+
+static mesh_place place_of_node(const iso_walker *walker, uint32_t world, uint32_t node) {
+    const iso_network *network = &walker->network;
+    const mesh_floor *ground = &walker->floors[world];
+    const uint32_t triangles = ground->tree.surface.triangle_count;
+    const uint32_t first = network->world_starts[world];
+    if (node - first < triangles) {
+        return (mesh_place){ISO_NO_NODE, node - first, false};
+    }
+    if (node - first - triangles < ground->side_node_count) {
+        return (mesh_place){ground->node_sides[node - first - triangles], ISO_NO_NODE, false};
+    }
+    for (uint32_t arc = network->arc_starts[node]; arc < network->arc_starts[node + 1]; arc++) {
+        if (network->arcs[arc].to - first < triangles) {
+            return (mesh_place){ISO_NO_NODE, network->arcs[arc].to - first, true};
+        }
+    }
+    return (mesh_place){ISO_NO_NODE, ISO_NO_NODE, true};
+}
+
+// The twin of `side`, or itself, that belongs to the triangle; ISO_NO_NODE if there is none.
+static uint32_t twin_in(const mesh_floor *ground, uint32_t side, uint32_t triangle) {
+    uint32_t twin = side;
+    while (twin != ISO_NO_NODE && twin / 3 != triangle) {
+        twin = ground->twins[twin] != side ? ground->twins[twin] : ISO_NO_NODE;
+    }
+    return twin;
+}
+
+static bool is_place_in(const mesh_floor *ground, mesh_place place, uint32_t triangle) {
+    return triangle != ISO_NO_NODE &&
+           (place.triangle == triangle || twin_in(ground, place.side, triangle) != ISO_NO_NODE);
+}
+
+iso_location iso_walker_node_under(const iso_walker *walker, const iso_location *location) {
+    iso_location foot = *location;
+    const uint32_t triangle = put_on_floor(walker, &foot);
+    if (triangle == ISO_NO_NODE) {
+        return *location;
+    }
+    const iso_vec3 *positions = walker->network.positions;
+    const mesh_floor *ground = &walker->floors[location->world];
+    uint32_t best = iso_snapper_nearest(walker->snapper, location);
+    if (!is_at_node(walker, best, location->position) &&
+        !is_place_in(ground, place_of_node(walker, location->world, best), triangle)) {
+        const mesh_point target = mesh_widen(location->position);
+        best = walker->network.world_starts[location->world] + triangle;
+        for (uint32_t side = 3 * triangle; side < 3 * triangle + 3; side++) {
+            const uint32_t node = ground->side_nodes[side];
+            if (node != ISO_NO_NODE && mesh_squared_distance(mesh_widen(positions[node]), target) <
+                                           mesh_squared_distance(mesh_widen(positions[best]), target)) {
+                best = node;
+            }
+        }
+    }
+    return (iso_location){location->world, positions[best]};
+}
+
+// A walk in the making. Its last waypoint is where the corridor starts.
+typedef struct walk_maker {
+    const iso_walker *walker;
+    mesh_list waypoints, corridor, bends;
+    iso_location last;
+    double length;
+    uint32_t triangle; // in which the corridor ends; ISO_NO_NODE off the mesh
+    mesh_place place;  // of the node that was reached last
+    bool failed;
+} walk_maker;
+
+static void add_waypoint(walk_maker *maker, iso_location location, bool is_jump, bool counts) {
+    const double distance = mesh_distance(mesh_widen(maker->last.position), mesh_widen(location.position));
+    if (is_jump || distance > 0 || maker->waypoints.count == 0) {
+        iso_mesh_append(&maker->waypoints, &(iso_waypoint){location, is_jump});
+        maker->length += counts ? distance : 0;
+        maker->last = location;
+    }
+}
+
+static void end_corridor(walk_maker *maker, iso_vec3 end) {
+    const uint32_t world = maker->last.world;
+    maker->failed |=
+        !iso_mesh_pull_taut(&maker->walker->floors[world], &maker->corridor, maker->last.position, end, &maker->bends);
+    for (uint32_t i = 0; i < maker->bends.count; i++) {
+        add_waypoint(maker, (iso_location){world, ((const iso_vec3 *)maker->bends.items)[i]}, false, true);
+    }
+    add_waypoint(maker, (iso_location){world, end}, false, true);
+    maker->corridor.count = maker->bends.count = 0;
+}
+
+static void stand_at(walk_maker *maker, mesh_place place) {
+    maker->place = place;
+    maker->triangle = place.side != ISO_NO_NODE ? place.side / 3 : place.triangle;
+}
+
+// Extends the corridor to a place, if that shares a triangle with the last one.
+static bool step_to_place(walk_maker *maker, mesh_place place) {
+    const mesh_floor *ground = &maker->walker->floors[maker->last.world];
+    if (place.is_door_end && maker->place.is_door_end) {
+        return false;
+    }
+    if (!is_place_in(ground, place, maker->triangle)) {
+        const uint32_t out = twin_in(ground, maker->place.side, maker->triangle);
+        uint32_t in = out != ISO_NO_NODE ? ground->twins[out] : out;
+        while (in != out && !is_place_in(ground, place, in / 3)) {
+            in = ground->twins[in];
+        }
+        if (in == out) {
+            return false;
+        }
+        iso_mesh_cross(ground, &maker->corridor, (mesh_crossing){out, in});
+        maker->triangle = in / 3;
+    }
+    maker->place = place;
+    return true;
+}
+
+static iso_location walker_node_location(const iso_network *network, uint32_t node) {
+    uint32_t low = 0;
+    for (uint32_t high = network->world_count; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        *(network->world_starts[middle] <= node ? &low : &high) = middle;
+    }
+    return (iso_location){low, network->positions[node]};
+}
+
+static bool is_free_arc(const iso_network *network, uint32_t from, uint32_t to) {
+    for (uint32_t arc = network->arc_starts[from]; arc < network->arc_starts[from + 1]; arc++) {
+        if (network->arcs[arc].to == to) {
+            return network->arcs[arc].cost == 0;
+        }
+    }
+    return false;
+}
+
+// An end of the query counts if the path starts or ends in the triangle under it. Otherwise the node stands for it.
+static void follow_path(walk_maker *maker, iso_route_query query, const iso_path *path) {
+    const iso_walker *walker = maker->walker;
+    const iso_network *network = &walker->network;
+    iso_location here = walker_node_location(network, path->nodes[0]);
+    stand_at(maker, place_of_node(walker, here.world, path->nodes[0]));
+    const uint32_t start = query.from.world == here.world ? put_on_floor(walker, &query.from) : ISO_NO_NODE;
+    const bool starts_here = is_place_in(&walker->floors[here.world], maker->place, start);
+    maker->triangle = starts_here ? start : maker->triangle;
+    add_waypoint(maker, starts_here ? query.from : here, false, false);
+    for (uint32_t i = 1; i < path->length; i++) {
+        const iso_location next = walker_node_location(network, path->nodes[i]);
+        const mesh_place place = place_of_node(walker, next.world, path->nodes[i]);
+        if (next.world != here.world || !step_to_place(maker, place)) {
+            end_corridor(maker, here.position);
+            add_waypoint(maker, next, true,
+                         next.world == here.world && !is_free_arc(network, path->nodes[i - 1], path->nodes[i]));
+            stand_at(maker, place);
+        }
+        here = next;
+    }
+    const uint32_t goal = query.to.world == here.world ? put_on_floor(walker, &query.to) : ISO_NO_NODE;
+    end_corridor(maker,
+                 step_to_place(maker, (mesh_place){ISO_NO_NODE, goal, false}) ? query.to.position : here.position);
+}
+
+iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query *query, const iso_path *path,
+                                 iso_walk *walk) {
+    *walk = (iso_walk){0};
+    for (uint32_t i = 0; i < path->length; i++) {
+        if (path->nodes[i] >= walker->network.node_count) {
+            return ISO_INVALID_ARGUMENT;
+        }
+    }
+    const iso_allocator *allocator = &walker->allocator;
+    walk_maker maker = {.walker = walker,
+                        .waypoints = MESH_LIST_OF(iso_waypoint, allocator),
+                        .corridor = MESH_LIST_OF(mesh_crossing, allocator),
+                        .bends = MESH_LIST_OF(iso_vec3, allocator)};
+    if (path->length > 0) {
+        follow_path(&maker, *query, path);
+    }
+    iso_release(allocator, maker.corridor.items);
+    iso_release(allocator, maker.bends.items);
+    *walk = (iso_walk){maker.waypoints.items, maker.waypoints.count, maker.length};
+    if (maker.failed || maker.waypoints.failed) {
+        iso_walker_destroy_walk(walker, walk);
+        return ISO_OUT_OF_MEMORY;
+    }
+    return ISO_OK;
+}
+
+void iso_walker_destroy_walk(const iso_walker *walker, iso_walk *walk) {
+    iso_release(&walker->allocator, walk->waypoints);
+    *walk = (iso_walk){0};
+}

@@ -1,0 +1,28 @@
+// What walker.c, which follows a path through the triangles, shares with taut.c, which pulls it straight.
+#ifndef ISOBENCH_NAV_NAVMESH_WALKER_H
+#define ISOBENCH_NAV_NAVMESH_WALKER_H
+
+#include "nav/navmesh/parts.h"
+
+// One world's mesh, with its neighbours.
+typedef struct mesh_floor {
+    mesh_tree tree;
+    uint32_t *twins;      // by side: a ring of all sides between the same two vertices
+    uint32_t *side_nodes; // by side; ISO_NO_NODE for one that is not shared
+    uint32_t *node_sides; // by node, counted from the first that lies on a side
+    uint32_t side_node_count;
+} mesh_floor;
+
+// A step from the triangle of side `out` into that of its twin `in`.
+typedef struct mesh_crossing {
+    uint32_t out, in;
+} mesh_crossing;
+
+// Adds a step to a corridor, which is a list of them. Two steps over one side become one, or none.
+void iso_mesh_cross(const mesh_floor *ground, mesh_list *corridor, mesh_crossing step);
+
+// `from` lies in the first triangle of the corridor and `to` in its last. Changes the corridor until no line through
+// it can be shortened, and appends the iso_vec3 between the ends of that line. False without memory.
+bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 from, iso_vec3 to, mesh_list *bends);
+
+#endif
