@@ -9,6 +9,7 @@
 typedef struct World {
     size_t name; // an offset into the builder's names
     uint32_t first_node, node_count;
+    iso_navmesh mesh;
 } World;
 
 typedef struct Connection {
@@ -21,17 +22,21 @@ typedef struct Connection {
 struct NetworkBuilder {
     Array names, worlds, positions, connections;
     size_t arc_count; // repeats included
+    bool has_meshes;
 };
 
 NetworkBuilder *network_builder_new(void) {
     NetworkBuilder *builder = g_new(NetworkBuilder, 1);
-    *builder = (NetworkBuilder){ARRAY_OF(char), ARRAY_OF(World), ARRAY_OF(iso_vec3), ARRAY_OF(Connection), 0};
+    *builder = (NetworkBuilder){ARRAY_OF(char), ARRAY_OF(World), ARRAY_OF(iso_vec3), ARRAY_OF(Connection), 0, false};
     return builder;
 }
 
 void network_builder_free(NetworkBuilder *builder) {
     if (builder == NULL) {
         return;
+    }
+    for (size_t i = 0; i < builder->worlds.count; i++) {
+        network_clear_mesh(&ARRAY_AT(&builder->worlds, World, i).mesh);
     }
     array_clear(&builder->names);
     array_clear(&builder->worlds);
@@ -48,7 +53,7 @@ bool network_add_world(NetworkBuilder *builder, const char *name, GError **error
     if (builder->worlds.count == ISO_MAX_NODES) {
         return FAIL(error, "more than the limit of %s worlds", format_count(ISO_MAX_NODES).text);
     }
-    const World world = {builder->names.count, network_builder_node_count(builder), 0};
+    const World world = {builder->names.count, network_builder_node_count(builder), 0, {0}};
     return array_append(&builder->names, name, strlen(name) + 1, error) &&
            array_append(&builder->worlds, &world, 1, error);
 }
@@ -65,6 +70,28 @@ bool network_add_node(NetworkBuilder *builder, iso_vec3 position, GError **error
         return false;
     }
     ARRAY_AT(&builder->worlds, World, builder->worlds.count - 1).node_count++;
+    return true;
+}
+
+bool network_add_mesh(NetworkBuilder *builder, const iso_navmesh *mesh, GError **error) {
+    const size_t count = mesh->polygon_count;
+    if (count == 0) {
+        return true;
+    }
+    iso_vec3 *vertices = try_allocate(mesh->vertex_count, sizeof *vertices, error);
+    uint32_t *corners = vertices != NULL ? try_allocate(count, 3 * sizeof *corners, error) : NULL;
+    uint32_t *starts = corners != NULL ? try_allocate(count + 1, sizeof *starts, error) : NULL;
+    ARRAY_AT(&builder->worlds, World, builder->worlds.count - 1).mesh =
+        (iso_navmesh){mesh->vertex_count, mesh->polygon_count, vertices, starts, corners};
+    if (starts == NULL) {
+        return false;
+    }
+    memcpy(vertices, mesh->vertices, mesh->vertex_count * sizeof *vertices);
+    memcpy(corners, mesh->corners, count * 3 * sizeof *corners);
+    for (uint32_t triangle = 0; triangle <= count; triangle++) {
+        starts[triangle] = 3 * triangle;
+    }
+    builder->has_meshes = true;
     return true;
 }
 
@@ -95,11 +122,13 @@ bool network_add_edge(NetworkBuilder *builder, uint32_t a, uint32_t b, double co
     return add_connection(builder, (iso_arc){a, b, cost}, true, error);
 }
 
-bool network_add_graph(NetworkBuilder *builder, const iso_network *graph, const char *const *names, GError **error) {
+bool network_add_graph(NetworkBuilder *builder, const iso_network *graph, const char *const *names,
+                       const iso_navmesh *meshes, GError **error) {
     const uint32_t first = network_builder_node_count(builder);
     bool ok = true;
     for (uint32_t world = 0; ok && world < graph->world_count; world++) {
-        ok = network_add_world(builder, names[world], error);
+        ok = network_add_world(builder, names[world], error) &&
+             (meshes == NULL || network_add_mesh(builder, &meshes[world], error));
         for (uint32_t node = graph->world_starts[world]; ok && node < graph->world_starts[world + 1]; node++) {
             ok = network_add_node(builder, graph->positions[node], error);
         }
@@ -203,6 +232,24 @@ static bool place_arcs(const NetworkBuilder *builder, iso_network *graph, uint32
     return true;
 }
 
+static bool place_meshes(NetworkBuilder *builder, Network *network, GError **error) {
+    const uint32_t count = network->graph.world_count;
+    if ((network->meshes = try_allocate(count, sizeof *network->meshes, error)) == NULL) {
+        return false;
+    }
+    for (uint32_t world = 0; world < count; world++) {
+        network->meshes[world] = ARRAY_AT(&builder->worlds, World, world).mesh;
+        ARRAY_AT(&builder->worlds, World, world).mesh = (iso_navmesh){0};
+    }
+    const iso_context context = iso_default_context();
+    const iso_navmesh_input input = {count, 0, network->meshes, NULL, ISO_DEFAULT_WELD_DISTANCE};
+    const iso_status status = iso_walker_create(&input, &network->graph, &context, &network->walker);
+    if (status == ISO_INVALID_ARGUMENT) {
+        return FAIL(error, "a world's points do not start with the middles of its mesh's triangles and shared sides");
+    }
+    return status == ISO_OK || FAIL(error, "%s", iso_status_text(status));
+}
+
 Network *network_builder_finish(NetworkBuilder *builder, GError **error) {
     g_autoptr(Network) network = g_new0(Network, 1);
     iso_network *graph = &network->graph;
@@ -210,7 +257,8 @@ Network *network_builder_finish(NetworkBuilder *builder, GError **error) {
     graph->node_count = network_builder_node_count(builder);
     g_autofree uint32_t *numbers = try_allocate(graph->node_count, sizeof *numbers, error);
     if (numbers == NULL || !sort_worlds(builder, network, error) || !place_nodes(builder, graph, numbers, error) ||
-        !place_arcs(builder, graph, numbers, error)) {
+        !place_arcs(builder, graph, numbers, error) ||
+        (builder->has_meshes && !place_meshes(builder, network, error))) {
         return NULL;
     }
     return g_steal_pointer(&network);

@@ -1,4 +1,5 @@
 // Network JSON: {"format":1,"worlds":[{"name":"a","points":[[x,y,z]]}],"edges":[[node,node,cost]],"arcs":[...]}
+// A world may also have "walk_mesh":{"vertices":[[x,y,z]],"triangles":[[vertex,vertex,vertex]]}
 #include "datasets/networks/readers.h"
 
 #include "datasets/common/array.h"
@@ -20,19 +21,23 @@ typedef enum Key {
     KEY_ARCS,
     KEY_NAME,
     KEY_POINTS,
+    KEY_MESH,
+    KEY_VERTICES,
+    KEY_TRIANGLES,
     KEY_OTHER,
 } Key;
 
-static const char *const key_names[] = {"format", "worlds", "edges", "arcs", "name", "points"};
+static const char *const key_names[] = {"format", "worlds",    "edges",    "arcs",     "name",
+                                        "points", "walk_mesh", "vertices", "triangles"};
 
 typedef struct Reader {
     NetworkBuilder *builder;
-    Key key, world_key;
+    Key key, world_key, mesh_key;
     bool seen[KEY_OTHER];
     double triple[3];
     size_t triple_length;
     // Keys come in any order, so these wait for the end of their world or of the file.
-    Array name, points, edges, arcs;
+    Array name, points, vertices, corners, edges, arcs;
     Array previous_name;
     bool out_of_order;
 } Reader;
@@ -51,15 +56,28 @@ static bool read_key(Reader *reader, const JsonEvent *event, Key first, Key last
     return true;
 }
 
-static bool keep_point(Reader *reader, GError **error) {
+static bool keep_point(Reader *reader, Array *list, GError **error) {
     const iso_vec3 point = {(float)reader->triple[0], (float)reader->triple[1], (float)reader->triple[2]};
     if (!isfinite(point.x) || !isfinite(point.y) || !isfinite(point.z)) {
         return FAIL(error, "a coordinate is beyond the range of a 32-bit float");
     }
-    if (network_builder_node_count(reader->builder) + reader->points.count == ISO_MAX_NODES) {
+    if (network_builder_node_count(reader->builder) + reader->points.count == ISO_MAX_NODES &&
+        list == &reader->points) {
         return FAIL(error, "more than the limit of %s nodes", format_count(ISO_MAX_NODES).text);
     }
-    return array_append(&reader->points, &point, 1, error);
+    return array_append(list, &point, 1, error);
+}
+
+static bool keep_triangle(Reader *reader, GError **error) {
+    uint32_t corners[3];
+    for (size_t i = 0; i < 3; i++) {
+        const double vertex = reader->triple[i];
+        if (vertex < 0 || vertex >= UINT32_MAX || vertex != floor(vertex)) {
+            return FAIL(error, "%s is not a vertex number", format_double(vertex).text);
+        }
+        corners[i] = (uint32_t)vertex;
+    }
+    return array_append(&reader->corners, corners, 3, error);
 }
 
 static bool keep_connection(Reader *reader, Array *list, GError **error) {
@@ -73,7 +91,15 @@ static bool keep_connection(Reader *reader, Array *list, GError **error) {
     return array_append(list, &arc, 1, error);
 }
 
-// "points", "edges" and "arcs" are all lists of three numbers each. `level` is 0 for the list's own brackets.
+static bool keep_triple(Reader *reader, Key key, GError **error) {
+    if (key == KEY_POINTS || key == KEY_VERTICES) {
+        return keep_point(reader, key == KEY_POINTS ? &reader->points : &reader->vertices, error);
+    }
+    return key == KEY_TRIANGLES ? keep_triangle(reader, error)
+                                : keep_connection(reader, key == KEY_EDGES ? &reader->edges : &reader->arcs, error);
+}
+
+// All lists but that of the worlds hold three numbers an entry. `level` is 0 for the list's own brackets.
 static bool read_triples(Reader *reader, const JsonEvent *event, Key key, unsigned level, GError **error) {
     if (level < 2 && event->kind == JSON_ARRAY_START) {
         reader->triple_length = 0;
@@ -83,15 +109,16 @@ static bool read_triples(Reader *reader, const JsonEvent *event, Key key, unsign
         return true;
     }
     if (level == 1 && event->kind == JSON_ARRAY_END && reader->triple_length == 3) {
-        return key == KEY_POINTS ? keep_point(reader, error)
-                                 : keep_connection(reader, key == KEY_EDGES ? &reader->edges : &reader->arcs, error);
+        return keep_triple(reader, key, error);
     }
     if (level == 2 && event->kind == JSON_NUMBER && reader->triple_length < 3) {
         return parse_double(event->text, event->length, &reader->triple[reader->triple_length++]) ||
                FAIL(error, "%.*s is not a finite number", (int)MIN(event->length, 40), event->text);
     }
     return FAIL(error, "\"%s\" must be a list of %s, all numbers", key_names[key],
-                key == KEY_POINTS ? "[x, y, z]" : "[node, node, cost]");
+                key == KEY_POINTS || key == KEY_VERTICES ? "[x, y, z]"
+                : key == KEY_TRIANGLES                   ? "[vertex, vertex, vertex]"
+                                                         : "[node, node, cost]");
 }
 
 static bool read_name(Reader *reader, const JsonEvent *event, GError **error) {
@@ -101,11 +128,42 @@ static bool read_name(Reader *reader, const JsonEvent *event, GError **error) {
     return array_append(&reader->name, event->text, event->length, error) && array_append(&reader->name, "", 1, error);
 }
 
+static bool read_mesh(Reader *reader, const JsonEvent *event, GError **error) {
+    if (event->depth == 3) {
+        return event->kind == JSON_OBJECT_START || event->kind == JSON_OBJECT_END ||
+               FAIL(error, "a \"walk_mesh\" must be an object with \"vertices\" and \"triangles\"");
+    }
+    if (event->depth == 4 && event->kind == JSON_KEY) {
+        return read_key(reader, event, KEY_VERTICES, KEY_TRIANGLES, &reader->mesh_key, error);
+    }
+    return reader->mesh_key == KEY_OTHER || read_triples(reader, event, reader->mesh_key, event->depth - 4, error);
+}
+
+static bool end_mesh(Reader *reader, GError **error) {
+    if (reader->seen[KEY_MESH] && !(reader->seen[KEY_VERTICES] && reader->seen[KEY_TRIANGLES])) {
+        return FAIL(error, "a mesh has no \"%s\"", reader->seen[KEY_VERTICES] ? "triangles" : "vertices");
+    }
+    if (MAX(reader->vertices.count, reader->corners.count) > 3 * (size_t)ISO_MAX_NODES) {
+        return FAIL(error, "a mesh needs more than the limit of %s nodes", format_count(ISO_MAX_NODES).text);
+    }
+    const iso_navmesh mesh = {(uint32_t)reader->vertices.count, (uint32_t)(reader->corners.count / 3),
+                              reader->vertices.items, NULL, reader->corners.items};
+    for (size_t i = 0; i < reader->corners.count; i++) {
+        if (mesh.corners[i] >= mesh.vertex_count) {
+            return FAIL(error, "there is no vertex %u: the mesh has %u, numbered from 0", mesh.corners[i],
+                        mesh.vertex_count);
+        }
+    }
+    reader->vertices.count = reader->corners.count = 0;
+    reader->seen[KEY_MESH] = reader->seen[KEY_VERTICES] = reader->seen[KEY_TRIANGLES] = false;
+    return network_add_mesh(reader->builder, &mesh, error);
+}
+
 static bool end_world(Reader *reader, GError **error) {
     if (!reader->seen[KEY_NAME] || !reader->seen[KEY_POINTS]) {
         return FAIL(error, "a world has no \"%s\"", reader->seen[KEY_NAME] ? "points" : "name");
     }
-    bool ok = network_add_world(reader->builder, reader->name.items, error);
+    bool ok = network_add_world(reader->builder, reader->name.items, error) && end_mesh(reader, error);
     for (size_t i = 0; ok && i < reader->points.count; i++) {
         ok = network_add_node(reader->builder, ARRAY_AT(&reader->points, iso_vec3, i), error);
     }
@@ -120,12 +178,12 @@ static bool end_world(Reader *reader, GError **error) {
 
 static bool read_worlds(Reader *reader, const JsonEvent *event, GError **error) {
     if (event->depth == 3 && event->kind == JSON_KEY) {
-        return read_key(reader, event, KEY_NAME, KEY_POINTS, &reader->world_key, error);
+        return read_key(reader, event, KEY_NAME, KEY_MESH, &reader->world_key, error);
     }
     if (event->depth >= 3) {
         return reader->world_key == KEY_NAME     ? read_name(reader, event, error)
                : reader->world_key == KEY_POINTS ? read_triples(reader, event, KEY_POINTS, event->depth - 3, error)
-                                                 : true;
+                                                 : reader->world_key != KEY_MESH || read_mesh(reader, event, error);
     }
     if (event->depth == 2 && event->kind == JSON_OBJECT_END) {
         return end_world(reader, error);
@@ -195,6 +253,8 @@ Network *network_read_json(const char *path, GError **error) {
     Reader reader = {.builder = builder,
                      .name = ARRAY_OF(char),
                      .points = ARRAY_OF(iso_vec3),
+                     .vertices = ARRAY_OF(iso_vec3),
+                     .corners = ARRAY_OF(uint32_t),
                      .edges = ARRAY_OF(iso_arc),
                      .arcs = ARRAY_OF(iso_arc),
                      .previous_name = ARRAY_OF(char)};
@@ -209,25 +269,49 @@ Network *network_read_json(const char *path, GError **error) {
     }
     array_clear(&reader.name);
     array_clear(&reader.points);
+    array_clear(&reader.vertices);
+    array_clear(&reader.corners);
     array_clear(&reader.edges);
     array_clear(&reader.arcs);
     array_clear(&reader.previous_name);
     return network;
 }
 
+static void write_points(JsonWriter *writer, Key key, const iso_vec3 *points, uint32_t first, uint32_t end) {
+    json_open_array(writer, key_names[key]);
+    for (uint32_t i = first; i < end; i++) {
+        json_open_array(writer, NULL);
+        json_write_float(writer, NULL, points[i].x);
+        json_write_float(writer, NULL, points[i].y);
+        json_write_float(writer, NULL, points[i].z);
+        json_close_array(writer);
+    }
+    json_close_array(writer);
+}
+
+static void write_mesh(JsonWriter *writer, const iso_navmesh *mesh) {
+    json_open_object(writer, "walk_mesh");
+    write_points(writer, KEY_VERTICES, mesh->vertices, 0, mesh->vertex_count);
+    json_open_array(writer, "triangles");
+    for (uint32_t first = 0; first < 3 * mesh->polygon_count; first += 3) {
+        json_open_array(writer, NULL);
+        for (uint32_t corner = first; corner < first + 3; corner++) {
+            json_write_integer(writer, NULL, mesh->corners[corner]);
+        }
+        json_close_array(writer);
+    }
+    json_close_array(writer);
+    json_close_object(writer);
+}
+
 static void write_world(JsonWriter *writer, const Network *network, uint32_t world) {
     const iso_network *graph = &network->graph;
     json_open_object(writer, NULL);
     json_write_string(writer, "name", network->world_names[world]);
-    json_open_array(writer, "points");
-    for (uint32_t node = graph->world_starts[world]; node < graph->world_starts[world + 1]; node++) {
-        json_open_array(writer, NULL);
-        json_write_float(writer, NULL, graph->positions[node].x);
-        json_write_float(writer, NULL, graph->positions[node].y);
-        json_write_float(writer, NULL, graph->positions[node].z);
-        json_close_array(writer);
+    write_points(writer, KEY_POINTS, graph->positions, graph->world_starts[world], graph->world_starts[world + 1]);
+    if (network->meshes != NULL && network->meshes[world].polygon_count > 0) {
+        write_mesh(writer, &network->meshes[world]);
     }
-    json_close_array(writer);
     json_close_object(writer);
 }
 

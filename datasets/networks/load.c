@@ -71,7 +71,8 @@ static bool add_alone(Loader *loader, const char *path, GError **error) {
             return false;
         }
     }
-    if (!network_add_graph(loader->builder, &network->graph, (const char *const *)network->world_names, error)) {
+    if (!network_add_graph(loader->builder, &network->graph, (const char *const *)network->world_names, network->meshes,
+                           error)) {
         g_prefix_error(error, "%s: ", path);
         return false;
     }

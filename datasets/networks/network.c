@@ -4,10 +4,22 @@
 
 #include <math.h>
 
+void network_clear_mesh(iso_navmesh *mesh) {
+    g_free((void *)mesh->vertices);
+    g_free((void *)mesh->polygon_starts);
+    g_free((void *)mesh->corners);
+    *mesh = (iso_navmesh){0};
+}
+
 void network_free(Network *network) {
     if (network == NULL) {
         return;
     }
+    iso_walker_destroy(network->walker);
+    for (uint32_t world = 0; network->meshes != NULL && world < network->graph.world_count; world++) {
+        network_clear_mesh(&network->meshes[world]);
+    }
+    g_free(network->meshes);
     g_free((void *)network->graph.world_starts);
     g_free((void *)network->graph.positions);
     g_free((void *)network->graph.arc_starts);
@@ -40,6 +52,14 @@ uint32_t network_world_of(const Network *network, uint32_t node) {
         }
     }
     return low;
+}
+
+iso_route_query network_move_ends(const Network *network, iso_route_query query) {
+    if (network->walker != NULL) {
+        query.from = iso_walker_node_under(network->walker, &query.from);
+        query.to = iso_walker_node_under(network->walker, &query.to);
+    }
+    return query;
 }
 
 double network_distance(iso_vec3 a, iso_vec3 b) {

@@ -3,7 +3,7 @@
 #define DATASETS_NETWORKS_NETWORK_H
 
 #include "datasets/common/error.h"
-#include "isobench/nav.h"
+#include "isobench/navmesh.h"
 
 #include <stdio.h>
 
@@ -15,7 +15,13 @@ typedef struct Network {
     iso_network graph;                // owns its arrays
     char **world_names;               // in byte order, ending with NULL
     uint32_t grid_width, grid_height; // of a Moving AI map, and otherwise 0
+    // By world, made of triangles; NULL if no world has any. Owns their arrays.
+    iso_navmesh *meshes;
+    iso_walker *walker; // only with meshes
 } Network;
+
+// Frees the arrays of one of Network.meshes.
+void network_clear_mesh(iso_navmesh *mesh);
 
 void network_free(Network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
@@ -25,6 +31,9 @@ bool network_find_world(const Network *network, const char *name, uint32_t *worl
 
 // The world that holds this node.
 uint32_t network_world_of(const Network *network, uint32_t node);
+
+// Moves both ends to a node of the triangle under them, so that no router starts behind a wall.
+iso_route_query network_move_ends(const Network *network, iso_route_query query);
 
 // The straight distance, in double precision.
 double network_distance(iso_vec3 a, iso_vec3 b);
@@ -43,12 +52,16 @@ bool network_add_world(NetworkBuilder *builder, const char *name, GError **error
 bool network_add_node(NetworkBuilder *builder, iso_vec3 position, GError **error);
 uint32_t network_builder_node_count(const NetworkBuilder *builder);
 
+// Copies the mesh, which is made of triangles. The world's nodes must be as iso_navmesh_build_network makes them.
+bool network_add_mesh(NetworkBuilder *builder, const iso_navmesh *mesh, GError **error);
+
 // Connecting a pair again replaces its cost. An edge is an arc each way.
 bool network_add_arc(NetworkBuilder *builder, uint32_t from, uint32_t to, double cost, GError **error);
 bool network_add_edge(NetworkBuilder *builder, uint32_t a, uint32_t b, double cost, GError **error);
 
-// Adds all the worlds of a graph, which have these names, with their nodes and arcs.
-bool network_add_graph(NetworkBuilder *builder, const iso_network *graph, const char *const *names, GError **error);
+// Adds all the worlds of a graph, which have these names, with their nodes, arcs and any meshes.
+bool network_add_graph(NetworkBuilder *builder, const iso_network *graph, const char *const *names,
+                       const iso_navmesh *meshes, GError **error);
 
 // Sorts the worlds by name and numbers the nodes accordingly. Afterwards the builder can only be freed.
 Network *network_builder_finish(NetworkBuilder *builder, GError **error);

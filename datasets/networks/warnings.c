@@ -21,6 +21,8 @@ static const char *const texts[WARNING_KINDS] = {
     [WARN_RENAMED_WORLDS] = "several worlds have this name, so they are called by their paths",
     [WARN_UNBAKED_MESH] = "a navigation mesh is not baked: it has no polygons",
     [WARN_DISABLED_REGION] = "a navigation region or link is not enabled, and is left out",
+    [WARN_LOOSE_LINK] =
+        "a navigation link is left out: an end is farther from the mesh than the link connection radius",
     [WARN_MESH_BESIDE_NETWORK] =
         "this world has a network, so its mesh and doors are left out; isobench network --from-meshes prefers them",
     [WARN_DOOR_WITHOUT_DESTINATION] = "a door's destination is not set or was not found, so the door is left out",

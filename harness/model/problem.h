@@ -161,6 +161,8 @@ struct Problem {
     bool (*default_queries)(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
                             GError **error);
     bool (*read_queries)(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
+    // Optional: changes them before any variant sees them, and keeps the old ones as Workload.given_queries.
+    bool (*move_queries)(Workload *workload, GError **error);
     void (*write_queries)(const Workload *workload, FILE *stream);
     char *(*describe_query)(const void *input, const void *query);
     const Updates *updates; // optional

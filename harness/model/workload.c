@@ -16,14 +16,14 @@ Workload *workload_new(const Problem *problem, void *input, double scale, Array 
     SharedInput *shared = g_rc_box_new(SharedInput);
     *shared = (SharedInput){input, problem->free_input};
     Workload *workload = g_new(Workload, 1);
-    *workload = (Workload){problem, input, scale, queries, shared};
+    *workload = (Workload){problem, input, scale, queries, shared, {0}};
     return workload;
 }
 
 Workload *workload_with_queries(const Workload *workload, Array queries) {
     Workload *other = g_new(Workload, 1);
-    *other =
-        (Workload){workload->problem, workload->input, workload->scale, queries, g_rc_box_acquire(workload->shared)};
+    *other = (Workload){
+        workload->problem, workload->input, workload->scale, queries, g_rc_box_acquire(workload->shared), {0}};
     return other;
 }
 
@@ -37,6 +37,7 @@ void workload_free(Workload *workload) {
     if (workload != NULL) {
         g_rc_box_release_full(workload->shared, clear_shared_input);
         array_clear(&workload->queries);
+        array_clear(&workload->given_queries);
         g_free(workload);
     }
 }

@@ -13,6 +13,7 @@ typedef struct Workload {
     double scale;      // 1 for a problem without scales
     Array queries;     // plain data without pointers, and with any padding zeroed
     SharedInput *shared;
+    Array given_queries; // see Problem.move_queries; empty in a workload that is made from another
 } Workload;
 
 // Takes over the input and the queries.

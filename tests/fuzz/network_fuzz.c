@@ -12,6 +12,7 @@ static void try_reader(const char *name, const uint8_t *data, size_t size) {
         save_json(network, copy);
         g_auto(Loaded) again = LOAD(copy);
         assert_same_graph(&network->graph, again.graph);
+        assert_same_meshes(network, again.network);
     }
 }
 

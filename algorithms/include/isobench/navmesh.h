@@ -91,11 +91,17 @@ typedef struct iso_walk {
     double length;           // doors have none
 } iso_walk;
 
+// On which side a walk passes an obstacle. The cheapest path between nodes does not always take the shorter one.
+typedef enum iso_walk_sides {
+    ISO_SAME_SIDES = 0,    // as the path, which may have its reasons, such as closed arcs; takes time by its length
+    ISO_SHORTER_SIDES = 1, // searches the mesh again between jumps, with about 270 bytes a triangle of the world
+} iso_walk_sides;
+
 // Pulls a path taut between the points of the mesh under the query's own positions. The walk stays on the mesh, and
-// passes obstacles on the same side as the path, which is start first. Where there is no mesh, it follows the nodes.
+// takes the same doors and links as the path, which is start first. Where there is no mesh, it follows the nodes.
 // Allocates through the walker's context. On failure *walk is empty; ISO_INVALID_ARGUMENT for an unknown node.
 iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query *query, const iso_path *path,
-                                 iso_walk *walk);
+                                 iso_walk_sides sides, iso_walk *walk);
 
 // Leaves the walk empty.
 void iso_walker_destroy_walk(const iso_walker *walker, iso_walk *walk);

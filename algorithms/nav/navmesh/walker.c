@@ -27,6 +27,7 @@ static iso_status match_floor_nodes(const iso_walker *walker, uint32_t world) {
     mesh_floor *ground = &walker->floors[world];
     const uint32_t triangles = ground->tree.surface.triangle_count;
     const uint32_t first_node = walker->network.world_starts[world];
+    ground->first_side_node = first_node + triangles;
     bool fits = true;
     for (uint32_t side = 0; fits && side < 3 * triangles; side++) {
         const uint32_t first = ground->twins[side];
@@ -37,7 +38,7 @@ static iso_status match_floor_nodes(const iso_walker *walker, uint32_t world) {
             continue;
         }
         if (ground->side_nodes[first] == ISO_NO_NODE) {
-            ground->side_nodes[first] = first_node + triangles + ground->side_node_count;
+            ground->side_nodes[first] = ground->first_side_node + ground->side_node_count;
             ground->node_sides[ground->side_node_count++] = first;
             fits = fits && is_middle_of(walker, world, ground->side_nodes[first], side, 2);
         }
@@ -147,18 +148,9 @@ static mesh_place place_of_node(const iso_walker *walker, uint32_t world, uint32
     return (mesh_place){ISO_NO_NODE, ISO_NO_NODE, true};
 }
 
-// The twin of `side`, or itself, that belongs to the triangle; ISO_NO_NODE if there is none.
-static uint32_t twin_in(const mesh_floor *ground, uint32_t side, uint32_t triangle) {
-    uint32_t twin = side;
-    while (twin != ISO_NO_NODE && twin / 3 != triangle) {
-        twin = ground->twins[twin] != side ? ground->twins[twin] : ISO_NO_NODE;
-    }
-    return twin;
-}
-
 static bool is_place_in(const mesh_floor *ground, mesh_place place, uint32_t triangle) {
     return triangle != ISO_NO_NODE &&
-           (place.triangle == triangle || twin_in(ground, place.side, triangle) != ISO_NO_NODE);
+           (place.triangle == triangle || mesh_twin_in(ground, place.side, triangle) != ISO_NO_NODE);
 }
 
 iso_location iso_walker_node_under(const iso_walker *walker, const iso_location *location) {
@@ -188,7 +180,8 @@ iso_location iso_walker_node_under(const iso_walker *walker, const iso_location 
 // A walk in the making. Its last waypoint is where the corridor starts.
 typedef struct walk_maker {
     const iso_walker *walker;
-    mesh_list waypoints, corridor, bends;
+    iso_walk_sides sides;
+    mesh_list waypoints, corridor, bends, other_bends;
     iso_location last;
     double length;
     uint32_t triangle; // in which the corridor ends; ISO_NO_NODE off the mesh
@@ -205,10 +198,38 @@ static void add_waypoint(walk_maker *maker, iso_location location, bool is_jump,
     }
 }
 
+static double bent_length(iso_vec3 from, const mesh_list *bends, iso_vec3 to) {
+    double length = 0;
+    for (uint32_t i = 0; i <= bends->count; i++) {
+        const iso_vec3 next = i < bends->count ? ((const iso_vec3 *)bends->items)[i] : to;
+        length += mesh_distance(mesh_widen(from), mesh_widen(next));
+        from = next;
+    }
+    return length;
+}
+
+static void try_other_sides(walk_maker *maker, iso_vec3 end) {
+    const mesh_floor *ground = &maker->walker->floors[maker->last.world];
+    const mesh_crossing *steps = maker->corridor.items;
+    const mesh_spot from = {steps[0].out / 3, maker->last.position};
+    const mesh_spot to = {steps[maker->corridor.count - 1].in / 3, end};
+    maker->corridor.count = maker->other_bends.count = 0;
+    maker->failed = !iso_mesh_find_corridor(ground, from, to, &maker->corridor) ||
+                    !iso_mesh_pull_taut(ground, &maker->corridor, from.position, end, &maker->other_bends);
+    if (bent_length(from.position, &maker->other_bends, end) < bent_length(from.position, &maker->bends, end)) {
+        const mesh_list longer = maker->bends;
+        maker->bends = maker->other_bends;
+        maker->other_bends = longer;
+    }
+}
+
 static void end_corridor(walk_maker *maker, iso_vec3 end) {
     const uint32_t world = maker->last.world;
     maker->failed |=
         !iso_mesh_pull_taut(&maker->walker->floors[world], &maker->corridor, maker->last.position, end, &maker->bends);
+    if (maker->sides == ISO_SHORTER_SIDES && maker->bends.count > 0 && !maker->failed) {
+        try_other_sides(maker, end);
+    }
     for (uint32_t i = 0; i < maker->bends.count; i++) {
         add_waypoint(maker, (iso_location){world, ((const iso_vec3 *)maker->bends.items)[i]}, false, true);
     }
@@ -228,7 +249,7 @@ static bool step_to_place(walk_maker *maker, mesh_place place) {
         return false;
     }
     if (!is_place_in(ground, place, maker->triangle)) {
-        const uint32_t out = twin_in(ground, maker->place.side, maker->triangle);
+        const uint32_t out = mesh_twin_in(ground, maker->place.side, maker->triangle);
         uint32_t in = out != ISO_NO_NODE ? ground->twins[out] : out;
         while (in != out && !is_place_in(ground, place, in / 3)) {
             in = ground->twins[in];
@@ -288,7 +309,7 @@ static void follow_path(walk_maker *maker, iso_route_query query, const iso_path
 }
 
 iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query *query, const iso_path *path,
-                                 iso_walk *walk) {
+                                 iso_walk_sides sides, iso_walk *walk) {
     *walk = (iso_walk){0};
     for (uint32_t i = 0; i < path->length; i++) {
         if (path->nodes[i] >= walker->network.node_count) {
@@ -297,14 +318,17 @@ iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query
     }
     const iso_allocator *allocator = &walker->allocator;
     walk_maker maker = {.walker = walker,
+                        .sides = sides,
                         .waypoints = MESH_LIST_OF(iso_waypoint, allocator),
                         .corridor = MESH_LIST_OF(mesh_crossing, allocator),
-                        .bends = MESH_LIST_OF(iso_vec3, allocator)};
+                        .bends = MESH_LIST_OF(iso_vec3, allocator),
+                        .other_bends = MESH_LIST_OF(iso_vec3, allocator)};
     if (path->length > 0) {
         follow_path(&maker, *query, path);
     }
     iso_release(allocator, maker.corridor.items);
     iso_release(allocator, maker.bends.items);
+    iso_release(allocator, maker.other_bends.items);
     *walk = (iso_walk){maker.waypoints.items, maker.waypoints.count, maker.length};
     if (maker.failed || maker.waypoints.failed) {
         iso_walker_destroy_walk(walker, walk);

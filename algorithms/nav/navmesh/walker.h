@@ -1,4 +1,4 @@
-// What walker.c, which follows a path through the triangles, shares with taut.c, which pulls it straight.
+// What walker.c, which follows a path through the triangles, shares with taut.c and corridor.c.
 #ifndef ISOBENCH_NAV_NAVMESH_WALKER_H
 #define ISOBENCH_NAV_NAVMESH_WALKER_H
 
@@ -10,8 +10,17 @@ typedef struct mesh_floor {
     uint32_t *twins;      // by side: a ring of all sides between the same two vertices
     uint32_t *side_nodes; // by side; ISO_NO_NODE for one that is not shared
     uint32_t *node_sides; // by node, counted from the first that lies on a side
-    uint32_t side_node_count;
+    uint32_t first_side_node, side_node_count;
 } mesh_floor;
+
+// The twin of `side`, or itself, that belongs to the triangle; ISO_NO_NODE if there is none.
+static inline uint32_t mesh_twin_in(const mesh_floor *ground, uint32_t side, uint32_t triangle) {
+    uint32_t twin = side;
+    while (twin != ISO_NO_NODE && twin / 3 != triangle) {
+        twin = ground->twins[twin] != side ? ground->twins[twin] : ISO_NO_NODE;
+    }
+    return twin;
+}
 
 // A step from the triangle of side `out` into that of its twin `in`.
 typedef struct mesh_crossing {
@@ -24,5 +33,13 @@ void iso_mesh_cross(const mesh_floor *ground, mesh_list *corridor, mesh_crossing
 // `from` lies in the first triangle of the corridor and `to` in its last. Changes the corridor until no line through
 // it can be shortened, and appends the iso_vec3 between the ends of that line. False without memory.
 bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 from, iso_vec3 to, mesh_list *bends);
+
+typedef struct mesh_spot {
+    uint32_t triangle;
+    iso_vec3 position;
+} mesh_spot;
+
+// Fills an empty corridor with a nearly shortest one between two spots that are connected. False without memory.
+bool iso_mesh_find_corridor(const mesh_floor *ground, mesh_spot from, mesh_spot to, mesh_list *corridor);
 
 #endif

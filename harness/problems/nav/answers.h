@@ -51,6 +51,12 @@ bool route_read_answers(const Workload *workload, const char *output, size_t len
 Judgement route_compare(const Comparison *comparison, size_t query);
 char *route_describe_answer(const Workload *workload, const Answers *answers, size_t query);
 
+bool route_move_queries(Workload *workload, GError **error);
+// The columns cost, points and nodes.
+void route_write_fields(Route route, FILE *stream);
+// As route_write_answers, with the columns of --straighten.
+bool route_write_walks(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
+
 // Reads a command's output, which must have a row for each query. The layout's `on_row` gets the answers as `user`;
 // they may already hold those of earlier batches.
 static inline bool nav_read_answer_rows(const Workload *workload, const CsvLayout *layout, const char *output,

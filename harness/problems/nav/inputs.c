@@ -45,8 +45,11 @@ char *nav_describe_input(const void *input) {
                            format_count(graph->world_count).text, plural(graph->world_count));
 }
 
+// The queries' ends are on nodes by now, so the meshes are of no use to a command or a counterexample.
 void nav_write_input(const void *input, FILE *stream) {
-    network_write_json(input, stream);
+    Network bare = *(const Network *)input;
+    bare.meshes = NULL;
+    network_write_json(&bare, stream);
 }
 
 size_t nav_pack(const void *input, Block blocks[MAX_BLOCKS]) {

@@ -15,14 +15,10 @@ static const Contract contracts[] = {
 };
 
 static const iso_variant *const variants[] = {
-    &iso_route_dijkstra_variant,
-    &iso_route_landmarks_variant,
-    &iso_route_hierarchy_variant,
-    &iso_route_labels_variant,
-    &iso_route_node_tree_variant,
-    &iso_route_packed_variant,
-    &iso_route_skelerealms_variant,
-    NULL,
+    &iso_route_dijkstra_variant,    &iso_route_landmarks_variant,
+    &iso_route_hierarchy_variant,   &iso_route_labels_variant,
+    &iso_route_node_tree_variant,   &iso_route_packed_variant,
+    &iso_route_skelerealms_variant, NULL,
 };
 
 static const SuiteInput suite[] = {
@@ -32,6 +28,11 @@ static const SuiteInput suite[] = {
     {"network-250k", "network", EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){250000, 200}},
     {"network-2m", "network", EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){2000000, 1000}},
     {.name = NULL},
+};
+
+static const Flag flags[] = {
+    {"straighten", NULL, "With solve, add each route as a taut walk on the mesh"},
+    {NULL, NULL, NULL},
 };
 
 static bool calls_are_complete(const void *calls) {
@@ -62,6 +63,7 @@ const Problem route_problem = {
     .revokes_input = true,
     .judge_needs_exact = true,
 
+    .flags = flags,
     .load = nav_load,
     .free_input = nav_free_input,
     .input_size = nav_input_size,
@@ -72,6 +74,7 @@ const Problem route_problem = {
     .query_size = sizeof(iso_route_query),
     .default_queries = route_default_queries,
     .read_queries = route_read_queries,
+    .move_queries = route_move_queries,
     .write_queries = nav_write_queries,
     .describe_query = route_describe_query,
 

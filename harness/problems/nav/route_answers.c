@@ -44,20 +44,24 @@ iso_status route_answer(const Prepared *prepared, void *scratch, const void *que
     return ISO_OK;
 }
 
+void route_write_fields(Route route, FILE *stream) {
+    if (route.claimed_length == 0) {
+        fputs(",,", stream);
+        return;
+    }
+    fprintf(stream, "%s,%u,", format_double(route.cost).text, route.claimed_length);
+    for (uint32_t i = 0; i < route.length; i++) {
+        fprintf(stream, i > 0 ? " %u" : "%u", route.nodes[i]);
+    }
+}
+
 bool route_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
-    (void)workload;
-    (void)error;
+    if (problem_flag(workload->problem, "straighten") != NULL) {
+        return route_write_walks(workload, answers, stream, error);
+    }
     fputs("cost,points,nodes\n", stream);
     for (size_t query = 0; query < answers_count(answers); query++) {
-        const Route route = route_answer_at(answers, query);
-        if (route.claimed_length == 0) {
-            fputs(",,\n", stream);
-            continue;
-        }
-        fprintf(stream, "%s,%u,", format_double(route.cost).text, route.claimed_length);
-        for (uint32_t i = 0; i < route.length; i++) {
-            fprintf(stream, i > 0 ? " %u" : "%u", route.nodes[i]);
-        }
+        route_write_fields(route_answer_at(answers, query), stream);
         fputc('\n', stream);
     }
     return true;

@@ -52,6 +52,18 @@ static inline void assert_same_network(const Network *a, const Network *b) {
     assert_same_graph(&a->graph, &b->graph);
 }
 
+static inline void assert_same_meshes(const Network *a, const Network *b) {
+    g_assert_true((a->meshes == NULL) == (b->meshes == NULL));
+    for (uint32_t world = 0; a->meshes != NULL && b->meshes != NULL && world < a->graph.world_count; world++) {
+        const iso_navmesh *p = &a->meshes[world];
+        const iso_navmesh *q = &b->meshes[world];
+        g_assert_cmpuint(p->polygon_count, ==, q->polygon_count);
+        for (uint32_t i = 0; i < 3 * p->polygon_count; i++) {
+            g_assert_cmpfloat(network_distance(p->vertices[p->corners[i]], q->vertices[q->corners[i]]), ==, 0);
+        }
+    }
+}
+
 static inline void save_json(const Network *network, const char *path) {
     FILE *stream = fopen(path, "wb");
     g_assert_nonnull(stream);

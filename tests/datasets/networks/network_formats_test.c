@@ -27,6 +27,20 @@ static void test_format_1(void) {
     g_assert_cmpuint(network_world_of(loaded.network, 2), ==, 2);
 }
 
+static void test_format_1_with_mesh(void) {
+    g_auto(Loaded) loaded = LOAD(source_path("tests/datasets/networks/format_1_with_mesh.json"));
+    g_assert_true(loaded.network->meshes[0].polygon_count == 2 && loaded.network->meshes[1].polygon_count == 0);
+    const iso_location foot = iso_walker_project(loaded.network->walker, &(iso_location){0, {4, 7, 1}});
+    g_assert_cmpfloat(network_distance(foot.position, (iso_vec3){3, 0, 1}), ==, 0);
+    save_json(loaded.network, "copy.json");
+    g_auto(Loaded) copy = LOAD("copy.json");
+    assert_same_network(loaded.network, copy.network);
+    assert_same_meshes(loaded.network, copy.network);
+    g_auto(Loaded) joined =
+        LOAD(put_json("{'format':1,'worlds':[{'name':'a','points':[],'mesh':'a.obj'}]}"), "copy.json");
+    g_assert_true(joined.network->meshes[0].polygon_count == 0 && joined.network->meshes[1].polygon_count == 2);
+}
+
 static void test_json_in_any_order(void) {
     g_auto(Loaded) clean = LOAD(source_path("tests/datasets/networks/format_1.json"));
     g_auto(Loaded) other = LOAD(put_json("\xef\xbb\xbf{'arcs':[[1,2.0,5e-1]],'note':{'worlds':[1]},\r\n"
@@ -39,7 +53,13 @@ static void test_json_in_any_order(void) {
 
 static void test_bad_json(void) {
 #define TWO_NODES "{'format':1,'worlds':[{'name':'a','points':[[0,0,0],[1,0,0]]}],"
+#define MESH(text) "{'format':1,'worlds':[{'name':'a','points':[[1,1,1]],'walk_mesh':" text "}]}"
     static const char *const cases[][2] = {
+        {MESH("[]"), "must be an object"},
+        {MESH("{'vertices':[]}"), "no \"triangles\""},
+        {MESH("{'vertices':[[0,0,0]],'triangles':[[0,0,1]]}"), "there is no vertex 1"},
+        {MESH("{'vertices':[[0,0,0]],'triangles':[[0,0,-1]]}"), "-1 is not a vertex number"},
+        {MESH("{'vertices':[[0,0,0]],'triangles':[[0,0,0]]}"), "do not start with the middles"},
         {"[]", "not network JSON"},
         {"{'format':1}", "no \"worlds\""},
         {"{'worlds':[]}", "no \"format\""},
@@ -172,6 +192,7 @@ static void test_generated_bytes(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/network/format-1", test_format_1);
+    g_test_add_func("/network/format-1-with-mesh", test_format_1_with_mesh);
     g_test_add_func("/network/json-in-any-order", test_json_in_any_order);
     g_test_add_func("/network/bad-json", test_bad_json);
     g_test_add_func("/network/json-keeps-the-order-of-arcs", test_json_keeps_the_order_of_arcs);
