@@ -13,7 +13,10 @@ void guests_clear(Guests *guests) {
 }
 
 const char *plugin_file(const char *word) {
-    const size_t length = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+    size_t length = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+    if (length > 0 && word[length] == '@' && word[length + 1] != '=') {
+        length += strcspn(word + length, "=");
+    }
     return length > 0 && word[length] == '=' && !g_file_test(word, G_FILE_TEST_EXISTS) ? word + length + 1 : word;
 }
 

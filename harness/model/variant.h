@@ -42,7 +42,7 @@ typedef struct Variant {
 
 // What users bring. Either list may be NULL.
 typedef struct Guests {
-    GStrv plugins; // each FILE or LABEL=FILE
+    GStrv plugins; // each FILE, LABEL=FILE, or LABEL@REVISION=FILE to build it as it is in git
     GStrv commands;
     char *contract; // of the commands; NULL for exact
     char *cflags;   // for plug-ins that are source files; may be NULL

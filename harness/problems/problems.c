@@ -76,7 +76,7 @@ const Problem *open_problem(const char *name, const Guests *guests, GError **err
     const bool may_be_theirs = guests->plugins != NULL && find_plain_problem(name) == NULL;
     for (guint i = may_be_theirs ? g_strv_length(guests->plugins) : 0; i-- > 0;) {
         const char *path = plugin_file(guests->plugins[i]);
-        const Plugin *plugin = plugin_build(path, guests, error);
+        const Plugin *plugin = plugin_build(guests->plugins[i], guests, error);
         if (plugin == NULL) {
             return NULL;
         }

@@ -5,6 +5,7 @@
 #include "harness/system/build_info.h"
 #include "harness/system/process.h"
 #include "harness/system/words.h"
+#include "harness/worker/revision.h"
 
 #include <glob.h>
 #include <unistd.h>
@@ -20,6 +21,12 @@ static const char *const usual_flags[] = {"-O2",
                                           "-ffunction-sections",
                                           "-Wl,-Bsymbolic,--gc-sections",
                                           NULL};
+
+// Where a plug-in is built.
+typedef struct Site {
+    const char *folder;
+    const char *flag; // that compiling there needs; may be NULL
+} Site;
 
 static bool is_cxx_file(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -94,14 +101,14 @@ static char *compiler_version(GStrv compiler, const char *folder, GError **error
     return ran ? g_strndup(text, strcspn(text, "\n")) : NULL;
 }
 
-static bool compile(Plugin *plugin, const char *path, const Guests *guests, const char *folder, GError **error) {
-    g_auto(GStrv) operands = list_operands(path, guests, folder, error);
+static bool compile(Plugin *plugin, const char *path, const Guests *guests, Site site, GError **error) {
+    g_auto(GStrv) operands = list_operands(path, guests, site.folder, error);
     bool cxx = false;
     for (char **word = operands; word != NULL && *word != NULL; word++) {
         cxx = cxx || (**word != '-' && is_cxx_file(*word));
     }
     g_auto(GStrv) compiler = operands != NULL ? choose_compiler(guests, cxx, error) : NULL;
-    plugin->compiler = compiler != NULL ? compiler_version(compiler, folder, error) : NULL;
+    plugin->compiler = compiler != NULL ? compiler_version(compiler, site.folder, error) : NULL;
     if (plugin->compiler == NULL) {
         return false;
     }
@@ -125,9 +132,9 @@ static bool compile(Plugin *plugin, const char *path, const Guests *guests, cons
     // Where this machine keeps things is no part of the recipe.
     g_autofree char *headers = include_folder();
     g_strv_builder_addv(builder, (const char **)recipe);
-    g_strv_builder_add_many(builder, "-I", headers, "-o", plugin->library, NULL);
+    g_strv_builder_add_many(builder, "-I", headers, "-o", plugin->library, site.flag, NULL);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    if (!process_run((const char *const *)argv, folder, NULL, NULL, NULL)) {
+    if (!process_run((const char *const *)argv, site.folder, NULL, NULL, NULL)) {
         return FAIL(error, "it does not compile with: %s", plugin->recipe);
     }
     return true;
@@ -158,12 +165,13 @@ static char *mirror_surroundings(const char *path, const char *root) {
     return g_build_filename(root, path, NULL);
 }
 
-static bool make_library(Plugin *plugin, const char *path, const Guests *guests, const char *folder, GError **error) {
+static bool make_library(Plugin *plugin, const char *path, const Guests *guests, Site site, GError **error) {
     const bool compiled = is_source_file(path);
     if (guests->build != NULL && compiled) {
         return FAIL(error, "with --build, --plugin names the library that the build makes, not a source file");
     }
-    if (!g_file_test(plugin->source, G_FILE_TEST_IS_REGULAR)) {
+    g_autofree char *file = g_canonicalize_filename(path, site.folder);
+    if (!g_file_test(file, G_FILE_TEST_IS_REGULAR)) {
         return FAIL(error, "no such file%s", guests->build != NULL ? " after --build" : "");
     }
     g_autofree char *scratch = process_scratch_folder(error);
@@ -174,8 +182,8 @@ static bool make_library(Plugin *plugin, const char *path, const Guests *guests,
     plugin->library = g_strconcat(scratch, "/", name, compiled ? ".so" : "", NULL);
     g_autofree char *bytes = NULL;
     gsize length = 0;
-    if ((compiled && !compile(plugin, path, guests, folder, error)) ||
-        !g_file_get_contents(compiled ? plugin->library : plugin->source, &bytes, &length, error)) {
+    if ((compiled && !compile(plugin, path, guests, site, error)) ||
+        !g_file_get_contents(compiled ? plugin->library : file, &bytes, &length, error)) {
         return false;
     }
     plugin->checksum = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, length);
@@ -184,32 +192,104 @@ static bool make_library(Plugin *plugin, const char *path, const Guests *guests,
     }
     if (memmem(bytes, length, "$ORIGIN", 7) != NULL || memmem(bytes, length, "${ORIGIN}", 9) != NULL) {
         g_free(plugin->library);
-        plugin->library = mirror_surroundings(plugin->source, scratch);
+        plugin->library = mirror_surroundings(file, scratch);
     }
     plugin->recipe = g_strdup(guests->build);
     return write_file(plugin->library, bytes, length, error);
 }
 
-const Plugin *plugin_build(const char *path, const Guests *guests, GError **error) {
-    static GHashTable *done; // by request: Plugins, and the guests' own builds
+// Paths into the repository then lead into its copy.
+static char *redirect(const char *text, const char *root, const char *copy) {
+    if (text == NULL) {
+        return NULL;
+    }
+    g_autofree char *literal = g_regex_escape_string(root, -1);
+    g_autofree char *pattern = g_strconcat("(?:(?<![\\w./-])|(?<=-[A-Z]))", literal, "(?![^/\\s'\"=:,;])", NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(regex, text, -1, 0, copy, 0, NULL);
+}
+
+// A copy of the first of these revisions, among links to what surrounds the repository. If it lacks the source file, it
+// gets that of the next that has it, or else of the working tree.
+static char *copy_revision(const char *root, GStrv revisions, const char *source, GError **error) {
+    g_autofree char *scratch = process_scratch_folder(error);
+    g_autofree char *copy = scratch != NULL ? mirror_surroundings(root, scratch) : NULL;
+    if (copy == NULL || !revision_export(root, revisions[0], copy, error)) {
+        return NULL;
+    }
+    g_autofree char *wanted = redirect(source, root, copy);
+    if (!is_source_file(source) || g_file_test(wanted, G_FILE_TEST_EXISTS)) {
+        return g_steal_pointer(&copy);
+    }
+    g_autofree char *next = revisions[1] != NULL ? copy_revision(root, revisions + 1, source, error) : g_strdup(root);
+    g_autofree char *found = next != NULL ? redirect(source, root, next) : NULL;
+    g_autofree char *folder = g_path_get_dirname(wanted);
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    return found != NULL && g_file_get_contents(found, &text, &length, error) && make_folder(folder, error) &&
+                   write_file(wanted, text, length, error)
+               ? g_steal_pointer(&copy)
+               : NULL;
+}
+
+static bool build_in(Plugin *plugin, const char *path, const Guests *guests, Site site, GError **error) {
+    static GHashTable *built; // the guests' own builds, which may make several plug-ins
+    built = built != NULL ? built : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return (guests->build == NULL || is_source_file(path) ||
+            !g_hash_table_add(built, g_strjoin("\n", site.folder, guests->build, NULL)) ||
+            run_own_build(guests->build, site.folder, error)) &&
+           make_library(plugin, path, guests, site, error);
+}
+
+static bool build_at(Plugin *plugin, const char *revisions, const char *path, const Guests *guests, const char *folder,
+                     GError **error) {
+    g_autofree char *root = repository_root(folder, error);
+    g_auto(GStrv) list = g_strsplit(revisions, ",", -1);
+    g_autofree char *copy = root != NULL ? copy_revision(root, list, plugin->source, error) : NULL;
+    if (copy == NULL) {
+        return false;
+    }
+    // The shell may know the current folder by way of a link.
+    g_autofree char *alias = g_canonicalize_filename(guests->folder != NULL ? guests->folder : ".", NULL);
+    g_autofree char *its_folder = redirect(folder, root, copy);
+    const char *const given[] = {path, guests->cflags, guests->build};
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(given); i++) {
+        g_autofree char *real = redirect(given[i], alias, folder);
+        g_ptr_array_add(texts, redirect(real, root, copy));
+    }
+    Guests moved = *guests;
+    moved.cflags = texts->pdata[1];
+    moved.build = texts->pdata[2];
+    // Debugging information names the real files, and the same code gives the same library.
+    g_autofree char *map = g_strdup_printf("-ffile-prefix-map=%s=%s", copy, root);
+    const bool made =
+        make_folder(its_folder, error) && build_in(plugin, texts->pdata[0], &moved, (Site){its_folder, map}, error);
+    g_autofree char *recipe = plugin->recipe;
+    plugin->recipe = redirect(recipe, copy, root);
+    return made;
+}
+
+const Plugin *plugin_build(const char *word, const Guests *guests, GError **error) {
+    static GHashTable *done; // by request
     done = done != NULL ? done : g_hash_table_new(g_str_hash, g_str_equal);
-    const bool has_folder = guests->folder != NULL && g_file_test(guests->folder, G_FILE_TEST_IS_DIR);
-    g_autofree char *folder = g_canonicalize_filename(has_folder ? guests->folder : ".", NULL);
-    g_autofree char *build = g_strjoin("\n", "build", folder, guests->build, NULL);
-    if (guests->build != NULL && !is_source_file(path) && !g_hash_table_contains(done, build)) {
-        if (!run_own_build(guests->build, folder, error)) {
-            return NULL;
-        }
-        g_hash_table_add(done, g_steal_pointer(&build));
+    const char *path = plugin_file(word), *at = memchr(word, '@', (size_t)(path - word));
+    g_autofree char *revisions = at != NULL ? g_strndup(at + 1, (size_t)(path - at) - 2) : g_strdup("");
+    g_autofree char *given = guests->folder != NULL ? realpath(guests->folder, NULL) : NULL;
+    g_autofree char *folder = given != NULL ? g_steal_pointer(&given) : realpath(".", NULL);
+    if (folder == NULL) {
+        set_error(error, "%s: the current folder is gone", path);
+        return NULL;
     }
     g_autofree char *extra = guests->extra_flags != NULL ? quote_words(guests->extra_flags) : g_strdup("");
-    g_autofree char *request = g_strjoin("\n", path, folder, extra, guests->cflags, NULL);
+    g_autofree char *request = g_strjoin("\n", path, revisions, folder, extra, guests->cflags, NULL);
     Plugin *plugin = g_hash_table_lookup(done, request);
     if (plugin == NULL) {
         plugin = g_new0(Plugin, 1);
         plugin->source = g_canonicalize_filename(path, folder);
-        const bool made = make_library(plugin, path, guests, folder, error);
-        g_prefix_error(error, "%s: ", path);
+        const bool made = at != NULL ? build_at(plugin, revisions, path, guests, folder, error)
+                                     : build_in(plugin, path, guests, (Site){folder, NULL}, error);
+        g_prefix_error(error, "%s%s%.*s: ", path, at != NULL ? " of " : "", at != NULL ? (int)(at - word) : 0, word);
         if (!made) {
             g_clear_pointer(&plugin->checksum, g_free);
         }

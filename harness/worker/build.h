@@ -8,7 +8,7 @@
 bool is_source_file(const char *path);
 
 // Compiles a source file, or runs the guests' own build, or takes a library as it is. The same request gives the same
-// Plugin again. The path is relative to the guests' folder. What the compiler prints goes to standard error.
-const Plugin *plugin_build(const char *path, const Guests *guests, GError **error);
+// Plugin again. `word` is one of the guests' plug-ins. What the compiler prints goes to standard error.
+const Plugin *plugin_build(const char *word, const Guests *guests, GError **error);
 
 #endif

@@ -44,11 +44,11 @@ static void label_variant(Variant *variant, const char *label, bool alone) {
 static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *word, const Guests *guests, Origin origin,
                        GError **error) {
     const char *path = plugin_file(word);
-    const Plugin *plugin = plugin_build(path, guests, error);
+    const Plugin *plugin = plugin_build(word, guests, error);
     if (plugin == NULL) {
         return false;
     }
-    g_autofree char *label = path > word ? g_strndup(word, (size_t)(path - word) - 1) : NULL;
+    g_autofree char *label = path > word ? g_strndup(word, strcspn(word, "@=")) : NULL;
     g_auto(GStrv) fields = service_list(REQUEST_DESCRIBE, problem, plugin->library, error);
     bool added = fields != NULL;
     for (char **field = fields; added && *field != NULL; field += DESCRIPTION_FIELDS) {
@@ -64,7 +64,7 @@ static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *wo
         }
     }
     if (!added) {
-        g_prefix_error(error, "%s: ", path);
+        g_prefix_error(error, "%s%s%s: ", path, label != NULL ? " of " : "", label != NULL ? label : "");
     }
     return added;
 }

@@ -24,8 +24,8 @@ static void replay_flags_clear(ReplayFlags *flags) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReplayFlags, replay_flags_clear)
 
 static bool share_a_label(const char *a, const char *b) {
-    const size_t length = (size_t)(plugin_file(a) - a);
-    return length > 0 && strncmp(a, b, length) == 0;
+    const size_t length = strcspn(a, "@=");
+    return plugin_file(a) != a && plugin_file(b) != b && strcspn(b, "@=") == length && strncmp(a, b, length) == 0;
 }
 
 // Plug-ins with labels, such as head=FILE, take only the places of the stored ones with those labels.

@@ -1,0 +1,17 @@
+// Private copies of a git repository's files. Nothing here writes to the repository or to its working tree.
+#ifndef HARNESS_WORKER_REVISION_H
+#define HARNESS_WORKER_REVISION_H
+
+#include "datasets/common/error.h"
+
+// In place of a revision: the working tree's files, but for those that git ignores.
+#define WORKING_TREE "."
+
+// Both are for g_free, and are about the repository that holds `folder`.
+char *revision_commit(const char *folder, const char *revision, GError **error);
+char *repository_root(const char *folder, GError **error);
+
+// Writes the files into the new folder `copy`, with those of the submodules that are checked out.
+bool revision_export(const char *root, const char *revision, const char *copy, GError **error);
+
+#endif
