@@ -1,5 +1,7 @@
 #include "harness/cli/bench.h"
 
+#include "harness/cli/evidence.h"
+
 #include <math.h>
 
 GOptionEntry *bench_entries(BenchFlags *flags, const GOptionEntry *own) {
@@ -61,10 +63,9 @@ static bool parse_limits(const BenchFlags *flags, const Selection *selection, Li
            FAIL(error, "a limit such as --max-slowdown needs two variants to compare: add --baseline V");
 }
 
-static GArray *plan_benchmarks(Benchmark model) {
+static void plan_benchmarks(GArray *benchmarks, Benchmark model) {
     const Selection *selection = model.selection;
-    GArray *benchmarks = g_array_new(FALSE, FALSE, sizeof(Benchmark));
-    model.comparisons = (size_t)selection->jobs->len * selection->threads->len * (selection->variants->len - 1);
+
     for (guint i = 0; i < selection->jobs->len; i++) {
         const Job *job = selection->jobs->pdata[i];
         // Exhibits are about an input, so its first scale has them.
@@ -73,10 +74,14 @@ static GArray *plan_benchmarks(Benchmark model) {
         model.job = job;
         g_array_append_val(benchmarks, model);
     }
-    return benchmarks;
+    for (guint i = 0; i < benchmarks->len; i++) {
+        g_array_index(benchmarks, Benchmark, i).comparisons =
+            (size_t)benchmarks->len * selection->threads->len * (selection->variants->len - 1);
+    }
 }
 
-bool bench_open(Campaign *campaign, Selection *selection, const BenchFlags *flags, char *const *argv, GError **error) {
+bool bench_plan(Campaign *campaign, Selection *selection, const BenchFlags *flags, const char *command,
+                GError **error) {
     const bool quick = flags->campaign.quick;
     Benchmark model = {selection, .limits = &campaign->limits, .instructions = flags->instructions,
                        .cold = flags->cold};
@@ -87,7 +92,7 @@ bool bench_open(Campaign *campaign, Selection *selection, const BenchFlags *flag
         return false;
     }
     if (flags->campaign.folder == NULL) {
-        return FAIL(error, "%s needs a folder for its results: -o DIR", argv[0]);
+        return FAIL(error, "%s needs a folder for its results: -o DIR", command);
     }
     if (selection->jobs->len == 0 && selection->problem->suite != NULL) {
         jobs_add_suite(selection->jobs, selection->problem, quick ? EFFORT_QUICK : EFFORT_NORMAL, selection->scales);
@@ -98,18 +103,20 @@ bool bench_open(Campaign *campaign, Selection *selection, const BenchFlags *flag
     default_thread_counts(selection, false);
     campaign->flags = &flags->campaign;
     campaign->pace = quick ? &quick_pace : &thorough_pace;
-    campaign->benchmarks = plan_benchmarks(model);
-    return campaign_open(campaign, argv, error);
+    if (campaign->benchmarks == NULL) {
+        campaign->benchmarks = g_array_new(FALSE, FALSE, sizeof(Benchmark));
+    }
+    plan_benchmarks(campaign->benchmarks, model);
+    return true;
 }
 
 ExitCode bench_run(Campaign *campaign, const BenchFlags *flags, GError **error) {
-    if (!campaign_run(campaign, error)) {
+    if (!campaign_measure(campaign, error) || !record_first_failure(campaign, error) ||
+        !campaign_publish(campaign, error)) {
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    const GateOutcome outcome =
-        campaign->results->cases->len > 0 ? gate_judge_run(campaign->results, lines) : GATE_NONE;
+    const GateOutcome outcome = campaign->results->cases->len > 0 ? gate_judge_run(campaign->results, NULL) : GATE_NONE;
     const bool passed = campaign_all_passed(campaign);
-    const ExitCode gated = gate_exit(outcome, lines, flags->must_decide || !passed);
+    const ExitCode gated = gate_exit(outcome, NULL, flags->must_decide || !passed);
     return passed ? gated : EXIT_VARIANT_FAILED;
 }

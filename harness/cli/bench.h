@@ -18,10 +18,10 @@ GOptionEntry *bench_entries(BenchFlags *flags, const GOptionEntry *own);
 void bench_flags_clear(BenchFlags *flags);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BenchFlags, bench_flags_clear)
 
-// Completes the selection, plans a zeroed campaign and takes its folder. argv starts at the command's name.
-bool bench_open(Campaign *campaign, Selection *selection, const BenchFlags *flags, char *const *argv, GError **error);
+// Completes the selection, and adds its cases to a campaign that starts zeroed.
+bool bench_plan(Campaign *campaign, Selection *selection, const BenchFlags *flags, const char *command, GError **error);
 
-// Measures, publishes, and gates.
+// Measures an open campaign, publishes, and gates.
 ExitCode bench_run(Campaign *campaign, const BenchFlags *flags, GError **error);
 
 #endif

@@ -221,8 +221,7 @@ static bool run_case(Campaign *campaign, guint number, GError **error) {
     return results_save(campaign->results, campaign->flags->folder, error);
 }
 
-bool campaign_run(Campaign *campaign, GError **error) {
-    const char *folder = campaign->flags->folder;
+bool campaign_measure(Campaign *campaign, GError **error) {
     for (guint number = 0; number < campaign->benchmarks->len; number++) {
         g_autofree char *stage = g_strdup_printf("[%u/%u] ", number + 1, campaign->benchmarks->len);
         progress_set_stage(stage);
@@ -232,20 +231,22 @@ bool campaign_run(Campaign *campaign, GError **error) {
         }
     }
     progress_set_stage("");
+    return true;
+}
+
+bool campaign_publish(const Campaign *campaign, GError **error) {
+    const char *folder = campaign->flags->folder;
     progress_show("writing the report");
     if (!results_save(campaign->results, folder, error) || !report_publish(campaign->results, folder, error)) {
         return false;
     }
     progress_clear();
-    report_print(campaign->results, stdout);
-    g_autofree char *report = g_build_filename(folder, "report.html", NULL);
-    g_autofree char *safe_report = printable(report);
-    printf("\nReport: %s\n", safe_report);
+    report_print(campaign->results, folder, stdout);
     return true;
 }
 
 ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide) {
-    for (guint i = 0; i < lines->len; i++) {
+    for (guint i = 0; lines != NULL && i < lines->len; i++) {
         g_autofree char *line = printable(lines->pdata[i]);
         puts(line);
     }
@@ -259,6 +260,11 @@ ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide
 }
 
 bool campaign_all_passed(const Campaign *campaign) {
+    for (guint i = 0; i < campaign->results->checks->len; i++) {
+        if (!((const Check *)campaign->results->checks->pdata[i])->passed) {
+            return false;
+        }
+    }
     for (guint i = 0; i < campaign->results->cases->len; i++) {
         const GPtrArray *measurements = ((const Case *)campaign->results->cases->pdata[i])->measurements;
         for (guint j = 0; j < measurements->len; j++) {

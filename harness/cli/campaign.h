@@ -37,10 +37,13 @@ typedef struct Campaign {
 // Checks the inputs and the folder, and starts results.json or takes it up again. argv starts at the command's name.
 bool campaign_open(Campaign *campaign, char *const *argv, GError **error);
 
-// Measures this shard's unfinished cases, writes the reports and prints the tables.
-bool campaign_run(Campaign *campaign, GError **error);
+// Measures this shard's unfinished cases.
+bool campaign_measure(Campaign *campaign, GError **error);
 
-// Prints what a gate has said, and gives its exit code.
+// Writes the reports, and prints the tables and the summary.
+bool campaign_publish(const Campaign *campaign, GError **error);
+
+// Prints what a gate has said, unless `lines` is NULL, and gives its exit code.
 ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide);
 
 bool campaign_all_passed(const Campaign *campaign);

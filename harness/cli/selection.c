@@ -217,25 +217,35 @@ static void selection_init(Selection *selection, uint64_t seed) {
                              .seed = seed};
 }
 
+static bool settle(Selection *selection, const Flags *flags, char *const *arguments, GError **error) {
+    selection->problem = open_problem(arguments[0], &selection->guests, error);
+    if (selection->problem == NULL || !refuse_foreign_flags(selection, flags, error) ||
+        !pass_flags(selection, flags->of_problems, error)) {
+        return false;
+    }
+    if (selection->query_file != NULL && arguments[1] == NULL) {
+        return FAIL(error, "--queries needs an input to go with");
+    }
+    return parse_numbers(selection, flags, error) && choose_variants(selection, flags->variants, error) &&
+           jobs_add_files(selection->jobs, selection->problem, arguments + 1, selection->scales, error);
+}
+
 bool selection_parse(Selection *selection, const Command *command, const GOptionEntry *own_flags, int argc, char **argv,
                      unsigned least_inputs, unsigned most_inputs, GError **error) {
     selection_init(selection, DEFAULT_SEED);
     g_auto(Flags) flags = {0};
     g_auto(GStrv) arguments =
         parse_flags(selection, &flags, command, own_flags, argc, argv, 1 + least_inputs, 1 + most_inputs, error);
-    if (arguments == NULL) {
-        return false;
-    }
-    selection->problem = open_problem(arguments[0], &selection->guests, error);
-    if (selection->problem == NULL || !refuse_foreign_flags(selection, &flags, error) ||
-        !pass_flags(selection, flags.of_problems, error)) {
-        return false;
-    }
-    if (selection->query_file != NULL && arguments[1] == NULL) {
-        return FAIL(error, "--queries needs an input to go with");
-    }
-    return parse_numbers(selection, &flags, error) && choose_variants(selection, flags.variants, error) &&
-           jobs_add_files(selection->jobs, selection->problem, arguments + 1, selection->scales, error);
+    return arguments != NULL && settle(selection, &flags, arguments, error);
+}
+
+bool selection_parse_after(Selection *selection, const Command *command, const GOptionEntry *own_flags, int argc,
+                           char **argv, GuestEditor *edit, void *user, GError **error) {
+    selection_init(selection, DEFAULT_SEED);
+    g_auto(Flags) flags = {0};
+    g_auto(GStrv) arguments = parse_flags(selection, &flags, command, own_flags, argc, argv, 2, G_MAXINT, error);
+    return arguments != NULL && edit(&selection->guests, arguments[0], user, error) &&
+           settle(selection, &flags, arguments + 1, error);
 }
 
 bool selection_of_all(Selection *selection, const Problem *problem, uint64_t seed, GError **error) {

@@ -9,6 +9,11 @@
 bool selection_parse(Selection *selection, const Command *command, const GOptionEntry *own_flags, int argc, char **argv,
                      unsigned least_inputs, unsigned most_inputs, GError **error);
 
+// The same for a command that has an argument before PROBLEM, and with it edits the guests before any is built.
+typedef bool GuestEditor(Guests *guests, const char *argument, void *user, GError **error);
+bool selection_parse_after(Selection *selection, const Command *command, const GOptionEntry *own_flags, int argc,
+                           char **argv, GuestEditor *edit, void *user, GError **error);
+
 // Every variant of the problem, with nothing else given.
 bool selection_of_all(Selection *selection, const Problem *problem, uint64_t seed, GError **error);
 

@@ -52,6 +52,7 @@ static Case *describe_case(const Job *job, const Workload *workload) {
     measured->error_unit = g_strdup(problem->error_unit);
     measured->classic_old = g_strdup(problem->classic[0]);
     measured->classic_new = g_strdup(problem->classic[1]);
+    measured->classic_fair = g_strdup(problem->classic[2]);
     return measured;
 }
 

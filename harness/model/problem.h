@@ -119,7 +119,7 @@ struct Problem {
     const iso_variant *const *variants; // the built-in ones, exact's reference first; ends with NULL
     // Optional: fast built-in variants, which judge for their contracts where a reference is too slow. Ends with NULL.
     const char *const *deputies;
-    const char *classic[2];  // the comparison that opens the report: old, then new; may be NULLs
+    const char *classic[3];  // its best-known comparison: old, new, and the old at its best; may be NULLs
     const char *size_unit;   // what input_size counts, in the singular: "pixel"
     const char *answer_noun; // what a tally counts, in the plural: "answers", "pixels"
     const char *error_unit;  // of a tally's errors: "pixels", "in cost"

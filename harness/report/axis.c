@@ -1,14 +1,12 @@
 #include "harness/report/axis.h"
 
-#include "harness/system/terminal.h"
-
 #include <math.h>
 
 // Far beyond any measurement, and far within what gnuplot can compute with.
 static const double largest = 1e30;
 
 Axis axis_new(const char *label, AxisUnit unit, Spacing spacing) {
-    return (Axis){printable(label != NULL ? label : ""), unit, spacing};
+    return (Axis){shown(label), unit, spacing};
 }
 
 bool axis_can_show(const Axis *axis, double value) {

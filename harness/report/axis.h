@@ -3,8 +3,7 @@
 #define HARNESS_REPORT_AXIS_H
 
 #include "datasets/common/number.h"
-
-#include <glib.h>
+#include "harness/report/text.h"
 
 typedef enum AxisUnit {
     UNIT_NUMBER,
@@ -21,12 +20,11 @@ typedef enum Spacing {
 } Spacing;
 
 typedef struct Axis {
-    char *label;
+    const char *label;
     AxisUnit unit;
     Spacing spacing;
 } Axis;
 
-// The label is a printable copy, for g_free.
 Axis axis_new(const char *label, AxisUnit unit, Spacing spacing);
 
 bool axis_can_show(const Axis *axis, double value);

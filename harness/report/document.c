@@ -6,119 +6,117 @@ enum {
 
 static void free_part(void *item) {
     Part *part = item;
-    text_free(part->topic);
-    text_free(part->text);
-    text_free(part->note);
-    table_free(part->table);
+    g_ptr_array_unref(part->rows);
     plot_free(part->plot);
-    g_bytes_unref(part->png);
-    g_free(part->file);
+    g_bytes_unref(part->image);
     g_free(part);
 }
 
 Document *document_new(void) {
-    Document *document = g_new0(Document, 1);
-    document->parts = g_ptr_array_new_with_free_func(free_part);
-    document->files = g_hash_table_new(g_str_hash, g_str_equal);
-    return document;
+    return g_memdup2(&(Document){.parts = g_ptr_array_new_with_free_func(free_part)}, sizeof(Document));
 }
 
 void document_free(Document *document) {
-    g_hash_table_unref(document->files);
     g_ptr_array_unref(document->parts);
     g_free(document);
 }
 
-static Part *new_part(const Document *document, PartKind kind, Text *text, Text *note) {
-    Part *part = g_new0(Part, 1);
-    part->kind = kind;
-    part->depth = document->depth;
-    part->text = text != NULL ? text : text_new();
-    part->note = note != NULL ? note : text_new();
+Part *document_add(Document *document, PartKind kind, Text text, Text note) {
+    Part *part = g_new(Part, 1);
+    *part = (Part){kind, document->in_appendix, text, note,
+                   .rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+    g_ptr_array_add(document->parts, part);
     return part;
 }
 
-static void keep_part_if(Document *document, Part *part, bool has_content) {
-    if (has_content) {
-        g_ptr_array_add(document->parts, part);
-    } else {
-        free_part(part);
-    }
+static gboolean has_file(const void *part, const void *name) {
+    return g_strcmp0(((const Part *)part)->file, name) == 0;
 }
 
-// Lower-case letters, digits and dashes, which mean nothing to gnuplot, a shell or a link.
-static char *claim_file_name(Document *document, const char *wish) {
+// Lower-case letters, digits and dashes, which mean nothing to gnuplot, a shell or a link. A wish starts with a word.
+static const char *claim_file_name(const Document *document, const char *wish) {
     g_autoptr(GString) stem = g_string_new(NULL);
     for (const char *c = wish; *c != '\0' && stem->len < LONGEST_FILE_NAME; c++) {
         if (g_ascii_isalnum(*c)) {
-            if (stem->len > 0 && !g_ascii_isalnum(c[-1])) {
-                g_string_append_c(stem, '-');
-            }
-            g_string_append_c(stem, g_ascii_tolower(*c));
+            g_string_append_printf(stem, "%s%c", c > wish && !g_ascii_isalnum(c[-1]) ? "-" : "", g_ascii_tolower(*c));
         }
     }
-    if (stem->len >= LONGEST_FILE_NAME && strchr(stem->str, '-') != NULL) {
-        g_string_truncate(stem, (size_t)(strrchr(stem->str, '-') - stem->str));
+    const char *name = words("%s", stem->str);
+    for (unsigned number = 2; g_ptr_array_find_with_equal_func(document->parts, name, has_file, NULL); number++) {
+        name = words("%s-%u", stem->str, number);
     }
-    char *name = g_strdup(stem->str);
-    for (unsigned number = 2; name[0] == '\0' || g_hash_table_contains(document->files, name); number++) {
-        g_free(name);
-        name = g_strdup_printf("%s%s%u", stem->str, stem->len > 0 ? "-" : "", number);
-    }
-    g_hash_table_add(document->files, name);
     return name;
 }
 
-void document_add(Document *document, PartKind kind, Text *text, Text *note) {
-    g_ptr_array_add(document->parts, new_part(document, kind, text, note));
-}
-
-void document_add_table(Document *document, Text *title, Table *table, Text *note) {
-    Part *part = new_part(document, PART_TABLE, title, note);
-    part->table = table;
-    table_drop_empty_columns(table);
-    keep_part_if(document, part, table->columns->len > 0);
-}
-
-void document_add_plot(Document *document, const char *file, Plot *plot, Text *note) {
-    Part *part = new_part(document, PART_PLOT, NULL, note);
+void document_add_plot(Document *document, const char *file, Plot *plot, Text note) {
+    if (plot_is_empty(plot)) {
+        plot_free(plot);
+        return;
+    }
+    Part *part = document_add(document, PART_PLOT, TEXT("{}: {}", plot->title, plot->subtitle), note);
     part->plot = plot;
-    part->file = plot_is_empty(plot) ? NULL : claim_file_name(document, file);
-    keep_part_if(document, part, part->file != NULL);
-}
-
-void document_add_finding(Document *document, const char *topic, Text *claim, Text *note) {
-    Part *part = new_part(document, PART_FINDING, claim, note);
-    part->topic = TEXT("{}", topic);
-    g_ptr_array_add(document->parts, part);
-}
-
-void document_add_picture(Document *document, const char *file, GBytes *png, Text *label) {
-    Part *part = new_part(document, PART_PICTURE, label, NULL);
-    part->png = g_bytes_ref(png);
     part->file = claim_file_name(document, file);
-    g_ptr_array_add(document->parts, part);
 }
 
-bool part_is_heading(const Part *part) {
-    return part->kind <= PART_FOLD;
+void document_add_picture(Document *document, const char *file, GBytes *png, Text label) {
+    Part *part = document_add(document, PART_PICTURE, label, label);
+    part->image = g_bytes_ref(png);
+    part->file = claim_file_name(document, file);
+}
+
+Part *table_add_row(Part *table, const Text *cells, size_t count) {
+    g_ptr_array_add(table->rows, g_ptr_array_new());
+    for (size_t i = 0; i < count; i++) {
+        table_add_cell(table, cells[i]);
+    }
+    return table;
+}
+
+void table_add_cell(Part *table, Text cell) {
+    g_ptr_array_add(table->rows->pdata[table->rows->len - 1], (char *)cell);
+}
+
+Text table_cell(const Part *table, guint row, Column column) {
+    const GPtrArray *cells = table->rows->pdata[row];
+    return column.number < cells->len ? cells->pdata[column.number] : NULL;
+}
+
+GArray *table_columns(const Part *table) {
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    for (Column column = {0}; column.number < ((const GPtrArray *)table->rows->pdata[0])->len; column.number++) {
+        guint filled = 0, numbers = 0;
+        column.width = 0;
+        for (guint row = 0; row < table->rows->len; row++) {
+            Text cell = table_cell(table, row, column);
+            column.width = MAX(column.width, display_width(text_to_plain(cell)));
+            SpanKind kind = SPAN_PLAIN;
+            if (row > 0 && !text_is_empty(cell)) {
+                filled++;
+                numbers += g_ascii_isdigit(*text_take_span(&cell, &kind)) && kind != SPAN_NAME && kind != SPAN_VARIANT;
+            }
+        }
+        column.numeric = 2 * numbers >= filled;
+        g_array_append_vals(columns, &column, filled > 0);
+    }
+    return columns;
 }
 
 static void drop_empty_headings(GPtrArray *outline, PartKind next) {
     while (outline->len > 0) {
         const Part *last = outline->pdata[outline->len - 1];
-        if (!part_is_heading(last) || last->kind < next) {
+        if (last->kind > PART_FOLD || last->kind < next) {
             return;
         }
         g_ptr_array_remove_index(outline, outline->len - 1);
     }
 }
 
-GPtrArray *document_outline(const Document *document, Depth deepest) {
+GPtrArray *document_outline(const Document *document, bool with_appendix) {
     GPtrArray *outline = g_ptr_array_new();
     for (guint i = 0; i < document->parts->len; i++) {
         Part *part = document->parts->pdata[i];
-        if (part->depth <= deepest && (part->plot == NULL || part->plot->svg != NULL)) {
+        const bool empty = part->kind == PART_TABLE ? part->rows->len < 2 : part->plot != NULL && part->image == NULL;
+        if (!empty && (with_appendix || !part->in_appendix)) {
             drop_empty_headings(outline, part->kind);
             g_ptr_array_add(outline, part);
         }

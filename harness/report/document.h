@@ -1,9 +1,16 @@
-// What a report says, in no particular format.
+// What a report says, in no particular format, and the formats.
 #ifndef HARNESS_REPORT_DOCUMENT_H
 #define HARNESS_REPORT_DOCUMENT_H
 
 #include "harness/report/plot.h"
-#include "harness/report/table.h"
+
+#include <stdio.h>
+
+// Declares `item`, a pointer to each of a GPtrArray's items in turn. They are not NULL, and the array does not change.
+#define FOR_EACH(Type, item, array)                                                            \
+    for (const Type *item = NULL, *const *item##_at = (const Type *const *)(array)->pdata;     \
+         (array)->len > 0 && item##_at < (const Type *const *)(array)->pdata + (array)->len && \
+         (item = *item##_at++);) // NOLINT
 
 // The first five are headings, from the highest to the lowest. Each reaches to the next that is at least as high.
 typedef enum PartKind {
@@ -11,58 +18,77 @@ typedef enum PartKind {
     PART_SECTION,
     PART_SUBSECTION,
     PART_TOPIC,
-    PART_FOLD, // closed until the reader opens it
-    PART_PARAGRAPH,
+    PART_FOLD, // closed until the reader opens it; only in the appendix
+    PART_CLAIM,
     PART_NOTICE,
-    PART_ITEM, // of a list
-    PART_COMMAND,
+    PART_PARAGRAPH,
+    PART_ITEM,     // of a list
+    PART_VERBATIM, // a line of a command or a drawing
     PART_TABLE,
-    PART_FINDING, // a conclusion on a card
     PART_PLOT,
     PART_PICTURE,
 } PartKind;
 
-// Where space is short, the deepest parts go first.
-typedef enum Depth {
-    DEPTH_ESSENTIAL,
-    DEPTH_DETAIL,
-    DEPTH_APPENDIX,
-} Depth;
-
-// Neighbouring items, findings, plots or pictures stand together.
+// Neighbouring items, lines, plots or pictures stand together.
 typedef struct Part {
     PartKind kind;
-    Depth depth;
-    Text *topic; // of a finding
-    Text *text;  // the content, or the title of a table, finding or picture
-    Text *note;  // what a heading introduces, or a caption
-    Table *table;
+    bool in_appendix; // which only report.html has
+    Text text;        // the content, or the title of a table or picture
+    Text note;        // what a heading introduces, or a caption
+    GPtrArray *rows;  // of a table: arrays of Text, the header first
     Plot *plot;
-    GBytes *png;
-    char *file; // a plot's or picture's name in the plots folder, without the extension
+    GBytes *image;    // a picture's PNG, or a plot's SVG once it is drawn
+    const char *file; // its name in the plots folder, without the extension
 } Part;
 
 typedef struct Document {
     GPtrArray *parts; // Part
-    GHashTable *files;
-    Depth depth; // of whatever is added
+    bool in_appendix; // whatever is added
 } Document;
 
 Document *document_new(void);
 void document_free(Document *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 
-// These take over the texts, which may be NULL, and the table or plot. Tables and plots without content are dropped, as
-// are empty columns. `file` is any text, from which a safe and unique file name is made.
-void document_add(Document *document, PartKind kind, Text *text, Text *note);
-void document_add_table(Document *document, Text *title, Table *table, Text *note);
-void document_add_plot(Document *document, const char *file, Plot *plot, Text *note);
-void document_add_finding(Document *document, const char *topic, Text *claim, Text *note);
-void document_add_picture(Document *document, const char *file, GBytes *png, Text *label);
+Part *document_add(Document *document, PartKind kind, Text text, Text note);
 
-// The parts to show, borrowed: no plot that was not drawn, and no heading with nothing under it.
-GPtrArray *document_outline(const Document *document, Depth deepest);
+// `file` is any string, from which a safe and unique file name is made. This takes over the plot, and drops an empty
+// one.
+void document_add_plot(Document *document, const char *file, Plot *plot, Text note);
+void document_add_picture(Document *document, const char *file, GBytes *png, Text label);
 
-bool part_is_heading(const Part *part);
+// TABLE adds a table with this title, note and header. ROW starts a row of a table with these Texts, and table_add_cell
+// continues it. Missing cells are empty.
+#define TABLE(document, title, note, ...) ROW(document_add(document, PART_TABLE, title, note), __VA_ARGS__)
+#define ROW(table, ...) table_add_row(table, (const Text[]){__VA_ARGS__}, sizeof((Text[]){__VA_ARGS__}) / sizeof(Text))
+Part *table_add_row(Part *table, const Text *cells, size_t count);
+void table_add_cell(Part *table, Text cell);
+
+typedef struct Column {
+    guint number;
+    size_t width; // of its widest cell
+    bool numeric;
+} Column;
+
+// The Columns that have something under their header.
+GArray *table_columns(const Part *table);
+Text table_cell(const Part *table, guint row, Column column);
+
+// The parts to show, borrowed: no empty table, no plot that was not drawn, and no heading with nothing under it.
+GPtrArray *document_outline(const Document *document, bool with_appendix);
+
+// Writes FOLDER/plots: every plot as SVG and PDF with its data and script, and every picture as PNG; or if `trimmed`,
+// only the images outside the appendix. Gives each plot its image, and warns of those that gnuplot did not draw.
+// Removes what an earlier report put there, and nothing else.
+bool plot_folder_write(Document *document, const char *folder, bool trimmed, GError **error);
+
+// One page that needs no other file.
+GString *render_html(const Document *document, GHashTable *palette);
+
+// GitHub's dialect.
+GString *render_markdown(const Document *document);
+
+// For a document without plots and pictures.
+void render_console(const Document *document, FILE *stream);
 
 #endif

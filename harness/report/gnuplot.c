@@ -1,7 +1,4 @@
-#include "harness/report/gnuplot.h"
-
 #include "harness/report/layout.h"
-#include "harness/report/text.h"
 #include "harness/system/assets.h"
 
 enum {
@@ -19,14 +16,16 @@ typedef struct Canvas {
 } Canvas;
 
 // The only way for outside text into a file. gnuplot looks for backquotes and macros before it reads octal escapes, so
-// as escapes they stay text. It takes a fourth digit after a leading zero.
+// as escapes they stay text. Version 5 would take a following digit for part of the escape, and version 6 would not, so
+// that digit is escaped too.
 static void put_string(GString *out, const char *text, long longest) {
-    g_autofree char *shown = shorten(text, longest);
+    bool escaped = false;
     g_string_append_c(out, '"');
-    for (const char *c = shown; *c != '\0'; c = g_utf8_next_char(c)) {
+    for (const char *c = shorten(text, longest); *c != '\0'; c = g_utf8_next_char(c)) {
         gunichar character = g_utf8_get_char(c);
-        if (character < 128 && strchr("\"'\\`@#", *c) != NULL) {
-            g_string_append_printf(out, character < 64 ? "\\%04o" : "\\%o", character);
+        escaped = (character < 128 && strchr("\"'\\`@#", *c) != NULL) || (escaped && g_ascii_isdigit(*c));
+        if (escaped) {
+            g_string_append_printf(out, "\\%03o", character);
         } else {
             g_string_append_unichar(out, g_unichar_isprint(character) ? character : 0xfffd);
         }
@@ -67,34 +66,22 @@ GString *gnuplot_data(const Plot *plot) {
     return data;
 }
 
-// Leaves the line open for more options.
-static void begin_label(Canvas *canvas, const char *text, long longest, int x, int y) {
+static void put_label(Canvas *canvas, const char *text, long longest, int x, int y, const char *options) {
     g_string_append(canvas->script, "set label ");
     put_string(canvas->script, text, longest);
-    g_string_append_printf(canvas->script, " at screen across(%d), down(%d)", x, y);
-}
-
-static void put_title_line(Canvas *canvas, const char *line, int number) {
-    begin_label(canvas, line, LONGEST_TITLE, EDGE, EDGE + LINE_HEIGHT / 2 + number * LINE_HEIGHT);
-    g_string_append(canvas->script, " font title_font textcolor rgb ink\n");
+    g_string_append_printf(canvas->script, " at screen across(%d), down(%d) %s\n", x, y, options);
 }
 
 static void put_titles(Canvas *canvas) {
-    const char *title = canvas->plot->title;
-    if (canvas->layout->title_break != NULL) {
-        g_autofree char *first_line = g_strndup(title, (size_t)(canvas->layout->title_break - title));
-        put_title_line(canvas, first_line, 0);
-        put_title_line(canvas, canvas->layout->title_break + 1, 1);
-    } else {
-        put_title_line(canvas, title, 0);
+    const char *title = canvas->plot->title, *title_break = canvas->layout->title_break;
+    const char *style = "font title_font textcolor rgb ink";
+    const int y = EDGE + LINE_HEIGHT / 2;
+    if (title_break != NULL) {
+        put_label(canvas, title_break + 1, LONGEST_TITLE, EDGE, y + LINE_HEIGHT, style);
+        title = words("%.*s", (int)(title_break - title), title);
     }
-    begin_label(canvas, canvas->plot->subtitle, LONGEST_SUBTITLE, EDGE, canvas->layout->top - EDGE - LINE_HEIGHT / 2);
-    g_string_append(canvas->script, " textcolor rgb faint\n");
-    if (canvas->plot->footnote != NULL) {
-        begin_label(canvas, canvas->plot->footnote, LONGEST_SUBTITLE, EDGE,
-                    canvas->layout->height - (EDGE + LINE_HEIGHT) / 2);
-        g_string_append(canvas->script, " textcolor rgb faint\n");
-    }
+    put_label(canvas, title, LONGEST_TITLE, EDGE, y, style);
+    put_label(canvas, canvas->plot->subtitle, LONGEST_SUBTITLE, EDGE, canvas->layout->top - y, "textcolor rgb faint");
 }
 
 static void put_axis(Canvas *canvas, char name, const Axis *axis, const Ruler *ruler) {
@@ -109,12 +96,12 @@ static void put_axis(Canvas *canvas, char name, const Axis *axis, const Ruler *r
     }
     g_string_append(script, ")\n");
     if (name == 'x') {
-        begin_label(canvas, axis->label, LONGEST_X_LABEL, (canvas->layout->left + canvas->layout->right) / 2,
-                    canvas->layout->bottom + 32);
+        put_label(canvas, axis->label, LONGEST_X_LABEL, (canvas->layout->left + canvas->layout->right) / 2,
+                  canvas->layout->bottom + 32, "center textcolor rgb faint");
     } else {
-        begin_label(canvas, axis->label, LONGEST_Y_LABEL, EDGE + 4, (canvas->layout->top + canvas->layout->bottom) / 2);
+        put_label(canvas, axis->label, LONGEST_Y_LABEL, EDGE + 4, (canvas->layout->top + canvas->layout->bottom) / 2,
+                  "center rotate by 90 textcolor rgb faint");
     }
-    g_string_append_printf(script, " center%s textcolor rgb faint\n", name == 'y' ? " rotate by 90" : "");
 }
 
 // On a white band, which parts the grid of one group of rows from the next.
@@ -123,8 +110,7 @@ static void put_row_heading(Canvas *canvas, const char *heading, int y) {
                            "set object rectangle from screen 0, down(%d) to screen 1, down(%d) front noclip "
                            "fillcolor rgb 'white' fillstyle solid noborder\n",
                            y - ROW_HEIGHT / 2, y + ROW_HEIGHT / 2);
-    begin_label(canvas, heading, LONGEST_TITLE, EDGE, y + 2);
-    g_string_append(canvas->script, " front font heading_font textcolor rgb ink\n");
+    put_label(canvas, heading, LONGEST_TITLE, EDGE, y + 2, "front font heading_font textcolor rgb ink");
 }
 
 static void put_rows(Canvas *canvas) {
@@ -133,28 +119,25 @@ static void put_rows(Canvas *canvas) {
     for (guint i = 0; i < rows->len; i++) {
         const PlotRow *row = &g_array_index(rows, PlotRow, i);
         int y = canvas->layout->top + (int)i * ROW_HEIGHT + ROW_HEIGHT / 2;
-        if (row->is_heading) {
+        if (row->remark == NULL) {
             put_row_heading(canvas, row->label, y);
             continue;
         }
-        begin_label(canvas, row->label, LONGEST_NAME, canvas->layout->left - EDGE + 2, y);
-        g_string_append(canvas->script, " right textcolor rgb ink\n");
-        begin_label(canvas, row->remark, LONGEST_NAME, PLOT_WIDTH - EDGE, y);
-        g_string_append(canvas->script, " right textcolor rgb ink\n");
+        put_label(canvas, row->label, LONGEST_NAME, canvas->layout->left - EDGE + 2, y, "right textcolor rgb ink");
+        put_label(canvas, row->remark, LONGEST_NAME, PLOT_WIDTH - EDGE, y, "right textcolor rgb ink");
     }
 }
 
 static void put_tag(Canvas *canvas, const Tag *tag) {
     const Series *series = canvas->plot->series->pdata[tag->series];
-    begin_label(canvas, tag->text, LONGEST_NAME, tag->x + (tag->has_marker ? MARKER_WIDTH : 0), tag->y);
-    g_string_append_printf(canvas->script, "%s front textcolor rgb ink\n", tag->ends_at_x ? " right" : "");
+    put_label(canvas, tag->text, LONGEST_NAME, tag->x + (tag->has_marker ? MARKER_WIDTH : 0), tag->y,
+              tag->ends_at_x ? "right front textcolor rgb ink" : "front textcolor rgb ink");
     if (tag->has_marker && series->look.marker == 0) {
-        begin_label(canvas, "--", LONGEST_NAME, tag->x, tag->y);
-        g_string_append_printf(canvas->script, " textcolor rgb '#%06x'\n", series->look.colour);
+        put_label(canvas, "--", LONGEST_NAME, tag->x, tag->y, words("textcolor rgb '#%06x'", series->look.colour));
     } else if (tag->has_marker) {
-        begin_label(canvas, "", LONGEST_NAME, tag->x + MARKER_WIDTH / 3, tag->y);
-        g_string_append_printf(canvas->script, " point linestyle %u pointtype %d\n", tag->series + 1,
-                               series->marks->len > 0 ? series->look.marker : CROSS);
+        put_label(canvas, "", LONGEST_NAME, tag->x + MARKER_WIDTH / 3, tag->y,
+                  words("point linestyle %u pointtype %d", tag->series + 1,
+                        series->marks->len > 0 ? series->look.marker : CROSS));
     }
 }
 

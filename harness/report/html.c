@@ -1,27 +1,23 @@
-#include "harness/report/render.h"
+#include "harness/report/document.h"
 #include "harness/system/assets.h"
 
 enum {
-    ROWS_OF_A_TALL_PLOT = 16
+    ROWS_OF_A_TALL_PLOT = 16,
+    WIDEST_UNBROKEN_CELL = 44,
 };
 
 typedef struct Page {
     GString *html;
-    const Palette *palette;
-    unsigned sections;
+    GHashTable *palette;
 } Page;
 
-static void put(Page *page, const char *markup) {
-    g_string_append(page->html, markup);
+static const char *escaped(const char *string) {
+    return keep(g_markup_escape_text(string, -1));
 }
 
-static void put_escaped(Page *page, const char *text) {
-    g_autofree char *escaped = g_markup_escape_text(text, -1);
-    put(page, escaped);
-}
-
-static void put_span(Page *page, const Span *span) {
-    static const char *const tags[][2] = {
+// Puts nothing for an empty text.
+static void put_element(const Page *page, const char *open, Text text, const char *close) {
+    static const char *const tags[SPAN_KINDS][2] = {
         [SPAN_PLAIN] = {"", ""},
         [SPAN_NAME] = {"<code>", "</code>"},
         [SPAN_VARIANT] = {"", "</code>"},
@@ -29,202 +25,114 @@ static void put_span(Page *page, const Span *span) {
         [SPAN_BAD] = {"<strong class=\"bad\">", "</strong>"},
         [SPAN_ASIDE] = {" <small>", "</small>"},
     };
-    if (span->kind == SPAN_VARIANT) {
-        g_string_append_printf(page->html, "<code class=\"variant\" style=\"--colour:#%06x\">",
-                               palette_look(page->palette, span->text).colour);
+    if (text_is_empty(text)) {
+        return;
     }
-    put(page, tags[span->kind][0]);
-    put_escaped(page, span->text);
-    put(page, tags[span->kind][1]);
+    g_string_append(page->html, open);
+    for (SpanKind kind = SPAN_PLAIN; !text_is_empty(text);) {
+        const char *content = text_take_span(&text, &kind);
+        if (kind == SPAN_VARIANT) {
+            g_string_append_printf(page->html, "<code class=\"variant\" style=\"--colour:#%06x\">",
+                                   variant_look(page->palette, content).colour);
+        }
+        g_string_append_printf(page->html, "%s%s%s", tags[kind][0], escaped(content), tags[kind][1]);
+    }
+    g_string_append(page->html, close);
 }
 
-static void put_text(Page *page, const Text *text) {
-    for (guint i = 0; i < text->len; i++) {
-        put_span(page, &g_array_index(text, Span, i));
+static void put_table(const Page *page, const Part *table) {
+    g_autoptr(GArray) columns = table_columns(table);
+    g_string_append(page->html, "<div class=\"table\" tabindex=\"0\"><table>\n");
+    for (guint row = 0; row < table->rows->len; row++) {
+        const char *tag = row == 0 ? "th" : "td";
+        g_string_append(page->html, "<tr>");
+        for (guint i = 0; i < columns->len; i++) {
+            const Column column = g_array_index(columns, Column, i);
+            const char *class = column.width > WIDEST_UNBROKEN_CELL ? "prose" : column.numeric ? "number" : "word";
+            g_string_append_printf(page->html, "<%s class=\"%s\">", tag, class);
+            put_element(page, "", table_cell(table, row, column), "");
+            g_string_append_printf(page->html, "</%s>", tag);
+        }
+        g_string_append(page->html, "</tr>\n");
     }
-}
-
-// Puts nothing for an empty text.
-static void put_element(Page *page, const char *open, const Text *text, const char *close) {
-    if (text->len > 0) {
-        put(page, open);
-        put_text(page, text);
-        put(page, close);
-    }
+    g_string_append(page->html, "</table></div>\n");
 }
 
 // As an image rather than inline, since gnuplot gives the elements of every SVG the same ids.
-static void put_image(Page *page, const char *type, GBytes *bytes, const char *description) {
-    g_autofree char *encoded = g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    put(page, "<img alt=\"");
-    put_escaped(page, description);
-    g_string_append_printf(page->html, "\" src=\"data:image/%s;base64,%s\"/>\n", type, encoded);
+static void put_figure(const Page *page, const Part *part) {
+    const Plot *plot = part->plot;
+    g_autofree char *encoded = g_base64_encode(g_bytes_get_data(part->image, NULL), g_bytes_get_size(part->image));
+    g_string_append_printf(page->html, "<figure%s><img alt=\"%s\" src=\"data:image/%s;base64,%s\"/>\n<figcaption>",
+                           plot != NULL && plot->rows->len > ROWS_OF_A_TALL_PLOT ? " class=\"tall\"" : "",
+                           escaped(text_to_plain(part->text)), plot != NULL ? "svg+xml" : "png", encoded);
+    put_element(page, "", part->note, "");
+    put_element(page, "<span class=\"file\">", plot != NULL ? part->file : NULL, "</span>");
+    g_string_append(page->html, "</figcaption></figure>\n");
 }
 
-static void put_cell(Page *page, const char *tag, const Column *column, const Text *text) {
-    static const char *const classes[] = {
-        [ALIGN_LEFT] = "", [ALIGN_RIGHT] = " class=\"number\"", [ALIGN_PROSE] = " class=\"prose\""};
-    g_string_append_printf(page->html, "<%s%s>", tag, classes[column->alignment]);
-    put_text(page, text);
-    g_string_append_printf(page->html, "</%s>", tag);
-}
+// The markup around a part's text, and around neighbours of its kind.
+static const struct {
+    const char *open, *close, *begin, *end;
+} markups[] = {
+    [PART_TITLE] = {"<h1>", "</h1>\n", "", ""},
+    [PART_SECTION] = {"<h2>", "</h2>\n", "", ""},
+    [PART_SUBSECTION] = {"<h3>", "</h3>\n", "", ""},
+    [PART_TOPIC] = {"<h4>", "</h4>\n", "", ""},
+    [PART_FOLD] = {"<details><summary>", "</summary>\n", "", ""},
+    [PART_CLAIM] = {"<p class=\"claim\">", "</p>\n", "", ""},
+    [PART_NOTICE] = {"<p class=\"notice\">", "</p>\n", "", ""},
+    [PART_PARAGRAPH] = {"<p>", "</p>\n", "", ""},
+    [PART_ITEM] = {"<li>", "</li>\n", "<ul>\n", "</ul>\n"},
+    [PART_VERBATIM] = {"", "\n", "<pre><code>", "</code></pre>\n"},
+    [PART_TABLE] = {"<p class=\"table-title\">", "</p>\n", "", ""},
+    [PART_PLOT] = {"", "", "<div class=\"plots\">\n", "</div>\n"},
+    [PART_PICTURE] = {"", "", "<div class=\"pictures\">\n", "</div>\n"},
+};
 
-static void put_table(Page *page, const Part *part) {
-    const Table *table = part->table;
-    put_element(page, "<p class=\"table-title\">", part->text, "</p>\n");
-    put(page, "<div class=\"table\" tabindex=\"0\"><table>\n<thead><tr>");
-    for (guint i = 0; i < table->columns->len; i++) {
-        const Column *column = table->columns->pdata[i];
-        put_cell(page, "th", column, column->header);
+static void put_part(const Page *page, const Part *part) {
+    if (part->image != NULL) {
+        put_figure(page, part);
+        return;
     }
-    put(page, "</tr></thead>\n<tbody>\n");
-    for (guint row = 0; row < table_rows(table); row++) {
-        put(page, row > 0 && g_array_index(table->group_starts, bool, row) ? "<tr class=\"group\">" : "<tr>");
-        for (guint i = 0; i < table->columns->len; i++) {
-            const Column *column = table->columns->pdata[i];
-            put_cell(page, "td", column, column->cells->pdata[row]);
-        }
-        put(page, "</tr>\n");
+    put_element(page, markups[part->kind].open, part->text, markups[part->kind].close);
+    if (part->kind == PART_TABLE) {
+        put_table(page, part);
     }
-    put(page, "</tbody></table></div>\n");
     put_element(page, "<p class=\"note\">", part->note, "</p>\n");
 }
 
-static void put_plot(Page *page, const Part *part) {
-    g_autofree char *description = plot_describe(part->plot);
-    put(page, part->plot->rows->len > ROWS_OF_A_TALL_PLOT ? "<figure class=\"tall\">" : "<figure>");
-    put_image(page, "svg+xml", part->plot->svg, description);
-    put(page, "<figcaption>");
-    put_text(page, part->note);
-    g_string_append_printf(page->html, "<span class=\"file\">plots/%s.pdf</span></figcaption></figure>\n", part->file);
-}
-
-static void put_finding(Page *page, const Part *part) {
-    put(page, "<article>");
-    put_element(page, "<h4>", part->topic, "</h4>\n");
-    put_element(page, "<p class=\"claim\">", part->text, "</p>\n");
-    put_element(page, "<p>", part->note, "</p>\n");
-    put(page, "</article>\n");
-}
-
-static void put_picture(Page *page, const Part *part) {
-    g_autofree char *label = text_to_plain(part->text);
-    put(page, "<figure>");
-    put_image(page, "png", part->png, label);
-    put_element(page, "<figcaption>", part->text, "</figcaption>");
-    put(page, "</figure>\n");
-}
-
-static void put_heading(Page *page, const Part *part) {
-    unsigned level = part->kind - PART_TITLE + 1;
-    if (part->kind == PART_SECTION) {
-        g_string_append_printf(page->html, "<h2 id=\"section-%u\">", ++page->sections);
-    } else {
-        g_string_append_printf(page->html, "<h%u>", level);
-    }
-    put_text(page, part->text);
-    g_string_append_printf(page->html, "</h%u>\n", level);
-    put_element(page, "<p class=\"intro\">", part->note, "</p>\n");
-}
-
-static void put_part(Page *page, const Part *part) {
-    switch (part->kind) {
-    case PART_TITLE:
-    case PART_SECTION:
-    case PART_SUBSECTION:
-    case PART_TOPIC:
-        put_heading(page, part);
-        break;
-    case PART_FOLD:
-        put_element(page, "<details><summary>", part->text, "</summary>\n");
-        put_element(page, "<p class=\"intro\">", part->note, "</p>\n");
-        break;
-    case PART_PARAGRAPH:
-        put_element(page, "<p>", part->text, "</p>\n");
-        break;
-    case PART_NOTICE:
-        put_element(page, "<p class=\"notice\">", part->text, "</p>\n");
-        break;
-    case PART_ITEM:
-        put_element(page, "<li>", part->text, "</li>\n");
-        break;
-    case PART_COMMAND:
-        put_element(page, "<pre><code>", part->text, "</code></pre>\n");
-        break;
-    case PART_TABLE:
-        put_table(page, part);
-        break;
-    case PART_FINDING:
-        put_finding(page, part);
-        break;
-    case PART_PLOT:
-        put_plot(page, part);
-        break;
-    case PART_PICTURE:
-        put_picture(page, part);
-        break;
-    }
-}
-
-// Puts the parts of one kind that follow each other from `first`, and returns where the next kind begins.
-static guint put_run(Page *page, const GPtrArray *outline, guint first) {
-    static const char *const wrappers[PART_PICTURE + 1][2] = {
-        [PART_ITEM] = {"<ul>\n", "</ul>\n"},
-        [PART_FINDING] = {"<div class=\"findings\">\n", "</div>\n"},
-        [PART_PLOT] = {"<div class=\"plots\">\n", "</div>\n"},
-        [PART_PICTURE] = {"<div class=\"pictures\">\n", "</div>\n"},
-    };
-    PartKind kind = ((const Part *)outline->pdata[first])->kind;
-    if (wrappers[kind][0] == NULL) {
-        put_part(page, outline->pdata[first]);
-        return first + 1;
-    }
-    put(page, wrappers[kind][0]);
-    guint next = first;
-    for (; next < outline->len && ((const Part *)outline->pdata[next])->kind == kind; next++) {
-        put_part(page, outline->pdata[next]);
-    }
-    put(page, wrappers[kind][1]);
-    return next;
-}
-
-static void put_contents(Page *page, const GPtrArray *outline) {
-    put(page, "<nav>\n");
-    unsigned number = 0;
+static void put_contents(const Page *page, const GPtrArray *outline) {
+    g_string_append(page->html, "<nav>\n");
     for (guint i = 0; i < outline->len; i++) {
         const Part *part = outline->pdata[i];
-        if (part->kind == PART_SECTION) {
-            g_string_append_printf(page->html, "<a href=\"#section-%u\">", ++number);
-            put_element(page, "", part->text, "</a>\n");
-        }
+        put_element(page, words("<a href=\"#part-%u\">", i), part->kind == PART_SECTION ? part->text : NULL, "</a>\n");
     }
-    put(page, "</nav>\n");
+    g_string_append(page->html, "</nav>\n");
 }
 
-static void put_head(Page *page, const Part *title) {
-    g_autofree char *words = text_to_plain(title->text);
-    put(page, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
-              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n<title>");
-    put_escaped(page, words);
-    g_string_append_printf(page->html, "</title>\n<style>\n%s</style>\n</head>\n", asset_text("report/style.css"));
-}
-
-GString *render_html(const Document *document, const Palette *palette) {
-    Page page = {.html = g_string_new(NULL), .palette = palette};
-    g_autoptr(GPtrArray) outline = document_outline(document, DEPTH_APPENDIX);
-    put_head(&page, outline->pdata[0]);
-    put(&page, "<body><main>\n");
-    put_part(&page, outline->pdata[0]);
+GString *render_html(const Document *document, GHashTable *palette) {
+    const Page page = {g_string_new(NULL), palette};
+    g_autoptr(GPtrArray) outline = document_outline(document, true);
+    const Part *last = outline->pdata[0];
+    g_string_append_printf(page.html,
+                           "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
+                           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
+                           "<title>%s</title>\n<style>\n%s</style>\n</head>\n<body><main>\n",
+                           escaped(text_to_plain(last->text)), asset_text("report/style.css"));
+    put_part(&page, last);
     put_contents(&page, outline);
-    bool in_fold = false;
-    for (guint i = 1; i < outline->len; i = put_run(&page, outline, i)) {
+    const char *fold_end = "";
+    for (guint i = 1; i < outline->len; last = outline->pdata[i++]) {
         const Part *part = outline->pdata[i];
-        if (part_is_heading(part)) {
-            put(&page, in_fold ? "</details>\n" : "");
-            in_fold = part->kind == PART_FOLD;
+        if (part->kind != last->kind) {
+            g_string_append_printf(page.html, "%s%s", markups[last->kind].end, markups[part->kind].begin);
         }
+        if (part->kind <= PART_FOLD) {
+            g_string_append_printf(page.html, "%s<a id=\"part-%u\"></a>", fold_end, i);
+            fold_end = part->kind == PART_FOLD ? "</details>\n" : "";
+        }
+        put_part(&page, part);
     }
-    put(&page, in_fold ? "</details>\n" : "");
-    put(&page, "</main></body>\n</html>\n");
+    g_string_append_printf(page.html, "%s%s</main></body>\n</html>\n", markups[last->kind].end, fold_end);
     return page.html;
 }

@@ -1,7 +1,5 @@
 #include "harness/report/layout.h"
 
-#include "harness/report/text.h"
-
 #include <math.h>
 
 enum {
@@ -46,8 +44,8 @@ static void place_frame(Layout *layout, const Plot *plot) {
     int labels = 0, remarks = 0;
     for (guint i = 0; i < plot->rows->len; i++) {
         const PlotRow *row = &g_array_index(plot->rows, PlotRow, i);
-        labels = MAX(labels, row->is_heading ? 0 : width_of(row->label));
-        remarks = MAX(remarks, width_of(row->remark));
+        labels = MAX(labels, row->remark != NULL ? width_of(row->label) : 0);
+        remarks = MAX(remarks, row->remark != NULL ? width_of(row->remark) : 0);
     }
     if (display_width(plot->title) > LONGEST_TITLE) {
         layout->title_break = g_strrstr_len(plot->title, LONGEST_TITLE, " ");
@@ -161,7 +159,7 @@ static void tag_line_ends(Layout *layout, const Plot *plot) {
     for (guint i = 0; i < plot->series->len; i++) {
         const Series *series = plot->series->pdata[i];
         if (series->marks->len > 0) {
-            Tag tag = {i, g_strdup(series->name), layout->right + EDGE, y_of(layout, last_mark(series).estimate.value),
+            Tag tag = {i, series->name, layout->right + EDGE, y_of(layout, last_mark(series).estimate.value),
                        .has_marker = true};
             g_array_append_val(layout->tags, tag);
         }
@@ -178,13 +176,13 @@ static bool is_tagged(const Layout *layout, guint series) {
     return false;
 }
 
-// NULL if the key has nothing to say about the series. For g_free.
-static char *key_text(const Series *series, bool tagged) {
+// NULL if the key has nothing to say about the series.
+static const char *key_text(const Series *series, bool tagged) {
     if (series->failure == NULL) {
         return series->marks->len > 0 && !tagged ? shorten(series->name, LONGEST_NAME) : NULL;
     }
-    g_autofree char *name = shorten(series->name, LONGEST_NAME - (long)strlen(series->failure) - 5);
-    return g_strdup_printf("%s (× %s)", name, series->failure);
+    const char *name = shorten(series->name, LONGEST_NAME - (long)strlen(series->failure) - 5);
+    return words("%s (× %s)", name, series->failure);
 }
 
 // Returns its height.
@@ -217,13 +215,8 @@ static bool has_single_marks(const Plot *plot) {
     return true;
 }
 
-static void clear_tag(void *tag) {
-    g_free(((Tag *)tag)->text);
-}
-
 Layout layout_of(const Plot *plot) {
     Layout layout = {.tags = g_array_new(FALSE, FALSE, sizeof(Tag))};
-    g_array_set_clear_func(layout.tags, clear_tag);
     fit_rulers(&layout, plot);
     place_frame(&layout, plot);
     if (plot->kind != PLOT_ROWS && has_single_marks(plot)) {
@@ -232,7 +225,7 @@ Layout layout_of(const Plot *plot) {
         tag_line_ends(&layout, plot);
     }
     int key_height = plot->has_key ? place_key(&layout, plot) : 0;
-    layout.height = layout.bottom + AXIS_HEIGHT + key_height + (plot->footnote != NULL ? LINE_HEIGHT : 0) + EDGE / 2;
+    layout.height = layout.bottom + AXIS_HEIGHT + key_height + EDGE / 2;
     return layout;
 }
 

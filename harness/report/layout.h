@@ -18,7 +18,7 @@ enum {
 // The name of a series. (x, y) is the middle of its left end, or with `ends_at_x` of its right end.
 typedef struct Tag {
     guint series;
-    char *text;
+    const char *text;
     int x, y;
     bool ends_at_x;
     bool has_marker; // in front of the text; a tag beside its only mark needs none

@@ -1,72 +1,82 @@
 #include "harness/report/plot.h"
 
-#include "harness/system/terminal.h"
+// gnuplot's point types. One less is the hollow form.
+enum {
+    SQUARE = 5,
+    DISC = 7,
+    TRIANGLE = 9,
+    WEDGE = 11,
+    DIAMOND = 13,
+};
+
+// Okabe and Ito's colours, without the yellow that is lost on white; then wine, olive and indigo from Paul Tol's muted
+// scheme. Two that share a marker are far apart in lightness or along the blue-yellow axis.
+static const Look looks[] = {
+    {COLOUR_BLUE, DISC, false},      {COLOUR_VERMILION, SQUARE, false}, {COLOUR_GREEN, TRIANGLE, false},
+    {COLOUR_ORANGE, DIAMOND, false}, {COLOUR_PURPLE, WEDGE, false},     {COLOUR_SKY, SQUARE, false},
+    {COLOUR_BLACK, TRIANGLE, false}, {0x882255, DIAMOND, false},        {0x999933, DISC, false},
+    {0x332288, WEDGE, false},        {COLOUR_GREY, SQUARE, false},
+};
+
+// Colours that come round again get other markers.
+static Look nth_look(unsigned index) {
+    const unsigned count = G_N_ELEMENTS(looks);
+    return (Look){looks[index % count].colour, looks[(index + index / count) % count].marker, false};
+}
+
+Look variant_look(GHashTable *palette, const char *name) {
+    const unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(palette, shown(name)));
+    return number > 0 ? nth_look(number - 1) : (Look){COLOUR_GREY, DISC, false};
+}
+
+Look other_look(unsigned index) {
+    return (Look){nth_look(index).colour, nth_look(index).marker - 1, true};
+}
 
 static void free_series(void *item) {
     Series *series = item;
-    g_free(series->name);
     g_array_unref(series->marks);
     g_array_unref(series->failures);
     g_free(series);
 }
 
-static void clear_row(void *item) {
-    PlotRow *row = item;
-    g_free(row->label);
-    g_free(row->remark);
-}
-
-Plot *plot_new(PlotKind kind, const char *title, const char *subtitle) {
-    Plot *plot = g_new0(Plot, 1);
-    plot->kind = kind;
-    plot->title = printable(title);
-    plot->subtitle = printable(subtitle);
-    plot->series = g_ptr_array_new_with_free_func(free_series);
-    plot->rows = g_array_new(FALSE, FALSE, sizeof(PlotRow));
-    g_array_set_clear_func(plot->rows, clear_row);
-    plot->has_key = kind != PLOT_ROWS;
+Plot *plot_new(PlotKind kind, const char *title, const char *subtitle, Axis values) {
+    Plot *plot = g_new(Plot, 1);
+    *plot = (Plot){kind,
+                   shown(title),
+                   shown(subtitle),
+                   {0},
+                   values,
+                   g_ptr_array_new_with_free_func(free_series),
+                   g_array_new(FALSE, FALSE, sizeof(PlotRow)),
+                   kind != PLOT_ROWS};
     return plot;
 }
 
 void plot_free(Plot *plot) {
     if (plot != NULL) {
-        g_free(plot->title);
-        g_free(plot->subtitle);
-        g_free(plot->places.label);
-        g_free(plot->values.label);
         g_ptr_array_unref(plot->series);
         g_array_unref(plot->rows);
-        g_bytes_unref(plot->svg);
         g_free(plot);
     }
 }
 
 Series *plot_series(Plot *plot, const char *name, Look look) {
-    g_autofree char *shown = printable(name);
+    name = shown(name);
     for (guint i = 0; i < plot->series->len; i++) {
-        Series *series = plot->series->pdata[i];
-        if (g_str_equal(series->name, shown)) {
-            return series;
+        if (g_str_equal(((Series *)plot->series->pdata[i])->name, name)) {
+            return plot->series->pdata[i];
         }
     }
-    Series *series = g_new0(Series, 1);
-    series->name = g_steal_pointer(&shown);
-    series->look = look;
-    series->marks = g_array_new(FALSE, FALSE, sizeof(Mark));
-    series->failures = g_array_new(FALSE, FALSE, sizeof(double));
+    Series *series = g_new(Series, 1);
+    *series =
+        (Series){name, look, g_array_new(FALSE, FALSE, sizeof(Mark)), g_array_new(FALSE, FALSE, sizeof(double)), NULL};
     g_ptr_array_add(plot->series, series);
     return series;
 }
 
 double plot_add_row(Plot *plot, const char *label, const char *remark) {
-    PlotRow row = {printable(label), printable(remark), false};
-    g_array_append_val(plot->rows, row);
-    return plot->rows->len;
-}
-
-void plot_add_heading(Plot *plot, const char *heading) {
-    PlotRow row = {printable(heading), g_strdup(""), true};
-    g_array_append_val(plot->rows, row);
+    return g_array_append_vals(plot->rows, &(PlotRow){shown(label), remark}, 1)->len;
 }
 
 void plot_add_mark(const Plot *plot, Series *series, double place, Estimate estimate) {
@@ -88,10 +98,6 @@ void plot_add_failure(const Plot *plot, Series *series, double place, const char
     }
 }
 
-void plot_add_failed_row(Plot *plot, Series *series, const char *failure) {
-    plot_add_failure(plot, series, plot_add_row(plot, series->name, failure), failure);
-}
-
 bool plot_is_empty(const Plot *plot) {
     for (guint i = 0; i < plot->series->len; i++) {
         const Series *series = plot->series->pdata[i];
@@ -100,8 +106,4 @@ bool plot_is_empty(const Plot *plot) {
         }
     }
     return true;
-}
-
-char *plot_describe(const Plot *plot) {
-    return g_strdup_printf("%s: %s", plot->title, plot->subtitle);
 }

@@ -1,10 +1,21 @@
-// What a plot shows. gnuplot.h turns it into a script.
+// What a plot shows, and its files for gnuplot.
 #ifndef HARNESS_REPORT_PLOT_H
 #define HARNESS_REPORT_PLOT_H
 
 #include "harness/report/axis.h"
-#include "harness/report/palette.h"
 #include "harness/results/statistics.h"
+
+typedef struct Look {
+    Colour colour;
+    int marker;  // one of gnuplot's point types; 0 for none
+    bool dashed; // its lines
+} Look;
+
+// A palette maps the printable name of each variant to the number of its look, from 1. Any other name is grey.
+Look variant_look(GHashTable *palette, const char *name);
+
+// For the series of a chart that are no variants: hollow and dashed.
+Look other_look(unsigned index);
 
 typedef enum PlotKind {
     PLOT_LINES,
@@ -19,7 +30,7 @@ typedef struct Mark {
 } Mark;
 
 typedef struct Series {
-    char *name;
+    const char *name;
     Look look;
     GArray *marks;       // Mark, by place
     GArray *failures;    // double: the places where it has no value because it failed
@@ -27,23 +38,20 @@ typedef struct Series {
 } Series;
 
 typedef struct PlotRow {
-    char *label, *remark; // left and right of it
-    bool is_heading;      // of the rows that follow
+    const char *label, *remark; // left and right of it; a heading of the rows that follow has no remark
 } PlotRow;
 
 typedef struct Plot {
     PlotKind kind;
-    char *title, *subtitle;
+    const char *title, *subtitle;
     Axis places, values;
     GPtrArray *series; // Series
     GArray *rows;      // PlotRow
     bool has_key;
-    const char *footnote; // must last; may be NULL
-    GBytes *svg;          // NULL until it is drawn
 } Plot;
 
-// All of these copy their texts, and make them printable. The axes come before the first mark.
-Plot *plot_new(PlotKind kind, const char *title, const char *subtitle);
+// All of these make their strings printable. The places' axis is set before the first mark.
+Plot *plot_new(PlotKind kind, const char *title, const char *subtitle, Axis values);
 void plot_free(Plot *plot);
 
 // Finds or adds the series of this name.
@@ -51,20 +59,19 @@ Series *plot_series(Plot *plot, const char *name, Look look);
 
 // Returns its place.
 double plot_add_row(Plot *plot, const char *label, const char *remark);
-void plot_add_heading(Plot *plot, const char *heading);
 
 // Ignores a mark that the axes cannot show.
 void plot_add_mark(const Plot *plot, Series *series, double place, Estimate estimate);
 
-// `failure` must last. A place of NAN shows it in the key alone.
+// A place of NAN shows it in the key alone.
 void plot_add_failure(const Plot *plot, Series *series, double place, const char *failure);
-
-// A row with the series' name, a cross and the failure, which must last.
-void plot_add_failed_row(Plot *plot, Series *series, const char *failure);
 
 bool plot_is_empty(const Plot *plot);
 
-// One line for those who cannot see it. For g_free.
-char *plot_describe(const Plot *plot);
+// A block of numbers for each series that has marks.
+GString *gnuplot_data(const Plot *plot);
+
+// Reads FILE.dat, and writes FILE.svg and FILE.pdf. `file` must be a name of our own making.
+GString *gnuplot_script(const Plot *plot, const char *file);
 
 #endif

@@ -1,8 +1,6 @@
 // Files are made in a staging folder and then moved, since gnuplot writes in place and may stop halfway.
-#include "harness/report/plot_folder.h"
-
 #include "datasets/common/output.h"
-#include "harness/report/gnuplot.h"
+#include "harness/report/document.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -10,131 +8,106 @@
 // Lists the files of the last report.
 #define INDEX_FILE "index.txt"
 
-typedef struct Staging {
-    char *folder;
-    GPtrArray *files; // the names of those that are complete
-} Staging;
-
-static bool stage(Staging *staging, const char *stem, const char *extension, GBytes *content, GError **error) {
-    char *name = g_strconcat(stem, extension, NULL);
-    g_ptr_array_add(staging->files, name);
-    g_autofree char *path = g_build_filename(staging->folder, name, NULL);
-    return write_file(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content), error);
+static bool stage(const char *staging, const Part *part, const char *extension, GBytes *taken, GError **error) {
+    g_autoptr(GBytes) content = taken;
+    return write_file(words("%s/%s.%s", staging, part->file, extension), g_bytes_get_data(content, NULL),
+                      g_bytes_get_size(content), error);
 }
 
-static bool stage_sources(Staging *staging, const Part *part, GError **error) {
-    if (part->png != NULL) {
-        return stage(staging, part->file, ".png", part->png, error);
-    }
-    if (part->plot == NULL) {
-        return true;
-    }
-    g_autoptr(GBytes) data = g_string_free_to_bytes(gnuplot_data(part->plot));
-    g_autoptr(GBytes) script = g_string_free_to_bytes(gnuplot_script(part->plot, part->file));
-    return stage(staging, part->file, ".dat", data, error) && stage(staging, part->file, ".gp", script, error);
-}
-
-// One process draws all plots: starting it takes longer than drawing one.
-static void run_gnuplot(const Staging *staging) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "gnuplot", "--default-settings", NULL);
-    bool needed = false;
-    for (guint i = 0; i < staging->files->len; i++) {
-        if (g_str_has_suffix(staging->files->pdata[i], ".gp")) {
-            g_strv_builder_add(builder, staging->files->pdata[i]);
-            needed = true;
-        }
-    }
-    if (!needed) {
-        return;
-    }
-    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+// One process draws all plots: starting it takes longer than drawing one. Returns what went wrong, or "".
+static const char *run_gnuplot(const char *staging, GStrvBuilder *command) {
+    g_auto(GStrv) arguments = g_strv_builder_end(command);
     g_autoptr(GError) error = NULL;
     g_autofree char *messages = NULL;
-    int status = 0;
-    if (!g_spawn_sync(staging->folder, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
-                      NULL, &messages, &status, &error)) {
-        warn_user("the report has no plots: install gnuplot, then run `isobench report` (%s)", error->message);
-    } else if (!g_spawn_check_wait_status(status, &error)) {
-        const char *last_line = strrchr(g_strchomp(messages), '\n');
-        warn_user("the report lacks plots: gnuplot failed: %s", last_line != NULL     ? last_line + 1
-                                                                : messages[0] != '\0' ? messages
-                                                                                      : error->message);
+    if (arguments[2] != NULL &&
+        !g_spawn_sync(staging, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                      &messages, NULL, &error)) {
+        return words("install gnuplot, then run `isobench report` (%s)", error->message);
     }
+    const char *last_line = messages != NULL ? strrchr(g_strchomp(messages), '\n') : "\n";
+    return words("%s", last_line != NULL ? last_line + 1 : messages);
 }
 
-// NULL unless gnuplot wrote the file to its end, which it does not check.
-static GBytes *collect(Staging *staging, const char *stem, const char *extension, const char *ending) {
-    g_autofree char *name = g_strconcat(stem, extension, NULL);
-    g_autofree char *path = g_build_filename(staging->folder, name, NULL);
+// gnuplot does not check that it wrote a file to its end, nor that an SVG is free of the bytes that XML forbids.
+static GBytes *read_drawing(const char *staging, const Part *part, const char *extension, const char *ending) {
     g_autofree char *content = NULL;
     size_t length = 0, tail = 16;
-    if (!g_file_get_contents(path, &content, &length, NULL) || length < tail ||
-        strstr(content + length - tail, ending) == NULL) {
-        return NULL;
+    bool whole = g_file_get_contents(words("%s/%s.%s", staging, part->file, extension), &content, &length, NULL) &&
+                 length >= tail && strstr(content + length - tail, ending) != NULL;
+    for (size_t i = 0; whole && g_str_equal(extension, "svg") && i < length; i++) {
+        whole = !g_ascii_iscntrl(content[i]) || g_ascii_isspace(content[i]);
     }
-    g_ptr_array_add(staging->files, g_steal_pointer(&name));
-    return g_bytes_new_take(g_steal_pointer(&content), length);
+    return whole ? g_bytes_new_take(g_steal_pointer(&content), length) : NULL;
 }
 
-static bool stage_all(Staging *staging, Document *document, GError **error) {
+// Lists the files to keep in `index`.
+static bool stage_all(const char *staging, Document *document, bool trimmed, GString *index, GError **error) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, "gnuplot", "--default-settings", NULL);
     for (guint i = 0; i < document->parts->len; i++) {
-        if (!stage_sources(staging, document->parts->pdata[i], error)) {
+        const Part *part = document->parts->pdata[i];
+        if (part->kind == PART_PICTURE && !stage(staging, part, "png", g_bytes_ref(part->image), error)) {
             return false;
         }
+        if (part->plot != NULL) {
+            g_strv_builder_add(command, words("%s.gp", part->file));
+            if (!stage(staging, part, "dat", g_string_free_to_bytes(gnuplot_data(part->plot)), error) ||
+                !stage(staging, part, "gp", g_string_free_to_bytes(gnuplot_script(part->plot, part->file)), error)) {
+                return false;
+            }
+        }
     }
-    run_gnuplot(staging);
+    const char *cause = run_gnuplot(staging, command), *first_missing = NULL;
+    unsigned missing = 0;
     for (guint i = 0; i < document->parts->len; i++) {
         Part *part = document->parts->pdata[i];
         if (part->plot != NULL) {
-            part->plot->svg = collect(staging, part->file, ".svg", "</svg>");
-            g_bytes_unref(collect(staging, part->file, ".pdf", "%%EOF"));
+            part->image = read_drawing(staging, part, "svg", "</svg>");
+            g_autoptr(GBytes) pdf = read_drawing(staging, part, "pdf", "%%EOF");
+            first_missing = (part->image == NULL || pdf == NULL) && missing++ == 0 ? part->file : first_missing;
+            g_string_append(index, trimmed ? "" : words("%s.dat\n%s.gp\n", part->file, part->file));
+            g_string_append(index, trimmed || pdf == NULL ? "" : words("%s.pdf\n", part->file));
+        }
+        if (part->image != NULL && !(trimmed && part->in_appendix)) {
+            g_string_append_printf(index, "%s.%s\n", part->file, part->plot != NULL ? "svg" : "png");
         }
     }
-    g_autoptr(GString) index = g_string_new("# isobench removes these files when it writes the next report.\n");
-    for (guint i = 0; i < staging->files->len; i++) {
-        g_string_append_printf(index, "%s\n", (const char *)staging->files->pdata[i]);
-    }
-    g_autoptr(GBytes) content = g_string_free_to_bytes(g_steal_pointer(&index));
-    return stage(staging, INDEX_FILE, "", content, error);
-}
-
-static void remove_earlier_files(const char *plots) {
-    g_autofree char *index_path = g_build_filename(plots, INDEX_FILE, NULL);
-    g_autofree char *index = NULL;
-    if (!g_file_get_contents(index_path, &index, NULL, NULL) || !g_str_has_prefix(index, "# isobench ")) {
-        return;
-    }
-    g_auto(GStrv) names = g_strsplit(index, "\n", -1);
-    for (char **name = names; *name != NULL; name++) {
-        if (strspn(*name, G_CSET_a_2_z G_CSET_DIGITS "-.") == strlen(*name)) {
-            g_autofree char *path = g_build_filename(plots, *name, NULL);
-            g_unlink(path);
-        }
-    }
-}
-
-static bool move_into(const Staging *staging, const char *plots, GError **error) {
-    remove_earlier_files(plots);
-    // Backwards, so that the index comes first and knows of every file even if we are stopped.
-    for (guint i = staging->files->len; i-- > 0;) {
-        g_autofree char *from = g_build_filename(staging->folder, staging->files->pdata[i], NULL);
-        g_autofree char *to = g_build_filename(plots, staging->files->pdata[i], NULL);
-        if (g_rename(from, to) != 0) {
-            return FAIL(error, "%s: %s", to, g_strerror(errno));
-        }
+    if (missing > 0) {
+        warn_user("gnuplot did not draw %u of the plots, first %s: %s", missing, first_missing,
+                  *cause != '\0' ? cause : "its files are missing or malformed");
     }
     return true;
 }
 
-bool plot_folder_write(Document *document, const char *folder, GError **error) {
-    g_autofree char *plots = g_build_filename(folder, "plots", NULL);
-    g_autofree char *staging_folder = g_build_filename(plots, ".isobench-staging", NULL);
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    Staging staging = {staging_folder, files};
-    remove_folder(staging_folder);
-    bool written = make_folder(plots, error) && make_folder(staging_folder, error) &&
-                   stage_all(&staging, document, error) && move_into(&staging, plots, error);
-    remove_folder(staging_folder);
+// The names in an index, after its first line.
+static GStrv listed_files(const char *index) {
+    const char *names = index != NULL && g_str_has_prefix(index, "# isobench ") ? strchr(index, '\n') : NULL;
+    const bool ours = names != NULL && names[strspn(names, G_CSET_a_2_z G_CSET_DIGITS "-.\n")] == '\0';
+    return g_strsplit(ours ? g_strstrip((char *)words("%s", names)) : "", "\n", -1);
+}
+
+static bool move_into(const char *staging, const char *plots, const GString *index, GError **error) {
+    g_autofree char *earlier_index = NULL;
+    g_file_get_contents(words("%s/" INDEX_FILE, plots), &earlier_index, NULL, NULL);
+    g_auto(GStrv) earlier = listed_files(earlier_index), names = listed_files(index->str);
+    for (char **name = earlier; *name != NULL; name++) {
+        g_unlink(words("%s/%s", plots, *name));
+    }
+    // The index comes first, so that it knows of every file even if we are stopped.
+    bool moved = write_file(words("%s/" INDEX_FILE, plots), index->str, index->len, error);
+    for (char **name = names; moved && *name != NULL; name++) {
+        moved = g_rename(words("%s/%s", staging, *name), words("%s/%s", plots, *name)) == 0 ||
+                FAIL(error, "%s/%s: %s", plots, *name, g_strerror(errno));
+    }
+    return moved;
+}
+
+bool plot_folder_write(Document *document, const char *folder, bool trimmed, GError **error) {
+    const char *plots = keep(g_build_filename(folder, "plots", NULL)), *staging = words("%s/.isobench-staging", plots);
+    g_autoptr(GString) index = g_string_new("# isobench removes these files when it writes the next report.\n");
+    remove_folder(staging);
+    const bool written = make_folder(plots, error) && make_folder(staging, error) &&
+                         stage_all(staging, document, trimmed, index, error) && move_into(staging, plots, index, error);
+    remove_folder(staging);
     return written;
 }

@@ -6,11 +6,12 @@
 
 #include <stdio.h>
 
-// Writes report.html, report.md and plots/ into the folder.
-bool report_write(const Results *results, const char *folder, GError **error);
+// Writes summary.md, report.html, report.md and plots/ into the folder. If `trimmed`, plots/ has only report.md's
+// images.
+bool report_write(const Results *results, const char *folder, bool trimmed, GError **error);
 
-// A table per case, for a terminal or a log.
-void report_print(const Results *results, FILE *stream);
+// A table per case, where the report is, and the summary: for a terminal or a log.
+void report_print(const Results *results, const char *folder, FILE *stream);
 
 // The exports and the reports.
 bool report_publish(const Results *results, const char *folder, GError **error);

@@ -2,35 +2,25 @@
 #ifndef HARNESS_REPORT_SECTIONS_H
 #define HARNESS_REPORT_SECTIONS_H
 
-#include "harness/report/document.h"
 #include "harness/report/wording.h"
 
-// The title, and notices of what a reader must know first: missing cases, failures and warnings.
-void add_opening(Document *document, const Survey *survey);
+// What a reader must know first: missing cases, an old format, trivial cases and warnings.
+void add_notices(Document *document, const Survey *survey);
+void add_failures(Document *document, const Survey *survey);
+void add_champions(Document *document, const Survey *survey);
+void add_headlines(Document *document, const Survey *survey);
 
-void add_classics(Document *document, const Survey *survey);
-void add_exact_winners(Document *document, const Survey *survey);
-void add_overview_plot(Document *document, const Survey *survey);
-void add_classic_plot(Document *document, const Survey *survey, const ProblemView *problem);
-void add_winners(Document *document, const Survey *survey, const ProblemView *problem);
-void add_answers(Document *document, const ProblemView *problem);
+typedef void ProblemSection(Document *document, const Survey *survey, const ProblemView *problem);
+ProblemSection add_winners, add_answers, add_size_scaling, add_thread_scaling, add_costs, add_slowest_queries,
+    add_exhibits, add_losses, add_measurements;
 
-void add_size_scaling(Document *document, const Survey *survey, const ProblemView *problem);
-void add_thread_scaling(Document *document, const Survey *survey, const ProblemView *problem);
-void add_tradeoffs(Document *document, const Survey *survey, const ProblemView *problem);
-void add_slowest_queries(Document *document, const Survey *survey, const ProblemView *problem);
-void add_exhibits(Document *document, const Survey *survey, const ProblemView *problem);
-void add_losses(Document *document, const Survey *survey);
-void add_measurements(Document *document, const Survey *survey, const ProblemView *problem);
-
-// The machines, the build, and the command that repeats the run.
+// The machines, the builds, and the command that repeats the run.
 void add_provenance(Document *document, const Survey *survey);
 
-// In place of all these, for a terminal.
+// For a terminal: a case's times, and in a small run its other tables.
 void add_console_case(Document *document, const Survey *survey, const CaseView *view);
 
-// Tables that several sections show. They take over the title.
-void add_latency_table(Document *document, const Case *measured, Text *title);
-void add_probe_table(Document *document, const Case *measured, Text *title);
+// All of summary.md. A terminal has room for all that the gate found.
+void add_summary(Document *document, const Survey *survey, bool on_terminal);
 
 #endif

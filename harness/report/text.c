@@ -2,93 +2,92 @@
 
 #include "harness/system/terminal.h"
 
-static const char *const placeholders[] = {
-    [SPAN_PLAIN] = "{}",        [SPAN_NAME] = "{name}", [SPAN_VARIANT] = "{variant}",
-    [SPAN_STRONG] = "{strong}", [SPAN_BAD] = "{bad}",   [SPAN_ASIDE] = "{aside}",
-};
+static GPtrArray *kept;
 
-static void clear_span(void *span) {
-    g_free(((Span *)span)->text);
+const char *keep(char *allocated) {
+    kept = kept != NULL ? kept : g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(kept, allocated);
+    return allocated;
 }
 
-Text *text_new(void) {
-    Text *text = g_array_new(FALSE, FALSE, sizeof(Span));
-    g_array_set_clear_func(text, clear_span);
-    return text;
+const char *words(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *string = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return keep(string);
 }
 
-void text_free(Text *text) {
-    if (text != NULL) {
-        g_array_unref(text);
+const char *shown(const char *string) {
+    return string != NULL ? keep(printable(string)) : "";
+}
+
+void texts_release(void) {
+    g_clear_pointer(&kept, g_ptr_array_unref);
+}
+
+static void add_part(GString *text, const char *placeholder, const char *content) {
+    static const char *const placeholders[] = {"{text}", "{}", "{name}", "{variant}", "{strong}", "{bad}", "{aside}"};
+    int kind = 0;
+    while (kind < SPAN_ASIDE && !g_str_has_prefix(placeholder, placeholders[kind])) {
+        kind++;
+    }
+    g_assert(g_str_has_prefix(placeholder, placeholders[kind]));
+    if (!text_is_empty(content)) {
+        g_autofree char *safe = kind == 0 ? g_strdup(content) : printable(content);
+        g_string_append_printf(text, "%c%s", MAX(kind, SPAN_PLAIN), safe);
     }
 }
 
-static void add_span(Text *text, SpanKind kind, const char *content) {
-    if (content != NULL && content[0] != '\0') {
-        Span span = {kind, printable(content)};
-        g_array_append_val(text, span);
-    }
-}
-
-static SpanKind placeholder_at(const char *pattern) {
-    for (size_t kind = 0; kind < G_N_ELEMENTS(placeholders); kind++) {
-        if (g_str_has_prefix(pattern, placeholders[kind])) {
-            return (SpanKind)kind;
-        }
-    }
-    g_error("no placeholder at %s", pattern);
-}
-
-Text *text_fill(Text *text, const char *const *parts, size_t count) {
+Text text_fill(const char *const *parts, size_t count) {
+    GString *text = g_string_new(NULL);
     const char *pattern = parts[0];
     for (size_t i = 1; i < count; i++) {
-        size_t length = strcspn(pattern, "{");
-        g_autofree char *literal = g_strndup(pattern, length);
-        add_span(text, SPAN_PLAIN, literal);
-        SpanKind kind = placeholder_at(pattern + length);
-        add_span(text, kind, parts[i]);
-        pattern += length + strlen(placeholders[kind]);
+        g_autofree char *literal = g_strndup(pattern, strcspn(pattern, "{"));
+        add_part(text, "{}", literal);
+        add_part(text, pattern + strlen(literal), parts[i]);
+        pattern += strcspn(pattern, "}") + 1;
     }
     g_assert(strchr(pattern, '{') == NULL);
-    add_span(text, SPAN_PLAIN, pattern);
-    return text;
+    add_part(text, "{}", pattern);
+    return keep(g_string_free(text, FALSE));
 }
 
-void text_append(Text *text, const Text *more) {
-    for (guint i = 0; i < more->len; i++) {
-        add_span(text, g_array_index(more, Span, i).kind, g_array_index(more, Span, i).text);
+Text text_join(Text first, const char *separator, Text second) {
+    return TEXT("{text}{}{text}", first, text_is_empty(first) || text_is_empty(second) ? "" : separator, second);
+}
+
+const char *text_take_span(Text *text, SpanKind *kind) {
+    for (*kind = SPAN_PLAIN; **text > 0 && **text < SPAN_KINDS; ++*text) {
+        *kind = (SpanKind)(*text)[0];
     }
+    const char *content = keep(g_strndup(*text, strcspn(*text, "\1\2\3\4\5\6")));
+    *text += strlen(content);
+    return content;
 }
 
-char *text_to_plain(const Text *text) {
+const char *text_to_plain(Text text) {
     GString *plain = g_string_new(NULL);
-    for (guint i = 0; i < text->len; i++) {
-        const Span *span = &g_array_index(text, Span, i);
-        g_string_append_printf(plain, span->kind == SPAN_ASIDE ? " (%s)" : "%s", span->text);
+    for (SpanKind kind = SPAN_PLAIN; !text_is_empty(text);) {
+        const char *content = text_take_span(&text, &kind);
+        g_string_append_printf(plain, kind == SPAN_ASIDE ? " (%s)" : "%s", content);
     }
-    return g_string_free(plain, FALSE);
+    return keep(g_string_free(plain, FALSE));
 }
 
-const char *list_separator(size_t index, size_t count) {
-    return index == 0 ? "" : index + 1 == count ? " and " : ", ";
-}
-
-size_t display_width(const char *text) {
+size_t display_width(const char *string) {
     size_t width = 0;
-    for (const char *c = text; *c != '\0'; c = g_utf8_next_char(c)) {
-        gunichar character = g_utf8_get_char(c);
+    for (const char *c = string; *c != '\0'; c = g_utf8_next_char(c)) {
+        const gunichar character = g_utf8_get_char(c);
         width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
     }
     return width;
 }
 
-char *shorten(const char *text, long longest) {
-    long length = g_utf8_strlen(text, -1);
-    long width = (long)display_width(text);
+const char *shorten(const char *string, long longest) {
+    const long length = g_utf8_strlen(string, -1), width = (long)display_width(string);
     longest = width > length && width > 0 ? longest * length / width : longest;
-    if (length <= longest) {
-        return g_strdup(text);
-    }
-    g_autofree char *head = g_utf8_substring(text, 0, longest / 2);
-    return g_strconcat(head, "…", g_utf8_offset_to_pointer(text, length - (longest - 1) / 2), NULL);
+    return length <= longest ? string
+                             : words("%s…%s", keep(g_utf8_substring(string, 0, longest / 2)),
+                                     g_utf8_offset_to_pointer(string, length - (longest - 1) / 2));
 }

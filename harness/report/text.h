@@ -3,50 +3,51 @@
 #define HARNESS_REPORT_TEXT_H
 
 #include <glib.h>
+#include <stdbool.h>
+
+// A report is made of many small strings. These two give ones that last until texts_release, as all in report/ do.
+const char *keep(char *allocated);
+const char *words(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void texts_release(void);
+
+// Made printable. NULL gives "".
+const char *shown(const char *string);
 
 typedef enum SpanKind {
-    SPAN_PLAIN,   // {}
-    SPAN_NAME,    // {name}: of an input, a contract or a query
-    SPAN_VARIANT, // {variant}: a name with its colour
-    SPAN_STRONG,  // {strong}
-    SPAN_BAD,     // {bad}
-    SPAN_ASIDE,   // {aside}: a lesser remark on what stands before it, such as an interval
+    SPAN_PLAIN = 1, // {}
+    SPAN_NAME,      // {name}: of an input, a contract or a query
+    SPAN_VARIANT,   // {variant}: a name with its colour
+    SPAN_STRONG,    // {strong}
+    SPAN_BAD,       // {bad}
+    SPAN_ASIDE,     // {aside}: a lesser remark on what stands before it, such as an interval
+    SPAN_KINDS,
 } SpanKind;
 
-typedef struct Span {
-    SpanKind kind;
-    char *text; // printable, and not empty
-} Span;
+// Spans of printable characters, each after a byte that holds its kind. A string literal is one plain span, and NULL
+// is empty. Any other string must go through TEXT.
+typedef const char *Text;
 
-// Span
-typedef GArray Text;
+// TEXT("{variant} takes {strong}{text}", name, time, more). {text} takes a Text. NULL and "" add nothing.
+#define TEXT(...) text_fill((const char *const[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
+Text text_fill(const char *const *parts, size_t count);
 
-Text *text_new(void);
-// Accepts NULL.
-void text_free(Text *text);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Text, text_free)
+// Both, with the separator between them unless one is empty.
+Text text_join(Text first, const char *separator, Text second);
 
-// parts[0] is a pattern, and the other parts fill its placeholders in order. NULL and "" add nothing. Returns `text`.
-Text *text_fill(Text *text, const char *const *parts, size_t count);
+static inline bool text_is_empty(Text text) {
+    return text == NULL || *text == '\0';
+}
 
-// TEXT("{variant} takes {strong}", name, time)
-#define TEXT(...) TEXT_ADD(text_new(), __VA_ARGS__)
-#define TEXT_ADD(text, ...) \
-    text_fill(text, (const char *const[]){__VA_ARGS__}, sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
+// Takes the first span off a text that is not empty.
+const char *text_take_span(Text *text, SpanKind *kind);
 
-// Copies `more`.
-void text_append(Text *text, const Text *more);
+// Without emphasis, and with asides in parentheses.
+const char *text_to_plain(Text text);
 
-// Without emphasis, and with asides in parentheses. For g_free.
-char *text_to_plain(const Text *text);
+// In columns of a terminal. The string must be printable.
+size_t display_width(const char *string);
 
-// What goes before this item of a list in a sentence: "", ", " or " and ".
-const char *list_separator(size_t index, size_t count);
-
-// In columns of a terminal. The text must be printable.
-size_t display_width(const char *text);
-
-// To `longest` columns. Cuts out the middle, since names tend to differ at their ends. For g_free.
-char *shorten(const char *text, long longest);
+// To `longest` columns. Cuts out the middle, since names tend to differ at their ends.
+const char *shorten(const char *string, long longest);
 
 #endif

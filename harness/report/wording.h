@@ -1,95 +1,51 @@
-// Figures and phrases that several sections share. Returned strings are for g_free.
+// Figures and phrases that several sections share.
 #ifndef HARNESS_REPORT_WORDING_H
 #define HARNESS_REPORT_WORDING_H
 
-#include "harness/report/plot.h"
 #include "harness/report/survey.h"
-#include "harness/report/text.h"
-
-#include "datasets/common/number.h"
 
 // To three digits: "0.25", "41.7", "12,300"; "1.25×"; "21.3%" for 0.213.
 NumberText format_rounded(double value);
 NumberText format_ratio(double ratio);
-NumberText format_share(double share);
+const char *share_text(double share);
 
-// "1 thread", "4 threads"
-NumberText format_threads(int32_t threads);
+// "1,250", and with a noun "1 thread" or "4 threads".
+const char *count_text(uint64_t count);
+const char *counted(uint64_t count, const char *noun);
 
-// The least and the most of some values.
-typedef struct Range {
-    unsigned count;
-    double least, most;
-} Range;
+// These are empty where there is nothing to show. An interval is an aside.
+Text time_text(double nanoseconds);
+Text bytes_text(int64_t bytes);
+Text time_estimate_text(Estimate time);
+Text speedup_text(Estimate speedup);
 
-// Ignores NAN.
-void range_add(Range *range, double value);
+// Only an input of bytes that is a single query has one.
+Text throughput_text(const Case *measured, const Measurement *measurement);
 
-// "2.5× to 40×", or one figure where both ends read the same.
-char *range_describe(const Range *range, NumberText (*format)(double value));
+// Its name, with a remark if its times are not taken as the others' are.
+Text variant_text(const Measurement *measurement);
 
-// NULL where there is nothing to show. An interval is an aside.
-Text *time_text(double nanoseconds);
-Text *bytes_text(int64_t bytes);
-Text *time_estimate_text(Estimate time);
-Text *speedup_text(Estimate speedup);
-
-// Speed-ups over several cases.
-typedef struct Margin {
-    Range range;
-    unsigned conclusions[CONCLUSION_SLOWER + 1]; // how many of each
-    Estimate last;
-} Margin;
-
-// Ignores NAN.
-void margin_add(Margin *margin, Estimate speedup);
-
-bool margin_is_undecided(const Margin *margin);
-
-// Whether all are undecided and near 1, rather than lost in noise.
-bool margin_is_tie(const Margin *margin);
-
-// Adds "2.5× (2.4–2.7) as fast as " or "1.1× to 40× (undecided on 2) as long as ".
-void add_margin(Text *text, const Margin *margin);
-
-// What can go before that: "is", "takes", "may be" or "may take".
-const char *margin_verb(const Margin *margin);
-
-#define WHOLE_PROCESS_FOOTNOTE "* whole process: starting it and reading the input included"
-
-// Its name, labelled if its times are those of a whole process.
-Text *variant_text(const Measurement *measurement);
-
-// Finds or adds its series, which in that case gets a star and a footnote.
-Series *variant_series(Plot *plot, const Survey *survey, const Measurement *measurement);
-
-// What the compared time is of: "Time per query", or for a case that renders, "Time with preparation".
-const char *time_label(const Case *measured);
-
-// The same, to follow a time: "per query" or "with preparation".
-const char *time_suffix(const Case *measured);
+// "Time per query" or "Time with preparation".
+const char *time_label(const CaseView *view);
 
 // Such as "walkable, room.png, 1 thread".
-char *case_subtitle(const CaseView *view);
+const char *case_subtitle(const CaseView *view);
 
-// Adds "`room.png`", "all 6 cases" or "4 of 6 cases". `cases` are some of the problem's.
-void add_whereabouts(Text *text, const ProblemView *problem, const GPtrArray *cases);
+// "crashed", "timeout", "worse" and the like; and what went wrong, such as "killed by SIGSEGV".
+const char *failure_name(const Measurement *failed);
+const char *describe_failure(const Case *measured, const Judgement *check);
 
-// What a variant keeps, over several cases.
-typedef struct Keeping {
-    Range bytes, bytes_per_unit;
-    bool has_index;
-} Keeping;
+// Such as "21.2% worse, 3% tie"; empty if all are identical.
+const char *describe_differences(const Tally *tally);
 
-void keeping_add(Keeping *keeping, const Case *measured, const Measurement *measurement);
+// How it departs from what it was judged by, such as "36% differ from ags362"; NULL if it does not.
+const char *describe_straying(const Measurement *variant);
 
-// "no index", "2.1 MiB (4.00 bytes per pixel)" or "0.13 to 0.2 bytes per pixel"; NULL if that is unknown.
-char *keeping_describe(const Keeping *keeping, const char *size_unit);
+// Marks the estimate in the variant's series, or else its failure.
+void plot_variant(Plot *plot, const Survey *survey, const Measurement *variant, double place, Estimate estimate);
 
-// What went wrong, such as "killed by SIGSEGV".
-char *describe_failure(const Case *measured, const Measurement *failed);
-
-// The share of answers that are not identical.
-double differing_share(const Tally *tally);
+// The same in a new row, named after the variant.
+void plot_variant_row(Plot *plot, const Survey *survey, const Measurement *variant, const char *remark,
+                      Estimate estimate);
 
 #endif

@@ -82,6 +82,7 @@ void case_free(Case *measured) {
     g_free(measured->baseline);
     g_free(measured->classic_old);
     g_free(measured->classic_new);
+    g_free(measured->classic_fair);
     g_ptr_array_unref(measured->measurements);
     g_ptr_array_unref(measured->exhibits);
     g_free(measured);
@@ -106,6 +107,16 @@ void machine_free(Machine *machine) {
     g_free(machine);
 }
 
+static void check_free(void *item) {
+    Check *check = item;
+    g_free(check->variant);
+    g_free(check->judgement.against);
+    g_free(check->judgement.detail);
+    g_free(check->smallest);
+    g_free(check->replay);
+    g_free(check);
+}
+
 Results *results_new(void) {
     Results *results = g_new(Results, 1);
     *results = (Results){
@@ -117,6 +128,7 @@ Results *results_new(void) {
         .plugins = g_ptr_array_new_with_free_func(g_free),
         .machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free),
         .cases = g_ptr_array_new_with_free_func((GDestroyNotify)case_free),
+        .checks = g_ptr_array_new_with_free_func(check_free),
     };
     return results;
 }
@@ -135,6 +147,8 @@ void results_free(Results *results) {
     g_ptr_array_unref(results->plugins);
     g_ptr_array_unref(results->machines);
     g_ptr_array_unref(results->cases);
+    g_ptr_array_unref(results->checks);
+    g_free(results->revisions);
     g_free(results);
 }
 

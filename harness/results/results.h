@@ -69,10 +69,10 @@ typedef struct Case {
     uint64_t size, query_count;
     char *size_unit, *answer_noun, *error_unit;
     char *baseline;
-    char *classic_old, *classic_new; // may be NULL
-    uint32_t machine;                // index into Results.machines
-    GPtrArray *measurements;         // Measurement
-    GPtrArray *exhibits;             // Exhibit
+    char *classic_old, *classic_new, *classic_fair; // see Problem.classic
+    uint32_t machine;                               // index into Results.machines
+    GPtrArray *measurements;                        // Measurement
+    GPtrArray *exhibits;                            // Exhibit
 } Case;
 
 typedef struct Machine {
@@ -99,6 +99,15 @@ typedef struct Limits {
     double slowdown, prepare_slowdown, memory_growth;
 } Limits;
 
+// A check apart from the timing: on random cases, or to shrink a failure.
+typedef struct Check {
+    char *variant;
+    bool passed;
+    uint32_t random_cases;   // 0 for an input
+    Judgement judgement;     // its detail tells the whole outcome
+    char *smallest, *replay; // a failure's drawing, and the command that runs it again; may be NULL
+} Check;
+
 typedef struct Results {
     uint32_t format; // in format 1, all samples are wall times
     Limits limits;
@@ -112,6 +121,8 @@ typedef struct Results {
     GPtrArray *plugins;          // strings: the name and the checksum of each variant from a plug-in
     GPtrArray *machines;         // Machine
     GPtrArray *cases;            // Case: the finished ones, by number
+    GPtrArray *checks;           // Check
+    char *revisions;             // a sentence that names those that `ab` compared; may be NULL
 } Results;
 
 // Each comes with empty arrays that free their items, and with unknown bytes as -1.

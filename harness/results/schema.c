@@ -190,6 +190,7 @@ static const Field case_fields[] = {
     {MEMBER(Case, baseline), .kind = FIELD_TEXT},
     {MEMBER(Case, classic_old), .kind = FIELD_OPTIONAL_TEXT},
     {MEMBER(Case, classic_new), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(Case, classic_fair), FIELD_OPTIONAL_TEXT, .added = true},
     {MEMBER(Case, machine), FIELD_INTEGER, .high = INT32_MAX},
     {MEMBER(Case, measurements), FIELD_POINTERS, .record = &measurement_record},
     {MEMBER(Case, exhibits), FIELD_POINTERS, .record = &exhibit_record},
@@ -229,6 +230,17 @@ static const Field limits_fields[] = {
 };
 static const Record limits_record = {limits_fields, sizeof(Limits), NULL};
 
+static const Field check_fields[] = {
+    {MEMBER(Check, variant), .kind = FIELD_TEXT},
+    {MEMBER(Check, passed), .kind = FIELD_BOOL},
+    {MEMBER(Check, random_cases), FIELD_INTEGER, .high = INT32_MAX},
+    {MEMBER(Check, judgement), FIELD_RECORD, .record = &judgement_record},
+    {MEMBER(Check, smallest), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(Check, replay), .kind = FIELD_OPTIONAL_TEXT},
+    {0},
+};
+static const Record check_record = {check_fields, sizeof(Check), NULL};
+
 static const Field results_fields[] = {
     {MEMBER(Results, format), FIELD_INTEGER, .low = 1, .high = RESULTS_FORMAT},
     {MEMBER(Results, command), .kind = FIELD_TEXT},
@@ -243,6 +255,8 @@ static const Field results_fields[] = {
     {MEMBER(Results, plan), .kind = FIELD_TEXTS},
     {MEMBER(Results, machines), FIELD_POINTERS, .record = &machine_record},
     {MEMBER(Results, cases), FIELD_POINTERS, .record = &case_record},
+    {MEMBER(Results, checks), FIELD_POINTERS, .record = &check_record, .added = true},
+    {MEMBER(Results, revisions), FIELD_OPTIONAL_TEXT, .added = true},
     {0},
 };
 const Record results_record = {results_fields, sizeof(Results), NULL};

@@ -136,6 +136,8 @@ static void absorb(Results *whole, Results *shard) {
         measured->machine = new_index[measured->machine];
         g_ptr_array_add(whole->cases, measured);
     }
+    g_ptr_array_extend_and_steal(whole->checks, shard->checks);
+    shard->checks = g_ptr_array_new();
     if (strcmp(shard->started, whole->started) < 0) {
         g_free(whole->started);
         whole->started = g_strdup(shard->started);

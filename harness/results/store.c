@@ -39,7 +39,7 @@ bool results_save(const Results *results, const char *folder, GError **error) {
 }
 
 static const char *const file_names[] = {RESULTS_FILE,  "summary.csv", "ratios.csv", "benchmark.json",
-                                         "report.html", "report.md",   "summary.md"};
+                                         "report.html", "report.md",   "summary.md", "summary.md"};
 
 const char *results_in_the_way(const char *folder) {
     for (size_t i = 0; i < G_N_ELEMENTS(file_names); i++) {

@@ -2,7 +2,6 @@
 #include "harness/report/report.h"
 #include "harness/results/comparison.h"
 #include "harness/results/exports.h"
-#include "harness/results/gate.h"
 #include "harness/results/store.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -12,8 +11,7 @@ static void use(const Results *results, const char *path) {
     export_summary(results, sink);
     export_ratios(results, sink);
     export_google_benchmark(results, sink);
-    gate_slowdowns(results, 0, sink);
-    report_print(results, sink);
+    report_print(results, ".", sink);
     fclose(sink);
 
     g_autofree char *folder = g_path_get_dirname(path);

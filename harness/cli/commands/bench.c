@@ -8,7 +8,7 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
     g_auto(Selection) selection = {0};
     g_auto(Campaign) campaign = {0};
     if (!selection_parse(&selection, command, entries, argc, argv, 0, G_MAXINT, error) ||
-        !bench_open(&campaign, &selection, &flags, argv, error)) {
+        !bench_plan(&campaign, &selection, &flags, argv[0], error) || !campaign_open(&campaign, argv, error)) {
         return EXIT_BAD_INPUT;
     }
     return bench_run(&campaign, &flags, error);

@@ -4,14 +4,19 @@
 #include "harness/system/terminal.h"
 
 static ExitCode report(const Command *command, int argc, char **argv, GError **error) {
-    g_auto(GStrv) arguments = cli_parse(command, NULL, argc, argv, 1, 1, error);
+    gboolean trim = false;
+    const GOptionEntry entries[] = {
+        {"trim", 0, 0, G_OPTION_ARG_NONE, &trim, "Keep only the plots that report.md shows, as for publishing", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) arguments = cli_parse(command, entries, argc, argv, 1, 1, error);
     if (arguments == NULL) {
         return EXIT_BAD_INPUT;
     }
     const char *path = arguments[0];
     g_autoptr(Results) results = results_load(path, error);
     g_autofree char *folder = g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
-    if (results == NULL || !report_publish(results, folder, error)) {
+    if (results == NULL || !results_export(results, folder, error) || !report_write(results, folder, trim, error)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *page = g_build_filename(folder, "report.html", NULL);

@@ -87,7 +87,8 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
                                                        : &brisk_pace,
                                  .benchmarks = g_array_new(FALSE, FALSE, sizeof(Benchmark))};
     if (!plan(&campaign, selections, seed, error) || !campaign_open(&campaign, argv, error) ||
-        !verify_problems(&campaign, selections, findings, error) || !campaign_run(&campaign, error)) {
+        !verify_problems(&campaign, selections, findings, error) || !campaign_measure(&campaign, error) ||
+        !campaign_publish(&campaign, error)) {
         return EXIT_BAD_INPUT;
     }
     return findings_all_passed(findings) && campaign_all_passed(&campaign) ? EXIT_FINE : EXIT_VARIANT_FAILED;

@@ -1,131 +1,79 @@
 // The pictures, tables and charts that a problem's adapter stored with a case.
 #include "harness/report/sections.h"
 
-static void add_pictures(Document *document, const CaseView *view, const Exhibit *exhibit) {
-    document_add(document, PART_TOPIC, TEXT("{}: {name}", exhibit->title, view->input), TEXT("{}", exhibit->caption));
-    for (guint i = 0; i < exhibit->panels->len; i++) {
-        const Panel *panel = exhibit->panels->pdata[i];
-        g_autofree char *file =
-            g_strdup_printf("picture %s %s %s", view->measured->problem, view->input, exhibit->title);
-        document_add_picture(document, file, panel->png, TEXT("{}", panel->label));
-    }
-}
-
-static Text *cell_text(const Survey *survey, const char *cell) {
-    return TEXT(palette_has(survey->palette, cell) ? "{variant}" : "{}", cell);
-}
-
-static bool holds_numbers(const GPtrArray *rows, guint column) {
-    guint numbers = 0;
-    for (guint row = 1; row < rows->len; row++) {
-        char **cells = rows->pdata[row];
-        numbers += column < g_strv_length(cells) && g_ascii_isdigit(cells[column][0]);
-    }
-    return 2 * numbers >= rows->len - 1;
-}
-
-static void add_table(Document *document, const Survey *survey, const CaseView *view, const Exhibit *exhibit) {
-    if (exhibit->rows->len == 0) {
-        return;
-    }
-    char **header = exhibit->rows->pdata[0];
-    Table *table = table_new();
-    for (guint i = 0; header[i] != NULL; i++) {
-        table_add_column(table, cell_text(survey, header[i]),
-                         holds_numbers(exhibit->rows, i) ? ALIGN_RIGHT : ALIGN_LEFT);
-    }
-    for (guint row = 1; row < exhibit->rows->len; row++) {
-        char **cells = exhibit->rows->pdata[row];
-        table_add_row(table, false);
-        for (guint i = 0; header[i] != NULL && cells[i] != NULL; i++) {
-            table_add_cell(table, cell_text(survey, cells[i]));
+static void add_table(Document *document, const Survey *survey, const Exhibit *exhibit) {
+    Part *table = document_add(document, PART_TABLE, NULL, NULL);
+    for (guint row = 0; row < exhibit->rows->len; row++) {
+        table_add_row(table, NULL, 0);
+        for (char **cell = exhibit->rows->pdata[row]; *cell != NULL; cell++) {
+            table_add_cell(table,
+                           TEXT(g_hash_table_contains(survey->palette, shown(*cell)) ? "{variant}" : "{}", *cell));
         }
     }
-    document_add(document, PART_TOPIC, TEXT("{}: {name}", exhibit->title, view->input), TEXT("{}", exhibit->caption));
-    document_add_table(document, NULL, table, NULL);
 }
 
 // A label that ends in " (ns)" gets ticks in whichever units of time suit them.
 static Axis chart_axis(const char *label, bool log) {
-    Axis axis = axis_new(label, UNIT_NUMBER, log ? SPACING_LOG_OR_ZERO : SPACING_LINEAR);
-    if (g_str_has_suffix(axis.label, " (ns)")) {
-        *strrchr(axis.label, ' ') = '\0';
-        axis.unit = UNIT_NANOSECONDS;
-    }
-    return axis;
-}
-
-static void add_chart(Document *document, const Survey *survey, const CaseView *view, const Exhibit *exhibit) {
-    g_autofree char *subtitle = g_strdup_printf("%s, %s", view->measured->problem, view->input);
-    Plot *plot = plot_new(PLOT_LINES, exhibit->title, subtitle);
-    plot->places = chart_axis(exhibit->x_label, exhibit->log_x);
-    plot->values = chart_axis(exhibit->y_label, exhibit->log_y);
-    for (guint i = 0; i < exhibit->series->len; i++) {
-        const ChartSeries *stored = exhibit->series->pdata[i];
-        bool is_variant = palette_has(survey->palette, stored->name);
-        Series *series = plot_series(plot, stored->name,
-                                     is_variant ? palette_look(survey->palette, stored->name) : palette_other_look(i));
-        for (guint j = 0; j < stored->points->len; j++) {
-            ChartPoint point = g_array_index(stored->points, ChartPoint, j);
-            plot_add_mark(plot, series, point.x, (Estimate){point.y, point.y, point.y});
-        }
-    }
-    g_autofree char *file = g_strdup_printf("study %s %s %s", view->measured->problem, view->input, exhibit->title);
-    document_add_plot(document, file, plot, TEXT("{}", exhibit->caption));
-}
-
-static guint count_points(const Exhibit *chart) {
-    guint points = 0;
-    for (guint i = 0; i < chart->series->len; i++) {
-        points += ((const ChartSeries *)chart->series->pdata[i])->points->len;
-    }
-    return points;
-}
-
-// Of the problem's charts with this one's title, the first that has the most points.
-static const Exhibit *fullest_like(const ProblemView *problem, const Exhibit *chart) {
-    const Exhibit *fullest = NULL;
-    for (guint i = 0; i < problem->cases->len; i++) {
-        const GPtrArray *exhibits = ((const CaseView *)problem->cases->pdata[i])->measured->exhibits;
-        for (guint j = 0; j < exhibits->len; j++) {
-            const Exhibit *other = exhibits->pdata[j];
-            if (other->kind == EXHIBIT_CHART && g_str_equal(other->title, chart->title) &&
-                (fullest == NULL || count_points(other) > count_points(fullest))) {
-                fullest = other;
-            }
-        }
-    }
-    return fullest;
+    const bool is_time = g_str_has_suffix(label, " (ns)");
+    return axis_new(is_time ? keep(g_strndup(label, strlen(label) - strlen(" (ns)"))) : label,
+                    is_time ? UNIT_NANOSECONDS : UNIT_NUMBER, log ? SPACING_LOG_OR_ZERO : SPACING_LINEAR);
 }
 
 static void add_exhibit(Document *document, const Survey *survey, const CaseView *view, const Exhibit *exhibit) {
-    switch (exhibit->kind) {
-    case EXHIBIT_CHART:
-        add_chart(document, survey, view, exhibit);
-        break;
-    case EXHIBIT_PICTURES:
-        add_pictures(document, view, exhibit);
-        break;
-    case EXHIBIT_TABLE:
-        add_table(document, survey, view, exhibit);
-        break;
+    const char *subtitle = words("%s, %s", view->measured->problem, view->input);
+    if (exhibit->kind != EXHIBIT_CHART) {
+        document_add(document, PART_TOPIC, TEXT("{}: {name}", exhibit->title, view->input), shown(exhibit->caption));
+        FOR_EACH (Panel, panel, exhibit->panels) {
+            document_add_picture(document, words("picture %s %s", subtitle, exhibit->title), panel->png,
+                                 shown(panel->label));
+        }
+        add_table(document, survey, exhibit);
+        return;
     }
+    Plot *plot = plot_new(PLOT_LINES, exhibit->title, subtitle, chart_axis(shown(exhibit->y_label), exhibit->log_y));
+    plot->places = chart_axis(shown(exhibit->x_label), exhibit->log_x);
+    FOR_EACH (ChartSeries, stored, exhibit->series) {
+        const bool is_variant = g_hash_table_contains(survey->palette, shown(stored->name));
+        Series *series =
+            plot_series(plot, stored->name,
+                        is_variant ? variant_look(survey->palette, stored->name) : other_look(plot->series->len));
+        for (guint i = 0; i < stored->points->len; i++) {
+            const ChartPoint point = g_array_index(stored->points, ChartPoint, i);
+            plot_add_mark(plot, series, point.x, (Estimate){point.y, point.y, point.y});
+        }
+    }
+    document_add_plot(document, words("study %s %s", subtitle, exhibit->title), plot, shown(exhibit->caption));
 }
 
+static guint count_content(const Exhibit *exhibit) {
+    guint count = exhibit->panels->len + exhibit->rows->len;
+    FOR_EACH (ChartSeries, series, exhibit->series) {
+        count += series->points->len;
+    }
+    return count;
+}
+
+// In a large run, the first of the fullest exhibits of a title stands for all. The other charts are left out, and the
+// other pictures and tables go to the appendix. Charts carry their own titles, so they come before the first heading.
 void add_exhibits(Document *document, const Survey *survey, const ProblemView *problem) {
-    // Charts carry their own titles, so they come before the first heading.
-    static const ExhibitKind order[] = {EXHIBIT_CHART, EXHIBIT_PICTURES, EXHIBIT_TABLE};
-    for (size_t kind = 0; kind < G_N_ELEMENTS(order); kind++) {
-        for (guint i = 0; i < problem->cases->len; i++) {
-            const CaseView *view = problem->cases->pdata[i];
-            for (guint j = 0; j < view->measured->exhibits->len; j++) {
-                const Exhibit *exhibit = view->measured->exhibits->pdata[j];
-                bool repeats = exhibit->kind == EXHIBIT_CHART && !survey_is_small(survey) &&
-                               exhibit != fullest_like(problem, exhibit);
-                if (exhibit->kind == order[kind] && !repeats) {
+    g_autoptr(GHashTable) fullest = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (CaseView, view, problem->cases) {
+        FOR_EACH (Exhibit, exhibit, view->measured->exhibits) {
+            const Exhibit *other = g_hash_table_lookup(fullest, exhibit->title);
+            if (other == NULL || count_content(exhibit) > count_content(other)) {
+                g_hash_table_insert(fullest, exhibit->title, (void *)exhibit);
+            }
+        }
+    }
+    for (int charts = 1; charts >= 0; charts--) {
+        FOR_EACH (CaseView, view, problem->cases) {
+            FOR_EACH (Exhibit, exhibit, view->measured->exhibits) {
+                document->in_appendix = !survey->small && exhibit != g_hash_table_lookup(fullest, exhibit->title);
+                if (exhibit->kind == EXHIBIT_CHART ? charts && !document->in_appendix : !charts) {
                     add_exhibit(document, survey, view, exhibit);
                 }
             }
         }
     }
+    document->in_appendix = false;
 }

@@ -3,176 +3,103 @@
 
 #include <math.h>
 
-typedef enum Medium {
-    MEDIUM_PAGE,
-    MEDIUM_CONSOLE,
-} Medium;
+enum {
+    // Of fewer queries, the 99th percentile is just the slowest.
+    FEWEST_FOR_PERCENTILE = 100
+};
 
-static Text *verdict_text(const Measurement *measurement) {
-    if (g_str_equal(measurement->contract, CONTRACT_NONE) && measurement->passed) {
-        return TEXT("approximate");
-    }
-    return TEXT(measurement->passed ? "{}" : "{bad}", verdict_name(measurement->check.verdict));
-}
-
-static Text *threads_text(const Measurement *measurement) {
-    g_autofree char *team = g_strdup_printf("%d ran", measurement->team);
-    bool shrunk = measurement->team > 0 && measurement->team != measurement->threads;
-    return TEXT("{}{aside}", format_count((unsigned)measurement->threads).text, shrunk ? team : "");
-}
-
-static Text *baseline_speedup_text(const Survey *survey, const CaseView *view, const Measurement *measurement) {
-    const Measurement *baseline = case_find(view->measured, view->measured->baseline, measurement->threads);
-    if (baseline == measurement) {
-        return view->measured->measurements->len > view->thread_counts->len ? TEXT("baseline") : NULL;
-    }
-    return speedup_text(speedup_over(survey, measurement, baseline, view->phase));
-}
-
-// Without an interval, or nothing at all, for a variant that has next to no preparation.
-static Text *preparation_text(const Measurement *measurement, bool with_interval) {
-    Estimate time = estimate_time(measurement, PHASE_PREPARE);
-    if (time.value == 0) {
-        return NULL;
-    }
-    return with_interval && !prepares_nothing(measurement) ? time_estimate_text(time) : time_text(time.value);
-}
-
-static void add_page_cells(Table *table, const Measurement *measurement) {
-    table_add_cell(table, variant_text(measurement));
-    table_add_cell(table, TEXT("{name}", measurement->contract));
-    table_add_cell(table, verdict_text(measurement));
-    table_add_cell(table, threads_text(measurement));
-    table_add_cell(table, preparation_text(measurement, true));
-    table_add_cell(table, time_estimate_text(estimate_time(measurement, PHASE_QUERY)));
-    table_add_cell(table, bytes_text(measurement->kept_bytes));
-    table_add_cell(table, measurement->scratch_bytes > 0 ? bytes_text(measurement->scratch_bytes) : NULL);
-    table_add_cell(table, bytes_text(measurement->peak_bytes));
-}
-
-// A row must fit in a line, so one cell tells the contract, or else what became of it.
-static void add_console_cells(Table *table, const Measurement *measurement) {
-    bool kept_contract = measurement->passed && !g_str_equal(measurement->contract, CONTRACT_NONE);
-    table_add_cell(table, TEXT("{variant}{}", measurement->variant, measurement->origin == ORIGIN_COMMAND ? "*" : ""));
-    table_add_cell(table, NULL);
-    table_add_cell(table, kept_contract ? TEXT("{name}", measurement->contract) : verdict_text(measurement));
-    table_add_cell(table, threads_text(measurement));
-    table_add_cell(table, preparation_text(measurement, false));
-    table_add_cell(table, time_text(estimate_time(measurement, PHASE_QUERY).value));
-    table_add_cell(table, bytes_text(measurement->kept_bytes));
-    table_add_cell(table, NULL);
-    table_add_cell(table, bytes_text(measurement->peak_bytes));
-}
-
-static Table *time_table(const Survey *survey, const CaseView *view, Medium medium) {
+// A terminal has no room for the intervals of times, or for scratch memory.
+static void add_time_table(Document *document, const CaseView *view, bool on_page) {
     const Case *measured = view->measured;
-    bool on_page = medium == MEDIUM_PAGE;
-    const char *const headers[] = {"Variant", "Contract", on_page ? "Verdict" : "Answers",
-                                   "Threads", "Prepare",  measured->single_use ? "Render" : "Query",
-                                   "Keeps",   "Scratch",  "Peak"};
-    Table *table = table_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) {
-        table_add_column(table, TEXT("{}", headers[i]), i < 3 ? ALIGN_LEFT : ALIGN_RIGHT);
+    const bool once = view->phase == PHASE_BOTH;
+    Part *table =
+        TABLE(document, NULL, NULL, "Variant", "Answers", "Threads", "Prepare", once ? "Use" : "Query", "Throughput",
+              "Instructions", "Keeps", "Scratch", "Peak", once ? "Speed-up with preparation" : "Speed-up");
+    FOR_EACH (Measurement, variant, measured->measurements) {
+        const Measurement *baseline = baseline_of(measured, variant);
+        const Estimate prepare = estimate_time(variant, PHASE_PREPARE), query = estimate_time(variant, PHASE_QUERY);
+        const double instructions = count_instructions(variant, view->phase);
+        const bool shrunk = variant->team > 0 && variant->team != variant->threads;
+        ROW(table, variant_text(variant),
+            !variant->passed ? TEXT("{bad}", failure_name(variant))
+            : g_str_equal(variant->contract, CONTRACT_NONE)
+                ? "approximate"
+                : TEXT("{name}{aside}", variant->contract, describe_straying(variant)),
+            TEXT("{}{aside}", count_text((uint64_t)variant->threads), shrunk ? words("%d ran", variant->team) : NULL),
+            on_page && has_index(variant) ? time_estimate_text(prepare) : time_text(prepare.value),
+            on_page ? time_estimate_text(query) : time_text(query.value), throughput_text(measured, variant),
+            isnan(instructions) ? NULL : count_text((uint64_t)instructions), bytes_text(variant->kept_bytes),
+            on_page && variant->scratch_bytes > 0 ? bytes_text(variant->scratch_bytes) : NULL,
+            bytes_text(variant->peak_bytes),
+            variant != baseline       ? speedup_text(speedup_over(variant, baseline, view->phase))
+            : view->variants->len > 1 ? "baseline"
+                                      : NULL);
     }
-    table_add_column(table, TEXT(measured->single_use ? "Speed-up with preparation" : "Speed-up"),
-                     on_page ? ALIGN_RIGHT : ALIGN_LEFT);
-    for (guint group = 0; group < view->thread_counts->len; group++) {
-        guint first_row = table_rows(table);
-        for (guint i = 0; i < measured->measurements->len; i++) {
-            const Measurement *measurement = measured->measurements->pdata[i];
-            if (measurement->threads == g_array_index(view->thread_counts, int32_t, group)) {
-                table_add_row(table, table_rows(table) == first_row);
-                (on_page ? add_page_cells : add_console_cells)(table, measurement);
-                table_add_cell(table, baseline_speedup_text(survey, view, measurement));
-            }
-        }
-    }
-    return table;
 }
 
-static void add_time_plot(Document *document, const Survey *survey, const CaseView *view) {
-    const Case *measured = view->measured;
-    g_autofree char *subtitle = case_subtitle(view);
-    Plot *plot = plot_new(PLOT_ROWS, time_label(measured), subtitle);
-    plot->values = axis_new("Median, with its 95% interval", UNIT_NANOSECONDS, SPACING_FITTING);
-    for (guint i = 0; i < measured->measurements->len; i++) {
-        const Measurement *measurement = measured->measurements->pdata[i];
-        if (measurement->threads != view->threads) {
-            continue;
+static void add_single_times(Document *document, const CaseView *view, Text where, bool on_page) {
+    Part *queries = TABLE(document, TEXT("Queries timed one by one{text}", where), NULL, "Variant", "Queries", "Median",
+                          "99th percentile", "Slowest", "Slowest query");
+    Part *probes = TABLE(document, TEXT("Other operations{text}", where), NULL, "Variant", "Operation", "Time");
+    FOR_EACH (Measurement, variant, view->variants) {
+        const Latency *latency = &variant->latency;
+        if (latency->queries > 0) {
+            ROW(queries, variant_text(variant), count_text(latency->queries), time_text(latency->median_ns),
+                latency->queries < FEWEST_FOR_PERCENTILE ? "too few" : time_text(latency->p99_ns),
+                time_text(latency->slowest_ns),
+                TEXT("{name}", shorten(shown(latency->slowest_query), on_page ? G_MAXSHORT : 44)));
         }
-        Series *series = variant_series(plot, survey, measurement);
-        Estimate time = estimate_time(measurement, view->phase);
-        if (!measurement->passed) {
-            plot_add_failed_row(plot, series, failure_name(measurement));
-        } else if (!isnan(time.value)) {
-            plot_add_mark(plot, series, plot_add_row(plot, series->name, format_duration(time.value).text), time);
+        FOR_EACH (ProbeTime, probe, variant->probes) {
+            ROW(probes, variant_text(variant), shown(probe->name), time_text(probe->nanoseconds));
         }
     }
-    g_autofree char *file = g_strdup_printf("time %s %s", measured->problem, view->label);
-    document_add_plot(document, file, plot, NULL);
 }
 
-static Text *describe_case(const Case *measured) {
-    Text *text = TEXT("{}", measured->description);
-    if (measured->single_use) {
-        return text;
+void add_slowest_queries(Document *document, const Survey *survey, const ProblemView *problem) {
+    if (!survey->small) {
+        add_single_times(document, problem->main, TEXT(", on {name}", problem->main->label), true);
     }
-    TEXT_ADD(text, "; {} {}", format_count(measured->query_count).text,
-             measured->query_count == 1 ? "query" : "queries");
-    Range checked = {0};
-    for (guint i = 0; i < measured->measurements->len; i++) {
-        const Measurement *measurement = measured->measurements->pdata[i];
-        range_add(&checked, measurement->passed ? (double)measurement->check.queries : NAN);
-    }
-    if (checked.count > 0 && checked.least < (double)measured->query_count) {
-        TEXT_ADD(text, ", of which {}{} checked", checked.least < checked.most ? "at least " : "",
-                 format_count((uint64_t)checked.least).text);
-    }
-    return text;
+}
+
+static Text describe_case(const CaseView *view) {
+    const uint64_t queries = view->phase == PHASE_BOTH ? 1 : view->measured->query_count;
+    return TEXT("{}{}{aside}", view->measured->description,
+                queries > 1 ? words("; %s queries", count_text(queries)) : NULL,
+                view->measured->trivial != NULL ? words("trivial: %s", view->measured->trivial) : NULL);
 }
 
 void add_measurements(Document *document, const Survey *survey, const ProblemView *problem) {
-    for (guint i = 0; i < problem->cases->len; i++) {
-        const CaseView *view = problem->cases->pdata[i];
+    FOR_EACH (CaseView, view, problem->cases) {
         const Case *measured = view->measured;
-        g_autofree char *checksum = g_strndup(measured->checksum, 12);
-        Text *description = TEXT_ADD(describe_case(measured), "; checksum {name}", checksum);
-        if (!g_str_equal(view->input, measured->input)) {
-            TEXT_ADD(description, "; from {name}", measured->input);
+        document_add(document, survey->small ? PART_TOPIC : PART_FOLD, TEXT("{name}", view->label),
+                     TEXT("{text}; checksum {name}{text}", describe_case(view), words("%.12s", measured->checksum),
+                          g_str_equal(view->input, measured->input) ? NULL : TEXT("; from {name}", measured->input)));
+        Plot *plot = plot_new(PLOT_ROWS, time_label(view), case_subtitle(view),
+                              axis_new("With its 95% interval", UNIT_NANOSECONDS, SPACING_FITTING));
+        FOR_EACH (Measurement, variant, view->variants) {
+            const Estimate time = estimate_time(variant, view->phase);
+            plot_variant_row(plot, survey, variant, time_text(time.value), time);
         }
-        document_add(document, survey_is_small(survey) ? PART_TOPIC : PART_FOLD, TEXT("{name}", view->label),
-                     description);
-        add_time_plot(document, survey, view);
-        document_add_table(document, NULL, time_table(survey, view, MEDIUM_PAGE), NULL);
-        add_latency_table(document, measured, TEXT("Queries timed one by one"));
-        add_probe_table(document, measured, TEXT("Other operations"));
-    }
-}
-
-static bool has_command(const Case *measured) {
-    for (guint i = 0; i < measured->measurements->len; i++) {
-        if (((const Measurement *)measured->measurements->pdata[i])->origin == ORIGIN_COMMAND) {
-            return true;
+        document_add_plot(document, words("time %s %s", measured->problem, view->label), plot, NULL);
+        add_time_table(document, view, true);
+        if (survey->small || view != problem->main) {
+            add_single_times(document, view, NULL, true);
         }
     }
-    return false;
 }
 
 void add_console_case(Document *document, const Survey *survey, const CaseView *view) {
-    const Case *measured = view->measured;
-    document_add(document, PART_TOPIC, TEXT("{} on {name}", measured->problem, view->label), describe_case(measured));
-    document_add_table(document, NULL, time_table(survey, view, MEDIUM_CONSOLE),
-                       has_command(measured) ? TEXT(WHOLE_PROCESS_FOOTNOTE) : NULL);
-    for (guint i = 0; i < measured->measurements->len; i++) {
-        const Measurement *measurement = measured->measurements->pdata[i];
-        if (measurement == find_failure(view, measurement->variant)) {
-            g_autofree char *cause = describe_failure(measured, measurement);
-            document_add(document, PART_NOTICE, TEXT("{variant} {bad}: {}", measurement->variant, "failed", cause),
+    document_add(document, PART_TOPIC, TEXT("{} on {name}", view->measured->problem, view->label), describe_case(view));
+    add_time_table(document, view, false);
+    FOR_EACH (Measurement, variant, view->measured->measurements) {
+        if (variant == find_failure(view, variant->variant)) {
+            document_add(document, PART_NOTICE,
+                         TEXT("{variant} {bad}: {}", variant->variant, "failed",
+                              describe_failure(view->measured, &variant->check)),
                          NULL);
         }
     }
-    if (survey_is_small(survey)) {
-        add_latency_table(document, measured, TEXT("Queries timed one by one"));
-        add_probe_table(document, measured, TEXT("Other operations"));
+    if (survey->small) {
+        add_single_times(document, view, NULL, false);
     }
 }

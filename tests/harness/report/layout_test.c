@@ -9,12 +9,12 @@ enum {
 
 // All series but the first end at nearly the same value.
 static Plot *crowded_plot(PlotKind kind, unsigned marks, const char *prefix) {
-    Plot *plot = plot_new(kind, "title", "subtitle");
+    Plot *plot = plot_new(kind, "title", "subtitle", axis_new("y", UNIT_NUMBER, SPACING_LOG));
     plot->places = axis_new("x", UNIT_NUMBER, SPACING_LOG);
-    plot->values = axis_new("y", UNIT_NUMBER, SPACING_LOG);
+
     for (unsigned i = 0; i < SERIES; i++) {
         g_autofree char *name = g_strdup_printf("%s%u", prefix, i);
-        Series *series = plot_series(plot, name, palette_other_look(i));
+        Series *series = plot_series(plot, name, other_look(i));
         double value = i == 0 ? 1e6 : 100 - i;
         for (unsigned place = 1; place <= marks; place++) {
             plot_add_mark(plot, series, place, (Estimate){value, value, value});

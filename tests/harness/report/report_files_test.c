@@ -208,12 +208,35 @@ static void test_without_gnuplot(void) {
     assert_exit(run, 0);
     assert_contains(run->err, "install gnuplot");
     g_autofree char *html = get_text("bare/report.html");
-    assert_contains(html, "is the fastest");
+    assert_contains(html, "strongest rival");
     assert_lacks(html, "image/svg");
     g_autofree char *markdown = get_text("bare/report.md");
     assert_lacks(markdown, ".svg");
     g_assert_true(g_file_test("bare/plots/classic-index.gp", G_FILE_TEST_EXISTS));
     g_assert_false(g_file_test("bare/plots/classic-index.svg", G_FILE_TEST_EXISTS));
+}
+
+// As gnuplot 6 does with an escape that it reads differently: a control byte in the SVG, no PDF, and exit code 0.
+static void test_malformed_plot_is_told(void) {
+    g_autoptr(Results) results = small_run("index");
+    save_run(results, "spoilt");
+    put_text("bin/gnuplot",
+             "#!/bin/bash\nfor script in *.gp; do printf '<svg>\\004 and more</svg>' >\"${script%.gp}.svg\"; done\n");
+    g_autoptr(Run) run = run_shell("chmod +x bin/gnuplot && PATH=$PWD/bin:$PATH isobench report spoilt");
+    assert_exit(run, 0);
+    assert_contains(run->err, "gnuplot did not draw");
+    g_autofree char *markdown = get_text("spoilt/report.md");
+    assert_lacks(markdown, ".svg");
+}
+
+static void test_trimmed_folder_has_what_the_markdown_shows(void) {
+    g_autoptr(Results) results = large_run();
+    report_quietly(results, "trimmed");
+    g_autoptr(Run) run =
+        run_shell("isobench report --trim trimmed && cd trimmed && "
+                  "diff <(grep -o 'plots/[a-z0-9.-]*' report.md | sort) <(ls plots/* | grep -v index.txt | sort)");
+    assert_exit(run, 0);
+    g_assert_true(g_file_test("trimmed/plots/overview.svg", G_FILE_TEST_EXISTS));
 }
 
 // gnuplot would stop at any of these, and with it all later plots.
@@ -269,6 +292,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/report/only-stale-plots-go", test_only_stale_plots_go);
     g_test_add_func("/report/without-gnuplot", test_without_gnuplot);
     g_test_add_func("/report/charts-with-awkward-values", test_charts_with_awkward_values);
+    g_test_add_func("/report/malformed-plot-is-told", test_malformed_plot_is_told);
+    g_test_add_func("/report/trimmed-folder", test_trimmed_folder_has_what_the_markdown_shows);
     g_test_add_func("/report/refusals", test_refusals);
     return g_test_run();
 }

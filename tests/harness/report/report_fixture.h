@@ -150,7 +150,7 @@ static inline char *read_in(const char *folder, const char *name) {
 
 static inline Written write_report(const Results *results, const char *folder) {
     GError *error = NULL;
-    report_write(results, folder, &error);
+    report_write(results, folder, false, &error);
     g_assert_no_error(error);
     return (Written){read_in(folder, "report.html"), read_in(folder, "report.md")};
 }
