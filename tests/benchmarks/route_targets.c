@@ -14,7 +14,7 @@ enum {
     RANDOM_TRIPS = 4000,
     QUERY_ROUNDS = 9,
     SLOW_ROUNDS = 3,
-    NODES_PER_INTERIOR = 500,
+    NODES_PER_INTERIOR = 1250,
 };
 
 // Preparation is repeated only until it has taken this long, in nanoseconds.

@@ -96,7 +96,7 @@ static void cross_by_search(uint32_t core_start, iso_climb *climbs, iso_meeting 
     iso_node_heap_clear(&climbs[ISO_IN].heap);
 }
 
-static iso_meeting meet_while_climbing(const iso_climb *climbs) {
+iso_meeting iso_meet_climbs(const iso_climb *climbs) {
     iso_meeting best = {.cost = INFINITY};
     for (uint32_t i = 0; i < climbs[ISO_OUT].reached_count; i++) {
         const uint32_t rank = climbs[ISO_OUT].reached[i];
@@ -109,7 +109,7 @@ static iso_meeting meet_while_climbing(const iso_climb *climbs) {
 }
 
 iso_meeting iso_join_climbs(const iso_hierarchy *hierarchy, iso_climb *climbs) {
-    iso_meeting best = meet_while_climbing(climbs);
+    iso_meeting best = iso_meet_climbs(climbs);
     if (hierarchy->core_costs != NULL) {
         cross_by_table(hierarchy, climbs, &best);
     } else {
@@ -118,10 +118,9 @@ iso_meeting iso_join_climbs(const iso_hierarchy *hierarchy, iso_climb *climbs) {
     return best;
 }
 
-static void flood_by_table(const iso_hierarchy *hierarchy, iso_climb *climb) {
+static void flood_by_table(const iso_hierarchy *hierarchy, const iso_climb *climb, double *restrict costs) {
     const uint32_t size = iso_core_size(hierarchy);
     const size_t entry_count = iso_select_entries(hierarchy, climb, ISO_OUT);
-    double *costs = climb->costs + hierarchy->core_start;
     for (const iso_core_entry *from = climb->entries; from < climb->entries + entry_count; from++) {
         const double *row = hierarchy->core_costs + (size_t)from->place * size;
         const double here = from->cost;
@@ -129,20 +128,18 @@ static void flood_by_table(const iso_hierarchy *hierarchy, iso_climb *climb) {
             costs[place] = here + row[place] < costs[place] ? here + row[place] : costs[place];
         }
     }
-    for (uint32_t place = 0; place < size; place++) {
-        climb->reached[climb->first_entry + place] = hierarchy->core_start + place;
-    }
-    climb->reached_count = climb->first_entry + size;
 }
 
-void iso_flood_core(const iso_hierarchy *hierarchy, iso_climb *climbs) {
-    if (hierarchy->core_costs != NULL) {
-        flood_by_table(hierarchy, &climbs[ISO_OUT]);
-        return;
+void iso_flood_core(const iso_hierarchy *hierarchy, iso_climb *climbs, double *costs) {
+    if (hierarchy->core_costs == NULL) {
+        iso_meeting unused = {.cost = INFINITY};
+        queue_entries(hierarchy->core_start, &climbs[ISO_OUT]);
+        while (climbs[ISO_OUT].heap.size > 0) {
+            expand_in_core(hierarchy->core_start, &climbs[ISO_OUT], &climbs[ISO_IN], &unused);
+        }
     }
-    iso_meeting unused = {.cost = INFINITY};
-    queue_entries(hierarchy->core_start, &climbs[ISO_OUT]);
-    while (climbs[ISO_OUT].heap.size > 0) {
-        expand_in_core(hierarchy->core_start, &climbs[ISO_OUT], &climbs[ISO_IN], &unused);
+    memcpy(costs, climbs[ISO_OUT].costs + hierarchy->core_start, iso_core_size(hierarchy) * sizeof *costs);
+    if (hierarchy->core_costs != NULL) {
+        flood_by_table(hierarchy, &climbs[ISO_OUT], costs);
     }
 }

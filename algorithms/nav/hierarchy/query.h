@@ -98,11 +98,14 @@ static inline void iso_forget_climb(const iso_climb *climb) {
 // Lists in `climb->entries` the nodes by which a climb needs to enter a core with a table, and counts them.
 size_t iso_select_entries(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side);
 
+// The cheapest way by a node that both climbs reached.
+iso_meeting iso_meet_climbs(const iso_climb *climbs);
+
 // The cheapest way from one climb to the other, below the core or through it.
 iso_meeting iso_join_climbs(const iso_hierarchy *hierarchy, iso_climb *climbs);
 
-// Carries the start's climb on to the whole core, for its costs alone.
-void iso_flood_core(const iso_hierarchy *hierarchy, iso_climb *climbs);
+// Carries the start's climb on to the whole core, and writes the cost of each place in it.
+void iso_flood_core(const iso_hierarchy *hierarchy, iso_climb *climbs, double *costs);
 
 static inline void iso_add_hop(iso_hops *hops, iso_hop hop) {
     hops->items[hops->count] = hop;

@@ -1,6 +1,6 @@
-// Labels the nodes from the top down. A node's label is a climb by the labels of its neighbours, less the hubs that a
-// higher one leads to as cheaply. Nodes of one height need nothing of each other, so threads draft a batch of them, and
-// the drafts are kept in a fixed order.
+// Labels the nodes from the top down. A node's label is a climb by the labels of its neighbours, less the hubs that
+// another leads to as cheaply. Nodes of one height need nothing of each other, so threads draft a batch of them, and the
+// drafts are kept in a fixed order.
 #include "nav/labels/labels.h"
 
 enum {
@@ -17,6 +17,7 @@ typedef struct LabelDraft {
 
 typedef struct Labeller {
     iso_labels *labels;
+    iso_hub_kind kind;
     iso_allocator allocator;
     int32_t threads;
     iso_hierarchy_scratch **scratches; // by thread
@@ -25,17 +26,16 @@ typedef struct Labeller {
     uint32_t capacities[2];            // of each side's arrays, which grow outside the arena
 } Labeller;
 
-static bool neighbours_are_labelled(const iso_labels *labels, uint32_t side, uint32_t rank) {
-    const iso_hierarchy_side *links = &labels->hierarchy->sides[side];
+static bool neighbours_are_labelled(const iso_hierarchy_side *links, const iso_label_set *set, uint32_t rank) {
     bool labelled = true;
     for (uint32_t link = links->ranges[rank].first_link; link < links->ranges[rank + 1].first_link; link++) {
-        labelled &= labels->sides[side].labels[links->links[link].node].count > 0;
+        labelled &= set->labels[links->links[link].node].is_kept;
     }
     return labelled;
 }
 
-// Whether the climb reaches a hub as cheaply by way of a higher one.
-static bool is_bypassed(const iso_label_side *opposite, const iso_climb *climb, uint32_t hub) {
+// Whether the climb reaches a hub as cheaply by way of a higher one below the core.
+static bool is_bypassed(const iso_label_set *opposite, const iso_climb *climb, uint32_t hub) {
     const iso_label label = opposite->labels[hub];
     const double cost = climb->costs[hub];
     bool bypassed = false;
@@ -43,6 +43,42 @@ static bool is_bypassed(const iso_label_side *opposite, const iso_climb *climb, 
         bypassed = (climb->costs[iso_hub_of(opposite->keys[i])] + opposite->costs[i]) * ISO_TIE_FACTOR <= cost;
     }
     return bypassed;
+}
+
+// The cost between a node and a node of the core, which `known` remembers.
+static double cost_to_core(const iso_labels *labels, uint32_t side, uint32_t origin, uint32_t rank, iso_climb *known) {
+    if (known->costs[rank] == INFINITY) {
+        const iso_hierarchy *hierarchy = labels->hierarchy;
+        const iso_label_set *entries = &labels->sets[ISO_ENTRIES][side];
+        const iso_label label = entries->labels[origin];
+        const bool by_column = side == ISO_IN;
+        const size_t size = iso_core_size(hierarchy);
+        const double *costs = hierarchy->core_costs + (rank - hierarchy->core_start) * (by_column ? size : 1);
+        double least = INFINITY;
+        for (size_t i = label.first; i < (size_t)label.first + label.count; i++) {
+            const size_t place = iso_hub_of(entries->keys[i]) - hierarchy->core_start;
+            const double cost = entries->costs[i] + costs[place * (by_column ? 1 : size)];
+            least = cost < least ? cost : least;
+        }
+        known->costs[rank] = least;
+        known->reached[known->reached_count] = rank;
+        known->reached_count += least < INFINITY;
+    }
+    return known->costs[rank];
+}
+
+// Whether a way through the core is as cheap as the climb's to a hub.
+static bool is_bypassed_in_core(const iso_labels *labels, iso_climb *climbs, uint32_t side, uint32_t origin,
+                                uint32_t hub) {
+    const iso_label_set *opposite = &labels->sets[ISO_ENTRIES][1 - side];
+    const iso_label label = opposite->labels[hub];
+    double least = INFINITY;
+    for (size_t i = label.first; i < (size_t)label.first + label.count; i++) {
+        const double cost =
+            cost_to_core(labels, side, origin, iso_hub_of(opposite->keys[i]), &climbs[1 - side]) + opposite->costs[i];
+        least = cost < least ? cost : least;
+    }
+    return least * ISO_TIE_FACTOR <= climbs[side].costs[hub];
 }
 
 static void add_hub(LabelDraft *draft, const iso_climb *climb, uint32_t origin, uint32_t hub) {
@@ -55,35 +91,48 @@ static void add_hub(LabelDraft *draft, const iso_climb *climb, uint32_t origin, 
     draft->costs[draft->label.count++] = climb->costs[hub];
 }
 
-// Leaves the draft empty if the node cannot have a label.
-static void draft_label(const iso_labels *labels, iso_hierarchy_scratch *scratch, uint32_t side, uint32_t rank,
-                        LabelDraft *draft) {
+static void draft_entries(const iso_labels *labels, const iso_climb *climb, uint32_t side, uint32_t rank,
+                          LabelDraft *draft) {
+    const size_t count = iso_select_entries(labels->hierarchy, climb, side);
+    for (size_t i = 0; i < count && i < ISO_MAX_HUBS; i++) {
+        add_hub(draft, climb, rank, labels->hierarchy->core_start + climb->entries[i].place);
+    }
+}
+
+static void draft_local_hubs(const iso_labels *labels, iso_climb *climbs, uint32_t side, uint32_t rank,
+                             LabelDraft *draft) {
+    const iso_label_set *opposite = &labels->sets[ISO_LOCAL_HUBS][labels->hierarchy->two_way ? side : 1 - side];
+    const iso_climb *climb = &climbs[side];
+    climbs[1 - side].reached_count = 0;
+    for (uint32_t i = 0; i < climb->first_entry && draft->label.count < ISO_MAX_HUBS; i++) {
+        const uint32_t hub = climb->reached[i];
+        if (i == 0 || !(is_bypassed_in_core(labels, climbs, side, rank, hub) || is_bypassed(opposite, climb, hub))) {
+            add_hub(draft, climb, rank, hub);
+        }
+    }
+    iso_forget_climb(&climbs[1 - side]);
+}
+
+static void draft_label(const iso_labels *labels, iso_hub_kind kind, iso_hierarchy_scratch *scratch, uint32_t side,
+                        uint32_t rank, LabelDraft *draft) {
     const iso_hierarchy *hierarchy = labels->hierarchy;
-    const iso_climb *climb = &scratch->climbs[side];
     draft->label = (iso_label){0};
-    if (rank < hierarchy->core_start && !neighbours_are_labelled(labels, side, rank)) {
+    if (rank < hierarchy->core_start &&
+        !neighbours_are_labelled(&hierarchy->sides[side], &labels->sets[kind][side], rank)) {
         return;
     }
-    iso_climb_by_labels(labels, scratch, side, rank);
-    for (uint32_t i = 0; i < climb->first_entry && draft->label.count < ISO_MAX_HUBS; i++) {
-        if (i == 0 || !is_bypassed(&labels->sides[hierarchy->two_way ? side : 1 - side], climb, climb->reached[i])) {
-            add_hub(draft, climb, rank, climb->reached[i]);
-        }
-    }
-    draft->label.local_count = draft->label.count;
-    const size_t entry_count = iso_select_entries(hierarchy, climb, side);
-    if (draft->label.count + entry_count < ISO_MAX_HUBS) {
-        for (size_t i = 0; i < entry_count; i++) {
-            add_hub(draft, climb, rank, hierarchy->core_start + climb->entries[i].place);
-        }
+    iso_climb_by_labels(labels, kind, scratch, side, rank);
+    if (kind == ISO_ENTRIES) {
+        draft_entries(labels, &scratch->climbs[side], side, rank, draft);
     } else {
-        draft->label = (iso_label){0};
+        draft_local_hubs(labels, scratch->climbs, side, rank, draft);
     }
-    iso_forget_climb(climb);
+    draft->label.is_kept = draft->label.count < ISO_MAX_HUBS;
+    iso_forget_climb(&scratch->climbs[side]);
 }
 
 // Moves a side's hubs to new arrays and frees the old ones. If either new one is NULL, it only frees.
-static bool move_hubs(const iso_allocator *allocator, iso_label_side *side, uint32_t *keys, double *costs) {
+static bool move_hubs(const iso_allocator *allocator, iso_label_set *side, uint32_t *keys, double *costs) {
     const bool possible = keys != NULL && costs != NULL;
     if (possible && side->hub_count > 0) {
         memcpy(keys, side->keys, side->hub_count * sizeof *keys);
@@ -97,10 +146,10 @@ static bool move_hubs(const iso_allocator *allocator, iso_label_side *side, uint
 }
 
 static bool keep_label(Labeller *labeller, uint32_t side, uint32_t rank, const LabelDraft *draft) {
-    iso_label_side *kept = &labeller->labels->sides[side];
+    iso_label_set *kept = &labeller->labels->sets[labeller->kind][side];
     const uint32_t count = draft->label.count;
-    if (count == 0 || count > labeller->room) {
-        labeller->room = count == 0 ? labeller->room : 0;
+    if (!draft->label.is_kept || count > labeller->room) {
+        labeller->room = draft->label.is_kept ? 0 : labeller->room;
         return true;
     }
     if (kept->hub_count + count > labeller->capacities[side]) {
@@ -113,9 +162,11 @@ static bool keep_label(Labeller *labeller, uint32_t side, uint32_t rank, const L
             return false;
         }
     }
+    if (count > 0) {
     memcpy(kept->keys + kept->hub_count, draft->keys, count * sizeof *kept->keys);
     memcpy(kept->costs + kept->hub_count, draft->costs, count * sizeof *kept->costs);
-    kept->labels[rank] = (iso_label){kept->hub_count, draft->label.local_count, draft->label.count};
+    }
+    kept->labels[rank] = (iso_label){kept->hub_count, draft->label.count, true};
     kept->hub_count += count;
     labeller->room -= count;
     return true;
@@ -124,7 +175,7 @@ static bool keep_label(Labeller *labeller, uint32_t side, uint32_t rank, const L
 static bool label_batch(Labeller *labeller, uint32_t side, const uint32_t *ranks, uint32_t count) {
     ISO_OMP(parallel for schedule(dynamic, 8) num_threads(count >= MIN_PARALLEL_LABELS ? labeller->threads : 1))
     for (int64_t i = 0; i < count; i++) {
-        draft_label(labeller->labels, labeller->scratches[ISO_THREAD_NUMBER()], side, ranks[i], &labeller->drafts[i]);
+        draft_label(labeller->labels, labeller->kind, labeller->scratches[ISO_THREAD_NUMBER()], side, ranks[i], &labeller->drafts[i]);
     }
     bool kept = true;
     for (uint32_t i = 0; kept && i < count; i++) {
@@ -177,10 +228,10 @@ static bool label_by_height(Labeller *labeller, iso_arena *temporary) {
     return working;
 }
 
-static bool label_on_threads(iso_labels *labels, uint32_t room, const iso_context *context) {
+static bool label_on_threads(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context) {
     const uint32_t node_count = labels->hierarchy->node_count;
     iso_arena temporary = {.allocator = context->allocator};
-    Labeller labeller = {.labels = labels, .allocator = context->allocator, .room = room};
+    Labeller labeller = {.labels = labels, .kind = kind, .allocator = context->allocator, .room = room};
     labeller.threads = node_count >= MIN_PARALLEL_LABELS ? context->threads : 1;
     labeller.drafts =
         iso_arena_array(&temporary, node_count < LABEL_BATCH ? node_count : LABEL_BATCH, sizeof(LabelDraft));
@@ -197,19 +248,20 @@ static bool label_on_threads(iso_labels *labels, uint32_t room, const iso_contex
     return working;
 }
 
-iso_status iso_build_labels(iso_labels *labels, uint32_t room, const iso_context *context) {
+iso_status iso_build_labels(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context) {
     const iso_hierarchy *hierarchy = labels->hierarchy;
     const uint32_t side_count = iso_side_count(hierarchy);
+    iso_label_set *sets = labels->sets[kind];
     for (uint32_t side = 0; side < side_count; side++) {
-        labels->sides[side].labels = iso_arena_zeroed(&labels->arena, hierarchy->node_count, sizeof(iso_label));
+        sets[side].labels = iso_arena_zeroed(&labels->arena, hierarchy->node_count, sizeof(iso_label));
     }
-    if (!labels->arena.failed && hierarchy->core_costs != NULL && !label_on_threads(labels, room, context)) {
+    if (!labels->arena.failed && hierarchy->core_costs != NULL && !label_on_threads(labels, kind, room, context)) {
         labels->arena.failed = true;
     }
-    for (iso_label_side *side = labels->sides; side < labels->sides + side_count; side++) {
-        uint32_t *keys = iso_arena_array(&labels->arena, side->hub_count, sizeof *keys);
-        move_hubs(&context->allocator, side, keys, iso_arena_array(&labels->arena, side->hub_count, sizeof(double)));
+    for (iso_label_set *set = sets; set < sets + side_count; set++) {
+        uint32_t *keys = iso_arena_array(&labels->arena, set->hub_count, sizeof *keys);
+        move_hubs(&context->allocator, set, keys, iso_arena_array(&labels->arena, set->hub_count, sizeof(double)));
     }
-    labels->sides[ISO_IN] = labels->sides[side_count - 1];
+    sets[ISO_IN] = sets[side_count - 1];
     return labels->arena.failed ? ISO_OUT_OF_MEMORY : ISO_OK;
 }

@@ -53,6 +53,14 @@ static uint32_t items_that_fit(const iso_labels *labels, double budget, double p
     return (uint32_t)fmin(fmax(left * percent / 100 / size, 0), INT32_MAX);
 }
 
+static iso_status spend_budget(iso_labels *labels, double budget, const iso_context *context) {
+    iso_status status = iso_build_runs(labels, items_that_fit(labels, budget, RUN_PERCENT, sizeof(uint32_t)));
+    for (iso_hub_kind kind = ISO_ENTRIES; status == ISO_OK && kind <= ISO_LOCAL_HUBS; kind++) {
+        status = iso_build_labels(labels, kind, items_that_fit(labels, budget, 100, HUB_BYTES), context);
+    }
+    return status == ISO_OK ? iso_mark_regions(labels) : status;
+}
+
 iso_status iso_labels_create_within(const iso_network *network, size_t bytes, const iso_context *context,
                                     iso_labels **labels) {
     *labels = NULL;
@@ -70,10 +78,7 @@ iso_status iso_labels_create_within(const iso_network *network, size_t bytes, co
         return ISO_OUT_OF_MEMORY;
     }
     made->cheapest_arc = find_cheapest_arc(network);
-    status = iso_build_runs(made, items_that_fit(made, budget, RUN_PERCENT, sizeof(uint32_t)));
-    if (status == ISO_OK) {
-        status = iso_build_labels(made, items_that_fit(made, budget, 100, HUB_BYTES), context);
-    }
+    status = spend_budget(made, budget, context);
     if (status != ISO_OK) {
         iso_labels_destroy(made);
         return status;
@@ -112,12 +117,13 @@ iso_status iso_labels_create_scratch(const iso_labels *labels, const iso_context
         return status;
     }
     iso_hop *stack = iso_arena_array(&search->arena, (size_t)labels->hierarchy->depth + 1, sizeof(iso_hop));
+    double *core_costs = iso_arena_array(&search->arena, iso_core_size(labels->hierarchy), sizeof(double));
     *scratch = iso_arena_array(&search->arena, 1, sizeof **scratch);
     if (*scratch == NULL) {
         iso_hierarchy_destroy_scratch(search);
         return ISO_OUT_OF_MEMORY;
     }
-    **scratch = (iso_labels_scratch){search, stack};
+    **scratch = (iso_labels_scratch){search, stack, core_costs};
     return ISO_OK;
 }
 

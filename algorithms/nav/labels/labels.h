@@ -1,5 +1,5 @@
-// Prepared labels, as their parts share them. build.c makes the labels and runs.c the runs; a query goes through
-// search.c, and path.c if it wants the nodes.
+// Prepared labels, as their parts share them. build.c makes the labels, regions.c the regions and runs.c the runs; a
+// query goes through search.c, and path.c if it wants the nodes.
 #ifndef ISOBENCH_NAV_LABELS_H
 #define ISOBENCH_NAV_LABELS_H
 
@@ -8,6 +8,7 @@
 enum {
     ISO_SLOT_BITS = 7,
     ISO_MAX_HUBS = 256, // a longer label is not kept, since comparing two would take as long as a climb
+    ISO_REGION_WORDS = 4,
     ISO_MAX_RUN = 4096,
     ISO_NO_RUN = UINT16_MAX,
 };
@@ -15,19 +16,30 @@ enum {
 _Static_assert(ISO_MAX_NEIGHBOURS <= 1 << ISO_SLOT_BITS && ISO_MAX_NODES <= UINT32_MAX >> ISO_SLOT_BITS,
                "a rank and the place of a link must fit in a key");
 
-// A node's hubs: first those below the core, by rising rank, and then its entries to the core. The node itself is the
-// first, so a count of 0 means that it has no label. Every node above a labelled one is labelled.
+// A node has two labels on each side. Some cheapest path either goes through the core, by an entry of each end, or turns
+// below it, at a local hub of both.
+typedef enum iso_hub_kind {
+    ISO_ENTRIES,
+    ISO_LOCAL_HUBS, // by rising rank, so that the node itself is the first
+} iso_hub_kind;
+
 typedef struct iso_label {
     uint32_t first;
-    uint16_t local_count, count;
+    uint16_t count;
+    uint16_t is_kept; // then so are the labels of this kind of all nodes above
 } iso_label;
 
-typedef struct iso_label_side {
+typedef struct iso_label_set {
     iso_label *labels; // by rank
     uint32_t hub_count;
     uint32_t *keys; // a hub's rank, over the place of the link by which the way to it begins
     double *costs;
-} iso_label_side;
+} iso_label_set;
+
+// The network is cut into regions, and each has a bit: whether a local hub of a node may lie in it.
+typedef struct iso_regions {
+    uint64_t words[ISO_REGION_WORDS];
+} iso_regions;
 
 // The nodes that a shortcut passes, between its owner and its far end. A shortcut's run holds those of its halves.
 typedef struct iso_run {
@@ -39,7 +51,8 @@ typedef struct iso_run {
 struct iso_labels {
     iso_arena arena;
     iso_hierarchy *hierarchy;
-    iso_label_side sides[2];
+    iso_label_set sets[2][2]; // by kind, then by side
+    iso_regions *regions[2];  // by side, then by node
     iso_run *runs; // by shortcut + 1, so that ISO_NO_SHORTCUT finds an empty one
     uint32_t *run_nodes;
     uint32_t run_node_count;
@@ -49,6 +62,7 @@ struct iso_labels {
 struct iso_labels_scratch {
     iso_hierarchy_scratch *search;
     iso_hop *stack; // for shortcuts without a run
+    double *core_costs; // from the one start of many goals
 };
 
 static inline uint32_t iso_hub_of(uint32_t key) {
@@ -58,15 +72,21 @@ static inline uint32_t iso_hub_of(uint32_t key) {
 // Takes over the hierarchy, and destroys it on failure. Returns NULL if there is no memory.
 iso_labels *iso_labels_around(iso_hierarchy *hierarchy, const iso_context *context);
 
-// The stages of preparation. Each keeps at most `room` hubs or nodes.
-iso_status iso_build_labels(iso_labels *labels, uint32_t room, const iso_context *context);
+// The stages of preparation, in their order. Each keeps at most `room` hubs or nodes.
 iso_status iso_build_runs(iso_labels *labels, uint32_t room);
+iso_status iso_build_labels(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context);
+iso_status iso_mark_regions(iso_labels *labels);
 
-// A climb that leaps from the first labelled nodes that it reaches to all their hubs.
-void iso_climb_by_labels(const iso_labels *labels, iso_hierarchy_scratch *scratch, uint32_t side, uint32_t origin);
+// A climb that leaps from the first nodes with a label of this kind to all their hubs.
+void iso_climb_by_labels(const iso_labels *labels, iso_hub_kind kind, iso_hierarchy_scratch *scratch, uint32_t side,
+                         uint32_t origin);
 
-// Writes the path of a meeting, start first. `climbs` is NULL if the labels of the two ends gave it.
-void iso_write_labelled_path(const iso_labels *labels, const iso_labels_scratch *scratch, const uint32_t ends[2],
-                             const iso_climb *climbs, const iso_meeting *meeting, iso_path *path);
+// Lists the hops between two ranks by way of a meeting. `climbs` is NULL if the labels of those two gave it.
+void iso_trace_labels(const iso_labels *labels, iso_hub_kind kind, const uint32_t ends[2], const iso_climb *climbs,
+                      const iso_meeting *meeting, iso_hops *hops);
+
+// Writes the nodes of a path whose cost is set, start first.
+void iso_write_runs(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start, const iso_hops *hops,
+                    iso_path *path);
 
 #endif

@@ -5,10 +5,9 @@
 #define CYCLE_SHARE 0x1p-28
 
 // Adds the links from a labelled rank up to one of its hubs. The next node's label has that hub too.
-static void trace_label(const iso_labels *labels, uint32_t side, uint32_t rank, uint32_t hub, iso_hops *hops) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+static void trace_label(const iso_hierarchy *hierarchy, const iso_label_set *all, uint32_t side, uint32_t rank,
+                        uint32_t hub, iso_hops *hops) {
     const iso_hierarchy_side *links = &hierarchy->sides[side];
-    const iso_label_side *all = &labels->sides[side];
     while (rank != hub) {
         const iso_link_range *range = &links->ranges[rank];
         ISO_PREFETCH(&links->links[range->first_link]);
@@ -31,19 +30,29 @@ static void trace_label(const iso_labels *labels, uint32_t side, uint32_t rank, 
 }
 
 // Adds the links between a hub and one end of the query, from the hub down.
-static void trace_end(const iso_labels *labels, const iso_climb *climbs, uint32_t side, uint32_t end, uint32_t hub,
-                      iso_hops *hops) {
-    uint32_t labelled = labels->hierarchy->ranks[end];
+static void trace_end(const iso_hierarchy *hierarchy, const iso_label_set *set, const iso_climb *climbs, uint32_t side,
+                      uint32_t end, uint32_t hub, iso_hops *hops) {
+    uint32_t labelled = end;
     if (climbs != NULL) {
         const uint32_t parent = climbs[side].parents[hub];
-        labelled = parent != ISO_NO_NODE && labels->sides[side].labels[parent].count > 0 ? parent : hub;
+        labelled = parent != ISO_NO_NODE && set->labels[parent].is_kept ? parent : hub;
     }
     const uint32_t first = hops->count;
-    trace_label(labels, side, labelled, hub, hops);
+    trace_label(hierarchy, set, side, labelled, hub, hops);
     iso_reverse_hops(hops, first);
     if (climbs != NULL && !iso_hops_are_lost(hops)) {
-        iso_trace_climb(labels->hierarchy, &climbs[side], side, labelled, hops);
+        iso_trace_climb(hierarchy, &climbs[side], side, labelled, hops);
     }
+}
+
+void iso_trace_labels(const iso_labels *labels, iso_hub_kind kind, const uint32_t ends[2], const iso_climb *climbs,
+                      const iso_meeting *meeting, iso_hops *hops) {
+    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_label_set *sets = labels->sets[kind];
+    iso_trace_core(hierarchy, meeting, hops);
+    trace_end(hierarchy, &sets[ISO_OUT], climbs, ISO_OUT, ends[ISO_OUT], meeting->ranks[ISO_OUT], hops);
+    iso_reverse_hops(hops, 0);
+    trace_end(hierarchy, &sets[ISO_IN], climbs, ISO_IN, ends[ISO_IN], meeting->ranks[ISO_IN], hops);
 }
 
 static inline void copy_run(const uint32_t *restrict run, size_t length, bool forwards, uint32_t *restrict nodes) {
@@ -85,22 +94,12 @@ static bool copy_runs(const iso_labels *labels, iso_hop *stack, const iso_hops *
     return true;
 }
 
-void iso_write_labelled_path(const iso_labels *labels, const iso_labels_scratch *scratch, const uint32_t ends[2],
-                             const iso_climb *climbs, const iso_meeting *meeting, iso_path *path) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+void iso_write_runs(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start, const iso_hops *hops,
+                    iso_path *path) {
     iso_unpacker *unpacker = scratch->search->unpacker;
-    iso_hops hops = scratch->search->hops;
-    iso_trace_core(hierarchy, meeting, &hops);
-    trace_end(labels, climbs, ISO_OUT, ends[ISO_OUT], meeting->ranks[ISO_OUT], &hops);
-    iso_reverse_hops(&hops, 0);
-    trace_end(labels, climbs, ISO_IN, ends[ISO_IN], meeting->ranks[ISO_IN], &hops);
-    if (iso_hops_are_lost(&hops)) {
-        return;
-    }
-    path->cost = meeting->cost;
-    path->nodes[path->length++] = ends[ISO_OUT];
-    const bool may_cycle = labels->cheapest_arc <= meeting->cost * CYCLE_SHARE;
-    if (!copy_runs(labels, scratch->stack, &hops, path) || (may_cycle && iso_repeats_a_node(unpacker, path))) {
-        iso_unpack(unpacker, hierarchy->shortcuts, ends[ISO_OUT], hops.items, hops.count, path);
+    path->nodes[path->length++] = start;
+    const bool may_cycle = labels->cheapest_arc <= path->cost * CYCLE_SHARE;
+    if (!copy_runs(labels, scratch->stack, hops, path) || (may_cycle && iso_repeats_a_node(unpacker, path))) {
+        iso_unpack(unpacker, labels->hierarchy->shortcuts, start, hops->items, hops->count, path);
     }
 }

@@ -1,4 +1,5 @@
-// Finds costs: from two labels if both ends have one, or else by climbing to nodes that do.
+// Finds costs, through the core and, if the ends are near each other, below it. Each takes two labels, or where an end
+// has none, two climbs to nodes that do.
 //
 // Reading saved bytes does not check each hub, so a hub is held within bounds wherever it serves as an index.
 #include "nav/labels/labels.h"
@@ -8,24 +9,29 @@ enum {
     GOALS_PER_CORE_SEARCH = 4, // and without a table, flooding the core takes as long as this many
 };
 
+typedef struct Leap {
+    const iso_label_set *set;
+    uint32_t node_count;
+} Leap;
+
 static inline void leap_to_hubs(const void *data, const iso_hierarchy_scratch *scratch, const iso_climb *climb,
                                 uint32_t rank) {
-    const iso_labels *labels = data;
-    const iso_label_side *side = &labels->sides[climb - scratch->climbs];
-    const iso_label label = side->labels[rank];
-    if (label.count == 0) {
+    const Leap *leap = data;
+    const iso_label_set *set = leap->set;
+    const iso_label label = set->labels[rank];
+    if (!label.is_kept) {
         iso_follow_links(scratch, climb, rank);
         return;
     }
     // The label that led here has covered all that lies beyond.
-    if (climb->parents[rank] != ISO_NO_NODE && side->labels[climb->parents[rank]].count > 0) {
+    if (climb->parents[rank] != ISO_NO_NODE && set->labels[climb->parents[rank]].is_kept) {
         return;
     }
-    const uint32_t higher_count = labels->hierarchy->node_count - rank - 1;
+    const uint32_t higher_count = leap->node_count - rank - 1;
     const double here = climb->costs[rank];
-    for (size_t first = (size_t)label.first + 1, end = (size_t)label.first + label.count; first < end; first += 64) {
-        const uint32_t *keys = side->keys + first;
-        const double *costs = side->costs + first;
+    for (size_t first = label.first, end = first + label.count; first < end; first += 64) {
+        const uint32_t *keys = set->keys + first;
+        const double *costs = set->costs + first;
         uint64_t better = 0; // as bits, since a branch could not be predicted
         for (size_t i = end - first < 64 ? end - first : 64; i-- > 0;) {
             const uint32_t hub = iso_hub_of(keys[i]);
@@ -41,33 +47,37 @@ static inline void leap_to_hubs(const void *data, const iso_hierarchy_scratch *s
     }
 }
 
-void iso_climb_by_labels(const iso_labels *labels, iso_hierarchy_scratch *scratch, uint32_t side, uint32_t origin) {
-    iso_climb_to_core(labels->hierarchy, scratch, side, origin, leap_to_hubs, labels);
+void iso_climb_by_labels(const iso_labels *labels, iso_hub_kind kind, iso_hierarchy_scratch *scratch, uint32_t side,
+                         uint32_t origin) {
+    const Leap leap = {&labels->sets[kind][side], labels->hierarchy->node_count};
+    iso_climb_to_core(labels->hierarchy, scratch, side, origin, leap_to_hubs, &leap);
 }
 
-// The label of one end of a query.
+// A label of one end of a query.
 typedef struct Hubs {
     const uint32_t *keys;
     const double *costs;
-    uint32_t local_count, count;
+    uint32_t count;
+    bool is_kept;
 } Hubs;
 
-static inline Hubs hubs_of(const iso_labels *labels, uint32_t side, uint32_t node) {
-    const iso_label_side *all = &labels->sides[side];
-    const iso_label label = all->labels[labels->hierarchy->ranks[node]];
-    return (Hubs){all->keys + label.first, all->costs + label.first, label.local_count, label.count};
+static inline Hubs hubs_of(const iso_label_set *set, uint32_t rank) {
+    const iso_label label = set->labels[rank];
+    return (Hubs){set->keys + label.first, set->costs + label.first, label.count, label.is_kept != 0};
 }
 
-static inline void meet_below_core(Hubs from, Hubs to, iso_meeting *best) {
-    for (uint32_t i = 0, j = 0; i < from.local_count && j < to.local_count;) {
+static iso_meeting meet_below_core(Hubs from, Hubs to) {
+    iso_meeting best = {.cost = INFINITY};
+    for (uint32_t i = 0, j = 0; i < from.count && j < to.count;) {
         const uint32_t ours = iso_hub_of(from.keys[i]);
         const uint32_t theirs = iso_hub_of(to.keys[j]);
-        if (ours == theirs && from.costs[i] + to.costs[j] < best->cost) {
-            *best = (iso_meeting){from.costs[i] + to.costs[j], {ours, ours}};
+        if (ours == theirs && from.costs[i] + to.costs[j] < best.cost) {
+            best = (iso_meeting){from.costs[i] + to.costs[j], {ours, ours}};
         }
         i += ours <= theirs;
         j += theirs <= ours;
     }
+    return best;
 }
 
 static inline uint32_t place_in_core(const iso_hierarchy *hierarchy, uint32_t key) {
@@ -76,73 +86,96 @@ static inline uint32_t place_in_core(const iso_hierarchy *hierarchy, uint32_t ke
 }
 
 // No branch depends on the table, so that all of its cache misses overlap.
-static inline iso_meeting meet_in_core(const iso_hierarchy *hierarchy, Hubs from, Hubs to, uint32_t *exits) {
-    const uint32_t exit_count = to.count - to.local_count;
-    const double *exit_costs = to.costs + to.local_count;
-    for (uint32_t j = 0; j < exit_count; j++) {
-        exits[j] = place_in_core(hierarchy, to.keys[to.local_count + j]);
+static ISO_ALWAYS_INLINE iso_meeting meet_in_core(const iso_hierarchy *hierarchy, Hubs from, Hubs to, bool wants_ranks) {
+    uint32_t exits[ISO_MAX_HUBS];
+    for (uint32_t j = 0; j < to.count; j++) {
+        exits[j] = place_in_core(hierarchy, to.keys[j]);
     }
     double best = INFINITY;
     uint32_t best_entry = 0;
-    for (uint32_t i = from.local_count; i < from.count; i++) {
+    for (uint32_t i = 0; i < from.count; i++) {
         const double *row =
             hierarchy->core_costs + (size_t)place_in_core(hierarchy, from.keys[i]) * iso_core_size(hierarchy);
         double least = INFINITY;
-        for (uint32_t j = 0; j < exit_count; j++) {
-            const double cost = from.costs[i] + row[exits[j]] + exit_costs[j];
+        for (uint32_t j = 0; j < to.count; j++) {
+            const double cost = row[exits[j]] + to.costs[j];
             least = cost < least ? cost : least;
         }
+        least += from.costs[i];
         best_entry = least < best ? i : best_entry;
         best = least < best ? least : best;
     }
-    iso_meeting meeting = {.cost = best};
-    if (best < INFINITY) {
-        const uint32_t place = place_in_core(hierarchy, from.keys[best_entry]);
-        const double *row = hierarchy->core_costs + (size_t)place * iso_core_size(hierarchy);
-        uint32_t exit = exits[0];
-        for (uint32_t j = 1; j < exit_count; j++) {
-            exit = from.costs[best_entry] + row[exits[j]] + exit_costs[j] <= best ? exits[j] : exit;
-        }
-        meeting = (iso_meeting){best, {hierarchy->core_start + place, hierarchy->core_start + exit}};
+    if (!wants_ranks || !(best < INFINITY)) {
+        return (iso_meeting){.cost = best};
     }
+    const uint32_t place = place_in_core(hierarchy, from.keys[best_entry]);
+    const double *row = hierarchy->core_costs + (size_t)place * iso_core_size(hierarchy);
+    uint32_t exit = place_in_core(hierarchy, to.keys[0]);
+    for (uint32_t j = 1; j < to.count; j++) {
+        exit = row[exits[j]] + to.costs[j] + from.costs[best_entry] <= best ? exits[j] : exit;
+    }
+    return (iso_meeting){best, {hierarchy->core_start + place, hierarchy->core_start + exit}};
+}
+
+static inline bool may_share_a_hub(const iso_labels *labels, uint32_t start, uint32_t goal) {
+    uint64_t shared = 0;
+    for (size_t i = 0; i < ISO_REGION_WORDS; i++) {
+        shared |= labels->regions[ISO_OUT][start].words[i] & labels->regions[ISO_IN][goal].words[i];
+    }
+    return shared != 0;
+}
+
+static iso_meeting meet_by_climbing(const iso_labels *labels, iso_hub_kind kind, iso_hierarchy_scratch *search,
+                                    const uint32_t ends[2]) {
+    iso_climb_by_labels(labels, kind, search, ISO_OUT, ends[ISO_OUT]);
+    iso_climb_by_labels(labels, kind, search, ISO_IN, ends[ISO_IN]);
+    const iso_meeting meeting =
+        kind == ISO_ENTRIES ? iso_join_climbs(labels->hierarchy, search->climbs) : iso_meet_climbs(search->climbs);
+    iso_forget_climb(&search->climbs[ISO_OUT]);
+    iso_forget_climb(&search->climbs[ISO_IN]);
     return meeting;
 }
 
-// Returns the cost between two nodes of one island, and writes the path unless that is NULL.
-static ISO_ALWAYS_INLINE double find_route(const iso_labels *labels, iso_labels_scratch *scratch,
-                                           const uint32_t ends[2], iso_path *path) {
+// Lowers a cost by way of hubs of one kind, if it can. It then lists the hops of that way, unless they are NULL.
+static ISO_ALWAYS_INLINE double improve_by_hubs(const iso_labels *labels, iso_hub_kind kind,
+                                                iso_hierarchy_scratch *search, const uint32_t ends[2], double cost,
+                                                iso_hops *hops) {
+    const Hubs from = hubs_of(&labels->sets[kind][ISO_OUT], ends[ISO_OUT]);
+    const Hubs to = hubs_of(&labels->sets[kind][ISO_IN], ends[ISO_IN]);
+    const bool climbs = !from.is_kept || !to.is_kept;
+    const iso_meeting meeting = climbs                ? meet_by_climbing(labels, kind, search, ends)
+                                : kind == ISO_ENTRIES ? meet_in_core(labels->hierarchy, from, to, hops != NULL)
+                                                      : meet_below_core(from, to);
+    if (hops != NULL && meeting.cost < cost) {
+        *hops = search->hops;
+        iso_trace_labels(labels, kind, ends, climbs ? search->climbs : NULL, &meeting, hops);
+    }
+    return meeting.cost < cost ? meeting.cost : cost;
+}
+
+// Between two nodes of one island. Without a table there are no labels, and the first two climbs find all.
+static ISO_ALWAYS_INLINE double find_cost(const iso_labels *labels, iso_hierarchy_scratch *search, uint32_t start,
+                                          uint32_t goal, iso_hops *hops) {
     const iso_hierarchy *hierarchy = labels->hierarchy;
-    const Hubs from = hubs_of(labels, ISO_OUT, ends[ISO_OUT]);
-    const Hubs to = hubs_of(labels, ISO_IN, ends[ISO_IN]);
-    iso_climb *climbs = NULL;
-    iso_meeting meeting;
-    if (from.count > 0 && to.count > 0) {
-        uint32_t exits[ISO_MAX_HUBS];
-        meeting = meet_in_core(hierarchy, from, to, exits);
-        meet_below_core(from, to, &meeting);
-    } else {
-        climbs = scratch->search->climbs;
-        iso_climb_by_labels(labels, scratch->search, ISO_OUT, hierarchy->ranks[ends[ISO_OUT]]);
-        iso_climb_by_labels(labels, scratch->search, ISO_IN, hierarchy->ranks[ends[ISO_IN]]);
-        meeting = iso_join_climbs(hierarchy, climbs);
-    }
-    if (path != NULL && meeting.cost < INFINITY) {
-        iso_write_labelled_path(labels, scratch, ends, climbs, &meeting, path);
-    }
-    if (climbs != NULL) {
-        iso_forget_climb(&climbs[ISO_OUT]);
-        iso_forget_climb(&climbs[ISO_IN]);
-    }
-    return meeting.cost;
+    const uint32_t ends[2] = {hierarchy->ranks[start], hierarchy->ranks[goal]};
+    const bool near = may_share_a_hub(labels, start, goal) && hierarchy->core_costs != NULL;
+    const double cost = near ? improve_by_hubs(labels, ISO_LOCAL_HUBS, search, ends, INFINITY, hops) : INFINITY;
+    return improve_by_hubs(labels, ISO_ENTRIES, search, ends, cost, hops);
 }
 
 void iso_labels_route_nodes(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, uint32_t goal,
                             iso_path_order order, iso_path *path) {
-    if (!iso_route_is_trivial(labels->hierarchy->islands, labels->hierarchy->node_count, start, goal, path)) {
-        find_route(labels, scratch, (const uint32_t[]){start, goal}, path);
-        if (order == ISO_GOAL_FIRST) {
-            iso_reverse_path(path);
-        }
+    if (iso_route_is_trivial(labels->hierarchy->islands, labels->hierarchy->node_count, start, goal, path)) {
+        return;
+    }
+    iso_hops hops = {0};
+    const double cost = find_cost(labels, scratch->search, start, goal, &hops);
+    if (!iso_hops_are_lost(&hops)) {
+        path->cost = cost;
+        iso_write_runs(labels, scratch, start, &hops, path);
+    }
+    if (order == ISO_GOAL_FIRST) {
+        iso_reverse_path(path);
     }
 }
 
@@ -151,25 +184,30 @@ double iso_labels_cost(const iso_labels *labels, iso_labels_scratch *scratch, ui
     if (!iso_share_an_island(hierarchy->islands, hierarchy->node_count, start, goal)) {
         return INFINITY;
     }
-    return start == goal ? 0 : find_route(labels, scratch, (const uint32_t[]){start, goal}, NULL);
+    return start == goal ? 0 : find_cost(labels, scratch->search, start, goal, NULL);
 }
 
-// The cost to a goal, once the start's climb has the costs to its own hubs and to the whole core.
-static double cost_after_flood(const iso_labels *labels, iso_hierarchy_scratch *search, uint32_t goal) {
-    const double *from_start = search->climbs[ISO_OUT].costs;
-    const uint32_t node_count = labels->hierarchy->node_count;
-    const Hubs hubs = hubs_of(labels, ISO_IN, goal);
+static void flood_from(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start) {
+    const iso_hierarchy *hierarchy = labels->hierarchy;
+    iso_climb_by_labels(labels, ISO_ENTRIES, scratch->search, ISO_OUT, hierarchy->ranks[start]);
+    iso_flood_core(hierarchy, scratch->search->climbs, scratch->core_costs);
+    iso_forget_climb(&scratch->search->climbs[ISO_OUT]);
+}
+
+static double cost_from_flood(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t goal_rank) {
+    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const Hubs exits = hubs_of(&labels->sets[ISO_ENTRIES][ISO_IN], goal_rank);
     double least = INFINITY;
-    for (uint32_t i = 0; i < hubs.count; i++) {
-        const uint32_t hub = iso_hub_of(hubs.keys[i]);
-        const double cost = from_start[hub < node_count ? hub : 0] + hubs.costs[i];
+    for (uint32_t i = 0; i < exits.count; i++) {
+        const double cost = scratch->core_costs[place_in_core(hierarchy, exits.keys[i])] + exits.costs[i];
         least = cost < least ? cost : least;
     }
-    if (hubs.count == 0) {
-        const iso_climb *climb = &search->climbs[ISO_IN];
-        iso_climb_by_labels(labels, search, ISO_IN, labels->hierarchy->ranks[goal]);
-        for (uint32_t i = 0; i < climb->reached_count; i++) {
-            const double cost = from_start[climb->reached[i]] + climb->costs[climb->reached[i]];
+    if (!exits.is_kept) {
+        const iso_climb *climb = &scratch->search->climbs[ISO_IN];
+        iso_climb_by_labels(labels, ISO_ENTRIES, scratch->search, ISO_IN, goal_rank);
+        for (uint32_t i = climb->first_entry; i < climb->reached_count; i++) {
+            const uint32_t rank = climb->reached[i];
+            const double cost = scratch->core_costs[rank - hierarchy->core_start] + climb->costs[rank];
             least = cost < least ? cost : least;
         }
         iso_forget_climb(climb);
@@ -177,31 +215,38 @@ static double cost_after_flood(const iso_labels *labels, iso_hierarchy_scratch *
     return least;
 }
 
+static double cost_after_flood(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start,
+                               uint32_t goal) {
+    const iso_hierarchy *hierarchy = labels->hierarchy;
+    if (goal >= hierarchy->node_count) {
+        return INFINITY;
+    }
+    const uint32_t ends[2] = {hierarchy->ranks[start], hierarchy->ranks[goal]};
+    const double cost = cost_from_flood(labels, scratch, ends[ISO_IN]);
+    return may_share_a_hub(labels, start, goal)
+               ? improve_by_hubs(labels, ISO_LOCAL_HUBS, scratch->search, ends, cost, NULL)
+               : cost;
+}
+
 size_t iso_labels_costs(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, const uint32_t *goals,
                         size_t goal_count, double *costs) {
     const iso_hierarchy *hierarchy = labels->hierarchy;
-    iso_hierarchy_scratch *search = scratch->search;
     const size_t few =
         hierarchy->core_costs != NULL ? iso_core_size(hierarchy) / PLACES_PER_GOAL : GOALS_PER_CORE_SEARCH;
     const bool floods = goal_count > few && start < hierarchy->node_count;
     if (floods) {
-        iso_climb_by_labels(labels, search, ISO_OUT, hierarchy->ranks[start]);
-        iso_flood_core(hierarchy, search->climbs);
+        flood_from(labels, scratch, start);
     }
     size_t nearest = goal_count;
     double least = INFINITY;
     for (size_t i = 0; i < goal_count; i++) {
-        const double cost = !floods                            ? iso_labels_cost(labels, scratch, start, goals[i])
-                            : goals[i] < hierarchy->node_count ? cost_after_flood(labels, search, goals[i])
-                                                               : INFINITY;
+        const double cost = floods ? cost_after_flood(labels, scratch, start, goals[i])
+                                   : iso_labels_cost(labels, scratch, start, goals[i]);
         nearest = cost < least ? i : nearest;
         least = cost < least ? cost : least;
         if (costs != NULL) {
             costs[i] = cost;
         }
-    }
-    if (floods) {
-        iso_forget_climb(&search->climbs[ISO_OUT]);
     }
     return nearest;
 }

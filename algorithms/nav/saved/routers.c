@@ -51,6 +51,13 @@ static void pass_hierarchy(iso_archive *archive, iso_hierarchy *hierarchy) {
     }
 }
 
+static void pass_label_set(iso_archive *archive, iso_label_set *set, uint32_t node_count) {
+    PASS_NUMBER(set->hub_count);
+    PASS_ARRAY(set->labels, node_count);
+    PASS_ARRAY(set->keys, set->hub_count);
+    PASS_ARRAY(set->costs, set->hub_count);
+}
+
 // Those that follow its hierarchy.
 static void pass_labels(iso_archive *archive, iso_labels *labels) {
     const iso_hierarchy *hierarchy = labels->hierarchy;
@@ -58,13 +65,15 @@ static void pass_labels(iso_archive *archive, iso_labels *labels) {
     PASS_NUMBER(labels->run_node_count);
     PASS_ARRAY(labels->runs, (uint64_t)hierarchy->shortcut_count + 1);
     PASS_ARRAY(labels->run_nodes, labels->run_node_count);
-    for (iso_label_side *side = labels->sides; side < labels->sides + iso_side_count(hierarchy); side++) {
-        PASS_NUMBER(side->hub_count);
-        PASS_ARRAY(side->labels, hierarchy->node_count);
-        PASS_ARRAY(side->keys, side->hub_count);
-        PASS_ARRAY(side->costs, side->hub_count);
+    const uint32_t side_count = iso_side_count(hierarchy);
+    for (uint32_t side = 0; side < side_count; side++) {
+        PASS_ARRAY(labels->regions[side], hierarchy->node_count);
+        pass_label_set(archive, &labels->sets[ISO_ENTRIES][side], hierarchy->node_count);
+        pass_label_set(archive, &labels->sets[ISO_LOCAL_HUBS][side], hierarchy->node_count);
     }
-    labels->sides[ISO_IN] = labels->sides[iso_side_count(hierarchy) - 1];
+    labels->regions[ISO_IN] = labels->regions[side_count - 1];
+    labels->sets[ISO_ENTRIES][ISO_IN] = labels->sets[ISO_ENTRIES][side_count - 1];
+    labels->sets[ISO_LOCAL_HUBS][ISO_IN] = labels->sets[ISO_LOCAL_HUBS][side_count - 1];
 }
 
 // Passes copies, since passing assigns. `labels` may be NULL.
@@ -151,6 +160,15 @@ static bool hierarchy_is_sound(const iso_hierarchy *hierarchy, const iso_snapper
     return sound;
 }
 
+static bool label_set_is_sound(const iso_label_set *set, uint32_t node_count) {
+    bool sound = true;
+    for (uint32_t rank = 0; rank < node_count; rank++) {
+        const iso_label label = set->labels[rank];
+        sound &= ((uint64_t)label.first + label.count <= set->hub_count) & (label.count <= ISO_MAX_HUBS);
+    }
+    return sound;
+}
+
 static bool labels_are_sound(const iso_labels *labels) {
     const iso_hierarchy *hierarchy = labels->hierarchy;
     bool sound =
@@ -159,14 +177,11 @@ static bool labels_are_sound(const iso_labels *labels) {
         const iso_run run = labels->runs[i];
         sound &= (uint64_t)run.first + (run.length != ISO_NO_RUN ? run.length : 0) <= labels->run_node_count;
     }
-    const uint32_t most_entries = iso_core_size(hierarchy);
-    for (const iso_label_side *side = labels->sides; side < labels->sides + iso_side_count(hierarchy); side++) {
-        sound &= side->hub_count == 0 || hierarchy->core_costs != NULL;
-        for (uint32_t rank = 0; rank < hierarchy->node_count; rank++) {
-            const iso_label label = side->labels[rank];
-            sound &= ((uint64_t)label.first + label.count <= side->hub_count) & (label.count <= ISO_MAX_HUBS) &
-                     ((uint32_t)(label.count - label.local_count) <= most_entries);
-        }
+    for (uint32_t side = 0; side < iso_side_count(hierarchy); side++) {
+        const iso_label_set *entries = &labels->sets[ISO_ENTRIES][side];
+        sound &= entries->hub_count == 0 || (hierarchy->core_costs != NULL && iso_core_size(hierarchy) > 0);
+        sound &= label_set_is_sound(entries, hierarchy->node_count) &&
+                 label_set_is_sound(&labels->sets[ISO_LOCAL_HUBS][side], hierarchy->node_count);
     }
     return sound;
 }
