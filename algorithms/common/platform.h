@@ -17,7 +17,6 @@
 //   ISO_ALWAYS_INLINE, ISO_NEVER_INLINE, ISO_LIKELY(condition), ISO_PREFETCH(address)
 //   ISO_UNROLL(times)    before a loop
 //   ISO_OPAQUE(integer)  makes the optimiser forget what it knows of a variable
-//   ISO_PACK_4, ISO_PACK_END  around a structure whose members need only be 4 bytes apart
 //   iso_lowest_bit, iso_highest_bit  the place of a bit, from 0; one must be set
 //   iso_count_bits
 
@@ -43,8 +42,6 @@ static inline bool iso_cpu_has_avx2(void) {
 #define ISO_PREFETCH(address) __builtin_prefetch(address)
 #define ISO_UNROLL(times) ISO_PRAGMA(GCC unroll times)
 #define ISO_OPAQUE(integer) __asm__("" : "+r"(integer))
-#define ISO_PACK_4 ISO_PRAGMA(pack(push, 4))
-#define ISO_PACK_END ISO_PRAGMA(pack(pop))
 
 static inline int32_t iso_lowest_bit(uint64_t bits) {
     return __builtin_ctzll(bits);
@@ -78,8 +75,6 @@ static inline int32_t iso_count_bits(uint64_t bits) {
 #include <intrin.h>
 #define ISO_ALWAYS_INLINE __forceinline
 #define ISO_NEVER_INLINE __declspec(noinline)
-#define ISO_PACK_4 __pragma(pack(push, 4))
-#define ISO_PACK_END __pragma(pack(pop))
 
 static inline int32_t iso_lowest_bit(uint64_t bits) {
     unsigned long place = 0;
@@ -97,8 +92,6 @@ static inline int32_t iso_highest_bit(uint64_t bits) {
 
 #define ISO_ALWAYS_INLINE inline
 #define ISO_NEVER_INLINE
-#define ISO_PACK_4
-#define ISO_PACK_END
 
 static inline int32_t iso_lowest_bit(uint64_t bits) {
     return iso_count_bits(~bits & (bits - 1));

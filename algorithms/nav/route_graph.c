@@ -18,7 +18,7 @@ static iso_adjacency list_incoming(const iso_network *network, iso_arena *arena)
     for (uint32_t i = 0; i < arc_count; i++) {
         const iso_arc arc = network->arcs[i];
         if (arc.from != arc.to) {
-            in.links[in.starts[arc.to + 1]++] = (iso_link){arc.cost, arc.from};
+            in.links[in.starts[arc.to + 1]++] = iso_make_link(arc.cost, arc.from);
         }
     }
     return in;
@@ -50,7 +50,7 @@ static iso_adjacency transpose(const iso_adjacency *in, uint32_t node_count, iso
     }
     for (uint32_t node = 0; node < node_count; node++) {
         for (uint32_t i = in->starts[node]; i < in->starts[node + 1]; i++) {
-            out.links[out.starts[in->links[i].node + 1]++] = (iso_link){in->links[i].cost, node};
+            out.links[out.starts[in->links[i].node + 1]++] = iso_make_link(iso_link_cost(&in->links[i]), node);
         }
     }
     return out;

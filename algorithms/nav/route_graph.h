@@ -11,17 +11,27 @@ enum {
     ISO_IN = 1
 };
 
-// An arc as one of its ends lists it. Packing saves a quarter of what a search reads.
-ISO_PACK_4
+// An arc as one of its ends lists it. A double would pad it from 12 bytes to 16.
 typedef struct iso_link {
-    double cost;
+    uint32_t cost_bits[2];
     uint32_t node; // the other end
 } iso_link;
-ISO_PACK_END
+
+static inline iso_link iso_make_link(double cost, uint32_t node) {
+    iso_link link = {.node = node};
+    memcpy(link.cost_bits, &cost, sizeof cost);
+    return link;
+}
+
+static inline double iso_link_cost(const iso_link *link) {
+    double cost = 0;
+    memcpy(&cost, link->cost_bits, sizeof cost);
+    return cost;
+}
 
 typedef struct iso_adjacency {
     uint32_t *starts; // node n has the links from starts[n] up to starts[n + 1]
-    iso_link *links;
+    iso_link *links;  // each node's are sorted by their other end
 } iso_adjacency;
 
 typedef struct iso_route_graph {

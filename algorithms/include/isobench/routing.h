@@ -4,7 +4,7 @@
 // `hierarchy` prepares for longer and answers far sooner; `labels` spends memory to answer sooner still. For all:
 // - `create` works on context->threads threads.
 // - A router keeps nothing of the network, which may be freed once `create` returns.
-// - A router never changes, so any number of threads may query it at once, each with a scratch object of its own.
+// - A query changes nothing, so any number of threads may ask at once, each with a scratch object of its own.
 //   A scratch object serves only the router that it was made for.
 // - A query allocates nothing and cannot fail. `path->nodes` needs room for every node of the network.
 // - A path visits no node twice, and its cost is within 1e-9, relative, of the least. It is the same on every run, at
@@ -41,6 +41,25 @@ void iso_landmarks_route(const iso_landmarks *landmarks, iso_landmarks_scratch *
 void iso_landmarks_route_nodes(const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, uint32_t start,
                                uint32_t goal, iso_path_order order, iso_path *path);
 
+// The node that iso_snapper_nearest would give.
+uint32_t iso_landmarks_nearest_node(const iso_landmarks *landmarks, const iso_location *location);
+
+// Doors that lock. Each of these takes one arc, so name a two-way door in both directions. No query may run meanwhile.
+// `cost` is at least the arc's cost in the network, and INFINITY closes it. ISO_INVALID_ARGUMENT, and no change, if it
+// is less, or if no arc leads from one node to the other. Self-loops count as no arcs.
+iso_status iso_landmarks_set_cost(iso_landmarks *landmarks, uint32_t from, uint32_t to, double cost);
+iso_status iso_landmarks_restore_cost(iso_landmarks *landmarks, uint32_t from, uint32_t to);
+
+typedef struct iso_arc_ends {
+    uint32_t from, to;
+} iso_arc_ends;
+
+// The path between two nodes that takes none of these arcs. It changes nothing for other queries, and ignores a pair of
+// nodes that is no arc.
+void iso_landmarks_route_barring(const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, uint32_t start,
+                                 uint32_t goal, const iso_arc_ends *doors, size_t door_count, iso_path_order order,
+                                 iso_path *path);
+
 typedef struct iso_hierarchy iso_hierarchy;
 typedef struct iso_hierarchy_scratch iso_hierarchy_scratch;
 
@@ -66,7 +85,7 @@ typedef struct iso_labels_scratch iso_labels_scratch;
 // Within 1,000 bytes a node and 1 GiB. Fails as iso_hierarchy_create does.
 iso_status iso_labels_create(const iso_network *network, const iso_context *context, iso_labels **labels);
 
-// Keeps at most `bytes`; with fewer, queries are as exact and slower. It always keeps a bare hierarchy, of about 250
+// Keeps at most `bytes`; with fewer, queries are as exact and slower. It always keeps a bare hierarchy, of about 350
 // bytes a node on maps, even if that is more. Preparation borrows up to twice as much again.
 iso_status iso_labels_create_within(const iso_network *network, size_t bytes, const iso_context *context,
                                     iso_labels **labels);

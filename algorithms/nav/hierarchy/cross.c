@@ -62,7 +62,7 @@ static void expand_in_core(uint32_t core_start, iso_climb *climb, const iso_clim
     const double here = climb->costs[rank];
     for (uint32_t link = range->first_link; link < range[1].first_link; link++) {
         const uint32_t next = climb->side->links[link].node;
-        const double cost = here + climb->side->links[link].cost;
+        const double cost = here + iso_link_cost(&climb->side->links[link]);
         if (cost < climb->costs[next]) {
             if (climb->costs[next] == INFINITY) {
                 climb->reached[climb->reached_count++] = next;

@@ -76,7 +76,7 @@ static iso_status copy_graph(const iso_route_graph *graph, iso_draft *draft) {
             list->first = (uint32_t)draft->arcs_used;
             draft->arcs_used += list->room;
             for (uint32_t i = 0; i < list->count; i++) {
-                draft->arcs[list->first + i] = (iso_draft_arc){links[i].cost, links[i].node, ISO_NO_NODE};
+                draft->arcs[list->first + i] = (iso_draft_arc){iso_link_cost(&links[i]), links[i].node, ISO_NO_NODE};
             }
         }
     }

@@ -75,7 +75,7 @@ static void write_links(const iso_draft *draft, uint32_t side, const iso_hierarc
     uint32_t shortcuts = 0;
     uint32_t plain = range[1].first_shortcut - range->first_shortcut;
     for (uint32_t i = 0; i < range[1].first_link - range->first_link; i++) {
-        const iso_link link = {arcs[i].cost, hierarchy->ranks[arcs[i].node]};
+        const iso_link link = iso_make_link(arcs[i].cost, hierarchy->ranks[arcs[i].node]);
         if (arcs[i].via == ISO_NO_NODE) {
             links[plain++] = link;
         } else {

@@ -45,7 +45,7 @@ static bool is_stalled(const iso_climb *climb, uint32_t rank) {
     const iso_hierarchy_side *side = climb->opposite;
     double least = INFINITY;
     for (size_t link = side->ranges[rank].first_link, end = side->ranges[rank + 1].first_link; link < end; link++) {
-        const double cost = climb->costs[side->links[link].node] + side->links[link].cost;
+        const double cost = climb->costs[side->links[link].node] + iso_link_cost(&side->links[link]);
         least = least < cost ? least : cost;
     }
     return least * ISO_TIE_FACTOR <= climb->costs[rank];
@@ -55,7 +55,7 @@ static bool is_stalled(const iso_climb *climb, uint32_t rank) {
 static uint64_t find_better(const iso_link *links, size_t count, double here, const double *costs) {
     uint64_t better = 0;
     for (size_t i = count; i-- > 0;) {
-        better = 2 * better + (here + links[i].cost < costs[links[i].node]);
+        better = 2 * better + (here + iso_link_cost(&links[i]) < costs[links[i].node]);
     }
     return better;
 }
@@ -69,7 +69,7 @@ static void climb_from(const iso_hierarchy_scratch *scratch, const iso_climb *cl
         uint64_t better = find_better(links + first, end - first < 64 ? end - first : 64, here, costs);
         for (; better != 0; better &= better - 1) {
             const iso_link link = links[first + (size_t)iso_lowest_bit(better)];
-            costs[link.node] = here + link.cost;
+            costs[link.node] = here + iso_link_cost(&link);
             climb->parents[link.node] = rank;
             iso_mark_pending(scratch, link.node);
         }

@@ -37,7 +37,7 @@ static void fill_row(const iso_hierarchy *hierarchy, const uint16_t *twins, iso_
         const double here = costs[node];
         for (uint32_t link = ranges[node].first_link, end = ranges[node + 1].first_link; link < end; link++) {
             const uint32_t next = links[link].node - core_start;
-            const double cost = here + links[link].cost;
+            const double cost = here + iso_link_cost(&links[link]);
             if (cost < costs[next]) {
                 iso_node_heap_offer(&heap, next, cost);
                 costs[next] = cost;

@@ -1,6 +1,6 @@
 // Labels the nodes from the top down. A node's label is a climb by the labels of its neighbours, less the hubs that
-// another leads to as cheaply. Nodes of one height need nothing of each other, so threads draft a batch of them, and the
-// drafts are kept in a fixed order.
+// another leads to as cheaply. Nodes of one height need nothing of each other, so threads draft a batch of them, and
+// the drafts are kept in a fixed order.
 #include "nav/labels/labels.h"
 
 enum {
@@ -163,8 +163,8 @@ static bool keep_label(Labeller *labeller, uint32_t side, uint32_t rank, const L
         }
     }
     if (count > 0) {
-    memcpy(kept->keys + kept->hub_count, draft->keys, count * sizeof *kept->keys);
-    memcpy(kept->costs + kept->hub_count, draft->costs, count * sizeof *kept->costs);
+        memcpy(kept->keys + kept->hub_count, draft->keys, count * sizeof *kept->keys);
+        memcpy(kept->costs + kept->hub_count, draft->costs, count * sizeof *kept->costs);
     }
     kept->labels[rank] = (iso_label){kept->hub_count, draft->label.count, true};
     kept->hub_count += count;
@@ -175,7 +175,8 @@ static bool keep_label(Labeller *labeller, uint32_t side, uint32_t rank, const L
 static bool label_batch(Labeller *labeller, uint32_t side, const uint32_t *ranks, uint32_t count) {
     ISO_OMP(parallel for schedule(dynamic, 8) num_threads(count >= MIN_PARALLEL_LABELS ? labeller->threads : 1))
     for (int64_t i = 0; i < count; i++) {
-        draft_label(labeller->labels, labeller->kind, labeller->scratches[ISO_THREAD_NUMBER()], side, ranks[i], &labeller->drafts[i]);
+        draft_label(labeller->labels, labeller->kind, labeller->scratches[ISO_THREAD_NUMBER()], side, ranks[i],
+                    &labeller->drafts[i]);
     }
     bool kept = true;
     for (uint32_t i = 0; kept && i < count; i++) {

@@ -16,8 +16,8 @@ enum {
 _Static_assert(ISO_MAX_NEIGHBOURS <= 1 << ISO_SLOT_BITS && ISO_MAX_NODES <= UINT32_MAX >> ISO_SLOT_BITS,
                "a rank and the place of a link must fit in a key");
 
-// A node has two labels on each side. Some cheapest path either goes through the core, by an entry of each end, or turns
-// below it, at a local hub of both.
+// A node has two labels on each side. Some cheapest path either goes through the core, by an entry of each end, or
+// turns below it, at a local hub of both.
 typedef enum iso_hub_kind {
     ISO_ENTRIES,
     ISO_LOCAL_HUBS, // by rising rank, so that the node itself is the first
@@ -53,7 +53,7 @@ struct iso_labels {
     iso_hierarchy *hierarchy;
     iso_label_set sets[2][2]; // by kind, then by side
     iso_regions *regions[2];  // by side, then by node
-    iso_run *runs; // by shortcut + 1, so that ISO_NO_SHORTCUT finds an empty one
+    iso_run *runs;            // by shortcut + 1, so that ISO_NO_SHORTCUT finds an empty one
     uint32_t *run_nodes;
     uint32_t run_node_count;
     double cheapest_arc;
@@ -61,7 +61,7 @@ struct iso_labels {
 
 struct iso_labels_scratch {
     iso_hierarchy_scratch *search;
-    iso_hop *stack; // for shortcuts without a run
+    iso_hop *stack;     // for shortcuts without a run
     double *core_costs; // from the one start of many goals
 };
 

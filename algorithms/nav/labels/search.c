@@ -86,7 +86,8 @@ static inline uint32_t place_in_core(const iso_hierarchy *hierarchy, uint32_t ke
 }
 
 // No branch depends on the table, so that all of its cache misses overlap.
-static ISO_ALWAYS_INLINE iso_meeting meet_in_core(const iso_hierarchy *hierarchy, Hubs from, Hubs to, bool wants_ranks) {
+static ISO_ALWAYS_INLINE iso_meeting meet_in_core(const iso_hierarchy *hierarchy, Hubs from, Hubs to,
+                                                  bool wants_ranks) {
     uint32_t exits[ISO_MAX_HUBS];
     for (uint32_t j = 0; j < to.count; j++) {
         exits[j] = place_in_core(hierarchy, to.keys[j]);
@@ -142,7 +143,7 @@ static ISO_ALWAYS_INLINE double improve_by_hubs(const iso_labels *labels, iso_hu
                                                 iso_hops *hops) {
     const Hubs from = hubs_of(&labels->sets[kind][ISO_OUT], ends[ISO_OUT]);
     const Hubs to = hubs_of(&labels->sets[kind][ISO_IN], ends[ISO_IN]);
-    const bool climbs = !from.is_kept || !to.is_kept;
+    const bool climbs = !from.is_kept || !to.is_kept || labels->hierarchy->core_costs == NULL;
     const iso_meeting meeting = climbs                ? meet_by_climbing(labels, kind, search, ends)
                                 : kind == ISO_ENTRIES ? meet_in_core(labels->hierarchy, from, to, hops != NULL)
                                                       : meet_below_core(from, to);

@@ -37,7 +37,7 @@ static Ruler choose_ruler(const iso_route_graph *graph) {
     double sample[COST_SAMPLES] = {1};
     uint32_t size = 0;
     for (uint32_t i = 0; i < link_count && size < COST_SAMPLES; i++) {
-        const double cost = out->links[i].cost;
+        const double cost = iso_link_cost(&out->links[i]);
         if (cost > 0) {
             uint32_t place = size++;
             for (; place > 0 && sample[place - 1] > cost; place--) {
@@ -134,7 +134,7 @@ static double *round_costs(const Survey *survey, uint32_t side, iso_arena *arena
     const uint32_t count = adjacency->starts[survey->graph->node_count];
     double *costs = iso_arena_array(arena, count, sizeof *costs);
     for (uint32_t i = 0; costs != NULL && i < count; i++) {
-        costs[i] = round_down(&survey->ruler, adjacency->links[i].cost);
+        costs[i] = round_down(&survey->ruler, iso_link_cost(&adjacency->links[i]));
     }
     return costs;
 }

@@ -9,7 +9,7 @@
 
 _Static_assert(sizeof(iso_link) == 12 && sizeof(iso_shortcut) == 12 && sizeof(iso_link_range) == 8 &&
                    sizeof(iso_label) == 8 && sizeof(iso_run) == 8 && sizeof(iso_world_tree) == 16,
-               "the saved layout has no padding; a plain C11 compiler must be able to pack iso_link");
+               "the saved layout has no padding");
 
 #define PASS_NUMBER(MEMBER) (MEMBER) = iso_archive_number(archive, MEMBER)
 #define PASS_ARRAY(MEMBER, COUNT) (MEMBER) = iso_archive_array(archive, MEMBER, COUNT, sizeof *(MEMBER))
@@ -137,7 +137,7 @@ static bool links_are_sound(const iso_hierarchy *hierarchy, const iso_hierarchy_
         sound = range->first_link <= range[1].first_link && range[1].first_link <= last.first_link &&
                 range->first_shortcut <= range[1].first_shortcut;
         for (uint32_t link = range->first_link, end = sound ? range[1].first_link : 0; link < end; link++) {
-            sound &= (side->links[link].node - lowest < node_count - lowest) & (side->links[link].cost >= 0);
+            sound &= (side->links[link].node - lowest < node_count - lowest) & (iso_link_cost(&side->links[link]) >= 0);
         }
     }
     return sound;

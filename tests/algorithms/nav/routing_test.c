@@ -1,93 +1,17 @@
-// landmarks and hierarchy against dijkstra, and the promises of isobench/routing.h.
+// landmarks, hierarchy and labels against dijkstra, and the promises of isobench/routing.h.
 #include "nav/hierarchy/hierarchy.h"
 #include "tests/support/nav_cases.h"
+#include "tests/support/route_cases.h"
 
 #include <math.h>
 
 enum {
     ADVERSARIAL_CASES = 200,
     QUERIES = 60,
-    GRID_WIDTH = 20,
 };
 
 static const iso_variant *const routers[] = {&iso_route_landmarks_variant, &iso_route_hierarchy_variant,
                                              &iso_route_labels_variant};
-
-typedef enum Shape {
-    SHAPE_GRID,
-    SHAPE_RING,
-    SHAPE_HUBS,   // too many neighbours to contract
-    SHAPE_RANDOM, // contraction gives up, and leaves a core without a table
-    SHAPE_ISLANDS,
-    SHAPE_COUNT,
-} Shape;
-
-typedef enum Costs {
-    COSTS_EQUAL,
-    COSTS_ROUNDED, // paths that are equal but for the order of their sums
-    COSTS_MOSTLY_ZERO,
-    COSTS_WIDE, // the small ones vanish beside the large
-    COSTS_COUNT,
-} Costs;
-
-typedef struct Recipe {
-    Shape shape;
-    Costs costs;
-    bool one_way;
-    uint32_t nodes;
-} Recipe;
-
-static double draw_cost(Random *random, Costs costs) {
-    switch (costs) {
-    case COSTS_ROUNDED:
-        return 0.1 * random_between(random, 1, 3);
-    case COSTS_MOSTLY_ZERO:
-        return random_chance(random, 0.7) ? 0 : random_unit(random);
-    case COSTS_WIDE:
-        return random_chance(random, 0.5) ? 1e19 : ldexp(1 + random_unit(random), random_between(random, -40, 20));
-    default:
-        return 1;
-    }
-}
-
-// The node that a node's connection of this number leads to; past the last node for none.
-static uint32_t draw_neighbour(Random *random, const Recipe *recipe, uint32_t node, uint32_t connection) {
-    const uint32_t grid[] = {node + 1, node + GRID_WIDTH, node + GRID_WIDTH + 1};
-    switch (recipe->shape) {
-    case SHAPE_RING:
-        return (node + connection % 2) % recipe->nodes;
-    case SHAPE_HUBS:
-        return connection == 2 ? node % 2 : grid[connection];
-    case SHAPE_RANDOM:
-        return random_below(random, recipe->nodes);
-    case SHAPE_ISLANDS:
-        return random_chance(random, 0.4) ? grid[connection] : ISO_NO_NODE;
-    default:
-        return grid[connection];
-    }
-}
-
-static Network *make_network(Random *random, const Recipe *recipe) {
-    g_autoptr(NetworkBuilder) builder = network_builder_new();
-    g_assert_true(network_add_world(builder, "a", NULL));
-    for (uint32_t node = 0; node < recipe->nodes; node++) {
-        g_assert_true(network_add_node(builder, (iso_vec3){(float)node, 0, 0}, NULL));
-    }
-    for (uint32_t i = 0; i < 3 * recipe->nodes; i++) {
-        const uint32_t node = i / 3;
-        const uint32_t other = draw_neighbour(random, recipe, node, i % 3);
-        if (other >= recipe->nodes) {
-            continue;
-        }
-        const double cost = draw_cost(random, recipe->costs);
-        g_assert_true(network_add_arc(builder, node, other, cost, NULL));
-        if (!recipe->one_way || random_chance(random, 0.7)) {
-            const double back = recipe->one_way ? draw_cost(random, recipe->costs) : cost;
-            g_assert_true(network_add_arc(builder, other, node, back, NULL));
-        }
-    }
-    return network_builder_finish(builder, NULL);
-}
 
 static Workload *with_random_pairs(Network *network, Random *random, size_t count) {
     Array queries = ARRAY_OF(iso_route_query);
@@ -131,12 +55,10 @@ static void test_adversarial(void) {
 
 // With `-m slow`, this goes through 100 seeds.
 static void test_shapes_and_costs(void) {
-    const uint32_t kinds = 2 * SHAPE_COUNT * COSTS_COUNT;
     Random random = {7};
-    for (uint32_t i = 0; i < (g_test_slow() ? 100 : 1) * kinds; i++) {
-        const Recipe recipe = {i % SHAPE_COUNT, i / SHAPE_COUNT % COSTS_COUNT, i % kinds >= kinds / 2,
-                               (uint32_t)random_between(&random, 300, 600)};
-        g_autoptr(Workload) workload = with_random_pairs(make_network(&random, &recipe), &random, QUERIES);
+    for (uint32_t i = 0; i < (g_test_slow() ? 100U : 1U) * RECIPE_KINDS; i++) {
+        const ShapeRecipe recipe = numbered_recipe(i, (uint32_t)random_between(&random, 300, 600));
+        g_autoptr(Workload) workload = with_random_pairs(shaped_network(&random, &recipe), &random, QUERIES);
         check_workload(workload, false);
     }
 }
@@ -145,20 +67,20 @@ static void test_every_setting(void) {
     Random random = {8};
     g_autoptr(Workload) worlds = with_random_pairs(network_generate(2000, 12, 1, NULL), &random, QUERIES);
     check_workload(worlds, true);
-    const Recipe recipe = {SHAPE_GRID, COSTS_ROUNDED, true, 500};
-    g_autoptr(Workload) one_way = with_random_pairs(make_network(&random, &recipe), &random, QUERIES);
+    const ShapeRecipe recipe = {SHAPE_GRID, COSTS_ROUNDED, true, 500};
+    g_autoptr(Workload) one_way = with_random_pairs(shaped_network(&random, &recipe), &random, QUERIES);
     check_workload(one_way, true);
 }
 
 // A query crosses the core in one of two ways, and these networks make sure that both are tested.
 static void test_both_kinds_of_core(void) {
-    const Recipe recipes[] = {{SHAPE_GRID, COSTS_EQUAL, false, 2000},
-                              {SHAPE_RANDOM, COSTS_ROUNDED, false, 2000},
-                              {SHAPE_RANDOM, COSTS_ROUNDED, true, 2000}};
+    const ShapeRecipe recipes[] = {{SHAPE_GRID, COSTS_EQUAL, false, 2000},
+                                   {SHAPE_RANDOM, COSTS_ROUNDED, false, 2000},
+                                   {SHAPE_RANDOM, COSTS_ROUNDED, true, 2000}};
     const iso_context context = iso_default_context();
     Random random = {9};
-    for (const Recipe *recipe = recipes; recipe < recipes + G_N_ELEMENTS(recipes); recipe++) {
-        g_autoptr(Workload) workload = with_random_pairs(make_network(&random, recipe), &random, QUERIES);
+    for (const ShapeRecipe *recipe = recipes; recipe < recipes + G_N_ELEMENTS(recipes); recipe++) {
+        g_autoptr(Workload) workload = with_random_pairs(shaped_network(&random, recipe), &random, QUERIES);
         iso_hierarchy *hierarchy = NULL;
         g_assert_cmpint(iso_hierarchy_create(nav_graph(workload), &context, &hierarchy), ==, ISO_OK);
         g_assert_cmpuint(hierarchy->core_start, >, 100);
@@ -266,7 +188,7 @@ static void test_bad_arcs(void) {
 static void test_out_of_memory(void) {
     Random random = {10};
     g_autoptr(Network) two_way = network_generate(100, 2, 1, NULL);
-    g_autoptr(Network) one_way = make_network(&random, &(Recipe){SHAPE_RANDOM, COSTS_ROUNDED, true, 120});
+    g_autoptr(Network) one_way = shaped_network(&random, &(ShapeRecipe){SHAPE_RANDOM, COSTS_ROUNDED, true, 120});
     for (size_t i = 0; i < G_N_ELEMENTS(routers); i++) {
         assert_survives_failed_allocations(routers[i], &two_way->graph);
         assert_survives_failed_allocations(routers[i], &one_way->graph);
