@@ -72,6 +72,45 @@ void picture_line(Picture *picture, double x0, double y0, double x1, double y1, 
     }
 }
 
+void picture_triangle(Picture *picture, const double x[3], const double y[3], Colour colour) {
+    const int32_t bottom = clip(fmax(y[0], fmax(y[1], y[2])), picture->height);
+    for (int32_t row = clip(fmin(y[0], fmin(y[1], y[2])), picture->height); row <= bottom; row++) {
+        double left = INFINITY;
+        double right = -INFINITY;
+        for (size_t a = 0, b = 2; a < 3; b = a++) {
+            if ((y[a] < row + 0.5) != (y[b] < row + 0.5)) {
+                const double crossing = x[a] + (x[b] - x[a]) * (row + 0.5 - y[a]) / (y[b] - y[a]);
+                left = fmin(left, crossing);
+                right = fmax(right, crossing);
+            }
+        }
+        const int32_t first = clip(left + 0.5, picture->width + 1);
+        picture_fill(picture, first, row, clip(right + 0.5, picture->width + 1) - first, 1, colour);
+    }
+}
+
+// Three dots by five, an octal digit for each row.
+static uint16_t glyph_of(char letter) {
+    static const char letters[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ -_.";
+    static const uint16_t glyphs[] = {075557, 026227, 071747, 071717, 055711, 074717, 074757, 071111, 075757, 075717,
+                                      025755, 065656, 034443, 065556, 074647, 074644, 034553, 055755, 072227, 011152,
+                                      055655, 044447, 057755, 065555, 025552, 065644, 025563, 065655, 034216, 072222,
+                                      055557, 055552, 055775, 055255, 055222, 071247, 0,      000700, 000007, 000002};
+    const uint16_t question_mark = 061202;
+    const char *found = strchr(letters, g_ascii_toupper(letter));
+    return found != NULL ? glyphs[found - letters] : question_mark;
+}
+
+void picture_text(Picture *picture, int32_t left, int32_t top, int32_t dot, const char *text) {
+    for (; *text != '\0'; text++, left += PICTURE_LETTER_DOTS * dot) {
+        for (int32_t i = 0; i < 15; i++) {
+            if (glyph_of(*text) >> (14 - i) & 1) {
+                picture_fill(picture, left + i % 3 * dot, top + i / 3 * dot, dot, dot, COLOUR_BLACK);
+            }
+        }
+    }
+}
+
 Colour colour_mix(Colour from, Colour to, double share) {
     share = fmin(fmax(share, 0), 1);
     Colour mixed = 0;

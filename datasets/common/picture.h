@@ -37,6 +37,14 @@ void picture_set(Picture *picture, int32_t x, int32_t y, Colour colour);
 void picture_fill(Picture *picture, int32_t x, int32_t y, int32_t width, int32_t height, Colour colour);
 void picture_disc(Picture *picture, double x, double y, double radius, Colour colour);
 void picture_line(Picture *picture, double x0, double y0, double x1, double y1, double thickness, Colour colour);
+void picture_triangle(Picture *picture, const double x[3], const double y[3], Colour colour);
+
+enum {
+    PICTURE_LETTER_DOTS = 4 // from one letter to the next
+};
+
+// Black digits and capitals, five dots high. A dot is `dot` pixels a side.
+void picture_text(Picture *picture, int32_t left, int32_t top, int32_t dot, const char *text);
 
 // `share` runs from 0 (all `from`) to 1 (all `to`).
 Colour colour_mix(Colour from, Colour to, double share);

@@ -9,6 +9,7 @@ typedef struct Pose {
     GodotTransform whole, rotation;
     double scale[3], skew;
     const char *euler_order;
+    double pivot[3]; // a Control turns and scales about this
 } Pose;
 
 static GodotTransform compose(GodotTransform outer, GodotTransform inner) {
@@ -159,6 +160,10 @@ static bool set_scale(Pose *pose, Span value) {
     return is_point;
 }
 
+static bool set_pivot(Pose *pose, Span value) {
+    return godot_point(value, pose->pivot);
+}
+
 static bool set_skew(Pose *pose, Span value) {
     const bool is_number = godot_numbers(value, &pose->skew, 1);
     join_parts(pose);
@@ -181,12 +186,13 @@ static const struct {
     {"rotation_order", set_euler_order, "a number from 0 to 5"},
     {"quaternion", set_quaternion, "four finite numbers"},
     {"scale", set_scale, "a vector of finite numbers"},
+    {"pivot_offset", set_pivot, "a vector of finite numbers"},
     {"skew", set_skew, "a finite number"},
 };
 
 // Godot sets the properties in the order of the files, so a later one changes what an earlier one has set.
 static bool own_transform(const GodotScene *scene, uint32_t node, GodotTransform *transform, GError **error) {
-    Pose pose = {GODOT_IDENTITY, GODOT_IDENTITY, {1, 1, 1}, 0, "YXZ"};
+    Pose pose = {GODOT_IDENTITY, GODOT_IDENTITY, {1, 1, 1}, 0, "YXZ", {0, 0, 0}};
     g_autoptr(GPtrArray) sections = godot_node_sections(scene, node);
     for (guint i = sections->len; i-- > 0;) {
         const GodotSection *section = g_ptr_array_index(sections, i);
@@ -201,6 +207,10 @@ static bool own_transform(const GodotScene *scene, uint32_t node, GodotTransform
         }
     }
     *transform = pose.whole;
+    for (size_t row = 0; row < 3; row++) {
+        double *m = transform->rows[row];
+        m[3] += pose.pivot[row] - (m[0] * pose.pivot[0] + m[1] * pose.pivot[1] + m[2] * pose.pivot[2]);
+    }
     return true;
 }
 

@@ -62,16 +62,19 @@ static uint32_t find_root(uint32_t *parents, uint32_t node) {
     return node;
 }
 
-static uint32_t count_islands(const iso_network *graph, uint32_t *parents) {
+uint32_t network_find_islands(const iso_network *graph, uint32_t *roots) {
     for (uint32_t node = 0; node < graph->node_count; node++) {
-        parents[node] = node;
+        roots[node] = node;
     }
     uint32_t islands = graph->node_count;
     for (uint32_t arc = 0; arc < graph->arc_starts[graph->node_count]; arc++) {
-        const uint32_t a = find_root(parents, graph->arcs[arc].from);
-        const uint32_t b = find_root(parents, graph->arcs[arc].to);
-        parents[MAX(a, b)] = MIN(a, b);
+        const uint32_t a = find_root(roots, graph->arcs[arc].from);
+        const uint32_t b = find_root(roots, graph->arcs[arc].to);
+        roots[MAX(a, b)] = MIN(a, b);
         islands -= a != b;
+    }
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        roots[node] = roots[roots[node]];
     }
     return islands;
 }
@@ -143,6 +146,6 @@ bool network_survey(const Network *network, NetworkSurvey *survey, Warnings *war
     if (scratch == NULL || !survey_arcs(network, survey, warnings, error)) {
         return false;
     }
-    survey->islands = count_islands(&network->graph, scratch);
+    survey->islands = network_find_islands(&network->graph, scratch);
     return network->graph.world_count < 2 || find_unreachable_worlds(network, scratch, warnings, error);
 }

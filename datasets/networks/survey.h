@@ -15,6 +15,9 @@ typedef struct NetworkSurvey {
 // Warns of self-loops, costs below length and unreachable worlds.
 bool network_survey(const Network *network, NetworkSurvey *survey, Warnings *warnings, GError **error);
 
+// Counts the islands, and gives each node the lowest node of its island.
+uint32_t network_find_islands(const iso_network *graph, uint32_t *roots);
+
 // The place is the arc's worlds and nodes.
 void warnings_add_arc(Warnings *warnings, WarningKind kind, const Network *network, const iso_arc *arc);
 

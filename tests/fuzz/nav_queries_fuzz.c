@@ -9,7 +9,10 @@ static Network *make_network(void) {
     network_add_world(builder, "yard", NULL);
     network_add_node(builder, (iso_vec3){1, 0, 0}, NULL);
     network_add_edge(builder, 0, 1, 1, NULL);
-    return network_builder_finish(builder, NULL);
+    Network *network = network_builder_finish(builder, NULL);
+    network->grid_width = 8; // as in the seeds, so that scenarios are checked
+    network->grid_height = 6;
+    return network;
 }
 
 static void read_queries(const Problem *problem, const Network *network, const char *path) {

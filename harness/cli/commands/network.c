@@ -4,9 +4,11 @@
 #include "datasets/common/number.h"
 #include "datasets/common/output.h"
 #include "datasets/common/source.h"
+#include "datasets/networks/drawing.h"
 #include "datasets/networks/load.h"
 #include "datasets/networks/skelerealms.h"
 #include "datasets/networks/survey.h"
+#include "harness/problems/nav/queries.h"
 #include "harness/system/terminal.h"
 
 enum {
@@ -65,6 +67,19 @@ static bool is_standard_output(const char *path) {
     return g_strcmp0(path, "-") == 0 || g_strcmp0(path, "/dev/stdout") == 0;
 }
 
+static bool is_picture(const char *path) {
+    return path != NULL && has_extension(path, ".png") && !g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static bool draw(const Network *network, const char *path, const char *query_file, GError **error) {
+    g_auto(Array) queries = ARRAY_OF(iso_route_query);
+    if (query_file != NULL && !route_read_queries(&route_problem, network, query_file, &queries, error)) {
+        return false;
+    }
+    g_autoptr(Picture) picture = network_draw(network, queries.items, queries.count, error);
+    return picture != NULL && picture_save_png(picture, path, error);
+}
+
 static bool save(const Network *network, const char *path, const char *source, Warnings *warnings, GError **error) {
     const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     const bool is_device = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
@@ -81,7 +96,11 @@ static bool save(const Network *network, const char *path, const char *source, W
     return skelerealms_write(network, path, source, warnings, error);
 }
 
-static bool convert(const char *const *inputs, const char *path, bool as_json, bool from_meshes, GError **error) {
+static bool convert(const char *const *inputs, const char *path, const char *query_file, bool as_json, bool from_meshes,
+                    GError **error) {
+    if (query_file != NULL && !is_picture(path)) {
+        return FAIL(error, "--queries draws routes, so it needs -o NAME.png; isobench solve route lists them");
+    }
     if (as_json && is_standard_output(path)) {
         return FAIL(error, "--json and -o %s would both write to standard output", path);
     }
@@ -95,7 +114,8 @@ static bool convert(const char *const *inputs, const char *path, bool as_json, b
         g_prefix_error(error, "%s: ", inputs[0]);
         return false;
     }
-    if (path != NULL && !save(network, path, inputs[0], &warnings, error)) {
+    if (path != NULL && !(is_picture(path) ? draw(network, path, query_file, error)
+                                           : save(network, path, inputs[0], &warnings, error))) {
         return false;
     }
     warnings_show(&warnings);
@@ -109,18 +129,23 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
     gboolean as_json = false;
     gboolean from_meshes = false;
     g_autofree char *path = NULL;
+    g_autofree char *query_file = NULL;
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the counts as JSON", NULL},
         {"from-meshes", 0, 0, G_OPTION_ARG_NONE, &from_meshes,
          "Build a world from its mesh even if it has a Skelerealms network", NULL},
+        {"queries", 0, 0, G_OPTION_ARG_FILENAME, &query_file, "Draw the routes of these queries in the picture",
+         "FILE"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
-         "Write network JSON (NAME.json, or - for standard output), or else a folder of Skelerealms .tres files",
+         "Write network JSON (NAME.json, or - for standard output), a picture (NAME.png), or else a folder of "
+         "Skelerealms .tres files",
          "PATH"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) inputs = cli_parse(command, entries, argc, argv, 1, G_MAXUINT, error);
-    return inputs != NULL && convert((const char *const *)inputs, path, as_json, from_meshes, error) ? EXIT_FINE
-                                                                                                     : EXIT_BAD_INPUT;
+    return inputs != NULL && convert((const char *const *)inputs, path, query_file, as_json, from_meshes, error)
+               ? EXIT_FINE
+               : EXIT_BAD_INPUT;
 }
 
 const Command network_command = {
@@ -128,6 +153,7 @@ const Command network_command = {
     .arguments = "INPUT... [--json] [-o PATH]",
     .summary = "Build a network from navmeshes and doors, or check and convert one",
     .example = "isobench network yard.tscn cellar.tscn -o networks\n"
-               "isobench network networks --json -o world.json",
+               "isobench network networks --json -o world.json\n"
+               "isobench network game --queries trips.csv -o worlds.png",
     .run = run,
 };

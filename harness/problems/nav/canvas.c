@@ -1,5 +1,7 @@
 #include "harness/problems/nav/canvas.h"
 
+#include "datasets/common/number.h"
+
 #include <math.h>
 
 enum {
@@ -140,17 +142,6 @@ bool canvas_open(Canvas *canvas, GError **error) {
     return canvas->picture != NULL;
 }
 
-static void draw_digit(Picture *picture, int32_t left, int32_t top, uint32_t digit) {
-    // Three dots by five, an octal digit for each row.
-    static const uint16_t glyphs[10] = {075557, 026227, 071747, 071717, 055711, 074717, 074757, 071111, 075757, 075717};
-    for (int32_t dot = 0; dot < 15; dot++) {
-        if (glyphs[digit] >> (14 - dot) & 1) {
-            picture_fill(picture, left + dot % 3 * DIGIT_DOT, top + dot / 3 * DIGIT_DOT, DIGIT_DOT, DIGIT_DOT,
-                         COLOUR_BLACK);
-        }
-    }
-}
-
 // The numbers of nodes that are drawn at one spot go below each other.
 static void number_nodes(Canvas *canvas) {
     double x[MOST_NUMBERED_NODES] = {0};
@@ -164,10 +155,8 @@ static void number_nodes(Canvas *canvas) {
         for (uint32_t other = 0; other < node; other++) {
             top += hypot(x[other] - x[node], y[other] - y[node]) < 3 * DIGIT_DOT ? 6 * DIGIT_DOT : 0;
         }
-        if (node >= 10) {
-            draw_digit(canvas->picture, left - 4 * DIGIT_DOT, top, node / 10);
-        }
-        draw_digit(canvas->picture, left, top, node % 10);
+        picture_text(canvas->picture, left - (node >= 10) * PICTURE_LETTER_DOTS * DIGIT_DOT, top, DIGIT_DOT,
+                     format_double(node).text);
     }
 }
 

@@ -25,6 +25,13 @@ static void test_binary_files(void) {
     assert_same_graph(text_scene.graph, outer.graph);
 }
 
+static void test_godot_3(void) {
+    g_auto(Loaded) text = LOAD(CASE("godot-3/flat.tscn"), CASE("godot-3/spatial.tscn"));
+    g_auto(Loaded) binary = LOAD(CASE("godot-3/flat.scn"), CASE("godot-3/spatial.scn"));
+    assert_names(&binary, "flat spatial");
+    assert_same_network(text.network, binary.network);
+}
+
 static void test_cut_binary_files(void) {
     static const char *const names[] = {"plain.res", "compressed.res", "scene.scn"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -156,6 +163,7 @@ static void test_script_paths(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/godot-projects/binary-files", test_binary_files);
+    g_test_add_func("/godot-projects/godot-3", test_godot_3);
     g_test_add_func("/godot-projects/cut-binary-files", test_cut_binary_files);
     g_test_add_func("/godot-projects/flat-polygon", test_flat_polygon);
     g_test_add_func("/godot-projects/middle-of-triangle", test_middle_of_triangle);

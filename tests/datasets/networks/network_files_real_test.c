@@ -14,6 +14,8 @@ static const Sample samples[] = {
     {"navmesh/gamedemo_map.tscn", 1, 0, 0, 8},
     {"navmesh/pipeline_format4.tscn", 1, 0, 0, 1},
     {"navmesh/demo_3.5.tscn", 1, 0, 0, 1},
+    {"navmesh/demo_2d.res", 1, 0, 0, 1},
+    {"navmesh/demo_3d.res", 1, 0, 0, 1},
     {"navmesh/level.nav.obj", 1, 0, 0, 24},
     {"movingai/arena.map", 1, 2054, 0, 1},
     {"networks/hamlet", 5, 50, 5, 2},
@@ -50,7 +52,7 @@ static void test_sample(const void *data) {
     g_assert_true(skelerealms_write(loaded.network, "copy", NULL, &loaded.warnings, NULL));
     g_auto(Loaded) folder = LOAD("copy");
     assert_same_network(loaded.network, folder.network);
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR) && !g_str_has_suffix(path, ".res")) {
         assert_same_with_crlf(path, loaded.network);
     }
 }

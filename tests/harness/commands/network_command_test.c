@@ -1,5 +1,8 @@
 #include "datasets/common/output.h"
+#include "datasets/common/picture.h"
 #include "tests/support/support.h"
+
+#include <png.h>
 
 static const char *inn(void) {
     return source_path("datasets/samples/inn");
@@ -102,6 +105,46 @@ static void test_failed_write_leaves_all_as_it_was(void) {
     assert_contains(routes, "\n16,");
 }
 
+static size_t count_pixels(const char *path, Colour colour) {
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    g_assert_true(png_image_begin_read_from_file(&image, path));
+    image.format = PNG_FORMAT_RGB;
+    const size_t bytes = (size_t)image.width * image.height * 3;
+    g_autofree uint8_t *rgb = g_malloc(bytes);
+    g_assert_true(png_image_finish_read(&image, NULL, rgb, 0, NULL));
+    size_t count = 0;
+    for (size_t i = 0; i < bytes; i += 3) {
+        count += ((Colour)rgb[i] << 16 | (Colour)rgb[i + 1] << 8 | rgb[i + 2]) == colour;
+    }
+    return count;
+}
+
+static void test_picture(void) {
+    // Two islands, whose areas are as 4 to 1.
+    convert(put_text("two.obj", "v 0 0 0\nv 8 0 0\nv 8 0 4\nv 0 0 4\nv 0 0 6\nv 4 0 6\nv 0 0 10\nf 1 2 3 4\nf 5 6 7\n"),
+            "two.PNG");
+    const double largest = (double)count_pixels("two.PNG", colour_mix(COLOUR_SKY, COLOUR_WHITE, 0.5));
+    const double other = (double)count_pixels("two.PNG", colour_mix(COLOUR_ORANGE, COLOUR_WHITE, 0.5));
+    g_assert_cmpfloat_with_epsilon(largest / other, 4, 0.1);
+    g_assert_cmpuint(count_pixels("two.PNG", COLOUR_VERMILION), ==, 0);
+
+    const char *routes = source_path("datasets/samples/inn/routes.csv");
+    g_autoptr(Run) run = RUN_ISOBENCH("network", inn(), "--queries", routes, "-o", "inn.png");
+    assert_exit(run, 0);
+    g_assert_cmpuint(count_pixels("inn.png", COLOUR_VERMILION), >, 1000);
+    g_assert_cmpuint(count_pixels("inn.png", colour_mix(COLOUR_ORANGE, COLOUR_WHITE, 0.5)), ==, 0);
+    g_autoptr(Run) no_picture = RUN_ISOBENCH("network", inn(), "--queries", routes);
+    assert_refused(no_picture, "needs -o NAME.png");
+
+    put_text("split.map", "height 1\nwidth 3\nmap\n.@.\n");
+    put_text("split.csv", "from_world,from_x,from_y,from_z,to_world,to_x,to_y,to_z\nsplit,0,0,0,split,2,0,1e30\nsplit,"
+                          "0,0,0,split,2,0,0\n");
+    g_autoptr(Run) split = RUN_ISOBENCH("network", "split.map", "--queries", "split.csv", "-o", "split.png");
+    assert_exit(split, 0);
+    assert_contains(split->err, "there is no route for 1 of the 2 queries");
+    convert(put_text("none.json", "{\"format\":1,\"worlds\":[]}"), "none.png");
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/network-command/known-route-in-every-form", test_known_route_in_every_form);
@@ -110,5 +153,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/network-command/names-stay-in-the-folder", test_names_stay_in_the_folder);
     g_test_add_func("/network-command/only-untouched-output-is-replaced", test_only_untouched_output_is_replaced);
     g_test_add_func("/network-command/failed-write-leaves-all-as-it-was", test_failed_write_leaves_all_as_it_was);
+    g_test_add_func("/network-command/picture", test_picture);
     return g_test_run();
 }

@@ -1,0 +1,2 @@
+# Stands in for the script of Skelerealms 0.6, with its stored properties alone.
+extends "network_point.gd"
