@@ -5,6 +5,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/isobench)
 
 install(TARGETS isobench_algorithms EXPORT isobench)
 install(DIRECTORY algorithms/include/ TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
 install(EXPORT isobench NAMESPACE isobench:: FILE isobenchConfig.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(isobenchConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/isobenchConfigVersion.cmake DESTINATION ${config_folder})
@@ -19,6 +20,7 @@ if(NOT ISOBENCH_HARNESS)
 endif()
 
 install(TARGETS isobench)
+install(FILES LICENSE TYPE DOC RENAME copyright) # where Debian looks for it
 install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME isobench)
 install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)

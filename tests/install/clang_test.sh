@@ -7,4 +7,5 @@ require clang gcc
 build_project "$checkout" library -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DISOBENCH_HARNESS=OFF \
     -DISOBENCH_WERROR=ON
 quietly cmake --install library --prefix "$scratch/prefix"
+expect "the isobench authors" cat prefix/share/doc/isobench/LICENSE
 try_examples examples -DCMAKE_C_COMPILER=gcc -DCMAKE_PREFIX_PATH="$scratch/prefix"

@@ -9,7 +9,8 @@ for needed in gnuplot libglib2.0 libhwloc libyajl libbenchmark; do
     expect "$needed" dpkg-deb --field package/isobench_*.deb Depends
 done
 dpkg-deb --extract package/isobench_*.deb root
-for path in include/isobench/isobench.h share/man/man1/isobench.1 share/bash-completion/completions/isobench; do
+for path in include/isobench/isobench.h share/man/man1/isobench.1 share/bash-completion/completions/isobench \
+    share/doc/isobench/copyright; do
     [[ -s root/usr/$path ]] || fail "the package lacks $path"
 done
 try_program "$scratch/root/usr"
