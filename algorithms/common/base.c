@@ -5,17 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *system_allocate(void *user, size_t size, size_t alignment) {
+static void *iso_default_allocate(void *user, size_t size, size_t alignment) {
     (void)user;
     return iso_system_allocate(size, alignment);
 }
 
-static void system_release(void *user, void *block) {
+static void iso_default_release(void *user, void *block) {
     (void)user;
     iso_system_release(block);
 }
 
-static iso_cpu best_cpu(void) {
+static iso_cpu iso_default_cpu(void) {
 #if ISO_HAS_AVX2
     const char *choice = getenv("ISOBENCH_CPU");
     const bool forced_portable = choice != NULL && strcmp(choice, "portable") == 0;
@@ -27,7 +27,8 @@ static iso_cpu best_cpu(void) {
 }
 
 iso_context iso_default_context(void) {
-    return (iso_context){.allocator = {system_allocate, system_release, NULL}, .threads = 1, .cpu = best_cpu()};
+    return (iso_context){
+        .allocator = {iso_default_allocate, iso_default_release, NULL}, .threads = 1, .cpu = iso_default_cpu()};
 }
 
 const char *iso_status_text(iso_status status) {

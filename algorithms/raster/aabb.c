@@ -9,10 +9,10 @@
 
 static int32_t nearest_listed(const iso_diagram *diagram, double scale, uint32_t cell, double x, double y) {
     uint32_t nearest = cell;
-    double least = iso_squared_distance(iso_scaled(diagram->sites[cell], scale), x, y);
+    double least = iso_site_distance(iso_scaled(diagram->sites[cell], scale), x, y);
     for (uint32_t k = diagram->neighbour_starts[cell]; k < diagram->neighbour_starts[cell + 1]; k++) {
         const uint32_t neighbour = diagram->neighbours[k];
-        const double distance = iso_squared_distance(iso_scaled(diagram->sites[neighbour], scale), x, y);
+        const double distance = iso_site_distance(iso_scaled(diagram->sites[neighbour], scale), x, y);
         if (distance < least) {
             least = distance;
             nearest = neighbour;
@@ -21,7 +21,8 @@ static int32_t nearest_listed(const iso_diagram *diagram, double scale, uint32_t
     return (int32_t)nearest;
 }
 
-static iso_status render(const void *state, void *scratch, iso_rows rows, const iso_context *context, int32_t *cells) {
+static iso_status aabb_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
+                              int32_t *cells) {
     (void)scratch;
     (void)context;
     const iso_raster_input map = *(const iso_raster_input *)state;
@@ -39,12 +40,12 @@ static iso_status render(const void *state, void *scratch, iso_rows rows, const 
     return ISO_OK;
 }
 
-static const iso_raster_calls calls = {.render = render};
+static const iso_raster_calls aabb_calls = {.render = aabb_render};
 
 const iso_variant iso_raster_aabb_variant = {
     .problem = "raster",
     .name = "aabb",
     .contract = "aabb",
     .summary = "each cell fills its bounding box with the nearest of its neighbours",
-    .calls = &calls,
+    .calls = &aabb_calls,
 };

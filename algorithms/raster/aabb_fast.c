@@ -33,14 +33,14 @@ static void fill_box_portable(const canvas *target, uint32_t cell, iso_cell_box 
             double least[STRETCH];
             iso_vec2 site = iso_scaled(diagram->sites[cell], target->scale);
             for (int32_t i = 0; i < count; i++) {
-                least[i] = iso_squared_distance(site, left + i, y);
+                least[i] = iso_site_distance(site, left + i, y);
                 pixels[i] = (int32_t)cell;
             }
             for (uint32_t k = diagram->neighbour_starts[cell]; k < diagram->neighbour_starts[cell + 1]; k++) {
                 const int32_t neighbour = (int32_t)diagram->neighbours[k];
                 site = iso_scaled(diagram->sites[neighbour], target->scale);
                 for (int32_t i = 0; i < count; i++) {
-                    const double distance = iso_squared_distance(site, left + i, y);
+                    const double distance = iso_site_distance(site, left + i, y);
                     pixels[i] = distance < least[i] ? neighbour : pixels[i];
                     least[i] = iso_lesser(distance, least[i]);
                 }
@@ -236,18 +236,19 @@ iso_status iso_aabb_render_rows(const iso_diagram *diagram, double scale, iso_ro
     return ISO_OK;
 }
 
-static iso_status render(const void *state, void *scratch, iso_rows rows, const iso_context *context, int32_t *cells) {
+static iso_status aabb_fast_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
+                                   int32_t *cells) {
     (void)scratch;
     const iso_raster_input *map = state;
     return iso_aabb_render_rows(&map->diagram, map->scale, rows, context, cells);
 }
 
-static const iso_raster_calls calls = {.render = render};
+static const iso_raster_calls aabb_fast_calls = {.render = aabb_fast_render};
 
 const iso_variant iso_raster_aabb_fast_variant = {
     .problem = "raster",
     .name = "aabb-fast",
     .contract = "aabb",
     .summary = "the bitmap of aabb, eight pixels at a time and in bands",
-    .calls = &calls,
+    .calls = &aabb_fast_calls,
 };

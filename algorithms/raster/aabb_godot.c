@@ -12,7 +12,7 @@ static float squared_distance(iso_vec2 site, double scale, float x, float y) {
     return dx * dx + dy * dy;
 }
 
-static int32_t nearest_listed(const iso_diagram *diagram, double scale, uint32_t cell, float x, float y) {
+static int32_t godot_nearest_listed(const iso_diagram *diagram, double scale, uint32_t cell, float x, float y) {
     uint32_t nearest = cell;
     float least = squared_distance(diagram->sites[cell], scale, x, y);
     for (uint32_t k = diagram->neighbour_starts[cell]; k < diagram->neighbour_starts[cell + 1]; k++) {
@@ -26,7 +26,8 @@ static int32_t nearest_listed(const iso_diagram *diagram, double scale, uint32_t
     return (int32_t)nearest;
 }
 
-static iso_status render(const void *state, void *scratch, iso_rows rows, const iso_context *context, int32_t *cells) {
+static iso_status aabb_godot_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
+                                    int32_t *cells) {
     (void)scratch;
     (void)context;
     const iso_raster_input map = *(const iso_raster_input *)state;
@@ -36,19 +37,19 @@ static iso_status render(const void *state, void *scratch, iso_rows rows, const 
         for (int32_t y = box.top; y < box.bottom; y++) {
             int32_t *row = iso_row_of(cells, rows, y);
             for (int32_t x = box.left; x < box.right; x++) {
-                row[x] = nearest_listed(&map.diagram, map.scale, cell, (float)x, (float)y);
+                row[x] = godot_nearest_listed(&map.diagram, map.scale, cell, (float)x, (float)y);
             }
         }
     }
     return ISO_OK;
 }
 
-static const iso_raster_calls calls = {.render = render};
+static const iso_raster_calls aabb_godot_calls = {.render = aabb_godot_render};
 
 const iso_variant iso_raster_aabb_godot_variant = {
     .problem = "raster",
     .name = "aabb-godot",
     .contract = "aabb-godot",
     .summary = "aabb as the Godot importer computes it, in float32 and at the rounded size",
-    .calls = &calls,
+    .calls = &aabb_godot_calls,
 };

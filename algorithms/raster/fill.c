@@ -38,7 +38,8 @@ static void fill_memory(int32_t *cells, size_t count, int32_t cell, iso_cpu cpu)
     }
 }
 
-static iso_status render(const void *state, void *scratch, iso_rows rows, const iso_context *context, int32_t *cells) {
+static iso_status fill_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
+                              int32_t *cells) {
     (void)scratch;
     const int32_t last_cell = (int32_t)((const iso_raster_input *)state)->diagram.cell_count - 1;
     ISO_OMP(parallel num_threads(iso_threads_for(context, iso_pixel_count(rows))))
@@ -54,12 +55,12 @@ static iso_status render(const void *state, void *scratch, iso_rows rows, const 
     return ISO_OK;
 }
 
-static const iso_raster_calls calls = {.render = render};
+static const iso_raster_calls fill_calls = {.render = fill_render};
 
 const iso_variant iso_raster_fill_variant = {
     .problem = "raster",
     .name = "fill",
     .contract = "none",
     .summary = "only writes the buffer: the limit that memory sets",
-    .calls = &calls,
+    .calls = &fill_calls,
 };

@@ -5,20 +5,20 @@
 #include "common/platform.h"
 #include "raster/site_tree.h"
 
-typedef struct search {
+typedef struct site_search {
     double x, y;
     double distance;
     const iso_site *best;
-} search;
+} site_search;
 
-static bool improves(const search *pixel, double distance, int32_t id) {
+static bool improves(const site_search *pixel, double distance, int32_t id) {
     return iso_is_nearer(distance, id, pixel->distance, pixel->best->id);
 }
 
-static void visit(const iso_site_tree *tree, iso_site_node node, search *pixel) {
+static void visit_sites(const iso_site_tree *tree, iso_site_node node, site_search *pixel) {
     if (node.count <= ISO_LEAF_SITES) {
         for (int32_t i = node.first; i < node.first + node.count; i++) {
-            const double distance = iso_squared_distance(tree->sites[i].at, pixel->x, pixel->y);
+            const double distance = iso_site_distance(tree->sites[i].at, pixel->x, pixel->y);
             if (improves(pixel, distance, tree->sites[i].id)) {
                 pixel->distance = distance;
                 pixel->best = &tree->sites[i];
@@ -33,24 +33,25 @@ static void visit(const iso_site_tree *tree, iso_site_node node, search *pixel) 
     for (uint32_t turn = 0; turn < 2; turn++) {
         const uint32_t child = nearer ^ turn;
         if (improves(pixel, distances[child], boxes[child].lowest_id)) {
-            visit(tree, iso_site_child(node, child), pixel);
+            visit_sites(tree, iso_site_child(node, child), pixel);
         }
     }
 }
 
 // Any site will do as the guess; a near one prunes more.
 static const iso_site *nearest_site(const iso_site_tree *tree, int32_t x, int32_t y, const iso_site *guess) {
-    search pixel = {x, y, iso_squared_distance(guess->at, x, y), guess};
-    visit(tree, iso_site_root(tree), &pixel);
+    site_search pixel = {x, y, iso_site_distance(guess->at, x, y), guess};
+    visit_sites(tree, iso_site_root(tree), &pixel);
     return pixel.best;
 }
 
-static int32_t cell_at(const void *state, int32_t x, int32_t y) {
+static int32_t nearest_site_cell_at(const void *state, int32_t x, int32_t y) {
     const iso_site_tree *tree = state;
     return nearest_site(tree, x, y, tree->sites)->id;
 }
 
-static iso_status render(const void *state, void *scratch, iso_rows rows, const iso_context *context, int32_t *cells) {
+static iso_status nearest_site_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
+                                      int32_t *cells) {
     (void)scratch;
     (void)context;
     const iso_site_tree *tree = state;
@@ -66,7 +67,7 @@ static iso_status render(const void *state, void *scratch, iso_rows rows, const 
     return ISO_OK;
 }
 
-static iso_status prepare(const void *input, const iso_context *context, void **state) {
+static iso_status nearest_site_prepare(const void *input, const iso_context *context, void **state) {
     const iso_raster_input *map = input;
     iso_site_tree *tree = iso_allocate(&context->allocator, 1, sizeof *tree);
     if (tree == NULL) {
@@ -81,20 +82,20 @@ static iso_status prepare(const void *input, const iso_context *context, void **
     return ISO_OK;
 }
 
-static void release(void *state) {
+static void nearest_site_release(void *state) {
     iso_site_tree tree = *(iso_site_tree *)state;
     iso_site_tree_clear(&tree);
     iso_release(&tree.allocator, state);
 }
 
-static const iso_raster_calls calls = {.render = render, .cell_at = cell_at};
+static const iso_raster_calls nearest_site_calls = {.render = nearest_site_render, .cell_at = nearest_site_cell_at};
 
 const iso_variant iso_raster_nearest_site_variant = {
     .problem = "raster",
     .name = "nearest-site",
     .contract = "exact",
     .summary = "a K-D tree search for every pixel",
-    .calls = &calls,
-    .prepare = prepare,
-    .release = release,
+    .calls = &nearest_site_calls,
+    .prepare = nearest_site_prepare,
+    .release = nearest_site_release,
 };

@@ -11,7 +11,7 @@ static inline iso_vec2 iso_scaled(iso_vec2 point, double scale) {
 }
 
 // The distance of the contracts. A formula that is equal in algebra rounds differently and decides other pixels.
-static inline double iso_squared_distance(iso_vec2 scaled_site, double x, double y) {
+static inline double iso_site_distance(iso_vec2 scaled_site, double x, double y) {
     const double dx = x - scaled_site.x;
     const double dy = y - scaled_site.y;
     return dx * dx + dy * dy;

@@ -2,7 +2,7 @@
 
 #include "common/allocate.h"
 
-static double coordinate(const iso_site *of, bool by_x) {
+static double site_coordinate(const iso_site *of, bool by_x) {
     return by_x ? of->at.x : of->at.y;
 }
 
@@ -11,13 +11,13 @@ static void split_at_median(iso_site *sites, int32_t count, bool by_x) {
     uint32_t random = 1;
     for (int32_t low = 0, high = count - 1; low < high;) {
         random = random * 1664525U + 1013904223U;
-        const double pivot = coordinate(&sites[low + (int32_t)(random >> 8) % (high - low + 1)], by_x);
+        const double pivot = site_coordinate(&sites[low + (int32_t)(random >> 8) % (high - low + 1)], by_x);
         int32_t i = low;
         int32_t j = high;
         while (i <= j) {
-            if (coordinate(&sites[i], by_x) < pivot) {
+            if (site_coordinate(&sites[i], by_x) < pivot) {
                 i++;
-            } else if (coordinate(&sites[j], by_x) > pivot) {
+            } else if (site_coordinate(&sites[j], by_x) > pivot) {
                 j--;
             } else {
                 const iso_site swapped = sites[i];
@@ -30,7 +30,7 @@ static void split_at_median(iso_site *sites, int32_t count, bool by_x) {
     }
 }
 
-static void build(iso_site_box *boxes, size_t index, iso_site *sites, int32_t count) {
+static void build_site_boxes(iso_site_box *boxes, size_t index, iso_site *sites, int32_t count) {
     iso_site_box box = {sites[0].at, sites[0].at, sites[0].id};
     for (int32_t i = 1; i < count; i++) {
         iso_widen_box(&box, sites[i].at);
@@ -39,8 +39,8 @@ static void build(iso_site_box *boxes, size_t index, iso_site *sites, int32_t co
     boxes[index] = box;
     if (count > ISO_LEAF_SITES) {
         split_at_median(sites, count, box.high.x - box.low.x > box.high.y - box.low.y);
-        build(boxes, 2 * index, sites, count / 2);
-        build(boxes, 2 * index + 1, sites + count / 2, count - count / 2);
+        build_site_boxes(boxes, 2 * index, sites, count / 2);
+        build_site_boxes(boxes, 2 * index + 1, sites + count / 2, count - count / 2);
     }
 }
 
@@ -60,7 +60,7 @@ iso_status iso_site_tree_build(const iso_diagram *diagram, double scale, const i
     for (int32_t id = 0; id < tree->count; id++) {
         tree->sites[id] = (iso_site){iso_scaled(diagram->sites[id], scale), id};
     }
-    build(tree->boxes, 1, tree->sites, tree->count);
+    build_site_boxes(tree->boxes, 1, tree->sites, tree->count);
     return ISO_OK;
 }
 

@@ -56,7 +56,7 @@ static inline void iso_widen_box(iso_site_box *box, iso_vec2 point) {
 // Rounding never reverses an order, so this is at most the contract's distance to any site in the box.
 static inline double iso_distance_to_box(const iso_site_box *box, double x, double y) {
     const iso_vec2 nearest = {iso_clamped(x, box->low.x, box->high.x), iso_clamped(y, box->low.y, box->high.y)};
-    return iso_squared_distance(nearest, x, y);
+    return iso_site_distance(nearest, x, y);
 }
 
 #endif

@@ -7,20 +7,20 @@
 #include <math.h>
 
 enum {
-    DOWN,
-    UP,
-    DIRECTIONS,
-    LANES = 4,
+    GOING_DOWN,
+    GOING_UP,
+    BAND_DIRECTIONS,
+    CURSORS = 4,
 };
 
 typedef struct band {
     iso_rows rows;
-    iso_site_list own;                  // the sites in its rows; the outer bands also own what lies beyond
-    iso_site_list leaving[DIRECTIONS];  // own sites that may reach the next band
-    iso_site_list entering[DIRECTIONS]; // all other sites that may reach this one
+    iso_site_list own;                       // the sites in its rows; the outer bands also own what lies beyond
+    iso_site_list leaving[BAND_DIRECTIONS];  // own sites that may reach the next band
+    iso_site_list entering[BAND_DIRECTIONS]; // all other sites that may reach this one
 } band;
 
-typedef struct plan {
+typedef struct band_plan {
     const iso_trace *trace;
     const iso_allocator *allocator;
     const iso_envelope_steps *steps;
@@ -33,16 +33,16 @@ typedef struct plan {
     char *rooms;       // for each thread, a workspace that most bands fit into
     size_t room_bytes;
     iso_status status;
-} plan;
+} band_plan;
 
-static void report(plan *job, iso_status status) {
+static void note_status(band_plan *job, iso_status status) {
     if (status != ISO_OK) {
         ISO_OMP(critical(iso_scanline_status))
         job->status = job->status == ISO_OUT_OF_MEMORY ? ISO_OUT_OF_MEMORY : status;
     }
 }
 
-static bool is_going_well(plan *job) {
+static bool is_going_well(band_plan *job) {
     bool well = true;
     ISO_OMP(critical(iso_scanline_status))
     well = job->status == ISO_OK;
@@ -50,14 +50,14 @@ static bool is_going_well(plan *job) {
 }
 
 // NULL if memory runs out.
-static iso_workspace *borrow_workspace(const plan *job, int32_t longest_list, iso_rows rows) {
+static iso_workspace *borrow_workspace(const band_plan *job, int32_t longest_list, iso_rows rows) {
     const size_t bytes = iso_workspace_bytes(longest_list, rows);
     void *memory = bytes <= job->room_bytes ? job->rooms + (size_t)ISO_THREAD_NUMBER() * job->room_bytes
                                             : iso_allocate_aligned(job->allocator, bytes, 1, alignof(iso_workspace));
     return memory != NULL ? iso_workspace_at(memory, longest_list, rows) : NULL;
 }
 
-static void return_workspace(const plan *job, iso_workspace *work) {
+static void return_workspace(const band_plan *job, iso_workspace *work) {
     if ((char *)work != job->rooms + (size_t)ISO_THREAD_NUMBER() * job->room_bytes) {
         iso_release(job->allocator, work);
     }
@@ -67,12 +67,12 @@ static void return_workspace(const plan *job, iso_workspace *work) {
 
 // Neighbouring ids mostly share a band. Several cursors for it keep each from waiting for the last increment.
 static size_t cursor_of(int32_t home, int32_t cell) {
-    return (size_t)home * LANES + (size_t)cell % LANES;
+    return (size_t)home * CURSORS + (size_t)cell % CURSORS;
 }
 
 // The borders lie halfway between rows, so that rounding cannot put a site on the wrong side of one.
 // Counting has a loop of its own, which lets compilers vectorise the first.
-static void count_sites(const plan *job, int32_t first, int32_t end, int32_t *counts) {
+static void count_sites(const band_plan *job, int32_t first, int32_t end, int32_t *counts) {
     const iso_trace trace = *job->trace;
     const double top = trace.rows.first - 0.5;
     const double bands_per_row = 1.0 / job->band_height;
@@ -90,12 +90,12 @@ static void count_sites(const plan *job, int32_t first, int32_t end, int32_t *co
     }
 }
 
-static void place_bands(plan *job, int32_t threads) {
+static void place_bands(band_plan *job, int32_t threads) {
     int32_t placed = 0;
     for (int32_t b = 0; b <= job->band_count; b++) {
         const int32_t first = placed;
-        for (int32_t k = 0; k < threads * LANES; k++) {
-            int32_t *cursor = &job->cursors[(size_t)(k / LANES) * job->cursor_gap + cursor_of(b, k)];
+        for (int32_t k = 0; k < threads * CURSORS; k++) {
+            int32_t *cursor = &job->cursors[(size_t)(k / CURSORS) * job->cursor_gap + cursor_of(b, k)];
             const int32_t count = *cursor;
             *cursor = placed;
             placed += count;
@@ -107,7 +107,7 @@ static void place_bands(plan *job, int32_t threads) {
 }
 
 // Every thread of the team calls this.
-static void deal_sites(plan *job) {
+static void deal_sites(band_plan *job) {
     const int64_t count = job->trace->diagram->cell_count;
     const int32_t thread = ISO_THREAD_NUMBER();
     const int32_t first = (int32_t)(count * thread / ISO_TEAM_SIZE());
@@ -126,16 +126,16 @@ static void deal_sites(plan *job) {
 // ---- Passing sites from band to band
 
 // The band after `b` in a direction, or NULL.
-static band *next_band(const plan *job, int32_t b, int32_t direction) {
-    const int32_t next = direction == DOWN ? b + 1 : b - 1;
+static band *next_band(const band_plan *job, int32_t b, int32_t direction) {
+    const int32_t next = direction == GOING_DOWN ? b + 1 : b - 1;
     return next >= 0 && next < job->band_count ? &job->bands[next] : NULL;
 }
 
 // Makes a new list of those sites in the workspace's list that reach a band as they travel in a direction.
-static iso_status select_reaching(const plan *job, iso_workspace *work, const band *target, int32_t direction,
+static iso_status select_reaching(const band_plan *job, iso_workspace *work, const band *target, int32_t direction,
                                   iso_site_list *reaching) {
-    const int32_t y = direction == DOWN ? target->rows.first : target->rows.first + target->rows.count - 1;
-    const iso_draft row =
+    const int32_t y = direction == GOING_DOWN ? target->rows.first : target->rows.first + target->rows.count - 1;
+    const iso_row_draft row =
         job->steps->draft(job->trace, (iso_cross_section){&work->list, y, .hidden = work->list.count}, work);
     if (row.count > job->trace->row_budget) {
         return ISO_TOO_LARGE;
@@ -148,7 +148,7 @@ static iso_status select_reaching(const plan *job, iso_workspace *work, const ba
     return ISO_OK;
 }
 
-static iso_status prepare_band(const plan *job, int32_t b) {
+static iso_status prepare_band(const band_plan *job, int32_t b) {
     band *self = &job->bands[b];
     iso_workspace *work = borrow_workspace(job, self->own.count, (iso_rows){0});
     if (work == NULL) {
@@ -159,7 +159,7 @@ static iso_status prepare_band(const plan *job, int32_t b) {
     memcpy(work->list.cells, self->own.cells, (size_t)self->own.count * sizeof *self->own.cells);
     job->steps->locate(job->trace, &work->list);
     iso_status status = ISO_OK;
-    for (int32_t direction = DOWN; direction < DIRECTIONS && status == ISO_OK; direction++) {
+    for (int32_t direction = GOING_DOWN; direction < BAND_DIRECTIONS && status == ISO_OK; direction++) {
         const band *next = next_band(job, b, direction);
         if (next != NULL) {
             status = select_reaching(job, work, next, direction, &self->leaving[direction]);
@@ -169,10 +169,10 @@ static iso_status prepare_band(const plan *job, int32_t b) {
     return status;
 }
 
-static iso_status sweep_bands(const plan *job, int32_t direction) {
+static iso_status sweep_bands(const band_plan *job, int32_t direction) {
     iso_status status = ISO_OK;
     for (int32_t step = 0; step + 1 < job->band_count && status == ISO_OK; step++) {
-        const int32_t b = direction == DOWN ? step : job->band_count - 1 - step;
+        const int32_t b = direction == GOING_DOWN ? step : job->band_count - 1 - step;
         const iso_site_list far = job->bands[b].entering[direction];
         const iso_site_list near = job->bands[b].leaving[direction];
         iso_workspace *work = borrow_workspace(job, far.count + near.count, (iso_rows){0});
@@ -188,14 +188,14 @@ static iso_status sweep_bands(const plan *job, int32_t direction) {
     return status;
 }
 
-static iso_status trace_band(const plan *job, const band *self) {
-    const int32_t count = self->entering[DOWN].count + self->own.count + self->entering[UP].count;
+static iso_status trace_band(const band_plan *job, const band *self) {
+    const int32_t count = self->entering[GOING_DOWN].count + self->own.count + self->entering[GOING_UP].count;
     iso_workspace *work = borrow_workspace(job, count, self->rows);
     if (work == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
     const iso_site_list entering =
-        iso_merge_sites(job->trace, self->entering[DOWN], self->entering[UP], work, work->list.cells);
+        iso_merge_sites(job->trace, self->entering[GOING_DOWN], self->entering[GOING_UP], work, work->list.cells);
     work->list.count = iso_merge_sites(job->trace, entering, self->own, work, work->list.cells).count;
     job->steps->locate(job->trace, &work->list);
     const iso_status status = iso_trace_band(job->trace, job->steps, self->rows, work);
@@ -206,19 +206,19 @@ static iso_status trace_band(const plan *job, const band *self) {
 // ---- The whole
 
 // Every thread of the team calls this.
-static void run(plan *job) {
+static void run_bands(band_plan *job) {
     deal_sites(job);
     ISO_OMP(for schedule(dynamic))
     for (int32_t b = 0; b < job->band_count; b++) {
-        report(job, prepare_band(job, b));
+        note_status(job, prepare_band(job, b));
     }
     ISO_OMP(for)
-    for (int32_t direction = DOWN; direction < DIRECTIONS; direction++) {
-        report(job, is_going_well(job) ? sweep_bands(job, direction) : ISO_OK);
+    for (int32_t direction = GOING_DOWN; direction < BAND_DIRECTIONS; direction++) {
+        note_status(job, is_going_well(job) ? sweep_bands(job, direction) : ISO_OK);
     }
     ISO_OMP(for schedule(dynamic) nowait)
     for (int32_t b = 0; b < job->band_count; b++) {
-        report(job, is_going_well(job) ? trace_band(job, &job->bands[b]) : ISO_OK);
+        note_status(job, is_going_well(job) ? trace_band(job, &job->bands[b]) : ISO_OK);
     }
     iso_finish_rows(job->trace);
 }
@@ -243,7 +243,7 @@ static const iso_envelope_steps *choose_steps(const iso_trace *trace) {
 
 // The rooms, cells and homes are one block. With many smaller ones, allocators return pages to the system and fault
 // them in again, which can cost a third of a small bitmap's time.
-static bool allocate_rooms(plan *job, int32_t threads) {
+static bool allocate_rooms(band_plan *job, int32_t threads) {
     const size_t cell_count = job->trace->diagram->cell_count;
     const double usual_list = 2.0 * (double)cell_count / job->band_count + 4 * sqrt((double)cell_count);
     const iso_rows usual_rows = {job->trace->rows.width, 0, job->band_height};
@@ -266,10 +266,10 @@ iso_status iso_trace_by_envelopes(const iso_trace *trace) {
     const iso_rows rows = trace->rows;
     const size_t cell_count = trace->diagram->cell_count;
     const int32_t threads = iso_threads_for(trace->context, iso_pixel_count(rows) + 64 * cell_count);
-    plan job = {.trace = trace, .allocator = &trace->context->allocator, .steps = choose_steps(trace)};
+    band_plan job = {.trace = trace, .allocator = &trace->context->allocator, .steps = choose_steps(trace)};
     job.band_height = choose_band_height(trace, threads);
     job.band_count = (rows.count + job.band_height - 1) / job.band_height;
-    job.cursor_gap = (size_t)job.band_count * LANES + 32;
+    job.cursor_gap = (size_t)job.band_count * CURSORS + 32;
     job.bands = iso_allocate_zeroed(job.allocator, (size_t)job.band_count, sizeof *job.bands);
     job.cursors = iso_allocate_zeroed(job.allocator, (size_t)threads * job.cursor_gap, sizeof *job.cursors);
     if (job.bands == NULL || job.cursors == NULL || !allocate_rooms(&job, threads)) {
@@ -281,10 +281,10 @@ iso_status iso_trace_by_envelopes(const iso_trace *trace) {
             job.bands[b].rows = (iso_rows){rows.width, rows.first + skipped, height};
         }
         ISO_OMP(parallel num_threads(threads))
-        run(&job);
+        run_bands(&job);
     }
     for (int32_t b = 0; job.bands != NULL && b < job.band_count; b++) {
-        for (int32_t direction = DOWN; direction < DIRECTIONS; direction++) {
+        for (int32_t direction = GOING_DOWN; direction < BAND_DIRECTIONS; direction++) {
             iso_release(job.allocator, job.bands[b].leaving[direction].cells);
             iso_release(job.allocator, job.bands[b].entering[direction].cells);
         }

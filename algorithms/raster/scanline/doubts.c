@@ -3,9 +3,9 @@
 // The contract itself.
 static int32_t nearest_of(const iso_trace *trace, const int32_t *cells, int32_t count, int32_t x, int32_t y) {
     int32_t nearest = cells[0];
-    double least = iso_squared_distance(iso_traced_site(trace, nearest), x, y);
+    double least = iso_site_distance(iso_traced_site(trace, nearest), x, y);
     for (int32_t k = 1; k < count; k++) {
-        const double distance = iso_squared_distance(iso_traced_site(trace, cells[k]), x, y);
+        const double distance = iso_site_distance(iso_traced_site(trace, cells[k]), x, y);
         if (iso_is_nearer(distance, cells[k], least, nearest)) {
             least = distance;
             nearest = cells[k];
@@ -30,7 +30,7 @@ static void set_joint(joint at, iso_workspace *work) {
 }
 
 // A parabola whose right edge lies clearly before its left edge is hidden, and its neighbours meet.
-static joint close_gap(const iso_trace *trace, const iso_draft *row, int32_t suspect, const iso_workspace *work) {
+static joint close_gap(const iso_trace *trace, const iso_row_draft *row, int32_t suspect, const iso_workspace *work) {
     joint at = {suspect, suspect + 1, {work->ends[suspect], work->clear[suspect]}};
     for (;;) {
         if (at.left > 0 && at.edge.end < work->ends[at.left - 1]) {
@@ -48,7 +48,7 @@ static joint close_gap(const iso_trace *trace, const iso_draft *row, int32_t sus
 }
 
 // Decides the one pixel in doubt at an edge, if only the two cells of that edge can have it.
-static bool decide_pixel(const iso_trace *trace, const iso_draft *row, int32_t left, iso_workspace *work) {
+static bool decide_pixel(const iso_trace *trace, const iso_row_draft *row, int32_t left, iso_workspace *work) {
     joint at = {left, left + 1, {work->ends[left], work->clear[left]}};
     if (row->cells[left] == ISO_HIDDEN_CELL || at.edge.first == at.edge.end) {
         return true;
@@ -67,7 +67,7 @@ static bool decide_pixel(const iso_trace *trace, const iso_draft *row, int32_t l
     return true;
 }
 
-bool iso_mend_row(const iso_trace *trace, const iso_draft *row, iso_workspace *work) {
+bool iso_mend_row(const iso_trace *trace, const iso_row_draft *row, iso_workspace *work) {
     int32_t effort = 4 * row->count;
     int32_t doubts = 0;
     for (int32_t i = 0, mended = 0; i < row->suspect_count; i++) {
@@ -99,7 +99,7 @@ static bool is_vague(iso_edge edge) {
 
 // Replaces the edges in the workspace by the pixels that each cell might win: from ends[k] up to clear[k], both
 // in order. Where a bisector lies along the row, the cells beyond it give the limit.
-static void bound_cells(const iso_trace *trace, const iso_draft *row, iso_workspace *work, int64_t *budget) {
+static void bound_cells(const iso_trace *trace, const iso_row_draft *row, iso_workspace *work, int64_t *budget) {
     const iso_parabola *parabolas = work->parabolas;
     int32_t *firsts = work->ends;
     int32_t *ends = work->clear;
@@ -133,7 +133,7 @@ static void bound_cells(const iso_trace *trace, const iso_draft *row, iso_worksp
     }
 }
 
-bool iso_settle_row(const iso_trace *trace, const iso_draft *row, iso_workspace *work, iso_row_runs *settled) {
+bool iso_settle_row(const iso_trace *trace, const iso_row_draft *row, iso_workspace *work, iso_row_runs *settled) {
     int64_t budget = trace->row_budget;
     bound_cells(trace, row, work, &budget);
     const int32_t *cells = row->cells;

@@ -10,10 +10,10 @@ enum {
 
 // The quick way, for a few hidden sites and single pixels between two cells. On success, the cells and the workspace's
 // ends are the row's runs; a hidden site has an empty run of ISO_HIDDEN_CELL. On failure both are spoilt.
-bool iso_mend_row(const iso_trace *trace, const iso_draft *row, iso_workspace *work);
+bool iso_mend_row(const iso_trace *trace, const iso_row_draft *row, iso_workspace *work);
 
 // The general way, for a row from iso_draft_closely. `settled` has room for a run per pixel. Returns false if the row
 // goes over its budget.
-bool iso_settle_row(const iso_trace *trace, const iso_draft *row, iso_workspace *work, iso_row_runs *settled);
+bool iso_settle_row(const iso_trace *trace, const iso_row_draft *row, iso_workspace *work, iso_row_runs *settled);
 
 #endif

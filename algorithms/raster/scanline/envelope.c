@@ -31,7 +31,7 @@ static bool is_top_hidden(const iso_parabola *stack, int32_t top, iso_parabola n
 }
 
 // Drops hidden parabolas in place, and counts the others.
-static int32_t prune(iso_parabola *parabolas, int32_t *tags, int32_t count, double tolerance) {
+static int32_t prune_hidden(iso_parabola *parabolas, int32_t *tags, int32_t count, double tolerance) {
     int32_t kept = 0;
     for (int32_t k = 0; k <= count; k++) {
         const iso_parabola next = parabolas[k];
@@ -45,7 +45,7 @@ static int32_t prune(iso_parabola *parabolas, int32_t *tags, int32_t count, doub
 }
 
 // Sets the edges, and counts the suspects.
-static int32_t cut(const iso_trace *trace, int32_t count, const iso_workspace *work) {
+static int32_t cut_portable(const iso_trace *trace, int32_t count, const iso_workspace *work) {
     int32_t suspects = 0;
     int32_t previous = 0;
     for (int32_t k = 0; k < count; k++) {
@@ -74,7 +74,7 @@ int32_t *iso_cells_of_tags(iso_cross_section section, const iso_workspace *work,
     return cells;
 }
 
-static iso_draft draft(const iso_trace *shared, iso_cross_section section, iso_workspace *work) {
+static iso_row_draft draft_portable(const iso_trace *shared, iso_cross_section section, iso_workspace *work) {
     const iso_trace trace = *shared; // a copy, which the compiler knows that no store changes
     int32_t count = section.list->count;
     for (int32_t k = 0; k < count; k++) {
@@ -86,24 +86,25 @@ static iso_draft draft(const iso_trace *shared, iso_cross_section section, iso_w
     work->parabolas[-1] = (iso_parabola){-1e60, 1e200};
     work->parabolas[count] = (iso_parabola){1e60, 1e200};
     if (!iso_are_few(section.hidden, count)) {
-        count = prune(work->parabolas, work->tags, count, trace.tolerance);
+        count = prune_hidden(work->parabolas, work->tags, count, trace.tolerance);
     }
-    return (iso_draft){section.y, iso_cells_of_tags(section, work, work->tags, count), count, cut(&trace, count, work)};
+    return (iso_row_draft){section.y, iso_cells_of_tags(section, work, work->tags, count), count,
+                           cut_portable(&trace, count, work)};
 }
 
-iso_draft iso_draft_closely(const iso_trace *trace, iso_cross_section section, iso_workspace *work) {
+iso_row_draft iso_draft_closely(const iso_trace *trace, iso_cross_section section, iso_workspace *work) {
     section.hidden = section.list->count;
-    return draft(trace, section, work);
+    return draft_portable(trace, section, work);
 }
 
 // The portable code reads the diagram's own sites.
-static void locate(const iso_trace *trace, const iso_located_list *list) {
+static void locate_portable(const iso_trace *trace, const iso_located_list *list) {
     (void)trace;
     (void)list;
 }
 
-static void split(const iso_trace *trace, int32_t y, const int8_t *shown, iso_located_list *list,
-                  iso_located_list *upper) {
+static void split_portable(const iso_trace *trace, int32_t y, const int8_t *shown, iso_located_list *list,
+                           iso_located_list *upper) {
     int32_t up = 0;
     int32_t down = 0;
     for (int32_t k = 0; k < list->count; k++) {
@@ -117,4 +118,4 @@ static void split(const iso_trace *trace, int32_t y, const int8_t *shown, iso_lo
     list->count = down;
 }
 
-const iso_envelope_steps iso_portable_envelope_steps = {locate, draft, split};
+const iso_envelope_steps iso_portable_envelope_steps = {locate_portable, draft_portable, split_portable};

@@ -55,18 +55,18 @@ typedef struct iso_cross_section {
 
 // The cells of a row from left to right, with their edges and suspects in the workspace. A draft lacks only sites
 // that lose by the tolerance all along the row, and may keep some of those. Its last edge lies at the width.
-typedef struct iso_draft {
+typedef struct iso_row_draft {
     int32_t y;
     int32_t *cells;
     int32_t count;
     int32_t suspect_count;
-} iso_draft;
+} iso_row_draft;
 
 // The steps that have a vector form.
 typedef struct iso_envelope_steps {
     // Completes a list that has only its cells.
     void (*locate)(const iso_trace *trace, const iso_located_list *list);
-    iso_draft (*draft)(const iso_trace *trace, iso_cross_section section, iso_workspace *work);
+    iso_row_draft (*draft)(const iso_trace *trace, iso_cross_section section, iso_workspace *work);
     // Copies the sites that may reach rows above `y` to `upper`, and keeps those that may reach rows below it.
     void (*split)(const iso_trace *trace, int32_t y, const int8_t *shown, iso_located_list *list,
                   iso_located_list *upper);
@@ -84,7 +84,7 @@ size_t iso_workspace_bytes(int32_t longest_list, iso_rows rows);
 iso_workspace *iso_workspace_at(void *memory, int32_t longest_list, iso_rows rows);
 
 // A draft in doubles that keeps as few hidden sites as it can, whatever the guess. It sets the workspace's parabolas.
-iso_draft iso_draft_closely(const iso_trace *trace, iso_cross_section section, iso_workspace *work);
+iso_row_draft iso_draft_closely(const iso_trace *trace, iso_cross_section section, iso_workspace *work);
 
 // The cells of `count` parabolas. This sets `shown` if the section asks for it.
 int32_t *iso_cells_of_tags(iso_cross_section section, const iso_workspace *work, int32_t *tags, int32_t count);
@@ -119,7 +119,7 @@ static inline iso_edge iso_crossing(const iso_trace *trace, iso_parabola left, i
                       iso_first_pixel_from(middle + (rise + trace->tolerance) * slope, trace->rows.width)};
 }
 
-static inline iso_edge iso_edge_between(const iso_trace *trace, const iso_draft *row, int32_t left, int32_t right) {
+static inline iso_edge iso_edge_between(const iso_trace *trace, const iso_row_draft *row, int32_t left, int32_t right) {
     return iso_crossing(trace, iso_parabola_of(trace, row->cells[left], row->y),
                         iso_parabola_of(trace, row->cells[right], row->y));
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    LINE = 16, // pixels in a cache line
+    LINE_PIXELS = 16, // pixels in a cache line
 };
 
 // Run k is not later than the run of pixel x.
@@ -26,14 +26,14 @@ static void expand_portable(const iso_row_runs *runs, int32_t *row) {
     const ptrdiff_t width = ends[runs->count - 1];
     ptrdiff_t k = 0;
     ptrdiff_t x = 0;
-    for (; ends[k] + LINE <= width; k++) {
+    for (; ends[k] + LINE_PIXELS <= width; k++) {
         const int32_t cell = cells[k];
         const ptrdiff_t end = ends[k];
         do {
-            for (ptrdiff_t i = 0; i < LINE; i++) {
+            for (ptrdiff_t i = 0; i < LINE_PIXELS; i++) {
                 row[x + i] = cell;
             }
-            x += LINE;
+            x += LINE_PIXELS;
         } while (x < end);
         x = end;
     }
@@ -43,8 +43,8 @@ static void expand_portable(const iso_row_runs *runs, int32_t *row) {
 #if ISO_HAS_AVX2
 
 enum {
-    LANES = 8,
-    STRETCH = 512, // pixels at a time: few enough to drain to memory while the next are made
+    RUN_LANES = 8,
+    RUN_STRETCH = 512, // pixels at a time: few enough to drain to memory while the next are made
 };
 
 // With AVX2, every run stores one vector at its start, in a buffer of negative marks. A pixel that is still a mark is
@@ -74,9 +74,9 @@ ISO_AVX2 static inline __m256 next_vector(__m256 previous, int32_t *starts) {
 // Streaming stores must fill whole cache lines, so the pixels before the first line and after the last go singly.
 ISO_AVX2 static ISO_ALWAYS_INLINE void expand_vectors(const iso_row_runs *runs, int32_t *row, bool streaming) {
     const ptrdiff_t width = runs->ends[runs->count - 1];
-    const ptrdiff_t unaligned = (ptrdiff_t)(-(uintptr_t)row / sizeof *row % (streaming ? LINE : LANES));
+    const ptrdiff_t unaligned = (ptrdiff_t)(-(uintptr_t)row / sizeof *row % (streaming ? LINE_PIXELS : RUN_LANES));
     const ptrdiff_t head = unaligned < width ? unaligned : width;
-    const ptrdiff_t last = width - (width - head) % LINE;
+    const ptrdiff_t last = width - (width - head) % LINE_PIXELS;
     // Those go last, when their lines have arrived: a store that waits for memory holds up all later ones.
     if (head > 0) {
         ISO_PREFETCH(row);
@@ -85,23 +85,23 @@ ISO_AVX2 static ISO_ALWAYS_INLINE void expand_vectors(const iso_row_runs *runs, 
         ISO_PREFETCH(row + last);
     }
     ptrdiff_t k = 0;
-    _Alignas(64) int32_t starts[STRETCH + LANES];
-    memset(starts, 0xff, (size_t)(width < STRETCH ? width : STRETCH) * sizeof *starts);
-    for (ptrdiff_t first = head; first < last; first += STRETCH) {
-        const ptrdiff_t length = last - first < STRETCH ? last - first : STRETCH;
+    _Alignas(64) int32_t starts[RUN_STRETCH + RUN_LANES];
+    memset(starts, 0xff, (size_t)(width < RUN_STRETCH ? width : RUN_STRETCH) * sizeof *starts);
+    for (ptrdiff_t first = head; first < last; first += RUN_STRETCH) {
+        const ptrdiff_t length = last - first < RUN_STRETCH ? last - first : RUN_STRETCH;
         k = store_starts(runs, k, first, length, starts);
         float *pixels = (float *)(row + first);
         __m256 high = _mm256_setzero_ps();
-        for (ptrdiff_t x = 0; x < length; x += LINE) {
+        for (ptrdiff_t x = 0; x < length; x += LINE_PIXELS) {
             const __m256 low = next_vector(high, starts + x);
-            high = next_vector(low, starts + x + LANES);
+            high = next_vector(low, starts + x + RUN_LANES);
             if (streaming) {
                 _mm256_stream_ps(pixels + x, low);
-                _mm256_stream_ps(pixels + x + LANES, high);
+                _mm256_stream_ps(pixels + x + RUN_LANES, high);
             } else {
-                ISO_PREFETCH((const void *)((uintptr_t)(pixels + x) + STRETCH * sizeof *row));
+                ISO_PREFETCH((const void *)((uintptr_t)(pixels + x) + RUN_STRETCH * sizeof *row));
                 _mm256_store_ps(pixels + x, low);
-                _mm256_store_ps(pixels + x + LANES, high);
+                _mm256_store_ps(pixels + x + RUN_LANES, high);
             }
         }
     }

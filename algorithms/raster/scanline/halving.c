@@ -14,7 +14,7 @@ typedef struct tracer {
 static iso_status trace_row(tracer *self, iso_cross_section section) {
     const iso_trace *trace = self->trace;
     iso_workspace *work = self->work;
-    iso_draft row = self->steps->draft(trace, section, work);
+    iso_row_draft row = self->steps->draft(trace, section, work);
     self->shown = row.count - row.suspect_count;
     if (row.count > trace->row_budget) {
         return ISO_TOO_LARGE;

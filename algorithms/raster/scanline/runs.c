@@ -101,7 +101,7 @@ iso_status iso_runs_render_rows(const iso_runs *runs, iso_rows rows, const iso_c
     return ISO_OK;
 }
 
-static iso_status prepare(const void *input, const iso_context *context, void **state) {
+static iso_status runs_prepare(const void *input, const iso_context *context, void **state) {
     const iso_raster_input *map = input;
     iso_runs *runs = NULL;
     const iso_status status = iso_runs_create(&map->diagram, map->scale, context, &runs);
@@ -109,27 +109,28 @@ static iso_status prepare(const void *input, const iso_context *context, void **
     return status;
 }
 
-static void release(void *state) {
+static void runs_release(void *state) {
     iso_runs_destroy(state);
 }
 
-static iso_status render(const void *state, void *scratch, iso_rows rows, const iso_context *context, int32_t *cells) {
+static iso_status runs_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
+                              int32_t *cells) {
     (void)scratch;
     return iso_runs_render_rows(state, rows, context, cells);
 }
 
-static int32_t cell_at(const void *state, int32_t x, int32_t y) {
+static int32_t runs_cell_at(const void *state, int32_t x, int32_t y) {
     return iso_runs_cell_at(state, x, y);
 }
 
-static const iso_raster_calls calls = {.render = render, .cell_at = cell_at};
+static const iso_raster_calls runs_calls = {.render = runs_render, .cell_at = runs_cell_at};
 
 const iso_variant iso_raster_scanline_runs_variant = {
     .problem = "raster",
     .name = "scanline-runs",
     .contract = "exact",
     .summary = "scanline's runs, kept in place of a bitmap, with a lookup by pixel",
-    .calls = &calls,
-    .prepare = prepare,
-    .release = release,
+    .calls = &runs_calls,
+    .prepare = runs_prepare,
+    .release = runs_release,
 };

@@ -48,18 +48,19 @@ iso_status iso_scanline_render(const iso_diagram *diagram, double scale, const i
     return iso_scanline_render_rows(diagram, scale, (iso_rows){size.width, 0, size.height}, context, cells);
 }
 
-static iso_status render(const void *state, void *scratch, iso_rows rows, const iso_context *context, int32_t *cells) {
+static iso_status scanline_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
+                                  int32_t *cells) {
     (void)scratch;
     const iso_raster_input *map = state;
     return iso_scanline_render_rows(&map->diagram, map->scale, rows, context, cells);
 }
 
-static const iso_raster_calls calls = {.render = render};
+static const iso_raster_calls scanline_calls = {.render = scanline_render};
 
 const iso_variant iso_raster_scanline_variant = {
     .problem = "raster",
     .name = "scanline",
     .contract = "exact",
     .summary = "runs of pixels from each row's envelope of sites, in bands",
-    .calls = &calls,
+    .calls = &scanline_calls,
 };

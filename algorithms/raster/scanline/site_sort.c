@@ -6,7 +6,7 @@
 
 enum {
     MOST_DIGIT_BITS = 11,
-    BATCH = 4,
+    SCATTER_BATCH = 4,
 };
 
 typedef struct keyed_cell {
@@ -14,7 +14,7 @@ typedef struct keyed_cell {
     int32_t cell;
 } keyed_cell;
 
-static bool precedes(const iso_trace *trace, int32_t cell, int32_t other) {
+static bool site_precedes(const iso_trace *trace, int32_t cell, int32_t other) {
     const iso_vec2 a = iso_traced_site(trace, cell);
     const iso_vec2 b = iso_traced_site(trace, other);
     if (a.x != b.x) {
@@ -23,17 +23,17 @@ static bool precedes(const iso_trace *trace, int32_t cell, int32_t other) {
     return a.y != b.y ? a.y < b.y : cell < other;
 }
 
-static void merge_sort(const iso_trace *trace, keyed_cell *items, int32_t count, keyed_cell *spare) {
+static void merge_sort_sites(const iso_trace *trace, keyed_cell *items, int32_t count, keyed_cell *spare) {
     const int32_t half = count / 2;
     if (half > 1) {
-        merge_sort(trace, items, half, spare);
+        merge_sort_sites(trace, items, half, spare);
     }
     if (count - half > 1) {
-        merge_sort(trace, items + half, count - half, spare);
+        merge_sort_sites(trace, items + half, count - half, spare);
     }
     memcpy(spare, items, (size_t)half * sizeof *items);
     for (int32_t left = 0, right = half, out = 0; left < half; out++) {
-        const bool from_right = right < count && precedes(trace, items[right].cell, spare[left].cell);
+        const bool from_right = right < count && site_precedes(trace, items[right].cell, spare[left].cell);
         items[out] = from_right ? items[right++] : spare[left++];
     }
 }
@@ -41,7 +41,7 @@ static void merge_sort(const iso_trace *trace, keyed_cell *items, int32_t count,
 // Orders sites that share a key, writes their ids without duplicates, and counts them.
 static int32_t order_exactly(const iso_trace *trace, keyed_cell *items, int32_t count, keyed_cell *spare,
                              int32_t *cells) {
-    merge_sort(trace, items, count, spare);
+    merge_sort_sites(trace, items, count, spare);
     int32_t kept = 1;
     cells[0] = items[0].cell;
     for (int32_t k = 1; k < count; k++) {
@@ -58,16 +58,16 @@ static int32_t order_exactly(const iso_trace *trace, keyed_cell *items, int32_t 
 // some processors let no load pass a store whose address is not yet known.
 static void scatter(const keyed_cell *from, ptrdiff_t count, uint32_t shift, uint32_t mask, uint32_t *ends,
                     keyed_cell *to) {
-    for (; count >= BATCH; count -= BATCH) {
-        keyed_cell items[BATCH];
-        uint32_t places[BATCH];
-        for (ptrdiff_t i = 0; i < BATCH; i++) {
+    for (; count >= SCATTER_BATCH; count -= SCATTER_BATCH) {
+        keyed_cell items[SCATTER_BATCH];
+        uint32_t places[SCATTER_BATCH];
+        for (ptrdiff_t i = 0; i < SCATTER_BATCH; i++) {
             items[i] = from[count - 1 - i];
         }
-        for (ptrdiff_t i = 0; i < BATCH; i++) {
+        for (ptrdiff_t i = 0; i < SCATTER_BATCH; i++) {
             places[i] = --ends[items[i].key >> shift & mask];
         }
-        for (ptrdiff_t i = 0; i < BATCH; i++) {
+        for (ptrdiff_t i = 0; i < SCATTER_BATCH; i++) {
             to[places[i]] = items[i];
         }
     }
@@ -76,7 +76,7 @@ static void scatter(const keyed_cell *from, ptrdiff_t count, uint32_t shift, uin
     }
 }
 
-static void radix_sort(const iso_trace *trace, iso_site_list list, keyed_cell *items, keyed_cell *spare) {
+static void radix_sort_sites(const iso_trace *trace, iso_site_list list, keyed_cell *items, keyed_cell *spare) {
     uint32_t bits = 2;
     while (bits < MOST_DIGIT_BITS && 1 << (2 * bits) < 64 * list.count) {
         bits++;
@@ -112,7 +112,7 @@ void iso_sort_sites(const iso_trace *trace, iso_site_list *list, iso_workspace *
     const int32_t count = list->count;
     keyed_cell *items = (keyed_cell *)work->keys;
     keyed_cell *spare = items + count;
-    radix_sort(trace, *list, items, spare);
+    radix_sort_sites(trace, *list, items, spare);
     int32_t kept = 0;
     for (int32_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && items[end].key == items[first].key) {
@@ -128,7 +128,7 @@ void iso_sort_sites(const iso_trace *trace, iso_site_list *list, iso_workspace *
 }
 
 // Copies a list, with integers in the order of its x, between two sentinels. Integers compare in fewer cycles.
-static void lay_out(const iso_vec2 *sites, iso_site_list list, int64_t *keys, int32_t *cells) {
+static void lay_out_keys(const iso_vec2 *sites, iso_site_list list, int64_t *keys, int32_t *cells) {
     keys[-1] = INT64_MIN;
     keys[list.count] = INT64_MAX;
     for (int32_t k = 0; k < list.count; k++) {
@@ -149,8 +149,8 @@ iso_site_list iso_merge_sites(const iso_trace *trace, iso_site_list one, iso_sit
     ptrdiff_t low_other = one.count + 2;
     ptrdiff_t high_one = one.count - 1;
     ptrdiff_t high_other = count + 1;
-    lay_out(trace->diagram->sites, one, keys, from);
-    lay_out(trace->diagram->sites, other, keys + low_other, from + low_other);
+    lay_out_keys(trace->diagram->sites, one, keys, from);
+    lay_out_keys(trace->diagram->sites, other, keys + low_other, from + low_other);
     for (ptrdiff_t low = 0, high = count - 1; low <= high; low++, high--) {
         const ptrdiff_t other_is_least = keys[low_other] < keys[low_one];
         cells[low] = from[low_one + ((low_other - low_one) & -other_is_least)];

@@ -20,12 +20,12 @@ typedef struct finder {
     slanted_box *slants; // by the index of a node
 } finder;
 
-typedef struct search {
+typedef struct pixel_probe {
     double x, y;
     double distance;
     const iso_site *best;
     bool clear; // no other place with a site is within the tolerance of being as near
-} search;
+} pixel_probe;
 
 static iso_vec2 turned(const finder *self, iso_vec2 along, double x, double y) {
     const double down = y - self->trace->rows.first;
@@ -42,7 +42,7 @@ static iso_vec2 direction_of(const iso_site *sites, int32_t count, const iso_sit
         from = (wide ? at.x < from.x : at.y < from.y) ? at : from;
         to = (wide ? at.x > to.x : at.y > to.y) ? at : to;
     }
-    const double length = sqrt(iso_squared_distance(from, to.x, to.y));
+    const double length = sqrt(iso_site_distance(from, to.x, to.y));
     return length > 1e-100 ? (iso_vec2){(to.x - from.x) / length, (to.y - from.y) / length} : (iso_vec2){1, 0};
 }
 
@@ -68,7 +68,7 @@ static void fit_slants(finder *self, iso_site_node node) {
 }
 
 // At most the contract's distance to any site of a node.
-static double least_distance(const finder *self, uint32_t index, const search *pixel) {
+static double least_distance(const finder *self, uint32_t index, const pixel_probe *pixel) {
     const slanted_box *slant = &self->slants[index];
     const iso_vec2 at = turned(self, slant->along, pixel->x, pixel->y);
     return iso_greater(iso_distance_to_box(&slant->box, at.x, at.y) - self->trace->tolerance,
@@ -79,8 +79,8 @@ static bool is_same_place(iso_vec2 a, iso_vec2 b) {
     return a.x == b.x && a.y == b.y;
 }
 
-static void consider(const iso_site *site, double tolerance, search *pixel) {
-    const double distance = iso_squared_distance(site->at, pixel->x, pixel->y);
+static void consider_site(const iso_site *site, double tolerance, pixel_probe *pixel) {
+    const double distance = iso_site_distance(site->at, pixel->x, pixel->y);
     if (distance < pixel->distance - tolerance) {
         pixel->clear = true;
     } else if (distance <= pixel->distance + tolerance && !is_same_place(site->at, pixel->best->at)) {
@@ -92,7 +92,7 @@ static void consider(const iso_site *site, double tolerance, search *pixel) {
     }
 }
 
-static bool may_matter(const iso_site_box *box, double distance, double tolerance, const search *pixel) {
+static bool may_matter(const iso_site_box *box, double distance, double tolerance, const pixel_probe *pixel) {
     if (iso_is_nearer(distance, box->lowest_id, pixel->distance, pixel->best->id)) {
         return true;
     }
@@ -100,11 +100,11 @@ static bool may_matter(const iso_site_box *box, double distance, double toleranc
            !(is_same_place(box->low, pixel->best->at) && is_same_place(box->high, pixel->best->at));
 }
 
-static void visit(const finder *self, iso_site_node node, search *pixel) {
+static void visit_slanted(const finder *self, iso_site_node node, pixel_probe *pixel) {
     const double tolerance = self->trace->tolerance;
     if (node.count <= ISO_LEAF_SITES) {
         for (int32_t k = node.first; k < node.first + node.count; k++) {
-            consider(&self->tree.sites[k], tolerance, pixel);
+            consider_site(&self->tree.sites[k], tolerance, pixel);
         }
         return;
     }
@@ -114,29 +114,29 @@ static void visit(const finder *self, iso_site_node node, search *pixel) {
     for (uint32_t turn = 0; turn < 2; turn++) {
         const uint32_t child = nearer ^ turn;
         if (may_matter(&self->tree.boxes[first + child], distances[child], tolerance, pixel)) {
-            visit(self, iso_site_child(node, child), pixel);
+            visit_slanted(self, iso_site_child(node, child), pixel);
         }
     }
 }
 
-static search ask(const finder *self, int32_t x, int32_t y, const iso_site *guess) {
-    search pixel = {x, y, iso_squared_distance(guess->at, x, y), guess, true};
-    visit(self, iso_site_root(&self->tree), &pixel);
+static pixel_probe ask_tree(const finder *self, int32_t x, int32_t y, const iso_site *guess) {
+    pixel_probe pixel = {x, y, iso_site_distance(guess->at, x, y), guess, true};
+    visit_slanted(self, iso_site_root(&self->tree), &pixel);
     return pixel;
 }
 
 // Appends the pixels after `left`, up to and with `right`.
-static void trace_between(const finder *self, const search *left, const search *right, iso_row_runs *runs) {
+static void trace_between(const finder *self, const pixel_probe *left, const pixel_probe *right, iso_row_runs *runs) {
     if (right->x - left->x <= 1 || (left->best == right->best && left->clear && right->clear)) {
         iso_append_run(runs, right->best->id, (int32_t)right->x + 1);
         return;
     }
-    const search middle = ask(self, (int32_t)((left->x + right->x) / 2), (int32_t)left->y, left->best);
+    const pixel_probe middle = ask_tree(self, (int32_t)((left->x + right->x) / 2), (int32_t)left->y, left->best);
     trace_between(self, left, &middle, runs);
     trace_between(self, &middle, right, runs);
 }
 
-static bool trace_row(const finder *self, int32_t y) {
+static bool trace_thin_row(const finder *self, int32_t y) {
     const iso_trace *trace = self->trace;
     const int32_t width = trace->rows.width;
     int32_t *memory = iso_allocate(&trace->context->allocator, 2 * (size_t)width, sizeof *memory);
@@ -144,8 +144,8 @@ static bool trace_row(const finder *self, int32_t y) {
         return false;
     }
     iso_row_runs runs = {.cells = memory, .ends = memory + width};
-    const search left = ask(self, 0, y, self->tree.sites);
-    const search right = ask(self, width - 1, y, left.best);
+    const pixel_probe left = ask_tree(self, 0, y, self->tree.sites);
+    const pixel_probe right = ask_tree(self, width - 1, y, left.best);
     iso_append_run(&runs, left.best->id, 1);
     trace_between(self, &left, &right, &runs);
     const bool taken = trace->sink.take(trace->sink.user, y, &runs);
@@ -166,7 +166,7 @@ iso_status iso_trace_by_tree(const iso_trace *trace) {
         fit_slants(&self, iso_site_root(&self.tree));
         ISO_OMP(parallel for schedule(dynamic, 4) reduction(&& : complete) num_threads(trace->context->threads))
         for (int32_t y = trace->rows.first; y < trace->rows.first + trace->rows.count; y++) {
-            complete = complete && trace_row(&self, y);
+            complete = complete && trace_thin_row(&self, y);
         }
     }
     iso_release(allocator, self.slants);
