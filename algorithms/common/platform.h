@@ -11,6 +11,20 @@
 
 #define ISO_PRAGMA(...) _Pragma(#__VA_ARGS__)
 
+// A single file comes without the project's compiler flags. A fused multiply-add rounds once where the contracts round
+// twice, and fast math changes answers at will.
+#ifdef ISO_SINGLE_FILE
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
+#error "libisobench needs exact arithmetic: build this file without -ffast-math or /fp:fast"
+#elif defined(_MSC_VER) && !defined(__clang__)
+#pragma fp_contract(off)
+#elif defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("fp-contract=off")
+#else
+#pragma STDC FP_CONTRACT OFF
+#endif
+#endif
+
 // What each branch defines:
 //   ISO_HAS_AVX2         1 if there are AVX2 paths. <immintrin.h> is then included, and ISO_AVX2 marks a function that
 //                        may run only when the context says ISO_CPU_AVX2.

@@ -4,14 +4,19 @@
 // Time grows with the square of the distance to the answer; no memory.
 #include "walkable/ags362.h"
 
-static void walk_ring(const iso_mask *mask, pixel_search *search, int32_t radius, int32_t step) {
+#include "common/platform.h"
+
+// `plain` is a constant that says that only area 0 is blocked.
+static ISO_ALWAYS_INLINE void walk_ring(const iso_area_mask *mask, bool plain, pixel_search *search, int32_t radius,
+                                        int32_t step) {
     const iso_point start = search->start;
     const iso_rect whole = {start.x - radius, start.y - radius, start.x + radius, start.y + radius};
     const iso_rect ring = iso_rect_intersect(whole, search->window);
     for (int32_t x = ring.left; x <= ring.right; x += step) {
         const int32_t stride = x == ring.left || x == ring.right ? step : 2 * radius;
         for (int32_t y = ring.top; y <= ring.bottom; y += stride) {
-            if (iso_mask_row(mask, y)[x] == 0) {
+            const uint8_t area = iso_area_mask_row(mask, y)[x];
+            if (plain ? area == 0 : !iso_area_set_has(&mask->enabled, area)) {
                 continue;
             }
             const iso_point pixel = {x, y};
@@ -24,12 +29,13 @@ static void walk_ring(const iso_mask *mask, pixel_search *search, int32_t radius
     }
 }
 
-bool iso_walkable_ags362(const iso_mask *mask, const iso_walkable_query *query, iso_point *found) {
+static ISO_ALWAYS_INLINE bool walk_rings(const iso_area_mask *mask, bool plain, const iso_walkable_query *query,
+                                         iso_point *found) {
     pixel_search search = ags362_begin(mask, query);
     if (iso_rect_is_empty(search.window)) {
         return false;
     }
-    if (iso_rect_contains(search.window, search.start) && iso_mask_is_walkable(mask, search.start)) {
+    if (iso_rect_contains(search.window, search.start) && iso_area_mask_is_walkable(mask, search.start)) {
         *found = query->start;
         return true;
     }
@@ -41,7 +47,7 @@ bool iso_walkable_ags362(const iso_mask *mask, const iso_walkable_query *query, 
     const int32_t last = last_ring(search.window, search.start);
     int32_t reach = last;
     for (int32_t radius = first; radius <= reach && radius <= last + step; radius += step) {
-        walk_ring(mask, &search, radius, step);
+        walk_ring(mask, plain, &search, radius, step);
         if (search.best_d2 != NOTHING_FOUND) {
             reach = floor_root(search.best_d2);
         }
@@ -49,7 +55,17 @@ bool iso_walkable_ags362(const iso_mask *mask, const iso_walkable_query *query, 
     return search_end(&search, query, found);
 }
 
-static bool nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
+bool iso_walkable_ags362(const iso_mask *mask, const iso_walkable_query *query, iso_point *found) {
+    const iso_area_mask areas = areas_of_mask(mask);
+    return walk_rings(&areas, true, query, found);
+}
+
+bool iso_walkable_ags362_areas(const iso_area_mask *mask, const iso_walkable_query *query, iso_point *found) {
+    return blocks_only_zero(&mask->enabled) ? walk_rings(mask, true, query, found)
+                                            : walk_rings(mask, false, query, found);
+}
+
+static bool ags362_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
     (void)scratch;
     return iso_walkable_ags362(state, query, found);
 }
@@ -59,5 +75,5 @@ const iso_variant iso_walkable_ags362_variant = {
     .name = "ags362",
     .contract = "ags362",
     .summary = "growing square rings, as in AGS from 3.6.2",
-    .calls = &(const iso_walkable_calls){.nearest = nearest},
+    .calls = &(const iso_walkable_calls){.nearest = ags362_nearest},
 };

@@ -7,7 +7,7 @@
 
 bool iso_tile_index_nearest_ags362(const iso_tile_index *index, const iso_walkable_query *query, iso_point *found) {
     if (ags362_step(query) > 1) {
-        return iso_walkable_ags362(&index->mask, query, found);
+        return iso_walkable_ags362_areas(&index->mask, query, found);
     }
     tile_search search = {.pixels = ags362_begin(&index->mask, query), .inner_ring_wins = true};
     if (iso_rect_is_empty(search.pixels.window)) {
@@ -19,7 +19,7 @@ bool iso_tile_index_nearest_ags362(const iso_tile_index *index, const iso_walkab
     return search_end(&search.pixels, query, found);
 }
 
-static bool nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
+static bool ags362_fast_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
     (void)scratch;
     return iso_tile_index_nearest_ags362(state, query, found);
 }
@@ -29,7 +29,7 @@ const iso_variant iso_walkable_ags362_fast_variant = {
     .name = "ags362-fast",
     .contract = "ags362",
     .summary = "the answers of ags362, defects included, from a tile index",
-    .calls = &(const iso_walkable_calls){.nearest = nearest, .update = iso_tile_update},
+    .calls = &(const iso_walkable_calls){.nearest = ags362_fast_nearest, .update = iso_tile_update},
     .prepare = iso_tile_prepare,
     .release = iso_tile_release,
 };

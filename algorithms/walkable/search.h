@@ -5,6 +5,7 @@
 #include "isobench/walkable.h"
 
 #include <math.h>
+#include <string.h>
 
 // Beyond every squared distance, yet its root fits 32 bits with room to add a coordinate.
 #define NOTHING_FOUND (INT64_C(1) << 40)
@@ -61,11 +62,40 @@ static inline bool comes_before(iso_point a, iso_point b) {
     return a.x < b.x || (a.x == b.x && a.y < b.y);
 }
 
-static inline iso_status check_mask(const iso_mask *mask) {
-    if (mask->pixels == NULL || mask->width < 1 || mask->height < 1) {
+static inline iso_area_mask areas_of_mask(const iso_mask *mask) {
+    return iso_area_mask_of(mask->pixels, mask->width, mask->height, mask->width);
+}
+
+static inline iso_rect area_mask_bounds(const iso_area_mask *mask) {
+    return (iso_rect){0, 0, mask->width - 1, mask->height - 1};
+}
+
+// Whether only area 0 is blocked, so that a comparison can stand in for the set.
+static inline bool blocks_only_zero(const iso_area_set *enabled) {
+    const iso_area_set usual = iso_area_mask_of(NULL, 0, 0, 0).enabled;
+    return memcmp(enabled, &usual, sizeof usual) == 0;
+}
+
+static inline iso_status check_area_mask(const iso_area_mask *mask) {
+    if (mask->pixels == NULL || mask->width < 1 || mask->height < 1 ||
+        (mask->pitch < mask->width && mask->pitch > -mask->width)) {
         return ISO_INVALID_ARGUMENT;
     }
     return mask->width > ISO_MAX_MASK_SIDE || mask->height > ISO_MAX_MASK_SIDE ? ISO_TOO_LARGE : ISO_OK;
+}
+
+// The mask without the rows that `bar_top` takes away.
+static inline iso_rect unbarred_bounds(const iso_area_mask *mask, const iso_walkable_query *query) {
+    iso_rect window = area_mask_bounds(mask);
+    if (query->bar_top && !(query->place && iso_area_mask_is_walkable(mask, iso_walkable_start(query)))) {
+        window.top = ISO_BARRED_ROWS;
+    }
+    return window;
+}
+
+static inline pixel_search area_search_begin(const iso_area_mask *mask, const iso_walkable_query *query) {
+    const iso_rect window = iso_walkable_narrow(unbarred_bounds(mask, query), query);
+    return (pixel_search){iso_walkable_start(query), window, {0, 0}, NOTHING_FOUND};
 }
 
 static inline pixel_search search_begin(const iso_mask *mask, const iso_walkable_query *query) {

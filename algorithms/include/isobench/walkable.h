@@ -28,6 +28,20 @@ typedef struct iso_mask {
     int32_t width, height; // from 1 to ISO_MAX_MASK_SIDE
 } iso_mask;
 
+// Area n is in the set if bit n % 8 of bits[n / 8] is 1.
+typedef struct iso_area_set {
+    uint8_t bits[32];
+} iso_area_set;
+
+// A mask as engines keep it: each byte is the number of an area, and a pixel is walkable if its area is enabled.
+// Start from iso_area_mask_of.
+typedef struct iso_area_mask {
+    const uint8_t *pixels; // the top row
+    int32_t width, height; // from 1 to ISO_MAX_MASK_SIDE
+    ptrdiff_t pitch;       // bytes from a row to the one below: at least the width, or negative for a bottom-up bitmap
+    iso_area_set enabled;
+} iso_area_mask;
+
 // What placing a character needs to know of a room, in room coordinates.
 typedef struct iso_room {
     int32_t resolution;    // room pixels along one mask pixel, from 1 to ISO_MAX_RESOLUTION
@@ -92,6 +106,34 @@ static inline bool iso_mask_is_walkable(const iso_mask *mask, iso_point pixel) {
     return iso_rect_contains(iso_mask_bounds(mask), pixel) && iso_mask_row(mask, pixel.y)[pixel.x] != 0;
 }
 
+static inline bool iso_area_set_has(const iso_area_set *set, uint8_t area) {
+    return (set->bits[area / 8] >> (area % 8) & 1) != 0;
+}
+
+static inline void iso_area_set_switch(iso_area_set *set, uint8_t area, bool on) {
+    const unsigned bit = 1U << (area % 8);
+    set->bits[area / 8] = (uint8_t)(on ? set->bits[area / 8] | bit : set->bits[area / 8] & ~bit);
+}
+
+// Every area but 0 is enabled, as in an iso_mask.
+static inline iso_area_mask iso_area_mask_of(const uint8_t *pixels, int32_t width, int32_t height, ptrdiff_t pitch) {
+    iso_area_mask mask = {pixels, width, height, pitch, {{0}}};
+    for (size_t i = 0; i < sizeof mask.enabled.bits; i++) {
+        mask.enabled.bits[i] = i == 0 ? 0xfe : 0xff;
+    }
+    return mask;
+}
+
+static inline const uint8_t *iso_area_mask_row(const iso_area_mask *mask, int32_t y) {
+    return mask->pixels + y * mask->pitch;
+}
+
+// False outside the mask.
+static inline bool iso_area_mask_is_walkable(const iso_area_mask *mask, iso_point pixel) {
+    return pixel.x >= 0 && pixel.x < mask->width && pixel.y >= 0 && pixel.y < mask->height &&
+           iso_area_set_has(&mask->enabled, iso_area_mask_row(mask, pixel.y)[pixel.x]);
+}
+
 // An exact search honours every option in three steps: it looks for the pixel nearest to iso_walkable_start, inside
 // iso_walkable_window, and hands it to iso_walkable_answer. Without options, these are the query's start, the whole
 // mask and the pixel itself.
@@ -106,13 +148,9 @@ static inline iso_point iso_walkable_start(const iso_walkable_query *query) {
     return start;
 }
 
-// The part of the mask whose pixels count. It may be empty.
-static inline iso_rect iso_walkable_window(const iso_mask *mask, const iso_walkable_query *query) {
+// What the options other than `bar_top` leave of a rectangle.
+static inline iso_rect iso_walkable_narrow(iso_rect window, const iso_walkable_query *query) {
     const iso_point start = iso_walkable_start(query);
-    iso_rect window = iso_mask_bounds(mask);
-    if (query->bar_top && !(query->place && iso_mask_is_walkable(mask, start))) {
-        window.top = ISO_BARRED_ROWS;
-    }
     if (query->place) {
         const int32_t scale = query->room.resolution;
         const iso_rect room = query->room.edges;
@@ -130,6 +168,15 @@ static inline iso_rect iso_walkable_window(const iso_mask *mask, const iso_walka
     return query->limited ? iso_rect_intersect(window, query->limits) : window;
 }
 
+// The part of the mask whose pixels count. It may be empty.
+static inline iso_rect iso_walkable_window(const iso_mask *mask, const iso_walkable_query *query) {
+    iso_rect window = iso_mask_bounds(mask);
+    if (query->bar_top && !(query->place && iso_mask_is_walkable(mask, iso_walkable_start(query)))) {
+        window.top = ISO_BARRED_ROWS;
+    }
+    return iso_walkable_narrow(window, query);
+}
+
 // A pixel of the mask in the coordinates of the query.
 static inline iso_point iso_walkable_answer(const iso_walkable_query *query, iso_point pixel) {
     if (!query->place) {
@@ -145,20 +192,27 @@ static inline iso_point iso_walkable_answer(const iso_walkable_query *query, iso
 
 // Exact, without preparation. The row sweep is the one to use; take `cpu` from iso_default_context().
 bool iso_walkable_full_scan(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);
+bool iso_walkable_row_scan(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);
 bool iso_walkable_spiral(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);
 bool iso_walkable_row_sweep(const iso_mask *mask, const iso_walkable_query *query, iso_cpu cpu, iso_point *found);
+bool iso_walkable_row_sweep_areas(const iso_area_mask *mask, const iso_walkable_query *query, iso_cpu cpu,
+                                  iso_point *found);
 
 // The answers of Adventure Game Studio up to 3.6.1 and from 3.6.2, defects included.
 bool iso_walkable_ags361(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);
 bool iso_walkable_ags362(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);
+bool iso_walkable_ags362_areas(const iso_area_mask *mask, const iso_walkable_query *query, iso_point *found);
 
 // A small index that is quick to build and to update. It borrows the mask's pixels, which must outlive it.
-// Creation fails with ISO_INVALID_ARGUMENT for a side below 1, ISO_TOO_LARGE or ISO_OUT_OF_MEMORY.
+// Creation fails with ISO_INVALID_ARGUMENT for a side below 1 or too short a pitch, ISO_TOO_LARGE or ISO_OUT_OF_MEMORY.
 typedef struct iso_tile_index iso_tile_index;
 iso_status iso_tile_index_create(const iso_mask *mask, const iso_context *context, iso_tile_index **index);
+iso_status iso_tile_index_create_areas(const iso_area_mask *mask, const iso_context *context, iso_tile_index **index);
 void iso_tile_index_destroy(iso_tile_index *index); // accepts NULL
 // Call this after changing pixels of the mask. The rectangle may reach outside it. Allocates nothing.
 void iso_tile_index_update(iso_tile_index *index, iso_rect changed);
+// Likewise after switching areas, whose pixels must all lie in `changed`. The whole mask will do.
+void iso_tile_index_switch_areas(iso_tile_index *index, const iso_area_set *enabled, iso_rect changed);
 bool iso_tile_index_nearest(const iso_tile_index *index, const iso_walkable_query *query, iso_point *found);
 // The answers of iso_walkable_ags362. With a step above 1 it is no faster.
 bool iso_tile_index_nearest_ags362(const iso_tile_index *index, const iso_walkable_query *query, iso_point *found);
@@ -167,10 +221,16 @@ bool iso_tile_index_nearest_ags362(const iso_tile_index *index, const iso_walkab
 // the pixels and fails as a tile index does.
 typedef struct iso_feature_map iso_feature_map;
 iso_status iso_feature_map_create(const iso_mask *mask, const iso_context *context, iso_feature_map **map);
+iso_status iso_feature_map_create_areas(const iso_area_mask *mask, const iso_context *context, iso_feature_map **map);
 void iso_feature_map_destroy(iso_feature_map *map); // accepts NULL
 bool iso_feature_map_nearest(const iso_feature_map *map, const iso_walkable_query *query, iso_point *found);
 
+// Writes every pixel's distance to the nearest walkable one, row after row without padding: sqrtf of the exact square
+// as a float, or INFINITY if nothing is walkable. It uses the context's threads, and fails as a tile index does.
+iso_status iso_distance_field(const iso_area_mask *mask, const iso_context *context, float *distances);
+
 extern const iso_variant iso_walkable_full_scan_variant;
+extern const iso_variant iso_walkable_row_scan_variant;
 extern const iso_variant iso_walkable_spiral_variant;
 extern const iso_variant iso_walkable_row_sweep_variant;
 extern const iso_variant iso_walkable_tile_index_variant;

@@ -79,51 +79,55 @@ typedef struct tile_row {
 // The blocks of these columns of tiles that start at row y.
 static ISO_ALWAYS_INLINE void pack_band(iso_tile_index *index, tile_row *row, block_reader reader, int32_t y,
                                         int32_t first, int32_t last) {
-    const size_t pitch = (size_t)index->mask.width;
-    const uint8_t *band = iso_mask_row(&index->mask, y);
+    const ptrdiff_t pitch = index->mask.pitch;
+    const uint8_t *band = iso_area_mask_row(&index->mask, y);
     for (int32_t column = first; column <= last; column++) {
-        column += reader.count_blocked(band + column * TILE_SIDE, pitch, reader.size, last - column + 1, 0);
+        column += skip_blocked(reader, band + column * TILE_SIDE, pitch, last - column + 1, 0);
         if (column > last) {
             return;
         }
         const uint8_t *pixels = band + column * TILE_SIDE;
         uint64_t *bits = tile_column_bits(index, column) + y;
+        uint64_t any = 0;
         for (int32_t i = 0; i < reader.size.y; i++) {
-            bits[i] = reader.bits(pixels + (size_t)i * pitch, reader.size.x);
+            bits[i] = read_bits(reader, pixels + i * pitch);
+            any |= bits[i];
         }
-        row->packed[column] |= (uint8_t)(1U << ((y - row->top) / BLOCK_ROWS));
+        row->packed[column] |= (uint8_t)((unsigned)(any != 0) << ((y - row->top) / BLOCK_ROWS));
     }
 }
 
 // Memory is much faster along rows than down a tile.
 static ISO_ALWAYS_INLINE void pack_blocks(iso_tile_index *index, tile_row *row, block_reader whole) {
-    const iso_mask mask = index->mask;
+    const iso_area_mask mask = index->mask;
     const int32_t last_wide = least(row->last, mask.width / TILE_SIDE - 1);
     for (int32_t y = row->top; y < row->top + row->height; y += BLOCK_ROWS) {
         const int32_t rows = least(BLOCK_ROWS, mask.height - y);
         if (rows == BLOCK_ROWS) {
             pack_band(index, row, whole, y, row->first, last_wide);
         } else {
-            pack_band(index, row, portable_reader(TILE_SIDE, rows), y, row->first, last_wide);
+            pack_band(index, row, portable_reader(TILE_SIDE, rows, whole.enabled), y, row->first, last_wide);
         }
-        pack_band(index, row, portable_reader(mask.width % TILE_SIDE, rows), y, last_wide + 1, row->last);
+        pack_band(index, row, portable_reader(mask.width % TILE_SIDE, rows, whole.enabled), y, last_wide + 1,
+                  row->last);
     }
 }
 
 #if ISO_HAS_AVX2
-static ISO_AVX2 void pack_blocks_avx2(iso_tile_index *index, tile_row *row) {
-    pack_blocks(index, row, avx2_reader());
+static ISO_AVX2 void pack_blocks_avx2(iso_tile_index *index, tile_row *row, const iso_area_set *enabled) {
+    pack_blocks(index, row, avx2_reader(enabled));
 }
 #endif
 
 static void pack_tile_row(iso_tile_index *index, tile_row *row) {
+    const iso_area_set *enabled = blocks_only_zero(&index->mask.enabled) ? NULL : &index->mask.enabled;
 #if ISO_HAS_AVX2
     if (index->context.cpu == ISO_CPU_AVX2) {
-        pack_blocks_avx2(index, row);
+        pack_blocks_avx2(index, row, enabled);
         return;
     }
 #endif
-    pack_blocks(index, row, portable_reader(BLOCK_WIDTH, BLOCK_ROWS));
+    pack_blocks(index, row, portable_reader(BLOCK_WIDTH, BLOCK_ROWS, enabled));
 }
 
 // Returns the tile's box.
@@ -197,7 +201,7 @@ static void refresh_pyramid(iso_tile_index *index, iso_rect tiles) {
 }
 
 void iso_tile_index_update(iso_tile_index *index, iso_rect changed) {
-    changed = iso_rect_intersect(changed, iso_mask_bounds(&index->mask));
+    changed = iso_rect_intersect(changed, area_mask_bounds(&index->mask));
     if (iso_rect_is_empty(changed)) {
         return;
     }
@@ -206,6 +210,11 @@ void iso_tile_index_update(iso_tile_index *index, iso_rect changed) {
         read_tile_row(index, row, tiles.left, tiles.right);
     }
     refresh_pyramid(index, tiles);
+}
+
+void iso_tile_index_switch_areas(iso_tile_index *index, const iso_area_set *enabled, iso_rect changed) {
+    index->mask.enabled = *enabled;
+    iso_tile_index_update(index, changed);
 }
 
 static bool allocate_pyramid(iso_tile_index *index) {
@@ -227,9 +236,9 @@ static bool allocate_pyramid(iso_tile_index *index) {
     return true;
 }
 
-iso_status iso_tile_index_create(const iso_mask *mask, const iso_context *context, iso_tile_index **index) {
+iso_status iso_tile_index_create_areas(const iso_area_mask *mask, const iso_context *context, iso_tile_index **index) {
     *index = NULL;
-    const iso_status status = check_mask(mask);
+    const iso_status status = check_area_mask(mask);
     if (status != ISO_OK) {
         return status;
     }
@@ -256,6 +265,11 @@ iso_status iso_tile_index_create(const iso_mask *mask, const iso_context *contex
     return ISO_OK;
 }
 
+iso_status iso_tile_index_create(const iso_mask *mask, const iso_context *context, iso_tile_index **index) {
+    const iso_area_mask areas = areas_of_mask(mask);
+    return iso_tile_index_create_areas(&areas, context, index);
+}
+
 void iso_tile_index_destroy(iso_tile_index *index) {
     if (index == NULL) {
         return;
@@ -270,7 +284,7 @@ void iso_tile_index_destroy(iso_tile_index *index) {
 }
 
 bool iso_tile_index_nearest(const iso_tile_index *index, const iso_walkable_query *query, iso_point *found) {
-    tile_search search = {.pixels = search_begin(&index->mask, query), .first_hidden_row = INT32_MAX};
+    tile_search search = {.pixels = area_search_begin(&index->mask, query), .first_hidden_row = INT32_MAX};
     iso_tile_search(index, &search);
     return search_end(&search.pixels, query, found);
 }
@@ -290,7 +304,7 @@ void iso_tile_update(void *state, iso_rect changed) {
     iso_tile_index_update(state, changed);
 }
 
-static bool nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
+static bool tile_index_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
     (void)scratch;
     return iso_tile_index_nearest(state, query, found);
 }
@@ -300,7 +314,7 @@ const iso_variant iso_walkable_tile_index_variant = {
     .name = "tile-index",
     .contract = "exact",
     .summary = "bit tiles with outlines under a pyramid of boxes; can be updated",
-    .calls = &(const iso_walkable_calls){.nearest = nearest, .update = iso_tile_update},
+    .calls = &(const iso_walkable_calls){.nearest = tile_index_nearest, .update = iso_tile_update},
     .prepare = iso_tile_prepare,
     .release = iso_tile_release,
 };

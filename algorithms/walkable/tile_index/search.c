@@ -9,7 +9,7 @@
 // Its square is above NOTHING_FOUND.
 #define OUT_OF_REACH (1 << 21)
 
-static ISO_ALWAYS_INLINE void offer(tile_search *search, iso_point pixel) {
+static ISO_ALWAYS_INLINE void offer_pixel(tile_search *search, iso_point pixel) {
     pixel_search *pixels = &search->pixels;
     const int64_t d2 = iso_squared_distance(pixels->start, pixel);
     if (d2 == pixels->best_d2) {
@@ -60,7 +60,7 @@ typedef struct tile_rows {
 } tile_rows;
 
 // Returns false if this row, and so every row beyond it, is too far.
-static ISO_ALWAYS_INLINE bool scan_row(tile_search *search, const tile_rows *rows, int32_t y) {
+static ISO_ALWAYS_INLINE bool scan_tile_row(tile_search *search, const tile_rows *rows, int32_t y) {
     const iso_point start = search->pixels.start;
     if (rows->least_dx2 + square(y - start.y) > search->pixels.best_d2) {
         return false;
@@ -73,10 +73,10 @@ static ISO_ALWAYS_INLINE bool scan_row(tile_search *search, const tile_rows *row
         bits &= low <= high ? ~bit_span(low, high) : UINT64_MAX;
     }
     if ((bits & rows->before) != 0) {
-        offer(search, (iso_point){rows->left + iso_highest_bit(bits & rows->before), y});
+        offer_pixel(search, (iso_point){rows->left + iso_highest_bit(bits & rows->before), y});
     }
     if ((bits & rows->after) != 0) {
-        offer(search, (iso_point){rows->left + iso_lowest_bit(bits & rows->after), y});
+        offer_pixel(search, (iso_point){rows->left + iso_lowest_bit(bits & rows->after), y});
     }
     return true;
 }
@@ -92,8 +92,8 @@ static void scan_rows(const iso_tile_index *index, tile_search *search, int32_t 
     bool upwards = true;
     bool downwards = true;
     for (int32_t up = near.y, down = near.y + 1; upwards || downwards; up--, down++) {
-        upwards = upwards && up >= box.top && scan_row(search, &rows, up);
-        downwards = downwards && down <= box.bottom && scan_row(search, &rows, down);
+        upwards = upwards && up >= box.top && scan_tile_row(search, &rows, up);
+        downwards = downwards && down <= box.bottom && scan_tile_row(search, &rows, down);
     }
 }
 
@@ -149,7 +149,7 @@ static void visit_tile(const iso_tile_index *index, tile_search *search, iso_poi
     }
     for (int32_t i = 0; i < TILE_SIDE && nearest <= search->pixels.best_d2; i++) {
         if (distances[i] == nearest) {
-            offer(search, outline_pixel(&view, search->pixels.start, i));
+            offer_pixel(search, outline_pixel(&view, search->pixels.start, i));
         }
     }
 }
@@ -275,7 +275,7 @@ static ISO_ALWAYS_INLINE ISO_AVX2 void visit_tile_avx2(const iso_tile_index *ind
         rest &= rest - 1;
     }
     for (; rest != 0; rest &= rest - 1) { // ties
-        offer(search, outline_pixel(&view, search->pixels.start, iso_lowest_bit(rest)));
+        offer_pixel(search, outline_pixel(&view, search->pixels.start, iso_lowest_bit(rest)));
     }
 }
 
@@ -366,11 +366,11 @@ void iso_tile_search(const iso_tile_index *index, tile_search *search) {
         return;
     }
     if (iso_rect_contains(window, start) && is_walkable(index, (uint32_t)start.x, (uint32_t)start.y)) {
-        offer(search, start);
+        offer_pixel(search, start);
         return;
     }
 #if ISO_HAS_AVX2
-    const iso_rect bounds = iso_mask_bounds(&index->mask);
+    const iso_rect bounds = area_mask_bounds(&index->mask);
     if (index->context.cpu == ISO_CPU_AVX2 && last_ring(bounds, start) <= SHORT_REACH) {
         const bool plain = encloses(window, bounds) && search->first_hidden_row > bounds.bottom;
         (plain ? visit_plainly_avx2 : visit_node_avx2)(index, search, index->level_count - 1, root);

@@ -98,9 +98,11 @@ static const Contract contracts[] = {
 };
 
 static const iso_variant *const variants[] = {
-    &iso_walkable_full_scan_variant,  &iso_walkable_spiral_variant,      &iso_walkable_row_sweep_variant,
-    &iso_walkable_tile_index_variant, &iso_walkable_feature_map_variant, &iso_walkable_ags361_variant,
-    &iso_walkable_ags362_variant,     &iso_walkable_ags362_fast_variant, NULL,
+    &iso_walkable_full_scan_variant,   &iso_walkable_spiral_variant,
+    &iso_walkable_row_scan_variant,    &iso_walkable_row_sweep_variant,
+    &iso_walkable_tile_index_variant,  &iso_walkable_feature_map_variant,
+    &iso_walkable_ags361_variant,      &iso_walkable_ags362_variant,
+    &iso_walkable_ags362_fast_variant, NULL,
 };
 
 #define ROOM(...) (&(const RoomRecipe){__VA_ARGS__})

@@ -5,7 +5,7 @@
 
 static const iso_variant *const checked[] = {
     &iso_walkable_spiral_variant,      &iso_walkable_row_sweep_variant,   &iso_walkable_tile_index_variant,
-    &iso_walkable_feature_map_variant, &iso_walkable_ags362_fast_variant,
+    &iso_walkable_feature_map_variant, &iso_walkable_ags362_fast_variant, &iso_walkable_row_scan_variant,
 };
 
 typedef bool (*Search)(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);

@@ -1,0 +1,258 @@
+// Every pixel's distance to the nearest walkable one, by the two steps of the feature map, without its table. The
+// heights, which are the distances within each column, come from the bits of a band. A row then takes one of two ways:
+//  - Where walkable pixels are many and near, as in noise, every pixel tries the columns beside it until they are too
+//    far to win. That has no branch for a pixel, so it runs in wide instructions.
+//  - Elsewhere the row's envelope is short, and its parabolas are written out.
+// Time is linear in the area. It borrows 0.25 bytes a pixel, and about 90 bytes a column for each thread.
+#include "walkable/feature_map/columns.h"
+
+enum {
+    FIELD_CHUNK = 64,   // pixels that try their neighbours together; rows are padded to it
+    FIELD_LANES = 8,    // pixels of a parabola that are written at once
+    NEAR_COLUMNS = 120, // the farthest that a pixel tries; twice its square fits 16 bits
+    // What an envelope spends on one candidate, in tries of one chunk.
+    TRIES_PER_CANDIDATE = 3,
+};
+
+typedef struct field_workbench {
+    band_hulls hulls;
+    int32_t width, padded_width;
+    int32_t *squares;     // the squared distances of a row
+    uint16_t *heights;    // for each row of the band; NO_GAP where a column has no walkable pixel
+    uint16_t *bits;       // half of each column's bits
+    int16_t *low_squares; // of a row's heights, capped at NEAR_COLUMNS, with that many more on both sides
+} field_workbench;
+
+static bool allocate_field_workbench(int32_t width, const iso_allocator *allocator, field_workbench *bench) {
+    const size_t padded = (size_t)parts_for(width, FIELD_CHUNK) * FIELD_CHUNK;
+    const size_t squares = padded + FIELD_LANES;
+    const size_t low_squares = padded + 2 * NEAR_COLUMNS;
+    *bench = (field_workbench){.width = width, .padded_width = (int32_t)padded};
+    bench->squares =
+        iso_allocate_zeroed(allocator, 2 * squares + (BAND_ROWS + 3) * padded + low_squares, sizeof(uint16_t));
+    if (bench->squares == NULL) {
+        return false;
+    }
+    bench->bits = (uint16_t *)(bench->squares + squares);
+    bench->heights = bench->bits + 2 * padded; // with a row above the band and one below
+    bench->low_squares = (int16_t *)(bench->heights + (BAND_ROWS + 1) * padded);
+    for (size_t i = 0; i < low_squares; i++) {
+        bench->low_squares[i] = NEAR_COLUMNS * NEAR_COLUMNS;
+    }
+    bench->low_squares += NEAR_COLUMNS;
+    return iso_allocate_hulls(width, allocator, &bench->hulls);
+}
+
+static ISO_ALWAYS_INLINE uint16_t *height_row(const field_workbench *bench, int32_t row) {
+    return bench->heights + (ptrdiff_t)row * bench->padded_width;
+}
+
+static ISO_ALWAYS_INLINE uint16_t one_higher(uint16_t height) {
+    return (uint16_t)(height + (height != NO_GAP));
+}
+
+// Loops run over whole chunks, so that compilers vectorise them even at -O2.
+static ISO_ALWAYS_INLINE void climb_row(const uint16_t *restrict below, const uint16_t *restrict bits, uint16_t bit,
+                                        int32_t chunks, uint16_t *restrict heights) {
+    for (int32_t x = 0; x < chunks * FIELD_CHUNK; x++) {
+        heights[x] = (uint16_t)(one_higher(below[x]) & -((bits[x] & bit) == 0));
+    }
+}
+
+static ISO_ALWAYS_INLINE void descend_row(const uint16_t *restrict above, int32_t chunks, uint16_t *restrict heights) {
+    for (int32_t x = 0; x < chunks * FIELD_CHUNK; x++) {
+        const uint16_t from_above = one_higher(above[x]);
+        heights[x] = from_above < heights[x] ? from_above : heights[x];
+    }
+}
+
+// Sets the heights to the distances downwards. Each row takes those upwards when its turn comes.
+static ISO_ALWAYS_INLINE void climb_band(const band_column *columns, const field_workbench *bench) {
+    for (int32_t x = 0; x < bench->width; x++) {
+        height_row(bench, -1)[x] = columns[x].gap_above;
+        height_row(bench, BAND_ROWS)[x] = columns[x].gap_below;
+    }
+    for (int32_t half = BAND_ROWS - 16; half >= 0; half -= 16) {
+        for (int32_t x = 0; x < bench->width; x++) {
+            bench->bits[x] = (uint16_t)(columns[x].bits >> half);
+        }
+        for (int32_t row = half + 15; row >= half; row--) {
+            climb_row(height_row(bench, row + 1), bench->bits, (uint16_t)(1U << (row - half)),
+                      bench->padded_width / FIELD_CHUNK, height_row(bench, row));
+        }
+    }
+}
+
+// Tries the columns from `first` up to `end` pixels away, and returns the largest square of the chunk.
+static ISO_ALWAYS_INLINE int32_t try_columns(const int16_t *restrict low_squares, int32_t first, int32_t end,
+                                             int16_t *restrict best) {
+    for (ptrdiff_t away = first; away < end; away++) {
+        const int16_t across = (int16_t)(away * away);
+        for (ptrdiff_t i = 0; i < FIELD_CHUNK; i++) {
+            const int16_t left = low_squares[i - away];
+            const int16_t right = low_squares[i + away];
+            const int16_t tried = (int16_t)((left < right ? left : right) + across);
+            best[i] = (int16_t)(tried < best[i] ? tried : best[i]);
+        }
+    }
+    int16_t largest = 0;
+    for (int32_t i = 0; i < FIELD_CHUNK; i++) {
+        largest = (int16_t)(best[i] > largest ? best[i] : largest);
+    }
+    return largest;
+}
+
+// Returns false if a pixel is too far from all, or an envelope would be cheaper.
+static ISO_ALWAYS_INLINE bool square_by_neighbours(const uint16_t *heights, const field_workbench *bench) {
+    const int32_t width = bench->width;
+    int16_t *low_squares = bench->low_squares;
+    int32_t tries = bench->hulls.candidate_count * TRIES_PER_CANDIDATE;
+    for (int32_t x = 0; x < width; x++) {
+        const uint16_t height = heights[x] < NEAR_COLUMNS ? heights[x] : NEAR_COLUMNS;
+        low_squares[x] = (int16_t)(height * height);
+    }
+    for (int32_t x = 0; x < width; x += FIELD_CHUNK) {
+        int16_t best[FIELD_CHUNK];
+        memcpy(best, low_squares + x, sizeof best);
+        for (int32_t i = width - x; i < FIELD_CHUNK; i++) {
+            best[i] = 0;
+        }
+        int32_t away = 1;
+        for (int32_t end = 4; try_columns(low_squares + x, away, end, best) >= end * end;
+             end = least(end + end / 2, NEAR_COLUMNS)) {
+            tries -= end - away;
+            away = end;
+            if (tries < 0 || end == NEAR_COLUMNS) {
+                return false;
+            }
+        }
+        for (int32_t i = 0; i < FIELD_CHUNK; i++) {
+            bench->squares[x + i] = best[i];
+        }
+    }
+    return true;
+}
+
+// Each parabola writes whole vectors, and the next overwrites the excess.
+static ISO_ALWAYS_INLINE void square_by_envelope(int32_t row, const field_workbench *bench) {
+    const parabola *envelope = bench->hulls.upper;
+    const int32_t size = iso_find_envelope(&bench->hulls, row, bench->hulls.upper);
+    const int32_t width = bench->width;
+    for (int32_t i = 0, x = 0; x < width; i++) {
+        const int32_t end = least(parabola_end(envelope, size, i, width), width);
+        const uint32_t twice_apex = 2 * (uint32_t)envelope[i].x;
+        const uint32_t height = (uint32_t)envelope[i].height;
+        for (; x < end; x += FIELD_LANES) {
+            uint32_t *squares = (uint32_t *)bench->squares + x;
+            ISO_UNROLL(1)
+            for (uint32_t lane = 0; lane < FIELD_LANES; lane++) {
+                const uint32_t t = (uint32_t)x + lane;
+                squares[lane] = t * (t - twice_apex) + height;
+            }
+        }
+        x = end;
+    }
+}
+
+// The envelope leaves out the columns that can win only their own pixels, so each pixel also tries its own.
+static void write_roots(const int32_t *squares, const uint16_t *heights, int32_t first, int32_t end, float *distances) {
+    for (int32_t x = first; x < end; x++) {
+        const uint32_t own = (uint32_t)heights[x] * heights[x];
+        distances[x] = sqrtf((float)(int32_t)(own < (uint32_t)squares[x] ? own : (uint32_t)squares[x]));
+    }
+}
+
+typedef void root_writer(const int32_t *squares, const uint16_t *heights, int32_t first, int32_t end, float *distances);
+
+static ISO_ALWAYS_INLINE void write_band(const column_table *table, int32_t band, field_workbench *bench,
+                                         root_writer *write, float *distances) {
+    const int32_t rows = least(BAND_ROWS, table->mask.height - band * BAND_ROWS);
+    const size_t width = (size_t)bench->width;
+    distances += (size_t)band * BAND_ROWS * width;
+    iso_list_candidates(table, band, &bench->hulls);
+    if (bench->hulls.candidate_count == 0) {
+        for (size_t i = 0; i < (size_t)rows * width; i++) {
+            distances[i] = INFINITY;
+        }
+        return;
+    }
+    climb_band(bench->hulls.columns, bench);
+    bool is_near = true;
+    for (int32_t row = 0; row < rows; row++, distances += width) {
+        uint16_t *heights = height_row(bench, row);
+        descend_row(height_row(bench, row - 1), bench->padded_width / FIELD_CHUNK, heights);
+        if (is_near && !square_by_neighbours(heights, bench)) {
+            is_near = false;
+            iso_prune_candidates(&bench->hulls, rows - 1);
+        }
+        if (!is_near) {
+            square_by_envelope(row, bench);
+        }
+        write(bench->squares, heights, 0, bench->width, distances);
+    }
+}
+
+#if ISO_HAS_AVX2
+// Compilers vectorise a root only if they are told to forget errno.
+static ISO_AVX2 void write_roots_avx2(const int32_t *squares, const uint16_t *heights, int32_t first, int32_t end,
+                                      float *distances) {
+    int32_t x = first;
+    for (; x + FIELD_LANES <= end; x += FIELD_LANES) {
+        const __m256i height = _mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)(heights + x)));
+        const __m256i nearest =
+            _mm256_min_epu32(_mm256_mullo_epi32(height, height), _mm256_loadu_si256((const __m256i *)(squares + x)));
+        ISO_PREFETCH((const void *)((uintptr_t)(distances + x) + 4096));
+        _mm256_storeu_ps(distances + x, _mm256_sqrt_ps(_mm256_cvtepi32_ps(nearest)));
+    }
+    _mm256_zeroupper();
+    write_roots(squares, heights, x, end, distances);
+}
+
+static ISO_AVX2 void write_band_avx2(const column_table *table, int32_t band, field_workbench *bench,
+                                     float *distances) {
+    write_band(table, band, bench, write_roots_avx2, distances);
+}
+#endif
+
+static void write_band_on(iso_cpu cpu, const column_table *table, int32_t band, field_workbench *bench,
+                          float *distances) {
+#if ISO_HAS_AVX2
+    if (cpu == ISO_CPU_AVX2) {
+        write_band_avx2(table, band, bench, distances);
+        return;
+    }
+#endif
+    (void)cpu;
+    write_band(table, band, bench, write_roots, distances);
+}
+
+// One thread's share of the work. Returns false for want of memory.
+static bool write_bands(const column_table *table, const iso_context *context, float *distances) {
+    iso_fill_columns(table);
+    field_workbench bench;
+    const bool fine = allocate_field_workbench(table->mask.width, &context->allocator, &bench);
+    ISO_OMP(for schedule(dynamic) nowait)
+    for (int32_t band = 0; band < table->band_count; band++) {
+        if (fine) {
+            write_band_on(context->cpu, table, band, &bench, distances);
+        }
+    }
+    iso_release(&context->allocator, bench.hulls.upper);
+    iso_release(&context->allocator, bench.squares);
+    return fine;
+}
+
+iso_status iso_distance_field(const iso_area_mask *mask, const iso_context *context, float *distances) {
+    const iso_status status = check_area_mask(mask);
+    if (status != ISO_OK) {
+        return status;
+    }
+    column_table table;
+    bool fine = iso_allocate_columns(mask, &context->allocator, &table);
+    if (fine) {
+        ISO_OMP(parallel num_threads(context->threads) reduction(&& : fine))
+        fine = write_bands(&table, context, distances);
+    }
+    iso_release(&context->allocator, table.columns);
+    return fine ? ISO_OK : ISO_OUT_OF_MEMORY;
+}

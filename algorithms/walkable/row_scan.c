@@ -1,0 +1,30 @@
+// The full scan with its loops the other way round, so that it reads memory in order. It shows how much of the other
+// variants' lead over full-scan is only that.
+// Time grows with the area of the window; no memory.
+#include "walkable/search.h"
+
+bool iso_walkable_row_scan(const iso_mask *mask, const iso_walkable_query *query, iso_point *found) {
+    pixel_search search = search_begin(mask, query);
+    for (int32_t y = search.window.top; y <= search.window.bottom; y++) {
+        const uint8_t *row = iso_mask_row(mask, y);
+        for (int32_t x = search.window.left; x <= search.window.right; x++) {
+            if (row[x] != 0) {
+                search_offer(&search, x, y);
+            }
+        }
+    }
+    return search_end(&search, query, found);
+}
+
+static bool row_scan_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
+    (void)scratch;
+    return iso_walkable_row_scan(state, query, found);
+}
+
+const iso_variant iso_walkable_row_scan_variant = {
+    .problem = "walkable",
+    .name = "row-scan",
+    .contract = "exact",
+    .summary = "every pixel, row by row",
+    .calls = &(const iso_walkable_calls){.nearest = row_scan_nearest},
+};
