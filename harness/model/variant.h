@@ -14,8 +14,7 @@ typedef enum Origin {
 // Where a variant's times come from. Only the first kind has single queries' times, probes and counted memory.
 typedef enum Timing {
     TIMING_CALLS,
-    TIMING_PROCESS, // a whole process, with its start, its reading and its preparation
-    TIMING_OWN,     // as the variant reports them
+    TIMING_PROCESS, // a whole process, with its start and its preparation, unless worker_reports_own_times
 } Timing;
 
 // One build of a plug-in. It lasts until the program ends.

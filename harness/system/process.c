@@ -11,17 +11,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char *volatile temporary_paths[256];
-
-void process_remove_on_signal(const char *path, bool listed) {
-    for (size_t i = 0; path != NULL && i < G_N_ELEMENTS(temporary_paths); i++) {
-        if (temporary_paths[i] == (listed ? NULL : path)) {
-            temporary_paths[i] = listed ? path : NULL;
-            return;
-        }
-    }
-}
-
 static char *scratch_root;
 static pid_t scratch_owner;
 
@@ -64,14 +53,6 @@ static void end_descendants(void) {
 static void end_on_signal(int number) {
     end_descendants();
     output_abandon_all();
-    int (*const removers[])(const char *) = {unlink, rmdir};
-    for (size_t pass = 0; pass < G_N_ELEMENTS(removers); pass++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(temporary_paths); i++) {
-            if (temporary_paths[i] != NULL) {
-                removers[pass](temporary_paths[i]);
-            }
-        }
-    }
     remove_scratch();
     signal(number, SIG_DFL);
     raise(number);

@@ -16,9 +16,6 @@ enum {
 // removed.
 void process_guard_descendants(void);
 
-// Adds a file or an empty folder to those, or takes it off. The path must stay valid; NULL is ignored.
-void process_remove_on_signal(const char *path, bool listed);
-
 // Makes a new private folder, which is removed with all that it holds at exit and on those signals. For g_free.
 char *process_scratch_folder(GError **error);
 

@@ -1,25 +1,24 @@
 #include "harness/worker/command.h"
 
+#include "datasets/common/csv_table.h"
 #include "datasets/common/number.h"
 #include "datasets/common/output.h"
 #include "harness/system/process.h"
-#include "harness/system/stopwatch.h"
-#include "harness/system/topology.h"
 #include "harness/system/words.h"
 
-#include <poll.h>
-#include <sys/resource.h>
+#include <math.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 #include <utime.h>
 
 // Files get this date, so that any write shows, however soon it comes.
 #define STAMP ((time_t)1000000000)
+// A shell's ${input} is not one.
+#define PLACEHOLDER(names) "(?<!\\$)\\{(" names ")\\}"
 
-struct CommandFiles {
-    char *folder, *input, *queries; // no queries where the input implies them
-};
+bool command_mentions(const char *line, const char *name) {
+    g_autofree char *pattern = g_strdup_printf(PLACEHOLDER("%s"), name);
+    return g_regex_match_simple(pattern, line, G_REGEX_RAW, 0);
+}
 
 static bool write_stamped(const char *path, const Workload *workload, bool queries, GError **error) {
     g_autoptr(Output) output = output_open(path, error);
@@ -35,123 +34,121 @@ static bool write_stamped(const char *path, const Workload *workload, bool queri
            (utime(path, &(struct utimbuf){STAMP, STAMP}) == 0 || FAIL(error, "%s: cannot set its date", path));
 }
 
-CommandFiles *command_files_new(const Workload *workload, GError **error) {
-    char *folder = g_dir_make_tmp("isobench-XXXXXX", error);
-    if (folder == NULL) {
-        return NULL;
-    }
-    CommandFiles *files = g_new(CommandFiles, 1);
-    *files =
-        (CommandFiles){folder, g_build_filename(folder, workload->problem->input_file, NULL),
-                       workload->problem->write_queries == NULL ? NULL : g_build_filename(folder, "queries.csv", NULL)};
-    process_remove_on_signal(files->folder, true);
-    process_remove_on_signal(files->input, true);
-    process_remove_on_signal(files->queries, true);
-    if (!write_stamped(files->input, workload, false, error)) {
-        g_clear_pointer(&files, command_files_free);
-    }
-    return files;
-}
-
-void command_files_free(CommandFiles *files) {
-    remove_folder(files->folder);
-    char *paths[] = {files->queries, files->input, files->folder};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        process_remove_on_signal(paths[i], false);
-        g_free(paths[i]);
-    }
-    g_free(files);
-}
-
-char *command_files_stage(CommandFiles *files, const char *command, const Workload *batch, GError **error) {
-    if (files->queries != NULL && !write_stamped(files->queries, batch, true, error)) {
-        return NULL;
-    }
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(command, NULL, &words, error)) {
-        return NULL;
-    }
-    const NumberText scale = format_double(batch->scale);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)words);
-    g_strv_builder_add_many(builder, files->input, files->queries != NULL ? files->queries : scale.text, NULL);
-    g_auto(GStrv) all_words = g_strv_builder_end(builder);
-    return quote_words((const char *const *)all_words);
-}
-
 static bool is_untouched(const char *path) {
     struct stat status;
     return path == NULL || (stat(path, &status) == 0 && status.st_mtime == STAMP);
 }
 
-bool command_files_untouched(const CommandFiles *files) {
+bool case_files_write(CaseFiles *files, const Workload *workload, GError **error) {
+    const Problem *problem = workload->problem;
+    if (files->folder == NULL) {
+        char *folder = process_scratch_folder(error);
+        if (folder == NULL) {
+            return false;
+        }
+        *files =
+            (CaseFiles){folder,
+                        g_build_filename(folder, problem->input_file, NULL),
+                        problem->write_queries != NULL ? g_build_filename(folder, "queries.csv", NULL) : NULL,
+                        g_build_filename(folder, problem->write_queries != NULL ? "answer.csv" : "answer.bin", NULL),
+                        g_build_filename(folder, "times.csv", NULL),
+                        NULL};
+    }
+    remove(files->answer);
+    remove(files->times);
+    if (files->written == NULL || files->written->input != workload->input || !is_untouched(files->input)) {
+        g_clear_pointer(&files->written, workload_free);
+        if (!write_stamped(files->input, workload, false, error)) {
+            return false;
+        }
+        files->written = workload_slice(workload, 0, 0);
+    }
+    return files->queries == NULL || write_stamped(files->queries, workload, true, error);
+}
+
+bool case_files_untouched(const CaseFiles *files) {
     return is_untouched(files->input) && is_untouched(files->queries);
 }
 
-typedef struct Execution {
-    GStrv words, environment;
-    size_t output_limit;
-    Array *output;
-    Fault *fault;
-    struct rusage usage;
-} Execution;
-
-// Reads to the end of the output, or of the command: a child that it left behind may hold the pipe open.
-static void read_output(Execution *execution, pid_t command, int pipe) {
-    for (bool ended = false;;) {
-        if (poll(&(struct pollfd){.fd = pipe, .events = POLLIN}, 1, ended ? 0 : PROCESS_CHECK_MILLISECONDS) <= 0) {
-            if (ended) {
-                return;
-            }
-            ended = process_has_ended(command);
-            continue;
-        }
-        char chunk[1 << 16];
-        const ssize_t length = read(pipe, chunk, sizeof chunk);
-        if (length <= 0) {
-            return;
-        }
-        if (execution->output->count > execution->output_limit ||
-            !array_append(execution->output, chunk, (size_t)length, NULL)) {
-            fault_set(execution->fault, FAULT_RUBBISH, "printed rubbish: over %s, far more than its answers take",
-                      format_bytes((double)execution->output->count).text);
-            kill(command, SIGKILL);
-            return;
-        }
+void case_files_clear(CaseFiles *files) {
+    if (files->folder != NULL) {
+        remove_folder(files->folder);
     }
+    char *paths[] = {files->folder, files->input, files->queries, files->answer, files->times};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_free(paths[i]);
+    }
+    workload_free(files->written);
+    *files = (CaseFiles){.folder = NULL};
 }
 
-static void execute(void *data) {
-    Execution *execution = data;
-    GPid command = 0;
-    int pipe = -1;
-    g_autoptr(GError) error = NULL;
-    if (!g_spawn_async_with_pipes(NULL, execution->words, execution->environment,
-                                  G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, process_end_with_parent, NULL,
-                                  &command, NULL, &pipe, NULL, &error)) {
-        fault_set(execution->fault, FAULT_HARNESS, "%s", error->message);
-        return;
-    }
-    read_output(execution, command, pipe);
-    int status = 0;
-    wait4(command, &status, 0, &execution->usage);
-    close(pipe);
-    if (status != 0 && execution->fault->kind == FAULT_NONE) {
-        fault_set_from_exit(execution->fault, status);
-    }
+static bool read_times(const CsvRow *row, void *user, GError **error) {
+    double *times = user;
+    return csv_number(row, 0, &times[0], error) && csv_number(row, 1, &times[1], error) &&
+           (fmin(times[0], times[1]) >= 0 || FAIL(error, "a time is negative"));
 }
 
-double command_execute(const char *line, const Request *request, Array *output, Footprint *footprint, Fault *fault) {
+bool case_files_read_times(const CaseFiles *files, double *preparation, double *queries, GError **error) {
+    const CsvLayout layout = {(const char *const[]){"prepare_ns", "queries_ns", NULL}, 2, false, read_times};
+    double times[] = {NAN, NAN};
+    const bool read =
+        !g_file_test(files->times, G_FILE_TEST_EXISTS) || csv_read_file(files->times, &layout, times, error);
+    *preparation = times[0];
+    *queries = times[1];
+    return read;
+}
+
+// Beside the first case's files.
+static bool write_list(const CaseFiles *cases, size_t count, GError **error) {
+    g_autofree char *path = g_build_filename(cases->folder, "cases.csv", NULL);
+    g_autoptr(Output) output = output_open(path, error);
+    if (output == NULL) {
+        return false;
+    }
+    FILE *stream = output_stream(output);
+    fputs("input,queries,scale,answer,times\n", stream);
+    for (const CaseFiles *files = cases; files < cases + count; files++) {
+        const NumberText scale = format_double(files->written->scale);
+        const char *fields[] = {files->input, files->queries != NULL ? files->queries : "", scale.text, files->answer,
+                                files->times};
+        for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+            csv_write_field(stream, fields[i]);
+            fputc(i + 1 < G_N_ELEMENTS(fields) ? ',' : '\n', stream);
+        }
+    }
+    return output_commit(output, error);
+}
+
+static gboolean fill_in(const GMatchInfo *match, GString *word, void *user) {
+    const CaseFiles *files = user;
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    const NumberText scale = format_double(files->written->scale);
+    g_string_append(word, *name == 'i'   ? files->input
+                          : *name == 'q' ? files->queries
+                          : *name == 's' ? scale.text
+                          : *name == 'a' ? files->answer
+                          : *name == 't' ? files->times
+                                         : files->folder);
+    return FALSE;
+}
+
+char *command_line_for(const char *line, const CaseFiles *cases, size_t count, GError **error) {
+    const char *added = cases->queries != NULL            ? " {input} {queries}"
+                        : cases->written->problem->scaled ? " {input} {scale}"
+                                                          : " {input}";
     g_auto(GStrv) words = NULL;
-    g_shell_parse_argv(line, NULL, &words, NULL);
-    g_autofree char *threads = g_strdup_printf("%d", request->threads);
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "OMP_NUM_THREADS", threads, TRUE);
-    if (request->pinned) {
-        topology_confine(request->threads);
+    // After a line break, as the line may end in a comment.
+    g_autofree char *whole =
+        g_strconcat(line, "\n", command_mentions(line, "input|queries|scale|answer|cases") ? "" : added, NULL);
+    if ((command_mentions(line, "cases") && !write_list(cases, count, error)) ||
+        !g_shell_parse_argv(whole, NULL, &words, error)) {
+        return NULL;
     }
-    Execution execution = {words, environment, request->count, output, fault, .usage.ru_maxrss = 0};
-    const double nanoseconds = stopwatch_time(execute, NULL, &execution, 1);
-    // A child's maximum starts at its parent's size, which is why the small worker starts it.
-    footprint->peak = footprint->resident = execution.usage.ru_maxrss * 1024;
-    return nanoseconds;
+    g_autoptr(GRegex) placeholder =
+        g_regex_new(PLACEHOLDER("input|queries|scale|answer|times|cases"), G_REGEX_RAW, 0, NULL);
+    for (char **word = words; *word != NULL; word++) {
+        g_autofree const char *given = *word;
+        *word = g_regex_replace_eval(placeholder, given, -1, 0, 0, fill_in, (void *)cases, NULL);
+    }
+    return quote_words((const char *const *)words);
 }

@@ -1,21 +1,27 @@
-// A variant that is a program of its own: it gets an input file and a query file, and prints what `solve` would.
+// What a command is given and leaves behind: its line, and the files of its cases.
 #ifndef HARNESS_WORKER_COMMAND_H
 #define HARNESS_WORKER_COMMAND_H
 
-#include "harness/worker/protocol.h"
+#include "harness/model/problem.h"
 
-// In the supervising process: the temporary files that a command reads.
-typedef struct CommandFiles CommandFiles;
+// Whether the line has this placeholder: "cases" for {cases}.
+bool command_mentions(const char *line, const char *name);
 
-CommandFiles *command_files_new(const Workload *workload, GError **error);
-void command_files_free(CommandFiles *files);
+// One case's, in a folder of their own. The command writes the last two.
+typedef struct CaseFiles {
+    char *folder, *input, *queries, *answer, *times; // no queries where the input implies them
+    Workload *written;                               // a large input is not written again for more queries
+} CaseFiles;
 
-// Writes the batch's queries, and returns the command line with its two arguments added, for g_free.
-char *command_files_stage(CommandFiles *files, const char *command, const Workload *batch, GError **error);
+// Reuses files that are not all zero.
+bool case_files_write(CaseFiles *files, const Workload *workload, GError **error);
+bool case_files_untouched(const CaseFiles *files);
+void case_files_clear(CaseFiles *files);
 
-bool command_files_untouched(const CommandFiles *files);
+// Each is NAN if the command has not written it.
+bool case_files_read_times(const CaseFiles *files, double *preparation, double *queries, GError **error);
 
-// In a worker: runs the line without a shell, and returns its wall time in nanoseconds.
-double command_execute(const char *line, const Request *request, Array *output, Footprint *footprint, Fault *fault);
+// The line that runs these cases, for g_free. More than one needs {cases}.
+char *command_line_for(const char *line, const CaseFiles *cases, size_t count, GError **error);
 
 #endif

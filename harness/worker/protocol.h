@@ -26,7 +26,7 @@ typedef enum RequestKind {
     REQUEST_TIME,     // `iterations` passes over the queries, after `warm_up` others
     REQUEST_LATENCY,  // -> a QueryTime for each query
     REQUEST_PROBE,    // times the probe number `first`
-    REQUEST_COMMAND,  // with a command line -> its output, up to `count` bytes
+    REQUEST_COMMAND,  // with a command line -> its output, up to `count` bytes; with 0, that is thrown away
 } RequestKind;
 
 typedef struct Request {

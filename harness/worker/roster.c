@@ -4,6 +4,7 @@
 #include "harness/system/build_info.h"
 #include "harness/system/words.h"
 #include "harness/worker/build.h"
+#include "harness/worker/command.h"
 #include "harness/worker/service.h"
 
 static void variant_free(void *data) {
@@ -99,6 +100,9 @@ static bool add_command(GPtrArray *roster, const Problem *problem, const char *l
     g_autofree char *program = g_find_program_in_path(words[0]);
     if (program == NULL) {
         return FAIL(error, "--command: %s is not an executable program", words[0]);
+    }
+    if (problem->write_queries == NULL && command_mentions(line, "queries")) {
+        return FAIL(error, "--command: %s has no {queries}", problem->name);
     }
     const iso_variant variant = {.name = "command", .contract = contract != NULL ? contract : "exact", .summary = line};
     return add_variant(roster, problem, &variant, ORIGIN_COMMAND, line, error);

@@ -1,6 +1,6 @@
 // A worker's side of the protocol.
 #include "harness/system/heap.h"
-#include "harness/worker/command.h"
+#include "harness/worker/execution.h"
 #include "harness/worker/plugin.h"
 #include "harness/worker/timing.h"
 

@@ -2,7 +2,7 @@
 
 #include "harness/system/clock.h"
 #include "harness/system/terminal.h"
-#include "harness/worker/command.h"
+#include "harness/worker/program.h"
 
 #include <math.h>
 
@@ -24,12 +24,15 @@ struct Worker {
     size_t input_bytes, answer_capacity;
     int32_t threads;
     Footprint footprint;
-    CommandFiles *files;
+    Program *program; // of a command
+    ProgramTimes last_times;
 };
 
 Worker *worker_new(const Variant *variant, Purpose purpose) {
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){.variant = variant, .channel.purpose = purpose, .footprint = {-1, -1, -1, -1, 0}};
+    *worker = (Worker){
+        .variant = variant, .channel.purpose = purpose, .footprint = {-1, -1, -1, -1, 0}, .last_times.queries = NAN};
+    worker->program = variant->origin == ORIGIN_COMMAND ? program_new(variant, &worker->channel) : NULL;
     return worker;
 }
 
@@ -42,7 +45,7 @@ void worker_free(Worker *worker) {
     if (channel->last_words_length > 0 && channel->fault.kind == FAULT_NONE && channel->purpose != PURPOSE_SHOW) {
         warn_user("%s prints as it runs; `solve` and `replay` show what", worker->variant->name);
     }
-    g_clear_pointer(&worker->files, command_files_free);
+    g_clear_pointer(&worker->program, program_free);
     g_free(worker);
 }
 
@@ -55,16 +58,21 @@ Footprint worker_footprint(const Worker *worker) {
 }
 
 static bool is_command(const Worker *worker) {
-    return worker->variant->origin == ORIGIN_COMMAND;
+    return worker->program != NULL;
 }
 
 double worker_start_seconds(const Worker *worker) {
-    return is_command(worker) ? 0.5 : 0;
+    return is_command(worker) ? program_start_seconds(worker->program) : 0;
+}
+
+bool worker_reports_own_times(const Worker *worker) {
+    return is_command(worker) && !isnan(worker->last_times.queries);
 }
 
 bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, int32_t threads, double timeout) {
-    (void)worker, (void)workloads, (void)count, (void)threads, (void)timeout;
-    return false;
+    return is_command(worker) && count > 0 &&
+           program_expect(worker->program, workloads, count, threads,
+                          timeout > 0 ? timeout : default_timeout(workloads[count - 1]));
 }
 
 static bool fail_here(Worker *worker, const GError *error) {
@@ -117,18 +125,13 @@ bool worker_load(Worker *worker, const Workload *workload, double timeout) {
     worker->workload = workload;
     weigh(workload, &worker->input_bytes, &worker->answer_capacity);
     worker->channel.timeout = timeout > 0 ? timeout : default_timeout(workload);
+    if (is_command(worker)) {
+        return !workload_has_updates(workload) ||
+               channel_abandon(&worker->channel, FAULT_REJECTED, "is a command, and cannot follow updates");
+    }
     const char *plugin = variant->plugin != NULL ? variant->plugin->library : "";
     if (worker->channel.process == 0 && !channel_open(&worker->channel, variant->problem, variant->own_name, plugin)) {
         return false;
-    }
-    if (is_command(worker) && workload_has_updates(workload)) {
-        return channel_abandon(&worker->channel, FAULT_REJECTED, "is a command, and cannot follow updates");
-    }
-    if (is_command(worker)) {
-        g_autoptr(GError) error = NULL;
-        g_clear_pointer(&worker->files, command_files_free);
-        worker->files = command_files_new(workload, &error);
-        return worker->files != NULL || fail_here(worker, error);
     }
     Block blocks[MAX_BLOCKS + 1];
     const size_t count = workload_pack(workload, blocks);
@@ -141,8 +144,25 @@ bool worker_load(Worker *worker, const Workload *workload, double timeout) {
     return loaded;
 }
 
+// Runs the command on some of the queries, and appends its answers. The time is its own for them, or else its
+// process's.
+static bool ask_command(Worker *worker, size_t first, size_t count, Answers *answers, double *nanoseconds) {
+    g_autoptr(Workload) batch = workload_slice(worker->workload, first, count);
+    ProgramTimes *times = &worker->last_times;
+    const bool ran = program_answer(worker->program, batch, worker->threads, worker->answer_capacity, answers, times,
+                                    &worker->footprint);
+    *nanoseconds = isnan(times->queries) ? times->process : times->queries;
+    return ran;
+}
+
 bool worker_time_preparation(Worker *worker, int32_t threads, uint64_t iterations, double *nanoseconds) {
     worker->threads = threads;
+    if (worker_reports_own_times(worker) && iterations > 0) {
+        g_autoptr(Answers) answers = answers_new();
+        const bool ran = ask_command(worker, 0, 1, answers, nanoseconds);
+        *nanoseconds = worker->last_times.preparation;
+        return ran;
+    }
     Reply reply = {.nanoseconds = 0};
     const bool prepared = is_command(worker) ||
                           ask(worker, (Request){.kind = REQUEST_PREPARE, .iterations = iterations}, NULL, 0, &reply);
@@ -155,44 +175,13 @@ bool worker_prepare(Worker *worker, int32_t threads) {
     return worker_time_preparation(worker, threads, 0, &untimed);
 }
 
-// Runs the command on some of the queries, and appends its answers.
-static bool ask_command(Worker *worker, size_t first, size_t count, Answers *answers, double *nanoseconds) {
-    g_autoptr(Workload) batch = workload_slice(worker->workload, first, count);
-    g_autoptr(GError) error = NULL;
-    g_autofree char *line = command_files_stage(worker->files, worker->variant->source, batch, &error);
-    if (line == NULL) {
-        return fail_here(worker, error);
-    }
-    // As text, an answer takes a few times its bytes.
-    const Request request = {.kind = REQUEST_COMMAND, .count = count * (4 * worker->answer_capacity + 256) + (1 << 20)};
-    Reply reply;
-    if (!ask(worker, request, &(Block){line, strlen(line)}, 1, &reply)) {
-        return false;
-    }
-    g_autofree char *output = try_allocate(reply.size + 1, 1, &error);
-    if (output == NULL) {
-        return fail_here(worker, error);
-    }
-    if (!channel_receive(&worker->channel, output, reply.size)) {
-        return false;
-    }
-    channel_rest(&worker->channel);
-    *nanoseconds = reply.nanoseconds;
-    if (!command_files_untouched(worker->files)) {
-        return channel_abandon(&worker->channel, FAULT_WROTE_INPUT, "wrote to its input files");
-    }
-    const size_t before = answers_count(answers);
-    if (batch->problem->read_answers(batch, output, reply.size, answers, &error) &&
-        answers_count(answers) - before != count) {
-        set_error(&error, "%zu answers to %zu queries", answers_count(answers) - before, count);
-    }
-    g_prefix_error(&error, "printed rubbish: ");
-    return error == NULL || channel_abandon(&worker->channel, FAULT_RUBBISH, error->message);
-}
-
 static bool answer_some(Worker *worker, size_t first, size_t count, Answers *answers) {
     if (is_command(worker)) {
         double nanoseconds = 0;
+        const Ahead ahead = program_take_expected(worker->program, worker->workload, first, count, answers);
+        if (ahead != AHEAD_UNKNOWN) {
+            return ahead == AHEAD_ANSWERED;
+        }
         return ask_command(worker, first, count, answers, &nanoseconds);
     }
     Reply reply;

@@ -21,7 +21,10 @@ Footprint worker_footprint(const Worker *worker);
 // The longest wait for one step on this workload: ten seconds, and more for a large input or answer.
 double default_timeout(const Workload *workload);
 
-// What one more request costs at least, however little it asks: above 0 where each one starts a program.
+// Whether its times are as it reports them itself. Known once it has answered.
+bool worker_reports_own_times(const Worker *worker);
+
+// What to allow for one more request, however little it asks: above 0 where each one starts a program.
 double worker_start_seconds(const Worker *worker);
 
 // A hint that these workloads will be loaded next, in this order, and all their queries asked. Returns whether the
