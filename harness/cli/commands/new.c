@@ -6,26 +6,38 @@
 #include "harness/system/build_info.h"
 #include "harness/worker/roster.h"
 
-// The name goes into C, CMake and file names.
+// Templates that define a problem, which takes the plug-in's name.
+static const char *const own_problems[] = {"arguments", "problem", NULL};
+
+// The name goes into C, CMake and file names. `problem` is NULL if it is to name a problem.
 static bool check_name(const Problem *problem, const char *name, GError **error) {
     if (!g_ascii_isalpha(name[0]) || name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_")] != '\0') {
         return FAIL(error, "\"%s\" cannot be a variant's name: start with a letter, and use A-Z, 0-9, - and _", name);
+    }
+    if (problem == NULL) {
+        return find_problem(name, NULL) == NULL || FAIL(error, "there already is a problem called %s", name);
     }
     g_autoptr(GPtrArray) roster = roster_new(problem, &(Guests){0}, error);
     return roster != NULL && (roster_find(roster, name, NULL) == NULL ||
                               FAIL(error, "%s already has a variant called %s", problem->name, name));
 }
 
+static char *identifier_of(const char *name) {
+    return g_strdelimit(g_strdup(name), "-", '_');
+}
+
 static bool write_template(const char *asset, const char *name, const char *path, GError **error) {
     g_autofree char *headers = include_folder();
     g_autoptr(GString) text = g_string_new(asset_text(asset));
     g_string_replace(text, "@NAME@", name, 0);
+    g_autofree char *identifier = identifier_of(name);
+    g_string_replace(text, "NEW_NAME", identifier, 0);
     g_string_replace(text, "@INCLUDE_DIR@", headers, 0);
     return write_file(path, text->str, text->len, error);
 }
 
-static bool write_plugin(const Problem *problem, const char *name, const char *folder, GError **error) {
-    g_autofree char *template = g_strconcat("templates/", problem->name, ".c", NULL);
+static bool write_plugin(const char *kind, const char *name, const char *folder, GError **error) {
+    g_autofree char *template = g_strconcat("templates/", kind, ".c", NULL);
     g_autofree char *source = g_strdup_printf("%s/%s.c", folder, name);
     g_autofree char *project = g_build_filename(folder, "CMakeLists.txt", NULL);
     const char *const paths[] = {source, project};
@@ -44,11 +56,6 @@ static bool write_plugin(const Problem *problem, const char *name, const char *f
     return true;
 }
 
-static void print_step(const char *const *words) {
-    g_autofree char *line = quote_words(words);
-    printf("  %s\n", line);
-}
-
 static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
     g_autofree char *given_folder = NULL;
     const GOptionEntry entries[] = {
@@ -56,21 +63,23 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) arguments = cli_parse(command, entries, argc, argv, 2, 2, error);
-    const Problem *problem = arguments != NULL ? find_problem(arguments[0], error) : NULL;
-    if (problem == NULL || !check_name(problem, arguments[1], error)) {
+    if (arguments == NULL) {
         return EXIT_BAD_INPUT;
     }
+    const bool is_own = g_strv_contains(own_problems, arguments[0]);
+    const Problem *problem = is_own ? NULL : find_problem(arguments[0], error);
     const char *name = arguments[1];
     const char *folder = given_folder != NULL ? given_folder : name;
-    if (!write_plugin(problem, name, folder, error)) {
+    if ((!is_own && problem == NULL) || !check_name(problem, name, error) ||
+        !write_plugin(is_own ? arguments[0] : problem->name, name, folder, error)) {
         return EXIT_BAD_INPUT;
     }
-    g_autofree char *build = g_build_filename(folder, "build", NULL);
-    g_autofree char *plugin = g_strdup_printf("%s/%s.so", build, name);
-    printf("Put your code into %s.c, then:\n", name);
-    print_step((const char *[]){"cmake", "-S", folder, "-B", build, NULL});
-    print_step((const char *[]){"cmake", "--build", build, NULL});
-    print_step((const char *[]){"isobench", "verify", problem->name, "--plugin", plugin, NULL});
+    g_autofree char *identifier = identifier_of(name);
+    g_autofree char *source = g_strdup_printf("%s/%s.c", folder, name);
+    g_autofree char *line = quote_words(
+        (const char *[]){"isobench", "verify", is_own ? identifier : problem->name, "--plugin", source, NULL});
+    printf("Put your code into %s.c, then:\n  %s\nThe CMakeLists.txt beside it is a start for a build of your own.\n",
+           name, line);
     return EXIT_FINE;
 }
 
@@ -78,6 +87,9 @@ const Command new_command = {
     .name = "new",
     .arguments = "PROBLEM NAME [-o DIR]",
     .summary = "Write a working plug-in to put your own code into",
-    .example = "isobench new walkable mine -o mine",
+    .example = "isobench new function mine     # old against new, from bytes to bytes\n"
+               "isobench new arguments mine    # a function with sizes, pitches or modes\n"
+               "isobench new problem mine      # with preparation, queries and a judge\n"
+               "isobench new walkable mine     # a variant of a built-in problem",
     .run = run,
 };
