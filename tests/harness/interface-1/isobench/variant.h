@@ -1,0 +1,28 @@
+// The one interface behind built-in variants, peers and plug-ins.
+#ifndef ISOBENCH_VARIANT_H
+#define ISOBENCH_VARIANT_H
+
+#include "isobench/base.h"
+
+// An implementation that prepares once per input and then answers queries. Its problem's header (walkable.h, raster.h
+// or nav.h) gives the type of `input` and of `calls`.
+typedef struct iso_variant {
+    const char *problem;  // "walkable", "raster", "snap" or "route"
+    const char *name;     // unique within the problem, without commas
+    const char *contract; // the answers that it claims to give, such as "exact"
+    const char *summary;  // one line for `isobench list`; may be NULL
+
+    // The problem's query functions. They run on several threads at once and must not change the state.
+    const void *calls;
+
+    // The input is read-only. The state may point into a mask or a map, but not into a network, which is gone when
+    // this returns. Without `prepare`, the state is the input itself, and even a network stays.
+    iso_status (*prepare)(const void *input, const iso_context *context, void **state);
+    void (*release)(void *state);
+
+    // Optional working memory: each thread gets its own and passes it to its queries.
+    iso_status (*create_scratch)(const void *state, const iso_context *context, void **scratch);
+    void (*release_scratch)(void *scratch);
+} iso_variant;
+
+#endif
