@@ -189,10 +189,6 @@ static const GArray *edits_of(const Workload *workload) {
     return input->edits;
 }
 
-static size_t count_edits(const Workload *workload) {
-    return edits_of(workload)->len;
-}
-
 // The generator runs again on the changed choices, so that the result is a case that it could have drawn.
 static Workload *redraw_near(const Workload *workload, Workload *read, const GPtrArray *sets) {
     g_autoptr(GByteArray) given = g_byte_array_new();
@@ -209,12 +205,8 @@ static Workload *redraw_near(const Workload *workload, Workload *read, const GPt
     return redrawn;
 }
 
-static Workload *apply_edit(const Workload *workload, size_t index, size_t count) {
-    if (count != 1) {
-        return NULL;
-    }
+static Workload *apply_edit(const Workload *workload, const ChoiceEdit *edit) {
     const DrawnInput *input = workload->input;
-    const ChoiceEdit *edit = &g_array_index(edits_of(workload), ChoiceEdit, index);
     g_autoptr(GPtrArray) sets = sets_of(workload);
     Workload *read = NULL;
     if (edit->kind != EDIT_READ_INPUT) {
@@ -235,4 +227,4 @@ static Workload *apply_edit(const Workload *workload, size_t index, size_t count
     return choices_are_simpler(after, before) ? g_steal_pointer(&redrawn) : NULL;
 }
 
-const Reduction drawn_reductions[] = {{count_edits, apply_edit}, {NULL, NULL}};
+DEFINE_EDIT_REDUCTIONS(drawn_reductions, edits_of, apply_edit);

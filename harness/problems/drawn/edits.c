@@ -14,18 +14,18 @@ static void add(GArray *edits, ChoiceEdit edit, EditKind kind, unsigned fineness
 
 void edits_add_ranges(GArray *edits, ChoiceEdit edit, size_t parts) {
     size_t length = parts;
-    for (unsigned fineness = 0; parts > 0 && fineness <= EDITS_FINEST; fineness++, length = (length + 1) / 2) {
+    for (unsigned fineness = 0; fineness <= EDITS_FINEST; fineness++, length = (length + 1) / 2) {
         for (size_t first = 0; first < parts; first += length) {
             add(edits, edit, edit.kind, fineness, first, MIN(length, parts - first));
         }
-        if (length == 1) {
+        if (length <= 1) {
             return;
         }
     }
     // Trimming the ends by powers of two finds an exact length, where short ranges would be too many.
-    for (length = (size_t)1 << (g_bit_storage(length) - 1); length > 0; length /= 2) {
-        add(edits, edit, edit.kind, EDITS_FINEST / 2, 0, length);
-        add(edits, edit, edit.kind, EDITS_FINEST / 2, parts - length, length);
+    for (length = 1; length < parts / 2; length *= 2) {
+        add(edits, edit, edit.kind, 2, 0, length);
+        add(edits, edit, edit.kind, 1, parts - length, length);
     }
 }
 
@@ -93,6 +93,21 @@ void edits_complete(GArray *edits, const GPtrArray *sets) {
     g_array_sort(edits, finer_first);
 }
 
+size_t edits_count(const GArray *edits, unsigned fineness) {
+    size_t finer = 0;
+    for (size_t left = edits->len; left > 0;) {
+        const bool goes_right = g_array_index(edits, ChoiceEdit, finer + left / 2).fineness > fineness;
+        finer += goes_right ? left / 2 + 1 : 0;
+        left = goes_right ? left - left / 2 - 1 : left / 2;
+    }
+    return edits->len - finer;
+}
+
+const ChoiceEdit *edits_pick(const GArray *edits, unsigned coarsest, unsigned finest, size_t index, size_t count) {
+    const ChoiceEdit *edit = &g_array_index(edits, ChoiceEdit, edits->len - edits_count(edits, finest) + index);
+    return count == 1 && edit->fineness >= coarsest ? edit : NULL;
+}
+
 static void cut(Choice *choice, size_t values_a_part, const ChoiceEdit *edit) {
     g_array_remove_range(choice->values, (guint)(edit->first * values_a_part), (guint)(edit->count * values_a_part));
 }
@@ -132,11 +147,15 @@ static void lower(Choice *choice, size_t index, uint64_t step) {
         char digits[G_ASCII_DTOSTR_BUF_SIZE];
         g_snprintf(format, sizeof format, "%%.%dg", (int)step);
         double *value = choice_real(choice, index);
-        *value = step == 0 ? 1 : g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, format, *value), NULL);
+        *value = step == 0 ? copysign(1, *value)
+                           : g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, format, *value), NULL);
         return;
     }
     const int64_t value = choice_integer(choice, index);
-    choice_set_integer(choice, index, step == 0 ? 1 : value < 0 ? value + (int64_t)step : value - (int64_t)step);
+    choice_set_integer(choice, index,
+                       step == 0   ? (value < 0 ? -1 : 1)
+                       : value < 0 ? value + (int64_t)step
+                                   : value - (int64_t)step);
 }
 
 static void lower_alike(const ChoiceEdit *edit, const GPtrArray *sets, const Choice *edited) {

@@ -118,22 +118,17 @@ static const GArray *edits_of(const Workload *workload) {
     return edits;
 }
 
-static size_t count_edits(const Workload *workload) {
-    return edits_of(workload)->len;
-}
-
-static Workload *apply_edit(const Workload *workload, size_t index, size_t count) {
-    if (count != 1) {
-        return NULL;
-    }
+static Workload *apply_edit(const Workload *workload, const ChoiceEdit *edit) {
     g_autoptr(GPtrArray) sets = sets_of(workload);
-    edit_apply(&g_array_index(edits_of(workload), ChoiceEdit, index), sets);
+    edit_apply(edit, sets);
     const GArray *bytes = ((const Choice *)((const Choices *)sets->pdata[0])->pdata[0])->values;
     g_autoptr(GPtrArray) before = bytes->len == bytes_of(workload)->size ? sets_of(workload) : NULL;
     return before == NULL || choices_are_simpler(sets, before)
                ? bytes_workload_new(workload->problem, bytes->data, bytes->len)
                : NULL;
 }
+
+DEFINE_EDIT_REDUCTIONS(function_reductions, edits_of, apply_edit);
 
 static char *sketch(const Comparison *comparison) {
     GString *text = g_string_new(NULL);
@@ -176,7 +171,7 @@ const Problem function_problem = {
     .adversarial = adversarial,
     .mutate = mutate,
     .from_bytes = from_bytes,
-    .reductions = (const Reduction[]){{count_edits, apply_edit}, {NULL, NULL}},
+    .reductions = function_reductions,
     .sketch = sketch,
     .suite = suite,
     .generate = generate,
