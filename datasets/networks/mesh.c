@@ -104,11 +104,17 @@ static bool add_godot_polygon(Mesh *mesh, size_t first_vertex, Span value, GErro
     if (!godot_call(value, "PackedInt32Array", &items) && !godot_call(value, "PoolIntArray", &items)) {
         return FAIL(error, "a polygon must be a PackedInt32Array");
     }
+    const size_t first_corner = mesh->corners.count;
     for (Span item; godot_next_item(&items, &item);) {
         double index = 0;
         if (!parse_index(item, &index, error) || !add_corner(mesh, first_vertex, index, item, error)) {
             return false;
         }
+    }
+    // Godot passes over such a polygon too.
+    if (mesh->corners.count - first_corner < 3) {
+        mesh->corners.count = first_corner;
+        return true;
     }
     return end_polygon(mesh, error);
 }

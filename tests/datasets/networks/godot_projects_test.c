@@ -53,6 +53,14 @@ static void test_flat_polygon(void) {
     assert_same_network(flat.network, same.network);
 }
 
+static void test_polygons_without_area(void) {
+    g_auto(Loaded) flat =
+        LOAD(put_godot("short.tres", "[gd_resource type='NavigationPolygon' format=3]\n[resource]\n"
+                                     "vertices=PackedVector2Array(0,0,3,0,0,3)\n"
+                                     "polygons=[PackedInt32Array(),PackedInt32Array(1,2),PackedInt32Array(0,1,2)]"));
+    g_assert_cmpuint(flat.graph->node_count, ==, 1);
+}
+
 static void test_middle_of_triangle(void) {
     const struct {
         const char *path;
@@ -166,6 +174,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/godot-projects/godot-3", test_godot_3);
     g_test_add_func("/godot-projects/cut-binary-files", test_cut_binary_files);
     g_test_add_func("/godot-projects/flat-polygon", test_flat_polygon);
+    g_test_add_func("/godot-projects/polygons-without-area", test_polygons_without_area);
     g_test_add_func("/godot-projects/middle-of-triangle", test_middle_of_triangle);
     g_test_add_func("/godot-projects/start-scene", test_start_scene);
     g_test_add_func("/godot-projects/network-beside-mesh", test_network_beside_mesh);

@@ -1,4 +1,5 @@
 #include "datasets/networks/skelerealms.h"
+#include "tests/datasets/godot/godot_text.h"
 #include "tests/datasets/networks/network_checks.h"
 #include "tests/support/support.h"
 
@@ -57,6 +58,18 @@ static void test_sample(const void *data) {
     }
 }
 
+static void test_moved_binary_file(void) {
+    put_text("demo/project.godot", "");
+    g_autoptr(Run) copy =
+        run_program((const char *const[]){"cp", real_data_path("nav/navmesh/demo_2d.res"), "demo/moved.res", NULL});
+    assert_exit(copy, 0);
+    g_auto(Loaded) scene = LOAD(put_godot(
+        "demo/level.tscn", TSCN "[ext_resource uid='uid://prlt4stfk6uh' path='res://gone.res' id='1']\n"
+                                "[node name='a' type='NavigationRegion2D']\nnavigation_polygon=ExtResource('1')"));
+    g_auto(Loaded) polygon = LOAD("demo/moved.res");
+    assert_same_graph(scene.graph, polygon.graph);
+}
+
 static void test_open_cells(void) {
     static const char *const names[] = {"lak303d", "brc202d", "ost100d"};
     static const uint32_t counts[] = {14784, 43151, 137375};
@@ -86,6 +99,7 @@ int main(int argc, char **argv) {
         g_autofree char *name = g_strconcat("/network-files/", samples[i].path, NULL);
         g_test_add_data_func(name, &samples[i], test_sample);
     }
+    g_test_add_func("/network-files/moved-binary-file", test_moved_binary_file);
     g_test_add_func("/network-files/open-cells", test_open_cells);
     g_test_add_func("/network-files/warnings", test_warnings);
     return g_test_run();

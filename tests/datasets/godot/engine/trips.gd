@@ -48,7 +48,8 @@ func row(middles: Array[Vector2]) -> Node:
 	var half: Vector2 = Vector2(SIDE, SIDE) * unit / 2
 	var mesh: Resource = ClassDB.instantiate("NavigationPolygon" if is_flat else "NavigationMesh")
 	mesh.set("vertices", [-half, half * Vector2(1, -1), half, half * Vector2(-1, 1)].map(point))
-	mesh.call("add_polygon", PackedInt32Array([0, 1, 2, 3]))
+	for polygon: Array in [[], [0, 2], [0, 1, 2, 3]]:
+		mesh.call("add_polygon", PackedInt32Array(polygon))
 	var middle: Vector2 = Vector2.ZERO
 	for _square: int in SQUARES:
 		middle += Vector2(SIDE + [0, 0.1, 0.2, 0.3, 3].pick_random(), [0, 0, 1, 3].pick_random()) * unit
