@@ -6,12 +6,6 @@
 
 #include <stdio.h>
 
-// Declares `item`, a pointer to each of a GPtrArray's items in turn. They are not NULL, and the array does not change.
-#define FOR_EACH(Type, item, array)                                                            \
-    for (const Type *item = NULL, *const *item##_at = (const Type *const *)(array)->pdata;     \
-         (array)->len > 0 && item##_at < (const Type *const *)(array)->pdata + (array)->len && \
-         (item = *item##_at++);) // NOLINT
-
 // The first five are headings, from the highest to the lowest. Each reaches to the next that is at least as high.
 typedef enum PartKind {
     PART_TITLE,
@@ -51,6 +45,7 @@ void document_free(Document *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 
 Part *document_add(Document *document, PartKind kind, Text text, Text note);
+#define document_say(document, kind, text) document_add(document, kind, text, NULL)
 
 // `file` is any string, from which a safe and unique file name is made. This takes over the plot, and drops an empty
 // one.

@@ -45,8 +45,7 @@ GString *gnuplot_data(const Plot *plot) {
     put_string(data, plot->values.label, G_MAXSHORT);
     g_string_append(data, plot->values.unit == UNIT_NANOSECONDS ? " in ns" : "");
     g_string_append(data, ", and the two ends of its 95% interval\n");
-    for (guint i = 0; i < plot->series->len; i++) {
-        const Series *series = plot->series->pdata[i];
+    FOR_EACH (Series, series, plot->series) {
         if (series->marks->len == 0) {
             continue;
         }
@@ -130,22 +129,16 @@ static void put_rows(Canvas *canvas) {
 
 static void put_tag(Canvas *canvas, const Tag *tag) {
     const Series *series = canvas->plot->series->pdata[tag->series];
-    put_label(canvas, tag->text, LONGEST_NAME, tag->x + (tag->has_marker ? MARKER_WIDTH : 0), tag->y,
-              tag->ends_at_x ? "right front textcolor rgb ink" : "front textcolor rgb ink");
-    if (tag->has_marker && series->look.marker == 0) {
-        put_label(canvas, "--", LONGEST_NAME, tag->x, tag->y, words("textcolor rgb '#%06x'", series->look.colour));
-    } else if (tag->has_marker) {
-        put_label(canvas, "", LONGEST_NAME, tag->x + MARKER_WIDTH / 3, tag->y,
-                  words("point linestyle %u pointtype %d", tag->series + 1,
-                        series->marks->len > 0 ? series->look.marker : CROSS));
-    }
+    put_label(canvas, tag->text, LONGEST_NAME, tag->x + MARKER_WIDTH, tag->y, "front textcolor rgb ink");
+    const int marker = series->marks->len > 0 ? series->look.marker : CROSS;
+    put_label(canvas, "", 1, tag->x + MARKER_WIDTH / 3, tag->y,
+              words("point linestyle %u pointtype %d", tag->series + 1, marker));
 }
 
 // Crosses at the bad end of the values. Each series has its own lane, so that none hides another.
 static void put_failures(Canvas *canvas) {
     double offset = 0;
-    for (guint i = 0; i < canvas->plot->series->len; i++) {
-        const Series *series = canvas->plot->series->pdata[i];
+    FOR_EACH (Series, series, canvas->plot->series) {
         for (guint j = 0; j < series->failures->len; j++) {
             double place = g_array_index(series->failures, double, j);
             double lane = canvas->plot->values.unit == UNIT_RATIO ? offset : 1 - offset;
@@ -173,45 +166,25 @@ static void put_styles(Canvas *canvas) {
     }
 }
 
-static bool has_intervals(const Series *series) {
-    for (guint i = 0; i < series->marks->len; i++) {
-        Estimate estimate = g_array_index(series->marks, Mark, i).estimate;
-        if (estimate.low < estimate.high) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void put_plot_command(Canvas *canvas) {
-    const Plot *plot = canvas->plot;
-    bool rows = plot->kind == PLOT_ROWS;
+static void put_plot_command(GString *script, const Plot *plot, const Layout *layout) {
+    const bool rows = plot->kind == PLOT_ROWS;
     const char *columns = rows ? "2:1" : "(place($1)):(level($2))";
-    g_string_append_printf(canvas->script, "place(x) = x == 0 ? %.6g : x\n", canvas->layout->places.zero_at);
-    g_string_append_printf(canvas->script, "level(v) = v == 0 ? %.6g : v\n", canvas->layout->values.zero_at);
-    g_string_append_printf(canvas->script, "bound(v) = v < %.6g ? %.6g : v > %.6g ? %.6g : v\n",
-                           canvas->layout->values.low, canvas->layout->values.low, canvas->layout->values.high,
-                           canvas->layout->values.high);
-    g_string_append(canvas->script, "\nplot");
-    guint block = 0;
-    for (guint i = 0; i < plot->series->len; i++) {
-        const Series *series = plot->series->pdata[i];
-        if (series->marks->len == 0) {
-            continue;
+    const double low = layout->values.low, high = layout->values.high;
+    g_string_append_printf(script, "place(x) = x == 0 ? %.6g : x\n", layout->places.zero_at);
+    g_string_append_printf(script, "level(v) = v == 0 ? %.6g : v\n", layout->values.zero_at);
+    g_string_append_printf(script, "bound(v) = v < %.6g ? %.6g : v > %.6g ? %.6g : v\n\nplot", low, low, high, high);
+    for (guint i = 0, block = 0; i < plot->series->len; i++) {
+        if (((const Series *)plot->series->pdata[i])->marks->len > 0) {
+            g_string_append_printf(
+                script,
+                "%s \\\n    data index %u using %s:(bound(level($3))):(bound(level($4))) with %cerrorbars "
+                "linestyle %u pointtype -1, \\\n",
+                block > 0 ? "," : "", block, columns, rows ? 'x' : 'y', i + 1);
+            g_string_append_printf(script, "    data index %u using %s with %s linestyle %u", block++, columns,
+                                   plot->kind == PLOT_LINES ? "linespoints" : "points", i + 1);
         }
-        const char *style = plot->kind != PLOT_LINES ? "points" : series->look.marker == 0 ? "lines" : "linespoints";
-        g_string_append(canvas->script, block > 0 ? ", \\\n    " : " \\\n    ");
-        if (has_intervals(series)) {
-            g_string_append_printf(canvas->script,
-                                   "data index %u using %s:(bound(level($3))):(bound(level($4))) with %cerrorbars "
-                                   "linestyle %u pointtype -1, \\\n    ",
-                                   block, columns, rows ? 'x' : 'y', i + 1);
-        }
-        g_string_append_printf(canvas->script, "data index %u using %s with %s linestyle %u", block, columns, style,
-                               i + 1);
-        block++;
     }
-    g_string_append(canvas->script, "\n\n");
+    g_string_append(script, "\n\n");
 }
 
 GString *gnuplot_script(const Plot *plot, const char *file) {
@@ -237,7 +210,7 @@ GString *gnuplot_script(const Plot *plot, const char *file) {
     for (guint i = 0; i < layout.tags->len; i++) {
         put_tag(&canvas, &g_array_index(layout.tags, Tag, i));
     }
-    put_plot_command(&canvas);
+    put_plot_command(canvas.script, plot, &layout);
     g_string_append(canvas.script, asset_text("report/end.gp"));
     return canvas.script;
 }

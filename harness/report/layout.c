@@ -8,13 +8,9 @@ enum {
     AXIS_WIDTH = 76,
     CHARACTER_WIDTH = 7, // generous, for the fonts that stand in for Arial
     TAG_HEIGHT = 14,
-    MARK_RADIUS = 6,
+
     LONGEST_AT_LINE_END = 16, // in characters
 };
-
-typedef struct Box {
-    int left, right, top, bottom;
-} Box;
 
 static int width_of(const char *text) {
     return (int)MIN(display_width(text), LONGEST_NAME) * CHARACTER_WIDTH;
@@ -23,8 +19,7 @@ static int width_of(const char *text) {
 static void fit_rulers(Layout *layout, const Plot *plot) {
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < plot->series->len; i++) {
-        const Series *series = plot->series->pdata[i];
+    FOR_EACH (Series, series, plot->series) {
         g_array_append_vals(places, series->failures->data, series->failures->len);
         for (guint j = 0; j < series->marks->len; j++) {
             Mark mark = g_array_index(series->marks, Mark, j);
@@ -57,73 +52,6 @@ static void place_frame(Layout *layout, const Plot *plot) {
     layout->bottom = layout->top + (rows ? (int)plot->rows->len * ROW_HEIGHT : FRAME_HEIGHT);
 }
 
-static Mark last_mark(const Series *series) {
-    return g_array_index(series->marks, Mark, series->marks->len - 1);
-}
-
-static int x_of(const Layout *layout, double place) {
-    return layout->left + (int)(ruler_share(&layout->places, place) * (layout->right - layout->left));
-}
-
-static int y_of(const Layout *layout, double value) {
-    return layout->bottom - (int)(ruler_share(&layout->values, value) * (layout->bottom - layout->top));
-}
-
-static bool is_free(const Layout *layout, const GArray *taken, Box box) {
-    for (guint i = 0; i < taken->len; i++) {
-        Box other = g_array_index(taken, Box, i);
-        if (box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom) {
-            return false;
-        }
-    }
-    return box.left > layout->left && box.right < PLOT_WIDTH && box.top >= layout->top - EDGE &&
-           box.bottom <= layout->bottom;
-}
-
-// Tries both sides of the mark at growing distances above and below it, and last the room right over and under it.
-static void tag_point(Layout *layout, GArray *taken, const Plot *plot, guint index) {
-    static const struct {
-        int across, down;
-    } shifts[] = {{9, 0}, {9, -4}, {9, 4}, {9, -8}, {9, 8}, {9, -13}, {9, 13}, {-20, -14}, {-20, 14}};
-    const Series *series = plot->series->pdata[index];
-    Mark mark = last_mark(series);
-    for (size_t i = 0; i < 2 * G_N_ELEMENTS(shifts); i++) {
-        bool on_left = i % 2 == 1;
-        int x = x_of(layout, mark.place) + (on_left ? -shifts[i / 2].across : shifts[i / 2].across);
-        int y = y_of(layout, mark.estimate.value) + shifts[i / 2].down;
-        int left = on_left ? x - width_of(series->name) : x;
-        Box box = {left, left + width_of(series->name), y - TAG_HEIGHT / 2, y + TAG_HEIGHT / 2};
-        if (is_free(layout, taken, box)) {
-            Tag tag = {index, shorten(series->name, LONGEST_NAME), x, y, .ends_at_x = on_left};
-            g_array_append_val(layout->tags, tag);
-            g_array_append_val(taken, box);
-            return;
-        }
-    }
-}
-
-// The room of a marker and of its interval.
-static void take_room(const Layout *layout, GArray *taken, Mark mark) {
-    int x = x_of(layout, mark.place), y = y_of(layout, mark.estimate.value);
-    Box boxes[] = {{x - MARK_RADIUS, x + MARK_RADIUS, y - MARK_RADIUS, y + MARK_RADIUS},
-                   {x - 1, x + 1, y_of(layout, mark.estimate.high), y_of(layout, mark.estimate.low)}};
-    g_array_append_vals(taken, boxes, G_N_ELEMENTS(boxes));
-}
-
-static void tag_points(Layout *layout, const Plot *plot) {
-    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Box));
-    for (guint i = 0; i < plot->series->len; i++) {
-        if (((const Series *)plot->series->pdata[i])->marks->len > 0) {
-            take_room(layout, taken, last_mark(plot->series->pdata[i]));
-        }
-    }
-    for (guint i = 0; i < plot->series->len; i++) {
-        if (((const Series *)plot->series->pdata[i])->marks->len > 0) {
-            tag_point(layout, taken, plot, i);
-        }
-    }
-}
-
 static int highest_first(const void *left, const void *right) {
     return ((const Tag *)left)->y - ((const Tag *)right)->y;
 }
@@ -148,8 +76,7 @@ static void spread_tags(Layout *layout) {
 // Narrows the frame to make room.
 static void tag_line_ends(Layout *layout, const Plot *plot) {
     int widest = 0;
-    for (guint i = 0; i < plot->series->len; i++) {
-        const Series *series = plot->series->pdata[i];
+    FOR_EACH (Series, series, plot->series) {
         widest = MAX(widest, series->marks->len > 0 ? width_of(series->name) : 0);
     }
     if (widest > LONGEST_AT_LINE_END * CHARACTER_WIDTH || plot->series->len * TAG_HEIGHT > FRAME_HEIGHT) {
@@ -159,21 +86,12 @@ static void tag_line_ends(Layout *layout, const Plot *plot) {
     for (guint i = 0; i < plot->series->len; i++) {
         const Series *series = plot->series->pdata[i];
         if (series->marks->len > 0) {
-            Tag tag = {i, series->name, layout->right + EDGE, y_of(layout, last_mark(series).estimate.value),
-                       .has_marker = true};
-            g_array_append_val(layout->tags, tag);
+            const double end = g_array_index(series->marks, Mark, series->marks->len - 1).estimate.value;
+            const int y = layout->bottom - (int)(ruler_share(&layout->values, end) * FRAME_HEIGHT);
+            g_array_append_vals(layout->tags, &(Tag){i, series->name, layout->right + EDGE, y}, 1);
         }
     }
     spread_tags(layout);
-}
-
-static bool is_tagged(const Layout *layout, guint series) {
-    for (guint i = 0; i < layout->tags->len; i++) {
-        if (g_array_index(layout->tags, Tag, i).series == series) {
-            return true;
-        }
-    }
-    return false;
 }
 
 // NULL if the key has nothing to say about the series.
@@ -190,7 +108,7 @@ static int place_key(Layout *layout, const Plot *plot) {
     guint first = layout->tags->len;
     int widest = 0;
     for (guint i = 0; i < plot->series->len; i++) {
-        Tag tag = {i, key_text(plot->series->pdata[i], is_tagged(layout, i)), .has_marker = true};
+        Tag tag = {i, key_text(plot->series->pdata[i], first > 0), 0, 0};
         if (tag.text != NULL) {
             widest = MAX(widest, width_of(tag.text));
             g_array_append_val(layout->tags, tag);
@@ -206,22 +124,11 @@ static int place_key(Layout *layout, const Plot *plot) {
     return (entries + columns - 1) / columns * LINE_HEIGHT;
 }
 
-static bool has_single_marks(const Plot *plot) {
-    for (guint i = 0; i < plot->series->len; i++) {
-        if (((const Series *)plot->series->pdata[i])->marks->len > 1) {
-            return false;
-        }
-    }
-    return true;
-}
-
 Layout layout_of(const Plot *plot) {
     Layout layout = {.tags = g_array_new(FALSE, FALSE, sizeof(Tag))};
     fit_rulers(&layout, plot);
     place_frame(&layout, plot);
-    if (plot->kind != PLOT_ROWS && has_single_marks(plot)) {
-        tag_points(&layout, plot);
-    } else if (plot->kind != PLOT_ROWS) {
+    if (plot->kind != PLOT_ROWS) {
         tag_line_ends(&layout, plot);
     }
     int key_height = plot->has_key ? place_key(&layout, plot) : 0;

@@ -15,13 +15,12 @@ enum {
     LONGEST_NAME = 28,
 };
 
-// The name of a series. (x, y) is the middle of its left end, or with `ends_at_x` of its right end.
+// The name of a series. (x, y) is the middle of its left end, where its marker stands.
 typedef struct Tag {
     guint series;
     const char *text;
     int x, y;
-    bool ends_at_x;
-    bool has_marker; // in front of the text; a tag beside its only mark needs none
+
 } Tag;
 
 typedef struct Layout {
@@ -32,7 +31,7 @@ typedef struct Layout {
     GArray *tags;                 // Tag
 } Layout;
 
-// Names stand beside their points, or at the ends of their lines. Those that find no room go into a key below.
+// Names stand at the right, level with their last marks. Without room there, they go into a key below.
 Layout layout_of(const Plot *plot);
 void layout_clear(Layout *layout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)

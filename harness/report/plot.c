@@ -42,14 +42,9 @@ static void free_series(void *item) {
 
 Plot *plot_new(PlotKind kind, const char *title, const char *subtitle, Axis values) {
     Plot *plot = g_new(Plot, 1);
-    *plot = (Plot){kind,
-                   shown(title),
-                   shown(subtitle),
-                   {0},
-                   values,
-                   g_ptr_array_new_with_free_func(free_series),
-                   g_array_new(FALSE, FALSE, sizeof(PlotRow)),
-                   kind != PLOT_ROWS};
+    *plot = (Plot){kind, shown(title), shown(subtitle), .values = values, .has_key = kind != PLOT_ROWS};
+    plot->series = g_ptr_array_new_with_free_func(free_series);
+    plot->rows = g_array_new(FALSE, FALSE, sizeof(PlotRow));
     return plot;
 }
 
@@ -63,9 +58,9 @@ void plot_free(Plot *plot) {
 
 Series *plot_series(Plot *plot, const char *name, Look look) {
     name = shown(name);
-    for (guint i = 0; i < plot->series->len; i++) {
-        if (g_str_equal(((Series *)plot->series->pdata[i])->name, name)) {
-            return plot->series->pdata[i];
+    FOR_EACH (Series, known, plot->series) {
+        if (g_str_equal(known->name, name)) {
+            return (Series *)known;
         }
     }
     Series *series = g_new(Series, 1);
@@ -99,8 +94,7 @@ void plot_add_failure(const Plot *plot, Series *series, double place, const char
 }
 
 bool plot_is_empty(const Plot *plot) {
-    for (guint i = 0; i < plot->series->len; i++) {
-        const Series *series = plot->series->pdata[i];
+    FOR_EACH (Series, series, plot->series) {
         if (series->marks->len > 0) {
             return false;
         }

@@ -5,9 +5,16 @@
 #include "harness/report/axis.h"
 #include "harness/results/statistics.h"
 
+// Declares `item`, a pointer to each of a GPtrArray's items in turn. They are not NULL, and the array does not change.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
+#define FOR_EACH(Type, item, array)                                                        \
+    for (const Type *item = NULL, *const *item##_at = (const Type *const *)(array)->pdata; \
+         (array)->len > 0 && item##_at < (const Type *const *)(array)->pdata + (array)->len && (item = *item##_at++);)
+// NOLINTEND(bugprone-macro-parentheses)
+
 typedef struct Look {
     Colour colour;
-    int marker;  // one of gnuplot's point types; 0 for none
+    int marker;  // one of gnuplot's point types
     bool dashed; // its lines
 } Look;
 

@@ -44,8 +44,7 @@ static GBytes *read_drawing(const char *staging, const Part *part, const char *e
 static bool stage_all(const char *staging, Document *document, bool trimmed, GString *index, GError **error) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, "gnuplot", "--default-settings", NULL);
-    for (guint i = 0; i < document->parts->len; i++) {
-        const Part *part = document->parts->pdata[i];
+    FOR_EACH (Part, part, document->parts) {
         if (part->kind == PART_PICTURE && !stage(staging, part, "png", g_bytes_ref(part->image), error)) {
             return false;
         }

@@ -8,7 +8,7 @@ static void add_section(Document *document, const Survey *survey, Text title, Te
     document_add(document, PART_SECTION, title, introduction);
     FOR_EACH (ProblemView, problem, survey->problems) {
         if (survey->problems->len > 1) {
-            document_add(document, PART_SUBSECTION, shown(problem->main->measured->problem), NULL);
+            document_say(document, PART_SUBSECTION, shown(problem->main->measured->problem));
         }
         add(document, survey, problem);
     }
@@ -81,8 +81,7 @@ void report_print(const Results *results, const char *folder, FILE *stream) {
             add_console_case(document, survey, view);
         }
     }
-    document_add(document, PART_PARAGRAPH, TEXT("Report: {}", keep(g_build_filename(folder, "report.html", NULL))),
-                 NULL);
+    document_say(document, PART_PARAGRAPH, TEXT("Report: {}", keep(g_build_filename(folder, "report.html", NULL))));
     add_summary(document, survey, true);
     render_console(document, stream);
 }

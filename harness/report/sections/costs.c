@@ -44,12 +44,9 @@ static Text payback_text(const Measurement *indexed, const Measurement *plain) {
     const double outlay = estimate_time(indexed, PHASE_PREPARE).value - estimate_time(plain, PHASE_PREPARE).value;
     const double saving = estimate_time(plain, PHASE_QUERY).value - estimate_time(indexed, PHASE_QUERY).value;
     const double queries = fmax(1, ceil(outlay / saving));
-    return TEXT("{}{aside}",
-                conclusion == CONCLUSION_SLOWER      ? "never"
-                : conclusion == CONCLUSION_UNDECIDED ? "undecided"
-                : queries < 1000                     ? count_text((uint64_t)queries)
-                                                     : shown(format_rounded(queries).text),
-                words("against %s", plain->variant));
+    const char *count = queries < 1000 ? count_text((uint64_t)queries) : shown(format_rounded(queries).text);
+    const char *when = conclusion == CONCLUSION_FASTER ? count : conclusion_name(conclusion);
+    return TEXT("{}{aside}", conclusion == CONCLUSION_SLOWER ? "never" : when, words("against %s", plain->variant));
 }
 
 // A problem that is prepared for a single use has its preparation in every ratio already.

@@ -39,13 +39,10 @@ static const Measurement *find_rival(const CaseView *view, const Measurement *ch
 }
 
 static Text cost_text(const CaseView *view, const Measurement *variant) {
-    const Text time = variant != NULL ? time_text(estimate_time(variant, view->phase).value) : NULL;
-    return time == NULL ? NULL
-                        : TEXT("{}{aside}", time,
-                               text_to_plain(text_join(throughput_text(view->measured, variant), ", ",
-                                                       has_index(variant) && variant->kept_bytes > 0
-                                                           ? words("keeps %s", bytes_text(variant->kept_bytes))
-                                                           : NULL)));
+    const bool keeps = variant != NULL && has_index(variant) && variant->kept_bytes > 0;
+    const char *kept = keeps ? words("keeps %s", bytes_text(variant->kept_bytes)) : NULL;
+    const char *aside = text_to_plain(text_join(throughput_text(view->measured, variant), ", ", kept));
+    return TEXT("{}{aside}", time_text(estimate_time(variant, view->phase).value), aside);
 }
 
 static Part *add_duel_table(Document *document, Text title) {
@@ -63,9 +60,8 @@ static void add_duel(Part *table, const CaseView *view, const Measurement *varia
 }
 
 static void add_overview_plot(Document *document, const Survey *survey) {
-    Plot *plot =
-        plot_new(PLOT_ROWS, "Time of each variant", "On the main input of each problem, with 95% intervals",
-                 axis_new("Time per query, or of one use with its preparation", UNIT_NANOSECONDS, SPACING_LOG));
+    const Axis times = axis_new("Time per query, or of one use with its preparation", UNIT_NANOSECONDS, SPACING_LOG);
+    Plot *plot = plot_new(PLOT_ROWS, "Time of each variant", "On each problem's main input, with 95% intervals", times);
     FOR_EACH (ProblemView, problem, survey->problems) {
         const CaseView *view = problem->main;
         plot_add_row(plot, case_subtitle(view), NULL);
@@ -81,12 +77,10 @@ static void add_classic_plot(Document *document, const Survey *survey, const Pro
     const Case *main = problem->main->measured;
     const char *const names[] = {main->classic_old, main->classic_fair, main->classic_new};
     const bool has_fair = find_variant(problem->main, names[1]) != NULL;
-    Plot *plot =
-        plot_new(PLOT_ROWS,
-                 words("%s against %s%s", shown(names[2]), shown(names[0]), has_fair ? words(" and %s", names[1]) : ""),
-                 words("%s, %s; on the right, the speed-up over %s", main->problem,
-                       counted((uint64_t)problem->main->threads, "thread"), shown(names[has_fair])),
-                 axis_new(time_label(problem->main), UNIT_NANOSECONDS, SPACING_FITTING));
+    const char *also = has_fair ? words(" and %s", names[1]) : "";
+    Plot *plot = plot_new(PLOT_ROWS, words("%s against %s%s", shown(names[2]), shown(names[0]), also),
+                          words("%s; on the right, the speed-up over %s", main->problem, shown(names[has_fair])),
+                          axis_new(time_label(problem->main), UNIT_NANOSECONDS, SPACING_FITTING));
     plot->has_key = true;
     FOR_EACH (CaseView, view, problem->cases) {
         const Measurement *rival = find_variant(view, names[has_fair]), *newer = find_variant(view, names[2]);
@@ -127,7 +121,7 @@ void add_headlines(Document *document, const Survey *survey) {
         const Measurement *const older[] = {find_variant(view, view->measured->classic_old),
                                             find_variant(view, view->measured->classic_fair)};
         for (size_t i = 0; i < G_N_ELEMENTS(older); i++) {
-            if (!isnan(speedup_over(newer, older[i], view->phase).value) &&
+            if (newer != NULL && !isnan(speedup_over(newer, older[i], view->phase).value) &&
                 (newer != champion || older[i] != find_rival(view, champion))) {
                 add_duel(classics, view, newer, older[i]);
             }

@@ -91,14 +91,6 @@ void add_measurements(Document *document, const Survey *survey, const ProblemVie
 void add_console_case(Document *document, const Survey *survey, const CaseView *view) {
     document_add(document, PART_TOPIC, TEXT("{} on {name}", view->measured->problem, view->label), describe_case(view));
     add_time_table(document, view, false);
-    FOR_EACH (Measurement, variant, view->measured->measurements) {
-        if (variant == find_failure(view, variant->variant)) {
-            document_add(document, PART_NOTICE,
-                         TEXT("{variant} {bad}: {}", variant->variant, "failed",
-                              describe_failure(view->measured, &variant->check)),
-                         NULL);
-        }
-    }
     if (survey->small) {
         add_single_times(document, view, NULL, false);
     }

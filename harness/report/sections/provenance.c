@@ -13,17 +13,11 @@ static void add_missing_cases(Document *document, const Results *results) {
                                 ? TEXT("It is shard {} of {}; {name} joins the shards.", count_text(results->shard),
                                        count_text(results->shard_count), "isobench merge")
                                 : TEXT("The same command with {name} completes it.", "--resume");
-        document_add(document, PART_NOTICE,
+        document_say(document, PART_NOTICE,
                      TEXT("{strong} It lacks {} of {}, first {name}. {text}", "This run is incomplete.",
                           count_text(results->plan->len - results->cases->len), counted(results->plan->len, "case"),
-                          results->plan->pdata[first], remedy),
-                     NULL);
+                          results->plan->pdata[first], remedy));
     }
-}
-
-static Text add_once(Text list, Text item) {
-    return list != NULL && strstr(text_to_plain(list), text_to_plain(item)) != NULL ? list
-                                                                                    : text_join(list, "; ", item);
 }
 
 void add_notices(Document *document, const Survey *survey) {
@@ -32,18 +26,20 @@ void add_notices(Document *document, const Survey *survey) {
     if (results->cases->len > 0 || results->checks->len == 0) {
         add_missing_cases(document, results);
     }
-    Text warnings = results->format == 1 ? "this run is in format 1, whose old estimator sampled wall time on a few "
-                                           "queries: rare slow ones may be missing from its figures"
-                                         : NULL;
-    warnings = text_join(warnings, "; ",
-                         results->machines->len > 1 ? "the run spans several machines, so compare times only within one"
-                                                    : NULL);
-    FOR_EACH (Machine, machine, results->machines) {
-        FOR_EACH (char, warning, machine->warnings) {
-            warnings = add_once(warnings, shown(warning));
-        }
+    Text warnings = NULL;
+    if (results->format == 1) {
+        warnings =
+            "this run is in format 1, whose old estimator took the wall time of too few queries to see rare ones";
+    }
+    if (results->machines->len > 1) {
+        warnings = text_join(warnings, "; ", "the run spans several machines, so compare times only within one");
     }
     g_autoptr(GHashTable) warned = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Machine, machine, results->machines) {
+        FOR_EACH (char, warning, machine->warnings) {
+            warnings = text_join(warnings, "; ", g_hash_table_add(warned, (void *)warning) ? shown(warning) : NULL);
+        }
+    }
     const Case *trivial = NULL;
     unsigned trivial_count = 0;
     FOR_EACH (Case, measured, results->cases) {
@@ -51,8 +47,8 @@ void add_notices(Document *document, const Survey *survey) {
         FOR_EACH (Measurement, variant, measured->measurements) {
             FOR_EACH (char, warning, variant->warnings) {
                 // Once for all cases, which differ only in its figures.
-                if (g_hash_table_add(warned, (void *)words("%s %.*s", variant->variant,
-                                                           (int)strcspn(warning, G_CSET_DIGITS), warning))) {
+                const char *kind = words("%s %.*s", variant->variant, (int)strcspn(warning, G_CSET_DIGITS), warning);
+                if (g_hash_table_add(warned, (void *)kind)) {
                     warnings = text_join(warnings, "; ", TEXT("{variant} {}", variant->variant, warning));
                 }
             }
@@ -64,44 +60,40 @@ void add_notices(Document *document, const Survey *survey) {
                                   counted(trivial_count, "trivial case"), trivial->input, trivial->trivial));
     }
     if (!text_is_empty(warnings)) {
-        document_add(document, PART_NOTICE, TEXT("{strong} {text}.", "Warning:", warnings), NULL);
+        document_say(document, PART_NOTICE, TEXT("{strong} {text}.", "Warning:", warnings));
     }
 }
 
 void add_provenance(Document *document, const Survey *survey) {
     const Results *results = survey->results;
-    document_add(document, PART_SECTION, "Machine and command", NULL);
+    document_say(document, PART_SECTION, "Machine and command");
     for (guint i = 0; i < results->machines->len; i++) {
         const Machine *machine = results->machines->pdata[i];
-        document_add(document, PART_ITEM,
+        document_say(document, PART_ITEM,
                      TEXT("{strong} {}; {}; {} of memory; {}. Usable: {}, {}. Code path: {}.{}",
                           results->machines->len > 1 ? words("Machine %u:", i + 1) : "Machine:", machine->processor,
                           machine->topology, format_bytes((double)machine->memory_bytes).text, machine->system,
                           counted((uint64_t)machine->usable_cores, "core"),
                           counted((uint64_t)machine->usable_threads, "thread"), machine->code_path,
-                          isnan(machine->load) ? NULL : words(" Load at the start: %.2f.", machine->load)),
-                     NULL);
+                          isnan(machine->load) ? NULL : words(" Load at the start: %.2f.", machine->load)));
     }
     const Build *build = &results->build;
-    document_add(document, PART_ITEM,
+    document_say(document, PART_ITEM,
                  TEXT("{strong} isobench {}, commit {name}, {}, {name}.", "Build:", build->version, build->commit,
-                      build->compiler, build->flags),
-                 NULL);
+                      build->compiler, build->flags));
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (ProblemView, problem, survey->problems) {
         FOR_EACH (Measurement, variant, problem->variants) {
             const PluginBuild *plugin = &variant->plugin;
             if (plugin->recipe != NULL && (plugin->checksum == NULL || g_hash_table_add(listed, plugin->checksum))) {
-                document_add(document, PART_ITEM,
+                document_say(document, PART_ITEM,
                              TEXT("{strong} {variant}, by {name}{aside}.", "Plug-in:", variant->variant, plugin->recipe,
-                                  plugin->compiler),
-                             NULL);
+                                  plugin->compiler));
             }
         }
     }
-    document_add(document, PART_ITEM,
+    document_say(document, PART_ITEM,
                  TEXT("{strong} started {}, with seed {name}. To repeat it:", "Run:", results->started,
-                      words("%" G_GUINT64_FORMAT, results->seed)),
-                 NULL);
-    document_add(document, PART_VERBATIM, TEXT("{} -o repeated", results->command), NULL);
+                      words("%" G_GUINT64_FORMAT, results->seed)));
+    document_say(document, PART_VERBATIM, TEXT("{} -o repeated", results->command));
 }

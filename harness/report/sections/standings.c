@@ -2,7 +2,7 @@
 #include "harness/report/sections.h"
 
 void add_failures(Document *document, const Survey *survey) {
-    document_add(document, PART_SECTION, "Failures", NULL);
+    document_say(document, PART_SECTION, "Failures");
     Part *table = TABLE(document, NULL, NULL, "Case", "Variant", "Threads", "Verdict", "What happened");
     FOR_EACH (ProblemView, problem, survey->problems) {
         FOR_EACH (CaseView, view, problem->cases) {
@@ -46,45 +46,34 @@ void add_losses(Document *document, const Survey *survey, const ProblemView *pro
         FOR_EACH (Measurement, variant, measured->measurements) {
             const bool threaded = variant->threads > view->threads;
             const bool classic = g_strcmp0(variant->variant, measured->classic_new) == 0;
-            const Measurement *winner = find_variant(view, threaded  ? variant->variant
-                                                           : classic ? measured->classic_old
-                                                                     : measured->baseline);
+            const char *old = classic ? measured->classic_old : measured->baseline;
+            const char *role = threaded ? "on fewer threads" : classic ? "the old way" : "the baseline";
+            const Measurement *winner = find_variant(view, threaded ? variant->variant : old);
             const Estimate speedup = speedup_over(variant, winner, view->phase);
             if (!survey->small && measured->trivial == NULL && conclude(speedup) == CONCLUSION_SLOWER) {
                 ROW(table, TEXT("{name}", view->label), variant_text(variant), count_text((uint64_t)variant->threads),
-                    TEXT("{variant}{aside}", winner->variant,
-                         threaded  ? "on fewer threads"
-                         : classic ? "the old way"
-                                   : "the baseline"),
-                    speedup_text(speedup));
+                    TEXT("{variant}{aside}", winner->variant, role), speedup_text(speedup));
             }
         }
     }
 }
 
-// How a variant's answers compare with a contract's, over all cases. Every thread count answers the same queries, so
-// the gravest stands for all. Lists whatever it was judged against, exact first.
-static Tally tally_against(const ProblemView *problem, const char *variant, const char *contract,
-                           GPtrArray *contracts) {
+// How a variant's answers compare with a contract's, over all cases. Lists whatever it was judged against, exact first.
+static Tally tally_against(const ProblemView *problem, const char *name, const char *contract, GPtrArray *contracts) {
     Tally sum = {0};
     FOR_EACH (CaseView, view, problem->cases) {
-        const Judgement *gravest = NULL;
-        FOR_EACH (Measurement, measurement, view->measured->measurements) {
-            for (guint i = 0; g_str_equal(measurement->variant, variant) && i <= measurement->differences->len; i++) {
-                const Judgement *found = i == 0 ? &measurement->check : measurement->differences->pdata[i - 1];
-                if (tally_total(&found->tally) == 0) {
-                    continue;
-                }
-                if (!g_ptr_array_find_with_equal_func(contracts, found->against, g_str_equal, NULL)) {
-                    g_ptr_array_insert(contracts, g_str_equal(found->against, CONTRACT_EXACT) ? 0 : -1, found->against);
-                }
-                gravest =
-                    g_str_equal(found->against, contract) && (gravest == NULL || found->verdict > gravest->verdict)
-                        ? found
-                        : gravest;
+        const Measurement *variant = find_variant(view, name);
+        for (guint i = 0; variant != NULL && i <= variant->differences->len; i++) {
+            const Judgement *found = i == 0 ? &variant->check : variant->differences->pdata[i - 1];
+            if (tally_total(&found->tally) > 0 &&
+                !g_ptr_array_find_with_equal_func(contracts, found->against, g_str_equal, NULL)) {
+                g_ptr_array_insert(contracts, g_str_equal(found->against, CONTRACT_EXACT) ? 0 : -1, found->against);
+            }
+            if (g_strcmp0(found->against, contract) == 0) {
+                tally_merge(&sum, &found->tally);
+                break;
             }
         }
-        tally_merge(&sum, gravest != NULL ? &gravest->tally : &(Tally){0});
     }
     return sum;
 }
@@ -104,16 +93,14 @@ void add_answers(Document *document, const Survey *survey, const ProblemView *pr
         ROW(table, TEXT("{variant}", variant->variant));
         FOR_EACH (char, contract, contracts) {
             const Tally tally = tally_against(problem, variant->variant, contract, contracts);
-            const char *differences = describe_differences(&tally), *total = count_text(tally_total(&tally));
-            table_add_cell(table, tally_total(&tally) == 0 ? NULL
-                                  : *differences != '\0'
-                                      ? TEXT("{}{aside}", differences, words("of %s", total))
-                                      : TEXT("{strong}{aside}", "identical", words("all %s", total)));
-            table_add_cell(table, tally.sized == 0 || contract != contracts->pdata[0]
-                                      ? NULL
-                                      : TEXT("{} {}{aside}", format_rounded(tally.error_sum / (double)tally.sized).text,
-                                             problem->main->measured->error_unit,
-                                             words("at most %s", format_rounded(tally.error_max).text)));
+            const char *differences = describe_differences(&tally),
+                       *total = words("of %s", count_text(tally_total(&tally)));
+            const Text verdicts = *differences != '\0' ? differences : TEXT("{strong}", "identical");
+            const Text error =
+                TEXT("{} {}{aside}", format_rounded(tally.error_sum / (double)MAX(tally.sized, 1)).text,
+                     problem->main->measured->error_unit, words("at most %s", format_rounded(tally.error_max).text));
+            table_add_cell(table, tally_total(&tally) > 0 ? TEXT("{text}{aside}", verdicts, total) : NULL);
+            table_add_cell(table, tally.sized > 0 && contract == contracts->pdata[0] ? error : NULL);
         }
     }
 }

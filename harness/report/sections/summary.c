@@ -15,12 +15,12 @@ enum {
 // One variant against its baseline, over all of a problem's cases.
 typedef struct Contrast {
     const char *variant, *baseline, *against;
-    const CaseView *first, *worst, *best, *largest; // the last three are NULL if nothing was timed
+    const CaseView *worst, *best, *largest; // NULL if nothing was timed
     Tally on_inputs, on_random;
     unsigned inputs, random_cases, timed;
     Text failure;
-    bool may_differ; // each was judged by a contract of its own, or the baseline strays from theirs
-    double log_instructions;
+    bool may_differ;     // each was judged by a contract of its own, or the baseline strays from theirs
+    double instructions; // the sum of the logarithms of its ratios
 } Contrast;
 
 static Estimate speedup_in(const Contrast *comparison, const CaseView *view) {
@@ -29,35 +29,29 @@ static Estimate speedup_in(const Contrast *comparison, const CaseView *view) {
 
 static void add_case(Contrast *sum, const CaseView *view) {
     const Measurement *variant = find_variant(view, sum->variant), *baseline = find_variant(view, sum->baseline);
+    const Measurement *failed = find_failure(view, sum->variant);
+    if (failed != NULL && sum->failure == NULL) {
+        sum->failure = TEXT("{bad} on {name}", failure_name(failed), view->label);
+    }
     if (variant == NULL || baseline == NULL) {
         return;
     }
-    const Measurement *failed = find_failure(view, sum->variant);
-    if (failed != NULL && sum->failure == NULL) {
-        sum->failure = TEXT("{bad} on {name}: {}", failure_name(failed), view->label,
-                            describe_failure(view->measured, &failed->check));
-    }
-    sum->first = sum->first != NULL ? sum->first : view;
     sum->against = variant->check.against;
     sum->inputs += tally_total(&variant->check.tally) > 0;
     tally_merge(&sum->on_inputs, &variant->check.tally);
-    sum->may_differ |=
-        g_strcmp0(sum->against, sum->baseline) != 0 &&
-        (g_strcmp0(sum->against, baseline->check.against) != 0 || baseline->check.verdict != VERDICT_IDENTICAL);
+    const bool one_standard = g_strcmp0(sum->against, baseline->check.against) == 0 && !describe_straying(baseline);
+    sum->may_differ |= !one_standard && g_strcmp0(sum->against, sum->baseline) != 0;
     const double speedup = speedup_in(sum, view).value;
     if (!isnan(speedup) && view->measured->trivial == NULL) {
-        sum->worst = sum->timed == 0 || speedup < speedup_in(sum, sum->worst).value ? view : sum->worst;
-        sum->best = sum->timed == 0 || speedup > speedup_in(sum, sum->best).value ? view : sum->best;
-        sum->largest = sum->timed == 0 || variant->peak_bytes > find_variant(sum->largest, sum->variant)->peak_bytes
-                           ? view
-                           : sum->largest;
-        sum->log_instructions +=
-            log(count_instructions(variant, view->phase) / count_instructions(baseline, view->phase));
-        sum->timed++;
+        const bool first = sum->timed++ == 0;
+        sum->worst = first || speedup < speedup_in(sum, sum->worst).value ? view : sum->worst;
+        sum->best = first || speedup > speedup_in(sum, sum->best).value ? view : sum->best;
+        sum->largest = first || view->measured->size > sum->largest->measured->size ? view : sum->largest;
+        sum->instructions += log(count_instructions(variant, view->phase) / count_instructions(baseline, view->phase));
     }
 }
 
-static Contrast compare(const Survey *survey, const char *variant, const char *baseline) {
+static void add_contrast(GArray *list, const Survey *survey, const char *variant, const char *baseline) {
     Contrast sum = {variant, baseline, .against = baseline};
     FOR_EACH (ProblemView, problem, survey->problems) {
         FOR_EACH (CaseView, view, problem->cases) {
@@ -65,23 +59,20 @@ static Contrast compare(const Survey *survey, const char *variant, const char *b
         }
     }
     FOR_EACH (Check, check, survey->results->checks) {
+        const Judgement *found = &check->judgement;
         if (g_str_equal(check->variant, variant) && check->random_cases > 0) {
-            tally_merge(&sum.on_random, &check->judgement.tally);
+            tally_merge(&sum.on_random, &found->tally);
             sum.random_cases += check->random_cases;
-            sum.failure = check->passed ? sum.failure
-                                        : TEXT("{bad} on random cases: {}", verdict_name(check->judgement.verdict),
-                                               check->judgement.detail);
+        }
+        if (g_str_equal(check->variant, variant) && !check->passed && sum.failure == NULL) {
+            sum.failure = TEXT("{bad} on random cases: {}", verdict_name(found->verdict), found->detail);
         }
     }
-    return sum;
-}
-
-static int compare_by_interest(const void *left, const void *right) {
-    return (((const Contrast *)right)->failure != NULL) - (((const Contrast *)left)->failure != NULL);
+    g_array_insert_val(list, sum.failure != NULL ? 0 : list->len, sum);
 }
 
 // The user's variants, or all if there are none; those that failed first.
-static GArray *list_comparisons(const Survey *survey) {
+static GArray *list_contrasts(const Survey *survey) {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Contrast));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (int any = 0; any <= 1 && list->len == 0 && survey->problems->len == 1; any++) {
@@ -89,40 +80,38 @@ static GArray *list_comparisons(const Survey *survey) {
             FOR_EACH (Measurement, variant, view->variants) {
                 if ((any || is_users(variant)) && !g_str_equal(variant->variant, view->measured->baseline) &&
                     g_hash_table_add(seen, variant->variant)) {
-                    g_array_append_vals(list, (Contrast[]){compare(survey, variant->variant, view->measured->baseline)},
-                                        1);
+                    add_contrast(list, survey, variant->variant, view->measured->baseline);
                 }
             }
         }
     }
     FOR_EACH (Check, check, survey->results->checks) {
         if (survey->problems->len == 0 && g_hash_table_add(seen, check->variant)) {
-            g_array_append_vals(list, (Contrast[]){compare(survey, check->variant, check->judgement.against)}, 1);
+            add_contrast(list, survey, check->variant, check->judgement.against);
         }
     }
-    g_array_sort(list, compare_by_interest);
+
     return list;
 }
 
-static Estimate overall(const Survey *survey, const Contrast *sum, int32_t threads, Phase phase) {
-    return estimate_overall(survey->results, sum->variant, sum->baseline, threads, phase);
+static Estimate overall(const Survey *survey, const Contrast *sum) {
+    return estimate_overall(survey->results, sum->variant, sum->baseline, sum->best->threads, sum->best->phase);
 }
 
 static Text claim(const Survey *survey, const Contrast *sum) {
-    if (sum->failure != NULL || sum->timed == 0) {
-        return sum->failure != NULL
-                   ? TEXT("{variant} fails the check against {variant}", sum->variant, sum->against)
-                   : TEXT("{variant} could not be timed against {variant}", sum->variant, sum->baseline);
+    static const char *const verbs[] = {[CONCLUSION_UNDECIDED] = "is not clearly faster or slower",
+                                        [CONCLUSION_FASTER] = "is faster",
+                                        [CONCLUSION_SLOWER] = "is slower"};
+    if (sum->failure != NULL) {
+        return TEXT("The check of {variant} against {variant} fails", sum->variant, sum->against);
     }
-    const bool same =
-        !sum->may_differ && MAX(tally_verdict(&sum->on_inputs), tally_verdict(&sum->on_random)) == VERDICT_IDENTICAL;
-    const Estimate speedup = overall(survey, sum, sum->first->threads, sum->first->phase);
-    const Conclusion conclusion = conclude(speedup);
-    return TEXT("{variant} {} {variant}: {text}", sum->variant,
-                words("%s %s", same ? "gives the same answers, and" : "may give other answers, and",
-                      conclusion == CONCLUSION_FASTER   ? "is faster than"
-                      : conclusion == CONCLUSION_SLOWER ? "is slower than"
-                                                        : "is not clearly faster or slower than"),
+    if (sum->timed == 0) {
+        return TEXT("{variant} could not be timed against {variant}", sum->variant, sum->baseline);
+    }
+    const Verdict gravest = MAX(tally_verdict(&sum->on_inputs), tally_verdict(&sum->on_random));
+    const char *answers = gravest == VERDICT_IDENTICAL && !sum->may_differ ? "gives the same" : "may give other";
+    const Estimate speedup = overall(survey, sum);
+    return TEXT("{variant} {} answers, and {} than {variant}: {text}", sum->variant, answers, verbs[conclude(speedup)],
                 sum->baseline, speedup_text(speedup));
 }
 
@@ -151,69 +140,59 @@ static Text both_times(const Contrast *sum, const CaseView *view) {
 }
 
 static Text memory_text(const Contrast *sum) {
-    const Measurement *variant = sum->timed > 0 ? find_variant(sum->largest, sum->variant) : NULL;
-    const Measurement *baseline = sum->timed > 0 ? find_variant(sum->largest, sum->baseline) : NULL;
-    return variant == NULL || baseline == NULL || MIN(variant->peak_bytes, baseline->peak_bytes) < 0
+    const Measurement *own = find_variant(sum->largest, sum->variant), *old = find_variant(sum->largest, sum->baseline);
+    return MIN(own->peak_bytes, old->peak_bytes) < 0
                ? NULL
-               : TEXT("keeps {} against {}; at its peak {} against {}", bytes_text(variant->kept_bytes),
-                      bytes_text(baseline->kept_bytes), bytes_text(variant->peak_bytes),
-                      bytes_text(baseline->peak_bytes));
+               : TEXT("keeps {} against {}; at its peak {} against {}", bytes_text(own->kept_bytes),
+                      bytes_text(old->kept_bytes), bytes_text(own->peak_bytes), bytes_text(old->peak_bytes));
 }
 
 static void add_item(Document *document, Text label, Text content) {
     if (!text_is_empty(content)) {
-        document_add(document, PART_ITEM, TEXT("{text}: {text}", label, content), NULL);
+        document_say(document, PART_ITEM, TEXT("{text}: {text}", label, content));
     }
 }
 
-static void add_comparison(Document *document, const Survey *survey, const Contrast *sum) {
-    add_item(document, TEXT("Answers, against {name}", sum->against), answers_text(sum));
-    if (sum->timed == 0) {
-        return;
-    }
-    const CaseView *first = sum->first;
+static void add_details(Document *document, const Results *results, const Contrast *sum) {
+    const CaseView *view = sum->largest;
     if (sum->timed == 1) {
-        add_item(document, TEXT("{} on {name}", time_label(first), sum->best->label), both_times(sum, sum->best));
+        add_item(document, TEXT("{} on {name}", time_label(view), view->label), both_times(sum, view));
     } else {
-        add_item(document, words("Worst of %s", counted(sum->timed, "input")),
-                 text_join(extreme_text(sum, sum->worst), ", ", both_times(sum, sum->worst)));
+        add_item(document, "Worst", text_join(extreme_text(sum, sum->worst), ", ", both_times(sum, sum->worst)));
         add_item(document, "Best", text_join(extreme_text(sum, sum->best), ", ", both_times(sum, sum->best)));
     }
-    if (first->most_threads > first->threads) {
-        add_item(document, words("On %d threads", first->most_threads),
-                 speedup_text(overall(survey, sum, first->most_threads, first->phase)));
-    }
-    if (first->phase == PHASE_QUERY &&
-        (has_index(find_variant(first, sum->variant)) || has_index(find_variant(first, sum->baseline)))) {
-        add_item(document, "Preparation", speedup_text(overall(survey, sum, first->threads, PHASE_PREPARE)));
-    }
-    add_item(document, "Instructions",
-             isnan(sum->log_instructions) ? NULL : words("%+.1f%%", 100 * expm1(sum->log_instructions / sum->timed)));
-    add_item(document, sum->timed > 1 ? TEXT("Memory, on {name}", sum->largest->label) : "Memory", memory_text(sum));
+    const Estimate threaded = estimate_overall(results, sum->variant, sum->baseline, view->most_threads, view->phase);
+    const Estimate prepared = estimate_overall(results, sum->variant, sum->baseline, view->threads, PHASE_PREPARE);
+    const bool indexed = has_index(find_variant(view, sum->variant)) || has_index(find_variant(view, sum->baseline));
+    const double growth = 100 * expm1(sum->instructions / sum->timed);
+    add_item(document, words("On %d threads", view->most_threads),
+             view->most_threads > view->threads ? speedup_text(threaded) : NULL);
+    add_item(document, "Preparation", indexed && view->phase == PHASE_QUERY ? speedup_text(prepared) : NULL);
+    add_item(document, "Instructions", isnan(growth) ? NULL : words("%+.1f%%", growth));
+    add_item(document, sum->timed > 1 ? TEXT("Memory, on {name}", view->label) : "Memory", memory_text(sum));
 }
 
-static void add_comparisons(Document *document, const Survey *survey, const GArray *list, guint most) {
+static void add_table(Document *document, const Survey *survey, const GArray *list, guint most) {
     Part *table = TABLE(document, NULL, list->len > most ? words("The report has %u more.", list->len - most) : NULL,
-                        "Variant", "Against", "Answers", "Speed-up", "Worst", "Best", "Memory");
+                        "Variant", "Against", "Answers", "Speed-up", "Worst", "Best", "Memory, on the largest input");
     for (guint i = 0; i < MIN(list->len, most); i++) {
         const Contrast *sum = &g_array_index(list, Contrast, i);
         ROW(table, TEXT("{variant}", sum->variant), TEXT("{variant}", sum->baseline),
-            TEXT("{text}{aside}", answers_text(sum),
-                 sum->may_differ && sum->failure == NULL ? words("against %s", sum->against) : NULL),
-            sum->timed > 0 ? speedup_text(overall(survey, sum, sum->first->threads, sum->first->phase)) : NULL,
-            extreme_text(sum, sum->worst), extreme_text(sum, sum->best), memory_text(sum));
+            TEXT("{text}{aside}", answers_text(sum), sum->may_differ ? words("against %s", sum->against) : NULL),
+            sum->timed > 0 ? speedup_text(overall(survey, sum)) : NULL, extreme_text(sum, sum->worst),
+            extreme_text(sum, sum->best), sum->timed > 0 ? memory_text(sum) : NULL);
     }
 }
 
-// Failures that no comparison has told, then what the gate found.
-static void add_remarks(Document *document, const Survey *survey, bool all_failures, guint most) {
+// Failures, and then what the gate found.
+static void add_remarks(Document *document, const Survey *survey, guint most) {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (Case, measured, survey->results->cases) {
         FOR_EACH (Measurement, variant, measured->measurements) {
-            if (!variant->passed && (all_failures || g_str_equal(variant->variant, measured->baseline))) {
-                g_ptr_array_add(lines,
-                                g_strdup_printf("failed: %s: %s: %s", keep(case_label(measured, variant->threads)),
-                                                variant->variant, describe_failure(measured, &variant->check)));
+            if (!variant->passed) {
+                const char *where = keep(case_label(measured, variant->threads));
+                const char *how = describe_failure(measured, &variant->check);
+                g_ptr_array_add(lines, g_strdup_printf("%s: %s failed: %s", where, variant->variant, how));
             }
         }
     }
@@ -221,11 +200,8 @@ static void add_remarks(Document *document, const Survey *survey, bool all_failu
         gate_judge_run(survey->results, lines);
     }
     for (guint i = 0; i < MIN(lines->len, most); i++) {
-
-        document_add(document, PART_ITEM,
-                     TEXT("{}{aside}", lines->pdata[i],
-                          i + 1 == most && lines->len > i + 1 ? words("and %u more", lines->len - i - 1) : NULL),
-                     NULL);
+        const char *more = i + 1 == most && lines->len > most ? words("and %u more", lines->len - most) : NULL;
+        document_say(document, PART_ITEM, TEXT("{}{aside}", lines->pdata[i], more));
     }
 }
 
@@ -233,13 +209,12 @@ static void add_counterexample(Document *document, const Check *check) {
     g_autoptr(GString) so_far = render_markdown(document);
     g_auto(GStrv) lines = g_strsplit(check->smallest, "\n", -1);
     int room = MOST_LINES - LINES_AFTER_COUNTEREXAMPLE - (int)g_string_replace(so_far, "\n", "\n", 0);
-    document_add(document, PART_PARAGRAPH,
+    document_say(document, PART_PARAGRAPH,
                  TEXT("The smallest case on which {variant} fails{text}:", check->variant,
-                      check->replay != NULL ? TEXT(", which {name} runs again", check->replay) : NULL),
-                 NULL);
+                      check->replay != NULL ? TEXT(", which {name} runs again", check->replay) : NULL));
     for (char **line = lines; *line != NULL && room > 0; line++) {
         if (**line != '\0') {
-            document_add(document, PART_VERBATIM, --room == 0 && line[1] != NULL ? "…" : shown(*line), NULL);
+            document_say(document, PART_VERBATIM, --room == 0 && line[1] != NULL ? "…" : shown(*line));
         }
     }
 }
@@ -250,31 +225,31 @@ void add_summary(Document *document, const Survey *survey, bool on_terminal) {
     FOR_EACH (Check, check, results->checks) {
         shrunk = shrunk == NULL && check->smallest != NULL ? check : shrunk;
     }
-    g_autoptr(GArray) list = list_comparisons(survey);
-    const Contrast *first = list->len > 0 ? &g_array_index(list, Contrast, 0) : NULL;
-    const Text method =
-        first == NULL || first->timed == 0
-            ? NULL
-            : words("%s on %s%s%s, with 95%% intervals.", time_label(first->first),
-                    counted((uint64_t)first->first->threads, "thread"), results->cold ? " with cold caches" : "",
-                    first->timed > 1 ? ", as the geometric mean over the inputs" : "");
-    document_add(document, PART_CLAIM,
-                 list->len == 1 || (first != NULL && first->failure != NULL) ? claim(survey, first)
-                 : list->len > 1 ? words("%u variants pass their checks", list->len)
-                                 : "Summary",
-                 text_join(shown(results->revisions), " ", method));
-    add_notices(document, survey);
-    if (list->len == 1) {
-        add_comparison(document, survey, first);
-    } else if (list->len > 1) {
-        add_comparisons(document, survey, list, shrunk != NULL ? MOST_ROWS_BESIDE_COUNTEREXAMPLE : MOST_ROWS);
-    } else {
-        add_champions(document, survey);
+    g_autoptr(GArray) list = list_contrasts(survey);
+    const Contrast *first = list->len > 0 ? &g_array_index(list, Contrast, 0) : &(Contrast){0};
+    Text method = NULL, title = list->len > 1 ? words("%u variants pass their checks", list->len) : "Summary";
+    if (first->timed > 0) {
+        method = words("%s on %s%s%s, with 95%% intervals.", time_label(first->best),
+                       counted((uint64_t)first->best->threads, "thread"), results->cold ? " with cold caches" : "",
+                       first->timed > 1 ? words(", as the geometric mean of %u inputs", first->timed) : "");
     }
-    add_remarks(document, survey, list->len == 0, on_terminal ? G_MAXUINT : MOST_REMARKS);
+    title = list->len == 1 || first->failure != NULL ? claim(survey, first) : title;
+    document_add(document, PART_CLAIM, title, text_join(shown(results->revisions), " ", method));
+    add_notices(document, survey);
+    if (list->len == 0) {
+        add_champions(document, survey);
+    } else if (list->len > 1) {
+        add_table(document, survey, list, shrunk != NULL ? MOST_ROWS_BESIDE_COUNTEREXAMPLE : MOST_ROWS);
+    } else {
+        add_item(document, TEXT("Answers, against {name}", first->against), answers_text(first));
+        if (first->timed > 0) {
+            add_details(document, results, first);
+        }
+    }
+    add_remarks(document, survey, on_terminal ? G_MAXUINT : MOST_REMARKS);
     if (shrunk != NULL) {
         add_counterexample(document, shrunk);
     }
-    document_add(document, PART_PARAGRAPH, "To repeat it:", NULL);
-    document_add(document, PART_VERBATIM, TEXT("{} -o repeated", results->command), NULL);
+    document_say(document, PART_PARAGRAPH, "To repeat it:");
+    document_say(document, PART_VERBATIM, TEXT("{} -o repeated", results->command));
 }

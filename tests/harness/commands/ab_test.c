@@ -92,7 +92,7 @@ static void test_exit_codes(const void *extension) {
     assert_summary("- could not tell: ");
 
     g_free(in_repository(1, "sed -i 's/>= \\*best/> *best/' src/search.c && %s", ab));
-    assert_summary("### `head` fails the check against `base`");
+    assert_summary("### The check of `head` against `base` fails");
     assert_summary("isobench replay ../out/counterexamples/walkable-head-");
     g_free(in_repository(1, "git commit -qam ties && cd / && isobench replay \"$OLDPWD\"/../out/counterexamples/*"));
     g_free(in_repository(0, "git reset -q HEAD^^ && %s --allow-better", ab));
@@ -103,7 +103,7 @@ static void test_fault_that_only_an_input_shows(void) {
     make_repository();
     g_free(in_repository(1, "sed -i 's/return 1/return width != 97 || dy != 0/' src/search.c && " AB
                             "--plugin tests/mine.c --random 0"));
-    assert_summary(" on `room.png`: against base, ");
+    assert_summary("room.png, 1 thread: head failed: against base, ");
     assert_summary("The smallest case on which `head` fails");
     g_autofree char *before = get_text("out/summary.md");
     g_free(in_repository(0, "isobench report ../out"));
@@ -162,7 +162,7 @@ static void test_functions_are_paired_by_name(void) {
     assert_summary("| `head:copy` | `base:copy` |");
     assert_summary("| `head:measure` | `base:measure` |");
     g_free(in_repository(1, "sed -i 's/n = in.size/n = in.size %% 7/' two.cpp && %s", ab));
-    assert_summary("### `head:measure` fails the check against `base:measure`");
+    assert_summary("### The check of `head:measure` against `base:measure` fails");
     g_free(in_repository(0, "%s --variant head:copy", ab));
 }
 

@@ -8,15 +8,15 @@ enum {
 };
 
 // All series but the first end at nearly the same value.
-static Plot *crowded_plot(PlotKind kind, unsigned marks, const char *prefix) {
-    Plot *plot = plot_new(kind, "title", "subtitle", axis_new("y", UNIT_NUMBER, SPACING_LOG));
+static Plot *crowded_plot(const char *prefix) {
+    Plot *plot = plot_new(PLOT_LINES, "title", "subtitle", axis_new("y", UNIT_NUMBER, SPACING_LOG));
     plot->places = axis_new("x", UNIT_NUMBER, SPACING_LOG);
 
     for (unsigned i = 0; i < SERIES; i++) {
         g_autofree char *name = g_strdup_printf("%s%u", prefix, i);
         Series *series = plot_series(plot, name, other_look(i));
         double value = i == 0 ? 1e6 : 100 - i;
-        for (unsigned place = 1; place <= marks; place++) {
+        for (unsigned place = 1; place <= 3; place++) {
             plot_add_mark(plot, series, place, (Estimate){value, value, value});
         }
     }
@@ -37,7 +37,7 @@ static void assert_all_named_apart(const Layout *layout) {
 }
 
 static void test_lines_are_named_in_the_order_of_their_ends(void) {
-    Plot *plot = crowded_plot(PLOT_LINES, 3, "variant");
+    Plot *plot = crowded_plot("variant");
     g_auto(Layout) layout = layout_of(plot);
     assert_all_named_apart(&layout);
     for (guint i = 0; i < SERIES; i++) {
@@ -50,19 +50,10 @@ static void test_lines_are_named_in_the_order_of_their_ends(void) {
 }
 
 static void test_long_names_go_into_the_key(void) {
-    Plot *plot = crowded_plot(PLOT_LINES, 3, "a-variant-with-a-long-name");
+    Plot *plot = crowded_plot("a-variant-with-a-long-name");
     g_auto(Layout) layout = layout_of(plot);
     assert_all_named_apart(&layout);
     g_assert_cmpint(g_array_index(layout.tags, Tag, 0).y, >, layout.bottom);
-    plot_free(plot);
-}
-
-static void test_points_without_room_go_into_the_key(void) {
-    Plot *plot = crowded_plot(PLOT_POINTS, 1, "variant");
-    g_auto(Layout) layout = layout_of(plot);
-    assert_all_named_apart(&layout);
-    g_assert_cmpint(g_array_index(layout.tags, Tag, 0).y, <, layout.bottom);
-    g_assert_cmpint(g_array_index(layout.tags, Tag, SERIES - 1).y, >, layout.bottom);
     plot_free(plot);
 }
 
@@ -70,6 +61,6 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/layout/lines", test_lines_are_named_in_the_order_of_their_ends);
     g_test_add_func("/layout/long-names", test_long_names_go_into_the_key);
-    g_test_add_func("/layout/points", test_points_without_room_go_into_the_key);
+
     return g_test_run();
 }

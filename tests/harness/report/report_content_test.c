@@ -173,7 +173,7 @@ static void test_several_problems_open_with_their_winners(void) {
     assert_contains(
         markdown, "| puzzle | `input2` | `index` | 100 ns (keeps 3.91 KiB) | `sloppy` (other answers) | 10.0 ns | 10.");
     assert_contains(markdown, "| `input3` | `exact` | `index` | 100 ns | 3.91 KiB | `library` | **");
-    assert_contains(markdown, "| `plain` | **identical** (all 2,000) |");
+    assert_contains(markdown, "| `plain` | **identical** (of 2,000) |");
     g_autofree char *summary = summary_of(results);
     assert_contains(summary, "| riddle | `input` | `only` | 1.50 µs |");
 }
@@ -283,7 +283,7 @@ static void test_losses(void) {
     assert_contains(markdown, "| `input` | `script` (whole process) | 1 | `base` (the baseline) | 50.0× slower (");
     assert_contains(markdown, "| `ours` | 2 | `ours` (on fewer threads) |");
     g_autofree char *summary = summary_of(results);
-    assert_contains(summary, "- failed: problem0 on islands-32768");
+    assert_contains(summary, "- problem0 on islands-32768");
 }
 
 static void test_summary_of_the_worst_run_has_40_lines(void) {
@@ -299,7 +299,7 @@ static void test_summary_of_the_worst_run_has_40_lines(void) {
     g_ptr_array_add(results->plan, g_strdup("puzzle lost"));
     g_autofree char *plain = summary_of(results);
     assert_contains(plain, "The report has 7 more.");
-    const Check check = {g_strdup("c"), .judgement = {g_strdup("b")}, .smallest = g_strnfill(200, '\n'),
+    const Check check = {g_strdup("c"), .judgement.against = g_strdup("b"), .smallest = g_strnfill(200, '\n'),
                          .replay = g_strdup("again")};
     for (size_t i = 0; i < 200; i += 2) {
         check.smallest[i] = '#';
