@@ -67,6 +67,23 @@ try_cxx_game() {
     run_examples "$1"
 }
 
+# The installation at this prefix compiles a user's file in a repository of their own, and judges a change to it.
+try_ab() (
+    export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME=test,EMAIL=test@example.org}
+    git init -q -b main "$scratch/user" && cd "$scratch/user"
+    printf '%s\n' '#include <isobench/function.h>' \
+        'ISO_FUNCTION(half, input, output) { size_t half = input.size / 2; ISO_WRITE(output, half); }' >half.cpp
+    git add . && git commit -qm 'Halve the size'
+    local ab=("$1/bin/isobench" ab main function half.cpp --plugin half.cpp --quick --random 50 --force -o evidence)
+    sed -i 's|/ 2|>> 1|' half.cpp
+    expect "head gives the same answers" "${ab[@]}"
+    sed -i 's|>> 1|>> 2|' half.cpp
+    local status=0
+    "${ab[@]}" >"$scratch/output" 2>&1 || status=$?
+    [[ $status -eq 1 ]] || fail "ab exited with $status on a wrong change"
+    expect "The smallest case" cat evidence/summary.md
+)
+
 # What an installed isobench must be able to do from any folder. Takes the installation's prefix.
 try_program() {
     local program=$1/bin/isobench
@@ -84,6 +101,7 @@ try_program() {
     quietly "$program" run --quick --shard 1/1000 -o results
     grep -q '^walkable,.*,identical,' results/summary.csv || fail "run measured nothing"
     [[ -s results/report.html ]] || fail "run wrote no report"
+    try_ab "$1"
 }
 
 if grep -q '^CMAKE_C_FLAGS:.*-fsanitize' "$build/CMakeCache.txt"; then
