@@ -27,15 +27,16 @@ typedef struct iso_path_finder iso_path_finder;
 iso_status iso_path_finder_create(const iso_context *context, iso_path_finder **finder);
 void iso_path_finder_destroy(iso_path_finder *finder); // accepts NULL
 
-// Each of the four fails with ISO_OUT_OF_MEMORY, ISO_TOO_LARGE for a side above ISO_MAX_MASK_SIDE, or
+// Each finder fails with ISO_OUT_OF_MEMORY, ISO_TOO_LARGE for a side above ISO_MAX_MASK_SIDE, or
 // ISO_INVALID_ARGUMENT for a side below 1 or a coordinate out of range. There are then no waypoints, and the finder can
 // still be used.
 typedef iso_status iso_path_function(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
                                      iso_waypoints *walk);
 
 // Exact: to the reachable pixel nearest to the goal, and no longer than the shortest path by steps. A start that is not
-// open has no walk. Use `jump`, which also pulls the walk tight; `flood` is the plain reference.
-iso_path_function iso_path_jump, iso_path_flood;
+// open has no walk. Use `jump`, which also pulls the walk tight. The other two give the turns of a shortest path by
+// steps: `jump_steps` for a game on tiles, and `flood` as the plain reference.
+iso_path_function iso_path_jump, iso_path_jump_steps, iso_path_flood;
 
 // The waypoints of Adventure Game Studio from 3.5.0, defects included. Use `ags_fast`; `ags` is the engine's method.
 iso_path_function iso_path_ags_fast, iso_path_ags;

@@ -99,29 +99,38 @@ static void jump_diagonally(jump_search *search, uint32_t parent, iso_point pixe
     }
 }
 
-static size_t jump_list_corridor(iso_path_finder *finder, const path_nodes *nodes, uint32_t index) {
-    iso_point pixel = path_node_pixel(nodes, index);
-    size_t count = 0;
-    jump_add_span(finder, &count, path_span_at(finder, pixel.x, pixel.y));
-    for (; index != nodes->array[index].parent; index = nodes->array[index].parent) {
-        const iso_point parent = path_node_pixel(nodes, nodes->array[index].parent);
-        const iso_point heading = path_heading(parent, pixel);
-        const int32_t width = abs(pixel.x - parent.x);
-        for (int32_t row = abs(pixel.y - parent.y) - 1; row >= 0; row--) {
-            const int32_t x = parent.x + heading.x * path_min(row, width);
-            jump_add_span(finder, &count, path_span_at(finder, x, parent.y + heading.y * row));
-        }
-        pixel = parent;
+// Lengthens the last leg instead, if the pixel is straight ahead.
+static void jump_add_turn(iso_path_finder *finder, iso_point pixel) {
+    iso_point *turns = path_array(&finder->waypoints);
+    const size_t count = finder->waypoints.count;
+    if (count >= 2 &&
+        path_same(path_heading(turns[count - 2], turns[count - 1]), path_heading(turns[count - 1], pixel))) {
+        turns[count - 1] = pixel;
+    } else if (count >= 1 && !path_same(turns[count - 1], pixel)) {
+        path_append(finder, &finder->waypoints, pixel);
     }
-    return count;
 }
 
-size_t iso_jump_search(iso_path_finder *finder, const path_region *region, iso_point start) {
+static void jump_list_turns(iso_path_finder *finder, const path_nodes *nodes, uint32_t index) {
+    finder->waypoints.count = 0;
+    path_append(finder, &finder->waypoints, path_node_pixel(nodes, index));
+    for (; index != nodes->array[index].parent; index = nodes->array[index].parent) {
+        const iso_point pixel = path_node_pixel(nodes, index);
+        const iso_point parent = path_node_pixel(nodes, nodes->array[index].parent);
+        const iso_point heading = path_heading(parent, pixel);
+        const int32_t diagonal = path_min(abs(pixel.x - parent.x), abs(pixel.y - parent.y));
+        jump_add_turn(finder, (iso_point){parent.x + diagonal * heading.x, parent.y + diagonal * heading.y});
+        jump_add_turn(finder, parent);
+    }
+    iso_path_reverse(&finder->waypoints);
+}
+
+void iso_jump_search(iso_path_finder *finder, const path_region *region, iso_point start) {
     jump_search search = {.finder = finder, .region = region};
     const path_nodes *nodes = &search.nodes;
     jump_entry entry = {jump_cost(start, region->end), path_node_at(finder, &search.nodes, start)};
     if (entry.node == 0) {
-        return 0;
+        return;
     }
     search.nodes.array[entry.node].cost = 0;
     // The end is in the region, so only a lack of memory can empty the queue before it is reached.
@@ -141,9 +150,9 @@ size_t iso_jump_search(iso_path_finder *finder, const path_region *region, iso_p
             }
         }
         if (search.queued == 0) {
-            return 0;
+            return;
         }
         entry = jump_pop(&search);
     }
-    return jump_list_corridor(finder, nodes, entry.node);
+    jump_list_turns(finder, nodes, entry.node);
 }

@@ -65,7 +65,7 @@ static void jump_skip_waypoints(path_points *waypoints, const path_plane *rows) 
 }
 
 void iso_jump_pull_tight(iso_path_finder *finder, const path_region *region, iso_point start, size_t count) {
-    if (!path_reserve(finder, &finder->queue, count, sizeof(jump_gate))) {
+    if (finder->out_of_memory || !path_reserve(finder, &finder->queue, count, sizeof(jump_gate))) {
         return;
     }
     const path_span *spans = finder->spans.data;
@@ -73,6 +73,7 @@ void iso_jump_pull_tight(iso_path_finder *finder, const path_region *region, iso
     jump_gate *gates = finder->queue.data;
     int32_t gate_count = 0;
     iso_point apex = start;
+    finder->waypoints.count = 0;
     jump_add_waypoint(finder, start);
     for (size_t i = count; i-- > 0;) {
         const path_span span = spans[corridor[i]];

@@ -1,9 +1,10 @@
-// The fast variants against the plain ones, and all four at the edges of what they take.
+// The fast variants against the plain ones, and all of them at the edges of what they take.
 #include "datasets/common/random.h"
 #include "datasets/rooms/generate.h"
 #include "tests/algorithms/path/walks.h"
 
-static iso_path_function *const variants[] = {iso_path_flood, iso_path_jump, iso_path_ags, iso_path_ags_fast};
+static iso_path_function *const variants[] = {iso_path_flood, iso_path_jump, iso_path_jump_steps, iso_path_ags,
+                                              iso_path_ags_fast};
 
 static void check_query(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     g_autofree char *legacy = walk_text(walk_with(iso_path_ags, finder, mask, query));
@@ -19,6 +20,9 @@ static void check_query(iso_path_finder *finder, const iso_mask *mask, const iso
     const iso_point end = plain.points[plain.count - 1];
     const double longest = iso_path_length(plain) + 1e-9;
     assert_exact(mask, query, plain, end, longest);
+    const iso_waypoints steps = walk_with(iso_path_jump_steps, finder, mask, query);
+    assert_exact(mask, query, steps, end, longest);
+    g_assert_cmpfloat(iso_path_length(steps), >=, longest - 2e-9);
     assert_exact(mask, query, walk_with(iso_path_jump, finder, mask, query), end, longest);
 }
 
@@ -97,7 +101,7 @@ static void test_examples(void) {
                                       "...#.");
     const iso_rect character = {1, 0, 1, 2};
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
-        const bool exact = i < 2;
+        const bool exact = i < 3;
         const struct {
             iso_path_query query;
             const char *walk;
