@@ -5,6 +5,7 @@
 #include "datasets/common/number.h"
 #include "datasets/common/source.h"
 #include "datasets/common/span.h"
+#include "datasets/rooms/formats.h"
 
 #include <math.h>
 
@@ -144,17 +145,49 @@ static bool add_cells(NetworkBuilder *builder, Span rows, size_t width, size_t h
     return ok;
 }
 
-Network *network_read_moving_ai(const char *path, GError **error) {
+// Returns the file's text, of which `rows` is a part.
+static char *read_grid(const char *path, Grid *grid, Span *rows, GError **error) {
     size_t length = 0;
     g_autofree char *text = read_text(path, &length, error);
     if (text == NULL) {
         return NULL;
     }
-    Grid grid = {.rest = {text, length}};
-    const bool has_header = read_header(&grid, error);
-    const Span rows = grid.rest;
-    if (!has_header || !check_rows(&grid, error)) {
-        g_prefix_error(error, "%s: line %zu: ", path, grid.line);
+    *grid = (Grid){.rest = {text, length}};
+    const bool has_header = read_header(grid, error);
+    *rows = grid->rest;
+    if (!has_header || !check_rows(grid, error)) {
+        g_prefix_error(error, "%s: line %zu: ", path, grid->line);
+        return NULL;
+    }
+    return g_steal_pointer(&text);
+}
+
+// A mask has no terrains, so water, which cannot be entered from land, is blocked.
+Room *room_read_moving_ai(const char *path, GError **error) {
+    Grid grid;
+    Span rows;
+    g_autofree char *text = read_grid(path, &grid, &rows, error);
+    if (text == NULL) {
+        return NULL;
+    }
+    Room *room = room_new((int64_t)grid.width, (int64_t)grid.height, error);
+    for (int32_t y = 0; room != NULL && y < room->mask.height; y++) {
+        const Span row = take_line(&rows);
+        for (size_t x = 0; x < grid.width; x++) {
+            room_row(room, y)[x] = is_open(row.text[x]) && row.text[x] != 'W' ? WALKABLE_COLOUR : 0;
+        }
+    }
+    if (room == NULL) {
+        g_prefix_error(error, "%s: ", path);
+    }
+    return room;
+}
+
+Network *network_read_moving_ai(const char *path, GError **error) {
+    Grid grid;
+    Span rows;
+    g_autofree char *text = read_grid(path, &grid, &rows, error);
+    if (text == NULL) {
         return NULL;
     }
     g_autofree char *name = network_world_name(path);

@@ -85,7 +85,8 @@ static bool is_room(const char *path) {
 }
 
 static bool is_image(const char *path) {
-    return has_extension(path, ".png") || has_extension(path, ".bmp") || has_extension(path, ".pgm");
+    return has_extension(path, ".png") || has_extension(path, ".bmp") || has_extension(path, ".pgm") ||
+           has_extension(path, ".map");
 }
 
 static bool is_compiled_game(const GPtrArray *entries) {

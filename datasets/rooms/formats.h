@@ -21,6 +21,9 @@ Room *decode_pgm(const uint8_t *bytes, size_t length, GError **error);
 
 Room *decode_crm(const uint8_t *bytes, size_t length, GError **error);
 
+// A Moving AI map, whose reader is with the networks'. Errors start with the path.
+Room *room_read_moving_ai(const char *path, GError **error);
+
 // The data.xml of an AGS 4 room.
 bool decode_room_xml(const char *text, size_t length, iso_room *geometry, GError **error);
 Room *load_room_folder(const char *path, GError **error);

@@ -129,6 +129,9 @@ Room *room_load(const char *path, GError **error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         return load_room_folder(path, error);
     }
+    if (has_extension(path, ".map")) {
+        return room_read_moving_ai(path, error);
+    }
     size_t length = 0;
     g_autofree uint8_t *bytes = (uint8_t *)read_bytes(path, &length, error);
     if (bytes == NULL) {

@@ -36,7 +36,8 @@ void room_fill(Room *room, iso_rect rect, uint8_t value);
 // Warns if the mask has another size than its room calls for, or lies wholly beyond the edges.
 void room_warn_of_geometry(const Room *room, const char *path);
 
-// A PNG, BMP or PGM image, a .crm file, or an AGS 4 room folder or its data.xml. Errors start with the path.
+// A PNG, BMP or PGM image, a Moving AI .map, a .crm file, or an AGS 4 room folder or its data.xml. Errors start with
+// the path.
 Room *room_load(const char *path, GError **error);
 
 // The rooms of a game's folder, or the images of a folder that has no rooms, in natural order; any other path itself.

@@ -127,7 +127,7 @@ static const Variant *find_deputy(const GPtrArray *roster, const Variant *refere
         reference == roster_reference_of(roster, reference->contract) ? reference->problem->deputies : NULL;
     for (; names != NULL && *names != NULL; names++) {
         const Variant *deputy = roster_find(roster, *names, NULL);
-        if (deputy != variant && deputy->contract == reference->contract) {
+        if (deputy != NULL && deputy != variant && deputy->contract == reference->contract) {
             return deputy;
         }
     }

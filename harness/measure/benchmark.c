@@ -3,6 +3,7 @@
 #include "harness/check/trial.h"
 #include "harness/measure/details.h"
 #include "harness/measure/machine.h"
+#include "harness/measure/quality.h"
 #include "harness/measure/study.h"
 #include "harness/system/terminal.h"
 
@@ -135,17 +136,16 @@ static void compare_with_contracts(const GPtrArray *roster, const Trial *own, Re
     }
 }
 
-// Checks a variant at each of its thread counts, which are `stride` contenders apart.
+// Checks a variant at each of its thread counts, which are `stride` contenders apart. Leaves its answers.
 static bool check_variant(const Benchmark *benchmark, const Race *race, size_t first, size_t stride, Referee *referee,
-                          GError **error) {
+                          Answers **earlier, GError **error) {
     const GPtrArray *roster = benchmark->selection->roster;
-    g_autoptr(Answers) earlier = NULL;
     for (size_t i = first; i < race->count; i += stride) {
         Measurement *measurement = race->contenders[i].measurement;
         Trial trial = {.variant = race->contenders[i].variant,
                        .threads = &measurement->threads,
                        .thread_counts = 1,
-                       .earlier = earlier,
+                       .earlier = *earlier,
                        .timeout = race->timeout,
                        .budget = race->pace->check_seconds};
         standard_for(roster, trial.variant, &benchmark->criteria, &trial.standard, NULL);
@@ -165,7 +165,7 @@ static bool check_variant(const Benchmark *benchmark, const Race *race, size_t f
         measurement->resident_bytes = outcome.footprint.resident;
         if (i == first && outcome.answers != NULL) {
             compare_with_contracts(roster, &trial, referee, outcome.answers, measurement);
-            earlier = g_steal_pointer(&outcome.answers);
+            *earlier = g_steal_pointer(&outcome.answers);
         }
         if (measurement->team > 0 && measurement->team != measurement->threads) {
             warn_user("OpenMP gave %d threads where %d were asked for; see OMP_THREAD_LIMIT", measurement->team,
@@ -175,14 +175,19 @@ static bool check_variant(const Benchmark *benchmark, const Race *race, size_t f
     return true;
 }
 
-static bool check_all(const Benchmark *benchmark, const Race *race, size_t variants, GError **error) {
+static bool check_all(const Benchmark *benchmark, const Race *race, size_t variants, Case *measured, GError **error) {
     g_autoptr(Referee) referee = referee_new(benchmark->selection->roster);
     referee_turn_to(referee, race->workload, race->pace->check_seconds, race->timeout);
+    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)answers_free);
     for (size_t first = 0; first < variants; first++) {
-        if (!check_variant(benchmark, race, first, variants, referee, error)) {
+        g_autoptr(Answers) own = NULL;
+        if (!check_variant(benchmark, race, first, variants, referee, &own, error)) {
             return false;
         }
+        const bool is_rated = race->workload->problem->quality != NULL && race->contenders[first].measurement->passed;
+        g_ptr_array_add(answers, is_rated ? g_steal_pointer(&own) : NULL);
     }
+    add_quality_table(race->workload, answers, measured);
     return true;
 }
 
@@ -215,7 +220,7 @@ Case *benchmark_measure(const Benchmark *benchmark, const Workload *workload, co
                        .contenders = &g_array_index(contenders, Contender, 0),
                        .count = contenders->len};
     const size_t variants = contenders->len / selection->threads->len;
-    if (!check_all(benchmark, &race, variants, error)) {
+    if (!check_all(benchmark, &race, variants, measured, error)) {
         return NULL;
     }
     time_all(&race, variants, measured);

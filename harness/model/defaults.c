@@ -60,8 +60,9 @@ static char *describe_query(const void *input, const void *query) {
 }
 
 static iso_status answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output) {
+    output->status = ISO_OK;
     ((const iso_solver *)prepared->variant->calls)->answer(prepared->state, scratch, query, output);
-    return ISO_OK;
+    return output->status;
 }
 
 static bool write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {

@@ -210,6 +210,9 @@ struct Problem {
     // Optional: what makes a query hard, such as the distance to its answer. Time is plotted against it.
     const char *difficulty_label;
     double (*difficulty)(const void *query, Answer answer); // NAN leaves the query out
+    // Optional: a figure for one answer, such as "length", in the unit of errors. Each variant's mean is reported.
+    const char *quality_name;
+    double (*quality)(const Workload *workload, const Answers *answers, size_t query);
     // Optional: adds the problem's own pictures, tables and charts to the results.
     void (*study)(Study *study, const Workload *workload);
 };

@@ -30,6 +30,7 @@ struct iso_output {
     size_t capacity;
     bool rejected;
     void (*grow)(iso_output *output, size_t more);
+    iso_status status; // set it if the variant could not do its work, as for lack of memory
 };
 
 // Adds `size` bytes to the answer and returns them, for you to write every one. The next addition may move them.

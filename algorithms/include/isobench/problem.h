@@ -115,7 +115,7 @@ typedef struct iso_case {
 } iso_case;
 
 typedef enum iso_verdict_kind {
-    ISO_IDENTICAL,
+    ISO_IDENTICAL, // the contract does not tell the two apart, so even `--strict` passes it
     ISO_TIE,
     ISO_BETTER,
     ISO_WORSE,
@@ -180,6 +180,7 @@ typedef struct iso_contract {
     const char *name;
     const char *reference; // a variant's name; default: the first that claims the contract
     const char *summary;
+    const char *deputy; // optional: a fast variant that judges where the reference is too slow, which samples it
 } iso_contract;
 
 // A generated input of `isobench bench` without a file.
@@ -217,6 +218,10 @@ typedef struct iso_problem {
     void (*paint)(const iso_case *answered, iso_output *canvas);
 
     const iso_sample *samples; // for ISO_READS_ROOM; ends with a NULL style
+    // A figure for each answer, in the problem's unit. Reports show each variant's mean.
+    const char *quality_name; // such as "length"
+    double (*quality)(const iso_case *answered);
+    const char *classic[2]; // the comparison that opens a report: an old variant, and its replacement
 } iso_problem;
 
 // ISO_PROBLEM(name, query, draw[, options]) defines a problem whose queries are a `struct name`. A body follows, which

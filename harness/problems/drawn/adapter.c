@@ -237,11 +237,20 @@ bool definition_complete(Definition *definition, GError **error) {
     problem->summary = about->summary[0] != '\0' ? about->summary : "a problem of your own";
     const bool counts_bytes = !about->judges && about->element == ISO_BYTES;
     problem->error_unit = about->unit[0] != '\0' ? about->unit : counts_bytes ? "bytes" : "units";
-    for (size_t i = 0; about->contracts[i].name[0] != '\0'; i++) {
+    for (size_t i = 0, deputies = 0; about->contracts[i].name[0] != '\0'; i++) {
         definition->contracts[i] =
             (Contract){about->contracts[i].name, about->contracts[i].reference, about->contracts[i].summary};
         problem->contracts = definition->contracts;
+        if (about->contracts[i].deputy[0] != '\0') {
+            definition->deputies[deputies++] = about->contracts[i].deputy;
+        }
     }
+    problem->deputies = definition->deputies;
+    for (size_t i = 0; i < 2 && about->classic[0][0] != '\0' && about->classic[1][0] != '\0'; i++) {
+        problem->classic[i] = about->classic[i];
+    }
+    problem->quality_name = about->quality_name;
+    problem->quality = about->quality_name[0] != '\0' ? drawn_quality : NULL;
     if (about->paints || about->reads == ISO_READS_ROOM) {
         problem->picture = drawn_picture;
         problem->picture_legend = "The reference's answer is blue, and the variant's is orange. Grey is blocked.";

@@ -57,8 +57,8 @@ void drawn_judge(const Comparison *comparison, size_t query, Tally *tally) {
         response.error = elements_error(definition->about.element, answer, reference);
         response.verdict = response.error == 0 ? ISO_TIE : ISO_WORSE;
     }
-    // The bytes differ, whatever the judge calls that. A tolerance from the command line replaces the problem's.
-    static const Verdict verdicts[] = {VERDICT_TIE, VERDICT_TIE, VERDICT_BETTER, VERDICT_WORSE, VERDICT_INVALID};
+    // A tolerance from the command line replaces the problem's.
+    static const Verdict verdicts[] = {VERDICT_IDENTICAL, VERDICT_TIE, VERDICT_BETTER, VERDICT_WORSE, VERDICT_INVALID};
     const double given = tally->tolerance;
     tally->tolerance = given > 0 ? given : definition->about.tolerance;
     tally_add(tally, verdicts[response.verdict], fabs(response.error));
@@ -73,6 +73,13 @@ char *drawn_why(const Comparison *comparison, size_t query) {
     Response response;
     g_autoptr(GByteArray) why = ask_judge(comparison, query, &response);
     return why->len > 0 ? g_strndup((const char *)why->data, why->len) : NULL;
+}
+
+double drawn_quality(const Workload *workload, const Answers *answers, size_t query) {
+    Response response;
+    g_byte_array_unref(
+        ask(workload, (Call){.kind = CALL_QUALITY}, query, block_of(answers, query), (Block){0}, &response));
+    return response.error;
 }
 
 GByteArray *drawn_render(const Workload *workload, CallKind kind, const Answers *answers, size_t query) {

@@ -2,8 +2,6 @@
 #include "harness/problems/drawn/drawn.h"
 #include "harness/problems/drawn/edits.h"
 
-#include <math.h>
-
 enum {
     SMALL_SIZE = 100,
     SMALL_ROOM_AREA = 1000,
@@ -34,7 +32,7 @@ static Room *random_room(Random *random, uint32_t number) {
     const RoomRecipe recipe = {(RoomStyle)random_below(random, ROOM_NOISE), width, height};
     Room *room = kind == 0 ? room_generate(&recipe, random_next(random), NULL) : room_new(width, height, NULL);
     g_assert(room != NULL);
-    const double blocked = kind < 3 ? 0 : 0.5 * pow(random_unit(random), 1.5);
+    const double blocked = kind < 3 ? 0 : kind < 6 ? 0.02 + 0.1 * random_unit(random) : 0.5 * random_unit(random);
     for (size_t i = 0; kind > 0 && i < room_area(room); i++) {
         room->pixels[i] = random_chance(random, blocked) ? 0 : UINT8_MAX;
     }

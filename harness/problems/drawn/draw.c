@@ -207,6 +207,11 @@ static iso_point invent_pixel(Drawer *drawer, bool walkable) {
     const uint32_t area = (uint32_t)mask->width * (uint32_t)mask->height;
     uint32_t index = random_below(random, area);
     const bool wanted = walkable && (drawer->mode == DRAW_HARD || drawer->mode == DRAW_EVEN);
+    // Lone obstacles are where ties are, and an even draw would seldom hit one.
+    const bool on_obstacle = !walkable && drawer->mode == DRAW_HARD && random_chance(random, 0.5);
+    for (uint32_t tried = 0; on_obstacle && mask->pixels[index] != 0 && tried < WALKABLE_GUESSES; tried++) {
+        index = random_below(random, area);
+    }
     for (uint32_t tried = 0; wanted && mask->pixels[index] == 0 && tried < area + WALKABLE_GUESSES; tried++) {
         index = tried < WALKABLE_GUESSES ? random_below(random, area) : (index + 1) % area;
     }

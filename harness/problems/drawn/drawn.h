@@ -13,6 +13,7 @@ typedef struct Definition {
     const char *source; // the plug-in as the user named it
     Description about;
     Contract contracts[MOST_CONTRACTS + 1];
+    const char *deputies[MOST_CONTRACTS + 1];
     SuiteInput suite[MOST_SAMPLES + 1];
     RoomRecipe rooms[MOST_SAMPLES];
 
@@ -38,6 +39,11 @@ typedef struct DrawnInput {
 
 static inline const DrawnInput *drawn_input(const Workload *workload) {
     return workload->input;
+}
+
+// NULL unless the input is a room.
+static inline const iso_mask *drawn_mask(const DrawnInput *input) {
+    return input->header.reads == ISO_READS_ROOM ? &((const Room *)input->read->input)->mask : NULL;
 }
 
 static inline Block drawn_record(const DrawnInput *input, const void *query) {
@@ -90,6 +96,7 @@ void drawn_write_queries(const Workload *workload, FILE *stream);
 void drawn_judge(const Comparison *comparison, size_t query, Tally *tally);
 // What the judge says of it; NULL for nothing.
 char *drawn_why(const Comparison *comparison, size_t query);
+double drawn_quality(const Workload *workload, const Answers *answers, size_t query);
 // The reply to CALL_PRINT or CALL_PAINT.
 GByteArray *drawn_render(const Workload *workload, CallKind kind, const Answers *answers, size_t query);
 bool drawn_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);

@@ -33,10 +33,6 @@ char *drawn_describe_query(const void *input, const void *query) {
     return g_string_free(g_string_truncate(text, text->len - MIN(text->len, 2)), FALSE);
 }
 
-static const iso_mask *mask_of(const DrawnInput *input) {
-    return input->header.reads == ISO_READS_ROOM ? &((const Room *)input->read->input)->mask : NULL;
-}
-
 // Of Strokes with finite ends.
 static GArray *paint(const Workload *workload, const Answers *answers, size_t query) {
     GArray *strokes = g_array_new(FALSE, FALSE, sizeof(Stroke));
@@ -134,7 +130,7 @@ char *drawn_sketch(const Comparison *comparison) {
     }
     append_choices(text, input, NULL, "\n");
     append_choices(text, input, workload_query(workload, 0), "\n");
-    const iso_mask *mask = mask_of(input);
+    const iso_mask *mask = drawn_mask(input);
     if (mask != NULL && mask->width <= WIDEST_SKETCH && mask->height <= TALLEST_SKETCH) {
         sketch_room(comparison, mask, text);
     }
@@ -196,7 +192,7 @@ Picture *drawn_picture(const Comparison *comparison, GError **error) {
     g_autoptr(GArray) reference = paint(workload, comparison->reference, query);
     g_autoptr(GArray) answer = paint(workload, comparison->answers, query);
     GArray *const sides[] = {reference, answer};
-    const iso_mask *mask = mask_of(workload->input);
+    const iso_mask *mask = drawn_mask(workload->input);
     const Stroke bounds = mask != NULL ? (Stroke){-0.5, -0.5, mask->width - 0.5, mask->height - 0.5} : bounds_of(sides);
     const double width = bounds.x1 - bounds.x0;
     const double height = bounds.y1 - bounds.y0;

@@ -52,12 +52,16 @@ static const char *describe(const iso_problem *code, GByteArray *reply) {
     COPY_TEXT(about.summary, code->summary);
     COPY_TEXT(about.answer_columns, code->answer_columns);
     COPY_TEXT(about.unit, code->unit);
+    COPY_TEXT(about.quality_name, code->quality_name);
+    COPY_TEXT(about.classic[0], code->classic[0]);
+    COPY_TEXT(about.classic[1], code->classic[1]);
     for (size_t i = 0; code->contracts != NULL && code->contracts[i].name != NULL; i++) {
         if (i == MOST_CONTRACTS) {
             return "has more than 8 contracts";
         }
         COPY_TEXT(about.contracts[i].name, code->contracts[i].name);
         COPY_TEXT(about.contracts[i].reference, code->contracts[i].reference);
+        COPY_TEXT(about.contracts[i].deputy, code->contracts[i].deputy);
         COPY_TEXT(about.contracts[i].summary, code->contracts[i].summary);
     }
     for (size_t i = 0; code->samples != NULL && code->samples[i].style != NULL; i++) {
@@ -78,6 +82,8 @@ static const char *describe(const iso_problem *code, GByteArray *reply) {
            : code->reads != ISO_READS_NOTHING && about.draws_input ? "has both .reads and .draw_input"
            : code->contracts != NULL && strcmp(about.contracts[0].name, "exact") != 0
                ? "must have the contract \"exact\" first"
+           : (code->quality != NULL) != (code->quality_name != NULL)
+               ? "needs both .quality and .quality_name, or neither"
            : (about.prints || about.parses) && code->answer_columns == NULL
                ? "prints or parses answers, but has no .answer_columns"
                : "";
@@ -215,6 +221,10 @@ static void handle_answer(Stage *stage, const Block *blocks, Response *response,
         response->verdict = verdict.kind;
         response->error = verdict.error;
         g_byte_array_append(reply, (const uint8_t *)verdict.why, verdict.why != NULL ? (guint)strlen(verdict.why) : 0);
+        return;
+    }
+    if (call->kind == CALL_QUALITY) {
+        response->error = code->quality(&about);
         return;
     }
     Lane lane;

@@ -41,14 +41,14 @@ typedef char Sentence[256];
 // An iso_problem without its code. The lists end with an empty name.
 typedef struct Description {
     Sentence summary, answer_columns;
-    Name unit;
+    Name unit, quality_name, classic[2];
     iso_reader reads;
     iso_element element;
     int64_t largest_size;
     double tolerance;
     bool draws_input, judges, prints, parses, paints;
     struct {
-        Name name, reference;
+        Name name, reference, deputy;
         Sentence summary;
     } contracts[MOST_CONTRACTS + 1];
     struct {
@@ -67,6 +67,7 @@ typedef enum CallKind {
     CALL_QUERIES,  // -> the choices of `count` queries, or of fewer if they are large
     CALL_STEADY,   // complains if the same choices give other arguments each time
     CALL_JUDGE,    // -> why
+    CALL_QUALITY,  // -> only the Response's error
     CALL_PRINT,    // -> text
     CALL_PAINT,    // -> four doubles a stroke
     CALL_PARSE,    // with terminated fields for an answer -> the answer

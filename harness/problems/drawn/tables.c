@@ -1,6 +1,7 @@
 // Choices as CSV: a column for each name, and a row for each query, or one for an input.
 #include "datasets/common/csv_table.h"
 #include "datasets/common/number.h"
+#include "datasets/networks/scenario.h"
 #include "harness/problems/drawn/drawn.h"
 
 // Keeps a row from being empty, which would make it no row.
@@ -72,6 +73,7 @@ typedef struct Table {
     const GPtrArray *names;
     GByteArray *rows; // packed choices of text
     uint32_t count;
+    const iso_mask *mask; // if the input is a room
 } Table;
 
 static bool read_row(const CsvRow *row, void *user, GError **error) {
@@ -94,6 +96,24 @@ static bool read_row(const CsvRow *row, void *user, GError **error) {
     return true;
 }
 
+// A Moving AI scenario gives the first two pixels that a query draws.
+static bool read_scenario_row(const ScenarioRow *row, void *user, GError **error) {
+    Table *table = user;
+    if (row->width != table->mask->width || row->height != table->mask->height) {
+        return FAIL(error, "the scenario is for a map of %.0fx%.0f, but this one is %dx%d", row->width, row->height,
+                    table->mask->width, table->mask->height);
+    }
+    const int64_t values[] = {(int64_t)row->start.x, (int64_t)row->start.z, (int64_t)row->goal.x, (int64_t)row->goal.z};
+    g_autoptr(Choices) choices = choices_new();
+    for (guint i = 0; i < MIN(G_N_ELEMENTS(values), table->names->len); i++) {
+        g_array_append_val(choices_add(choices, table->names->pdata[i], i % 2 == 0 ? CHOICE_X : CHOICE_Y)->values,
+                           values[i]);
+    }
+    choices_pack(choices, table->rows);
+    table->count++;
+    return true;
+}
+
 static bool read_table(const char *path, Table *table, GError **error) {
     g_autofree const char **columns = g_new0(const char *, table->names->len + 2);
     for (guint i = 0; i < table->names->len; i++) {
@@ -102,6 +122,9 @@ static bool read_table(const char *path, Table *table, GError **error) {
     columns[table->names->len] = ROW_COLUMN;
     g_byte_array_set_size(table->rows, 0);
     table->count = 0;
+    if (table->mask != NULL && is_scenario(path)) {
+        return scenario_read(path, read_scenario_row, table, error);
+    }
     return csv_read_file(path, &(CsvLayout){.columns = columns, .required = 1, .on_row = read_row}, table, error);
 }
 
@@ -112,7 +135,7 @@ void *drawn_read_input(Definition *definition, const char *path, GError **error)
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(names, g_strdup(SIZE_CHOICE));
     g_autoptr(GByteArray) rows = g_byte_array_new();
-    Table table = {names, rows, 0};
+    Table table = {.names = names, .rows = rows};
     while (read_table(path, &table, error)) {
         if (table.count != 1) {
             set_error(error, "%s: an input has one row, not %u", path, table.count);
@@ -152,7 +175,7 @@ bool drawn_read_queries(const Problem *problem, const void *input, const char *p
     (void)problem;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GByteArray) rows = g_byte_array_new();
-    Table table = {names, rows, 0};
+    Table table = {.names = names, .rows = rows, .mask = drawn_mask(input)};
     if (!learn_names(input, (Call){.mode = DRAW_EVEN, .count = 1}, (Block){0}, names, error)) {
         return false;
     }
