@@ -7,11 +7,12 @@
 #include "harness/worker/service.h"
 
 extern const Problem walkable_problem, raster_problem, snap_problem, route_problem, function_problem;
+extern const iso_problem iso_problem_path;
 
 static const Problem *const plain[] = {&walkable_problem, &raster_problem, &snap_problem, &route_problem};
 
 // Those that are written on the public interface, as a user's are.
-static const iso_problem *const drawn[] = {NULL};
+static const iso_problem *const drawn[] = {&iso_problem_path, NULL};
 
 const Problem *find_plain_problem(const char *name) {
     static Problem function;
