@@ -53,15 +53,17 @@ static void split_into_runs(iso_kd_point *points, uint32_t count, uint32_t run) 
     }
 }
 
-static void build(iso_snapper *snapper, const Subtree *tree) {
+// Returns the lowest number of its nodes.
+static uint32_t build(iso_snapper *snapper, const Subtree *tree) {
     if (tree->height == 0) {
         fill_leaf(snapper, tree);
-        return;
+        return snapper->nodes[tree->first_leaf * ISO_LEAF_SLOTS];
     }
     const uint32_t height = tree->height - 1;
     const uint32_t run = iso_full_leaves(height) * ISO_LEAF_SLOTS;
     split_into_runs(tree->points, tree->count, run);
     iso_branch *branch = &snapper->branches[tree->root];
+    uint32_t lowest = ISO_NO_NODE;
     for (uint32_t lane = 0, done = 0; lane < ISO_FANOUT; lane++) {
         const Subtree child = {.points = tree->points + done,
                                .count = tree->count - done < run ? tree->count - done : run,
@@ -73,11 +75,12 @@ static void build(iso_snapper *snapper, const Subtree *tree) {
             branch->low[axis][lane] = box.low[axis];
             branch->high[axis][lane] = box.high[axis];
         }
-        if (child.count > 0) {
-            build(snapper, &child);
-        }
+        const uint32_t node = child.count > 0 ? build(snapper, &child) : ISO_NO_NODE;
+        snapper->lowest_nodes[tree->root * ISO_FANOUT + lane] = node;
+        lowest = node < lowest ? node : lowest;
         done += child.count;
     }
+    return lowest;
 }
 
 static iso_status fill(iso_snapper *snapper, const iso_network *network, iso_kd_point *points) {
@@ -94,7 +97,8 @@ static iso_status fill(iso_snapper *snapper, const iso_network *network, iso_kd_
     snapper->branches = iso_allocate_aligned(allocator, snapper->branch_count, sizeof(iso_branch), ISO_CACHE_LINE);
     snapper->leaves = iso_allocate_aligned(allocator, leaf_count, sizeof(iso_leaf), ISO_CACHE_LINE);
     snapper->nodes = iso_allocate(allocator, snapper->slot_count, sizeof(uint32_t));
-    if (snapper->branches == NULL || snapper->leaves == NULL || snapper->nodes == NULL) {
+    snapper->lowest_nodes = iso_allocate(allocator, snapper->branch_count, ISO_FANOUT * sizeof(uint32_t));
+    if (snapper->branches == NULL || snapper->lowest_nodes == NULL || snapper->leaves == NULL || snapper->nodes == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
     for (uint32_t world = 0; world < network->world_count; world++) {
@@ -136,6 +140,7 @@ void iso_snapper_destroy(iso_snapper *snapper) {
         const iso_allocator allocator = snapper->allocator;
         iso_release(&allocator, snapper->nodes);
         iso_release(&allocator, snapper->leaves);
+        iso_release(&allocator, snapper->lowest_nodes);
         iso_release(&allocator, snapper->branches);
         iso_release(&allocator, snapper->worlds);
         iso_release(&allocator, snapper);

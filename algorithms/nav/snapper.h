@@ -39,6 +39,7 @@ struct iso_snapper {
     uint32_t slot_count, branch_count;
     iso_world_tree *worlds;
     iso_branch *branches;
+    uint32_t *lowest_nodes; // by branch, then by lane: the lowest number in that subtree
     iso_leaf *leaves;
     uint32_t *nodes; // by slot; ISO_NO_NODE in spare ones
 };

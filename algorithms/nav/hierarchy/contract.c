@@ -11,8 +11,14 @@
 enum {
     PLAN_FLAGS_PER_ARC = 4,
     SAMPLE_SIZE = 256,
+    ROUNDS_PER_REVIEW = 4,
     ELIGIBLE_PERCENT = 30,    // of the remaining nodes, in each round
     MIN_PARALLEL_NODES = 256, // below this, waking threads takes longer than the work
+};
+
+enum {
+    LEAST_WORK_LIMIT = 2000000,
+    WORK_LIMIT_FACTOR = 34,
 };
 
 // What puts off a node's contraction: arcs added for each that is removed, arcs added, and its level.
@@ -244,21 +250,54 @@ static iso_status contract_chosen(Contraction *contraction) {
     return status;
 }
 
-static bool table_fits(const Contraction *contraction) {
+// How many nodes must go, at the least, before the table of the rest fits.
+static double excess_nodes(const Contraction *contraction) {
     const double nodes = contraction->draft->node_count;
-    const double core = contraction->draft->remaining_count;
     const double rest =
         NODE_BYTES * nodes + (double)contraction->kept_bytes + SHORTCUT_BYTES * (double)contraction->live_arcs;
-    return TABLE_ENTRY_BYTES * core * core <= fmax(contraction->budget.table, contraction->budget.whole - rest);
+    const double bytes = fmax(contraction->budget.table, contraction->budget.whole - rest);
+    return contraction->draft->remaining_count - sqrt(bytes / TABLE_ENTRY_BYTES);
+}
+
+typedef struct Progress {
+    double work, nodes;
+} Progress;
+
+static Progress progress_of(const Contraction *contraction) {
+    uint64_t work = 0;
+    for (int32_t thread = 0; thread < team_size(contraction); thread++) {
+        work += iso_witness_work(contraction->witnesses[thread]);
+    }
+    return (Progress){(double)work, contraction->draft->node_count - contraction->draft->remaining_count};
+}
+
+// Nodes only get harder to contract, so the pace since the last review gives the least that all of it will take.
+static double foresee_work(const Contraction *contraction, Progress *reviewed) {
+    const Progress now = progress_of(contraction);
+    if (contraction->draft->round_count % ROUNDS_PER_REVIEW != 0) {
+        return now.work;
+    }
+    const double pace = (now.work - reviewed->work) / fmax(now.nodes - reviewed->nodes, 1);
+    *reviewed = now;
+    return now.work + pace * excess_nodes(contraction);
+}
+
+// The most that contraction may take for this many nodes and arcs: about eight times what a map of that size does,
+// which grows with the power 11/8. Unlike pow, square roots give the same result everywhere.
+static double work_limit(double size) {
+    const double fourth_root = sqrt(sqrt(size));
+    return LEAST_WORK_LIMIT + WORK_LIMIT_FACTOR * size * fourth_root * sqrt(fourth_root);
 }
 
 static iso_status run_rounds(Contraction *contraction) {
     iso_draft *draft = contraction->draft;
     size_t fewest_arcs = contraction->live_arcs;
+    const double limit_of_work = work_limit(draft->node_count + (double)contraction->live_arcs / draft->side_count);
     refresh(contraction, UNCONTRACTIBLE);
+    Progress reviewed = progress_of(contraction);
     // Where contraction multiplies arcs, as in a random graph, it would only slow the search down.
-    while (!table_fits(contraction) && contraction->live_arcs <= 2 * fewest_arcs &&
-           draft->round_count < ISO_MAX_ROUNDS) {
+    while (excess_nodes(contraction) > 0 && contraction->live_arcs <= 2 * fewest_arcs &&
+           draft->round_count < ISO_MAX_ROUNDS && foresee_work(contraction, &reviewed) <= limit_of_work) {
         const uint32_t limit = priority_limit(contraction);
         refresh(contraction, limit);
         choose(contraction, limit);
@@ -272,7 +311,7 @@ static iso_status run_rounds(Contraction *contraction) {
         fewest_arcs = contraction->live_arcs < fewest_arcs ? contraction->live_arcs : fewest_arcs;
         draft->round_count++;
     }
-    draft->wants_table = table_fits(contraction);
+    draft->wants_table = excess_nodes(contraction) <= 0;
     return ISO_OK;
 }
 

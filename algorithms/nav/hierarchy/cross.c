@@ -56,7 +56,8 @@ static void cross_by_table(const iso_hierarchy *hierarchy, const iso_climb *clim
     }
 }
 
-static void expand_in_core(uint32_t core_start, iso_climb *climb, const iso_climb *opposite, iso_meeting *best) {
+// Every node that the opposite search has yet to settle is at least `beyond` from its end.
+static void expand_in_core(uint32_t core_start, iso_climb *climb, const iso_climb *opposite, double beyond, iso_meeting *best) {
     const uint32_t rank = core_start + iso_node_heap_pop(&climb->heap);
     const iso_link_range *range = &climb->side->ranges[rank];
     const double here = climb->costs[rank];
@@ -69,9 +70,11 @@ static void expand_in_core(uint32_t core_start, iso_climb *climb, const iso_clim
             }
             climb->costs[next] = cost;
             climb->parents[next] = rank;
-            iso_node_heap_offer(&climb->heap, next - core_start, cost);
             if (cost + opposite->costs[next] < best->cost) {
                 *best = (iso_meeting){cost + opposite->costs[next], {next, next}};
+            }
+            if (cost + beyond < best->cost) {
+                iso_node_heap_offer(&climb->heap, next - core_start, cost);
             }
         }
     }
@@ -90,7 +93,7 @@ static void cross_by_search(uint32_t core_start, iso_climb *climbs, iso_meeting 
     queue_entries(core_start, &climbs[ISO_IN]);
     while (climbs[ISO_OUT].heap.keys[0] + climbs[ISO_IN].heap.keys[0] < best->cost) {
         const uint32_t side = climbs[ISO_OUT].heap.size <= climbs[ISO_IN].heap.size ? ISO_OUT : ISO_IN;
-        expand_in_core(core_start, &climbs[side], &climbs[1 - side], best);
+        expand_in_core(core_start, &climbs[side], &climbs[1 - side], climbs[1 - side].heap.keys[0], best);
     }
     iso_node_heap_clear(&climbs[ISO_OUT].heap);
     iso_node_heap_clear(&climbs[ISO_IN].heap);
@@ -135,7 +138,7 @@ void iso_flood_core(const iso_hierarchy *hierarchy, iso_climb *climbs, double *c
         iso_meeting unused = {.cost = INFINITY};
         queue_entries(hierarchy->core_start, &climbs[ISO_OUT]);
         while (climbs[ISO_OUT].heap.size > 0) {
-            expand_in_core(hierarchy->core_start, &climbs[ISO_OUT], &climbs[ISO_IN], &unused);
+            expand_in_core(hierarchy->core_start, &climbs[ISO_OUT], &climbs[ISO_IN], 0, &unused);
         }
     }
     memcpy(costs, climbs[ISO_OUT].costs + hierarchy->core_start, iso_core_size(hierarchy) * sizeof *costs);

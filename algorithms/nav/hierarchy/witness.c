@@ -13,7 +13,13 @@ enum {
     LANE_BLOCK = 8,
     PLAN_SWEEPS = 2,
     MAX_ROWS = 768,
-    MAX_SCAN = 384, // longer lists are not read, so that a hub does not slow down each of its neighbours
+};
+
+// Lists much longer than the node's own are not read, so that a hub does not slow down each of its neighbours.
+enum {
+    LEAST_SCAN = 32,
+    SCAN_PER_NEIGHBOUR = 6,
+    MAX_SCAN = 384,
 };
 
 // An arc into the row that is being relaxed.
@@ -29,6 +35,8 @@ struct iso_witness {
     uint32_t neighbour_count; // they have the first rows, and a lane each
     uint32_t row_count;
     uint32_t width;
+    uint32_t scan_limit;
+    uint64_t work;
     uint32_t nodes[MAX_ROWS];
     uint32_t lanes[2][ISO_MAX_NEIGHBOURS]; // of the node's arcs, by side
     Feed feeds[MAX_SCAN];
@@ -71,6 +79,7 @@ iso_witness *iso_witness_create(iso_arena *arena, uint32_t node_count, iso_cpu c
     double *distances = iso_arena_array(arena, rows * lanes, sizeof(double));
     iso_witness *witness = iso_arena_array(arena, 1, sizeof(iso_witness));
     if (witness != NULL) {
+        witness->work = 0;
         witness->places = places;
         witness->distances = distances;
         witness->relax = relax_portable;
@@ -85,6 +94,10 @@ iso_witness *iso_witness_create(iso_arena *arena, uint32_t node_count, iso_cpu c
 
 uint32_t *iso_witness_places(iso_witness *witness) {
     return witness->places;
+}
+
+uint64_t iso_witness_work(const iso_witness *witness) {
+    return witness->work;
 }
 
 static double *row_at(const iso_witness *witness, uint32_t row) {
@@ -111,9 +124,9 @@ static void forget_rows(iso_witness *witness) {
     }
 }
 
-static uint32_t scan_count(const iso_draft *draft, uint32_t side, uint32_t node) {
+static uint32_t scan_count(const iso_witness *witness, const iso_draft *draft, uint32_t side, uint32_t node) {
     const uint32_t count = draft->lists[side][node].count;
-    return count <= MAX_SCAN ? count : 0;
+    return count <= witness->scan_limit ? count : 0;
 }
 
 static bool find_neighbours(iso_witness *witness, const iso_draft *draft, uint32_t node) {
@@ -131,6 +144,8 @@ static bool find_neighbours(iso_witness *witness, const iso_draft *draft, uint32
     }
     witness->neighbour_count = witness->row_count;
     witness->width = (witness->row_count + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK;
+    const uint32_t scan_limit = LEAST_SCAN + SCAN_PER_NEIGHBOUR * witness->row_count;
+    witness->scan_limit = scan_limit < MAX_SCAN ? scan_limit : MAX_SCAN;
     return witness->neighbour_count <= ISO_MAX_NEIGHBOURS;
 }
 
@@ -142,7 +157,8 @@ static void step_from_neighbours(iso_witness *witness, const iso_draft *draft, u
     }
     for (uint32_t lane = 0; lane < witness->neighbour_count; lane++) {
         const iso_draft_arc *arcs = iso_draft_arcs(draft, ISO_OUT, witness->nodes[lane]);
-        const uint32_t count = scan_count(draft, ISO_OUT, witness->nodes[lane]);
+        const uint32_t count = scan_count(witness, draft, ISO_OUT, witness->nodes[lane]);
+        witness->work += 2 * (count + witness->width);
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t next = arcs[i].node;
             uint32_t place = witness->places[next];
@@ -165,7 +181,7 @@ static void relax_rows(iso_witness *witness, const iso_draft *draft, uint32_t fi
     const size_t width = witness->width;
     for (uint32_t row = first; row < end; row++) {
         const iso_draft_arc *arcs = iso_draft_arcs(draft, ISO_IN, witness->nodes[row]);
-        const uint32_t count = scan_count(draft, ISO_IN, witness->nodes[row]);
+        const uint32_t count = scan_count(witness, draft, ISO_IN, witness->nodes[row]);
         uint32_t feed_count = 0;
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t place = places[arcs[i].node];
@@ -173,6 +189,7 @@ static void relax_rows(iso_witness *witness, const iso_draft *draft, uint32_t fi
             feed_count += place != 0;
         }
         witness->relax(row_at(witness, row), witness->width, witness->feeds, feed_count);
+        witness->work += count + (feed_count + 4) * (width / LANE_BLOCK);
     }
 }
 

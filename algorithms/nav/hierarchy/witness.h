@@ -29,4 +29,7 @@ static inline size_t iso_plan_size(size_t in, size_t out) {
 // A thorough look at a chosen node, for which the forecast was true.
 void iso_plan_contraction(iso_witness *witness, const iso_draft *draft, uint32_t node, bool *plan);
 
+// Of all its searches so far, in steps of a few nanoseconds. Unlike their time, it is the same on every run.
+uint64_t iso_witness_work(const iso_witness *witness);
+
 #endif

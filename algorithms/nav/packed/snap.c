@@ -17,6 +17,10 @@ enum {
     INFINITE_BITS = 0x7f800000,
 };
 
+enum {
+    MAX_TIED_LEAVES = 4
+};
+
 typedef struct BoxKeys {
     alignas(32) uint32_t lanes[ISO_FANOUT];
 } BoxKeys;
@@ -38,7 +42,8 @@ typedef struct Visit {
     uint32_t branch, first_leaf;
 } Visit;
 
-static ISO_ALWAYS_INLINE void consider_leaf(const iso_snapper *snapper, uint32_t leaf, iso_vec3 to, Kernels kernels,
+// Returns whether the leaf tied with the best so far.
+static ISO_ALWAYS_INLINE bool consider_leaf(const iso_snapper *snapper, uint32_t leaf, iso_vec3 to, Kernels kernels,
                                             Nearest *best) {
     Nearest found = kernels.search_leaf(&snapper->leaves[leaf], to);
     found.slot += leaf * ISO_LEAF_SLOTS;
@@ -46,11 +51,14 @@ static ISO_ALWAYS_INLINE void consider_leaf(const iso_snapper *snapper, uint32_t
         if (best->slot == ISO_NO_NODE || snapper->nodes[found.slot] < snapper->nodes[best->slot]) {
             *best = found;
         }
-    } else {
-        best->slot = found.distance < best->distance ? found.slot : best->slot;
-        best->distance = found.distance < best->distance ? found.distance : best->distance;
+        return true;
     }
+    best->slot = found.distance < best->distance ? found.slot : best->slot;
+    best->distance = found.distance < best->distance ? found.distance : best->distance;
+    return false;
 }
+
+static void search_among_ties(const iso_snapper *snapper, iso_world_tree tree, iso_vec3 to, Nearest *best);
 
 static ISO_ALWAYS_INLINE uint32_t search(const iso_snapper *snapper, const iso_world_tree *tree, iso_vec3 to,
                                          Kernels kernels) {
@@ -61,6 +69,7 @@ static ISO_ALWAYS_INLINE uint32_t search(const iso_snapper *snapper, const iso_w
     }
     Visit visits[ISO_MAX_TREE_HEIGHT]; // by the height of the branch's subtrees
     uint32_t height = tree->height - 1;
+    uint32_t tied_leaves = 0;
     visits[height].branch = tree->root;
     visits[height].first_leaf = tree->first_leaf;
     kernels.measure_boxes(&snapper->branches[tree->root], to, &visits[height].keys);
@@ -73,7 +82,11 @@ static ISO_ALWAYS_INLINE uint32_t search(const iso_snapper *snapper, const iso_w
         if (key - lane > best.distance || first_leaf >= tree->end_leaf) {
             height++;
         } else if (height == 0) {
-            consider_leaf(snapper, first_leaf, to, kernels, &best);
+            if (consider_leaf(snapper, first_leaf, to, kernels, &best) && ++tied_leaves == MAX_TIED_LEAVES) {
+                Nearest found = best;
+                search_among_ties(snapper, *tree, to, &found);
+                return found.slot;
+            }
         } else {
             Visit *child = visit - 1;
             child->branch = visit->branch + 1 + lane * iso_full_branches(height);
@@ -96,12 +109,15 @@ static inline float gap(float low, float high, float value) {
     return (high < above_low ? high : above_low) - value;
 }
 
+static inline uint32_t measure_box(const iso_branch *branch, uint32_t lane, iso_vec3 to) {
+    return bits_of(iso_squared_length(gap(branch->low[0][lane], branch->high[0][lane], to.x),
+                                      gap(branch->low[1][lane], branch->high[1][lane], to.y),
+                                      gap(branch->low[2][lane], branch->high[2][lane], to.z)));
+}
+
 static inline void measure_boxes_portable(const iso_branch *branch, iso_vec3 to, BoxKeys *restrict keys) {
     for (uint32_t lane = 0; lane < ISO_FANOUT; lane++) {
-        const float distance = iso_squared_length(gap(branch->low[0][lane], branch->high[0][lane], to.x),
-                                                  gap(branch->low[1][lane], branch->high[1][lane], to.y),
-                                                  gap(branch->low[2][lane], branch->high[2][lane], to.z));
-        keys->lanes[lane] = (bits_of(distance) & ~(uint32_t)LANE_MASK) | lane;
+        keys->lanes[lane] = (measure_box(branch, lane, to) & ~(uint32_t)LANE_MASK) | lane;
     }
 }
 
@@ -125,6 +141,35 @@ static inline Nearest search_leaf_portable(const iso_leaf *leaf, iso_vec3 to) {
         least = key < least ? key : least;
     }
     return (Nearest){(uint32_t)(least >> 32), (uint32_t)least};
+}
+
+// Where nodes share a position, or are so far away that their distances round alike, no box is beyond the best node.
+// This slower search orders boxes as the answer is ordered: by distance, and then by node number.
+static ISO_NEVER_INLINE void search_among_ties(const iso_snapper *snapper, iso_world_tree tree, iso_vec3 to, Nearest *best) {
+    if (tree.height == 0) {
+        consider_leaf(snapper, tree.first_leaf, to, (Kernels){.search_leaf = search_leaf_portable}, best);
+        return;
+    }
+    uint64_t keys[ISO_FANOUT];
+    for (uint32_t lane = 0; lane < ISO_FANOUT; lane++) {
+        keys[lane] = (uint64_t)measure_box(&snapper->branches[tree.root], lane, to) << 32 |
+                     snapper->lowest_nodes[tree.root * ISO_FANOUT + lane];
+    }
+    for (;;) {
+        uint32_t lane = 0;
+        for (uint32_t other = 1; other < ISO_FANOUT; other++) {
+            lane = keys[other] < keys[lane] ? other : lane;
+        }
+        const iso_world_tree child = {.first_leaf = tree.first_leaf + lane * iso_full_leaves(tree.height - 1),
+                                      .end_leaf = tree.end_leaf,
+                                      .root = tree.root + 1 + lane * iso_full_branches(tree.height - 1),
+                                      .height = tree.height - 1};
+        if (keys[lane] >= ((uint64_t)best->distance << 32 | snapper->nodes[best->slot]) || child.first_leaf >= tree.end_leaf) {
+            return;
+        }
+        keys[lane] = UINT64_MAX;
+        search_among_ties(snapper, child, to, best);
+    }
 }
 
 static uint32_t search_portable(const iso_snapper *snapper, const iso_world_tree *tree, iso_vec3 to) {

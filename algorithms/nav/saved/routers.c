@@ -20,6 +20,7 @@ static void pass_snapper(iso_archive *archive, iso_snapper *snapper) {
     PASS_NUMBER(snapper->branch_count);
     PASS_ARRAY(snapper->worlds, snapper->world_count);
     PASS_ARRAY(snapper->branches, snapper->branch_count);
+    PASS_ARRAY(snapper->lowest_nodes, (uint64_t)snapper->branch_count * ISO_FANOUT);
     PASS_ARRAY(snapper->leaves, snapper->slot_count / ISO_LEAF_SLOTS);
     PASS_ARRAY(snapper->nodes, snapper->slot_count);
 }

@@ -32,18 +32,20 @@ static void test_adversarial(void) {
     }
 }
 
-// Around the sizes at which the packed tree gains a level, also where every distance overflows or underflows.
+// Around the sizes at which the packed tree gains a level, also where every distance overflows or underflows,
+// and where many nodes share each position.
 static void test_tree_sizes(void) {
     static const uint32_t sizes[] = {1, 15, 16, 17, 128, 129, 1024, 1025, 8192, 8193};
-    static const float scales[] = {1, 1e30F, 1e-30F};
+    static const float scales[] = {1, 1e30F, 1e-30F, 2};
     Random random = {2};
     for (size_t round = 0; round < G_N_ELEMENTS(sizes) * G_N_ELEMENTS(scales); round++) {
         const float scale = scales[round % G_N_ELEMENTS(scales)];
+        const uint32_t places = scale == 2 ? 4 : 200;
         g_autoptr(NetworkBuilder) builder = network_builder_new();
         network_add_world(builder, "a", NULL);
         for (uint32_t node = 0; node < sizes[round / G_N_ELEMENTS(scales)]; node++) {
-            const float x = (float)random_below(&random, 200) * scale;
-            network_add_node(builder, (iso_vec3){x, 0, (float)random_below(&random, 200) * scale}, NULL);
+            const float x = (float)random_below(&random, places) * scale;
+            network_add_node(builder, (iso_vec3){x, 0, (float)random_below(&random, places) * scale}, NULL);
         }
         Network *network = network_builder_finish(builder, NULL);
         Array queries = ARRAY_OF(iso_location);
