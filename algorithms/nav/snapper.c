@@ -98,7 +98,8 @@ static iso_status fill(iso_snapper *snapper, const iso_network *network, iso_kd_
     snapper->leaves = iso_allocate_aligned(allocator, leaf_count, sizeof(iso_leaf), ISO_CACHE_LINE);
     snapper->nodes = iso_allocate(allocator, snapper->slot_count, sizeof(uint32_t));
     snapper->lowest_nodes = iso_allocate(allocator, snapper->branch_count, ISO_FANOUT * sizeof(uint32_t));
-    if (snapper->branches == NULL || snapper->lowest_nodes == NULL || snapper->leaves == NULL || snapper->nodes == NULL) {
+    if (snapper->branches == NULL || snapper->lowest_nodes == NULL || snapper->leaves == NULL ||
+        snapper->nodes == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
     for (uint32_t world = 0; world < network->world_count; world++) {

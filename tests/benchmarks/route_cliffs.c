@@ -25,8 +25,8 @@ static const iso_variant *const variants[] = {&iso_snap_packed_variant, &iso_rou
 typedef enum Layout {
     SQUARE,
     ONE_POINT,
-    CIRCLE, // asked from its centre
-    SPHERE, // likewise
+    CIRCLE,   // asked from its centre
+    SPHERE,   // likewise
     FAR_AWAY, // a square, asked from so far that rounding ties all distances
     WORLD_EACH,
 } Layout;
@@ -157,7 +157,8 @@ static Network *make_network(const Shape *shape, uint32_t size, GError **error) 
         const uint32_t node = i / connections;
         const uint32_t other = neighbour(shape->links, node, i % connections, count, &random);
         const double cost = draw_cost(shape->costs, &random);
-        made = other >= count || (shape->one_way ? network_add_arc : network_add_edge)(builder, node, other, cost, error);
+        made =
+            other >= count || (shape->one_way ? network_add_arc : network_add_edge)(builder, node, other, cost, error);
     }
     return made ? network_builder_finish(builder, error) : NULL;
 }
@@ -195,7 +196,8 @@ static Times time_variant(const iso_variant *variant, const Network *network, La
         if (snaps) {
             ((const iso_snap_calls *)variant->calls)->snap(state, NULL, &queries[asked].from);
         } else {
-            ((const iso_route_calls *)variant->calls)->route(state, scratch, &queries[asked], &(iso_path){.nodes = nodes});
+            ((const iso_route_calls *)variant->calls)
+                ->route(state, scratch, &queries[asked], &(iso_path){.nodes = nodes});
         }
     }
     const Times times = {middle - start, (processor_time() - middle) / asked};
@@ -229,7 +231,8 @@ static bool compare_shapes(uint32_t size, const char *only, GError **error) {
     printf("\n%-18s", "generated");
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
         usual_times[i] = time_variant(variants[i], usual, SQUARE);
-        printf(" %10s %10s", format_duration(usual_times[i].preparation).text, format_duration(usual_times[i].query).text);
+        printf(" %10s %10s", format_duration(usual_times[i].preparation).text,
+               format_duration(usual_times[i].query).text);
     }
     for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS(shapes); shape++) {
         if (only != NULL && !g_str_has_prefix(shape->name, only)) {

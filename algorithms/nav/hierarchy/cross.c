@@ -57,7 +57,8 @@ static void cross_by_table(const iso_hierarchy *hierarchy, const iso_climb *clim
 }
 
 // Every node that the opposite search has yet to settle is at least `beyond` from its end.
-static void expand_in_core(uint32_t core_start, iso_climb *climb, const iso_climb *opposite, double beyond, iso_meeting *best) {
+static void expand_in_core(uint32_t core_start, iso_climb *climb, const iso_climb *opposite, double beyond,
+                           iso_meeting *best) {
     const uint32_t rank = core_start + iso_node_heap_pop(&climb->heap);
     const iso_link_range *range = &climb->side->ranges[rank];
     const double here = climb->costs[rank];

@@ -145,7 +145,8 @@ static inline Nearest search_leaf_portable(const iso_leaf *leaf, iso_vec3 to) {
 
 // Where nodes share a position, or are so far away that their distances round alike, no box is beyond the best node.
 // This slower search orders boxes as the answer is ordered: by distance, and then by node number.
-static ISO_NEVER_INLINE void search_among_ties(const iso_snapper *snapper, iso_world_tree tree, iso_vec3 to, Nearest *best) {
+static ISO_NEVER_INLINE void search_among_ties(const iso_snapper *snapper, iso_world_tree tree, iso_vec3 to,
+                                               Nearest *best) {
     if (tree.height == 0) {
         consider_leaf(snapper, tree.first_leaf, to, (Kernels){.search_leaf = search_leaf_portable}, best);
         return;
@@ -164,7 +165,8 @@ static ISO_NEVER_INLINE void search_among_ties(const iso_snapper *snapper, iso_w
                                       .end_leaf = tree.end_leaf,
                                       .root = tree.root + 1 + lane * iso_full_branches(tree.height - 1),
                                       .height = tree.height - 1};
-        if (keys[lane] >= ((uint64_t)best->distance << 32 | snapper->nodes[best->slot]) || child.first_leaf >= tree.end_leaf) {
+        if (keys[lane] >= ((uint64_t)best->distance << 32 | snapper->nodes[best->slot]) ||
+            child.first_leaf >= tree.end_leaf) {
             return;
         }
         keys[lane] = UINT64_MAX;

@@ -6,10 +6,12 @@
 #include "datasets/common/source.h"
 #include "datasets/networks/drawing.h"
 #include "datasets/networks/load.h"
+#include "datasets/networks/router_file.h"
 #include "datasets/networks/skelerealms.h"
 #include "datasets/networks/survey.h"
 #include "harness/problems/nav/queries.h"
 #include "harness/system/terminal.h"
+#include "harness/system/topology.h"
 
 enum {
     MAX_LISTED_WORLDS = 40
@@ -83,6 +85,9 @@ static bool draw(const Network *network, const char *path, const char *query_fil
 static bool save(const Network *network, const char *path, const char *source, Warnings *warnings, GError **error) {
     const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     const bool is_device = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if (!is_folder && is_router_path(path)) {
+        return router_file_write(network, path, topology_hardware_threads(), error);
+    }
     if (is_standard_output(path) || (!is_folder && (is_device || has_extension(path, ".json")))) {
         g_autoptr(Output) output = output_open(is_standard_output(path) ? NULL : path, error);
         if (output != NULL) {
@@ -137,8 +142,8 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         {"queries", 0, 0, G_OPTION_ARG_FILENAME, &query_file, "Draw the routes of these queries in the picture",
          "FILE"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
-         "Write network JSON (NAME.json, or - for standard output), a picture (NAME.png), or else a folder of "
-         "Skelerealms .tres files",
+         "Write network JSON (NAME.json, or - for standard output), a picture (NAME.png), a prepared router "
+         "(NAME.hierarchy or NAME.labels), or else a folder of Skelerealms .tres files",
          "PATH"},
         G_OPTION_ENTRY_NULL,
     };

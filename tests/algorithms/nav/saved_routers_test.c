@@ -172,7 +172,8 @@ static void test_damage(void) {
 
 static iso_status try_to_read_labels(const iso_context *context, void *saved) {
     g_auto(Router) router = {0};
-    return read_router(LABELS, g_bytes_get_data(saved, NULL), g_bytes_get_size(saved), ISO_COPY_BYTES, context, &router);
+    return read_router(LABELS, g_bytes_get_data(saved, NULL), g_bytes_get_size(saved), ISO_COPY_BYTES, context,
+                       &router);
 }
 
 static void test_out_of_memory(void) {
