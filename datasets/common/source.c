@@ -105,14 +105,15 @@ static bool starts_as_utf16(const void *bytes, size_t length) {
     return length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
 }
 
-static bool starts_as_lfs_pointer(const void *bytes, size_t length) {
-    return length >= strlen(lfs_start) && memcmp(bytes, lfs_start, strlen(lfs_start)) == 0;
+static bool check_not_lfs_start(const char *path, const void *bytes, size_t length, GError **error) {
+    return length < strlen(lfs_start) || memcmp(bytes, lfs_start, strlen(lfs_start)) != 0 ||
+           FAIL(error, "%s: this is a Git LFS pointer, not the file itself; run git lfs pull", path);
 }
 
-bool is_lfs_pointer(const char *path) {
+bool check_not_lfs_pointer(const char *path, GError **error) {
     g_autoptr(FILE) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
     char start[sizeof lfs_start];
-    return file != NULL && starts_as_lfs_pointer(start, fread(start, 1, sizeof start, file));
+    return file == NULL || check_not_lfs_start(path, start, fread(start, 1, sizeof start, file), error);
 }
 
 bool source_read(Source *source, void *buffer, size_t capacity, size_t *length, GError **error) {
@@ -121,8 +122,8 @@ bool source_read(Source *source, void *buffer, size_t capacity, size_t *length, 
     if (source->unpacked == 0 && starts_as_utf16(buffer, *length)) {
         return FAIL(error, "%s: this is UTF-16 text; save the file as UTF-8", source->path);
     }
-    if (source->unpacked == 0 && starts_as_lfs_pointer(buffer, *length)) {
-        return FAIL(error, "%s: this is a Git LFS pointer, not the file itself; run git lfs pull", source->path);
+    if (source->unpacked == 0 && !check_not_lfs_start(source->path, buffer, *length, error)) {
+        return false;
     }
     source->unpacked += *length;
     int status = Z_OK;

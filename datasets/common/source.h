@@ -15,8 +15,8 @@ bool source_read(Source *source, void *buffer, size_t capacity, size_t *length, 
 void source_close(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_close)
 
-// Whether this is what Git leaves in place of a large file that it has not fetched. Reading one is an error.
-bool is_lfs_pointer(const char *path);
+// Refuses what Git leaves in place of a large file that it has not fetched, as reading the file also does.
+bool check_not_lfs_pointer(const char *path, GError **error);
 
 // The whole file, followed by a zero byte that *length leaves out. For g_free.
 char *read_bytes(const char *path, size_t *length, GError **error);

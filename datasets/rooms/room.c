@@ -120,7 +120,7 @@ Room *decode_image(const uint8_t *bytes, size_t length, GError **error) {
         set_error(error, "this looks like " COMPILED_GAME);
         return NULL;
     }
-    set_error(error, "%s; a room is a PNG, BMP or PGM image, a .crm file or an AGS 4 room folder",
+    set_error(error, "%s; a room is a PNG, BMP or PGM image, a .crm file, an AGS 4 room folder or a Moving AI .map",
               length == 0 ? "the file is empty" : "unknown kind of file");
     return NULL;
 }

@@ -35,7 +35,9 @@ static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales) {
 // One bad file in a folder, or one that Git has not fetched, does not stop the others.
 static void add_unless_bad(GPtrArray *jobs, Job job, const GArray *scales, bool is_in_folder, GPtrArray *faults) {
     GError *fault = NULL;
-    void *input = is_in_folder || is_lfs_pointer(job.name) ? job.problem->load(job.problem, job.name, 1, &fault) : NULL;
+    void *input = check_not_lfs_pointer(job.name, &fault) && is_in_folder
+                      ? job.problem->load(job.problem, job.name, 1, &fault)
+                      : NULL;
     if (input != NULL) {
         job.problem->free_input(input);
     }

@@ -40,12 +40,17 @@ static void test_lfs_pointers(void) {
         {"walkable", "a.crm"}, {"walkable", "a.png"}, {"raster", "a.json"}, {"raster", "a.json.gz"},
         {"raster", "a.map"},   {"route", "a.json"},   {"route", "a.map"},   {"route", "a.res"},
         {"route", "a.tscn"},   {"route", "a.obj"},    {"route", "a.gr"},    {"snap", "a.bin"},
+        {"path", "a.map"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
         g_autoptr(Run) run = RUN_ISOBENCH("verify", inputs[i][0], put_text(inputs[i][1], LFS_POINTER));
         assert_refused(run, "a Git LFS pointer");
     }
     assert_refuses(SOLVE_ROUTE "scenario/field.map --queries a.bin", "a Git LFS pointer");
+    put_text("copy.c",
+             "#include <isobench/function.h>\nISO_FUNCTION(a, in, out) { iso_write(out, in.data, in.size); }\n"
+             "ISO_FUNCTION(b, in, out) { iso_write(out, in.data, in.size); }\n");
+    assert_refuses("isobench verify function a.bin --plugin copy.c", "a Git LFS pointer");
 }
 
 static void test_bad_file_spares_its_folder(void) {
