@@ -1,4 +1,5 @@
 #include "datasets/common/output.h"
+#include "harness/check/search.h"
 #include "harness/cli/commands/commands.h"
 #include "harness/problems/problems.h"
 #include "harness/system/build_info.h"
@@ -120,6 +121,9 @@ static bool flush_results(GError **error) {
 int main(int argc, char **argv) {
     if (argc == 6 && g_str_equal(argv[1], WORKER_FLAG)) {
         return worker_serve(find_problem_of_worker(argv[2], argv[5]), argv + 2);
+    }
+    if (argc > 4 && g_str_equal(argv[1], SEARCH_FLAG)) {
+        return search_serve(find_problem_here(argv[2], argv[3]), argc - 4, argv + 4);
     }
     topology_restore_mask();
     process_guard_descendants();

@@ -37,6 +37,7 @@ static void write_guests(const Evidence *evidence, JsonWriter *json) {
     json_close_array(json);
     json_write_string(json, "cflags", guests->cflags);
     json_write_string(json, "build", guests->build);
+    json_write_bool(json, "sanitize", guests->sanitize);
     g_autofree char *folder = g_get_current_dir();
     json_write_string(json, "working_folder", folder);
     if (guests->commands != NULL) {
@@ -173,6 +174,7 @@ static bool read_case(JsonValue *root, ProblemFinder *find, Counterexample *exam
         return false;
     }
     example->criteria.strict = json_member(root, "strict", yajl_t_true) != NULL;
+    example->guests.sanitize = json_member(root, "sanitize", yajl_t_true) != NULL;
     example->guests.contract = optional_text(root, "contract");
     example->guests.cflags = optional_text(root, "cflags");
     example->guests.build = optional_text(root, "build");

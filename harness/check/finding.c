@@ -141,6 +141,9 @@ static void write_finding(const Finding *finding, JsonWriter *json) {
     json_write_integer(json, "set_aside", MAX(finding->set_aside, outcome->set_aside));
     json_write_integer(json, "updates", (int64_t)outcome->updates);
     json_write_string(json, "deputy", outcome->deputy != NULL ? outcome->deputy->name : NULL);
+    json_write_integer(json, "guided_runs", (int64_t)finding->reach.runs);
+    json_write_integer(json, "branches", (int64_t)finding->reach.branches);
+    json_write_integer(json, "branches_reached", (int64_t)finding->reach.reached);
     json_close_object(json);
 }
 

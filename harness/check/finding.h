@@ -5,15 +5,22 @@
 #include "datasets/common/json_writer.h"
 #include "harness/check/trial.h"
 
+// How far a guided search got; all zero for any other check.
+typedef struct Reach {
+    uint64_t runs;
+    uint64_t reached, branches; // in the user's source files
+} Reach;
+
 typedef struct Finding {
     char *input; // "random" for the adversarial cases
     double scale;
     const Variant *variant;
     Standard standard;
-    Outcome outcome;      // without its answers
-    uint32_t cases;       // random ones that were judged; 0 for an input
-    uint32_t set_aside;   // random ones that were not
-    size_t queries;       // that there were; the outcome tells how many were checked
+    Outcome outcome;    // without its answers
+    uint32_t cases;     // random ones that were judged; 0 for an input
+    uint32_t set_aside; // random ones that were not
+    size_t queries;     // that there were; the outcome tells how many were checked
+    Reach reach;
     char *smallest;       // a description and a drawing of the shrunk failure; may be NULL
     char *counterexample; // its folder; may be NULL
 } Finding;

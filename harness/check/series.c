@@ -157,7 +157,8 @@ static void conclude(const Verification *verification, const Series *series, con
                        .outcome = progress->gravest,
                        .cases = progress->judged,
                        .set_aside = progress->set_aside,
-                       .queries = progress->checked};
+                       .queries = progress->checked,
+                       .reach = series->reach};
     finding.outcome.tally = progress->tally;
     finding.outcome.checked = progress->checked;
     finding.outcome.updates = has_failed(progress) ? progress->gravest.updates : progress->updates;
@@ -219,6 +220,6 @@ static Workload *make_random_case(const void *user, Random *random, uint32_t num
 
 bool verify_random(const Verification *verification, uint32_t cases, bool exhaustive, GError **error) {
     g_autofree char *source = g_strdup_printf(", seed %" G_GUINT64_FORMAT, verification->selection->seed);
-    return verify_series(verification, &(Series){"random", source, cases, exhaustive, make_random_case, verification},
-                         error);
+    return verify_series(verification,
+                         &(Series){"random", source, cases, exhaustive, make_random_case, .user = verification}, error);
 }

@@ -16,6 +16,7 @@ typedef struct Series {
     // NULL without an error leaves the case out.
     Workload *(*make)(const void *user, Random *random, uint32_t number, GError **error);
     const void *user;
+    Reach reach;
 } Series;
 
 bool verify_series(const Verification *verification, const Series *series, GError **error);

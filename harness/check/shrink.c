@@ -104,7 +104,7 @@ static void reduce_to_fixed_point(Shrinker *shrinker, const Reduction *reduction
 
 Workload *shrink(const GPtrArray *roster, const Trial *trial, const Workload *workload, const Outcome *outcome,
                  double budget, bool *finished) {
-    g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_CHECK);
+    g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_SHRINK);
     g_autoptr(Referee) referee = referee_new(roster);
     const size_t suspects = outcome->checked > 0 ? outcome->checked : workload->queries.count;
     Shrinker shrinker = {.trial = *trial,

@@ -43,10 +43,11 @@ typedef struct Variant {
 typedef struct Guests {
     GStrv plugins; // each FILE, LABEL=FILE, or LABEL@REVISION=FILE to build it as it is in git
     GStrv commands;
-    char *contract; // of the commands; NULL for exact
-    char *cflags;   // for plug-ins that are source files; may be NULL
-    char *build;    // a shell command that makes the plug-ins; may be NULL
-    char *folder;   // in which both apply; NULL for the current one
+    char *contract;    // of the commands; NULL for exact
+    char *cflags;      // for plug-ins that are source files; may be NULL
+    char *build;       // a shell command that makes the plug-ins; may be NULL
+    char *folder;      // in which both apply; NULL for the current one
+    gboolean sanitize; // source files are compiled with sanitizers
     // Not owned, and mostly NULL: what a check needs of the compilation of source files.
     const char *const *extra_flags;
     const char *c_compiler, *cxx_compiler; // in place of CC and CXX

@@ -72,6 +72,11 @@ const Problem *find_problem_of_worker(const char *name, const char *library) {
     return problem != NULL ? problem : &definition_new(name, *library != '\0' ? library : NULL, true)->problem;
 }
 
+const Problem *find_problem_here(const char *name, const char *library) {
+    const Problem *problem = find_problem_of_worker(name, library);
+    return problem == find_plain_problem(name) || definition_complete(problem->definition, NULL) ? problem : NULL;
+}
+
 const Problem *open_problem(const char *name, const Guests *guests, GError **error) {
     g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
     const bool may_be_theirs = guests->plugins != NULL && find_plain_problem(name) == NULL;

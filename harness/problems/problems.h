@@ -16,6 +16,9 @@ const Problem *find_plain_problem(const char *name);
 // What a worker needs of a problem. `library` defines it, or is empty.
 const Problem *find_problem_of_worker(const char *name, const char *library);
 
+// The whole of it, with all its code in this process. NULL if that fails.
+const Problem *find_problem_here(const char *name, const char *library);
+
 // Where several plug-ins define the problem, as two revisions of one do, the last one counts.
 ProblemFinder open_problem;
 

@@ -1,23 +1,39 @@
-// Counts the memory that a variant allocates, whether through the context, malloc, new or mmap, and on any thread.
+// Counts the memory that a variant uses, however it was obtained and on any thread.
 #ifndef HARNESS_SYSTEM_HEAP_H
 #define HARNESS_SYSTEM_HEAP_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-// Sets both counts to 0.
-void heap_reset(void);
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define BUILT_WITH_SANITIZER 1
+#elif defined(__has_feature)
+#define BUILT_WITH_SANITIZER (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define BUILT_WITH_SANITIZER 0
+#endif
 
-// Counting starts switched off, and stays off while anything is timed.
+// Sets both counts to 0. They hold the blocks of malloc and its kin. `with_pages` adds whatever else becomes resident
+// from now on, such as mappings and static arrays, and makes each reading take about a millisecond.
+void heap_reset(bool with_pages);
+
+// Counting starts switched off, and stays off while anything is timed or the counts are read.
 void heap_count(bool on);
 
 // Leaves out what the calling thread allocates and frees, until it says otherwise.
 void heap_overlook(bool on);
+
+// Leaves out pages that the harness has mapped for itself.
+void heap_overlook_pages(void *pages, size_t size);
 
 int64_t heap_live_bytes(void);
 int64_t heap_peak_bytes(void);
 
 // The most physical memory that this process has held, or -1.
 int64_t resident_peak_bytes(void);
+
+// Whether this process runs under a limit such as `ulimit -v`. Safe in a signal handler.
+bool memory_is_limited(void);
 
 #endif

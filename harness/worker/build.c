@@ -6,6 +6,7 @@
 #include "harness/system/process.h"
 #include "harness/system/words.h"
 #include "harness/worker/revision.h"
+#include "harness/worker/sanitizer.h"
 
 #include <glob.h>
 #include <unistd.h>
@@ -68,6 +69,9 @@ static GStrv list_operands(const char *path, const Guests *guests, const char *f
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *no_flag = g_strconcat(*path == '-' || *path == '@' ? "./" : "", path, NULL);
     g_strv_builder_add(builder, no_flag);
+    if (guests->sanitize) {
+        g_strv_builder_addv(builder, (const char **)sanitizer_flags);
+    }
     if (!add_user_flags(builder, guests->cflags, folder, error)) {
         return NULL;
     }

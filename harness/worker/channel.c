@@ -44,7 +44,10 @@ bool channel_open(Channel *channel, const Problem *problem, const char *variant,
                                 plugin,
                                 problem->library != NULL ? problem->library : "",
                                 NULL};
-    g_auto(GStrv) environment = worker_environment(channel->purpose);
+    const char *runtime =
+        sanitizer_runtime(plugin) != NULL ? sanitizer_runtime(plugin) : sanitizer_runtime(problem->library);
+    g_auto(GStrv) environment =
+        sanitizer_environment(worker_environment(channel->purpose), runtime, channel->purpose != PURPOSE_SHRINK);
     g_autoptr(GError) error = NULL;
     channel->process = process_start(argv, (const char *const *)environment, sockets[1], chatter[1], &error);
     channel->socket = sockets[0];
@@ -69,6 +72,7 @@ static bool listen_to_chatter(Channel *channel) {
     }
     for (ssize_t i = 0; i < length; i++) {
         if (chunk[i] == '\n' || chunk[i] == '\r' || chunk[i] == '\0') {
+            sanitizer_hear(&channel->report, channel->last_words);
             channel->line_ended = true;
             continue;
         }
@@ -119,6 +123,7 @@ bool channel_abandon(Channel *channel, FaultKind kind, const char *detail) {
 
 static bool lose_process(Channel *channel) {
     fault_set_from_exit(&channel->fault, end_process(channel));
+    sanitizer_explain(&channel->report, &channel->fault);
     return quote_last_words(channel);
 }
 

@@ -4,13 +4,15 @@
 #define HARNESS_WORKER_CHANNEL_H
 
 #include "harness/worker/protocol.h"
+#include "harness/worker/sanitizer.h"
 
 #include <sys/types.h>
 
 typedef enum Purpose {
-    PURPOSE_CHECK, // what the variant prints is kept only to explain a fault
-    PURPOSE_SHOW,  // what it prints goes to standard error
-    PURPOSE_TIME,  // its threads are pinned, and it is stopped between requests
+    PURPOSE_CHECK,  // what the variant prints is kept only to explain a fault
+    PURPOSE_SHRINK, // likewise, but a sanitizer saves the time of naming places
+    PURPOSE_SHOW,   // what it prints goes to standard error
+    PURPOSE_TIME,   // its threads are pinned, and it is stopped between requests
 } Purpose;
 
 typedef struct Channel {
@@ -18,9 +20,10 @@ typedef struct Channel {
     int socket, chatter;
     Purpose purpose;
     double timeout, deadline; // in seconds
-    char last_words[200];     // the last line that the variant printed
+    char last_words[600];     // the last line that the variant printed
     size_t last_words_length;
     bool line_ended;
+    SanitizerReport report;
     Fault fault;
 } Channel;
 

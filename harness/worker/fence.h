@@ -31,6 +31,9 @@ void fence_close(Fence *fence);
 // With PROT_READ or PROT_NONE.
 void fence_protect(const Fence *fence, int protection);
 
+// For one thread with very many small cases: from now on pages are used again, and stay writable.
+void fences_hurry(void);
+
 // Safe in a signal handler.
 FenceSide fence_locate(const Fence *fence, const void *address);
 

@@ -16,6 +16,9 @@ void host_init(Host *host, const Problem *problem, const char *library, const is
 }
 
 bool host_accept(Host *host, iso_status status) {
+    if (status == ISO_OUT_OF_MEMORY && memory_is_limited()) {
+        return fault_set(&host->fault, FAULT_HARNESS, OVER_THE_LIMIT);
+    }
     return status == ISO_OK || fault_set(&host->fault, FAULT_GAVE_UP, "gave up: %s", iso_status_text(status));
 }
 
@@ -187,7 +190,7 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
     if (!open_lanes(host, host->problem->query_uses_team ? 1 : threads)) {
         return false;
     }
-    heap_reset();
+    heap_reset(pinned && host->counts_memory);
     host->prepared.state = (void *)host->prepared.view;
     *nanoseconds = host->prepared.variant->prepare != NULL ? prepare_state(host, iterations) : 0;
     host->footprint.kept = heap_live_bytes();

@@ -6,6 +6,8 @@
 #include "harness/worker/lane.h"
 #include "harness/worker/protocol.h"
 
+#define OVER_THE_LIMIT "out of memory, under the limit that ulimit shows"
+
 typedef struct Host {
     const Problem *problem;
     const char *library; // of the variant; NULL if it is built in

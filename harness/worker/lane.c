@@ -25,9 +25,9 @@ static void check_margins(Lane *lane) {
 
 static bool move_output(Lane *lane, size_t capacity) {
     Fence buffer;
-    heap_overlook(true);
     const bool opened = capacity < SIZE_MAX / 4 && fence_open(&buffer, capacity + 2 * MARGIN);
     if (opened) {
+        heap_overlook_pages(buffer.pages, buffer.pages_size);
         memset(buffer.bytes, POISON, MARGIN);
         if (lane->output.data != NULL) {
             memcpy(buffer.bytes + MARGIN, lane->output.data, lane->output.size);
@@ -36,7 +36,6 @@ static bool move_output(Lane *lane, size_t capacity) {
         lane->buffer = buffer;
         lane->output.data = (uint8_t *)buffer.bytes + MARGIN;
     }
-    heap_overlook(false);
     return opened;
 }
 

@@ -4,6 +4,7 @@
 #include "harness/worker/plugin.h"
 #include "harness/worker/timing.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -19,21 +20,40 @@ typedef struct Server {
 // The signal handler needs it.
 static Server server;
 
-static void explain_access(int number, siginfo_t *access, void *context) {
-    (void)context;
+// The system's, or a sanitizer's.
+static struct sigaction usual_actions[NSIG];
+
+static void end_with_fault(FaultKind kind, const char *detail) {
+    Reply reply = {.mark = REPLY_MARK, .fault.kind = kind};
+    memcpy(reply.fault.detail, detail, strlen(detail) + 1);
+    if (write(WORKER_SOCKET, &reply, sizeof reply) == sizeof reply) {
+        _exit(EXIT_FAILURE);
+    }
+}
+
+// Whatever a variant does once the user's limit has refused it memory, that is no verdict on it.
+static void excuse_refusal(void) {
+    if (errno == ENOMEM && memory_is_limited()) {
+        end_with_fault(FAULT_HARNESS, OVER_THE_LIMIT);
+    }
+}
+
+static void explain_signal(int number, siginfo_t *access, void *context) {
     static atomic_flag explaining = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&explaining)) {
         pause(); // another thread is ending the process
     }
     const char *detail = NULL;
-    Reply reply = {.mark = REPLY_MARK, .fault.kind = host_explain_access(&server.host, access->si_addr, &detail)};
-    if (reply.fault.kind != FAULT_NONE) {
-        memcpy(reply.fault.detail, detail, strlen(detail) + 1);
-        if (write(WORKER_SOCKET, &reply, sizeof reply) == sizeof reply) {
-            _exit(EXIT_FAILURE);
-        }
+    const FaultKind kind = number == SIGSEGV ? host_explain_access(&server.host, access->si_addr, &detail) : FAULT_NONE;
+    if (kind != FAULT_NONE) {
+        end_with_fault(kind, detail);
     }
+    excuse_refusal();
+    signal(SIGABRT, SIG_DFL);
     signal(number, SIG_DFL);
+    if ((usual_actions[number].sa_flags & SA_SIGINFO) != 0) {
+        usual_actions[number].sa_sigaction(number, access, context);
+    }
     raise(number);
 }
 
@@ -232,7 +252,10 @@ int worker_serve(const Problem *problem, char **argv) {
     fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
     setvbuf(stdout, NULL, _IOLBF, 0); // keeps a variant's last words before a crash
     host_init(&server.host, server.problem, *server.plugin != '\0' ? server.plugin : NULL, NULL);
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = explain_access, .sa_flags = SA_SIGINFO}, NULL);
+    const struct sigaction action = {.sa_sigaction = explain_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaction(SIGSEGV, &action, &usual_actions[SIGSEGV]);
+    sigaction(SIGABRT, &action, &usual_actions[SIGABRT]);
+    atexit(excuse_refusal);
     while (!fault_ends_worker(server.host.fault.kind)) {
         server.host.fault.kind = FAULT_NONE;
         Request request;

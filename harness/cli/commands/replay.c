@@ -82,14 +82,11 @@ static const Variant *choose_variant(const GPtrArray *roster, const Counterexamp
     return roster_find(roster, flags->variant != NULL ? flags->variant : example->variant, error);
 }
 
-static bool run_trial(const Trial *trial, Referee *referee, bool in_process, Outcome *outcome, GError **error) {
+static void run_trial(const Trial *trial, Referee *referee, bool in_process, Outcome *outcome) {
     if (!in_process) {
         g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_SHOW);
         *outcome = trial_run(trial, worker, referee);
-        return true;
-    }
-    if (trial->variant->origin == ORIGIN_COMMAND) {
-        return FAIL(error, "--in-process: a command is a process of its own; give it the counterexample's files");
+        return;
     }
     Fault fault;
     Answers *answers = answer_in_process(trial->variant, referee_workload(referee), trial->threads[0], &fault);
@@ -99,7 +96,6 @@ static bool run_trial(const Trial *trial, Referee *referee, bool in_process, Out
     } else {
         outcome_blame(outcome, trial->variant, &fault);
     }
-    return true;
 }
 
 static ExitCode replay(const char *path, const ReplayFlags *flags, GError **error) {
@@ -129,7 +125,8 @@ static ExitCode replay(const char *path, const ReplayFlags *flags, GError **erro
     g_autoptr(Referee) referee = referee_new(roster);
     referee_turn_to(referee, workload, INFINITY, trial.timeout);
     g_auto(Outcome) outcome = {0};
-    if (!run_trial(&trial, referee, flags->in_process, &outcome, error) || !outcome_is_fair(&outcome, path, error)) {
+    run_trial(&trial, referee, flags->in_process, &outcome);
+    if (!outcome_is_fair(&outcome, path, error)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *sketch = sketch_differences(&trial, referee, &outcome);

@@ -1,5 +1,6 @@
 // Small networks on which snap and route variants go wrong. A case combines a size, a way to place the nodes, a shape
 // of connections and a kind of costs, each aimed at a class of faults.
+#include "harness/problems/bytes.h"
 #include "harness/problems/nav/faults.h"
 
 #include <math.h>
@@ -13,6 +14,8 @@ enum {
     CROWD = 66000, // pushes node numbers past 16 bits
     SNAP_QUERIES = 48,
     ROUTE_QUERIES = 24,
+    ENDS_FROM_BYTES = 4,
+    NODES_FROM_BYTES = 64, // in a world
 };
 
 typedef enum Placement {
@@ -311,7 +314,7 @@ static iso_location make_location(const Maker *maker, const iso_network *graph, 
     }
 }
 
-static Workload *make_case(const Problem *problem, Random *random, uint32_t number) {
+Workload *nav_adversarial(const Problem *problem, Random *random, uint32_t number) {
     const bool routes = problem->query_size == sizeof(iso_route_query);
     const bool is_plain = number < TINY_CASES / 2;
     Maker maker = {.random = random};
@@ -341,10 +344,40 @@ static Workload *make_case(const Problem *problem, Random *random, uint32_t numb
     return workload_new(problem, network, 1, (Array){locations, count, count, size});
 }
 
-Workload *snap_adversarial(const Problem *problem, Random *random, uint32_t number) {
-    return make_case(problem, random, number);
+static iso_vec3 take_position(Unread *unread) {
+    iso_vec3 position;
+    position.x = take_real(unread);
+    position.y = take_real(unread);
+    position.z = take_real(unread);
+    return position;
 }
 
-Workload *route_adversarial(const Problem *problem, Random *random, uint32_t number) {
-    return make_case(problem, random, number);
+// The queries, each world with its nodes, and then for routes the arcs.
+Workload *nav_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
+    Unread unread = {bytes, size};
+    const uint32_t worlds = 1 + take_below(&unread, MOST_WORLDS);
+    g_autofree iso_location *ends = g_new(iso_location, ENDS_FROM_BYTES);
+    for (size_t i = 0; i < ENDS_FROM_BYTES; i++) {
+        ends[i].world = take_below(&unread, worlds);
+        ends[i].position = take_position(&unread);
+    }
+    g_autoptr(NetworkBuilder) builder = network_builder_new();
+    for (uint32_t world = 0; world < worlds; world++) {
+        network_add_world(builder, (char[]){(char)('a' + world), '\0'}, NULL);
+        for (uint32_t left = take_below(&unread, NODES_FROM_BYTES); left > 0 && unread.size > 0; left--) {
+            network_add_node(builder, take_position(&unread), NULL);
+        }
+    }
+    const uint32_t nodes = network_builder_node_count(builder);
+    while (problem->query_size == sizeof(iso_route_query) && nodes > 0 && unread.size > 0) {
+        const uint32_t from = take_below(&unread, nodes);
+        const uint32_t to = take_below(&unread, nodes);
+        const bool is_one_way = take_below(&unread, 4) == 3;
+        (is_one_way ? network_add_arc : network_add_edge)(builder, from, to, fabsf(take_real(&unread)), NULL);
+    }
+    Network *network = network_builder_finish(builder, NULL);
+    const size_t count = ENDS_FROM_BYTES * sizeof *ends / problem->query_size;
+    return network != NULL
+               ? workload_new(problem, network, 1, (Array){g_steal_pointer(&ends), count, count, problem->query_size})
+               : NULL;
 }

@@ -4,8 +4,8 @@
 
 #include "harness/problems/nav/inputs.h"
 
-Workload *snap_adversarial(const Problem *problem, Random *random, uint32_t number);
-Workload *route_adversarial(const Problem *problem, Random *random, uint32_t number);
+Workload *nav_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size);
+Workload *nav_adversarial(const Problem *problem, Random *random, uint32_t number);
 
 extern const Reduction nav_reductions[];
 

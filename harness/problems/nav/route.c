@@ -88,7 +88,8 @@ const Problem route_problem = {
     .read_answers = route_read_answers,
     .judge = judge,
 
-    .adversarial = route_adversarial,
+    .adversarial = nav_adversarial,
+    .from_bytes = nav_from_bytes,
     .reductions = nav_reductions,
     .sketch = route_sketch,
     .picture = route_picture,

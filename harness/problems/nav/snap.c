@@ -66,7 +66,8 @@ const Problem snap_problem = {
     .read_answers = snap_read_answers,
     .judge = judge,
 
-    .adversarial = snap_adversarial,
+    .adversarial = nav_adversarial,
+    .from_bytes = nav_from_bytes,
     .reductions = nav_reductions,
     .sketch = snap_sketch,
     .picture = snap_picture,

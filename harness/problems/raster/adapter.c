@@ -133,6 +133,7 @@ const Problem raster_problem = {
     .judge = raster_judge,
 
     .adversarial = raster_adversarial,
+    .from_bytes = raster_from_bytes,
     .reductions = raster_reductions,
     .sketch = raster_sketch,
     .picture = picture,

@@ -1,5 +1,6 @@
 // Small maps on which rasterisers go wrong. Their polygons are real, so a method that uses them fails on its own
 // merits.
+#include "harness/problems/bytes.h"
 #include "harness/problems/raster/raster.h"
 
 enum {
@@ -220,6 +221,27 @@ Workload *raster_adversarial(const Problem *problem, Random *random, uint32_t nu
     input->from_sites = number < 60 || random_chance(random, 0.7);
     if (!input->from_sites) {
         wear_down(input->owned_map, random);
+    }
+    return raster_workload_new(input);
+}
+
+// The canvas, the scale, and then the sites.
+Workload *raster_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
+    (void)problem;
+    static const double scales[] = {1, 0.5, 2, 0.3};
+    Unread unread = {bytes, size};
+    const double width = 4 + take_below(&unread, 68);
+    const double height = 4 + take_below(&unread, 20);
+    const double scale = scales[take_below(&unread, G_N_ELEMENTS(scales))];
+    iso_vec2 sites[MOST_SITES];
+    uint32_t count = 0;
+    do {
+        sites[count].x = take_real(&unread);
+        sites[count].y = take_real(&unread);
+    } while (++count < MOST_SITES && unread.size > 0);
+    RasterInput *input = raster_input_take(map_from_sites(sites, count, width, height, NULL), scale, NULL);
+    if (input != NULL) {
+        input->from_sites = true;
     }
     return raster_workload_new(input);
 }

@@ -109,6 +109,7 @@ bool raster_read_answers(const Workload *workload, const char *output, size_t le
 // ---- A file each
 
 Workload *raster_adversarial(const Problem *problem, Random *random, uint32_t number);
+Workload *raster_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size);
 extern const Reduction raster_reductions[];
 char *raster_sketch(const Comparison *comparison);
 // The variant's map with its differences marked, about `side` pixels on its longer side.

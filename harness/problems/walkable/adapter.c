@@ -157,6 +157,7 @@ const Problem walkable_problem = {
     .judge = walkable_judge,
 
     .adversarial = walkable_adversarial,
+    .from_bytes = walkable_from_bytes,
     .reductions = walkable_reductions,
     .sketch = walkable_sketch,
     .picture = walkable_picture,

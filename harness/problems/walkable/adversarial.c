@@ -1,8 +1,10 @@
 // Small cases aimed at the usual faults of a search: borders, ties, the tails of vectors and tiles, stopping too soon,
 // narrow integers and floats, and pixel values other than 1 or 255. Queries have only the options that flags give them.
+#include "harness/problems/bytes.h"
 #include "harness/problems/walkable/walkable.h"
 
 enum {
+    STEPS_FROM_BYTES = 4,
     PIXEL_BUDGET = 200000, // for all the queries of a case
     MOST_QUERIES = 32,
     FEWEST_QUERIES = 4,
@@ -281,4 +283,31 @@ Workload *walkable_adversarial(const Problem *problem, Random *random, uint32_t 
         add_query(&draft, any_start(&draft), &queries);
     }
     return workload_new(problem, draft.room, 1, queries);
+}
+
+// The width, some steps of nine bytes each, and then the pixels.
+Workload *walkable_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
+    Unread unread = {bytes, size};
+    const int32_t width = 1 + (int32_t)take_below(&unread, 256);
+    const size_t pixels = unread.size - MIN(unread.size, (size_t)STEPS_FROM_BYTES * 9);
+    Room *room =
+        room_new(width, (int32_t)CLAMP((pixels + (size_t)width - 1) / (size_t)width, 1, ISO_MAX_MASK_SIDE), NULL);
+    g_assert(room != NULL);
+    const WalkableOptions options = walkable_options(problem);
+    iso_walkable_query *steps = g_new(iso_walkable_query, STEPS_FROM_BYTES);
+    for (size_t i = 0; i < STEPS_FROM_BYTES; i++) {
+        const uint32_t kind = take_below(&unread, 256);
+        const int32_t x = take_integer(&unread, ISO_MAX_START, width);
+        const int32_t y = take_integer(&unread, ISO_MAX_START, room->mask.height);
+        if (kind >= 224 && i + 1 < STEPS_FROM_BYTES) {
+            const int32_t reach = (int32_t)(kind / 2 % 16);
+            walkable_init_update(
+                &steps[i], (iso_rect){x, y, MIN(x + reach, ISO_MAX_START), MIN(y + reach, ISO_MAX_START)}, kind % 2);
+        } else {
+            walkable_init_query(&steps[i], &options, walkable_bound_start(&options, &room->mask, (iso_point){x, y}),
+                                &room->geometry);
+        }
+    }
+    take_bytes(&unread, room->pixels, room_area(room));
+    return workload_new(problem, room, 1, (Array){steps, STEPS_FROM_BYTES, STEPS_FROM_BYTES, sizeof *steps});
 }

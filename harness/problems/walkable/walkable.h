@@ -61,6 +61,7 @@ const char *walkable_flaw(const iso_mask *mask, const iso_walkable_query *query,
 
 // adversarial.c and reductions.c
 Workload *walkable_adversarial(const Problem *problem, Random *random, uint32_t number);
+Workload *walkable_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size);
 uint8_t walkable_any_area(Random *random);
 extern const Reduction walkable_reductions[];
 

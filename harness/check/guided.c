@@ -1,0 +1,344 @@
+#include "harness/check/guided.h"
+
+#include "datasets/common/number.h"
+#include "datasets/common/output.h"
+#include "datasets/common/source.h"
+#include "harness/check/search.h"
+#include "harness/check/series.h"
+#include "harness/system/clock.h"
+#include "harness/system/terminal.h"
+#include "harness/worker/build.h"
+#include "harness/worker/in_process.h"
+#include "harness/worker/sanitizer.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <unistd.h>
+
+// For one case, unless --timeout says otherwise. A worker then tells whether it really hangs.
+#define CASE_SECONDS 3.0
+// For a process to start, and to name places in the code.
+#define GRACE_SECONDS 60.0
+
+enum {
+    FIRST_CASE_BYTES = 160,
+    USUAL_CASE_BYTES = 4096,
+    MOST_CASE_BYTES = 1 << 20,
+    MOST_PLACES_LISTED = 12,
+};
+
+struct Guide {
+    const Verification *verification;
+    GHashTable *libraries; // the instrumented one, by the one that workers load
+    GArray *trials;        // of the variants that have one
+    char *folder, *preloaded;
+    size_t longest_case;
+    GPtrArray *cases; // paths: the failures, and in the end the whole corpus
+    Reach reach;
+};
+
+void guide_free(Guide *guide) {
+    g_hash_table_unref(guide->libraries);
+    g_array_unref(guide->trials);
+    g_ptr_array_unref(guide->cases);
+    g_free(guide->folder);
+    g_free(guide->preloaded);
+    g_free(guide);
+}
+
+// AddressSanitizer's runtime is there in any case: it shows libFuzzer what memcmp compares, and names places.
+static bool link_engine(Guide *guide, GError **error) {
+    const char *archive = clang_runtime("fuzzer_no_main", ".a");
+    const char *runtime = clang_runtime("asan", ".so");
+    if (archive == NULL || runtime == NULL) {
+        return FAIL(error, "--guided needs clang with libFuzzer; on Debian: apt install clang libclang-rt-dev");
+    }
+    g_autofree char *engine = g_build_filename(guide->folder, "libfuzzer.so", NULL);
+    guide->preloaded = g_strconcat(engine, ":", runtime, NULL);
+    const char *const argv[] = {
+        "clang++", "-shared", "-o", engine, "-Wl,--whole-archive", archive, "-Wl,--no-whole-archive", NULL};
+    return process_run(argv, NULL, NULL, NULL, error);
+}
+
+static bool instrument(Guide *guide, GError **error) {
+    const Guests *guests = &guide->verification->selection->guests;
+    Guests instrumented = *guests;
+    instrumented.c_compiler = "clang";
+    instrumented.cxx_compiler = "clang++";
+    // Unoptimised, each condition that the user wrote is a branch, and so a step that the search can take.
+    instrumented.extra_flags = (const char *const[]){"-O0", "-gdwarf-4", "-w", "-fsanitize=fuzzer-no-link", NULL};
+    for (char **word = guests->plugins; word != NULL && *word != NULL; word++) {
+        if (is_source_file(*word)) {
+            const Plugin *usual = plugin_build(*word, guests, error);
+            const Plugin *guiding = usual != NULL ? plugin_build(*word, &instrumented, error) : NULL;
+            if (guiding == NULL) {
+                return false;
+            }
+            g_hash_table_insert(guide->libraries, usual->library, guiding->library);
+        }
+    }
+    return true;
+}
+
+static bool plan_trials(Guide *guide, GError **error) {
+    const GPtrArray *variants = guide->verification->selection->variants;
+    for (guint i = 0; i < variants->len; i++) {
+        const Variant *variant = variants->pdata[i];
+        Trial trial;
+        if (variant->plugin == NULL || variant->plugin->compiler == NULL) {
+            continue;
+        }
+        if (!verification_plan(guide->verification, variant, INFINITY, &trial, error)) {
+            return false;
+        }
+        g_array_append_val(guide->trials, trial);
+    }
+    return guide->trials->len > 0 ||
+           FAIL(error, "--guided follows the code of a variant, which --plugin must give as a source file");
+}
+
+Guide *guide_new(const Verification *verification, GError **error) {
+    g_autoptr(Guide) guide = g_new(Guide, 1);
+    *guide = (Guide){.verification = verification,
+                     .libraries = g_hash_table_new(g_str_hash, g_str_equal),
+                     .trials = g_array_new(FALSE, FALSE, sizeof(Trial)),
+                     .folder = process_scratch_folder(error),
+                     .longest_case = USUAL_CASE_BYTES,
+                     .cases = g_ptr_array_new_with_free_func(g_free)};
+    const Problem *problem = verification->selection->problem;
+    const bool ready = guide->folder != NULL &&
+                       (problem->from_bytes != NULL || FAIL(error, "--guided does not apply to %s", problem->name)) &&
+                       plan_trials(guide, error) && link_engine(guide, error) && instrument(guide, error);
+    return ready ? g_steal_pointer(&guide) : NULL;
+}
+
+// Under the name that libFuzzer would give it.
+static bool add_to_corpus(Guide *guide, const void *bytes, size_t size, GError **error) {
+    size = MIN(size, MOST_CASE_BYTES);
+    guide->longest_case = MAX(guide->longest_case, size);
+    g_autofree char *name = g_compute_checksum_for_data(G_CHECKSUM_SHA1, bytes, size);
+    g_autofree char *path = g_build_filename(guide->folder, "corpus", name, NULL);
+    return write_file(path, bytes, size, error);
+}
+
+static bool begin_corpus(Guide *guide, GError **error) {
+    g_autofree char *corpus = g_build_filename(guide->folder, "corpus", NULL);
+    bool begun =
+        make_folder(corpus, error) && add_to_corpus(guide, (uint8_t[FIRST_CASE_BYTES]){0}, FIRST_CASE_BYTES, error);
+    const GPtrArray *given = guide->verification->given;
+    for (guint i = 0; begun && given != NULL && i < given->len; i++) {
+        const Workload *workload = given->pdata[i];
+        g_autofree char *bytes = NULL;
+        size_t size = 0;
+        FILE *stream = open_memstream(&bytes, &size);
+        workload->problem->write_input(workload->input, stream);
+        fclose(stream);
+        begun = add_to_corpus(guide, bytes, size, error);
+    }
+    return begun;
+}
+
+static const char *library_for_search(const Guide *guide, const char *usual) {
+    const char *instrumented = usual != NULL ? g_hash_table_lookup(guide->libraries, usual) : "";
+    return instrumented != NULL ? instrumented : usual;
+}
+
+static char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
+    g_auto(GVariantBuilder) flags = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a{ss}"));
+    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" SEARCH_TRIAL));
+    const Problem *problem = guide->verification->selection->problem;
+    for (const Flag *flag = problem->flags; flag != NULL && flag->name != NULL; flag++) {
+        if (problem_flag(problem, flag->name) != NULL) {
+            g_variant_builder_add(&flags, "{ss}", flag->name, problem_flag(problem, flag->name));
+        }
+    }
+    for (guint i = 0; i < trials->len; i++) {
+        const Variant *variant = g_array_index(trials, Trial, i).variant;
+        const Standard *standard = &g_array_index(trials, Trial, i).standard;
+        const Variant *reference = standard->reference;
+        g_variant_builder_add(&list, SEARCH_TRIAL, library_for_search(guide, variant->plugin->library),
+                              variant->own_name,
+                              library_for_search(guide, reference->plugin != NULL ? reference->plugin->library : NULL),
+                              runs_in_process(reference) ? reference->own_name : "", standard->sets_aside,
+                              judges && standard->binding, standard->strict, standard->tolerance);
+    }
+    g_autoptr(GVariant) plan = g_variant_ref_sink(g_variant_new(SEARCH_PLAN, &flags, &list));
+    return g_variant_print(plan, FALSE);
+}
+
+// Searches for so long; or for 0 seconds, runs the corpus and lists what it reaches. Returns libFuzzer's log.
+static char *run_engine(const Guide *guide, const GArray *trials, double seconds, uint32_t seed, GError **error) {
+    const Selection *selection = guide->verification->selection;
+    const double patience = ceil(selection->timeout > 0 ? selection->timeout : CASE_SECONDS);
+    g_autofree char *plan = write_plan(guide, trials, seconds > 0);
+    g_autofree char *options = g_strdup_printf(
+        "-seed=%u\n-timeout=%.0f\n-max_len=%zu\n-len_control=20\n-use_value_profile=1\n-reload=0\n-detect_leaks=0\n"
+        "-close_fd_mask=3\n-verbosity=0\n-report_slow_units=86400\n-print_final_stats=1\n-artifact_prefix=%s/ended-\n"
+        "%s%.0f\n%s/corpus",
+        MAX(seed, 1), patience, guide->longest_case, guide->folder,
+        seconds > 0 ? "-max_total_time=" : "-print_coverage=1\n-runs=", seconds > 0 ? fmax(ceil(seconds) - 1, 1) : 0,
+        guide->folder);
+    g_auto(GStrv) words = g_strsplit(options, "\n", -1);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "/proc/self/exe", "isobench", SEARCH_FLAG, selection->problem->name,
+                            library_for_search(guide, selection->problem->library), plan, NULL);
+    g_strv_builder_addv(builder, (const char **)words);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_auto(GStrv) environment = sanitizer_environment(g_get_environ(), guide->preloaded, seconds <= 0);
+    g_autofree char *path = g_build_filename(guide->folder, "log", NULL);
+    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    const pid_t process = process_start((const char *const *)argv, (const char *const *)environment, file, file, error);
+    close(file);
+    const double end = clock_seconds() + seconds;
+    while (process != 0 && !process_has_ended(process) && clock_seconds() < end + patience + GRACE_SECONDS) {
+        progress_show("%s: guided search, %.0f s left", selection->problem->name, fmax(end - clock_seconds(), 0));
+        g_usleep(G_USEC_PER_SEC / 100);
+    }
+    char *log = NULL;
+    if (process != 0) {
+        process_stop(process);
+        g_file_get_contents(path, &log, NULL, error);
+    }
+    return log;
+}
+
+static Workload *load_case(const Guide *guide, const char *path, GError **error) {
+    const Problem *problem = guide->verification->selection->problem;
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    return g_file_get_contents(path, &bytes, &size, error) ? problem->from_bytes(problem, (uint8_t *)bytes, size)
+                                                           : NULL;
+}
+
+// Takes the variants that fail on this case out of the search, and returns whether there were any.
+static bool confirm(const Guide *guide, const char *path, GArray *trials) {
+    const Selection *selection = guide->verification->selection;
+    const guint before = trials->len;
+    g_autoptr(Workload) workload = load_case(guide, path, NULL);
+    g_autoptr(Referee) referee = referee_new(selection->roster);
+    referee_turn_to(referee, workload, INFINITY, selection->timeout);
+    for (guint i = trials->len; workload != NULL && i-- > 0;) {
+        const Trial *trial = &g_array_index(trials, Trial, i);
+        g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_CHECK);
+        g_auto(Outcome) outcome = trial_run(trial, worker, referee);
+        if (outcome_fails(&outcome, trial->variant)) {
+            g_array_remove_index(trials, i);
+        }
+    }
+    return trials->len < before;
+}
+
+// The log names the case that ended a process, if one did.
+static void follow_up(Guide *guide, const char *log, GArray *trials) {
+    const char *written = strstr(log, "Test unit written to ");
+    if (written == NULL) {
+        return;
+    }
+    written += strlen("Test unit written to ");
+    g_autofree char *path = g_strndup(written, strcspn(written, "\n"));
+    g_autofree char *in_corpus = g_build_filename(guide->folder, "corpus", strrchr(path, '-') + 1, NULL);
+    unlink(in_corpus);
+    if (confirm(guide, path, trials)) {
+        g_ptr_array_add(guide->cases, g_steal_pointer(&path));
+    } else if (!guide->verification->selection->guests.sanitize) {
+        warn_user("the guided search was stopped by cases that fail no check; --sanitize may show why");
+    }
+}
+
+static bool search(Guide *guide, double seconds, GError **error) {
+    g_autoptr(GArray) trials = g_array_copy(guide->trials);
+    Random seeds = {guide->verification->selection->seed};
+    for (const double end = clock_seconds() + seconds; trials->len > 0 && seconds > 0;
+         seconds = end - clock_seconds()) {
+        g_autofree char *log = run_engine(guide, trials, seconds, (uint32_t)(random_next(&seeds) >> 33), error);
+        const char *runs = log != NULL ? strstr(log, "stat::number_of_executed_units:") : NULL;
+        if (runs == NULL) {
+            return log != NULL && FAIL(error, "the guided search ended after printing: %.300s", g_strstrip(log));
+        }
+        guide->reach.runs += g_ascii_strtoull(strchr(runs, ' '), NULL, 10);
+        follow_up(guide, log, trials);
+    }
+    return true;
+}
+
+static void add_place(GPtrArray *places, const char *line) {
+    const char *slash = strrchr(line, '/');
+    if (slash != NULL && !g_str_has_suffix(line, ":0") &&
+        !g_ptr_array_find_with_equal_func(places, slash + 1, g_str_equal, NULL)) {
+        g_ptr_array_add(places, (char *)slash + 1);
+    }
+}
+
+// Each function has a line such as "COVERED_FUNC: hits: 12 edges: 4/7 unpack /src/unpack.c:3". Its missed branches
+// follow.
+static char *read_coverage(const char *log, Reach *reach) {
+    g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
+    g_autoptr(GPtrArray) missed = g_ptr_array_new();
+    bool is_users = false;
+    for (char **line = lines; *line != NULL; line++) {
+        char *edges = strstr(*line, "COVERED_FUNC: ") != NULL ? strstr(*line, "edges: ") : NULL;
+        if (edges != NULL) {
+            const uint64_t reached = g_ascii_strtoull(edges + strlen("edges: "), &edges, 10);
+            const uint64_t all = g_ascii_strtoull(edges + 1, &edges, 10);
+            is_users =
+                !g_regex_match_simple("/include/isobench/|/include/c\\+\\+/|^ iso_(answer|enter|query)_", edges, 0, 0);
+            reach->reached += is_users ? reached : 0;
+            reach->branches += is_users ? all : 0;
+        }
+        if (is_users && strstr(*line, "UNCOVERED_") != NULL) {
+            add_place(missed, *line);
+        }
+    }
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(missed->len, MOST_PLACES_LISTED); i++) {
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : " Not reached: ", (const char *)missed->pdata[i]);
+    }
+    g_string_append(text, missed->len > MOST_PLACES_LISTED ? " and more." : missed->len > 0 ? "." : "");
+    return g_string_free(text, FALSE);
+}
+
+static Workload *make_case(const void *guide, Random *random, uint32_t number, GError **error) {
+    (void)random;
+    return load_case(guide, ((const Guide *)guide)->cases->pdata[number], error);
+}
+
+static bool check_cases(Guide *guide, GError **error) {
+    g_autofree char *folder = g_build_filename(guide->folder, "corpus", NULL);
+    GPtrArray *corpus = list_folder(folder, error);
+    if (corpus == NULL) {
+        return false;
+    }
+    g_ptr_array_extend_and_steal(guide->cases, corpus);
+    Verification verification = *guide->verification;
+    Selection selection = *verification.selection;
+    g_autoptr(GPtrArray) variants = selection.variants = g_ptr_array_new();
+    for (guint i = 0; i < guide->trials->len; i++) {
+        g_ptr_array_add(variants, (Variant *)g_array_index(guide->trials, Trial, i).variant);
+    }
+    verification.selection = &selection;
+    verification.shard = (Shard){1, 1};
+    g_autofree char *source = g_strdup_printf(", kept from a search of %s", format_count(guide->reach.runs).text);
+    return verify_series(&verification,
+                         &(Series){"guided", source, guide->cases->len, true, make_case, guide, guide->reach}, error);
+}
+
+bool verify_guided(Guide *guide, double seconds, GError **error) {
+    g_autofree char *log = begin_corpus(guide, error) && search(guide, seconds, error)
+                               ? run_engine(guide, guide->trials, 0, 1, error)
+                               : NULL;
+    g_autofree char *missed = log != NULL ? read_coverage(log, &guide->reach) : NULL;
+    if (log == NULL || !check_cases(guide, error)) {
+        return false;
+    }
+    const Reach *reach = &guide->reach;
+    if (reach->branches == 0) {
+        warn_user("what the search reached is unknown; on Debian, the package llvm has the program that tells");
+    } else if (guide->verification->text != NULL) {
+        g_autofree char *safe = printable(missed);
+        fprintf(guide->verification->text,
+                "  The cases that pass reach %s of the %s branches in your source (%.0f%%).%s\n",
+                format_count(reach->reached).text, format_count(reach->branches).text,
+                floor(100.0 * (double)reach->reached / (double)reach->branches), safe);
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+// Lets libFuzzer search for failures, with the coverage of the user's code as its guide. What it finds, and every case
+// that reached new code, is then checked like any other case, on the build that the user asked for.
+#ifndef HARNESS_CHECK_GUIDED_H
+#define HARNESS_CHECK_GUIDED_H
+
+#include "harness/check/verify.h"
+
+typedef struct Guide Guide;
+
+// Compiles what the search needs. NULL with an error that says what is missing.
+Guide *guide_new(const Verification *verification, GError **error);
+void guide_free(Guide *guide);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Guide, guide_free)
+
+// Ends early once every variant has failed.
+bool verify_guided(Guide *guide, double seconds, GError **error);
+
+#endif
