@@ -5,6 +5,7 @@
 #include "datasets/common/source.h"
 #include "harness/check/search.h"
 #include "harness/check/series.h"
+#include "harness/system/assets.h"
 #include "harness/system/clock.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/build.h"
@@ -19,6 +20,9 @@
 #define CASE_SECONDS 3.0
 // For a process to start, and to name places in the code.
 #define GRACE_SECONDS 60.0
+
+// Sends comparisons of so many bytes through assets/mutator.c.
+#define WATCHED(width) ("-Wl,--wrap=__sanitizer_cov_trace_const_cmp" #width)
 
 enum {
     FIRST_CASE_BYTES = 160,
@@ -55,9 +59,16 @@ static bool link_engine(Guide *guide, GError **error) {
     }
     g_autofree char *engine = g_build_filename(guide->folder, "libfuzzer.so", NULL);
     guide->preloaded = g_strconcat(engine, ":", runtime, NULL);
-    const char *const argv[] = {
-        "clang++", "-shared", "-o", engine, "-Wl,--whole-archive", archive, "-Wl,--no-whole-archive", NULL};
-    return process_run(argv, NULL, NULL, NULL, error);
+    g_autofree char *source = g_build_filename(guide->folder, "mutator.c", NULL);
+    const char *const argv[] = {"clang++", "-O2",
+                                "-shared", "-fPIC",
+                                "-o",      engine,
+                                "-xc",     source,
+                                "-xnone",  "-Wl,--whole-archive",
+                                archive,   "-Wl,--no-whole-archive",
+                                NULL};
+    return write_file(source, asset_text("mutator.c"), strlen(asset_text("mutator.c")), error) &&
+           process_run(argv, NULL, NULL, NULL, error);
 }
 
 static bool instrument(Guide *guide, GError **error) {
@@ -66,7 +77,8 @@ static bool instrument(Guide *guide, GError **error) {
     instrumented.c_compiler = "clang";
     instrumented.cxx_compiler = "clang++";
     // Unoptimised, each condition that the user wrote is a branch, and so a step that the search can take.
-    instrumented.extra_flags = (const char *const[]){"-O0", "-gdwarf-4", "-w", "-fsanitize=fuzzer-no-link", NULL};
+    instrumented.extra_flags = (const char *const[]){
+        "-O0", "-gdwarf-4", "-w", "-fsanitize=fuzzer-no-link", WATCHED(1), WATCHED(2), WATCHED(4), WATCHED(8), NULL};
     for (char **word = guests->plugins; word != NULL && *word != NULL; word++) {
         if (is_source_file(*word)) {
             const Plugin *usual = plugin_build(*word, guests, error);
@@ -123,8 +135,13 @@ static bool add_to_corpus(Guide *guide, const void *bytes, size_t size, GError *
 
 static bool begin_corpus(Guide *guide, GError **error) {
     g_autofree char *corpus = g_build_filename(guide->folder, "corpus", NULL);
-    bool begun =
-        make_folder(corpus, error) && add_to_corpus(guide, (uint8_t[FIRST_CASE_BYTES]){0}, FIRST_CASE_BYTES, error);
+    // Zeros make the simplest case, and among bytes that all differ a compared value is soon found.
+    uint8_t first[2][FIRST_CASE_BYTES] = {{0}};
+    for (size_t i = 0; i < FIRST_CASE_BYTES; i++) {
+        first[1][i] = (uint8_t)(i + 1);
+    }
+    bool begun = make_folder(corpus, error) && add_to_corpus(guide, first[0], FIRST_CASE_BYTES, error) &&
+                 add_to_corpus(guide, first[1], FIRST_CASE_BYTES, error);
     const GPtrArray *given = guide->verification->given;
     for (guint i = 0; begun && given != NULL && i < given->len; i++) {
         const Workload *workload = given->pdata[i];
