@@ -23,6 +23,9 @@ static inline uint32_t random_below(Random *random, uint32_t bound) {
     return (uint32_t)(((random_next(random) >> 32) * bound) >> 32);
 }
 
+// One element of an array.
+#define RANDOM_PICK(random, array) ((array)[random_below(random, sizeof(array) / sizeof((array)[0]))])
+
 // From low to high, both included.
 static inline int32_t random_between(Random *random, int32_t low, int32_t high) {
     return (int32_t)(low + (int64_t)random_below(random, (uint32_t)((int64_t)high - low + 1)));

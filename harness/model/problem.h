@@ -13,6 +13,7 @@
 
 #include <stdio.h>
 
+typedef struct AnswerColumns AnswerColumns;
 typedef struct Arena Arena;
 typedef struct Study Study;
 
@@ -187,6 +188,7 @@ struct Problem {
     // Answers, as `solve` prints them and as a command's output is read. Any bytes may come from a faulty variant.
     bool (*write_answers)(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
     bool (*read_answers)(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
+    const AnswerColumns *answer_columns; // optional: for the two functions of problems/columns.h
     // Adds the verdict on one query's answer to the tally, or one for each of its elements.
     void (*judge)(const Comparison *comparison, size_t query, Tally *tally);
 

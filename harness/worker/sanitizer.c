@@ -70,7 +70,8 @@ static GStrv prepend(GStrv environment, const char *name, const char *value) {
 }
 
 GStrv sanitizer_environment(GStrv environment, const char *preloaded, bool names_places) {
-    const char *places = names_places ? "symbolize=1:allow_addr2line=1" : "symbolize=0:malloc_context_size=0:quarantine_size_mb=16";
+    const char *places =
+        names_places ? "symbolize=1:allow_addr2line=1" : "symbolize=0:malloc_context_size=0:quarantine_size_mb=16";
     environment = prepend(prepend(environment, "ASAN_OPTIONS", places), "UBSAN_OPTIONS", places);
     environment = prepend(environment, "UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1");
     if (preloaded == NULL) {

@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_NAV_ANSWERS_H
 #define HARNESS_PROBLEMS_NAV_ANSWERS_H
 
-#include "datasets/common/csv_table.h"
+#include "harness/problems/columns.h"
 #include "harness/problems/nav/inputs.h"
 
 // How one answer compares with the reference's; the arguments of tally_add.
@@ -25,8 +25,7 @@ static inline uint32_t snap_answer_at(const Answers *answers, size_t query) {
 
 size_t snap_answer_capacity(const void *view, const void *query);
 iso_status snap_answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
-bool snap_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
-bool snap_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
+extern const AnswerColumns snap_answer_columns;
 Judgement snap_compare(const Comparison *comparison, size_t query);
 char *snap_describe_answer(const Workload *workload, const Answers *answers, size_t query);
 
@@ -47,27 +46,12 @@ static inline Route route_answer_at(const Answers *answers, size_t query) {
 size_t route_answer_capacity(const void *view, const void *query);
 iso_status route_answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
 bool route_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
-bool route_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
+extern const AnswerColumns route_answer_columns;
 Judgement route_compare(const Comparison *comparison, size_t query);
 char *route_describe_answer(const Workload *workload, const Answers *answers, size_t query);
 
 bool route_move_queries(Workload *workload, GError **error);
-// The columns cost, points and nodes.
-void route_write_fields(Route route, FILE *stream);
 // As route_write_answers, with the columns of --straighten.
 bool route_write_walks(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
-
-// Reads a command's output, which must have a row for each query. The layout's `on_row` gets the answers as `user`;
-// they may already hold those of earlier batches.
-static inline bool nav_read_answer_rows(const Workload *workload, const CsvLayout *layout, const char *output,
-                                        size_t length, Answers *answers, GError **error) {
-    const size_t before = answers_count(answers);
-    if (!csv_read_text("output", output, length, layout, answers, error)) {
-        return false;
-    }
-    const size_t rows = answers_count(answers) - before;
-    return rows == workload->queries.count ||
-           FAIL(error, "output: %zu rows for %zu queries", rows, workload->queries.count);
-}
 
 #endif

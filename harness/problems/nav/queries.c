@@ -1,8 +1,8 @@
 #include "harness/problems/nav/queries.h"
 
-#include "datasets/common/csv_table.h"
 #include "datasets/common/number.h"
 #include "datasets/networks/scenario.h"
+#include "harness/problems/columns.h"
 
 #include <math.h>
 
@@ -192,8 +192,7 @@ bool route_read_queries(const Problem *problem, const void *input, const char *p
 void nav_write_queries(const Workload *workload, FILE *stream) {
     const Network *network = workload->input;
     const size_t ends = nav_ends(&workload->queries);
-    g_autofree char *header = g_strjoinv(",", (char **)columns_of(&workload->queries));
-    fprintf(stream, "%s\n", header);
+    columns_write_header(columns_of(&workload->queries), NULL, stream);
     for (size_t i = 0; i < workload->queries.count * ends; i++) {
         const iso_location *location = &ARRAY_AT(&workload->queries, iso_location, i);
         csv_write_field(stream, network->world_names[location->world]);

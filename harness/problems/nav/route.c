@@ -1,7 +1,5 @@
 // The problem "route": the path between two positions, across worlds.
-#include "harness/problems/nav/answers.h"
-#include "harness/problems/nav/faults.h"
-#include "harness/problems/nav/queries.h"
+#include "harness/problems/nav/members.h"
 #include "harness/problems/nav/studies.h"
 #include "isobench/routing.h"
 
@@ -51,46 +49,33 @@ static double difficulty(const void *query, Answer answer) {
 }
 
 const Problem route_problem = {
+    NAV_MEMBERS,
     .name = "route",
     .summary = "the path between two positions, across worlds",
     .contracts = contracts,
     .variants = variants,
     .deputies = (const char *const[]){"landmarks", "hierarchy", "packed", NULL},
     .classic = {"node-tree", "packed"},
-    .size_unit = "node",
     .answer_noun = "routes",
     .error_unit = "in cost",
-    .revokes_input = true,
     .judge_needs_exact = true,
 
     .flags = flags,
-    .load = nav_load,
-    .free_input = nav_free_input,
-    .input_size = nav_input_size,
-    .describe_input = nav_describe_input,
-    .input_file = "input.json",
-    .write_input = nav_write_input,
 
     .query_size = sizeof(iso_route_query),
     .default_queries = route_default_queries,
     .read_queries = route_read_queries,
     .move_queries = route_move_queries,
-    .write_queries = nav_write_queries,
     .describe_query = route_describe_query,
 
-    .pack = nav_pack,
-    .unpack = nav_unpack,
     .calls_are_complete = calls_are_complete,
     .answer_capacity = route_answer_capacity,
     .answer = route_answer,
 
     .write_answers = route_write_answers,
-    .read_answers = route_read_answers,
+    .answer_columns = &route_answer_columns,
     .judge = judge,
 
-    .adversarial = nav_adversarial,
-    .from_bytes = nav_from_bytes,
-    .reductions = nav_reductions,
     .sketch = route_sketch,
     .picture = route_picture,
     .picture_legend = "Each frame is a world, seen from above. The worst query runs from the green dot to the black "
@@ -98,7 +83,6 @@ const Problem route_problem = {
                       "are the ends of the other queries whose answers differ.",
 
     .suite = suite,
-    .generate = nav_generate,
     .difficulty_label = "points on the route",
     .difficulty = difficulty,
     .study = route_study,

@@ -44,27 +44,22 @@ iso_status route_answer(const Prepared *prepared, void *scratch, const void *que
     return ISO_OK;
 }
 
-void route_write_fields(Route route, FILE *stream) {
+static bool print_answer(const Workload *workload, Answer answer, FILE *stream) {
+    (void)workload;
+    const Route route = route_from_answer(answer);
     if (route.claimed_length == 0) {
-        fputs(",,", stream);
-        return;
+        return false;
     }
     fprintf(stream, "%s,%u,", format_double(route.cost).text, route.claimed_length);
     for (uint32_t i = 0; i < route.length; i++) {
         fprintf(stream, i > 0 ? " %u" : "%u", route.nodes[i]);
     }
+    return true;
 }
 
 bool route_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
-    if (problem_flag(workload->problem, "straighten") != NULL) {
-        return route_write_walks(workload, answers, stream, error);
-    }
-    fputs("cost,points,nodes\n", stream);
-    for (size_t query = 0; query < answers_count(answers); query++) {
-        route_write_fields(route_answer_at(answers, query), stream);
-        fputc('\n', stream);
-    }
-    return true;
+    const bool straightens = problem_flag(workload->problem, "straighten") != NULL;
+    return (straightens ? route_write_walks : columns_write_answers)(workload, answers, stream, error);
 }
 
 static bool parse_nodes(const char *text, Array *nodes, GError **error) {
@@ -108,8 +103,5 @@ static bool take_row(const CsvRow *row, void *answers, GError **error) {
     return true;
 }
 
-bool route_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error) {
-    const CsvLayout layout = {(const char *const[]){"cost", "points", "nodes", NULL}, COLUMN_COUNT,
-                              .keep_empty_rows = true, .on_row = take_row};
-    return nav_read_answer_rows(workload, &layout, output, length, answers, error);
-}
+const AnswerColumns route_answer_columns = {(const char *const[]){"cost", "points", "nodes", NULL}, COLUMN_COUNT,
+                                            print_answer, take_row};

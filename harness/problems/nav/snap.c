@@ -1,7 +1,5 @@
 // The problem "snap": the node of a world that is nearest to a position.
-#include "harness/problems/nav/answers.h"
-#include "harness/problems/nav/faults.h"
-#include "harness/problems/nav/queries.h"
+#include "harness/problems/nav/members.h"
 #include "harness/problems/nav/studies.h"
 
 static const Contract contracts[] = {
@@ -32,49 +30,34 @@ static void judge(const Comparison *comparison, size_t query, Tally *tally) {
 }
 
 const Problem snap_problem = {
+    NAV_MEMBERS,
     .name = "snap",
     .summary = "the nearest node in a world",
     .contracts = contracts,
     .variants = variants,
     .deputies = (const char *const[]){"packed", "node-tree", NULL},
     .classic = {"node-tree", "packed"},
-    .size_unit = "node",
     .answer_noun = "answers",
     .error_unit = "in distance",
-    .revokes_input = true,
-
-    .load = nav_load,
-    .free_input = nav_free_input,
-    .input_size = nav_input_size,
-    .describe_input = nav_describe_input,
-    .input_file = "input.json",
-    .write_input = nav_write_input,
 
     .query_size = sizeof(iso_location),
     .default_queries = snap_default_queries,
     .read_queries = snap_read_queries,
-    .write_queries = nav_write_queries,
     .describe_query = snap_describe_query,
 
-    .pack = nav_pack,
-    .unpack = nav_unpack,
     .calls_are_complete = calls_are_complete,
     .answer_capacity = snap_answer_capacity,
     .answer = snap_answer,
 
-    .write_answers = snap_write_answers,
-    .read_answers = snap_read_answers,
+    .write_answers = columns_write_answers,
+    .answer_columns = &snap_answer_columns,
     .judge = judge,
 
-    .adversarial = nav_adversarial,
-    .from_bytes = nav_from_bytes,
-    .reductions = nav_reductions,
     .sketch = snap_sketch,
     .picture = snap_picture,
     .picture_legend = "Each frame is a world, seen from above. Black dots are queries whose answers differ, joined "
                       "in blue to the reference's node and in red to the variant's.",
 
     .suite = suite,
-    .generate = nav_generate,
     .study = snap_study,
 };

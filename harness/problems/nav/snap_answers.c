@@ -17,23 +17,16 @@ iso_status snap_answer(const Prepared *prepared, void *scratch, const void *quer
     return ISO_OK;
 }
 
-bool snap_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
-    (void)error;
+static bool print_answer(const Workload *workload, Answer answer, FILE *stream) {
     const iso_network *graph = nav_graph(workload);
-    fputs("node,x,y,z\n", stream);
-    for (size_t query = 0; query < answers_count(answers); query++) {
-        const uint32_t node = snap_answer_at(answers, query);
-        if (node == ISO_NO_NODE) {
-            fputs(",,,\n", stream);
-        } else if (node >= graph->node_count) {
-            fprintf(stream, "%u,,,\n", node);
-        } else {
-            const iso_vec3 at = graph->positions[node];
-            fprintf(stream, "%u,%s,%s,%s\n", node, format_float(at.x).text, format_float(at.y).text,
-                    format_float(at.z).text);
-        }
+    const uint32_t node = *(const uint32_t *)answer.bytes;
+    if (node < graph->node_count) {
+        const iso_vec3 at = graph->positions[node];
+        fprintf(stream, "%u,%s,%s,%s", node, format_float(at.x).text, format_float(at.y).text, format_float(at.z).text);
+    } else if (node != ISO_NO_NODE) {
+        fprintf(stream, "%u,,,", node);
     }
-    return true;
+    return node != ISO_NO_NODE;
 }
 
 static bool take_row(const CsvRow *row, void *answers, GError **error) {
@@ -42,17 +35,12 @@ static bool take_row(const CsvRow *row, void *answers, GError **error) {
     if (found && !csv_integer(row, 0, INT32_MIN, UINT32_MAX, &number, error)) {
         return false;
     }
-    uint32_t *node = answers_extend(answers, sizeof *node, error);
-    if (node != NULL) {
-        *node = found ? nav_node_from_number((double)number) : ISO_NO_NODE;
-    }
-    return node != NULL;
+    const uint32_t node = found ? nav_node_from_number((double)number) : ISO_NO_NODE;
+    return answers_append(answers, (Answer){&node, sizeof node}, error);
 }
 
-bool snap_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error) {
-    const CsvLayout layout = {(const char *const[]){"node", NULL}, 1, .keep_empty_rows = true, .on_row = take_row};
-    return nav_read_answer_rows(workload, &layout, output, length, answers, error);
-}
+const AnswerColumns snap_answer_columns = {(const char *const[]){"node", "x", "y", "z", NULL}, 1, print_answer,
+                                           take_row};
 
 Judgement snap_compare(const Comparison *comparison, size_t query) {
     const iso_network *graph = nav_graph(comparison->workload);

@@ -66,7 +66,7 @@ bool route_write_walks(const Workload *workload, const Answers *answers, FILE *s
     fputs("cost,points,nodes,length,waypoints\n", stream);
     for (size_t query = 0; ok && query < answers_count(answers); query++) {
         const Route route = route_answer_at(answers, query);
-        route_write_fields(route, stream);
+        columns_write_row(workload, answers_at(answers, query), stream);
         ok = write_walk(workload, bare != NULL ? bare : network->walker, query, route, stream, error);
     }
     iso_walker_destroy(bare);

@@ -16,8 +16,6 @@ typedef struct Scene {
     iso_vec2 *sites; // in pixels
 } Scene;
 
-#define PICK(random, choices) (choices)[random_below(random, G_N_ELEMENTS(choices))]
-
 // On the bitmap, or up to `margin` pixels off it; a multiple of 1 / `parts`.
 static iso_vec2 some_point(const Scene *scene, int32_t margin, int32_t parts) {
     const int32_t x = random_between(scene->random, -margin * parts, (scene->columns + margin) * parts);
@@ -56,7 +54,7 @@ static void collinear(Scene *scene) {
     static const iso_vec2 steps[] = {{1, 0},   {0, 1},   {1, 1},     {1, -1},  {2, 1},
                                      {0.1, 0}, {0, 0.1}, {0.3, 0.7}, {1e-3, 1}};
     const iso_vec2 origin = some_point(scene, 1, 2);
-    const iso_vec2 step = PICK(scene->random, steps);
+    const iso_vec2 step = RANDOM_PICK(scene->random, steps);
     for (uint32_t i = 0; i < scene->count; i++) {
         const int32_t along = random_between(scene->random, -(int32_t)scene->count, (int32_t)scene->count);
         scene->sites[i] = (iso_vec2){origin.x + along * step.x, origin.y + along * step.y};
@@ -68,9 +66,9 @@ static void cocircular(Scene *scene) {
     static const iso_vec2 offsets[] = {{65, 0}, {63, 16}, {60, 25}, {56, 33}, {52, 39}};
     static const double units[] = {0.2, 0.1, 0.03, 0.01, 0.125, 0.0625, 0.015625};
     const iso_vec2 centre = some_point(scene, 0, 1);
-    const double unit = PICK(scene->random, units);
+    const double unit = RANDOM_PICK(scene->random, units);
     for (uint32_t i = 0; i < scene->count; i++) {
-        iso_vec2 offset = PICK(scene->random, offsets);
+        iso_vec2 offset = RANDOM_PICK(scene->random, offsets);
         offset = random_chance(scene->random, 0.5) ? (iso_vec2){offset.y, offset.x} : offset;
         scene->sites[i].x = centre.x + offset.x * (random_chance(scene->random, 0.5) ? unit : -unit);
         scene->sites[i].y = centre.y + offset.y * (random_chance(scene->random, 0.5) ? unit : -unit);
@@ -80,7 +78,7 @@ static void cocircular(Scene *scene) {
 // Whole rows and columns of ties, or of near ties.
 static void on_a_lattice(Scene *scene) {
     static const double steps[] = {2, 4, 3, 1, 0.4, 1.2, 2.2};
-    const double step = PICK(scene->random, steps);
+    const double step = RANDOM_PICK(scene->random, steps);
     const double shift = random_chance(scene->random, 0.5) ? 0.5 : 0;
     scatter(scene, 0, 1);
     for (uint32_t i = 0; i < scene->count; i++) {
@@ -102,7 +100,7 @@ static void nudged(Scene *scene) {
 // Cells far below a pixel beside nearly empty space.
 static void clustered(Scene *scene) {
     static const double widths[] = {3, 1, 0.1, 1e-4, 1e-12};
-    const double width = PICK(scene->random, widths);
+    const double width = RANDOM_PICK(scene->random, widths);
     iso_vec2 centre = some_point(scene, 0, 1);
     for (uint32_t i = 0; i < scene->count; i++) {
         centre = random_chance(scene->random, 0.1) ? some_point(scene, 2, 1) : centre;
@@ -114,7 +112,7 @@ static void clustered(Scene *scene) {
 // Mirror images, so that their edges still cross the bitmap. Squared distances outgrow 16, 32 or 64 bits.
 static void far_away(Scene *scene) {
     static const double distances[] = {300, 5e3, 5e4, 1e5, 1e7, 5e9};
-    const double distance = PICK(scene->random, distances);
+    const double distance = RANDOM_PICK(scene->random, distances);
     scatter(scene, 0, 2);
     for (uint32_t i = 0; i + 1 < scene->count; i += 2) {
         const double along = (random_unit(scene->random) * 2 - 1) * distance;
@@ -141,7 +139,7 @@ typedef void Layout(Scene *scene);
 
 static int32_t some_side(Random *random, int32_t most) {
     static const int32_t vector_sizes[] = {4, 8, 16, 32, 64, 128};
-    const int32_t size = PICK(random, vector_sizes);
+    const int32_t size = RANDOM_PICK(random, vector_sizes);
     return size <= most && random_chance(random, 0.4) ? size + random_between(random, -1, 1)
                                                       : random_between(random, 1, MIN(most, 40));
 }
@@ -201,7 +199,7 @@ static void wear_down(Map *map, Random *random) {
 Workload *raster_adversarial(const Problem *problem, Random *random, uint32_t number) {
     (void)problem;
     static const double scales[] = {1, 1, 1, 1, 0.5, 0.5, 2, 4, 0.25, 0.1, 0.3, 0.02, 1.5, 3, 0.7};
-    Scene scene = {.random = random, .scale = number < 30 ? 1 : PICK(random, scales)};
+    Scene scene = {.random = random, .scale = number < 30 ? 1 : RANDOM_PICK(random, scales)};
     Layout *layout = choose_shape(&scene, number);
     g_autofree iso_vec2 *sites = scene.sites = g_new(iso_vec2, scene.count);
     layout(&scene);

@@ -152,8 +152,9 @@ const Problem walkable_problem = {
     .answer_capacity = answer_capacity,
     .answer = answer,
 
-    .write_answers = walkable_write_answers,
-    .read_answers = walkable_read_answers,
+    .write_answers = columns_write_answers,
+    .read_answers = columns_read_answers,
+    .answer_columns = &walkable_answer_columns,
     .judge = walkable_judge,
 
     .adversarial = walkable_adversarial,

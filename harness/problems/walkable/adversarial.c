@@ -20,8 +20,6 @@ typedef struct Draft {
     bool far_starts; // in few cases, as they are slow for a spiral
 } Draft;
 
-#define PICK(random, values) ((values)[random_below(random, G_N_ELEMENTS(values))])
-
 static size_t longer_side(const Room *room) {
     return (size_t)MAX(room->mask.width, room->mask.height);
 }
@@ -77,7 +75,7 @@ static int32_t inside_coordinate(Random *random, int32_t length) {
     const int32_t any = random_between(random, 0, length - 1);
     const int32_t border = (any & -(8 << random_below(random, 4))) - random_between(random, 0, 1);
     const int32_t choices[] = {0, length - 1, MAX(border, 0), any, any, any};
-    return PICK(random, choices);
+    return RANDOM_PICK(random, choices);
 }
 
 static int32_t outside_coordinate(const Draft *draft, int32_t length) {
@@ -88,7 +86,7 @@ static int32_t outside_coordinate(const Draft *draft, int32_t length) {
     if (draft->far_starts) {
         // Measured from inside the mask, so that some pixels are past the threshold and some are not.
         const int32_t from = random_between(random, 0, length - 1);
-        const int32_t distance = PICK(random, thresholds);
+        const int32_t distance = RANDOM_PICK(random, thresholds);
         return before ? from - distance : MIN(from + distance, ISO_MAX_START);
     }
     const int32_t gap = random_between(random, 1, random_chance(random, 0.5) ? 2 : MIN(2 * length, 80));
@@ -115,7 +113,7 @@ static iso_point any_start(const Draft *draft) {
 
 uint8_t walkable_any_area(Random *random) {
     static const uint8_t areas[] = {1, 1, 2, 15, 16, 127, 128, 255, 255};
-    return PICK(random, areas);
+    return RANDOM_PICK(random, areas);
 }
 
 static void open_pixel(Draft *draft, iso_point pixel) {
@@ -130,7 +128,7 @@ static void draw_specks(Draft *draft) {
 
 static void draw_noise(Draft *draft) {
     static const double shares[] = {0.02, 0.1, 0.5, 0.95};
-    const double share = PICK(draft->random, shares);
+    const double share = RANDOM_PICK(draft->random, shares);
     for (size_t i = 0; i < room_area(draft->room); i++) {
         draft->room->pixels[i] = random_chance(draft->random, share) ? walkable_any_area(draft->random) : 0;
     }
@@ -152,12 +150,12 @@ static void draw_blocks(Draft *draft) {
 static void draw_ring(Draft *draft) {
     static const int64_t many_ways[] = {1, 2, 5, 25, 50, 65, 100, 169, 325, 625, 1105};
     const iso_mask *mask = &draft->room->mask;
-    int64_t d2 = PICK(draft->random, many_ways);
+    int64_t d2 = RANDOM_PICK(draft->random, many_ways);
     if (d2 * 2 > (int64_t)mask->width * mask->height || random_chance(draft->random, 0.4)) {
         d2 = iso_squared_distance(draft->focus, inside_point(draft));
     }
     const int64_t thickness[] = {0, 0, 2, 8, d2 / 8, INT32_MAX};
-    const int64_t outer = d2 + PICK(draft->random, thickness);
+    const int64_t outer = d2 + RANDOM_PICK(draft->random, thickness);
     const double share = random_chance(draft->random, 0.3) ? 1 : 0.5;
     for (int32_t y = 0; y < mask->height; y++) {
         for (int32_t x = 0; x < mask->width; x++) {
@@ -232,7 +230,7 @@ static void draw_pattern(Draft *draft, uint32_t number) {
     } else if (number % 32 == 1) {
         room_fill(draft->room, iso_mask_bounds(&draft->room->mask), walkable_any_area(draft->random));
     } else if (number % 32 != 0) {
-        PICK(draft->random, patterns)(draft);
+        RANDOM_PICK(draft->random, patterns)(draft);
     }
 }
 

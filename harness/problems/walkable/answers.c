@@ -1,22 +1,15 @@
 // Answers as text, and the verdict on one beside another.
-#include "datasets/common/csv_table.h"
 #include "harness/problems/walkable/walkable.h"
 
 #include <math.h>
 
-bool walkable_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
+static bool print_answer(const Workload *workload, Answer answer, FILE *stream) {
     (void)workload;
-    (void)error;
-    fputs("x,y\n", stream);
-    for (size_t i = 0; i < answers_count(answers); i++) {
-        const Nearest *nearest = nearest_at(answers, i);
-        if (nearest->found) {
-            fprintf(stream, "%d,%d\n", nearest->pixel.x, nearest->pixel.y);
-        } else {
-            fputs(",\n", stream);
-        }
+    const Nearest *nearest = answer.bytes;
+    if (nearest->found) {
+        fprintf(stream, "%d,%d", nearest->pixel.x, nearest->pixel.y);
     }
-    return true;
+    return nearest->found;
 }
 
 static bool read_answer(const CsvRow *row, void *answers, GError **error) {
@@ -27,21 +20,10 @@ static bool read_answer(const CsvRow *row, void *answers, GError **error) {
                    csv_integer(row, 1, INT32_MIN, INT32_MAX, &y, error))) {
         return false;
     }
-    Nearest *nearest = answers_extend(answers, sizeof *nearest, error);
-    if (nearest == NULL) {
-        return false;
-    }
-    *nearest = (Nearest){found, {(int32_t)x, (int32_t)y}};
-    return true;
+    return answers_append(answers, (Answer){&(Nearest){found, {(int32_t)x, (int32_t)y}}, sizeof(Nearest)}, error);
 }
 
-bool walkable_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers,
-                           GError **error) {
-    (void)workload;
-    static const char *const columns[] = {"x", "y", NULL};
-    static const CsvLayout layout = {.columns = columns, .required = 2, .keep_empty_rows = true, .on_row = read_answer};
-    return csv_read_text("output", output, length, &layout, answers, error);
-}
+const AnswerColumns walkable_answer_columns = {(const char *const[]){"x", "y", NULL}, 2, print_answer, read_answer};
 
 iso_point walkable_on_mask(const iso_walkable_query *query, iso_point answer) {
     const int32_t scale = query->place ? query->room.resolution : 1;

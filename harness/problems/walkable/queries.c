@@ -207,17 +207,13 @@ static void write_query(const iso_walkable_query *query, const bool written[COLU
 
 // Only the options that are in use get columns, so that a simple command sees x and y alone.
 void walkable_write_queries(const Workload *workload, FILE *stream) {
-    bool written[COLUMN_COUNT] = {[COLUMN_Y] = true};
-    fputs(column_names[COLUMN_X], stream);
+    bool written[COLUMN_COUNT] = {[COLUMN_X] = true, [COLUMN_Y] = true};
     for (Column column = COLUMN_Y; column < COLUMN_COUNT; column++) {
         for (size_t i = 0; i < workload->queries.count && !written[column]; i++) {
             written[column] = uses_column(workload_query(workload, i), column);
         }
-        if (written[column]) {
-            fprintf(stream, ",%s", column_names[column]);
-        }
     }
-    fputc('\n', stream);
+    columns_write_header(column_names, written, stream);
     for (size_t i = 0; i < workload->queries.count; i++) {
         write_query(workload_query(workload, i), written, stream);
     }

@@ -3,7 +3,7 @@
 #define HARNESS_PROBLEMS_WALKABLE_WALKABLE_H
 
 #include "datasets/rooms/room.h"
-#include "harness/model/problem.h"
+#include "harness/problems/columns.h"
 
 extern const Problem walkable_problem;
 
@@ -52,9 +52,7 @@ void walkable_write_queries(const Workload *workload, FILE *stream);
 char *walkable_describe_query(const void *input, const void *query);
 
 // answers.c
-bool walkable_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
-bool walkable_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers,
-                           GError **error);
+extern const AnswerColumns walkable_answer_columns;
 void walkable_judge(const Comparison *comparison, size_t query, Tally *tally);
 // What is wrong with an answer whatever the distance, such as "blocked"; NULL if nothing is.
 const char *walkable_flaw(const iso_mask *mask, const iso_walkable_query *query, iso_point answer);

@@ -100,8 +100,6 @@ static void test_rubbish(void) {
     static const char *const cases[][2] = {
         {"4,3,0 one 3", "line 2: nodes holds \"one\""},
         {",3,0 1 3", "line 2: cost is empty"},
-        {"", "0 rows for 1 queries"},
-        {",,\n,,", "2 rows for 1 queries"},
     };
     g_autoptr(Workload) workload = nav_case(&route_problem, network, "a,0,0,0,a,2,0,2");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -55,7 +55,8 @@ static Workload *workload_of(const iso_walkable_query *query) {
 static Answers *parse(const Workload *workload, const char *row, GError **error) {
     g_autofree char *output = g_strconcat("x,y\n", row, "\n", NULL);
     g_autoptr(Answers) answers = answers_new();
-    return walkable_read_answers(workload, output, strlen(output), answers, error) ? g_steal_pointer(&answers) : NULL;
+    return walkable_problem.read_answers(workload, output, strlen(output), answers, error) ? g_steal_pointer(&answers)
+                                                                                           : NULL;
 }
 
 static void test_ruling(const void *data) {
@@ -63,7 +64,7 @@ static void test_ruling(const void *data) {
     g_autoptr(Workload) workload = workload_of(&ruling->query);
     g_autoptr(Answers) answers = parse(workload, ruling->answer, NULL);
     g_autoptr(Answers) reference = parse(workload, ruling->reference, NULL);
-    const Comparison comparison = {workload, "mine", "theirs", answers, reference, NULL};
+    const Comparison comparison = {workload, "mine", "theirs", answers, reference, NULL, NULL};
     Tally tally = {0};
     walkable_judge(&comparison, 0, &tally);
     g_assert_cmpstr(verdict_name(tally_verdict(&tally)), ==, verdict_name(ruling->verdict));

@@ -1,0 +1,27 @@
+// Answers as CSV with a row for each query: what `solve` prints, and what a command must.
+#ifndef HARNESS_PROBLEMS_COLUMNS_H
+#define HARNESS_PROBLEMS_COLUMNS_H
+
+#include "datasets/common/csv_table.h"
+#include "harness/model/problem.h"
+
+struct AnswerColumns {
+    const char *const *names; // ends with NULL
+    size_t required;          // the first so many are read back
+    // A row of empty fields stands for no answer. `print` returns false for that, and writes no line end.
+    bool (*print)(const Workload *workload, Answer answer, FILE *stream);
+    bool (*parse)(const CsvRow *row, void *answers, GError **error);
+};
+
+// Problem.write_answers and Problem.read_answers, for a problem with `answer_columns`.
+bool columns_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
+bool columns_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers,
+                          GError **error);
+
+// One answer, without a line end.
+void columns_write_row(const Workload *workload, Answer answer, FILE *stream);
+
+// Those of the names that are `used`, or all for NULL.
+void columns_write_header(const char *const *names, const bool *used, FILE *stream);
+
+#endif
