@@ -6,6 +6,7 @@
 #include "datasets/common/source.h"
 #include "datasets/networks/drawing.h"
 #include "datasets/networks/load.h"
+#include "datasets/networks/packed/packed.h"
 #include "datasets/networks/router_file.h"
 #include "datasets/networks/skelerealms.h"
 #include "datasets/networks/survey.h"
@@ -95,8 +96,13 @@ static bool save(const Network *network, const char *path, const char *source, W
         }
         return output != NULL && output_commit(output, error);
     }
+    if (!is_folder && g_str_has_suffix(path, ".res")) {
+        return packed_write(network, path, error);
+    }
     if (!is_folder && (g_file_test(path, G_FILE_TEST_EXISTS) || godot_is_path(path))) {
-        return FAIL(error, "%s: -o takes a .json file, or a folder for a .tres file per world", path);
+        return FAIL(error,
+                    "%s: -o takes a .json file, or a folder for a .tres file per world; a packed resource ends in .res",
+                    path);
     }
     return skelerealms_write(network, path, source, warnings, error);
 }
@@ -142,8 +148,8 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         {"queries", 0, 0, G_OPTION_ARG_FILENAME, &query_file, "Draw the routes of these queries in the picture",
          "FILE"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
-         "Write network JSON (NAME.json, or - for standard output), a picture (NAME.png), a prepared router "
-         "(NAME.hierarchy or NAME.labels), or else a folder of Skelerealms .tres files",
+         "Write network JSON (NAME.json, or - for standard output), a picture (NAME.png), a packed Godot resource "
+         "(NAME.res), a prepared router (NAME.hierarchy or NAME.labels), or else a folder of Skelerealms .tres files",
          "PATH"},
         G_OPTION_ENTRY_NULL,
     };
