@@ -1,15 +1,19 @@
 #include "harness/measure/benchmark.h"
 
-#include "harness/check/trial.h"
+#include "datasets/common/number.h"
 #include "harness/measure/details.h"
 #include "harness/measure/machine.h"
 #include "harness/measure/quality.h"
+#include "harness/measure/rounds.h"
 #include "harness/measure/study.h"
 #include "harness/system/terminal.h"
 
 enum {
     // Several times what a branch predictor can learn.
-    SEEDED_QUERIES = 32768
+    SEEDED_QUERIES = 32768,
+    LEAST_LEAK = 8,
+    // Less than this is the odd page, and no index.
+    LEAST_GROWTH = 16384,
 };
 
 static void shuffle(Array *queries, uint64_t seed) {
@@ -46,6 +50,7 @@ static Case *describe_case(const Job *job, const Workload *workload) {
     measured->scale = job->scale;
     measured->scaled = problem->scaled;
     measured->single_use = problem->single_use;
+    measured->trivial = problem->why_trivial != NULL ? g_strdup(problem->why_trivial(workload->input)) : NULL;
     measured->size = problem->input_size(workload->input);
     measured->query_count = workload->queries.count;
     measured->size_unit = g_strdup(problem->size_unit);
@@ -72,7 +77,8 @@ static const char *choose_baseline(const Benchmark *benchmark, const Case *measu
 // By thread count, then in the order of the variants.
 static GArray *line_up(const Benchmark *benchmark, Case *measured) {
     const Selection *selection = benchmark->selection;
-    GArray *contenders = g_array_new(FALSE, FALSE, sizeof(Contender));
+    GArray *lined_up = g_array_new(FALSE, FALSE, sizeof(TimedVariant));
+    g_array_set_clear_func(lined_up, timed_variant_clear);
     for (guint count = 0; count < selection->threads->len; count++) {
         for (guint i = 0; i < selection->variants->len; i++) {
             const Variant *variant = selection->variants->pdata[i];
@@ -91,31 +97,19 @@ static GArray *line_up(const Benchmark *benchmark, Case *measured) {
             measurement->contract = g_strdup(variant->contract->name);
             measurement->origin = variant->origin;
             measurement->threads = threads;
-            measurement->given_queries = selection->query_file != NULL ? measured->query_count : 0;
+            measurement->given_queries = selection->query_file != NULL || measured->query_count == 1 ? measured->query_count : 0;
             if (variant->plugin != NULL) {
                 const Plugin *plugin = variant->plugin;
                 measurement->plugin =
                     (PluginBuild){g_strdup(plugin->checksum), g_strdup(plugin->recipe), g_strdup(plugin->compiler)};
             }
             g_ptr_array_add(measured->measurements, measurement);
-            g_array_append_vals(contenders, &(Contender){.variant = variant, .measurement = measurement}, 1);
+            const TimedVariant timed = timed_variant_new(variant, measurement);
+            g_array_append_val(lined_up, timed);
         }
     }
     measured->baseline = g_strdup(choose_baseline(benchmark, measured));
-    return contenders;
-}
-
-static Judgement judgement_of(const Outcome *outcome, const Trial *trial) {
-    Judgement judgement = {.against = g_strdup(trial->standard.name),
-                           .strict = trial->standard.strict,
-                           .tolerance = trial->standard.tolerance,
-                           .verdict = outcome->verdict,
-                           .tally = outcome->tally,
-                           .queries = outcome->checked};
-    if (outcome->fault.kind != FAULT_NONE) {
-        judgement.detail = outcome_explain(outcome, trial->variant);
-    }
-    return judgement;
+    return lined_up;
 }
 
 // How the variant's answers differ from those of the problem's other contracts.
@@ -136,94 +130,110 @@ static void compare_with_contracts(const GPtrArray *roster, const Trial *own, Re
     }
 }
 
-// Checks a variant at each of its thread counts, which are `stride` contenders apart. Leaves its answers.
-static bool check_variant(const Benchmark *benchmark, const Race *race, size_t first, size_t stride, Referee *referee,
-                          Answers **earlier, GError **error) {
+// What the first run of the queries leaves allocated is kept, unless the second run leaves as much again.
+static void record_memory(const TimedVariant *timed, Footprint first, Footprint second) {
+    const int64_t leak = (second.grown - first.grown) / MAX(second.answered - first.answered, 1);
+    const bool leaks = leak >= LEAST_LEAK && first.grown >= leak * first.answered / 2;
+    const int64_t late = first.grown - (leaks ? leak * first.answered : 0);
+    Measurement *measurement = timed->measurement;
+    measurement->team = (int32_t)first.team;
+    measurement->kept_bytes = first.kept + (late >= LEAST_GROWTH ? late : 0);
+    measurement->peak_bytes = first.peak;
+    measurement->scratch_bytes = first.scratch;
+    measurement->resident_bytes = first.resident;
+    if (leaks) {
+        timed_warn(timed, "leaks about %s with every query", format_bytes((double)leak).text);
+    }
+    if (measurement->team > 0 && measurement->team != measurement->threads) {
+        warn_user("OpenMP gave %d threads where %d were asked for; see OMP_THREAD_LIMIT", measurement->team,
+                  measurement->threads);
+    }
+}
+
+// Checks a variant at each of its thread counts, which are `stride` apart.
+static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size_t first, size_t stride, GError **error) {
     const GPtrArray *roster = benchmark->selection->roster;
-    for (size_t i = first; i < race->count; i += stride) {
-        Measurement *measurement = race->contenders[i].measurement;
-        Trial trial = {.variant = race->contenders[i].variant,
-                       .threads = &measurement->threads,
-                       .thread_counts = 1,
-                       .earlier = *earlier,
-                       .timeout = race->timeout,
-                       .budget = race->pace->check_seconds};
-        standard_for(roster, trial.variant, &benchmark->criteria, &trial.standard, NULL);
-        progress_show("%s: checking %s", race->title, measurement->variant);
-        g_autoptr(Worker) worker = worker_new(trial.variant, PURPOSE_TIME);
-        g_auto(Outcome) outcome = trial_run(&trial, worker, referee);
-        trial_add_updates(&trial, worker, referee, &outcome);
+    for (size_t i = first; i < all->count; i += stride) {
+        TimedVariant *timed = &all->variants[i];
+        Trial *trial = &timed->trial;
+        trial->timeout = benchmark->selection->timeout;
+        trial->budget = all->pace->check_seconds;
+        trial->earlier = i > first ? all->variants[first].answers : NULL;
+        standard_for(roster, trial->variant, &benchmark->criteria, &trial->standard, NULL);
+        progress_show("%s: checking %s", all->title, timed->measurement->variant);
+        g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_TIME);
+        g_auto(Outcome) outcome = trial_run(trial, worker, all->referee);
+        record_memory(timed, outcome.footprint, outcome.passed ? worker_footprint(worker) : outcome.footprint);
+        trial_add_updates(trial, worker, all->referee, &outcome);
         if (!outcome_is_fair(&outcome, benchmark->job->name, error)) {
             return false;
         }
-        measurement->passed = outcome.passed;
-        measurement->check = judgement_of(&outcome, &trial);
-        measurement->team = (int32_t)outcome.footprint.team;
-        measurement->kept_bytes = outcome.footprint.kept;
-        measurement->peak_bytes = outcome.footprint.peak;
-        measurement->scratch_bytes = outcome.footprint.scratch;
-        measurement->resident_bytes = outcome.footprint.resident;
-        if (i == first && outcome.answers != NULL) {
-            compare_with_contracts(roster, &trial, referee, outcome.answers, measurement);
-            *earlier = g_steal_pointer(&outcome.answers);
+        timed_record(timed, &outcome);
+        if (i == first && outcome.answers != NULL && (outcome.passed || outcome.updates == 0)) {
+            compare_with_contracts(roster, trial, all->referee, outcome.answers, timed->measurement);
         }
-        if (measurement->team > 0 && measurement->team != measurement->threads) {
-            warn_user("OpenMP gave %d threads where %d were asked for; see OMP_THREAD_LIMIT", measurement->team,
-                      measurement->threads);
-        }
+        timed->answers = g_steal_pointer(&outcome.answers);
     }
     return true;
 }
 
-static bool check_all(const Benchmark *benchmark, const Race *race, size_t variants, Case *measured, GError **error) {
-    g_autoptr(Referee) referee = referee_new(benchmark->selection->roster);
-    referee_turn_to(referee, race->workload, race->pace->check_seconds, race->timeout);
-    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)answers_free);
+// Answers can be large, so each variant's go as soon as nothing needs them.
+static bool check_all(const Benchmark *benchmark, const TimedCase *all, size_t variants, GError **error) {
+    const bool is_rated = all->workload->problem->quality != NULL;
+    g_autoptr(GPtrArray) rated = g_ptr_array_new();
     for (size_t first = 0; first < variants; first++) {
-        g_autoptr(Answers) own = NULL;
-        if (!check_variant(benchmark, race, first, variants, referee, &own, error)) {
+        if (!check_variant(benchmark, all, first, variants, error)) {
             return false;
         }
-        const bool is_rated = race->workload->problem->quality != NULL && race->contenders[first].measurement->passed;
-        g_ptr_array_add(answers, is_rated ? g_steal_pointer(&own) : NULL);
+        g_ptr_array_add(rated, is_rated && all->variants[first].measurement->passed ? all->variants[first].answers : NULL);
+        for (size_t i = first + (is_rated ? variants : 0); i < all->count; i += variants) {
+            timed_digest(all, &all->variants[i]);
+        }
     }
-    add_quality_table(race->workload, answers, measured);
+    add_quality_table(all->workload, rated, all->measured);
+    for (size_t i = 0; is_rated && i < variants; i++) {
+        timed_digest(all, &all->variants[i]);
+    }
     return true;
 }
 
 // Thread counts are interleaved too, unless their workers would not fit in memory together.
-static void time_all(const Race *race, size_t variants, Case *measured) {
+static bool time_all(const TimedCase *all, size_t variants, GError **error) {
     double resident = 0;
-    for (size_t i = 0; i < race->count; i++) {
-        resident += (double)MAX(race->contenders[i].measurement->resident_bytes, 0);
+    for (size_t i = 0; i < all->count; i++) {
+        resident += (double)MAX(all->variants[i].measurement->resident_bytes, 0);
     }
-    Race part = *race;
-    part.count = resident < (double)machine_memory_bytes() / 2 ? race->count : variants;
-    for (; part.contenders < race->contenders + race->count; part.contenders += part.count) {
-        race_run(&part);
-        measure_details(&part, race->contenders[0].measurement->threads, measured);
-        for (size_t i = 0; i < part.count; i++) {
-            g_clear_pointer(&part.contenders[i].worker, worker_free);
+    TimedCase part = *all;
+    part.count = resident < (double)machine_memory_bytes() / 2 ? all->count : variants;
+    for (; part.variants < all->variants + all->count; part.variants += part.count) {
+        time_in_rounds(&part);
+        if (part.error != NULL) {
+            g_propagate_error(error, part.error);
+            return false;
         }
     }
+    summarise_details(all);
+    return true;
 }
 
 Case *benchmark_measure(const Benchmark *benchmark, const Workload *workload, const Pace *pace, GError **error) {
     const Selection *selection = benchmark->selection;
     g_autoptr(Case) measured = describe_case(benchmark->job, workload);
-    g_autoptr(GArray) contenders = line_up(benchmark, measured);
+    g_autoptr(GArray) lined_up = line_up(benchmark, measured);
     g_autofree char *title = job_title(benchmark->job);
-    const Race race = {.workload = workload,
-                       .pace = pace,
-                       .title = title,
-                       .timeout = selection->timeout,
-                       .contenders = &g_array_index(contenders, Contender, 0),
-                       .count = contenders->len};
-    const size_t variants = contenders->len / selection->threads->len;
-    if (!check_all(benchmark, &race, variants, measured, error)) {
+    g_autoptr(Referee) referee = referee_new(selection->roster);
+    referee_turn_to(referee, workload, pace->check_seconds, selection->timeout);
+    Pace own_pace = *pace;
+    own_pace.patience = benchmark->patience > 0 ? benchmark->patience : pace->patience;
+    const TimedCase all = {measured, workload, referee, &own_pace, title, benchmark->limits, benchmark->comparisons,
+                           benchmark->cold, .variants = &g_array_index(lined_up, TimedVariant, 0), .count = lined_up->len};
+    const size_t variants = lined_up->len / selection->threads->len;
+    if (!check_all(benchmark, &all, variants, error)) {
         return NULL;
     }
-    time_all(&race, variants, measured);
+    if (!time_all(&all, variants, error)) {
+        return NULL;
+    }
     if (benchmark->studied) {
         progress_show("%s: exhibits for the report", title);
         study_case(selection->roster, pace, workload, measured);

@@ -7,6 +7,7 @@
 
 enum {
     PERCENTILE_QUERIES = 100, // a slow variant gets more time to reach so many
+    LATENCY_PASSES = 3,
     LEAST_PER_BIN = 3,
     DIFFICULTY_BINS = 40,
 };
@@ -41,55 +42,69 @@ static Latency summarise(const Workload *workload, const QueryTime *times, size_
     return latency;
 }
 
-static bool measure_latency(const Race *race, const Contender *contender, Exhibit *chart) {
-    Measurement *measurement = contender->measurement;
-    const double pass_seconds = race->pace->latency_seconds / LATENCY_PASSES;
-    const double affordable = ceil(pass_seconds / (contender->query_seconds * measurement->threads));
-    const double wanted = fmax(affordable, fmin(PERCENTILE_QUERIES, affordable * race->pace->stretch));
-    const size_t count = (size_t)fmin(wanted, (double)race->workload->queries.count);
+// Each pass is in another process, so that none is a repeat. A query keeps its least time: a slow one is slow each
+// time, an interrupt comes once.
+static bool time_singly(TimedCase *all, TimedVariant *timed, Sample opening) {
+    const double affordable = ceil(all->pace->latency_seconds / LATENCY_PASSES / timed->query_seconds / timed->measurement->threads);
+    const double wanted = fmax(affordable, fmin(PERCENTILE_QUERIES, affordable * all->pace->stretch));
+    const size_t known = timed->singles->len;
+    const size_t count = known > 0 ? known : (size_t)fmin(wanted, MIN(timed->digests->len, timed->group->pool));
     g_autofree QueryTime *times = g_new(QueryTime, count);
-    if (!worker_time_each_query(contender->worker, count, times)) {
+    if (!timed_batch(all, timed, 0, &opening)) {
         return false;
     }
-    measurement->latency = summarise(race->workload, times, count);
-    chart_difficulty(chart, measurement->variant, times, count);
-    return true;
-}
-
-static bool measure_probes(const Problem *problem, const Contender *contender) {
-    for (size_t i = 0; problem->probes != NULL && problem->probes[i].name != NULL; i++) {
-        double nanoseconds = NAN;
-        if (!worker_time_probe(contender->worker, i, &nanoseconds)) {
+    if (!worker_time_each_query(timed->worker, count, times)) {
+        return timed_fail(all, timed);
+    }
+    g_array_append_vals(timed->singles, times, (guint)(count - known));
+    for (size_t i = 0; i < count; i++) {
+        double *least = &g_array_index(timed->singles, QueryTime, i).nanoseconds;
+        *least = fmin(*least, times[i].nanoseconds);
+        if (!timed_confirm(all, timed, i, times[i].digest)) {
             return false;
-        }
-        if (!isnan(nanoseconds)) {
-            const ProbeTime time = {g_strdup(problem->probes[i].name), nanoseconds};
-            g_ptr_array_add(contender->measurement->probes, g_memdup2(&time, sizeof time));
         }
     }
     return true;
 }
 
-void measure_details(const Race *race, int32_t threads, Case *measured) {
-    const Problem *problem = race->workload->problem;
+void time_details(TimedCase *all, TimedVariant *timed, Sample opening, uint32_t process) {
+    const Problem *problem = all->workload->problem;
+    if (process >= LATENCY_PASSES || all->cold ||
+        timed->measurement->threads != ((const Measurement *)all->measured->measurements->pdata[0])->threads) {
+        return;
+    }
+    progress_show("%s: single queries of %s", all->title, timed->measurement->variant);
+    // The rounds have given the time of a rendering, or of an only query.
+    if (!problem->query_uses_team && all->workload->queries.count > 1 && !time_singly(all, timed, opening)) {
+        return;
+    }
+    for (const Probe *probe = problem->probes; process == 0 && probe != NULL && probe->name != NULL; probe++) {
+        ProbeTime time = {NULL, NAN};
+        if (!worker_time_probe(timed->worker, (size_t)(probe - problem->probes), &time.nanoseconds)) {
+            timed_fail(all, timed);
+            return;
+        }
+        if (!isnan(time.nanoseconds)) {
+            time.name = g_strdup(probe->name);
+            g_ptr_array_add(timed->measurement->probes, g_memdup2(&time, sizeof time));
+        }
+    }
+}
+
+void summarise_details(const TimedCase *all) {
+    const Problem *problem = all->workload->problem;
     const char *label = problem->difficulty_label != NULL ? problem->difficulty_label : "";
     g_autofree char *title = g_strconcat("Query time against ", label, NULL);
     g_autoptr(Exhibit) chart = exhibit_new(EXHIBIT_CHART, title, "Medians of queries timed one by one, on one thread.");
     exhibit_set_axes(chart, label, true, "query time (ns)", true);
-    for (size_t i = 0; i < race->count; i++) {
-        Contender *contender = &race->contenders[i];
-        if (contender->worker == NULL || contender->measurement->threads != threads ||
-            contender->variant->origin == ORIGIN_COMMAND) {
-            continue;
-        }
-        progress_show("%s: single queries of %s", race->title, contender->measurement->variant);
-        // A rendering is one query, whose time the rounds have given.
-        if (!(problem->query_uses_team || measure_latency(race, contender, chart)) ||
-            !measure_probes(problem, contender)) {
-            contender_fail(contender);
+    for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
+        const QueryTime *times = (const QueryTime *)(void *)timed->singles->data;
+        if (timed->measurement->passed && timed->singles->len > 0) {
+            timed->measurement->latency = summarise(all->workload, times, timed->singles->len);
+            chart_difficulty(chart, timed->measurement->variant, times, timed->singles->len);
         }
     }
     if (chart->series->len > 0) {
-        g_ptr_array_add(measured->exhibits, g_steal_pointer(&chart));
+        g_ptr_array_add(all->measured->exhibits, g_steal_pointer(&chart));
     }
 }

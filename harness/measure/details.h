@@ -1,10 +1,13 @@
-// What is timed after the rounds, on one thread: single queries, and the problem's probes.
+// What is timed after a process's rounds, on one thread: single queries, and the problem's probes.
 #ifndef HARNESS_MEASURE_DETAILS_H
 #define HARNESS_MEASURE_DETAILS_H
 
-#include "harness/measure/rounds.h"
+#include "harness/measure/timed.h"
 
-// For the race's contenders on `threads` threads. Adds a chart of time against difficulty, if the problem has that.
-void measure_details(const Race *race, int32_t threads, Case *measured);
+// For a variant at the case's first thread count. The opening goes first, as its state may be new.
+void time_details(TimedCase *all, TimedVariant *timed, Sample opening, uint32_t process);
+
+// Gives the measurements their latencies, and the case a chart of time against difficulty, if the problem has that.
+void summarise_details(const TimedCase *all);
 
 #endif

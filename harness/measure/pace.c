@@ -1,31 +1,49 @@
 #include "harness/measure/pace.h"
 
+#include <math.h>
+
 const Pace quick_pace = {.effort = EFFORT_QUICK,
-                         .processes = 5,
+                         .processes = 4,
                          .rounds = 4,
-                         .round_seconds = 0.004,
-                         .stretch = 3,
-                         .case_seconds = 5,
+                         .round_seconds = 0.003,
+                         .stretch = 4,
+                         .precision = 0.3,
+                         .case_seconds = 3,
+                         .patience = 10,
+                         .run_seconds = 12,
                          .check_seconds = 0.1,
-                         .latency_seconds = 0.03,
+                         .latency_seconds = 0.02,
                          .random_cases = 100};
 
 const Pace brisk_pace = {.effort = EFFORT_NORMAL,
                          .processes = 5,
                          .rounds = 4,
-                         .round_seconds = 0.006,
-                         .stretch = 4,
+                         .round_seconds = 0.004,
+                         .stretch = 5,
+                         .precision = 0.2,
                          .case_seconds = 6,
-                         .check_seconds = 0.15,
-                         .latency_seconds = 0.06,
+                         .run_seconds = 70,
+                         .check_seconds = 0.12,
+                         .latency_seconds = 0.04,
                          .random_cases = 300};
 
 const Pace thorough_pace = {.effort = EFFORT_FULL,
-                            .processes = 8,
+                            .processes = 6,
                             .rounds = 4,
-                            .round_seconds = 0.02,
+                            .round_seconds = 0.008,
                             .stretch = 8,
-                            .case_seconds = 30,
-                            .check_seconds = 1,
-                            .latency_seconds = 0.5,
+                            .precision = 0.1,
+                            .case_seconds = 20,
+                            .patience = 60,
+                            .run_seconds = 100,
+                            .check_seconds = 0.3,
+                            .latency_seconds = 0.1,
                             .random_cases = 1000};
+
+Pace pace_among(const Pace *pace, size_t cases) {
+    Pace own = *pace;
+    const double share = fmin(pace->run_seconds / (double)cases / pace->case_seconds, 1);
+    own.case_seconds *= share;
+    own.patience *= share;
+    return own;
+}

@@ -6,11 +6,14 @@
 
 typedef struct Pace {
     Effort effort;
-    uint32_t processes; // fresh workers per variant
+    uint32_t processes; // fresh workers per variant, unless more are needed or time runs out
     uint32_t rounds;    // in each of them
     double round_seconds;
     double stretch;         // a slow variant's round may last this many times as long, to hold enough queries
-    double case_seconds;    // after this, no further process is started once there are enough for an interval
+    double precision;       // further processes are started for a speed-up that is not known within this share
+    double case_seconds;    // but not after this
+    double patience;        // or, for a gate that cannot tell, after this
+    double run_seconds;     // the cases of a large run share this in place of `case_seconds`
     double check_seconds;   // for a reference, and for a variant's check
     double latency_seconds; // for timing a variant's queries one by one
     uint32_t random_cases;  // that `run` checks per problem
@@ -18,5 +21,8 @@ typedef struct Pace {
 
 // --quick; `run`; and `bench` or `run --full`.
 extern const Pace quick_pace, brisk_pace, thorough_pace;
+
+// For one of so many cases.
+Pace pace_among(const Pace *pace, size_t cases);
 
 #endif

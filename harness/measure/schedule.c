@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-static int compare_contenders(const void *first, const void *second) {
-    const Contender *a = *(Contender *const *)first;
-    const Contender *b = *(Contender *const *)second;
+static int by_threads_and_batch(const void *first, const void *second) {
+    const TimedVariant *a = *(TimedVariant *const *)first;
+    const TimedVariant *b = *(TimedVariant *const *)second;
     if (a->measurement->threads != b->measurement->threads) {
         return a->measurement->threads - b->measurement->threads;
     }
@@ -12,11 +12,11 @@ static int compare_contenders(const void *first, const void *second) {
 }
 
 // A group shares its slowest member's batch. One that is too wide for that is split at its widest gap.
-static void share_batches(Contender **sorted, size_t count, size_t query_count) {
+static void share_batches(TimedVariant **sorted, size_t count) {
     if (sorted[count - 1]->wanted_batch <= sorted[0]->wanted_batch * BATCH_SPREAD) {
-        const double wanted = sorted[0]->wanted_batch;
+        sorted[0]->own_group = (Group){.batch = (uint32_t)ceil(sorted[0]->wanted_batch)};
         for (size_t i = 0; i < count; i++) {
-            sorted[i]->batch = (uint32_t)(2 * wanted > (double)query_count ? (double)query_count : ceil(wanted));
+            sorted[i]->group = &sorted[0]->own_group;
         }
         return;
     }
@@ -27,30 +27,33 @@ static void share_batches(Contender **sorted, size_t count, size_t query_count) 
             split = i;
         }
     }
-    share_batches(sorted, split, query_count);
-    share_batches(sorted + split, count - split, query_count);
+    share_batches(sorted, split);
+    share_batches(sorted + split, count - split);
 }
 
-void schedule_batches(Contender *contenders, size_t count, size_t query_count) {
+void schedule_groups(TimedVariant *variants, size_t count) {
     g_autoptr(GPtrArray) running = g_ptr_array_new();
     for (size_t i = 0; i < count; i++) {
-        if (contenders[i].measurement->passed) {
-            g_ptr_array_add(running, &contenders[i]);
+        if (variants[i].measurement->passed) {
+            g_ptr_array_add(running, &variants[i]);
         }
     }
-    g_ptr_array_sort(running, compare_contenders);
-    Contender **sorted = (Contender **)running->pdata;
+    g_ptr_array_sort(running, by_threads_and_batch);
+    TimedVariant **sorted = (TimedVariant **)running->pdata;
     for (size_t first = 0, end = 1; first < running->len; end++) {
         if (end == running->len || sorted[end]->measurement->threads != sorted[first]->measurement->threads) {
-            share_batches(sorted + first, end - first, query_count);
+            share_batches(sorted + first, end - first);
             first = end;
         }
     }
 }
 
-uint32_t schedule_window(uint32_t batch, size_t query_count, uint32_t round) {
-    // Every other stretch is left for warming up.
-    return (uint32_t)((2 * (uint64_t)round + 1) * batch % (query_count - batch + 1));
+void schedule_next_batch(Group *group, size_t query_count) {
+    group->first = group->end + group->batch <= group->pool ? group->end : 0;
+    group->end = group->first + group->batch;
+    if (group->pool == query_count && group->end + group->batch > query_count) {
+        group->end = group->pool;
+    }
 }
 
 size_t schedule_turn(size_t turn, size_t count, uint32_t round) {

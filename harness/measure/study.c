@@ -1,6 +1,5 @@
 #include "harness/measure/study.h"
 
-#include "harness/measure/study.h"
 #include "harness/results/results.h"
 #include "harness/system/quantile.h"
 #include "harness/worker/worker.h"
@@ -54,8 +53,7 @@ static Worker *start_worker(const Study *study, const char *variant, const Workl
     const Variant *found = roster_find(study->roster, variant, NULL);
     g_assert(found != NULL);
     Worker *worker = worker_new(found, purpose);
-    double nanoseconds = 0;
-    if (!worker_load(worker, workload, 0) || !worker_time_preparation(worker, 1, 1, &nanoseconds)) {
+    if (!worker_load(worker, workload, 0) || !worker_time_preparation(worker, 1, &(Sample){.iterations = 1})) {
         warn_of_fault(variant, worker);
         g_clear_pointer(&worker, worker_free);
     }
@@ -84,7 +82,7 @@ double study_time(Study *study, const char *variant, const Workload *workload) {
     double rounds[STUDY_ROUNDS];
     for (size_t round = 0; round < STUDY_ROUNDS; round++) {
         Sample sample = {.queries = (uint32_t)workload->queries.count, .iterations = 1};
-        if (!worker_time_queries(worker, 0, &sample)) {
+        if (!worker_time_queries(worker, &(TimedBatch){0}, &sample)) {
             warn_of_fault(variant, worker);
             return NAN;
         }

@@ -208,6 +208,8 @@ struct Problem {
     // Measuring.
     const SuiteInput *suite; // ends with a NULL name
     void *(*generate)(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error);
+    // Optional: why times on this input would say nothing, such as "it has no walkable pixel"; else NULL.
+    const char *(*why_trivial)(const void *input);
     const Probe *probes; // optional; ends with a NULL name
     // Optional: what makes a query hard, such as the distance to its answer. Time is plotted against it.
     const char *difficulty_label;

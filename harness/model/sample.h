@@ -9,7 +9,7 @@ typedef struct Sample {
     uint32_t process, round;
     uint32_t first_query, queries; // the batch; both 0 for a preparation
     uint64_t iterations;           // passes over the batch, or preparations
-    double nanoseconds;            // what one query, or one preparation, is charged: see stopwatch_charge
+    double nanoseconds;            // what one query, or one preparation, is charged: see stopwatch_read
     double wall_ns, cpu_ns;        // the clocks that this comes from; the latter, of all threads, may be NAN
 } Sample;
 

@@ -90,6 +90,33 @@ char *workload_checksum(const Workload *workload) {
     return g_strdup(g_checksum_get_string(checksum));
 }
 
+static uint64_t stir(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 32;
+}
+
+// In four chains, which a processor works on at once.
+uint64_t answer_digest(Answer answer) {
+    uint64_t chains[4] = {answer.size, 1, 2, 3};
+    uint64_t words[4];
+    size_t done = 0;
+    for (; done + sizeof words <= answer.size; done += sizeof words) {
+        memcpy(words, (const char *)answer.bytes + done, sizeof words);
+        for (size_t i = 0; i < 4; i++) {
+            chains[i] = stir(chains[i], words[i]);
+        }
+    }
+    memset(words, 0, sizeof words);
+    if (done < answer.size) {
+        memcpy(words, (const char *)answer.bytes + done, answer.size - done);
+    }
+    uint64_t hash = 0;
+    for (size_t i = 0; i < 4; i++) {
+        hash = stir(hash, stir(chains[i], words[i]));
+    }
+    return MAX(hash, 1);
+}
+
 typedef struct Extent {
     size_t first_word, size;
 } Extent;

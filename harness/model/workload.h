@@ -4,6 +4,8 @@
 
 #include "datasets/common/array.h"
 
+#include <stdint.h>
+
 typedef struct Problem Problem;
 typedef struct SharedInput SharedInput;
 
@@ -60,6 +62,9 @@ typedef struct Answer {
     const void *bytes;
     size_t size;
 } Answer;
+
+// Tells answers apart by chance, not by proof. Never 0.
+uint64_t answer_digest(Answer answer);
 
 // One answer per query, in order.
 typedef struct Answers Answers;

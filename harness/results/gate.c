@@ -14,8 +14,6 @@
 #define NEGLIGIBLE_BYTES 4096
 
 enum {
-    // Fewer can miss a kind of query that is one in fifty.
-    LEAST_QUERIES_TO_PASS = 256,
     // Sampling looks at the interval again and again, so it asks for a surer one before it stops.
     LOOKS = 3,
 };
@@ -104,7 +102,7 @@ static GateOutcome hold_time(const Question *question, Phase phase, double perce
 static GateOutcome hold_queries(const Question *question, double percent) {
     const GateOutcome outcome = hold_time(question, compared_phase(question->measured), percent);
     const size_t timed = count_timed_queries(question->variant);
-    if (outcome == GATE_HELD && timed < MIN(question->measured->query_count, LEAST_QUERIES_TO_PASS) &&
+    if (outcome == GATE_HELD && timed < MIN(question->measured->query_count * 7 / 8, ENOUGH_TIMED_QUERIES) &&
         isnan(question->variant->query_instructions)) {
         return tell(question, GATE_UNDECIDED, NULL, percent,
                     "was timed on only %zu queries, and a rare one may be slow", timed);

@@ -28,10 +28,10 @@ typedef struct Field {
     const char *key;
     size_t offset, size;
     FieldKind kind;
+    bool added; // after format 1, so that it may be absent
     double low, high;
     const char *(*name)(unsigned choice);
     const Record *record;
-    bool added; // after format 1, so that it may be absent
 } Field;
 
 struct Record {

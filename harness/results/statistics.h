@@ -7,6 +7,9 @@
 // A ratio whose interval comes within this share of 1 is never called faster or slower.
 #define NOISE_MARGIN 0.03
 
+// Fewer can miss a kind of query that is one in fifty.
+#define ENOUGH_TIMED_QUERIES 256U
+
 // A value with its 95% interval. All NAN without samples, and for a variant that failed.
 typedef struct Estimate {
     double value, low, high;

@@ -1,4 +1,4 @@
-// The clock for deadlines, budgets and single queries. Batches are timed by measure/stopwatch.h.
+// The clock for deadlines, budgets and single queries. Batches are timed by stopwatch.h.
 #ifndef HARNESS_SYSTEM_CLOCK_H
 #define HARNESS_SYSTEM_CLOCK_H
 
@@ -9,6 +9,13 @@ static inline int64_t clock_nanoseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+// The calling thread's processor time.
+static inline double clock_thread_nanoseconds(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec * 1e9 + (double)used.tv_nsec;
 }
 
 static inline double clock_seconds(void) {

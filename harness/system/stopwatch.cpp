@@ -1,50 +1,132 @@
 #include "harness/system/stopwatch.h"
 
-#include <benchmark/benchmark.h>
+#include "harness/system/clock.h"
 
+#include <benchmark/benchmark.h>
+#include <dirent.h>
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <cmath>
+#include <cstdio>
+#include <string>
 #include <vector>
 
 namespace {
 
-class TimeKeeper : public benchmark::BenchmarkReporter {
+// How long this process's threads have been ready to run while their processors ran something else.
+double read_delay() {
+    double total = 0;
+    DIR *threads = opendir("/proc/self/task");
+    for (const dirent *entry = nullptr; threads != nullptr && (entry = readdir(threads)) != nullptr;) {
+        const std::string path = std::string("/proc/self/task/") + entry->d_name + "/schedstat";
+        FILE *file = entry->d_name[0] != '.' ? fopen(path.c_str(), "re") : nullptr;
+        double delay = 0;
+        if (file != nullptr) {
+            total += fscanf(file, "%*s %lf", &delay) == 1 ? delay : 0;
+            fclose(file);
+        }
+    }
+    if (threads != nullptr) {
+        closedir(threads);
+    }
+    return total;
+}
+
+long count_sleeps() {
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw;
+}
+
+class Clocks : public benchmark::BenchmarkReporter {
   public:
+    explicit Clocks(const Work &work) {
+        // The harness fixes the iterations and runs one repetition, because it schedules the rounds itself.
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): cleared below
+        benchmark::RegisterBenchmark("round", [&](benchmark::State &state) { loop(work, state); })
+            ->UseRealTime()
+            ->MeasureProcessCPUTime()
+            ->Repetitions(1)
+            ->Iterations(static_cast<benchmark::IterationCount>(work.iterations));
+        benchmark::RunSpecifiedBenchmarks(this, "round");
+        benchmark::ClearRegisteredBenchmarks();
+    }
+
     bool ReportContext(const Context & /*context*/) override {
         return true;
     }
 
     void ReportRuns(const std::vector<Run> &runs) override {
-        nanoseconds = runs.front().GetAdjustedRealTime();
+        wall = runs.front().real_accumulated_time * 1e9;
+        cpu = runs.front().cpu_accumulated_time * 1e9;
     }
 
-    double nanoseconds = NAN;
+    double wall = NAN, cpu = NAN, own_cpu = 0, delay = 0, stops = 1;
+    bool slept = false;
+
+  private:
+    void pause(const Work &work, benchmark::State &state) {
+        state.PauseTiming();
+        own_cpu += clock_thread_nanoseconds();
+        work.between(work.user);
+        stops++;
+        own_cpu -= clock_thread_nanoseconds();
+        state.ResumeTiming();
+    }
+
+    void loop(const Work &work, benchmark::State &state) {
+        delay = -read_delay();
+        const long sleeps = count_sleeps();
+        own_cpu = -clock_thread_nanoseconds();
+        bool first = true;
+        for ([[maybe_unused]] auto iteration : state) {
+            do {
+                if (!first && work.between != nullptr) {
+                    pause(work, state);
+                }
+                first = false;
+                work.body(work.user);
+            } while (work.unfinished != nullptr && *work.unfinished);
+        }
+        own_cpu += clock_thread_nanoseconds();
+        slept = count_sleeps() != sleeps;
+        delay += read_delay();
+    }
 };
+
+Elapsed measure_stop() {
+    const Work nothing = {[](void *) {}, [](void *) {}, nullptr, 16, 1, nullptr, nullptr};
+    Elapsed least = {INFINITY, INFINITY, INFINITY};
+    for (int attempt = 0; attempt < 5; attempt++) {
+        const Clocks clocks(nothing);
+        least = {std::min(least.charged, clocks.own_cpu / clocks.stops), std::min(least.wall, clocks.wall / clocks.stops),
+                 std::min(least.cpu, clocks.cpu / clocks.stops)};
+    }
+    return least;
+}
 
 } // namespace
 
+// One thread that never sleeps is charged its processor time. Otherwise it is the wall time less what the threads lost
+// to other programs. Threads can lose the same moment twice, so the processor time is a floor for that.
+Elapsed stopwatch_read(const Work *work) {
+    static const Elapsed stop = measure_stop();
+    const Clocks clocks(*work);
+    const double wall = std::max(clocks.wall - clocks.stops * stop.wall, 1.0);
+    const double cpu = std::max(clocks.cpu - clocks.stops * stop.cpu, 1.0);
+    double charged = (work->useful_ns != nullptr ? *work->useful_ns : cpu) / work->cores;
+    if (work->cores > 1 && work->useful_ns == nullptr) {
+        charged = std::max(charged, clocks.own_cpu - clocks.stops * stop.charged);
+    }
+    if (work->cores > 1 || clocks.slept) {
+        charged = std::max(charged, wall - clocks.delay);
+    }
+    const auto iterations = static_cast<double>(work->iterations);
+    return {std::min(charged, wall) / iterations, wall / iterations, cpu / iterations};
+}
+
 double stopwatch_time(void (*body)(void *user), void (*between)(void *user), void *user, uint64_t iterations) {
-    const auto loop = [=](benchmark::State &state) {
-        bool first = true;
-        for ([[maybe_unused]] auto iteration : state) {
-            if (!first && between != nullptr) {
-                state.PauseTiming();
-                between(user);
-                state.ResumeTiming();
-            }
-            first = false;
-            body(user);
-        }
-    };
-    // The default clock is the calling thread's CPU time, which misses what OpenMP threads do. The harness fixes the
-    // iterations and runs one repetition, because it schedules the rounds of several variants itself.
-    benchmark::RegisterBenchmark("round", loop) // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): cleared below
-        ->UseRealTime()
-        ->MeasureProcessCPUTime()
-        ->Unit(benchmark::kNanosecond)
-        ->Repetitions(1)
-        ->Iterations(static_cast<benchmark::IterationCount>(iterations));
-    TimeKeeper keeper;
-    benchmark::RunSpecifiedBenchmarks(&keeper, "round");
-    benchmark::ClearRegisteredBenchmarks();
-    return keeper.nanoseconds;
+    const Work work = {body, between, user, iterations, 1, nullptr, nullptr};
+    return stopwatch_read(&work).charged;
 }

@@ -2,14 +2,32 @@
 #ifndef HARNESS_SYSTEM_STOPWATCH_H
 #define HARNESS_SYSTEM_STOPWATCH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// The wall time of one call of `body` in nanoseconds, as the mean of `iterations` calls. `between`, unless NULL, runs
-// between two calls with the clock stopped; stopping it costs about a microsecond.
+typedef struct Work {
+    void (*body)(void *user);
+    void (*between)(void *user); // optional: runs between two calls of `body`, with the clocks stopped
+    void *user;
+    uint64_t iterations;
+    int32_t cores;           // that its threads may use
+    const bool *unfinished;  // optional: while this is set, an iteration goes on with another call
+    const double *useful_ns; // optional: the processor time of its threads so far, without their waiting for each other
+} Work;
+
+// In nanoseconds for one iteration, less the cost of stopping the clocks.
+typedef struct Elapsed {
+    double charged; // what it would have taken without other programs
+    double wall, cpu;
+} Elapsed;
+
+Elapsed stopwatch_read(const Work *work);
+
+// What one call of `body` is charged on one core.
 double stopwatch_time(void (*body)(void *user), void (*between)(void *user), void *user, uint64_t iterations);
 
 #ifdef __cplusplus

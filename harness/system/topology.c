@@ -7,6 +7,8 @@
 #include <omp.h>
 #include <sched.h>
 
+#define UNKNOWN_CACHE_BALLAST ((size_t)64 << 20)
+
 static cpu_set_t initial_mask;
 
 static void remember_mask(void) {
@@ -28,17 +30,29 @@ typedef struct Topology {
     int32_t cores;
 } Topology;
 
+// Higher for a faster kind of core; 0 where all are alike.
+static int rank_of(hwloc_topology_t tree, const struct hwloc_obj *place) {
+    int rank = 0;
+    const int kind = hwloc_cpukinds_get_by_cpuset(tree, place->cpuset, 0);
+    return kind >= 0 && hwloc_cpukinds_get_info(tree, (unsigned)kind, NULL, &rank, NULL, NULL, 0) == 0 ? MAX(rank, 0) : 0;
+}
+
 static void list_places(Topology *topology) {
     const int core_depth = hwloc_get_type_or_below_depth(topology->tree, HWLOC_OBJ_CORE);
     const unsigned cores = hwloc_get_nbobjs_by_depth(topology->tree, core_depth);
     const int hardware_threads = hwloc_get_nbobjs_by_type(topology->tree, HWLOC_OBJ_PU);
     topology->places = g_ptr_array_new();
     for (unsigned sibling = 0; (int)topology->places->len < hardware_threads; sibling++) {
+        const guint first = topology->places->len;
         for (unsigned core = 0; core < cores; core++) {
             hwloc_const_cpuset_t set = hwloc_get_obj_by_depth(topology->tree, core_depth, core)->cpuset;
             hwloc_obj_t place = hwloc_get_obj_inside_cpuset_by_type(topology->tree, set, HWLOC_OBJ_PU, sibling);
             if (place != NULL) {
-                g_ptr_array_add(topology->places, place);
+                guint at = topology->places->len;
+                while (at > first && rank_of(topology->tree, topology->places->pdata[at - 1]) < rank_of(topology->tree, place)) {
+                    at--;
+                }
+                g_ptr_array_insert(topology->places, (gint)at, place);
                 topology->cores += sibling == 0;
             }
         }
@@ -85,6 +99,14 @@ char *topology_describe(void) {
     append_count(text, hwloc_get_nbobjs_by_type(topology->tree, HWLOC_OBJ_PACKAGE), "package");
     append_count(text, topology->cores, "core");
     append_count(text, topology_hardware_threads(), "hardware thread");
+    int fastest = 0;
+    while (fastest < topology->cores && rank_of(topology->tree, topology->places->pdata[fastest]) == rank_of(topology->tree, topology->places->pdata[0])) {
+        fastest++;
+    }
+    if (fastest < topology->cores) {
+        append_count(text, fastest, "performance core");
+        append_count(text, topology->cores - fastest, "efficiency core");
+    }
     const hwloc_obj_type_t caches[] = {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE};
     for (size_t level = 0; level < G_N_ELEMENTS(caches); level++) {
         hwloc_obj_t cache = hwloc_get_obj_by_type(topology->tree, caches[level], 0);
@@ -119,4 +141,20 @@ int32_t topology_pin_team(int32_t threads) {
 
 void topology_confine(int32_t threads) {
     bind_thread(get_topology(), 0, threads);
+}
+
+// Twice their size, because caches do not simply drop what is oldest.
+void topology_empty_caches(void) {
+    static const volatile char *ballast;
+    static size_t size;
+    if (ballast == NULL) {
+        for (hwloc_obj_t level = get_topology()->places->pdata[0]; level != NULL; level = level->parent) {
+            size += hwloc_obj_type_is_dcache(level->type) ? 2 * level->attr->cache.size : 0;
+        }
+        size = size > 0 ? size : UNKNOWN_CACHE_BALLAST;
+        ballast = memset(g_malloc(size), 1, size);
+    }
+    for (size_t at = 0; at < size; at += 64) {
+        (void)ballast[at];
+    }
 }

@@ -2,7 +2,6 @@
 
 #include "datasets/common/number.h"
 #include "harness/system/heap.h"
-#include "harness/system/stopwatch.h"
 #include "harness/system/topology.h"
 
 #include <omp.h>
@@ -127,7 +126,7 @@ static bool open_lanes(Host *host, int32_t count) {
     return true;
 }
 
-static void make_state(void *data) {
+void isobench_counted_preparation(void *data) {
     Host *host = data;
     if (host->fault.kind == FAULT_NONE) {
         host->prepared.state = NULL;
@@ -159,6 +158,17 @@ static int32_t start_team(int32_t threads) {
     return team;
 }
 
+int32_t host_cores(const Host *host) {
+    return host->pinned ? (int32_t)MIN(host->footprint.team, topology_hardware_threads()) : 1;
+}
+
+void host_place_threads(const Host *host) {
+    if (host->pinned) {
+        topology_confine(1);
+        topology_confine(host->problem->query_uses_team ? host->context.threads : 1);
+    }
+}
+
 static double prepare_state(Host *host, uint64_t iterations) {
     double nanoseconds = 0;
     // A library with a thread pool of its own starts it now, and its threads inherit this one's processors.
@@ -167,14 +177,12 @@ static double prepare_state(Host *host, uint64_t iterations) {
     }
     heap_count(host->counts_memory);
     if (iterations > 0) {
-        nanoseconds = stopwatch_time(make_state, drop_state, host, iterations);
+        host->elapsed = stopwatch_read(&(Work){isobench_counted_preparation, drop_state, host, iterations, .cores = host_cores(host)});
+        nanoseconds = host->elapsed.charged;
     } else {
-        make_state(host);
+        isobench_counted_preparation(host);
     }
     heap_count(false);
-    if (host->pinned) {
-        topology_confine(1);
-    }
     revoke_input(host, host->problem->revokes_input);
     return nanoseconds;
 }
@@ -191,13 +199,17 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
         return false;
     }
     heap_reset(pinned && host->counts_memory);
+    host->elapsed = (Elapsed){0, 0, 0};
     host->prepared.state = (void *)host->prepared.view;
     *nanoseconds = host->prepared.variant->prepare != NULL ? prepare_state(host, iterations) : 0;
+    host_place_threads(host);
     host->footprint.kept = heap_live_bytes();
     heap_count(host->counts_memory);
     const bool ready = host->fault.kind == FAULT_NONE && make_scratch(host);
     heap_count(false);
-    host->footprint.scratch = (heap_live_bytes() - host->footprint.kept) / MAX(host->lane_count, 1);
+    host->ready_bytes = heap_live_bytes();
+    host->footprint.grown = host->footprint.answered = 0;
+    host->footprint.scratch = (host->ready_bytes - host->footprint.kept) / MAX(host->lane_count, 1);
     host->footprint.peak = heap_peak_bytes();
     return ready;
 }
@@ -252,7 +264,7 @@ static void apply_update(Errand *errand, size_t index) {
         host->problem->updates->tell_variant(&host->prepared, update);
     } else {
         if (host->prepared.variant->prepare != NULL) {
-            make_state(host);
+            isobench_counted_preparation(host);
         }
         if (host->fault.kind == FAULT_NONE) {
             make_scratch(host);
@@ -282,6 +294,8 @@ bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void 
     }
     heap_count(false);
     host->footprint.peak = heap_peak_bytes();
+    host->footprint.grown = heap_live_bytes() - host->ready_bytes;
+    host->footprint.answered += (int64_t)count;
     if (errand.overran) {
         return fault_set(&host->fault, FAULT_STRAY_ACCESS, "wrote outside the buffer for its answer");
     }

@@ -2,6 +2,7 @@
 #ifndef HARNESS_WORKER_HOST_H
 #define HARNESS_WORKER_HOST_H
 
+#include "harness/system/stopwatch.h"
 #include "harness/worker/arena.h"
 #include "harness/worker/lane.h"
 #include "harness/worker/protocol.h"
@@ -23,6 +24,8 @@ typedef struct Host {
     Lane *lanes;
     int32_t lane_count;
     Footprint footprint;
+    Elapsed elapsed; // of the last timed preparation or batch
+    int64_t ready_bytes; // what was allocated before the first query
     Fault fault; // why the last call failed
 } Host;
 
@@ -36,6 +39,14 @@ bool host_seal_input(Host *host);
 // Replaces the state. With iterations above 0, it prepares so many times and gives the time of one; with 0, it counts
 // memory from here on.
 bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations, double *nanoseconds);
+
+// The processors that the host's threads have between them.
+int32_t host_cores(const Host *host);
+
+// Pins the calling thread. If one query uses all threads, it may start them itself, and they get the team's processors.
+void host_place_threads(const Host *host);
+
+G_GNUC_NO_INLINE void isobench_counted_preparation(void *data);
 
 // Hands each answer to `take` before its buffer is used again, on several threads at once and in any order.
 typedef void (*AnswerTaker)(size_t query, Answer answer, void *user);

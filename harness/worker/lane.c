@@ -10,7 +10,7 @@
 #define MOST_POISONED ((size_t)1 << 22)
 
 static size_t room(const Lane *lane) {
-    return lane->buffer.size - 2 * MARGIN;
+    return lane->buffer.size - 2 * MARGIN - lane->kept;
 }
 
 static bool is_poisoned(const uint8_t *margin) {
@@ -25,16 +25,16 @@ static void check_margins(Lane *lane) {
 
 static bool move_output(Lane *lane, size_t capacity) {
     Fence buffer;
-    const bool opened = capacity < SIZE_MAX / 4 && fence_open(&buffer, capacity + 2 * MARGIN);
+    const bool opened = capacity < SIZE_MAX / 4 && fence_open(&buffer, lane->kept + capacity + 2 * MARGIN);
     if (opened) {
         heap_overlook_pages(buffer.pages, buffer.pages_size);
         memset(buffer.bytes, POISON, MARGIN);
         if (lane->output.data != NULL) {
-            memcpy(buffer.bytes + MARGIN, lane->output.data, lane->output.size);
+            memcpy(buffer.bytes + MARGIN, lane->output.data - lane->kept, lane->kept + lane->output.size);
         }
         fence_close(&lane->buffer);
         lane->buffer = buffer;
-        lane->output.data = (uint8_t *)buffer.bytes + MARGIN;
+        lane->output.data = (uint8_t *)buffer.bytes + MARGIN + lane->kept;
     }
     return opened;
 }
@@ -57,12 +57,32 @@ static void grow(iso_output *output, size_t more) {
 }
 
 bool lane_open(Lane *lane, size_t capacity) {
-    *lane = (Lane){.output = {.capacity = capacity, .grow = grow}};
+    *lane = (Lane){.output = {.capacity = capacity, .grow = grow}, .promised = capacity};
     if (!move_output(lane, capacity)) {
         return false;
     }
     memset(lane->output.data, POISON, capacity + MARGIN);
     return true;
+}
+
+bool lane_widen(Lane *lane, size_t answer, size_t spare) {
+    const size_t wanted = MAX(answer, lane->promised) + spare;
+    if (wanted > room(lane)) {
+        lane->output.size = 0;
+        if (!move_output(lane, wanted)) {
+            return false;
+        }
+        memset(lane->output.data, POISON, wanted + MARGIN);
+    }
+    lane->output.capacity = room(lane);
+    return true;
+}
+
+uint8_t *lane_rewind(Lane *lane) {
+    lane->output.data -= lane->kept;
+    lane->kept = 0;
+    lane->output.capacity = room(lane);
+    return lane->output.data;
 }
 
 void lane_watch(Lane *lane, size_t capacity, bool whole) {

@@ -5,6 +5,7 @@
 #include "harness/model/fault.h"
 #include "harness/model/problem.h"
 #include "harness/system/process.h"
+#include "harness/system/stopwatch.h"
 
 // A worker is started as: isobench WORKER_FLAG PROBLEM VARIANT PLUGIN LIBRARY, where the last three may be empty.
 // LIBRARY defines the problem.
@@ -12,7 +13,6 @@
 #define REPLY_MARK UINT64_C(0x68636e65626f7369)
 
 enum {
-    LATENCY_PASSES = 3,
     DESCRIPTION_FIELDS = 4, // name, contract, summary, and "updates" or nothing
 };
 
@@ -23,17 +23,25 @@ typedef enum RequestKind {
     REQUEST_LOAD,     // with `count` blocks, of which the last holds the queries
     REQUEST_PREPARE,  // timed if `iterations` is above 0, else its memory is counted
     REQUEST_ANSWER,   // -> the size of each answer as uint64_t, then the answers
-    REQUEST_TIME,     // `iterations` passes over the queries, after `warm_up` others
+    REQUEST_TIME,     // `iterations` passes over the queries, after `warm_up` others -> what `proof` asks for
     REQUEST_LATENCY,  // -> a QueryTime for each query
     REQUEST_PROBE,    // times the probe number `first`
     REQUEST_COMMAND,  // with a command line -> its output, up to `count` bytes; with 0, that is thrown away
 } RequestKind;
+
+// What shows that timed answers were right.
+typedef enum Proof {
+    PROOF_NONE,
+    PROOF_DIGESTS, // answer_digest for each query, or 0 where two passes have differed
+    PROOF_ANSWERS, // those, and then the answers as for REQUEST_ANSWER
+} Proof;
 
 typedef struct Request {
     RequestKind kind;
     int32_t threads;
     uint64_t pinned;
     uint64_t first, count, iterations, warm_up;
+    uint64_t proof, cold, largest_answer;
     uint64_t sizes[MAX_BLOCKS + 1]; // of what follows
 } Request;
 
@@ -41,6 +49,7 @@ typedef struct Request {
 typedef struct Footprint {
     int64_t kept, scratch, peak, resident;
     int64_t team; // the threads that really ran
+    int64_t grown, answered; // what the queries since the preparation have left allocated, and their number
 } Footprint;
 
 typedef struct Reply {
@@ -49,11 +58,13 @@ typedef struct Reply {
     double nanoseconds;
     Footprint footprint;
     Fault fault;
+    Elapsed elapsed;
 } Reply;
 
 typedef struct QueryTime {
     double nanoseconds;
     double difficulty; // NAN if the problem has none
+    uint64_t digest;
 } QueryTime;
 
 // Most of the random inputs of a parser are rejected, and a new process for each would be slow.

@@ -73,7 +73,7 @@ static void receive_bytes(void *bytes, size_t size) {
 // After a fault, nothing follows the reply.
 static bool send_reply(double nanoseconds, size_t size) {
     const bool fine = server.host.fault.kind == FAULT_NONE;
-    const Reply reply = {REPLY_MARK, fine ? size : 0, nanoseconds, server.host.footprint, server.host.fault};
+    const Reply reply = {REPLY_MARK, fine ? size : 0, nanoseconds, server.host.footprint, server.host.fault, server.host.elapsed};
     fflush(stdout); // what the variant printed
     send_bytes(&reply, sizeof reply);
     return fine;
@@ -166,51 +166,78 @@ static void prepare(const Request *request) {
 
 typedef struct Collection {
     size_t first, count;
+    bool borrows; // a lone answer may be a large bitmap, and is sent from where it is
     uint64_t *sizes;
     const void **answers;
+    uint64_t *digests;
+    bool *seen;
 } Collection;
 
-// A lone answer may be a large bitmap, and is sent from where it is.
+static Collection collection_new(const Request *request, size_t answers, size_t digests) {
+    return (Collection){request->first, answers, .sizes = g_new0(uint64_t, answers), g_new0(const void *, answers),
+                        g_new0(uint64_t, digests), g_new0(bool, digests)};
+}
+
 static void collect(size_t query, Answer answer, void *user) {
     const Collection *collection = user;
     collection->sizes[query - collection->first] = answer.size;
-    void *copy = collection->count > 1 ? g_try_malloc(answer.size) : NULL;
-    collection->answers[query - collection->first] = collection->count == 1 ? answer.bytes : copy;
+    void *copy = collection->borrows ? NULL : g_try_malloc(answer.size);
+    collection->answers[query - collection->first] = collection->borrows ? answer.bytes : copy;
     if (copy != NULL) {
         memcpy(copy, answer.bytes, answer.size);
     }
 }
 
-static void answer(const Request *request) {
-    const size_t count = request->count;
-    g_autofree uint64_t *sizes = g_new0(uint64_t, count);
-    g_autofree const void **answers = g_new0(const void *, count);
-    host_answer(&server.host, request->first, count, collect, &(Collection){request->first, count, sizes, answers});
+static void collect_digest(size_t query, Answer answer, void *user) {
+    const Collection *collection = user;
+    const size_t at = query - collection->first;
+    const uint64_t digest = answer_digest(answer);
+    if (!collection->seen[at] && collection->count > 0) {
+        collect(query, answer, user);
+    }
+    collection->digests[at] = !collection->seen[at] || collection->digests[at] == digest ? digest : 0;
+    collection->seen[at] = true;
+}
+
+// And frees it.
+static void send_collection(const Collection *collection, size_t digests) {
+    const size_t count = collection->count;
     for (size_t i = 0; i < count && server.host.fault.kind == FAULT_NONE; i++) {
-        if (answers[i] == NULL && sizes[i] > 0) {
+        if (collection->answers[i] == NULL && collection->sizes[i] > 0) {
             fault_set(&server.host.fault, FAULT_HARNESS, "out of memory for its answers");
         }
     }
-    server.host.footprint.resident = server.host.pinned ? resident_peak_bytes() : -1;
-    const bool fine = send_reply(0, count * sizeof *sizes);
-    send_bytes(sizes, fine ? count * sizeof *sizes : 0);
+    const bool fine = send_reply(0, (digests + count) * sizeof(uint64_t));
+    send_bytes(collection->digests, fine ? digests * sizeof(uint64_t) : 0);
+    send_bytes(collection->sizes, fine ? count * sizeof(uint64_t) : 0);
     for (size_t i = 0; i < count; i++) {
-        send_bytes(answers[i], fine ? sizes[i] : 0);
-        if (count > 1) {
-            g_free((void *)answers[i]);
-        }
+        send_bytes(collection->answers[i], fine ? collection->sizes[i] : 0);
+        g_free(collection->borrows ? NULL : (void *)collection->answers[i]);
     }
+    g_free(collection->sizes);
+    g_free((void *)collection->answers);
+    g_free(collection->digests);
+    g_free(collection->seen);
+}
+
+static void answer(const Request *request) {
+    Collection collection = collection_new(request, request->count, 0);
+    collection.borrows = request->count == 1;
+    host_answer(&server.host, request->first, request->count, collect, &collection);
+    server.host.footprint.resident = server.host.pinned ? resident_peak_bytes() : -1;
+    send_collection(&collection, 0);
 }
 
 static void time_queries(const Request *request) {
-    double nanoseconds = 0;
-    time_batch(&server.host, request, &nanoseconds);
-    send_reply(nanoseconds, 0);
+    const size_t digests = request->proof != PROOF_NONE ? request->count : 0;
+    Collection collection = collection_new(request, request->proof == PROOF_ANSWERS ? digests : 0, digests);
+    time_batch(&server.host, request, digests > 0 ? collect_digest : NULL, &collection);
+    send_collection(&collection, digests);
 }
 
 static void time_latency(const Request *request) {
     g_autofree QueryTime *times = g_new(QueryTime, request->count);
-    time_each_query(&server.host, request->count, times);
+    time_each_query(&server.host, request, times);
     if (send_reply(0, request->count * sizeof *times)) {
         send_bytes(times, request->count * sizeof *times);
     }

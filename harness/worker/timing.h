@@ -4,11 +4,15 @@
 
 #include "harness/worker/host.h"
 
-// The wall time of the request's batch, divided by its queries.
-bool time_batch(Host *host, const Request *request, double *nanoseconds);
+// Sets the host's `elapsed` to the time of one query of the request's batch. Every timed answer goes to `take`, unless
+// that is NULL, on this thread and with the clocks stopped.
+bool time_batch(Host *host, const Request *request, AnswerTaker take, void *user);
+
+// Like isobench_counted_preparation, this is where callgrind counts.
+G_GNUC_NO_INLINE void isobench_counted_queries(void *data, int32_t thread);
 
 // The first `count` queries, one by one on this thread.
-bool time_each_query(Host *host, size_t count, QueryTime *times);
+bool time_each_query(Host *host, const Request *request, QueryTime *times);
 
 // The time of one operation, or NAN if the variant has no such thing. May change the state.
 double time_probe(Host *host, const Probe *probe);

@@ -155,39 +155,35 @@ static bool ask_command(Worker *worker, size_t first, size_t count, Answers *ans
     return ran;
 }
 
-bool worker_time_preparation(Worker *worker, int32_t threads, uint64_t iterations, double *nanoseconds) {
+static void set_times(Sample *sample, Elapsed elapsed) {
+    sample->nanoseconds = elapsed.charged;
+    sample->wall_ns = elapsed.wall;
+    sample->cpu_ns = elapsed.cpu;
+}
+
+bool worker_time_preparation(Worker *worker, int32_t threads, Sample *sample) {
     worker->threads = threads;
-    if (worker_reports_own_times(worker) && iterations > 0) {
+    if (worker_reports_own_times(worker) && sample->iterations > 0) {
         g_autoptr(Answers) answers = answers_new();
-        const bool ran = ask_command(worker, 0, 1, answers, nanoseconds);
-        *nanoseconds = worker->last_times.preparation;
+        const bool ran = ask_command(worker, 0, 1, answers, &sample->nanoseconds);
+        set_times(sample, (Elapsed){worker->last_times.preparation, worker->last_times.preparation, NAN});
+        sample->iterations = 1;
         return ran;
     }
+    const Request request = {.kind = REQUEST_PREPARE, .iterations = sample->iterations};
     Reply reply = {.nanoseconds = 0};
-    const bool prepared = is_command(worker) ||
-                          ask(worker, (Request){.kind = REQUEST_PREPARE, .iterations = iterations}, NULL, 0, &reply);
-    *nanoseconds = reply.nanoseconds;
+    const bool prepared = is_command(worker) || ask(worker, request, NULL, 0, &reply);
+    set_times(sample, reply.elapsed);
     return prepared;
 }
 
 bool worker_prepare(Worker *worker, int32_t threads) {
-    double untimed = 0;
-    return worker_time_preparation(worker, threads, 0, &untimed);
+    return worker_time_preparation(worker, threads, &(Sample){.iterations = 0});
 }
 
-static bool answer_some(Worker *worker, size_t first, size_t count, Answers *answers) {
-    if (is_command(worker)) {
-        double nanoseconds = 0;
-        const Ahead ahead = program_take_expected(worker->program, worker->workload, first, count, answers);
-        if (ahead != AHEAD_UNKNOWN) {
-            return ahead == AHEAD_ANSWERED;
-        }
-        return ask_command(worker, first, count, answers, &nanoseconds);
-    }
-    Reply reply;
+static bool receive_answers(Worker *worker, size_t count, Answers *answers) {
     g_autofree uint64_t *sizes = g_new(uint64_t, count);
-    if (!ask(worker, (Request){.kind = REQUEST_ANSWER, .first = first, .count = count}, NULL, 0, &reply) ||
-        !channel_receive(&worker->channel, sizes, count * sizeof *sizes)) {
+    if (!channel_receive(&worker->channel, sizes, count * sizeof *sizes)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -204,11 +200,27 @@ static bool answer_some(Worker *worker, size_t first, size_t count, Answers *ans
     return true;
 }
 
+static bool answer_some(Worker *worker, size_t first, size_t count, Answers *answers) {
+    if (is_command(worker)) {
+        double nanoseconds = 0;
+        const Ahead ahead = program_take_expected(worker->program, worker->workload, first, count, answers);
+        if (ahead != AHEAD_UNKNOWN) {
+            return ahead == AHEAD_ANSWERED;
+        }
+        return ask_command(worker, first, count, answers, &nanoseconds);
+    }
+    Reply reply;
+    return ask(worker, (Request){.kind = REQUEST_ANSWER, .first = first, .count = count}, NULL, 0, &reply) &&
+           receive_answers(worker, count, answers);
+}
+
 // Asks in growing portions, so that the time-out catches a hang but not a long list of queries.
 bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers) {
     const double start = clock_seconds();
     const bool singly = worker->workload->problem->query_uses_team;
-    double portion = worker->input_bytes < SMALL_INPUT_BYTES ? 256 : worker->threads;
+    // A budget may come with slow queries, and then only so many are known to end in time.
+    const size_t proven = budget < INFINITY && !is_command(worker) && answers_count(answers) > 0 ? answers_count(answers) : SIZE_MAX;
+    double portion = worker->input_bytes < SMALL_INPUT_BYTES ? (double)MIN(proven, 256) : worker->threads;
     while (answers_count(answers) < count) {
         const size_t first = answers_count(answers);
         const size_t asked = singly ? 1 : (size_t)fmin(fmin(portion, MOST_QUERIES_AT_ONCE), (double)(count - first));
@@ -239,24 +251,41 @@ bool worker_answer_sample(Worker *worker, size_t count, double budget, Answers *
     return (left <= 0 && answers_count(answers) > 0) || worker_answer(worker, count, left, answers);
 }
 
-bool worker_time_queries(Worker *worker, size_t warm_up, Sample *sample) {
+static bool time_command(Worker *worker, const TimedBatch *batch, Sample *sample) {
+    g_autoptr(Answers) own = answers_new();
+    Answers *answers = batch->answers != NULL ? batch->answers : own;
+    const size_t before = answers_count(answers);
+    if (!ask_command(worker, sample->first_query, sample->queries, answers, &sample->nanoseconds)) {
+        return false;
+    }
+    for (size_t i = 0; batch->digests != NULL && i < sample->queries; i++) {
+        batch->digests[i] = answer_digest(answers_at(answers, before + i));
+    }
+    sample->wall_ns = sample->nanoseconds /= sample->queries;
+    sample->cpu_ns = NAN;
+    sample->iterations = 1;
+    return true;
+}
+
+bool worker_time_queries(Worker *worker, const TimedBatch *batch, Sample *sample) {
     if (is_command(worker)) {
-        g_autoptr(Answers) answers = answers_new();
-        const bool ran = ask_command(worker, sample->first_query, sample->queries, answers, &sample->nanoseconds);
-        sample->nanoseconds /= sample->queries;
-        sample->iterations = 1;
-        return ran;
+        return time_command(worker, batch, sample);
     }
     const Request request = {.kind = REQUEST_TIME,
                              .first = sample->first_query,
                              .count = sample->queries,
                              .iterations = sample->iterations,
-                             .warm_up = warm_up};
-    Reply reply = {.nanoseconds = NAN};
-    const bool timed = ask(worker, request, NULL, 0, &reply);
-    sample->nanoseconds = reply.nanoseconds;
-    sample->wall_ns = sample->cpu_ns = sample->nanoseconds;
-    return timed;
+                             .warm_up = batch->warm_up,
+                             .proof = batch->answers != NULL ? PROOF_ANSWERS : batch->digests != NULL ? PROOF_DIGESTS : PROOF_NONE,
+                             .cold = batch->cold,
+                             .largest_answer = batch->largest_answer};
+    Reply reply;
+    if (!ask(worker, request, NULL, 0, &reply)) {
+        return false;
+    }
+    set_times(sample, reply.elapsed);
+    return channel_receive(&worker->channel, batch->digests, batch->digests != NULL ? request.count * sizeof(uint64_t) : 0) &&
+           receive_answers(worker, batch->answers != NULL ? request.count : 0, batch->answers);
 }
 
 bool worker_time_each_query(Worker *worker, size_t count, QueryTime *times) {

@@ -37,8 +37,8 @@ bool worker_load(Worker *worker, const Workload *workload, double timeout);
 // Prepares once, counting memory.
 bool worker_prepare(Worker *worker, int32_t threads);
 
-// Prepares so many times, and gives the time of one.
-bool worker_time_preparation(Worker *worker, int32_t threads, uint64_t iterations, double *nanoseconds);
+// Fills in the sample's times, given its iterations.
+bool worker_time_preparation(Worker *worker, int32_t threads, Sample *sample);
 
 // Appends the answers to further queries until there are `count`. Stops early, but after one at least, when `budget`
 // seconds have passed.
@@ -47,8 +47,16 @@ bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers
 // The same, but overdraws the budget where that would leave too few answers to be called a check.
 bool worker_answer_sample(Worker *worker, size_t count, double budget, Answers *answers);
 
-// Fills in the sample's time, given its batch and its iterations.
-bool worker_time_queries(Worker *worker, size_t warm_up, Sample *sample);
+typedef struct TimedBatch {
+    size_t warm_up;        // other queries that go before it
+    bool cold;             // the caches are emptied before each query
+    size_t largest_answer; // so that no query pays for the room for it
+    uint64_t *digests;     // optional: gets answer_digest for each query, or 0 where two passes have differed
+    Answers *answers;      // optional, with the digests: gets the timed answers
+} TimedBatch;
+
+// Fills in the sample's times, given its queries and its iterations.
+bool worker_time_queries(Worker *worker, const TimedBatch *batch, Sample *sample);
 
 // Not for commands. The time is NAN if the variant has no such operation.
 bool worker_time_each_query(Worker *worker, size_t count, QueryTime *times);

@@ -40,6 +40,11 @@ static uint64_t input_size(const void *input) {
     return ((const RasterInput *)input)->map->diagram.cell_count;
 }
 
+static const char *why_trivial(const void *input) {
+    const bool bare = ((const RasterInput *)input)->map->diagram.vertex_count == 0;
+    return bare ? "its cells have no vertices, so variants that fill polygons draw nothing" : NULL;
+}
+
 static char *describe_input(const void *input) {
     const iso_bitmap_size size = ((const RasterInput *)input)->sizes[ISO_SIZE_TRUNCATED];
     const uint64_t cells = input_size(input);
@@ -141,6 +146,7 @@ const Problem raster_problem = {
         "The variant's map. Red pixels have a farther site than in the reference, green ones a nearer site, "
         "yellow ones an equally near one, and purple ones no cell at all. Dots are sites.",
 
+    .why_trivial = why_trivial,
     .suite = suite,
     .generate = generate,
     .probes = raster_probes,

@@ -41,6 +41,10 @@ static char *describe_input(const void *input) {
                            tiny_share ? "under " : "", tiny_share ? 0.1 : percent);
 }
 
+static const char *why_trivial(const void *input) {
+    return room_count_walkable(input) == 0 ? "it has no walkable pixel" : NULL;
+}
+
 static void write_input(const void *input, FILE *stream) {
     room_write_pgm(input, stream);
 }
@@ -164,6 +168,7 @@ const Problem walkable_problem = {
     .picture = walkable_picture,
     .picture_legend = walkable_picture_legend,
 
+    .why_trivial = why_trivial,
     .suite = suite,
     .generate = generate,
     .probes = walkable_probes,

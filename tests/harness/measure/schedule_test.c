@@ -20,26 +20,31 @@ static void test_turns_are_balanced(void) {
 
 static void test_near_variants_share_a_batch(void) {
     const double wanted[] = {900, 10, 60, 1e6, 1000, 40, 1};
-    const uint32_t expected[] = {900, 10, 10, 5000, 900, 40, 0};
+    const uint32_t expected[] = {900, 10, 10, 1000000, 900, 40, 0};
     Measurement measurements[G_N_ELEMENTS(wanted)];
-    Contender contenders[G_N_ELEMENTS(wanted)];
+    TimedVariant variants[G_N_ELEMENTS(wanted)];
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
         measurements[i] = (Measurement){.threads = i == 5 ? 2 : 1, .passed = i != 6};
-        contenders[i] = (Contender){.measurement = &measurements[i], .wanted_batch = wanted[i]};
+        variants[i] = (TimedVariant){.measurement = &measurements[i], .wanted_batch = wanted[i]};
     }
-    schedule_batches(contenders, G_N_ELEMENTS(wanted), 5000);
+    schedule_groups(variants, G_N_ELEMENTS(wanted));
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
-        g_assert_cmpuint(contenders[i].batch, ==, expected[i]);
+        g_assert_cmpuint(variants[i].group != NULL ? variants[i].group->batch : 0, ==, expected[i]);
     }
 }
 
-static void test_windows_stay_inside(void) {
+static void test_batches_cover_the_queries(void) {
     for (uint32_t batch = 1; batch <= 50; batch++) {
+        Group group = {.batch = batch, .pool = 50};
         for (uint32_t round = 0; round < 100; round++) {
-            g_assert_cmpuint(schedule_window(batch, 50, round) + batch, <=, 50);
+            const uint32_t next = group.end % 50;
+            schedule_next_batch(&group, 50);
+            g_assert_true(group.first == next && group.end >= next + batch && group.end <= 50);
         }
     }
-    g_assert_cmpuint(schedule_window(10, 1000, 0) + 10, <=, schedule_window(10, 1000, 1));
+    Group judged_in_part = {.batch = 10, .pool = 25, .first = 10, .end = 20};
+    schedule_next_batch(&judged_in_part, 50);
+    g_assert_cmpuint(judged_in_part.first, ==, 0);
 }
 
 static void test_quantiles(void) {
@@ -56,7 +61,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/schedule/turns-are-balanced", test_turns_are_balanced);
     g_test_add_func("/schedule/near-variants-share-a-batch", test_near_variants_share_a_batch);
-    g_test_add_func("/schedule/windows-stay-inside", test_windows_stay_inside);
+    g_test_add_func("/schedule/batches-cover-the-queries", test_batches_cover_the_queries);
     g_test_add_func("/schedule/quantiles", test_quantiles);
     return g_test_run();
 }
