@@ -24,6 +24,8 @@ add_executable(isobench main.c)
 set_target_properties(isobench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(isobench PRIVATE isobench_harness)
 isobench_compile_options(isobench)
+# Callgrind finds these by name, in a stripped program too.
+target_link_options(isobench PRIVATE LINKER:--export-dynamic-symbol=isobench_counted_*)
 
 if(ISOBENCH_PEERS)
     add_subdirectory(peers)

@@ -13,21 +13,14 @@
 #include <stdlib.h>
 
 static const Command *const commands[] = {
-    &run_command,
-    &list_command,
-    &solve_command,
-    &verify_command,
-    &replay_command,
-    &bench_command,
-    &ab_command,
-    &report_command,
-    &compare_command,
-    &merge_command,
-    &generate_room_command,
-    &generate_map_command,
-    &generate_network_command,
-    &new_command,
-    &map_command,
+    &run_command,          &list_command,
+    &solve_command,        &verify_command,
+    &replay_command,       &bench_command,
+    &ab_command,           &profile_command,
+    &report_command,       &compare_command,
+    &merge_command,        &generate_room_command,
+    &generate_map_command, &generate_network_command,
+    &new_command,          &map_command,
     &network_command,
 };
 
@@ -49,7 +42,7 @@ static void print_help(const char *prefix) {
            "  --version          Show the version\n\n"
            "Example:\n  %.*s\n\n"
            "Exit codes: 0 fine; 1 a variant failed its check, crashed or timed out; 2 bad usage or input;\n"
-           "3 slower than allowed.\n",
+           "3 slower or larger than allowed; 4 the gate could not tell, with --must-decide.\n",
            (int)strcspn(example, "\n"), example);
 }
 

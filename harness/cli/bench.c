@@ -1,6 +1,7 @@
 #include "harness/cli/bench.h"
 
 #include "harness/cli/evidence.h"
+#include "harness/worker/callgrind.h"
 
 #include <math.h>
 
@@ -17,6 +18,9 @@ GOptionEntry *bench_entries(BenchFlags *flags, const GOptionEntry *own) {
         {"must-decide", 0, 0, none, &flags->must_decide, "Exit with 4 if the gate cannot tell", NULL},
         {"patience", 0, 0, text, &flags->patience, "How long a case may sample on while its gate cannot tell",
          "SECONDS"},
+        {"instructions", 0, 0, none, &flags->instructions, "Count instructions under valgrind too, and gate on them",
+         NULL},
+        {"cold", 0, 0, none, &flags->cold, "Empty the caches before each query", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_autofree GOptionEntry *rest = join_entries(shared, own);
@@ -80,6 +84,14 @@ static void plan_benchmarks(GArray *benchmarks, Benchmark model) {
     }
 }
 
+static bool keep_to_one_thread(Selection *selection, GError **error) {
+    if (selection->threads->len == 0) {
+        g_array_append_vals(selection->threads, &(int32_t){1}, 1);
+    }
+    return g_array_index(selection->threads, int32_t, selection->threads->len - 1) == 1 ||
+           FAIL(error, "--cold and --instructions measure one thread; leave out --threads");
+}
+
 bool bench_plan(Campaign *campaign, Selection *selection, const BenchFlags *flags, const char *command,
                 GError **error) {
     const bool quick = flags->campaign.quick;
@@ -87,6 +99,7 @@ bool bench_plan(Campaign *campaign, Selection *selection, const BenchFlags *flag
                        .cold = flags->cold};
     if (!criteria_parse(&flags->criteria, &model.criteria, error) ||
         !settle_variants(selection, flags->baseline, &model, error) ||
+        (flags->instructions && !callgrind_is_installed(error)) ||
         !parse_limits(flags, selection, &campaign->limits, error) ||
         !word_to_number("--patience", flags->patience, 0.001, 1e7, &model.patience, error)) {
         return false;
@@ -99,6 +112,9 @@ bool bench_plan(Campaign *campaign, Selection *selection, const BenchFlags *flag
     }
     if (selection->jobs->len == 0) {
         return FAIL(error, "%s needs an input to be timed on", selection->problem->name);
+    }
+    if ((flags->cold || flags->instructions) && !keep_to_one_thread(selection, error)) {
+        return false;
     }
     default_thread_counts(selection, false);
     campaign->flags = &flags->campaign;

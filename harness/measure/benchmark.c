@@ -2,6 +2,7 @@
 
 #include "datasets/common/number.h"
 #include "harness/measure/details.h"
+#include "harness/measure/instructions.h"
 #include "harness/measure/machine.h"
 #include "harness/measure/quality.h"
 #include "harness/measure/rounds.h"
@@ -97,7 +98,8 @@ static GArray *line_up(const Benchmark *benchmark, Case *measured) {
             measurement->contract = g_strdup(variant->contract->name);
             measurement->origin = variant->origin;
             measurement->threads = threads;
-            measurement->given_queries = selection->query_file != NULL || measured->query_count == 1 ? measured->query_count : 0;
+            measurement->given_queries =
+                selection->query_file != NULL || measured->query_count == 1 ? measured->query_count : 0;
             if (variant->plugin != NULL) {
                 const Plugin *plugin = variant->plugin;
                 measurement->plugin =
@@ -151,7 +153,8 @@ static void record_memory(const TimedVariant *timed, Footprint first, Footprint 
 }
 
 // Checks a variant at each of its thread counts, which are `stride` apart.
-static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size_t first, size_t stride, GError **error) {
+static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size_t first, size_t stride,
+                          GError **error) {
     const GPtrArray *roster = benchmark->selection->roster;
     for (size_t i = first; i < all->count; i += stride) {
         TimedVariant *timed = &all->variants[i];
@@ -185,7 +188,8 @@ static bool check_all(const Benchmark *benchmark, const TimedCase *all, size_t v
         if (!check_variant(benchmark, all, first, variants, error)) {
             return false;
         }
-        g_ptr_array_add(rated, is_rated && all->variants[first].measurement->passed ? all->variants[first].answers : NULL);
+        g_ptr_array_add(rated,
+                        is_rated && all->variants[first].measurement->passed ? all->variants[first].answers : NULL);
         for (size_t i = first + (is_rated ? variants : 0); i < all->count; i += variants) {
             timed_digest(all, &all->variants[i]);
         }
@@ -225,13 +229,21 @@ Case *benchmark_measure(const Benchmark *benchmark, const Workload *workload, co
     referee_turn_to(referee, workload, pace->check_seconds, selection->timeout);
     Pace own_pace = *pace;
     own_pace.patience = benchmark->patience > 0 ? benchmark->patience : pace->patience;
-    const TimedCase all = {measured, workload, referee, &own_pace, title, benchmark->limits, benchmark->comparisons,
-                           benchmark->cold, .variants = &g_array_index(lined_up, TimedVariant, 0), .count = lined_up->len};
+    const TimedCase all = {measured,
+                           workload,
+                           referee,
+                           &own_pace,
+                           title,
+                           benchmark->limits,
+                           benchmark->comparisons,
+                           benchmark->cold,
+                           .variants = &g_array_index(lined_up, TimedVariant, 0),
+                           .count = lined_up->len};
     const size_t variants = lined_up->len / selection->threads->len;
     if (!check_all(benchmark, &all, variants, error)) {
         return NULL;
     }
-    if (!time_all(&all, variants, error)) {
+    if ((benchmark->instructions && !count_case(&all, error)) || !time_all(&all, variants, error)) {
         return NULL;
     }
     if (benchmark->studied) {

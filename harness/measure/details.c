@@ -45,7 +45,8 @@ static Latency summarise(const Workload *workload, const QueryTime *times, size_
 // Each pass is in another process, so that none is a repeat. A query keeps its least time: a slow one is slow each
 // time, an interrupt comes once.
 static bool time_singly(TimedCase *all, TimedVariant *timed, Sample opening) {
-    const double affordable = ceil(all->pace->latency_seconds / LATENCY_PASSES / timed->query_seconds / timed->measurement->threads);
+    const double affordable =
+        ceil(all->pace->latency_seconds / LATENCY_PASSES / timed->query_seconds / timed->measurement->threads);
     const double wanted = fmax(affordable, fmin(PERCENTILE_QUERIES, affordable * all->pace->stretch));
     const size_t known = timed->singles->len;
     const size_t count = known > 0 ? known : (size_t)fmin(wanted, MIN(timed->digests->len, timed->group->pool));

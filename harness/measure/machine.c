@@ -33,18 +33,30 @@ static double processor_quota(void) {
 }
 
 // The load average remembers work that ended a minute ago, such as the build or the last run, so look at who runs now.
-static bool others_are_running(void) {
-    const int looks = 10;
-    const gulong microseconds_apart = 10000;
-    int busy = 0;
-    for (int look = 0; look < looks; look++) {
-        g_usleep(microseconds_apart);
+static int count_others_running(void) {
+    int least = INT_MAX;
+    for (int look = 0; look < 3 && least > 0; look++) {
+        g_usleep(500);
         g_autofree char *text = NULL;
-        int running = 0; // this thread included
-        busy += !g_file_get_contents("/proc/loadavg", &text, NULL, NULL) ||
-                sscanf(text, "%*s %*s %*s %d", &running) != 1 || running > 1;
+        int running = 1; // this thread included
+        if (g_file_get_contents("/proc/loadavg", &text, NULL, NULL) && sscanf(text, "%*s %*s %*s %d", &running) == 1) {
+            least = MIN(least, running - 1);
+        }
     }
-    return 2 * busy >= looks;
+    return least < INT_MAX ? least : 0;
+}
+
+// A thread that spins for one that another program has put off would be charged for that program's time.
+void machine_choose_waiting(int32_t threads) {
+    static bool is_ours;
+    if (is_ours) {
+        g_unsetenv("OMP_WAIT_POLICY");
+    }
+    is_ours = threads > 1 && g_getenv("OMP_WAIT_POLICY") == NULL &&
+              count_others_running() > MAX(sysconf(_SC_NPROCESSORS_ONLN) - threads, 0);
+    if (is_ours) {
+        g_setenv("OMP_WAIT_POLICY", "passive", TRUE);
+    }
 }
 
 static void add_warnings(Machine *machine, int32_t most_threads) {
@@ -59,7 +71,7 @@ static void add_warnings(Machine *machine, int32_t most_threads) {
     }
     // The load is the whole machine's; half a processor's worth must be left for each thread.
     const double spare = (double)sysconf(_SC_NPROCESSORS_ONLN) - machine->load;
-    if (spare < 0.5 * MIN(most_threads, machine->usable_threads) && others_are_running()) {
+    if (spare < 0.5 * MIN(most_threads, machine->usable_threads) && count_others_running() > 0) {
         g_ptr_array_add(warnings, g_strdup_printf("the machine is busy (load average %.1f), so times will be noisy",
                                                   machine->load));
     }

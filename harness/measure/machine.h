@@ -11,4 +11,7 @@ Machine *describe_machine(int32_t most_threads);
 
 Build describe_build(void);
 
+// Lets the idle threads of workers that start from now on sleep at once, if other programs need their processors.
+void machine_choose_waiting(int32_t threads);
+
 #endif

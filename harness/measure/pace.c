@@ -22,6 +22,7 @@ const Pace brisk_pace = {.effort = EFFORT_NORMAL,
                          .stretch = 5,
                          .precision = 0.2,
                          .case_seconds = 6,
+                         .patience = 40,
                          .run_seconds = 70,
                          .check_seconds = 0.12,
                          .latency_seconds = 0.04,
@@ -42,8 +43,7 @@ const Pace thorough_pace = {.effort = EFFORT_FULL,
 
 Pace pace_among(const Pace *pace, size_t cases) {
     Pace own = *pace;
-    const double share = fmin(pace->run_seconds / (double)cases / pace->case_seconds, 1);
-    own.case_seconds *= share;
-    own.patience *= share;
+    own.case_seconds = fmin(pace->case_seconds, pace->run_seconds / (double)cases);
+    own.patience = fmin(pace->patience, 2 * pace->run_seconds / (double)cases);
     return own;
 }

@@ -13,7 +13,7 @@ typedef struct Pace {
     double precision;       // further processes are started for a speed-up that is not known within this share
     double case_seconds;    // but not after this
     double patience;        // or, for a gate that cannot tell, after this
-    double run_seconds;     // the cases of a large run share this in place of `case_seconds`
+    double run_seconds;     // the cases of a large run share this instead, or twice this for a gate
     double check_seconds;   // for a reference, and for a variant's check
     double latency_seconds; // for timing a variant's queries one by one
     uint32_t random_cases;  // that `run` checks per problem

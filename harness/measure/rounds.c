@@ -1,6 +1,7 @@
 #include "harness/measure/rounds.h"
 
 #include "harness/measure/details.h"
+#include "harness/measure/machine.h"
 #include "harness/measure/sampling.h"
 #include "harness/measure/schedule.h"
 #include "harness/system/clock.h"
@@ -49,7 +50,8 @@ static bool time_opening(TimedCase *all, TimedVariant *timed, uint32_t process) 
     }
     const double count = first.queries;
     const Sample excess = {process, .nanoseconds = fmax(first.nanoseconds - again.nanoseconds, 0) * count,
-                           fmax(first.wall_ns - again.wall_ns, 0) * count, fmax(first.cpu_ns - again.cpu_ns, 0) * count};
+                           fmax(first.wall_ns - again.wall_ns, 0) * count,
+                           fmax(first.cpu_ns - again.cpu_ns, 0) * count};
     g_array_append_val(timed->openings, excess);
     timed->opening_ns = process > 0 ? fmin(timed->opening_ns, again.nanoseconds * count) : again.nanoseconds * count;
     return true;
@@ -185,6 +187,7 @@ static void run_round(TimedCase *all, uint32_t process, uint32_t round) {
 
 static void run_process(TimedCase *all, uint32_t process) {
     TimedVariant *const end = all->variants + all->count;
+    machine_choose_waiting(end[-1].measurement->threads);
     for (size_t turn = 0; turn < all->count; turn++) {
         TimedVariant *timed = &all->variants[schedule_turn(turn, all->count, process)];
         if (timed->measurement->passed && (process == 0 || !timed->group->rests)) {

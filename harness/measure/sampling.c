@@ -59,7 +59,8 @@ void settle_samples(const TimedCase *all) {
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
         Measurement *measurement = timed->measurement;
         if (measurement->passed) {
-            replace(measurement->query, any_remembers && timed->first_passes->len > 0 ? timed->first_passes : timed->batches);
+            replace(measurement->query,
+                    any_remembers && timed->first_passes->len > 0 ? timed->first_passes : timed->batches);
             replace(measurement->prepare, timed->preparations);
             if (any_lazy && prepares_lazily(timed, 0.5)) {
                 charge_openings(measurement->prepare, timed->openings);
@@ -71,13 +72,16 @@ void settle_samples(const TimedCase *all) {
 void warn_of_samples(const TimedCase *all) {
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
         const double opening = quantile_of(timed->openings, 0.25);
-        if (opening > fmax(10 * USUAL_OPENING_NS, timed->opening_ns) && opening > quantile_of(timed->preparations, 0.5)) {
+        if (opening > fmax(10 * USUAL_OPENING_NS, timed->opening_ns) &&
+            opening > quantile_of(timed->preparations, 0.5)) {
             timed_warn(timed, "does %s of work in its first queries, which counts as preparation",
                        format_duration(opening).text);
         }
         if (repeat_gain(timed) > 0) {
-            timed_warn(timed, "answers a repeated query %.0f times as fast as a new one, as a cache would; only new queries count",
-                       repeat_gain(timed));
+            timed_warn(
+                timed,
+                "answers a repeated query %.0f times as fast as a new one, as a cache would; only new queries count",
+                repeat_gain(timed));
         }
     }
 }

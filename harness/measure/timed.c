@@ -129,7 +129,8 @@ bool timed_batch(TimedCase *all, TimedVariant *timed, size_t warm_up, Sample *sa
         return timed_fail(all, timed);
     }
     for (size_t query = known; answers != NULL && query < first + sample->queries; query++) {
-        if (!answers_append(timed->answers, answers_at(answers, query - first), all->error == NULL ? &all->error : NULL)) {
+        if (!answers_append(timed->answers, answers_at(answers, query - first),
+                            all->error == NULL ? &all->error : NULL)) {
             return blame(timed, FAULT_HARNESS, "out of memory");
         }
         digest_new_answers(timed);

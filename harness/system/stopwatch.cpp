@@ -100,8 +100,8 @@ Elapsed measure_stop() {
     Elapsed least = {INFINITY, INFINITY, INFINITY};
     for (int attempt = 0; attempt < 5; attempt++) {
         const Clocks clocks(nothing);
-        least = {std::min(least.charged, clocks.own_cpu / clocks.stops), std::min(least.wall, clocks.wall / clocks.stops),
-                 std::min(least.cpu, clocks.cpu / clocks.stops)};
+        least = {std::min(least.charged, clocks.own_cpu / clocks.stops),
+                 std::min(least.wall, clocks.wall / clocks.stops), std::min(least.cpu, clocks.cpu / clocks.stops)};
     }
     return least;
 }

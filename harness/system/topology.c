@@ -34,7 +34,8 @@ typedef struct Topology {
 static int rank_of(hwloc_topology_t tree, const struct hwloc_obj *place) {
     int rank = 0;
     const int kind = hwloc_cpukinds_get_by_cpuset(tree, place->cpuset, 0);
-    return kind >= 0 && hwloc_cpukinds_get_info(tree, (unsigned)kind, NULL, &rank, NULL, NULL, 0) == 0 ? MAX(rank, 0) : 0;
+    return kind >= 0 && hwloc_cpukinds_get_info(tree, (unsigned)kind, NULL, &rank, NULL, NULL, 0) == 0 ? MAX(rank, 0)
+                                                                                                       : 0;
 }
 
 static void list_places(Topology *topology) {
@@ -49,7 +50,8 @@ static void list_places(Topology *topology) {
             hwloc_obj_t place = hwloc_get_obj_inside_cpuset_by_type(topology->tree, set, HWLOC_OBJ_PU, sibling);
             if (place != NULL) {
                 guint at = topology->places->len;
-                while (at > first && rank_of(topology->tree, topology->places->pdata[at - 1]) < rank_of(topology->tree, place)) {
+                while (at > first &&
+                       rank_of(topology->tree, topology->places->pdata[at - 1]) < rank_of(topology->tree, place)) {
                     at--;
                 }
                 g_ptr_array_insert(topology->places, (gint)at, place);
@@ -100,7 +102,8 @@ char *topology_describe(void) {
     append_count(text, topology->cores, "core");
     append_count(text, topology_hardware_threads(), "hardware thread");
     int fastest = 0;
-    while (fastest < topology->cores && rank_of(topology->tree, topology->places->pdata[fastest]) == rank_of(topology->tree, topology->places->pdata[0])) {
+    while (fastest < topology->cores && rank_of(topology->tree, topology->places->pdata[fastest]) ==
+                                            rank_of(topology->tree, topology->places->pdata[0])) {
         fastest++;
     }
     if (fastest < topology->cores) {

@@ -15,8 +15,8 @@ int32_t topology_hardware_threads(void);
 char *topology_processor(void);
 char *topology_describe(void);
 
-// Pins the threads of an OpenMP team, to separate and to faster cores first, and returns how many there really are. Pin again after
-// any change of size: new threads start on the primary thread's processor.
+// Pins the threads of an OpenMP team, to separate and to faster cores first, and returns how many there really are. Pin
+// again after any change of size: new threads start on the primary thread's processor.
 int32_t topology_pin_team(int32_t threads);
 
 // Lets the calling thread, and the threads and processes that it starts, use the processors of such a team. With 1,

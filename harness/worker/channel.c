@@ -30,26 +30,25 @@ static GStrv worker_environment(Purpose purpose) {
 }
 
 bool channel_open(Channel *channel, const Problem *problem, const char *variant, const char *plugin) {
-    *channel = (Channel){.purpose = channel->purpose, .timeout = channel->timeout};
+    *channel = (Channel){.purpose = channel->purpose, .launcher = channel->launcher, .timeout = channel->timeout};
     int sockets[2];
     int chatter[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0 || pipe2(chatter, O_CLOEXEC) != 0) {
         return fault_set(&channel->fault, FAULT_HARNESS, "cannot start a worker: %s", g_strerror(errno));
     }
-    const char *const argv[] = {"/proc/self/exe",
-                                "isobench",
-                                WORKER_FLAG,
-                                problem->name,
-                                variant,
-                                plugin,
-                                problem->library != NULL ? problem->library : "",
-                                NULL};
+    const char *const alone[] = {"/proc/self/exe", "isobench", NULL};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)(channel->launcher != NULL ? channel->launcher : alone));
+    g_strv_builder_add_many(words, WORKER_FLAG, problem->name, variant, plugin,
+                            problem->library != NULL ? problem->library : "", NULL);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
     const char *runtime =
         sanitizer_runtime(plugin) != NULL ? sanitizer_runtime(plugin) : sanitizer_runtime(problem->library);
     g_auto(GStrv) environment =
         sanitizer_environment(worker_environment(channel->purpose), runtime, channel->purpose != PURPOSE_SHRINK);
     g_autoptr(GError) error = NULL;
-    channel->process = process_start(argv, (const char *const *)environment, sockets[1], chatter[1], &error);
+    channel->process =
+        process_start((const char *const *)argv, (const char *const *)environment, sockets[1], chatter[1], &error);
     channel->socket = sockets[0];
     channel->chatter = chatter[0];
     close(sockets[1]);

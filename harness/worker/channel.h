@@ -19,8 +19,9 @@ typedef struct Channel {
     pid_t process; // 0 while there is none
     int socket, chatter;
     Purpose purpose;
-    double timeout, deadline; // in seconds
-    char last_words[600];     // the last line that the variant printed
+    const char *const *launcher; // optional: the file to run, and then the words up to this program's own
+    double timeout, deadline;    // in seconds
+    char last_words[600];        // the last line that the variant printed
     size_t last_words_length;
     bool line_ended;
     SanitizerReport report;

@@ -177,7 +177,8 @@ static double prepare_state(Host *host, uint64_t iterations) {
     }
     heap_count(host->counts_memory);
     if (iterations > 0) {
-        host->elapsed = stopwatch_read(&(Work){isobench_counted_preparation, drop_state, host, iterations, .cores = host_cores(host)});
+        host->elapsed = stopwatch_read(
+            &(Work){isobench_counted_preparation, drop_state, host, iterations, .cores = host_cores(host)});
         nanoseconds = host->elapsed.charged;
     } else {
         isobench_counted_preparation(host);

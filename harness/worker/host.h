@@ -24,9 +24,9 @@ typedef struct Host {
     Lane *lanes;
     int32_t lane_count;
     Footprint footprint;
-    Elapsed elapsed; // of the last timed preparation or batch
+    Elapsed elapsed;     // of the last timed preparation or batch
     int64_t ready_bytes; // what was allocated before the first query
-    Fault fault; // why the last call failed
+    Fault fault;         // why the last call failed
 } Host;
 
 void host_init(Host *host, const Problem *problem, const char *library, const iso_variant *variant);

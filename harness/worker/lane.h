@@ -8,7 +8,7 @@
 typedef struct Lane {
     _Alignas(128) iso_output output; // no two lanes share a cache line
     void *scratch;
-    Fence buffer; // the output's memory, with a margin on either side
+    Fence buffer;    // the output's memory, with a margin on either side
     size_t promised; // the capacity that it was opened with
     size_t kept;     // the bytes of earlier answers, before the output
     bool has_scratch, watched, overran;

@@ -48,7 +48,7 @@ typedef struct Request {
 // In bytes; -1 where unknown.
 typedef struct Footprint {
     int64_t kept, scratch, peak, resident;
-    int64_t team; // the threads that really ran
+    int64_t team;            // the threads that really ran
     int64_t grown, answered; // what the queries since the preparation have left allocated, and their number
 } Footprint;
 

@@ -73,7 +73,9 @@ static void receive_bytes(void *bytes, size_t size) {
 // After a fault, nothing follows the reply.
 static bool send_reply(double nanoseconds, size_t size) {
     const bool fine = server.host.fault.kind == FAULT_NONE;
-    const Reply reply = {REPLY_MARK, fine ? size : 0, nanoseconds, server.host.footprint, server.host.fault, server.host.elapsed};
+    const Reply reply = {REPLY_MARK,        fine ? size : 0,    nanoseconds, server.host.footprint,
+                         server.host.fault, server.host.elapsed};
+    isobench_counted_end();
     fflush(stdout); // what the variant printed
     send_bytes(&reply, sizeof reply);
     return fine;
@@ -174,8 +176,12 @@ typedef struct Collection {
 } Collection;
 
 static Collection collection_new(const Request *request, size_t answers, size_t digests) {
-    return (Collection){request->first, answers, .sizes = g_new0(uint64_t, answers), g_new0(const void *, answers),
-                        g_new0(uint64_t, digests), g_new0(bool, digests)};
+    return (Collection){request->first,
+                        answers,
+                        .sizes = g_new0(uint64_t, answers),
+                        g_new0(const void *, answers),
+                        g_new0(uint64_t, digests),
+                        g_new0(bool, digests)};
 }
 
 static void collect(size_t query, Answer answer, void *user) {

@@ -12,7 +12,8 @@ enum {
     // Enough turns to even out the threads, few enough that taking one costs nothing.
     TURNS_PER_THREAD = 64,
     PROBE_ROUNDS = 5,
-    // Timed answers follow each other in their lane's buffer. When they fill so much, the clocks stop and they are taken.
+    // Timed answers follow each other in their lane's buffer. When they fill so much, the clocks stop and they are
+    // taken.
     LOG_BYTES = 1 << 18,
     CACHE_LINE = 64,
 };
@@ -85,6 +86,10 @@ void isobench_counted_queries(void *data, int32_t thread) {
         }
     } while (answer_turn(batch, &batch->host->lanes[thread], log));
     batch->full = true;
+}
+
+void isobench_counted_end(void) {
+    atomic_thread_fence(memory_order_seq_cst); // a body that no optimiser drops or shares
 }
 
 static void answer_until_full(void *data) {
@@ -207,8 +212,8 @@ bool time_each_query(Host *host, const Request *request, QueryTime *times) {
             return false;
         }
         const Answer answer = {lane->output.data, lane->output.size};
-        times[index] = (QueryTime){elapsed, problem->difficulty ? problem->difficulty(query, answer) : NAN,
-                                   answer_digest(answer)};
+        times[index] =
+            (QueryTime){elapsed, problem->difficulty ? problem->difficulty(query, answer) : NAN, answer_digest(answer)};
         memset(lane->output.data, POISON, answer.size);
     }
     return true;

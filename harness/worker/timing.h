@@ -8,8 +8,9 @@
 // that is NULL, on this thread and with the clocks stopped.
 bool time_batch(Host *host, const Request *request, AnswerTaker take, void *user);
 
-// Like isobench_counted_preparation, this is where callgrind counts.
+// Callgrind counts within the first and isobench_counted_preparation, and writes its counts at the second.
 G_GNUC_NO_INLINE void isobench_counted_queries(void *data, int32_t thread);
+G_GNUC_NO_INLINE void isobench_counted_end(void);
 
 // The first `count` queries, one by one on this thread.
 bool time_each_query(Host *host, const Request *request, QueryTime *times);

@@ -53,6 +53,14 @@ const Fault *worker_fault(const Worker *worker) {
     return &worker->channel.fault;
 }
 
+void worker_set_launcher(Worker *worker, const char *const *launcher) {
+    worker->channel.launcher = launcher;
+}
+
+pid_t worker_process(const Worker *worker) {
+    return worker->channel.process;
+}
+
 Footprint worker_footprint(const Worker *worker) {
     return worker->footprint;
 }
@@ -219,7 +227,8 @@ bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers
     const double start = clock_seconds();
     const bool singly = worker->workload->problem->query_uses_team;
     // A budget may come with slow queries, and then only so many are known to end in time.
-    const size_t proven = budget < INFINITY && !is_command(worker) && answers_count(answers) > 0 ? answers_count(answers) : SIZE_MAX;
+    const size_t proven =
+        budget < INFINITY && !is_command(worker) && answers_count(answers) > 0 ? answers_count(answers) : SIZE_MAX;
     double portion = worker->input_bytes < SMALL_INPUT_BYTES ? (double)MIN(proven, 256) : worker->threads;
     while (answers_count(answers) < count) {
         const size_t first = answers_count(answers);
@@ -276,7 +285,9 @@ bool worker_time_queries(Worker *worker, const TimedBatch *batch, Sample *sample
                              .count = sample->queries,
                              .iterations = sample->iterations,
                              .warm_up = batch->warm_up,
-                             .proof = batch->answers != NULL ? PROOF_ANSWERS : batch->digests != NULL ? PROOF_DIGESTS : PROOF_NONE,
+                             .proof = batch->answers != NULL   ? PROOF_ANSWERS
+                                      : batch->digests != NULL ? PROOF_DIGESTS
+                                                               : PROOF_NONE,
                              .cold = batch->cold,
                              .largest_answer = batch->largest_answer};
     Reply reply;
@@ -284,7 +295,8 @@ bool worker_time_queries(Worker *worker, const TimedBatch *batch, Sample *sample
         return false;
     }
     set_times(sample, reply.elapsed);
-    return channel_receive(&worker->channel, batch->digests, batch->digests != NULL ? request.count * sizeof(uint64_t) : 0) &&
+    return channel_receive(&worker->channel, batch->digests,
+                           batch->digests != NULL ? request.count * sizeof(uint64_t) : 0) &&
            receive_answers(worker, batch->answers != NULL ? request.count : 0, batch->answers);
 }
 

@@ -71,7 +71,7 @@ static bool answer(const State *state, long units, iso_point *found) {
     return true;
 }
 
-#define SEARCH(name)                                                          \
+#define SEARCH(name)                                                           \
     static bool name(const void *state, __attribute__((unused)) void *scratch, \
                      __attribute__((unused)) const iso_walkable_query *query, iso_point *found)
 
@@ -125,14 +125,15 @@ SEARCH(sleeping) {
     return answer(state, 8, found);
 }
 
-#define VARIANT(name, search) \
-    { "walkable", name, "exact", NULL, &(const iso_walkable_calls){.nearest = (search)}, prepare, release, create_scratch, free }
+#define VARIANT(name, search)                                                                                \
+    {                                                                                                        \
+        "walkable", name, "exact", NULL, &(const iso_walkable_calls){.nearest = (search)}, prepare, release, \
+            create_scratch, free                                                                             \
+    }
 
 static const iso_variant variants[] = {
-    VARIANT("usual", usual),       VARIANT("tenth-slower", tenth_slower),
-    VARIANT("eighth", eighth),     VARIANT("spiky", spiky),
-    VARIANT("wrapping", wrapping), VARIANT("lazy", lazy),
-    VARIANT("leaking", leaking),   VARIANT("remembering", remembering),
-    VARIANT("sleeping", sleeping),
+    VARIANT("usual", usual),     VARIANT("tenth-slower", tenth_slower), VARIANT("eighth", eighth),
+    VARIANT("spiky", spiky),     VARIANT("wrapping", wrapping),         VARIANT("lazy", lazy),
+    VARIANT("leaking", leaking), VARIANT("remembering", remembering),   VARIANT("sleeping", sleeping),
 };
 ISO_PLUGIN(variants)
