@@ -86,7 +86,7 @@ typedef struct iso_labels_scratch iso_labels_scratch;
 iso_status iso_labels_create(const iso_network *network, const iso_context *context, iso_labels **labels);
 
 // Keeps at most `bytes`; with fewer, queries are as exact and slower. It always keeps a bare hierarchy, of about 350
-// bytes a node on maps, even if that is more. Preparation borrows up to twice as much again.
+// bytes a node on maps, even if that is more. Preparation borrows up to three times as much again.
 iso_status iso_labels_create_within(const iso_network *network, size_t bytes, const iso_context *context,
                                     iso_labels **labels);
 void iso_labels_destroy(iso_labels *labels);

@@ -4,8 +4,8 @@
 // Preparation takes nodes out one after another, adding shortcuts that keep the distances between the rest, until so
 // few remain that the costs between all of them fit in a table: the core. Some shortest path then climbs from the start
 // into the core, crosses it and descends to the goal, or turns below it. A query climbs from both ends, which visits
-// some hundreds of nodes, and looks the crossing up. Where contraction does not pay, as in dense or random graphs, the
-// core stays large and is searched from both sides instead.
+// some hundreds of nodes, and looks the crossing up. Where contraction does not pay, as in dense or random graphs, it
+// stops early; the core stays large and is searched from both sides instead.
 //
 // Costs: preparation is like 50 to 200 whole searches. On maps it keeps under 300 bytes a node, as the table
 // takes only what the rest leaves of that.

@@ -129,8 +129,21 @@ static inline void iso_reverse_hops(const iso_hops *hops, uint32_t first) {
     }
 }
 
-// Adds the table's path between the two ranks of a meeting, last hop first.
-void iso_trace_core(const iso_hierarchy *hierarchy, const iso_meeting *meeting, iso_hops *hops);
+// Adds the last hop of the table's path between the two ranks of a meeting, which differ, and takes it off that path.
+static inline void iso_step_back_in_core(const iso_hierarchy *hierarchy, iso_meeting *meeting, iso_hops *hops) {
+    const iso_hierarchy_side *in = &hierarchy->sides[ISO_IN];
+    const size_t row = (size_t)(meeting->ranks[ISO_OUT] - hierarchy->core_start) * iso_core_size(hierarchy);
+    const uint32_t rank = meeting->ranks[ISO_IN];
+    const uint32_t link =
+        in->ranges[rank].first_link + hierarchy->core_last_links[row + (rank - hierarchy->core_start)];
+    if (link < in->ranges[rank + 1].first_link && !iso_hops_are_lost(hops)) {
+        iso_add_hop(hops, (iso_hop){iso_shortcut_of(in, rank, link), ISO_IN, hierarchy->nodes[rank]});
+        meeting->ranks[ISO_IN] = in->links[link].node;
+    } else {
+        iso_lose_hops(hops);
+        meeting->ranks[ISO_IN] = meeting->ranks[ISO_OUT];
+    }
+}
 
 // Adds the links by which a climb reached a rank, from there down to the origin.
 void iso_trace_climb(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side, uint32_t rank,

@@ -88,21 +88,6 @@ void iso_follow_links(const iso_hierarchy_scratch *scratch, const iso_climb *cli
     follow_links(NULL, scratch, climb, rank);
 }
 
-void iso_trace_core(const iso_hierarchy *hierarchy, const iso_meeting *meeting, iso_hops *hops) {
-    const iso_hierarchy_side *in = &hierarchy->sides[ISO_IN];
-    const size_t row = (size_t)(meeting->ranks[ISO_OUT] - hierarchy->core_start) * iso_core_size(hierarchy);
-    for (uint32_t rank = meeting->ranks[ISO_IN]; rank != meeting->ranks[ISO_OUT] && !iso_hops_are_lost(hops);) {
-        const uint32_t link =
-            in->ranges[rank].first_link + hierarchy->core_last_links[row + (rank - hierarchy->core_start)];
-        if (link >= in->ranges[rank + 1].first_link) {
-            iso_lose_hops(hops);
-            return;
-        }
-        iso_add_hop(hops, (iso_hop){iso_shortcut_of(in, rank, link), ISO_IN, hierarchy->nodes[rank]});
-        rank = in->links[link].node;
-    }
-}
-
 void iso_trace_climb(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side, uint32_t rank,
                      iso_hops *hops) {
     for (const uint32_t *parents = climb->parents; parents[rank] != ISO_NO_NODE; rank = parents[rank]) {
@@ -124,7 +109,9 @@ void iso_hierarchy_route_nodes(const iso_hierarchy *hierarchy, iso_hierarchy_scr
     const iso_meeting meeting = iso_join_climbs(hierarchy, climbs);
     if (meeting.cost < INFINITY) {
         iso_hops hops = scratch->hops;
-        iso_trace_core(hierarchy, &meeting, &hops);
+        for (iso_meeting rest = meeting; rest.ranks[ISO_IN] != rest.ranks[ISO_OUT];) {
+            iso_step_back_in_core(hierarchy, &rest, &hops);
+        }
         iso_trace_climb(hierarchy, &climbs[ISO_OUT], ISO_OUT, meeting.ranks[ISO_OUT], &hops);
         iso_reverse_hops(&hops, 0);
         iso_trace_climb(hierarchy, &climbs[ISO_IN], ISO_IN, meeting.ranks[ISO_IN], &hops);

@@ -1,10 +1,11 @@
 // route/labels: hub labels (Abraham, Delling, Goldberg and Werneck, 2012) that end at a table, as in transit node
 // routing (Bast, Funke, Sanders and Schultes, 2007).
 //
-// It starts from a hierarchy with a larger table, and stores for each node where a climb from it would lead: the few
-// nodes by which it enters the core, and the few below the core at which a short path can turn. A query compares two
-// such labels and looks up each pair of entries. Every shortcut's nodes are stored too, so the path is some dozens of
-// copies. Where the memory budget runs out, the lowest nodes go without a label, and a query climbs to those with one.
+// It starts from a hierarchy with a larger table, and stores for each node where a climb from it would lead: the dozen
+// nodes by which it enters the core, and the hubs below the core at which a short path can turn. A query looks up each
+// pair of entries, and compares the local hubs only if the ends are near each other. Every shortcut's nodes are stored
+// too, so the path is some dozens of copies. Where the memory budget runs out, the lowest nodes go without local hubs,
+// and then without entries; a query climbs from them to nodes that have some.
 //
 // Costs: preparation takes up to about twice as long as a hierarchy's. It keeps at most 1,000 bytes a node by default.
 #include "nav/labels/labels.h"
@@ -116,14 +117,17 @@ iso_status iso_labels_create_scratch(const iso_labels *labels, const iso_context
     if (status != ISO_OK) {
         return status;
     }
-    iso_hop *stack = iso_arena_array(&search->arena, (size_t)labels->hierarchy->depth + 1, sizeof(iso_hop));
-    double *core_costs = iso_arena_array(&search->arena, iso_core_size(labels->hierarchy), sizeof(double));
+    iso_labels_scratch made = {.search = search, .core_hops = search->hops, .goal_hops = search->hops};
+    made.stack = iso_arena_array(&search->arena, (size_t)labels->hierarchy->depth + 1, sizeof(iso_hop));
+    made.core_hops.items = iso_arena_array(&search->arena, (size_t)search->hops.room + 1, sizeof(iso_hop));
+    made.goal_hops.items = iso_arena_array(&search->arena, (size_t)search->hops.room + 1, sizeof(iso_hop));
+    made.core_costs = iso_arena_array(&search->arena, iso_core_size(labels->hierarchy), sizeof(double));
     *scratch = iso_arena_array(&search->arena, 1, sizeof **scratch);
     if (*scratch == NULL) {
         iso_hierarchy_destroy_scratch(search);
         return ISO_OUT_OF_MEMORY;
     }
-    **scratch = (iso_labels_scratch){search, stack, core_costs};
+    **scratch = made;
     return ISO_OK;
 }
 

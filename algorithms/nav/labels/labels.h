@@ -61,8 +61,9 @@ struct iso_labels {
 
 struct iso_labels_scratch {
     iso_hierarchy_scratch *search;
-    iso_hop *stack;     // for shortcuts without a run
-    double *core_costs; // from the one start of many goals
+    iso_hop *stack;                // for shortcuts without a run
+    iso_hops core_hops, goal_hops; // empty, like those of `search`
+    double *core_costs;            // from the one start of many goals
 };
 
 static inline uint32_t iso_hub_of(uint32_t key) {
@@ -83,7 +84,7 @@ void iso_climb_by_labels(const iso_labels *labels, iso_hub_kind kind, iso_hierar
 
 // Lists the hops between two ranks by way of a meeting. `climbs` is NULL if the labels of those two gave it.
 void iso_trace_labels(const iso_labels *labels, iso_hub_kind kind, const uint32_t ends[2], const iso_climb *climbs,
-                      const iso_meeting *meeting, iso_hops *hops);
+                      const iso_meeting *meeting, const iso_labels_scratch *scratch, iso_hops *hops);
 
 // Writes the nodes of a path whose cost is set, start first.
 void iso_write_runs(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start, const iso_hops *hops,

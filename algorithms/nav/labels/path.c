@@ -4,55 +4,93 @@
 // A path that is this close to the cheapest has no room for a cycle that costs more than this part of it.
 #define CYCLE_SHARE 0x1p-28
 
-// Adds the links from a labelled rank up to one of its hubs. The next node's label has that hub too.
-static void trace_label(const iso_hierarchy *hierarchy, const iso_label_set *all, uint32_t side, uint32_t rank,
-                        uint32_t hub, iso_hops *hops) {
-    const iso_hierarchy_side *links = &hierarchy->sides[side];
-    while (rank != hub) {
-        const iso_link_range *range = &links->ranges[rank];
-        ISO_PREFETCH(&links->links[range->first_link]);
-        const uint32_t *keys = all->keys + all->labels[rank].first;
-        uint32_t count = all->labels[rank].count;
-        while (count > 0 && iso_hub_of(keys[count - 1]) != hub) {
-            count--;
-        }
-        const uint32_t link =
-            count > 0 ? range->first_link + (keys[count - 1] & ((1U << ISO_SLOT_BITS) - 1)) : UINT32_MAX;
-        if (link >= range[1].first_link || rank >= hierarchy->core_start) {
-            iso_lose_hops(hops);
-            return;
-        }
-        const uint32_t next = links->links[link].node;
-        iso_add_hop(
-            hops, (iso_hop){iso_shortcut_of(links, rank, link), side, hierarchy->nodes[side == ISO_OUT ? next : rank]});
-        rank = next;
-    }
+// The way from a labelled rank up to one of its hubs. The next node's label has that hub too.
+typedef struct Trail {
+    const iso_hierarchy_side *links;
+    const iso_label_set *set;
+    uint32_t side, rank, hub;
+    iso_hops hops;
+} Trail;
+
+static ISO_ALWAYS_INLINE void fetch_step(const Trail *trail) {
+    const iso_link *links = trail->links->links + trail->links->ranges[trail->rank].first_link;
+    const iso_label label = trail->set->labels[trail->rank];
+    ISO_PREFETCH(trail->set->keys + label.first);
+    ISO_PREFETCH(trail->set->keys + label.first + label.count);
+    ISO_PREFETCH(links);
+    ISO_PREFETCH(trail->links->links + trail->links->ranges[trail->rank + 1].first_link);
 }
 
-// Adds the links between a hub and one end of the query, from the hub down.
-static void trace_end(const iso_hierarchy *hierarchy, const iso_label_set *set, const iso_climb *climbs, uint32_t side,
-                      uint32_t end, uint32_t hub, iso_hops *hops) {
-    uint32_t labelled = end;
+static ISO_ALWAYS_INLINE uint32_t find_step(const Trail *trail) {
+    const iso_label label = trail->set->labels[trail->rank];
+    const uint32_t *keys = trail->set->keys + label.first;
+    uint32_t key = 0;
+    for (uint32_t i = 0; i < label.count; i++) {
+        key |= iso_hub_of(keys[i]) == trail->hub ? keys[i] : 0;
+    }
+    return trail->links->ranges[trail->rank].first_link + (key & ((1U << ISO_SLOT_BITS) - 1));
+}
+
+static ISO_ALWAYS_INLINE void take_step(const iso_labels *labels, Trail *trail) {
+    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const uint32_t rank = trail->rank;
+    if (rank == trail->hub) {
+        return;
+    }
+    const uint32_t link = find_step(trail);
+    if (link >= trail->links->ranges[rank + 1].first_link || rank >= hierarchy->core_start) {
+        iso_lose_hops(&trail->hops);
+        trail->hub = rank;
+        return;
+    }
+    trail->rank = trail->links->links[link].node;
+    const uint32_t shortcut = iso_shortcut_of(trail->links, rank, link);
+    ISO_PREFETCH(&labels->runs[shortcut + 1]);
+    iso_add_hop(&trail->hops,
+                (iso_hop){shortcut, trail->side, hierarchy->nodes[trail->side == ISO_OUT ? trail->rank : rank]});
+    fetch_step(trail);
+}
+
+static ISO_ALWAYS_INLINE Trail start_trail(const iso_labels *labels, iso_hub_kind kind, const iso_climb *climbs,
+                                           uint32_t side, uint32_t end, uint32_t hub, iso_hops hops) {
+    Trail trail = {&labels->hierarchy->sides[side], &labels->sets[kind][side], side, end, hub, hops};
     if (climbs != NULL) {
         const uint32_t parent = climbs[side].parents[hub];
-        labelled = parent != ISO_NO_NODE && set->labels[parent].is_kept ? parent : hub;
+        trail.rank = parent != ISO_NO_NODE && trail.set->labels[parent].is_kept ? parent : hub;
+        iso_trace_climb(labels->hierarchy, &climbs[side], side, trail.rank, &trail.hops);
+        iso_reverse_hops(&trail.hops, 0);
     }
-    const uint32_t first = hops->count;
-    trace_label(hierarchy, set, side, labelled, hub, hops);
-    iso_reverse_hops(hops, first);
-    if (climbs != NULL && !iso_hops_are_lost(hops)) {
-        iso_trace_climb(hierarchy, &climbs[side], side, labelled, hops);
+    fetch_step(&trail);
+    return trail;
+}
+
+static inline void add_reversed(iso_hops part, iso_hops *hops) {
+    if (iso_hops_are_lost(&part)) {
+        iso_lose_hops(hops);
+    }
+    while (part.count > 0) {
+        iso_add_hop(hops, part.items[--part.count]);
     }
 }
 
 void iso_trace_labels(const iso_labels *labels, iso_hub_kind kind, const uint32_t ends[2], const iso_climb *climbs,
-                      const iso_meeting *meeting, iso_hops *hops) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
-    const iso_label_set *sets = labels->sets[kind];
-    iso_trace_core(hierarchy, meeting, hops);
-    trace_end(hierarchy, &sets[ISO_OUT], climbs, ISO_OUT, ends[ISO_OUT], meeting->ranks[ISO_OUT], hops);
-    iso_reverse_hops(hops, 0);
-    trace_end(hierarchy, &sets[ISO_IN], climbs, ISO_IN, ends[ISO_IN], meeting->ranks[ISO_IN], hops);
+                      const iso_meeting *meeting, const iso_labels_scratch *scratch, iso_hops *hops) {
+    Trail up =
+        start_trail(labels, kind, climbs, ISO_OUT, ends[ISO_OUT], meeting->ranks[ISO_OUT], scratch->search->hops);
+    Trail down = start_trail(labels, kind, climbs, ISO_IN, ends[ISO_IN], meeting->ranks[ISO_IN], scratch->goal_hops);
+    iso_meeting rest = *meeting;
+    iso_hops across = scratch->core_hops;
+    // Each step waits for memory several times. The three parts take turns, so that their waits overlap.
+    while (up.rank != up.hub || down.rank != down.hub || rest.ranks[ISO_IN] != rest.ranks[ISO_OUT]) {
+        if (rest.ranks[ISO_IN] != rest.ranks[ISO_OUT]) {
+            iso_step_back_in_core(labels->hierarchy, &rest, &across);
+        }
+        take_step(labels, &up);
+        take_step(labels, &down);
+    }
+    *hops = up.hops;
+    add_reversed(across, hops);
+    add_reversed(down.hops, hops);
 }
 
 static inline void copy_run(const uint32_t *restrict run, size_t length, bool forwards, uint32_t *restrict nodes) {

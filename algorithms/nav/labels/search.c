@@ -139,8 +139,9 @@ static iso_meeting meet_by_climbing(const iso_labels *labels, iso_hub_kind kind,
 
 // Lowers a cost by way of hubs of one kind, if it can. It then lists the hops of that way, unless they are NULL.
 static ISO_ALWAYS_INLINE double improve_by_hubs(const iso_labels *labels, iso_hub_kind kind,
-                                                iso_hierarchy_scratch *search, const uint32_t ends[2], double cost,
+                                                const iso_labels_scratch *scratch, const uint32_t ends[2], double cost,
                                                 iso_hops *hops) {
+    iso_hierarchy_scratch *search = scratch->search;
     const Hubs from = hubs_of(&labels->sets[kind][ISO_OUT], ends[ISO_OUT]);
     const Hubs to = hubs_of(&labels->sets[kind][ISO_IN], ends[ISO_IN]);
     const bool climbs = !from.is_kept || !to.is_kept || labels->hierarchy->core_costs == NULL;
@@ -148,20 +149,19 @@ static ISO_ALWAYS_INLINE double improve_by_hubs(const iso_labels *labels, iso_hu
                                 : kind == ISO_ENTRIES ? meet_in_core(labels->hierarchy, from, to, hops != NULL)
                                                       : meet_below_core(from, to);
     if (hops != NULL && meeting.cost < cost) {
-        *hops = search->hops;
-        iso_trace_labels(labels, kind, ends, climbs ? search->climbs : NULL, &meeting, hops);
+        iso_trace_labels(labels, kind, ends, climbs ? search->climbs : NULL, &meeting, scratch, hops);
     }
     return meeting.cost < cost ? meeting.cost : cost;
 }
 
 // Between two nodes of one island. Without a table there are no labels, and the first two climbs find all.
-static ISO_ALWAYS_INLINE double find_cost(const iso_labels *labels, iso_hierarchy_scratch *search, uint32_t start,
+static ISO_ALWAYS_INLINE double find_cost(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start,
                                           uint32_t goal, iso_hops *hops) {
     const iso_hierarchy *hierarchy = labels->hierarchy;
     const uint32_t ends[2] = {hierarchy->ranks[start], hierarchy->ranks[goal]};
     const bool near = may_share_a_hub(labels, start, goal) && hierarchy->core_costs != NULL;
-    const double cost = near ? improve_by_hubs(labels, ISO_LOCAL_HUBS, search, ends, INFINITY, hops) : INFINITY;
-    return improve_by_hubs(labels, ISO_ENTRIES, search, ends, cost, hops);
+    const double cost = near ? improve_by_hubs(labels, ISO_LOCAL_HUBS, scratch, ends, INFINITY, hops) : INFINITY;
+    return improve_by_hubs(labels, ISO_ENTRIES, scratch, ends, cost, hops);
 }
 
 void iso_labels_route_nodes(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, uint32_t goal,
@@ -170,7 +170,7 @@ void iso_labels_route_nodes(const iso_labels *labels, iso_labels_scratch *scratc
         return;
     }
     iso_hops hops = {0};
-    const double cost = find_cost(labels, scratch->search, start, goal, &hops);
+    const double cost = find_cost(labels, scratch, start, goal, &hops);
     if (!iso_hops_are_lost(&hops)) {
         path->cost = cost;
         iso_write_runs(labels, scratch, start, &hops, path);
@@ -185,7 +185,7 @@ double iso_labels_cost(const iso_labels *labels, iso_labels_scratch *scratch, ui
     if (!iso_share_an_island(hierarchy->islands, hierarchy->node_count, start, goal)) {
         return INFINITY;
     }
-    return start == goal ? 0 : find_cost(labels, scratch->search, start, goal, NULL);
+    return start == goal ? 0 : find_cost(labels, scratch, start, goal, NULL);
 }
 
 static void flood_from(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start) {
@@ -224,9 +224,8 @@ static double cost_after_flood(const iso_labels *labels, const iso_labels_scratc
     }
     const uint32_t ends[2] = {hierarchy->ranks[start], hierarchy->ranks[goal]};
     const double cost = cost_from_flood(labels, scratch, ends[ISO_IN]);
-    return may_share_a_hub(labels, start, goal)
-               ? improve_by_hubs(labels, ISO_LOCAL_HUBS, scratch->search, ends, cost, NULL)
-               : cost;
+    return may_share_a_hub(labels, start, goal) ? improve_by_hubs(labels, ISO_LOCAL_HUBS, scratch, ends, cost, NULL)
+                                                : cost;
 }
 
 size_t iso_labels_costs(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, const uint32_t *goals,

@@ -3,7 +3,8 @@
 // It resembles A*, but squares its estimate, lets worse ways overwrite better ones and stops on first sight of the
 // goal. It departs from the original so as to be of use and always end, in O(m log n): portals are linked, the open
 // list holds at most two copies of a node, remaining ties go to the lowest node number, and a path that the original
-// would follow round a self-loop for ever is no path.
+// would follow round a self-loop for ever is no path. Unbounded, crossing a 15x15 grid to a portal takes 115 million
+// removals; with one copy, some paths would change.
 #include "nav/best_first.h"
 #include "nav/geometry.h"
 #include "nav/skelerealms/skelerealms.h"
