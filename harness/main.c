@@ -116,7 +116,7 @@ int main(int argc, char **argv) {
         return worker_serve(find_problem_of_worker(argv[2], argv[5]), argv + 2);
     }
     if (argc > 4 && g_str_equal(argv[1], SEARCH_FLAG)) {
-        return search_serve(find_problem_here(argv[2], argv[3]), argc - 4, argv + 4);
+        return search_serve(find_problem_here, argc - 2, argv + 2);
     }
     topology_restore_mask();
     process_guard_descendants();

@@ -326,6 +326,9 @@ static bool check_cases(Guide *guide, GError **error) {
         return false;
     }
     g_ptr_array_extend_and_steal(guide->cases, corpus);
+    if (guide->cases->len == 0) {
+        return FAIL(error, "the guided search died on every case, though none fails a check");
+    }
     Verification verification = *guide->verification;
     Selection selection = *verification.selection;
     g_autoptr(GPtrArray) variants = selection.variants = g_ptr_array_new();

@@ -134,14 +134,17 @@ static bool read_plan(const char *text, GError **error) {
     return true;
 }
 
-int search_serve(const Problem *problem, int argc, char **argv) {
+int search_serve(const Problem *(*find)(const char *name, const char *library), int argc, char **argv) {
     g_unsetenv("LD_PRELOAD"); // for the program that names places in the code
+    fences_hurry();
+    const Problem *problem = find(argv[0], argv[1]);
     g_autoptr(GError) error = NULL;
     if (problem == NULL || LLVMFuzzerRunDriver == NULL) {
         fputs("libFuzzer or the problem is not loaded\n", stderr);
         return EXIT_FAILURE;
     }
-    fences_hurry();
+    argc -= 2;
+    argv += 2; // libFuzzer takes the plan for the program's name
     search.problem = *problem;
     if (!read_plan(argv[0], &error)) {
         fprintf(stderr, "%s\n", error->message);

@@ -13,7 +13,7 @@
 #define SEARCH_TRIAL "(ssssbbbd)"
 #define SEARCH_PLAN "(a{ss}a" SEARCH_TRIAL ")"
 
-// argv starts at PLAN.
-int search_serve(const Problem *problem, int argc, char **argv);
+// argv starts at PROBLEM.
+int search_serve(const Problem *(*find)(const char *name, const char *library), int argc, char **argv);
 
 #endif

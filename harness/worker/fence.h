@@ -31,7 +31,7 @@ void fence_close(Fence *fence);
 // With PROT_READ or PROT_NONE.
 void fence_protect(const Fence *fence, int protection);
 
-// For one thread with very many small cases: from now on pages are used again, and stay writable.
+// Before the first fence, for one thread with very many small cases: pages are used again, and stay writable.
 void fences_hurry(void);
 
 // Safe in a signal handler.

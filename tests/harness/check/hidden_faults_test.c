@@ -137,6 +137,24 @@ static void test_magic_start(void) {
     assert_contains(run->out, "start (12345, ");
 }
 
+static void test_exceptions_and_threads(void) {
+    put_text("modern.cpp", "#include <isobench/function.h>\n"
+                           "#include <stdexcept>\n"
+                           "#include <thread>\n"
+                           "#include <vector>\n"
+                           "ISO_FUNCTION(third, in, out) {\n"
+                           "    std::vector<uint8_t> copy(in.data, in.data + in.size);\n"
+                           "    uint8_t byte = 0;\n"
+                           "    try { byte = copy.at(1); } catch (const std::out_of_range &) { return; }\n"
+                           "    std::thread([&] { byte = copy[2]; }).join();\n"
+                           "    ISO_WRITE(out, byte);\n"
+                           "}\n");
+    g_autoptr(Run) run = RUN_ISOBENCH("verify", "function", "--plugin", "modern.cpp", "--sanitize", "--random", "100");
+    assert_exit(run, 1);
+    assert_contains(run->out, "modern.cpp:9");
+    assert_contains(run->out, "heap-buffer-overflow");
+}
+
 static void test_code_that_is_not_reached(void) {
     put_text("dead.c", "#include <isobench/function.h>\n"
                        "static volatile int never;\n"
@@ -172,6 +190,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/sanitize/gcc", "gcc", test_reports_are_verdicts);
     g_test_add_data_func("/sanitize/clang", "clang", test_reports_are_verdicts);
     g_test_add_func("/sanitize/library", test_library_built_with_a_sanitizer);
+    g_test_add_func("/sanitize/exceptions-and-threads", test_exceptions_and_threads);
     g_test_add_func("/guided/magic-numbers", test_magic_numbers);
     g_test_add_func("/guided/with-sanitizers", test_guided_with_sanitizers);
     g_test_add_func("/guided/reference-that-dies", test_reference_that_dies);
