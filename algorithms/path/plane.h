@@ -83,4 +83,7 @@ static ISO_ALWAYS_INLINE path_run path_plane_run(const path_plane *plane, int32_
 // line, as the next line tried is mostly blocked by the same thing.
 bool iso_path_plane_is_clear(const path_plane *rows, iso_point from, iso_point to, iso_point *obstacle);
 
+// Whether the few steps of the line that pass this pixel are legal.
+bool iso_path_plane_is_clear_near(const path_plane *rows, iso_point from, iso_point to, iso_point pixel);
+
 #endif

@@ -88,7 +88,7 @@ static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const i
             if (inside != 0) {
                 spans[count++].right = (int16_t)(64 * i + bit - 1);
             } else {
-                spans[count] = (path_span){(int16_t)(64 * i + bit), 0, (int16_t)y, PATH_NO_SPAN};
+                spans[count] = (path_span){.left = (int16_t)(64 * i + bit), .y = (int16_t)y};
             }
             inside = ~inside;
             edges ^= UINT64_MAX << bit;
@@ -101,21 +101,23 @@ static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const i
 
 // ---- The flood, breadth first, with its queue in finder->queue.
 
-static size_t path_queue_neighbours(iso_path_finder *finder, path_region *region, uint32_t index, size_t queued) {
+static void path_queue_neighbours(iso_path_finder *finder, path_region *region, uint32_t index) {
     path_span *spans = finder->spans.data;
-    const path_span span = spans[index];
-    for (int32_t y = span.y - 1; y <= span.y + 1; y += 2) {
-        const uint32_t end = ((const path_row *)finder->row_spans.data)[y + 1].end;
-        for (uint32_t i = path_span_at(finder, span.left, y); i < end && spans[i].left <= span.right; i++) {
-            if (spans[i].parent == PATH_NO_SPAN) {
+    path_span *span = &spans[index];
+    for (int32_t side = 0; side < 2; side++) {
+        const int32_t y = span->y + 2 * side - 1;
+        const uint32_t end = path_row_at(finder, y).end;
+        span->beside[side] = path_span_at(finder, span->left, y);
+        for (uint32_t i = span->beside[side]; i < end && spans[i].left <= span->right; i++) {
+            if (!spans[i].reached) {
+                spans[i].reached = true;
                 spans[i].parent = index;
-                ((uint32_t *)finder->queue.data)[queued++] = i;
-            } else if (i != span.parent) {
-                region->has_holes = true;
+                ((uint32_t *)finder->queue.data)[region->reached_count++] = i;
+            } else if (i != span->parent) {
+                span->on_the_way = true; // round an obstacle
             }
         }
     }
-    return queued;
 }
 
 bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, path_region *region) {
@@ -135,10 +137,11 @@ bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_p
         }
     }
     const uint32_t first = path_span_at(finder, start.x, start.y);
-    ((path_span *)finder->spans.data)[first].parent = first;
+    ((path_span *)finder->spans.data)[first].reached = true;
     *(uint32_t *)finder->queue.data = first;
+    region->reached_count = 1;
     int64_t nearest = INT64_MAX;
-    for (size_t taken = 0, queued = 1; taken < queued; taken++) {
+    for (size_t taken = 0; taken < region->reached_count; taken++) {
         const uint32_t index = ((const uint32_t *)finder->queue.data)[taken];
         const path_span span = ((const path_span *)finder->spans.data)[index];
         const iso_rect old = region->bounds;
@@ -156,9 +159,19 @@ bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_p
             region->end = distance < nearest || path_is_better_end(pixel, region->end, query->to) ? pixel : region->end;
             nearest = distance;
         }
-        queued = path_queue_neighbours(finder, region, index, queued);
+        path_queue_neighbours(finder, region, index);
     }
     return true;
+}
+
+void iso_path_mark_dead_ends(iso_path_finder *finder, const path_region *region) {
+    path_span *spans = finder->spans.data;
+    const uint32_t *order = finder->queue.data;
+    spans[path_span_at(finder, region->end.x, region->end.y)].on_the_way = true;
+    for (size_t i = region->reached_count; i-- > 1;) {
+        const path_span *span = &spans[order[i]];
+        spans[span->parent].on_the_way |= span->on_the_way;
+    }
 }
 
 // ---- From rows to columns, a tile of 64 by 64 bits at a time.

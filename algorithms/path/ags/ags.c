@@ -84,6 +84,22 @@ static bool ags_jump(ags_search *search, iso_point *pixel, iso_point step) {
     return true;
 }
 
+// Sorts by the distance from each neighbour to the goal; equal ones keep their order.
+static void ags_sort_steps(path_steps *steps, iso_point pixel, iso_point goal) {
+    float distances[8];
+    for (int32_t i = 0; i < steps->count; i++) {
+        const iso_point step = steps->step[i];
+        const float distance = ags_distance(path_add(pixel, step), goal);
+        int32_t place = i;
+        for (; place > 0 && distance < distances[place - 1]; place--) {
+            distances[place] = distances[place - 1];
+            steps->step[place] = steps->step[place - 1];
+        }
+        distances[place] = distance;
+        steps->step[place] = step;
+    }
+}
+
 static uint32_t ags_index(const iso_mask *mask, iso_point pixel) {
     return (uint32_t)(pixel.y * mask->width + pixel.x);
 }

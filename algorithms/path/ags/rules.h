@@ -15,22 +15,6 @@ static inline float ags_distance(iso_point a, iso_point b) {
     return sqrtf((float)iso_squared_distance(a, b));
 }
 
-// Sorts by the distance from each neighbour to the goal; equal ones keep their order.
-static ISO_ALWAYS_INLINE void ags_sort_steps(path_steps *steps, iso_point pixel, iso_point goal) {
-    float distances[8];
-    for (int32_t i = 0; i < steps->count; i++) {
-        const iso_point step = steps->step[i];
-        const float distance = ags_distance(path_add(pixel, step), goal);
-        int32_t place = i;
-        for (; place > 0 && distance < distances[place - 1]; place--) {
-            distances[place] = distances[place - 1];
-            steps->step[place] = steps->step[place - 1];
-        }
-        distances[place] = distance;
-        steps->step[place] = step;
-    }
-}
-
 // ---- The binary heap of libstdc++, move for move, as that orders equal keys. It lives in finder->queue.
 
 typedef struct ags_entry {

@@ -1,13 +1,68 @@
+// What the two searches share: nodes, and a queue in finder->queue.
 #ifndef ISOBENCH_PATH_JUMP_H
 #define ISOBENCH_PATH_JUMP_H
 
+#include "path/nodes.h"
 #include "path/region.h"
 
-// Leaves the turns of a shortest path by steps to the region's end in finder->waypoints.
-void iso_jump_search(iso_path_finder *finder, const path_region *region, iso_point start);
+typedef struct jump_entry {
+    int64_t estimate; // of the whole path
+    uint32_t node;
+    uint32_t cone; // see cones.c; 0 for the node itself
+} jump_entry;
 
-// A corridor is the spans that a walk passes, from the end's back to the start's. It is in finder->places.
-// This replaces finder->waypoints with the taut string through its `count` spans.
-void iso_jump_pull_tight(iso_path_finder *finder, const path_region *region, iso_point start, size_t count);
+typedef struct jump_search {
+    iso_path_finder *finder;
+    const path_region *region;
+    path_nodes nodes;
+    size_t queued;
+    uint32_t cone_count;
+} jump_search;
+
+// The newest of equal entries comes first, which keeps to one of many equal paths.
+static inline void jump_push(jump_search *search, jump_entry entry) {
+    if (path_reserve(search->finder, &search->finder->queue, search->queued + 1, sizeof entry)) {
+        jump_entry *heap = search->finder->queue.data;
+        size_t hole = search->queued++;
+        for (; hole > 0 && heap[(hole - 1) / 2].estimate >= entry.estimate; hole = (hole - 1) / 2) {
+            heap[hole] = heap[(hole - 1) / 2];
+        }
+        heap[hole] = entry;
+    }
+}
+
+static inline jump_entry jump_pop(jump_search *search) {
+    jump_entry *heap = search->finder->queue.data;
+    const jump_entry top = heap[0];
+    const size_t count = --search->queued;
+    size_t hole = 0;
+    for (size_t child = 1; child < count; child = 2 * hole + 1) {
+        child += heap[child + 1].estimate < heap[child].estimate;
+        if (heap[child].estimate >= heap[count].estimate) {
+            break;
+        }
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    heap[hole] = heap[count];
+    return top;
+}
+
+// Returns the pixel's node if this is the cheapest way to it so far, and else 0. The start has the parent 0.
+static inline uint32_t jump_improve(jump_search *search, uint32_t parent, iso_point pixel, int64_t cost) {
+    const uint32_t index = path_node_at(search->finder, &search->nodes, pixel);
+    if (index == 0 || cost >= search->nodes.array[index].cost) {
+        return 0;
+    }
+    search->nodes.array[index].parent = parent != 0 ? parent : index;
+    search->nodes.array[index].cost = cost;
+    return index;
+}
+
+// Leaves the shortest string to the region's end in finder->waypoints.
+void iso_jump_find_string(iso_path_finder *finder, const path_region *region, iso_point start);
+
+// Shortens a walk whose legs are clear, and keeps them so.
+void iso_jump_polish(path_points *waypoints, const path_plane *rows);
 
 #endif

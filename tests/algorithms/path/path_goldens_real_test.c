@@ -7,6 +7,7 @@ typedef struct Replay {
     const iso_mask *mask;
     iso_path_finder *finder;
     size_t rows;
+    double ags_length, jump_length; // over the walks that end at the same pixel
 } Replay;
 
 static iso_point point_at(const CsvRow *row, size_t column) {
@@ -31,12 +32,15 @@ static bool check_row(const CsvRow *row, void *user, GError **error) {
         return true;
     }
     const iso_point end = point_at(row, 4);
+    const bool same_end = legacy.count > 0 && iso_squared_distance(legacy.points[legacy.count - 1], end) == 0;
+    replay->ags_length += same_end ? iso_path_length(legacy) : 0;
     const double by_steps = g_ascii_strtod(csv_text(row, 6), NULL);
     const iso_waypoints plain = walk_with(iso_path_flood, replay->finder, replay->mask, &query);
     assert_exact(replay->mask, &query, plain, end, by_steps + 1e-6);
     g_assert_cmpfloat(iso_path_length(plain), >=, by_steps - 1e-6);
     const iso_waypoints tight = walk_with(iso_path_jump, replay->finder, replay->mask, &query);
     assert_exact(replay->mask, &query, tight, end, by_steps + 1e-6);
+    replay->jump_length += same_end ? iso_path_length(tight) : 0;
     return true;
 }
 
@@ -54,6 +58,7 @@ static void test_goldens(const void *data) {
                   &error);
     g_assert_no_error(error);
     g_assert_cmpuint(replay.rows, >, 100);
+    g_assert_cmpfloat(replay.jump_length, <=, replay.ags_length);
 }
 
 static void test_unchecked_cut(void) {

@@ -85,6 +85,40 @@ static void test_generated_rooms(void) {
     }
 }
 
+static double distance(iso_point a, iso_point b) {
+    return sqrt((double)iso_squared_distance(a, b));
+}
+
+// By steps, both ways round a post are often equally short, though one is a detour once it is pulled tight.
+static void test_jump_takes_the_better_side(void) {
+    g_autoptr(iso_path_finder) finder = new_finder(ISO_CPU_AVX2);
+    g_autoptr(Room) room = room_new(200, 200, NULL);
+    room_invert(room);
+    Random random = {3};
+    for (int round = 0; round < 300; round++) {
+        const iso_point corner = pixel_near(&room->mask, &random, -50);
+        const iso_rect post = {corner.x, corner.y, corner.x + round % 30, corner.y + round % 23};
+        const iso_point from = {round % 40, random_between(&random, 0, 199)};
+        const iso_path_query query = {from, {199, 199 - from.y}, &post, 1};
+        const iso_point outside[] = {{post.left - 1, post.top - 1},
+                                     {post.right + 1, post.top - 1},
+                                     {post.right + 1, post.bottom + 1},
+                                     {post.left - 1, post.bottom + 1}};
+        double shortest = INFINITY;
+        for (size_t i = 0; i < 16; i++) {
+            const iso_point a = outside[i / 4];
+            const iso_point b = outside[i % 4];
+            if (is_clear(&room->mask, &query, from, a) && is_clear(&room->mask, &query, a, b) &&
+                is_clear(&room->mask, &query, b, query.to)) {
+                shortest = fmin(shortest, distance(from, a) + distance(a, b) + distance(b, query.to));
+            }
+        }
+        g_assert_true(isfinite(shortest));
+        assert_exact(&room->mask, &query, walk_with(iso_path_jump, finder, &room->mask, &query), query.to,
+                     shortest + 0.5);
+    }
+}
+
 static Room *room_of(int32_t width, const char *pixels) {
     Room *room = room_new(width, (int32_t)strlen(pixels) / width, NULL);
     for (size_t i = 0; i < room_area(room); i++) {
@@ -207,6 +241,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/path/examples", test_examples);
     g_test_add_func("/path/random-masks", test_random_masks);
     g_test_add_func("/path/generated-rooms", test_generated_rooms);
+    g_test_add_func("/path/jump-takes-the-better-side", test_jump_takes_the_better_side);
     g_test_add_func("/path/long-walks", test_long_walks);
     g_test_add_func("/path/search-numbers-wrap", test_search_numbers_wrap);
     g_test_add_func("/path/bad-arguments", test_bad_arguments);

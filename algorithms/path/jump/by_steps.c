@@ -1,22 +1,10 @@
-// A* over jump points, with runs on bits and no nodes where a diagonal only turns (Harabor and Grastien, "Improving
-// Jump Point Search", 2014). So the way from a parent is diagonal first, and then straight.
+// A shortest path by steps: A* over jump points, with runs on bits and no nodes where a diagonal only turns (Harabor
+// and Grastien, "Improving Jump Point Search", 2014). So the way from a parent is diagonal first, and then straight. It
+// costs as `jump` does, with one more bit a pixel.
 #include "path/jump/jump.h"
-#include "path/nodes.h"
 
 // A diagonal goes back to the queue once it has led this far astray, rather than scan a room that may never matter.
 #define JUMP_PATIENCE (16 * PATH_STRAIGHT_COST)
-
-typedef struct jump_entry {
-    int64_t estimate; // of the whole path
-    uint32_t node;
-} jump_entry;
-
-typedef struct jump_search {
-    iso_path_finder *finder;
-    const path_region *region;
-    path_nodes nodes;
-    size_t queued;
-} jump_search;
 
 static inline int64_t jump_cost(iso_point a, iso_point b) {
     const int32_t dx = abs(a.x - b.x);
@@ -31,40 +19,11 @@ static iso_point jump_arrival(iso_point from, iso_point to) {
     return (iso_point){wider >= 0 ? heading.x : 0, wider <= 0 ? heading.y : 0};
 }
 
-// The newest of equal entries comes first, which keeps to one of many equal paths.
-static void jump_rise(jump_entry *heap, size_t hole, jump_entry entry) {
-    for (; hole > 0 && heap[(hole - 1) / 2].estimate >= entry.estimate; hole = (hole - 1) / 2) {
-        heap[hole] = heap[(hole - 1) / 2];
-    }
-    heap[hole] = entry;
-}
-
-static jump_entry jump_pop(jump_search *search) {
-    jump_entry *heap = search->finder->queue.data;
-    const jump_entry top = heap[0];
-    const size_t count = --search->queued;
-    size_t hole = 0;
-    for (size_t child = 1; child < count; child = 2 * hole + 1) {
-        child += heap[child + 1].estimate < heap[child].estimate;
-        if (heap[child].estimate >= heap[count].estimate) {
-            break;
-        }
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    heap[hole] = heap[count];
-    return top;
-}
-
 static void jump_offer(jump_search *search, uint32_t parent, iso_point pixel) {
     const int64_t cost = search->nodes.array[parent].cost + jump_cost(path_node_pixel(&search->nodes, parent), pixel);
-    const uint32_t index = path_node_at(search->finder, &search->nodes, pixel);
-    if (index != 0 && cost < search->nodes.array[index].cost &&
-        path_reserve(search->finder, &search->finder->queue, search->queued + 1, sizeof(jump_entry))) {
-        search->nodes.array[index].parent = parent;
-        search->nodes.array[index].cost = cost;
-        const jump_entry entry = {cost + jump_cost(pixel, search->region->end), index};
-        jump_rise(search->finder->queue.data, search->queued++, entry);
+    const uint32_t index = jump_improve(search, parent, pixel, cost);
+    if (index != 0) {
+        jump_push(search, (jump_entry){cost + jump_cost(pixel, search->region->end), index, 0});
     }
 }
 
@@ -112,7 +71,6 @@ static void jump_add_turn(iso_path_finder *finder, iso_point pixel) {
 }
 
 static void jump_list_turns(iso_path_finder *finder, const path_nodes *nodes, uint32_t index) {
-    finder->waypoints.count = 0;
     path_append(finder, &finder->waypoints, path_node_pixel(nodes, index));
     for (; index != nodes->array[index].parent; index = nodes->array[index].parent) {
         const iso_point pixel = path_node_pixel(nodes, index);
@@ -125,34 +83,42 @@ static void jump_list_turns(iso_path_finder *finder, const path_nodes *nodes, ui
     iso_path_reverse(&finder->waypoints);
 }
 
-void iso_jump_search(iso_path_finder *finder, const path_region *region, iso_point start) {
-    jump_search search = {.finder = finder, .region = region};
-    const path_nodes *nodes = &search.nodes;
-    jump_entry entry = {jump_cost(start, region->end), path_node_at(finder, &search.nodes, start)};
-    if (entry.node == 0) {
+static void jump_expand(jump_search *search, uint32_t index) {
+    const iso_point pixel = path_node_pixel(&search->nodes, index);
+    const iso_point parent = path_node_pixel(&search->nodes, search->nodes.array[index].parent);
+    path_steps steps;
+    path_list_steps(path_plane_around(&search->region->rows, pixel), jump_arrival(parent, pixel), &steps);
+    for (int32_t i = 0; i < steps.count; i++) {
+        if (steps.step[i].x != 0 && steps.step[i].y != 0) {
+            jump_diagonally(search, index, pixel, steps.step[i]);
+        } else {
+            jump_straight(search, index, pixel, steps.step[i]);
+        }
+    }
+}
+
+static void jump_walk_by_steps(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
+    path_region region;
+    if (!iso_path_explore(finder, mask, query, &region) || !iso_path_add_columns(finder, mask, &region)) {
         return;
     }
-    search.nodes.array[entry.node].cost = 0;
-    // The end is in the region, so only a lack of memory can empty the queue before it is reached.
-    while (!path_same(path_node_pixel(nodes, entry.node), region->end)) {
-        const path_node node = nodes->array[entry.node];
-        const iso_point pixel = {node.x, node.y};
-        path_steps steps = {.count = 0};
-        if (entry.estimate == node.cost + jump_cost(pixel, region->end)) {
-            const iso_point heading = jump_arrival(path_node_pixel(nodes, node.parent), pixel);
-            path_list_steps(path_plane_around(&region->rows, pixel), heading, &steps);
-        }
-        for (int32_t i = 0; i < steps.count; i++) {
-            if (steps.step[i].x != 0 && steps.step[i].y != 0) {
-                jump_diagonally(&search, entry.node, pixel, steps.step[i]);
-            } else {
-                jump_straight(&search, entry.node, pixel, steps.step[i]);
-            }
-        }
-        if (search.queued == 0) {
+    jump_search search = {.finder = finder, .region = &region};
+    const uint32_t first = jump_improve(&search, 0, query->from, 0);
+    jump_push(&search, (jump_entry){jump_cost(query->from, region.end), first, 0});
+    while (search.queued > 0 && !finder->out_of_memory) {
+        const jump_entry entry = jump_pop(&search);
+        const iso_point pixel = path_node_pixel(&search.nodes, entry.node);
+        if (path_same(pixel, region.end)) {
+            jump_list_turns(finder, &search.nodes, entry.node);
             return;
         }
-        entry = jump_pop(&search);
+        if (entry.estimate == search.nodes.array[entry.node].cost + jump_cost(pixel, region.end)) {
+            jump_expand(&search, entry.node);
+        }
     }
-    jump_list_turns(finder, nodes, entry.node);
+}
+
+iso_status iso_path_jump_steps(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
+                               iso_waypoints *walk) {
+    return iso_path_answer(jump_walk_by_steps, finder, mask, query, walk);
 }
