@@ -9,7 +9,7 @@ struct energy {
 };
 
 ISO_PROBLEM(energy, args, draw, .largest_size = 4096, .element = ISO_FLOATS, .tolerance = 1e-3) {
-    args->count = iso_draw_int(draw, "count", 0, iso_draw_size(draw));
+    args->count = static_cast<size_t>(iso_draw_int(draw, "count", 0, iso_draw_size(draw)));
     args->samples = iso_draw_floats(draw, "samples", args->count, -1, 1);
 }
 

@@ -77,13 +77,13 @@ bool results_export(const Results *results, const char *folder, GError **error) 
            write_into(folder, "benchmark.json", export_google_benchmark, results, error);
 }
 
-typedef struct Glance {
+typedef struct FormatSearch {
     bool at_format, has_format;
     size_t bytes;
-} Glance;
+} FormatSearch;
 
 static bool glance_at(const JsonEvent *event, void *user, GError **error) {
-    Glance *glance = user;
+    FormatSearch *glance = user;
     glance->bytes += BYTES_PER_EVENT + 3 * event->length;
     if (glance->at_format && (event->kind != JSON_NUMBER || event->length != 1 || event->text[0] < '1' ||
                               event->text[0] > '0' + RESULTS_FORMAT)) {
@@ -97,7 +97,7 @@ static bool glance_at(const JsonEvent *event, void *user, GError **error) {
 
 // Building a tree is slow, so a file of another kind, or one too large for the memory at hand, is turned away first.
 static bool check_at_a_glance(const char *file, GError **error) {
-    Glance glance = {0};
+    FormatSearch glance = {0};
     if (!json_read_events(file, glance_at, &glance, error)) {
         return false;
     }

@@ -63,7 +63,7 @@ bool case_files_write(CaseFiles *files, const Workload *workload, GError **error
         }
         files->written = workload_slice(workload, 0, 0);
     }
-    return files->queries == NULL || write_stamped(files->queries, workload, true, error);
+    return problem->write_queries == NULL || write_stamped(files->queries, workload, true, error);
 }
 
 bool case_files_untouched(const CaseFiles *files) {

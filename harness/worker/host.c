@@ -215,29 +215,29 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
     return ready;
 }
 
-typedef struct Errand {
+typedef struct Answering {
     Host *host;
     AnswerTaker take;
     void *user;
     _Atomic iso_status failure;
     atomic_bool overran, rejected;
-} Errand;
+} Answering;
 
-static void answer_one(Errand *errand, Lane *lane, size_t index) {
-    const Host *host = errand->host;
+static void answer_one(Answering *answering, Lane *lane, size_t index) {
+    const Host *host = answering->host;
     const void *query = host_query(host, index);
     // A rendering must write every element; other answers fill little of their capacity.
     lane_watch(lane, capacity_for(host, query), host->problem->query_uses_team);
     const iso_status status = host_call(host, lane, query);
     if (!lane_stayed_inside(lane)) {
-        errand->overran = true;
+        answering->overran = true;
     } else if (status != ISO_OK) {
-        errand->failure = status;
+        answering->failure = status;
     } else if (lane->output.rejected) {
-        errand->rejected = true;
+        answering->rejected = true;
     } else {
         heap_overlook(true);
-        errand->take(index, (Answer){lane->output.data, lane->output.size}, errand->user);
+        answering->take(index, (Answer){lane->output.data, lane->output.size}, answering->user);
         heap_overlook(false);
     }
 }
@@ -251,8 +251,8 @@ static bool has_updates(const Host *host, size_t first, size_t count) {
     return false;
 }
 
-static void apply_update(Errand *errand, size_t index) {
-    Host *host = errand->host;
+static void apply_update(Answering *answering, size_t index) {
+    Host *host = answering->host;
     const void *update = host_query(host, index);
     const bool offered = offers_updates(host->problem, host->prepared.variant);
     if (!offered) {
@@ -272,36 +272,36 @@ static void apply_update(Errand *errand, size_t index) {
         }
     }
     const size_t size = capacity_for(host, update);
-    errand->take(index, (Answer){memset(host->lanes->output.data, 0, size), size}, errand->user);
+    answering->take(index, (Answer){memset(host->lanes->output.data, 0, size), size}, answering->user);
 }
 
 bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void *user) {
-    Errand errand = {.host = host, .take = take, .user = user};
+    Answering answering = {.host = host, .take = take, .user = user};
     heap_count(host->counts_memory);
     if (host->lane_count == 1 || has_updates(host, first, count)) {
         // Outside any parallel region, so that a query that uses all threads gets the pinned team for itself.
         for (size_t index = first; index < first + count && host->fault.kind == FAULT_NONE; index++) {
             if (has_updates(host, index, 1)) {
-                apply_update(&errand, index);
+                apply_update(&answering, index);
             } else {
-                answer_one(&errand, host->lanes, index);
+                answer_one(&answering, host->lanes, index);
             }
         }
     } else {
 #pragma omp parallel for num_threads(host->lane_count) schedule(static, 1)
         for (size_t index = first; index < first + count; index++) {
-            answer_one(&errand, &host->lanes[omp_get_thread_num()], index);
+            answer_one(&answering, &host->lanes[omp_get_thread_num()], index);
         }
     }
     heap_count(false);
     host->footprint.peak = heap_peak_bytes();
     host->footprint.grown = heap_live_bytes() - host->ready_bytes;
     host->footprint.answered += (int64_t)count;
-    if (errand.overran) {
+    if (answering.overran) {
         return fault_set(&host->fault, FAULT_STRAY_ACCESS, "wrote outside the buffer for its answer");
     }
-    return host->fault.kind == FAULT_NONE && host_accept(host, errand.failure) &&
-           (!errand.rejected || fault_set(&host->fault, FAULT_REJECTED, "rejected the input"));
+    return host->fault.kind == FAULT_NONE && host_accept(host, answering.failure) &&
+           (!answering.rejected || fault_set(&host->fault, FAULT_REJECTED, "rejected the input"));
 }
 
 FaultKind host_explain_access(const Host *host, const void *address, const char **detail) {

@@ -174,7 +174,7 @@ static void run_expected(Program *program, guint first) {
         expected[i].was_run = true;
         if (ended_well ? kind != FAULT_NONE && kind != FAULT_REJECTED : kind != FAULT_NONE || i + 1 == count) {
             expected[i].suspicion = g_memdup2(&channel->fault, sizeof(Fault));
-            if (ended_well) {
+            if (ended_well && error != NULL) {
                 fault_set(expected[i].suspicion, kind, "%s", error->message);
             }
             return;
@@ -195,7 +195,8 @@ bool program_expect(Program *program, Workload *const *workloads, size_t count, 
     return program->expected->len > 0;
 }
 
-Ahead program_take_expected(Program *program, const Workload *workload, size_t first, size_t count, Answers *answers) {
+ExpectedAnswers program_take_expected(Program *program, const Workload *workload, size_t first, size_t count,
+                                      Answers *answers) {
     guint index = 0;
     Expected *expected = (Expected *)(void *)program->expected->data;
     for (; index < program->expected->len; index++, expected++) {
@@ -206,7 +207,7 @@ Ahead program_take_expected(Program *program, const Workload *workload, size_t f
         }
     }
     if (index == program->expected->len) {
-        return AHEAD_UNKNOWN;
+        return EXPECTED_NONE;
     }
     if (!expected->was_run) {
         run_expected(program, index);
@@ -214,20 +215,20 @@ Ahead program_take_expected(Program *program, const Workload *workload, size_t f
     if (expected->suspicion != NULL) {
         program->suspicion = *expected->suspicion;
     }
-    const Ahead ahead = expected->suspicion != NULL ? AHEAD_UNKNOWN
-                        : expected->answers != NULL ? AHEAD_ANSWERED
-                                                    : AHEAD_FAILED;
-    for (size_t i = first; ahead == AHEAD_ANSWERED && i < first + count; i++) {
+    const ExpectedAnswers held_answers = expected->suspicion != NULL ? EXPECTED_NONE
+                                         : expected->answers != NULL ? EXPECTED_GIVEN
+                                                                     : EXPECTED_FAILED;
+    for (size_t i = first; held_answers == EXPECTED_GIVEN && i < first + count; i++) {
         if (!answers_append(answers, answers_at(expected->answers, i), NULL)) {
             channel_abandon(program->channel, FAULT_HARNESS, "out of memory for its answers");
-            return AHEAD_FAILED;
+            return EXPECTED_FAILED;
         }
     }
-    if (ahead == AHEAD_FAILED) {
+    if (held_answers == EXPECTED_FAILED) {
         fault_set(&program->channel->fault, FAULT_REJECTED, "left no file of answers");
     }
-    if (ahead != AHEAD_ANSWERED || first + count == workload->queries.count) {
+    if (held_answers != EXPECTED_GIVEN || first + count == workload->queries.count) {
         expected_clear(expected);
     }
-    return ahead;
+    return held_answers;
 }

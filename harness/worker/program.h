@@ -24,13 +24,14 @@ double program_start_seconds(const Program *program);
 // As worker_expect. One start of a program that takes {cases} answers them all.
 bool program_expect(Program *program, Workload *const *workloads, size_t count, int32_t threads, double timeout);
 
-typedef enum Ahead {
-    AHEAD_UNKNOWN, // the workload has to be run alone
-    AHEAD_ANSWERED,
-    AHEAD_FAILED,
-} Ahead;
+typedef enum ExpectedAnswers {
+    EXPECTED_NONE, // the workload has to be run alone
+    EXPECTED_GIVEN,
+    EXPECTED_FAILED,
+} ExpectedAnswers;
 
 // Appends some of an expected workload's answers. Once the last is taken, the workload is no longer expected.
-Ahead program_take_expected(Program *program, const Workload *workload, size_t first, size_t count, Answers *answers);
+ExpectedAnswers program_take_expected(Program *program, const Workload *workload, size_t first, size_t count,
+                                      Answers *answers);
 
 #endif

@@ -211,9 +211,10 @@ static bool receive_answers(Worker *worker, size_t count, Answers *answers) {
 static bool answer_some(Worker *worker, size_t first, size_t count, Answers *answers) {
     if (is_command(worker)) {
         double nanoseconds = 0;
-        const Ahead ahead = program_take_expected(worker->program, worker->workload, first, count, answers);
-        if (ahead != AHEAD_UNKNOWN) {
-            return ahead == AHEAD_ANSWERED;
+        const ExpectedAnswers held_answers =
+            program_take_expected(worker->program, worker->workload, first, count, answers);
+        if (held_answers != EXPECTED_NONE) {
+            return held_answers == EXPECTED_GIVEN;
         }
         return ask_command(worker, first, count, answers, &nanoseconds);
     }

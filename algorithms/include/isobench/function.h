@@ -58,6 +58,7 @@ static inline void iso_reject(iso_output *output) {
 
 // Defines a variant of the problem `function`. A body follows, in which `input` is an iso_bytes and `output` an
 // iso_output pointer.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define ISO_FUNCTION(name, input, output)                                                              \
     static void iso_function_##name(iso_bytes input, iso_output *output);                              \
     static void iso_answer_function_##name(const void *iso_state, void *iso_scratch ISO_UNUSED,        \
@@ -66,6 +67,7 @@ static inline void iso_reject(iso_output *output) {
     }                                                                                                  \
     ISO_DEFINE_SOLVER(function, name, )                                                                \
     static void iso_function_##name(iso_bytes input ISO_UNUSED, iso_output *output ISO_UNUSED)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // ---- What the macros define. Members after `answer` are the options of ISO_PREPARED_VARIANT, in problem.h.
 

@@ -75,8 +75,8 @@ G_NORETURN void drawn_give_up(const GError *error);
 DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mode, uint64_t seed, const Choices *given,
                             GError **error);
 DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode mode, uint64_t seed, GError **error);
-void drawn_input_free(void *input);
-size_t drawn_pack(const void *input, Block blocks[MAX_BLOCKS]);
+void drawn_input_free(void *data);
+size_t drawn_pack(const void *data, Block blocks[MAX_BLOCKS]);
 // Appends `call.count` queries, or fewer once they take `most_bytes`. A complaint about `given` comes after its query.
 bool drawn_add_queries(const DrawnInput *input, Call call, Block given, size_t most_bytes, Array *queries, size_t *used,
                        GError **error);
@@ -88,7 +88,7 @@ extern const Reduction drawn_reductions[];
 
 // tables.c
 void *drawn_read_input(Definition *definition, const char *path, GError **error);
-void drawn_write_input(const void *input, FILE *stream);
+void drawn_write_input(const void *data, FILE *stream);
 bool drawn_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
 void drawn_write_queries(const Workload *workload, FILE *stream);
 

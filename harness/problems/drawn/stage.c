@@ -143,8 +143,10 @@ static void *redraw_query(const iso_problem *code, Drawer *drawer, Block record)
 static void take_input(Stage *stage, const Block *given, GByteArray *reply) {
     arena_clear(&stage->arena);
     stage->drawer.arena = &stage->arena;
-    Block blocks[MAX_BLOCKS] = {{NULL, 0}};
-    for (size_t i = 0; i < ((const InputHeader *)given[BLOCK_HEADER].bytes)->block_count; i++) {
+    Block blocks[MAX_BLOCKS];
+    const size_t count = ((const InputHeader *)given[BLOCK_HEADER].bytes)->block_count;
+    g_assert(count >= BLOCK_MORE_READ);
+    for (size_t i = 0; i < count; i++) {
         void *copy = allocate(&stage->arena, given[i].size);
         blocks[i] = (Block){given[i].size > 0 ? memcpy(copy, given[i].bytes, given[i].size) : copy, given[i].size};
     }
