@@ -79,7 +79,7 @@ static const struct {
     [PART_SUBSECTION] = {"<h3>", "</h3>\n", "", ""},
     [PART_TOPIC] = {"<h4>", "</h4>\n", "", ""},
     [PART_FOLD] = {"<details><summary>", "</summary>\n", "", ""},
-    [PART_CLAIM] = {"<p class=\"claim\">", "</p>\n", "", ""},
+    [PART_CLAIM] = {"<h3>", "</h3>\n", "", ""},
     [PART_NOTICE] = {"<p class=\"notice\">", "</p>\n", "", ""},
     [PART_PARAGRAPH] = {"<p>", "</p>\n", "", ""},
     [PART_ITEM] = {"<li>", "</li>\n", "<ul>\n", "</ul>\n"},

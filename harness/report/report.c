@@ -25,15 +25,16 @@ static void add_every_measurement(Document *document, const Survey *survey) {
 static Document *compose(const Survey *survey) {
     Document *document = document_new();
     const Results *results = survey->results;
-    const Case *only =
-        survey->problems->len == 1 ? ((const ProblemView *)survey->problems->pdata[0])->main->measured : NULL;
-    const Machine *machine = results->machines->len == 1 ? results->machines->pdata[0] : NULL;
-    document_add(document, PART_TITLE, only != NULL ? TEXT("isobench report: {}", only->problem) : "isobench report",
-                 text_join(only != NULL ? shown(only->problem_summary) : NULL, " · ",
-                           TEXT("{} · {} · {}", counted(results->cases->len, "case"),
-                                machine != NULL ? machine->processor : counted(results->machines->len, "machine"),
-                                words("%.10s", results->started))));
-    add_notices(document, survey);
+    const ProblemView *only = survey->problems->len == 1 ? survey->problems->pdata[0] : NULL;
+    const Case *main = only != NULL ? only->main->measured : &(Case){0};
+    const Text extent = TEXT("{} · {}", counted(results->cases->len, "case"), words("%.10s", results->started));
+    document_add(document, PART_TITLE, text_join("isobench report", ": ", shown(main->problem)),
+                 text_join(shown(main->problem_summary), " · ", extent));
+    if (results->cases->len == 0 && results->checks->len > 0) {
+        add_summary(document, survey, false);
+    } else {
+        add_notices(document, survey);
+    }
     add_failures(document, survey);
     add_headlines(document, survey);
     // In a small run the figures are the point; in a large one they are an appendix.

@@ -8,7 +8,6 @@ NumberText format_rounded(double value) {
         double last_digit = pow(10, floor(log10(value)) - 2);
         return format_count((unsigned long long)(round(value / last_digit) * last_digit));
     }
-
     if (value > 1e-9 && value < 1000) {
         int decimals = value < 0.0995 ? (int)ceil(-log10(value)) + 1 : value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
         g_snprintf(number.text, sizeof number.text, "%.*f", decimals, value);

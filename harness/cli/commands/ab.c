@@ -144,6 +144,12 @@ static bool check_random_cases(Campaign *campaign, const Pairing *pairing, uint3
         !verify_random(&verification, cases, exhaustive, error)) {
         return false;
     }
+    for (guint i = 0; i < findings->len; i++) {
+        const Outcome *outcome = &((const Finding *)findings->pdata[i])->outcome;
+        if (!outcome->passed && !outcome->set_aside && verdict_passes(outcome->verdict, false)) {
+            warn_user("on random cases, answers differ but none is worse; --allow-better passes such");
+        }
+    }
     record_findings(campaign->results, findings);
     return true;
 }
