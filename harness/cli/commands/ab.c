@@ -7,7 +7,8 @@
 #include "harness/worker/revision.h"
 
 enum {
-    SHORT_COMMIT = 12
+    SHORT_COMMIT = 12,
+    USUAL_PATIENCE = 18, // seconds
 };
 
 // A variant of the head and its counterpart, as a run of `bench` of their own. Both structs borrow from the command's.
@@ -20,6 +21,7 @@ typedef struct AbRun {
     BenchFlags bench;
     char *head, *random;
     gboolean allow_better;
+    Pace pace;
     char *revisions;     // in words
     GPtrArray *pairings; // Pairing
 } AbRun;
@@ -164,8 +166,10 @@ static bool open_run(Campaign *campaign, AbRun *ab, Selection *selection, char *
             return false;
         }
     }
-    // Two variants need less time than the many of a usual run.
-    campaign->pace = ab->bench.campaign.quick ? campaign->pace : &brisk_pace;
+    // Somebody is waiting for the answer; --patience gives an undecided gate more time.
+    ab->pace = ab->bench.campaign.quick ? quick_pace : brisk_pace;
+    ab->pace.patience = MIN(ab->pace.patience, USUAL_PATIENCE);
+    campaign->pace = &ab->pace;
     if (!campaign_open(campaign, argv, error)) {
         return false;
     }
