@@ -1,66 +1,46 @@
 #include "path/region.h"
 
-#include <string.h>
+#include "common/pixel_bits.h"
 
-// ---- From bytes to bits.
-
-// Up to 64 pixels.
-static inline uint64_t path_pack_word(const uint8_t *pixels, int32_t count) {
-    const uint64_t low_bits = UINT64_C(0x7f7f7f7f7f7f7f7f);
-    uint64_t bits = 0;
-    int32_t i = 0;
-    for (; i + 8 <= count; i += 8) {
-        const uint64_t bytes = iso_load_little_64(pixels + i);
-        // The sum sets the top bit of each byte that is not zero, and the product gathers those.
-        bits |= ((((bytes & low_bits) + low_bits) | bytes) & ~low_bits) * UINT64_C(0x0002040810204081) >> 56 << i;
-    }
-    for (; i < count; i++) {
-        bits |= (uint64_t)(pixels[i] != 0) << i;
-    }
-    return bits;
-}
+// ---- From bytes to bits. `enabled` is NULL if only area 0 is blocked.
 
 #if ISO_HAS_AVX2
-static inline ISO_AVX2 uint64_t path_pack_word_avx2(const uint8_t *pixels) {
-    const __m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)pixels), _mm256_setzero_si256());
-    const __m256i high = _mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)(pixels + 32)), _mm256_setzero_si256());
-    return ~((uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high) << 32);
-}
-
 // At least 64 pixels.
-static ISO_AVX2 void path_pack_row_avx2(const uint8_t *pixels, int32_t width, uint64_t *words) {
+static ISO_AVX2 void path_pack_row_avx2(const uint8_t *pixels, int32_t width, const iso_area_set *enabled,
+                                        uint64_t *words) {
     int32_t x = 0;
     for (; x + 64 <= width; x += 64) {
-        *words++ = path_pack_word_avx2(pixels + x);
+        *words++ = pixel_bits_avx2(pixels + x, 64, enabled);
     }
-    *words = x < width ? path_pack_word_avx2(pixels + width - 64) >> (x + 64 - width) : 0;
+    *words = x < width ? pixel_bits_avx2(pixels + width - 64, 64, enabled) >> (x + 64 - width) : 0;
 }
 #endif
 
 // Writes width / 64 + 1 words, so a blocked pixel ends the row.
-static void path_pack_row(const uint8_t *pixels, int32_t width, iso_cpu cpu, uint64_t *words) {
+static void path_pack_row(const uint8_t *pixels, int32_t width, const iso_area_set *enabled, iso_cpu cpu,
+                          uint64_t *words) {
 #if ISO_HAS_AVX2
     if (cpu == ISO_CPU_AVX2 && width >= 64) {
-        path_pack_row_avx2(pixels, width, words);
+        path_pack_row_avx2(pixels, width, enabled, words);
         return;
     }
 #endif
     (void)cpu;
     int32_t x = 0;
     for (; x + 64 <= width; x += 64) {
-        *words++ = path_pack_word(pixels + x, 64);
+        *words++ = pixel_bits(pixels + x, 64, enabled);
     }
-    *words = path_pack_word(pixels + x, width - x);
+    *words = pixel_bits(pixels + x, width - x, enabled);
 }
 
 static void path_clear_bits(uint64_t *words, int32_t left, int32_t right) {
     for (int32_t i = left / 64; i <= right / 64; i++) {
-        words[i] &= ~(UINT64_MAX << path_max(left - 64 * i, 0) & UINT64_MAX >> path_max(64 * i + 63 - right, 0));
+        words[i] &= ~bit_span(path_max(left - 64 * i, 0), path_min(right - 64 * i, 63));
     }
 }
 
 // Reads a row, from -1 to the height, into bits and spans.
-static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
+static bool path_read_row(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
                           path_region *region, int32_t y) {
     if (!path_reserve(finder, &finder->spans, region->span_count + (size_t)mask->width / 2 + 1, sizeof(path_span))) {
         return false;
@@ -71,7 +51,8 @@ static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const i
     if (y < 0 || y == mask->height) {
         memset(words, 0, (size_t)word_count * sizeof *words);
     } else {
-        path_pack_row(iso_mask_row(mask, y), mask->width, finder->context.cpu, words);
+        const iso_area_set *enabled = blocks_only_zero(&mask->enabled) ? NULL : &mask->enabled;
+        path_pack_row(iso_area_mask_row(mask, y), mask->width, enabled, finder->context.cpu, words);
     }
     for (size_t i = 0; i < query->blocked_count; i++) {
         const iso_rect rect = iso_rect_intersect(query->blocked[i], (iso_rect){0, y, mask->width - 1, y});
@@ -120,7 +101,8 @@ static void path_queue_neighbours(iso_path_finder *finder, path_region *region, 
     }
 }
 
-bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, path_region *region) {
+bool iso_path_explore(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
+                      path_region *region) {
     const iso_point start = query->from;
     const size_t pitch = (size_t)mask->width / 64 + 2;
     const size_t lines = ((size_t)mask->height / 64 + 2) * 64;
@@ -204,7 +186,7 @@ static void path_transpose_tile(const uint64_t *rows, ptrdiff_t pitch, uint64_t 
     }
 }
 
-bool iso_path_add_columns(iso_path_finder *finder, const iso_mask *mask, path_region *region) {
+bool iso_path_add_columns(iso_path_finder *finder, const iso_area_mask *mask, path_region *region) {
     const size_t lines = ((size_t)mask->width / 64 + 2) * 64;
     if (!path_reserve(finder, &finder->columns, lines * ((size_t)mask->height / 64 + 2), sizeof(uint64_t))) {
         return false;

@@ -3,6 +3,7 @@
 // ring that the top of the window cuts loses its bottom row.
 // Time grows with the square of the distance to the answer; no memory.
 #include "walkable/ags362.h"
+#include "common/pixel_bits.h"
 
 #include "common/platform.h"
 

@@ -4,7 +4,7 @@
 // row shrinks the circle before the second looks at all rows.
 // Time grows with the square of the distance to the answer; no memory and no preparation.
 #include "common/allocate.h"
-#include "walkable/pixel_bits.h"
+#include "common/pixel_bits.h"
 #include "walkable/search.h"
 
 enum {

@@ -5,7 +5,6 @@
 #include "isobench/walkable.h"
 
 #include <math.h>
-#include <string.h>
 
 // Beyond every squared distance, yet its root fits 32 bits with room to add a coordinate.
 #define NOTHING_FOUND (INT64_C(1) << 40)
@@ -68,12 +67,6 @@ static inline iso_area_mask areas_of_mask(const iso_mask *mask) {
 
 static inline iso_rect area_mask_bounds(const iso_area_mask *mask) {
     return (iso_rect){0, 0, mask->width - 1, mask->height - 1};
-}
-
-// Whether only area 0 is blocked, so that a comparison can stand in for the set.
-static inline bool blocks_only_zero(const iso_area_set *enabled) {
-    const iso_area_set usual = iso_area_mask_of(NULL, 0, 0, 0).enabled;
-    return memcmp(enabled, &usual, sizeof usual) == 0;
 }
 
 static inline iso_status check_area_mask(const iso_area_mask *mask) {

@@ -1,4 +1,5 @@
 #include "walkable/feature_map/columns.h"
+#include "common/pixel_bits.h"
 
 enum {
     COLUMN_CHUNK = 256

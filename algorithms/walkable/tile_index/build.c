@@ -3,7 +3,7 @@
 // Building reads the mask once, and an update only the tiles that it touches. Memory is 0.19 bytes a pixel: 1/8 for
 // the bits and 1/16 for the outlines.
 #include "common/allocate.h"
-#include "walkable/pixel_bits.h"
+#include "common/pixel_bits.h"
 #include "walkable/tile_index/tiles.h"
 
 static const iso_rect empty_box = {INT16_MAX, INT16_MAX, INT16_MIN, INT16_MIN};

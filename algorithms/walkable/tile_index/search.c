@@ -1,7 +1,7 @@
 // Branch and bound over a tile index: children are visited by the distance to their boxes, nearest first, until the
 // next lies beyond the best pixel. A tile that is seen from outside and counts as a whole is settled by the 64 pixels
 // of one outline; any other by its rows of bits. With AVX2, a node or an outline takes eight multiply-adds, or fewer.
-#include "walkable/pixel_bits.h"
+#include "common/pixel_bits.h"
 #include "walkable/tile_index/tiles.h"
 
 // A key is a lower bound of the squared distance, with a child's number in place of the lowest bits.

@@ -73,7 +73,8 @@ typedef struct Table {
     const GPtrArray *names;
     GByteArray *rows; // packed choices of text
     uint32_t count;
-    const iso_mask *mask; // if the input is a room
+    const iso_mask *mask;  // if the input is a room
+    uint32_t blocked_rows; // of a scenario
 } Table;
 
 static bool read_row(const CsvRow *row, void *user, GError **error) {
@@ -104,6 +105,8 @@ static bool read_scenario_row(const ScenarioRow *row, void *user, GError **error
                     table->mask->width, table->mask->height);
     }
     const int64_t values[] = {(int64_t)row->start.x, (int64_t)row->start.z, (int64_t)row->goal.x, (int64_t)row->goal.z};
+    table->blocked_rows += !iso_mask_is_walkable(table->mask, (iso_point){(int32_t)values[0], (int32_t)values[1]}) ||
+                           !iso_mask_is_walkable(table->mask, (iso_point){(int32_t)values[2], (int32_t)values[3]});
     g_autoptr(Choices) choices = choices_new();
     for (guint i = 0; i < MIN(G_N_ELEMENTS(values), table->names->len); i++) {
         g_array_append_val(choices_add(choices, table->names->pdata[i], i % 2 == 0 ? CHOICE_X : CHOICE_Y)->values,
@@ -121,7 +124,7 @@ static bool read_table(const char *path, Table *table, GError **error) {
     }
     columns[table->names->len] = ROW_COLUMN;
     g_byte_array_set_size(table->rows, 0);
-    table->count = 0;
+    table->count = table->blocked_rows = 0;
     if (table->mask != NULL && is_scenario(path)) {
         return scenario_read(path, read_scenario_row, table, error);
     }
@@ -185,6 +188,10 @@ bool drawn_read_queries(const Problem *problem, const void *input, const char *p
                                                              (Block){rows->data, rows->len}, names, error)) {
             return false;
         }
+    }
+    if (table.blocked_rows > 0) {
+        warn_user("%s: %u of %u rows start or end on a blocked cell, or on water", path, table.blocked_rows,
+                  table.count);
     }
     size_t used = 0;
     const bool read = drawn_add_queries(input, (Call){.mode = DRAW_EXACT, .count = table.count},

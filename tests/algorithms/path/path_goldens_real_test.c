@@ -68,7 +68,7 @@ static void test_unchecked_cut(void) {
     const iso_path_query query = {.from = {10, 10}, .to = {2, 6}};
     assert_walk(walk_with(iso_path_ags, finder, &room->mask, &query), "10:10 3:6");
     assert_walk(walk_with(iso_path_ags_fast, finder, &room->mask, &query), "10:10 3:6");
-    g_assert_false(iso_path_is_clear(&room->mask, &query, query.from, (iso_point){3, 6}));
+    g_assert_false(is_clear(&room->mask, &query, query.from, (iso_point){3, 6}));
 }
 
 int main(int argc, char **argv) {

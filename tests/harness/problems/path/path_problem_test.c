@@ -30,6 +30,10 @@ static void test_scenario(void) {
     g_autoptr(Run) run = RUN_ISOBENCH("solve", "path", put_map(), "--queries", "yard.scen", "--variant", "flood");
     assert_exit(run, 0);
     g_assert_cmpstr(run->out, ==, "length,waypoints\n2.828427,2:1 3:2 4:1\n");
+    put_text("wet.scen", "version 1\n0\tyard.map\t7\t4\t1\t3\t0\t0\t4\n");
+    g_autoptr(Run) wet = RUN_ISOBENCH("solve", "path", put_map(), "--queries", "wet.scen", "--variant", "flood");
+    g_assert_cmpstr(wet->out, ==, "length,waypoints\n,\n");
+    assert_contains(wet->err, "1 of 1 rows start or end on a blocked cell");
     put_text("other.scen", "version 1\n0\tother.map\t9\t4\t2\t1\t4\t1\t4\n");
     g_autoptr(Run) other = RUN_ISOBENCH("solve", "path", put_map(), "--queries", "other.scen", "--variant", "flood");
     assert_refused(other, "line 2: the scenario is for a map of 9x4, but this one is 7x4");

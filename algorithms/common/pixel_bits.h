@@ -1,11 +1,17 @@
 // Many pixels of a mask at once, as bits: bit i says whether pixel i is walkable.
-#ifndef ISOBENCH_WALKABLE_PIXEL_BITS_H
-#define ISOBENCH_WALKABLE_PIXEL_BITS_H
+#ifndef ISOBENCH_COMMON_PIXEL_BITS_H
+#define ISOBENCH_COMMON_PIXEL_BITS_H
 
 #include "common/platform.h"
 #include "isobench/walkable.h"
 
 #include <string.h>
+
+// Whether only area 0 is blocked, so that a comparison can stand in for the set.
+static inline bool blocks_only_zero(const iso_area_set *enabled) {
+    const iso_area_set usual = iso_area_mask_of(NULL, 0, 0, 0).enabled;
+    return memcmp(enabled, &usual, sizeof usual) == 0;
+}
 
 // From bit `low` to bit `high`, both within 0 to 63.
 static inline uint64_t bit_span(int32_t low, int32_t high) {
