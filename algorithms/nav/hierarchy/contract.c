@@ -12,6 +12,7 @@ enum {
     PLAN_FLAGS_PER_ARC = 4,
     SAMPLE_SIZE = 256,
     ROUNDS_PER_REVIEW = 4,
+    TRIAL_NODES = 8,
     ELIGIBLE_PERCENT = 30,    // of the remaining nodes, in each round
     MIN_PARALLEL_NODES = 256, // below this, waking threads takes longer than the work
 };
@@ -289,10 +290,33 @@ static double work_limit(double size) {
     return LEAST_WORK_LIMIT + WORK_LIMIT_FACTOR * size * fourth_root * sqrt(fourth_root);
 }
 
+// Whether every node of a small sample takes more than its share of the work. In a dense graph, even to appraise them
+// all would take long.
+static bool is_hopeless(const Contraction *contraction, double limit_of_work) {
+    const iso_draft *draft = contraction->draft;
+    iso_witness *witness = contraction->witnesses[0];
+    const double excess = excess_nodes(contraction);
+    bool hopeless = excess > 0;
+    for (uint32_t i = 0; hopeless && i < TRIAL_NODES; i++) {
+        const uint32_t node = scramble(i + 1) % draft->node_count;
+        const uint64_t before = iso_witness_work(witness);
+        iso_forecast forecast;
+        if (iso_forecast_contraction(witness, draft, node, &forecast)) {
+            bool plan[ISO_MAX_NEIGHBOURS * (ISO_MAX_NEIGHBOURS + 2)];
+            iso_plan_contraction(witness, draft, node, plan);
+            hopeless = (double)(iso_witness_work(witness) - before) * excess > limit_of_work;
+        }
+    }
+    return hopeless;
+}
+
 static iso_status run_rounds(Contraction *contraction) {
     iso_draft *draft = contraction->draft;
     size_t fewest_arcs = contraction->live_arcs;
     const double limit_of_work = work_limit(draft->node_count + (double)contraction->live_arcs / draft->side_count);
+    if (is_hopeless(contraction, limit_of_work)) {
+        return ISO_OK;
+    }
     refresh(contraction, UNCONTRACTIBLE);
     Progress reviewed = progress_of(contraction);
     // Where contraction multiplies arcs, as in a random graph, it would only slow the search down.

@@ -91,6 +91,30 @@ static void test_both_kinds_of_core(void) {
     }
 }
 
+static void test_dense_graph_is_left_alone(void) {
+    enum {
+        NODES = 1000,
+        EDGES = 44 * NODES
+    };
+    Random random = {11};
+    g_autoptr(NetworkBuilder) builder = network_builder_new();
+    g_assert_true(network_add_world(builder, "a", NULL));
+    for (uint32_t node = 0; node < NODES; node++) {
+        g_assert_true(network_add_node(builder, (iso_vec3){(float)node, 0, 0}, NULL));
+    }
+    for (uint32_t i = 0; i < EDGES; i++) {
+        const uint32_t other = random_below(&random, NODES);
+        g_assert_true(network_add_edge(builder, i % NODES, other, random_unit(&random), NULL));
+    }
+    g_autoptr(Workload) workload = with_random_pairs(network_builder_finish(builder, NULL), &random, QUERIES);
+    const iso_context context = iso_default_context();
+    iso_hierarchy *hierarchy = NULL;
+    g_assert_cmpint(iso_hierarchy_create(nav_graph(workload), &context, &hierarchy), ==, ISO_OK);
+    g_assert_cmpuint(iso_core_size(hierarchy), ==, NODES);
+    iso_hierarchy_destroy(hierarchy);
+    check_workload(workload, false);
+}
+
 // Longer than the hierarchy's quick way of unpacking allows, and than the landmarks' distances can count.
 static void test_very_long_path(void) {
     enum {
@@ -201,6 +225,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/routing/shapes-and-costs", test_shapes_and_costs);
     g_test_add_func("/routing/every-setting", test_every_setting);
     g_test_add_func("/routing/both-kinds-of-core", test_both_kinds_of_core);
+    g_test_add_func("/routing/dense-graph-is-left-alone", test_dense_graph_is_left_alone);
     g_test_add_func("/routing/very-long-path", test_very_long_path);
     g_test_add_func("/routing/by-node-in-either-order", test_by_node_in_either_order);
     g_test_add_func("/routing/bad-arcs", test_bad_arcs);
