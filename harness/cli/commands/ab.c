@@ -8,7 +8,9 @@
 
 enum {
     SHORT_COMMIT = 12,
-    USUAL_PATIENCE = 18, // seconds
+    // In seconds: for one case, and what all cases share.
+    USUAL_PATIENCE = 18,
+    USUAL_RUN = 55,
 };
 
 // A variant of the head and its counterpart, as a run of `bench` of their own. Both structs borrow from the command's.
@@ -169,6 +171,7 @@ static bool open_run(Campaign *campaign, AbRun *ab, Selection *selection, char *
     // Somebody is waiting for the answer; --patience gives an undecided gate more time.
     ab->pace = ab->bench.campaign.quick ? quick_pace : brisk_pace;
     ab->pace.patience = MIN(ab->pace.patience, USUAL_PATIENCE);
+    ab->pace.run_seconds = MIN(ab->pace.run_seconds, USUAL_RUN);
     campaign->pace = &ab->pace;
     if (!campaign_open(campaign, argv, error)) {
         return false;
