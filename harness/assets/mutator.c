@@ -68,7 +68,7 @@ static bool write_constant(uint8_t *bytes, size_t size, uint64_t *random) {
         width /= 2;
     }
     const bool big_endian = draw(random, 2) == 0;
-    uint8_t value[sizeof miss.value];
+    uint8_t value[sizeof miss.value] = {0};
     spell(miss.value, width, big_endian, value);
     uint8_t *chosen = NULL;
     for (size_t at = 0, found = 0; at + width <= size; at++) {

@@ -71,9 +71,10 @@ static bool link_engine(Guide *guide, GError **error) {
            process_run(argv, NULL, NULL, NULL, error);
 }
 
-static bool instrument(Guide *guide, GError **error) {
+static bool instrument(Guide *guide, bool sanitize, GError **error) {
     const Guests *guests = &guide->verification->selection->guests;
     Guests instrumented = *guests;
+    instrumented.sanitize = sanitize;
     instrumented.c_compiler = "clang";
     instrumented.cxx_compiler = "clang++";
     // Unoptimised, each condition that the user wrote is a branch, and so a step that the search can take.
@@ -120,7 +121,8 @@ Guide *guide_new(const Verification *verification, GError **error) {
     const Problem *problem = verification->selection->problem;
     const bool ready = guide->folder != NULL &&
                        (problem->from_bytes != NULL || FAIL(error, "--guided does not apply to %s", problem->name)) &&
-                       plan_trials(guide, error) && link_engine(guide, error) && instrument(guide, error);
+                       plan_trials(guide, error) && link_engine(guide, error) &&
+                       instrument(guide, verification->selection->guests.sanitize, error);
     return ready ? g_steal_pointer(&guide) : NULL;
 }
 
@@ -189,7 +191,9 @@ static char *run_engine(const Guide *guide, const GArray *trials, double seconds
     const double patience = ceil(selection->timeout > 0 ? selection->timeout : CASE_SECONDS);
     g_autofree char *plan = write_plan(guide, trials, seconds > 0);
     g_autofree char *options = g_strdup_printf(
-        "-seed=%u\n-timeout=%.0f\n-max_len=%zu\n-len_control=20\n-use_value_profile=1\n-reload=0\n-detect_leaks=0\n"
+        "-seed=%u\n-timeout=%.0f\n-max_len=%zu\n-len_control=20\n-use_value_profile=1\n-entropic_scale_per_exec_time="
+        "1\n"
+        "-reload=0\n-detect_leaks=0\n"
         "-close_fd_mask=3\n-verbosity=0\n-report_slow_units=86400\n-print_final_stats=1\n-artifact_prefix=%s/ended-\n"
         "%s%.0f\n%s/corpus",
         MAX(seed, 1), patience, guide->longest_case, guide->folder,
@@ -287,10 +291,12 @@ static void add_place(GPtrArray *places, const char *line) {
 }
 
 // Each function has a line such as "COVERED_FUNC: hits: 12 edges: 4/7 unpack /src/unpack.c:3". Its missed branches
-// follow.
+// follow. Returns what there is to say, or NULL if the log names no function.
 static char *read_coverage(const char *log, Reach *reach) {
     g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
+    GPtrArray *idle_functions = g_ptr_array_new();
+    uint64_t in_entered = 0;
     bool is_users = false;
     for (char **line = lines; *line != NULL; line++) {
         char *edges = strstr(*line, "COVERED_FUNC: ") != NULL ? strstr(*line, "edges: ") : NULL;
@@ -301,16 +307,28 @@ static char *read_coverage(const char *log, Reach *reach) {
                 !g_regex_match_simple("/include/isobench/|/include/c\\+\\+/|^ iso_(answer|enter|query)_", edges, 0, 0);
             reach->reached += is_users ? reached : 0;
             reach->branches += is_users ? all : 0;
+            in_entered += is_users && reached > 0 ? all : 0;
         }
         if (is_users && strstr(*line, "UNCOVERED_") != NULL) {
-            add_place(missed, *line);
+            add_place(edges != NULL ? idle_functions : missed, *line);
         }
     }
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < MIN(missed->len, MOST_PLACES_LISTED); i++) {
-        g_string_append_printf(text, "%s%s", i > 0 ? ", " : " Not reached: ", (const char *)missed->pdata[i]);
+    g_ptr_array_extend_and_steal(missed, idle_functions);
+    if (reach->branches == 0) {
+        return NULL;
     }
-    g_string_append(text, missed->len > MOST_PLACES_LISTED ? " and more." : missed->len > 0 ? "." : "");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "The cases that pass reach %s of the %s branches in your source (%u%%)",
+                    format_count(reach->reached).text, format_count(reach->branches).text,
+                    (unsigned)(100 * reach->reached / reach->branches));
+    if (in_entered > 0 && in_entered < reach->branches) {
+        g_string_append_printf(text, ", and %u%% in the functions that they enter",
+                               (unsigned)(100 * reach->reached / in_entered));
+    }
+    for (guint i = 0; i < MIN(missed->len, MOST_PLACES_LISTED); i++) {
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : ". Not reached: ", (const char *)missed->pdata[i]);
+    }
+    g_string_append(text, missed->len > MOST_PLACES_LISTED ? " and more." : ".");
     return g_string_free(text, FALSE);
 }
 
@@ -343,22 +361,19 @@ static bool check_cases(Guide *guide, GError **error) {
 }
 
 bool verify_guided(Guide *guide, double seconds, GError **error) {
-    g_autofree char *log = begin_corpus(guide, error) && search(guide, seconds, error)
-                               ? run_engine(guide, guide->trials, 0, 1, error)
-                               : NULL;
-    g_autofree char *missed = log != NULL ? read_coverage(log, &guide->reach) : NULL;
+    // A sanitizer's checks would count as branches that are never taken.
+    const bool searched =
+        begin_corpus(guide, error) && search(guide, seconds, error) && instrument(guide, false, error);
+    g_autofree char *log = searched ? run_engine(guide, guide->trials, 0, 1, error) : NULL;
+    g_autofree char *coverage = log != NULL ? read_coverage(log, &guide->reach) : NULL;
     if (log == NULL || !check_cases(guide, error)) {
         return false;
     }
-    const Reach *reach = &guide->reach;
-    if (reach->branches == 0) {
+    if (coverage == NULL) {
         warn_user("what the search reached is unknown; on Debian, the package llvm has the program that tells");
     } else if (guide->verification->text != NULL) {
-        g_autofree char *safe = printable(missed);
-        fprintf(guide->verification->text,
-                "  The cases that pass reach %s of the %s branches in your source (%.0f%%).%s\n",
-                format_count(reach->reached).text, format_count(reach->branches).text,
-                floor(100.0 * (double)reach->reached / (double)reach->branches), safe);
+        g_autofree char *safe = printable(coverage);
+        fprintf(guide->verification->text, "  %s\n", safe);
     }
     return true;
 }

@@ -210,8 +210,9 @@ size_t judge_answers(const Comparison *comparison, size_t count, double toleranc
     g_autoptr(Workload) updated = NULL;
     for (size_t query = 0; query < count; query++) {
         if (workload_is_update(now.workload, query)) {
-            g_autoptr(Workload) before = updated;
-            now.workload = updated = workload_updated(now.workload, query, 1);
+            Workload *next = workload_updated(now.workload, query, 1);
+            workload_free(updated);
+            now.workload = updated = next;
             continue;
         }
         Tally one = {.tolerance = tolerance};

@@ -286,7 +286,8 @@ const Plugin *plugin_build(const char *word, const Guests *guests, GError **erro
         return NULL;
     }
     g_autofree char *extra = guests->extra_flags != NULL ? quote_words(guests->extra_flags) : g_strdup("");
-    g_autofree char *request = g_strjoin("\n", path, revisions, folder, extra, guests->cflags, NULL);
+    g_autofree char *request =
+        g_strjoin("\n", path, revisions, folder, extra, guests->sanitize ? "sanitized" : "", guests->cflags, NULL);
     Plugin *plugin = g_hash_table_lookup(done, request);
     if (plugin == NULL) {
         plugin = g_new0(Plugin, 1);

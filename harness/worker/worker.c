@@ -1,6 +1,7 @@
 #include "harness/worker/worker.h"
 
 #include "harness/system/clock.h"
+#include "harness/system/heap.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/program.h"
 
@@ -29,6 +30,10 @@ struct Worker {
 };
 
 Worker *worker_new(const Variant *variant, Purpose purpose) {
+    if (purpose == PURPOSE_TIME && variant->origin == ORIGIN_PLUGIN && !BUILT_WITH_SANITIZER &&
+        is_sanitized(variant->plugin->library)) {
+        warn_user("%s was built with a sanitizer, so its times say little", variant->name);
+    }
     Worker *worker = g_new(Worker, 1);
     *worker = (Worker){
         .variant = variant, .channel.purpose = purpose, .footprint = {-1, -1, -1, -1, 0}, .last_times.queries = NAN};

@@ -8,7 +8,7 @@ enum {
     LARGEST_ROOM_SIDE = 300,
     MOST_QUERY_BYTES = 1 << 20,
     MOST_SINGLE_PARTS = 4096,
-    LARGEST_GUIDED_SIZE = 4096,
+    USUAL_GUIDED_SIZE = 32,
 };
 
 // Takes over the input. Either may be NULL with an error.
@@ -78,12 +78,12 @@ Workload *drawn_adversarial(const Problem *problem, Random *random, uint32_t num
     return workload;
 }
 
-// The first bytes choose among the random inputs, where there are any, and the rest are the query's values.
+// The first bytes choose among the random inputs, or else the size, and the rest are the query's values.
 Workload *drawn_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
     Definition *definition = problem->definition;
     const bool has_input = definition->about.draws_input || definition->about.reads != ISO_READS_NOTHING;
     uint32_t seed = 0;
-    const size_t head = has_input ? sizeof seed : 0;
+    const size_t head = has_input ? sizeof seed : 1;
     if (size <= head) {
         return NULL;
     }
@@ -96,8 +96,9 @@ Workload *drawn_from_bytes(const Problem *problem, const uint8_t *bytes, size_t 
     } else if (has_input) {
         input = random_input(definition, &(Random){seed}, seed % 128, &error);
     } else {
-        input = drawn_input_of_size(definition, MIN(definition->about.largest_size, LARGEST_GUIDED_SIZE), DRAW_EXACT, 0,
-                                    &error);
+        // Mostly small, as a search needs many cases.
+        const int64_t wanted = *bytes < 248 ? USUAL_GUIDED_SIZE : USUAL_GUIDED_SIZE << (*bytes % 8);
+        input = drawn_input_of_size(definition, MIN(definition->about.largest_size, wanted), DRAW_EXACT, 0, &error);
     }
     const Call call = {.mode = DRAW_RAW, .count = 1};
     Workload *workload = with_queries(input, scale_of(input), call, (Block){bytes + head, size - head}, &error);

@@ -72,6 +72,10 @@ static void test_library_built_with_a_sanitizer(void) {
                      "cc -g -shared -fPIC -fsanitize=address -I\"$ISOBENCH_INCLUDE_DIR\" sums.c -o sums.so");
     assert_exit(run, 1);
     assert_contains(run->out, "heap-use-after-free");
+    g_autoptr(Run) timed = RUN_ISOBENCH("bench", "function", "sums.c", "--plugin", "sums.so", "--variant", "plain",
+                                        "--threads", "1", "--quick", "-o", "timed");
+    assert_exit(timed, 0);
+    assert_contains(timed->err, "plain was built with a sanitizer");
 }
 
 static void test_magic_numbers(void) {
@@ -163,7 +167,8 @@ static void test_code_that_is_not_reached(void) {
                        "        iso_write(out, in.data, in.size);\n"
                        "    }\n"
                        "}\n");
-    g_autoptr(Run) run = RUN_ISOBENCH("verify", "function", "--plugin", "dead.c", "--guided", "1", "--random", "1");
+    g_autoptr(Run) run =
+        RUN_ISOBENCH("verify", "function", "--plugin", "dead.c", "--guided", "1", "--sanitize", "--random", "1");
     assert_exit(run, 0);
     assert_contains(run->out, "reach 2 of the 3 branches in your source (66%). Not reached: dead.c:5.");
 }

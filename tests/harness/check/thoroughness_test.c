@@ -113,7 +113,7 @@ static double largest_error(const char *problem, const char *variant, const char
 
 static void test_tolerance_in_every_problem(void) {
     const char *const legacy[][2] = {
-        {"walkable", "ags361"}, {"raster", "aabb"}, {"snap", "skelerealms"}, {"route", "skelerealms"}};
+        {"walkable", "ags361"}, {"raster", "aabb"}, {"snap", "skelerealms"}, {"route", "skelerealms"}, {"path", "ags"}};
     for (size_t i = 0; i < G_N_ELEMENTS(legacy); i++) {
         int64_t few = 0;
         int64_t many = 0;
@@ -134,6 +134,22 @@ static void test_no_contract(void) {
         RUN_ISOBENCH("verify", "snap", "--command", "sh no_node.sh", "--contract", "none", "--random", "5");
     assert_exit(command, 0);
     assert_contains(command->out, "claims no contract");
+}
+
+// Each answer has one other byte.
+static void test_tolerance_and_no_contract_for_functions(void) {
+    put_text("bytes.c", "#include <isobench/function.h>\n"
+                        "ISO_FUNCTION(old, in, out) { iso_write(out, \"abc\", 3); }\n"
+                        "ISO_FUNCTION(near, in, out) { iso_write(out, \"abd\", 3); }\n");
+    g_autoptr(Run) held = run_shell("isobench verify function --plugin bytes.c --random 5 --shrink 0");
+    assert_exit(held, 1);
+    g_autoptr(Run) within = run_shell("isobench verify function --plugin bytes.c --random 5 --tolerance 1");
+    assert_exit(within, 0);
+    assert_contains(within->out, "near  tie");
+    g_autoptr(Run) unbound = run_shell("isobench verify function --plugin bytes.c --random 5 --variant command "
+                                       "--command 'cat {input}' --contract none");
+    assert_exit(unbound, 0);
+    assert_contains(unbound->out, "claims no contract");
 }
 
 static void test_random_starts_can_be_bounded(void) {
@@ -163,6 +179,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/thoroughness/tolerance", test_tolerance);
     g_test_add_func("/thoroughness/tolerance-in-every-problem", test_tolerance_in_every_problem);
     g_test_add_func("/thoroughness/no-contract", test_no_contract);
+    g_test_add_func("/thoroughness/tolerance-and-no-contract-for-functions",
+                    test_tolerance_and_no_contract_for_functions);
     g_test_add_func("/thoroughness/random-starts-can-be-bounded", test_random_starts_can_be_bounded);
     g_test_add_func("/thoroughness/heading-has-the-true-count", test_heading_has_the_true_count);
     return g_test_run();
