@@ -54,7 +54,7 @@ bool outcome_is_fair(const Outcome *outcome, const char *input, GError **error) 
 }
 
 static Outcome blamed(const Variant *culprit, const Fault *fault) {
-    Outcome outcome = {.footprint = {-1, -1, -1, -1, 0}};
+    Outcome outcome = {.footprint = UNKNOWN_FOOTPRINT};
     outcome_blame(&outcome, culprit, fault);
     return outcome;
 }

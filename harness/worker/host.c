@@ -10,7 +10,7 @@
 
 void host_init(Host *host, const Problem *problem, const char *library, const iso_variant *variant) {
     *host = (Host){
-        .problem = problem, .library = library, .context = iso_default_context(), .footprint = {-1, -1, -1, -1, 0}};
+        .problem = problem, .library = library, .context = iso_default_context(), .footprint = UNKNOWN_FOOTPRINT};
     host->prepared = (Prepared){.variant = variant, .context = &host->context};
 }
 

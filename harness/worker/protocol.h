@@ -52,6 +52,8 @@ typedef struct Footprint {
     int64_t grown, answered; // what the queries since the preparation have left allocated, and their number
 } Footprint;
 
+#define UNKNOWN_FOOTPRINT ((Footprint){.kept = -1, .scratch = -1, .peak = -1, .resident = -1})
+
 typedef struct Reply {
     uint64_t mark; // tells a reply from what a variant may have written to the socket
     uint64_t size; // of what follows

@@ -36,7 +36,7 @@ Worker *worker_new(const Variant *variant, Purpose purpose) {
     }
     Worker *worker = g_new(Worker, 1);
     *worker = (Worker){
-        .variant = variant, .channel.purpose = purpose, .footprint = {-1, -1, -1, -1, 0}, .last_times.queries = NAN};
+        .variant = variant, .channel.purpose = purpose, .footprint = UNKNOWN_FOOTPRINT, .last_times.queries = NAN};
     worker->program = variant->origin == ORIGIN_COMMAND ? program_new(variant, &worker->channel) : NULL;
     return worker;
 }
