@@ -116,6 +116,53 @@ static void test_pinning_and_real_team(void) {
     g_assert_cmpint(((const Machine *)results->machines->pdata[0])->usable_threads, ==, CPU_COUNT(&allowed));
 }
 
+static bool skips_without_two_cores(void) {
+    cpu_set_t allowed;
+    const bool has_them = sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_ISSET(0, &allowed) && CPU_ISSET(1, &allowed);
+    if (!has_them) {
+        g_test_skip("needs the processors 0 and 1");
+    }
+    return !has_them;
+}
+
+static void test_performance_core_comes_first(void) {
+    if (skips_without_two_cores()) {
+        return;
+    }
+    g_setenv("HWLOC_XMLFILE", source_path("tests/harness/measure/hybrid.xml"), TRUE);
+    g_autoptr(Run) run = BENCH("--plugin", plugin_path("placed"), "--threads", "1", "-o", "hybrid");
+    g_unsetenv("HWLOC_XMLFILE");
+    assert_exit(run, 0);
+    g_autoptr(Results) results = load("hybrid");
+    assert_contains(((const Machine *)results->machines->pdata[0])->topology, "1 performance core, 1 efficiency core");
+}
+
+// The map has no vertices.
+static void test_rendering_gets_the_teams_cores(void) {
+    if (skips_without_two_cores()) {
+        return;
+    }
+    put_text("one.json", "{\"info\": {\"width\": 8, \"height\": 8}, \"cells\": {\"cells\": [{\"i\": 0, \"p\": [4, 4], \"v\": [], \"c\": []}]}}");
+    g_autoptr(Run) run = RUN_ISOBENCH("bench", "raster", "one.json", "--plugin", plugin_path("placed"), "--threads", "1,2", "--quick", "-o", "render");
+    assert_exit(run, 0);
+    g_autoptr(Results) results = load("render");
+    assert_contains(((const Case *)results->cases->pdata[0])->trivial, "no vertices");
+}
+
+// Both are right by their own contracts.
+static void test_against_another_variant(void) {
+    g_autoptr(Run) made = RUN_ISOBENCH("generate", "room", "--size", "64x40", "-o", "islands.pgm");
+    g_autoptr(Run) held = run_shell("isobench bench walkable islands.pgm --variant ags362-fast,row-sweep --quick --threads 1 "
+                                    "--against ags362-fast --strict -o strict");
+    assert_exit(held, 1);
+    g_autoptr(Results) results = load("strict");
+    g_assert_true(measurement_of(results, "ags362-fast", 1)->passed);
+    g_assert_false(measurement_of(results, "row-sweep", 1)->passed);
+    g_autoptr(Run) lenient = run_shell("isobench bench walkable islands.pgm --variant ags362-fast --quick --threads 1 "
+                                       "--against exact --tolerance 100 -o lenient");
+    assert_exit(lenient, 0);
+}
+
 static void test_command_is_timed(void) {
     g_autofree char *script = g_shell_quote(source_path("examples/command/nearest_walkable.py"));
     g_autofree char *command = g_strconcat("python3 ", script, NULL);
@@ -202,5 +249,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/bench/kill-and-resume", test_kill_and_resume);
     g_test_add_func("/bench/bad-input-leaves-no-folder", test_bad_input_leaves_no_folder);
     g_test_add_func("/bench/foreign-export-is-not-overwritten", test_foreign_export_is_not_overwritten);
+    g_test_add_func("/bench/performance-core", test_performance_core_comes_first);
+    g_test_add_func("/bench/teams-cores", test_rendering_gets_the_teams_cores);
+    g_test_add_func("/bench/against", test_against_another_variant);
     return g_test_run();
 }

@@ -49,6 +49,18 @@ static void test_saves_all_that_it_reads(void) {
     }
 }
 
+static void test_reads_format_2(void) {
+    g_autoptr(Results) results = load_run(source_path("tests/fuzz/seeds/results/format-2.json"));
+    g_assert_cmpuint(results->format, ==, 2);
+    g_assert_cmpfloat(results->limits.slowdown, ==, 5);
+    g_assert_true(g_str_has_prefix(results->plugins->pdata[0], "usual "));
+    const Measurement *lazy = case_find(results->cases->pdata[0], "lazy", 1);
+    g_assert_cmpuint(strlen(lazy->plugin.checksum), ==, 64);
+    g_assert_cmpfloat(lazy->prepare_instructions, >, 3e7);
+    g_assert_cmpfloat(g_array_index(lazy->query, Sample, 0).cpu_ns, >, 0);
+    assert_contains(lazy->warnings->pdata[0], "counts as preparation");
+}
+
 static void test_awkward_values(void) {
     g_autoptr(Results) results = made_up_run(2);
     Case *measured = made_up_case(results, 1);
@@ -176,6 +188,7 @@ static void test_google_benchmark(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/store/format-1", test_reads_format_1);
+    g_test_add_func("/store/format-2", test_reads_format_2);
     g_test_add_func("/store/saves-all", test_saves_all_that_it_reads);
     g_test_add_func("/store/awkward-values", test_awkward_values);
     g_test_add_func("/store/edited-files", test_edited_files);
