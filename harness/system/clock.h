@@ -3,6 +3,7 @@
 #define HARNESS_SYSTEM_CLOCK_H
 
 #include <stdint.h>
+#include <sys/resource.h>
 #include <time.h>
 
 static inline int64_t clock_nanoseconds(void) {
@@ -16,6 +17,13 @@ static inline double clock_thread_nanoseconds(void) {
     struct timespec used;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
     return (double)used.tv_sec * 1e9 + (double)used.tv_nsec;
+}
+
+// How often it has given up its processor of its own accord.
+static inline long clock_thread_sleeps(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw;
 }
 
 static inline double clock_seconds(void) {

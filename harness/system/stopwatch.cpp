@@ -4,7 +4,6 @@
 
 #include <benchmark/benchmark.h>
 #include <dirent.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
@@ -31,12 +30,6 @@ double read_delay() {
         closedir(threads);
     }
     return total;
-}
-
-long count_sleeps() {
-    rusage usage{};
-    getrusage(RUSAGE_THREAD, &usage);
-    return usage.ru_nvcsw;
 }
 
 class Clocks : public benchmark::BenchmarkReporter {
@@ -77,7 +70,7 @@ class Clocks : public benchmark::BenchmarkReporter {
 
     void loop(const Work &work, benchmark::State &state) {
         delay = -read_delay();
-        const long sleeps = count_sleeps();
+        const long sleeps = clock_thread_sleeps();
         own_cpu = -clock_thread_nanoseconds();
         bool first = true;
         for ([[maybe_unused]] auto iteration : state) {
@@ -90,7 +83,7 @@ class Clocks : public benchmark::BenchmarkReporter {
             } while (work.unfinished != nullptr && *work.unfinished);
         }
         own_cpu += clock_thread_nanoseconds();
-        slept = count_sleeps() != sleeps;
+        slept = clock_thread_sleeps() != sleeps;
         delay += read_delay();
     }
 };
@@ -108,20 +101,23 @@ Elapsed measure_stop() {
 
 } // namespace
 
-// One thread that never sleeps is charged its processor time. Otherwise it is the wall time less what the threads lost
+// Threads that never wait are charged their processor time. Otherwise it is the wall time less what the threads lost
 // to other programs. Threads can lose the same moment twice, so the processor time is a floor for that.
 Elapsed stopwatch_read(const Work *work) {
     static const Elapsed stop = measure_stop();
     const Clocks clocks(*work);
     const double wall = std::max(clocks.wall - clocks.stops * stop.wall, 1.0);
     const double cpu = std::max(clocks.cpu - clocks.stops * stop.cpu, 1.0);
-    double charged = (work->useful_ns != nullptr ? *work->useful_ns : cpu) / work->cores;
-    if (work->cores > 1 && work->useful_ns == nullptr) {
+    double charged = cpu / work->cores;
+    bool waited = clocks.slept;
+    if (work->shared != nullptr) {
+        charged = std::max(work->shared->busy_ns / work->cores - clocks.stops * stop.cpu, 1.0);
+        waited = work->shared->slept;
+    } else if (work->cores > 1) {
         charged = std::max(charged, clocks.own_cpu - clocks.stops * stop.charged);
+        waited = true;
     }
-    if (work->cores > 1 || clocks.slept) {
-        charged = std::max(charged, wall - clocks.delay);
-    }
+    charged = waited ? std::max(charged, wall - clocks.delay) : charged;
     const auto iterations = static_cast<double>(work->iterations);
     return {std::min(charged, wall) / iterations, wall / iterations, cpu / iterations};
 }

@@ -9,14 +9,20 @@
 extern "C" {
 #endif
 
+// What the threads of a team have spent on their shares, without waiting for each other.
+typedef struct SharedWork {
+    double busy_ns;
+    bool slept;
+} SharedWork;
+
 typedef struct Work {
     void (*body)(void *user);
     void (*between)(void *user); // optional: runs between two calls of `body`, with the clocks stopped
     void *user;
     uint64_t iterations;
-    int32_t cores;           // that its threads may use
-    const bool *unfinished;  // optional: while this is set, an iteration goes on with another call
-    const double *useful_ns; // optional: the processor time of its threads so far, without their waiting for each other
+    int32_t cores;            // that its threads may use
+    const bool *unfinished;   // optional: while this is set, an iteration goes on with another call
+    const SharedWork *shared; // optional: `body` keeps it
 } Work;
 
 // In nanoseconds for one iteration, less the cost of stopping the clocks.

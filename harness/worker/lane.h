@@ -21,10 +21,10 @@ bool lane_open(Lane *lane, size_t capacity);
 bool lane_widen(Lane *lane, size_t answer, size_t spare);
 
 // Moves the output on, so that the next answer leaves this one as it is. Rewind before more than `spare` are kept.
-static inline void lane_keep(Lane *lane, size_t bytes) {
-    lane->kept += bytes;
+static inline size_t lane_keep(Lane *lane, size_t bytes) {
     lane->output.data += bytes;
     lane->output.capacity -= bytes;
+    return lane->kept += bytes;
 }
 
 // Returns the first of the answers that were kept.

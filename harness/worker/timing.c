@@ -16,6 +16,7 @@ enum {
     // taken.
     LOG_BYTES = 1 << 18,
     CACHE_LINE = 64,
+    LOG_ENTRIES = LOG_BYTES / CACHE_LINE,
 };
 
 #define PROBE_ROUND_NANOSECONDS 5e6
@@ -25,8 +26,9 @@ typedef struct Log {
     _Alignas(2 * CACHE_LINE) uint64_t next, end; // the calls that this lane has taken on
     size_t count;
     struct Entry {
-        size_t query, size;
-    } entries[LOG_BYTES / CACHE_LINE];
+        const char *query;
+        size_t size;
+    } entries[LOG_ENTRIES];
 } Log;
 
 typedef struct Batch {
@@ -38,40 +40,39 @@ typedef struct Batch {
     bool cold, unfinished;
     AnswerTaker take;
     void *user;
-    double useful_ns;
+    SharedWork shared;
     _Atomic iso_status failure;
-    atomic_bool full;
     _Alignas(2 * CACHE_LINE) _Atomic uint64_t taken;
 } Batch;
 
 static size_t logged_size(size_t size) {
-    return size > 0 ? (size + CACHE_LINE - 1) & ~(size_t)(CACHE_LINE - 1) : CACHE_LINE;
+    return (size + CACHE_LINE - 1) & ~(size_t)(CACHE_LINE - 1);
 }
 
-// Returns whether there is room for more.
+// Returns whether there is room for more. This is the timed loop.
 static inline bool answer_turn(Batch *batch, Lane *lane, Log *log) {
     const Host *host = batch->host;
-    const size_t limit = batch->cold ? 1 : LOG_BYTES;
-    struct Entry *entry = log->entries + log->count;
-    size_t index = batch->first + log->next % batch->count;
-    uint64_t left = log->end - log->next;
-    bool room = true;
+    const size_t step = host->arguments.query_size;
+    const char *const first = host_query(host, batch->first);
+    const char *const end = first + batch->count * step;
+    const char *query = first + log->next % batch->count * step;
+    struct Entry *const begun = log->entries + log->count;
+    struct Entry *const last = begun + MIN(log->end - log->next, batch->cold ? 1 : LOG_ENTRIES - log->count);
+    struct Entry *entry = begun;
     do {
-        const iso_status status = host_call(host, lane, host_query(host, index));
+        const iso_status status = host_call(host, lane, query);
         if (G_UNLIKELY(status != ISO_OK)) {
             batch->failure = status;
         }
-        *entry++ = (struct Entry){index, lane->output.size};
-        lane_keep(lane, logged_size(lane->output.size));
-        index = index + 1 < batch->first + batch->count ? index + 1 : batch->first;
-        room = lane->kept < limit && !atomic_load_explicit(&batch->full, memory_order_relaxed);
-    } while (--left > 0 && room);
-    log->next = log->end - left;
-    log->count = (size_t)(entry - log->entries);
-    return room;
+        *entry++ = (struct Entry){query, lane->output.size};
+        query = query + step < end ? query + step : first;
+    } while (lane_keep(lane, logged_size(lane->output.size)) < LOG_BYTES && entry < last);
+    log->next += (size_t)(entry - begun);
+    log->count += (size_t)(entry - begun);
+    return lane->kept < LOG_BYTES && log->count < LOG_ENTRIES && !batch->cold;
 }
 
-// Until the batch is done, or any log is full.
+// Until the batch is done, or the lane's log is full.
 void isobench_counted_queries(void *data, int32_t thread) {
     Batch *batch = data;
     Log *log = &batch->logs[thread];
@@ -85,7 +86,6 @@ void isobench_counted_queries(void *data, int32_t thread) {
             log->end = MIN(first + batch->turn, batch->calls);
         }
     } while (answer_turn(batch, &batch->host->lanes[thread], log));
-    batch->full = true;
 }
 
 void isobench_counted_end(void) {
@@ -94,36 +94,50 @@ void isobench_counted_end(void) {
 
 static void answer_until_full(void *data) {
     Batch *batch = data;
-    double useful_ns = 0;
     if (batch->team == 1) {
         isobench_counted_queries(batch, 0);
     } else {
-#pragma omp parallel num_threads(batch->team) reduction(+ : useful_ns)
+        double busy_ns = 0;
+        long sleeps = 0;
+#pragma omp parallel num_threads(batch->team) reduction(+ : busy_ns, sleeps)
         {
-            useful_ns -= clock_thread_nanoseconds();
+            sleeps -= clock_thread_sleeps();
+            busy_ns -= clock_thread_nanoseconds();
             isobench_counted_queries(batch, omp_get_thread_num());
-            useful_ns += clock_thread_nanoseconds();
+            busy_ns += clock_thread_nanoseconds();
+            sleeps += clock_thread_sleeps();
         }
+        batch->shared = (SharedWork){batch->shared.busy_ns + busy_ns, batch->shared.slept || sleeps > 0};
     }
-    batch->useful_ns += useful_ns;
     batch->unfinished = batch->taken < batch->calls;
     for (int32_t thread = 0; thread < batch->team; thread++) {
         batch->unfinished = batch->unfinished || batch->logs[thread].next < batch->logs[thread].end;
     }
 }
 
+static void empty_log(const Batch *batch, int32_t thread) {
+    const Arguments *arguments = &batch->host->arguments;
+    Log *log = &batch->logs[thread];
+    uint8_t *bytes = lane_rewind(&batch->host->lanes[thread]);
+    for (const struct Entry *entry = log->entries; batch->take != NULL && entry < log->entries + log->count; entry++) {
+        batch->take((size_t)(entry->query - arguments->queries) / arguments->query_size, (Answer){bytes, entry->size},
+                    batch->user);
+        memset(bytes, POISON, entry->size); // or a variant that writes nothing would find its answer there
+        bytes += logged_size(entry->size);
+    }
+    log->count = 0;
+}
+
+// Each thread empties its own, which so stays in its cache.
 static void empty_logs(void *data) {
     Batch *batch = data;
-    for (int32_t thread = 0; thread < batch->team; thread++) {
-        Log *log = &batch->logs[thread];
-        uint8_t *bytes = lane_rewind(&batch->host->lanes[thread]);
-        for (size_t i = 0; batch->take != NULL && i < log->count; bytes += logged_size(log->entries[i++].size)) {
-            batch->take(log->entries[i].query, (Answer){bytes, log->entries[i].size}, batch->user);
-            memset(bytes, POISON, log->entries[i].size); // or a variant that writes nothing would find its answer there
-        }
-        log->count = 0;
+    if (batch->team == 1) {
+        empty_log(batch, 0);
+    } else {
+#pragma omp parallel num_threads(batch->team)
+#pragma omp critical
+        empty_log(batch, omp_get_thread_num());
     }
-    batch->full = false;
     if (batch->cold && batch->unfinished) {
         topology_empty_caches();
         // The harness's own way to the variant is not what is to be cold.
@@ -140,7 +154,7 @@ static void begin(Batch *batch, size_t first, size_t count, uint64_t passes) {
     batch->calls = count * passes;
     batch->turn = batch->team == 1 ? batch->calls : 1 + batch->calls / ((uint64_t)batch->team * TURNS_PER_THREAD);
     batch->taken = 0;
-    batch->useful_ns = 0;
+    batch->shared = (SharedWork){0, false};
     batch->unfinished = count > 0;
 }
 
@@ -180,7 +194,7 @@ bool time_batch(Host *host, const Request *request, AnswerTaker take, void *user
         batch.user = user;
         empty_logs(&batch);
         const Elapsed all = stopwatch_read(&(Work){answer_until_full, empty_logs, &batch, 1, host_cores(host),
-                                                   &batch.unfinished, batch.team > 1 ? &batch.useful_ns : NULL});
+                                                   &batch.unfinished, batch.team > 1 ? &batch.shared : NULL});
         empty_logs(&batch);
         const double calls = (double)batch.calls;
         host->elapsed = (Elapsed){all.charged / calls, all.wall / calls, all.cpu / calls};

@@ -5,7 +5,7 @@
 #include "harness/worker/host.h"
 
 // Sets the host's `elapsed` to the time of one query of the request's batch. Every timed answer goes to `take`, unless
-// that is NULL, on this thread and with the clocks stopped.
+// that is NULL, one at a time and with the clocks stopped.
 bool time_batch(Host *host, const Request *request, AnswerTaker take, void *user);
 
 // Callgrind counts within the first and isobench_counted_preparation, and writes its counts at the second.

@@ -31,7 +31,11 @@ static bool run_callgrind(const Subject *subject, GError **error) {
             break;
         }
     }
-    return fine && write_file(subject->path, run.profile, strlen(run.profile), error);
+    // Calls that began before this step are counted as none, and callgrind_annotate would take their cost for the
+    // caller's.
+    g_autoptr(GString) profile = g_string_new(run.profile);
+    g_string_replace(profile, "\ncalls=0 ", "\ncalls=1 ", 0);
+    return fine && write_file(subject->path, profile->str, profile->len, error);
 }
 
 // Repeats the work, and sizes the next step by how long this one took.

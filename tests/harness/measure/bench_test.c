@@ -118,7 +118,8 @@ static void test_pinning_and_real_team(void) {
 
 static bool skips_without_two_cores(void) {
     cpu_set_t allowed;
-    const bool has_them = sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_ISSET(0, &allowed) && CPU_ISSET(1, &allowed);
+    const bool has_them =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_ISSET(0, &allowed) && CPU_ISSET(1, &allowed);
     if (!has_them) {
         g_test_skip("needs the processors 0 and 1");
     }
@@ -142,8 +143,10 @@ static void test_rendering_gets_the_teams_cores(void) {
     if (skips_without_two_cores()) {
         return;
     }
-    put_text("one.json", "{\"info\": {\"width\": 8, \"height\": 8}, \"cells\": {\"cells\": [{\"i\": 0, \"p\": [4, 4], \"v\": [], \"c\": []}]}}");
-    g_autoptr(Run) run = RUN_ISOBENCH("bench", "raster", "one.json", "--plugin", plugin_path("placed"), "--threads", "1,2", "--quick", "-o", "render");
+    put_text("one.json", "{\"info\": {\"width\": 8, \"height\": 8}, \"cells\": {\"cells\": [{\"i\": 0, \"p\": [4, 4], "
+                         "\"v\": [], \"c\": []}]}}");
+    g_autoptr(Run) run = RUN_ISOBENCH("bench", "raster", "one.json", "--plugin", plugin_path("placed"), "--threads",
+                                      "1,2", "--quick", "-o", "render");
     assert_exit(run, 0);
     g_autoptr(Results) results = load("render");
     assert_contains(((const Case *)results->cases->pdata[0])->trivial, "no vertices");
@@ -152,8 +155,9 @@ static void test_rendering_gets_the_teams_cores(void) {
 // Both are right by their own contracts.
 static void test_against_another_variant(void) {
     g_autoptr(Run) made = RUN_ISOBENCH("generate", "room", "--size", "64x40", "-o", "islands.pgm");
-    g_autoptr(Run) held = run_shell("isobench bench walkable islands.pgm --variant ags362-fast,row-sweep --quick --threads 1 "
-                                    "--against ags362-fast --strict -o strict");
+    g_autoptr(Run) held =
+        run_shell("isobench bench walkable islands.pgm --variant ags362-fast,row-sweep --quick --threads 1 "
+                  "--against ags362-fast --strict -o strict");
     assert_exit(held, 1);
     g_autoptr(Results) results = load("strict");
     g_assert_true(measurement_of(results, "ags362-fast", 1)->passed);

@@ -200,7 +200,9 @@ static void test_profile(void) {
     assert_exit(prepared, 0);
     g_autofree char *of_queries = get_text("queries");
     g_autofree char *of_preparation = get_text("callgrind.out");
-    assert_contains(of_queries, "tile_index");
+    g_autoptr(Run) read = run_shell("callgrind_annotate --auto=no queries");
+    assert_contains(read->out, "tile_index");
+    g_assert_null(strstr(read->out, "main"));
     g_assert_null(strstr(of_queries, "iso_tile_index_create"));
     g_assert_null(strstr(of_queries, "answer_digest"));
     assert_contains(of_preparation, "iso_tile_index_create");

@@ -29,7 +29,8 @@ static void test_force_forgets_at_once(void) {
     g_autoptr(Run) first = run_in_room(BENCH "--variant spiral -o forced");
     assert_exit(first, 0);
     g_setenv("program", program_path(), TRUE);
-    g_autoptr(Run) killed = run_in_room("echo $$ >run.pid; exec \"$program\" bench walkable room.pgm --command 'sh killer.sh' --force -o forced");
+    g_autoptr(Run) killed = run_in_room(
+        "echo $$ >run.pid; exec \"$program\" bench walkable room.pgm --command 'sh killer.sh' --force -o forced");
     assert_exit(killed, 128 + 9);
     g_assert_null(results_in_the_way("forced"));
 }
@@ -47,11 +48,13 @@ static void test_rebuilt_plugin(void) {
 
 // The command is checked first, and spoils the plug-in's file before it answers.
 static void test_plugin_replaced_during_the_run(void) {
-    put_text("spoil.sh", "echo rubbish >mine.so; exec \"$program\" solve walkable \"$1\" --queries \"$2\" --variant spiral\n");
+    put_text("spoil.sh",
+             "echo rubbish >mine.so; exec \"$program\" solve walkable \"$1\" --queries \"$2\" --variant spiral\n");
     g_setenv("program", program_path(), TRUE);
-    g_autoptr(Run) run = run_in_room("cp \"$built\" mine.so && printf 'x,y\\n1,1\\n' >one.csv && " BENCH
-                                     "--queries one.csv --plugin mine.so --command 'sh spoil.sh' --variant command,known "
-                                     "-o kept && grep -q \"$(sha256sum <\"$built\" | cut -c -64)\" kept/summary.csv");
+    g_autoptr(Run) run =
+        run_in_room("cp \"$built\" mine.so && printf 'x,y\\n1,1\\n' >one.csv && " BENCH
+                    "--queries one.csv --plugin mine.so --command 'sh spoil.sh' --variant command,known "
+                    "-o kept && grep -q \"$(sha256sum <\"$built\" | cut -c -64)\" kept/summary.csv");
     assert_exit(run, 0);
 }
 
