@@ -37,6 +37,7 @@ using Tree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<do
 
 struct Nearest {
     using DistanceType = double;
+    using IndexType = uint32_t;
     double distance;
     uint32_t cell;
 

@@ -73,6 +73,8 @@ class Boundary {
 
 // A result set for one neighbour that also sees ties, and settles them as the contract does.
 struct NearestPixel {
+    using DistanceType = double;
+    using IndexType = uint32_t;
     const Boundary &boundary;
     double best = std::numeric_limits<double>::max();
     iso_point pixel = {0, 0};
@@ -92,6 +94,9 @@ struct NearestPixel {
 
     bool full() const {
         return best < std::numeric_limits<double>::max();
+    }
+
+    void sort() const {
     }
 };
 
