@@ -5,6 +5,9 @@
 
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
+#if CV_VERSION_MAJOR >= 5
+#include <opencv2/geometry/2d.hpp>
+#endif
 
 #include <algorithm>
 #include <cmath>
@@ -21,21 +24,30 @@ struct State {
     cv::Mat distances;
 };
 
-iso_status prepare(const void *input, const iso_context *context, void **prepared) {
-    const iso_mask &mask = *static_cast<const iso_mask *>(input);
+// `distances` keeps its memory if it has the right size.
+iso_status transform(const cv::Mat &pixels, const iso_context *context, cv::Mat &distances) {
     try {
-        auto state = std::make_unique<State>(State{mask, context->cpu, {}});
-        const cv::Mat pixels(mask.height, mask.width, CV_8UC1, const_cast<uint8_t *>(mask.pixels));
         cv::setNumThreads(context->threads);
         // The transform measures the way to the nearest zero.
-        cv::distanceTransform(pixels == 0, state->distances, cv::DIST_L2, cv::DIST_MASK_PRECISE, CV_32F);
-        *prepared = state.release();
+        cv::distanceTransform(pixels == 0, distances, cv::DIST_L2, cv::DIST_MASK_PRECISE, CV_32F);
         return ISO_OK;
     } catch (const std::bad_alloc &) {
         return ISO_OUT_OF_MEMORY;
     } catch (const cv::Exception &exception) {
         return exception.code == cv::Error::StsNoMem ? ISO_OUT_OF_MEMORY : ISO_INVALID_ARGUMENT;
     }
+}
+
+cv::Mat wrap(const iso_mask &mask) {
+    return {mask.height, mask.width, CV_8UC1, const_cast<uint8_t *>(mask.pixels)};
+}
+
+iso_status prepare(const void *input, const iso_context *context, void **prepared) {
+    const iso_mask &mask = *static_cast<const iso_mask *>(input);
+    std::unique_ptr<State> state(new (std::nothrow) State{mask, context->cpu, {}});
+    const iso_status status = state ? transform(wrap(mask), context, state->distances) : ISO_OUT_OF_MEMORY;
+    *prepared = status == ISO_OK ? state.release() : nullptr;
+    return status;
 }
 
 void release(void *state) {
@@ -123,3 +135,9 @@ const iso_variant variants[] = {{
 } // namespace
 
 ISO_PLUGIN(variants)
+
+ISO_PLUGIN_EXPORT iso_status isobench_distance_field(const iso_mask *mask, const iso_context *context,
+                                                     float *distances) {
+    cv::Mat field(mask->height, mask->width, CV_32FC1, distances);
+    return transform(wrap(*mask), context, field);
+}

@@ -80,5 +80,6 @@ static void *begin_large(const Prepared *prepared, size_t *operations) {
 const Probe walkable_probes[] = {
     {"update of 64x64 pixels", begin_small, run, end},
     {"update of 512x512 pixels", begin_large, run, end},
+    {"whole distance field", walkable_field_begin, walkable_field_run, walkable_field_end},
     {0},
 };

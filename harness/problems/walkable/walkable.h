@@ -72,4 +72,9 @@ extern const char walkable_picture_legend[];
 extern const Probe walkable_probes[];
 void walkable_study(Study *study, const Workload *workload);
 
+// field_probe.c
+void *walkable_field_begin(const Prepared *prepared, size_t *operations);
+void walkable_field_run(void *data);
+void walkable_field_end(void *data);
+
 #endif
