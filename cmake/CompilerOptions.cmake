@@ -13,4 +13,7 @@ function(isobench_compile_options target)
         -ffp-contract=off -Wall -Wextra -Wconversion -Wshadow
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wvla>"
         $<$<BOOL:${ISOBENCH_WERROR}>:-Werror>)
+    if(MINGW) # its isfinite converts every argument to float, in a branch that is not taken
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
 endfunction()

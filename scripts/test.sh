@@ -9,8 +9,7 @@ fi
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
-install_packages clang libclang-rt-dev libomp-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross dpkg-dev file man-db \
-    libdeflate-dev llvm parallel pigz python3 valgrind
+install_packages clang libclang-rt-dev libomp-dev dpkg-dev file man-db libdeflate-dev llvm parallel pigz python3 valgrind
 scripts/build.sh --peers
 
 preset=release

@@ -33,6 +33,8 @@ foreach(source IN LISTS test_sources)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
 
+add_subdirectory(portable)
+
 option(ISOBENCH_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
 add_library(isobench_fuzz_support STATIC fuzz/fuzz.c)
 target_link_libraries(isobench_fuzz_support PUBLIC isobench_harness)

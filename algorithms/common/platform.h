@@ -1,5 +1,5 @@
 // All that depends on the compiler or the system. There are three branches: GCC and Clang, MSVC, and plain C11, which
-// any other compiler gets and -DISO_PLAIN_C asks for. They give the same answers.
+// any other compiler gets. -DISO_MSVC and -DISO_PLAIN_C ask for the last two. All give the same answers.
 #ifndef ISOBENCH_COMMON_PLATFORM_H
 #define ISOBENCH_COMMON_PLATFORM_H
 
@@ -34,7 +34,11 @@
 //   iso_lowest_bit, iso_highest_bit  the place of a bit, from 0; one must be set
 //   iso_count_bits
 
-#if defined(__GNUC__) && !defined(ISO_PLAIN_C) && !defined(_MSC_VER)
+#if defined(_MSC_VER) && defined(_WIN64) && !defined(ISO_PLAIN_C) && !defined(ISO_MSVC)
+#define ISO_MSVC
+#endif
+
+#if defined(__GNUC__) && !defined(ISO_PLAIN_C) && !defined(ISO_MSVC)
 
 // On Windows, GCC spills 32-byte vectors to a stack that it aligns to 16 (its bug 54412).
 #if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
@@ -84,9 +88,10 @@ static inline int32_t iso_count_bits(uint64_t bits) {
     return (int32_t)(((bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * UINT64_C(0x0101010101010101) >> 56);
 }
 
-#if defined(_MSC_VER) && defined(_WIN64) && !defined(ISO_PLAIN_C)
+#ifdef ISO_MSVC
 
 #include <intrin.h>
+#undef __forceinline // a keyword, which MinGW's headers hide
 #define ISO_ALWAYS_INLINE __forceinline
 #define ISO_NEVER_INLINE __declspec(noinline)
 

@@ -219,11 +219,11 @@ iso_status iso_aabb_render_rows(const iso_diagram *diagram, double scale, iso_ro
     ISO_OMP(parallel num_threads(threads))
     {
         ISO_OMP(for)
-        for (uint32_t vertex = 0; vertex < diagram->vertex_count; vertex++) {
-            corners[vertex] = round_vertex(&target, vertex);
+        for (int64_t vertex = 0; vertex < diagram->vertex_count; vertex++) {
+            corners[vertex] = round_vertex(&target, (uint32_t)vertex);
         }
         ISO_OMP(for)
-        for (uint32_t cell = 0; cell < diagram->cell_count; cell++) {
+        for (int64_t cell = 0; cell < diagram->cell_count; cell++) {
             boxes[cell] =
                 box_of_ring(diagram->rings, diagram->ring_starts[cell], diagram->ring_starts[cell + 1], corners);
         }

@@ -71,7 +71,7 @@ static bool index_costs(iso_packed_arcs *arcs, const iso_network *network, const
 }
 
 static uint32_t bits_to_tell_apart(uint32_t count) {
-    return count > 1 ? 32 - (uint32_t)__builtin_clz(count - 1) : 1;
+    return count > 1 ? (uint32_t)iso_highest_bit(count - 1) + 1 : 1;
 }
 
 static bool keep_costs(iso_packed_arcs *arcs, const Dictionary *dictionary) {
