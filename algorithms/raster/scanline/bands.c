@@ -137,7 +137,7 @@ static iso_status select_reaching(const band_plan *job, iso_workspace *work, con
     const int32_t y = direction == GOING_DOWN ? target->rows.first : target->rows.first + target->rows.count - 1;
     const iso_row_draft row =
         job->steps->draft(job->trace, (iso_cross_section){&work->list, y, .hidden = work->list.count}, work);
-    if (row.count > job->trace->row_budget) {
+    if (row.count > job->trace->row_budget && !job->trace->is_thin) {
         return ISO_TOO_LARGE;
     }
     *reaching = (iso_site_list){iso_allocate(job->allocator, (size_t)row.count, sizeof *row.cells), row.count};
@@ -210,7 +210,7 @@ static void run_bands(band_plan *job) {
     deal_sites(job);
     ISO_OMP(for schedule(dynamic))
     for (int32_t b = 0; b < job->band_count; b++) {
-        note_status(job, prepare_band(job, b));
+        note_status(job, is_going_well(job) ? prepare_band(job, b) : ISO_OK);
     }
     ISO_OMP(for)
     for (int32_t direction = GOING_DOWN; direction < BAND_DIRECTIONS; direction++) {
@@ -223,10 +223,11 @@ static void run_bands(band_plan *job) {
     iso_finish_rows(job->trace);
 }
 
-// A row crosses about the square root of all cells, and a band should own several times as many as enter it.
+// A row crosses about the square root of all cells, and a band should own several times as many as enter it. Thin cells
+// enter every band, so there are then as few as the threads allow.
 static int32_t choose_band_height(const iso_trace *trace, int32_t threads) {
-    const double for_sites = sqrt(trace->diagram->cell_count) / 8;
-    const double for_threads = threads > 1 ? 6.0 * threads : 1;
+    const double for_sites = trace->is_thin ? 1 : sqrt(trace->diagram->cell_count) / 8;
+    const double for_threads = threads > 1 && !trace->is_thin ? 6.0 * threads : threads;
     const int32_t bands = (int32_t)iso_clamped(for_threads, iso_greater(for_sites, 1), 4096);
     return (trace->rows.count + bands - 1) / bands;
 }

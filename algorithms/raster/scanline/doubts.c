@@ -1,18 +1,6 @@
 #include "raster/scanline/doubts.h"
 
-// The contract itself.
-static int32_t nearest_of(const iso_trace *trace, const int32_t *cells, int32_t count, int32_t x, int32_t y) {
-    int32_t nearest = cells[0];
-    double least = iso_site_distance(iso_traced_site(trace, nearest), x, y);
-    for (int32_t k = 1; k < count; k++) {
-        const double distance = iso_site_distance(iso_traced_site(trace, cells[k]), x, y);
-        if (iso_is_nearer(distance, cells[k], least, nearest)) {
-            least = distance;
-            nearest = cells[k];
-        }
-    }
-    return nearest;
-}
+#include <math.h>
 
 // ---- Mending
 
@@ -61,7 +49,7 @@ static bool decide_pixel(const iso_trace *trace, const iso_row_draft *row, int32
         return false;
     }
     const int32_t pair[2] = {row->cells[left], row->cells[at.right]};
-    const int32_t end = nearest_of(trace, pair, 2, at.edge.first, row->y) == pair[0] ? at.edge.end : at.edge.first;
+    const int32_t end = iso_nearest_of(trace, pair, 2, at.edge.first, row->y) == pair[0] ? at.edge.end : at.edge.first;
     at.edge = (iso_edge){end, end};
     set_joint(at, work);
     return true;
@@ -93,69 +81,73 @@ bool iso_mend_row(const iso_trace *trace, const iso_row_draft *row, iso_workspac
 
 // ---- Settling
 
-static bool is_vague(iso_edge edge) {
-    return edge.end - edge.first > 1;
+// The pixels from `left` up to `right`, which only the parabolas from `first` up to `end` can win.
+typedef struct stretch {
+    int32_t left, right, first, end;
+} stretch;
+
+typedef struct settler {
+    const iso_row_draft *row;
+    const iso_parabola *parabolas;
+    double tolerance;
+    iso_row_runs *runs;
+    int64_t budget;
+} settler;
+
+// The contract's distance: the depth is its second term.
+static double distance_along(iso_parabola parabola, int32_t x) {
+    return (x - parabola.x) * (x - parabola.x) + parabola.depth;
 }
 
-// Replaces the edges in the workspace by the pixels that each cell might win: from ends[k] up to clear[k], both
-// in order. Where a bisector lies along the row, the cells beyond it give the limit.
-static void bound_cells(const iso_trace *trace, const iso_row_draft *row, iso_workspace *work, int64_t *budget) {
-    const iso_parabola *parabolas = work->parabolas;
-    int32_t *firsts = work->ends;
-    int32_t *ends = work->clear;
-    int32_t kept = 0;
-    int32_t farthest = 0;
-    iso_edge left = {0, 0};
-    for (int32_t k = 0; k < row->count; k++) {
-        const iso_edge right = {firsts[k], ends[k]};
-        iso_edge span = {left.first, right.end};
-        iso_edge edge = left;
-        for (int32_t other = k - 2; is_vague(edge) && other >= 0 && --*budget > 0; other--) {
-            edge = iso_crossing(trace, parabolas[other], parabolas[k]);
-            span.first = edge.first > span.first ? edge.first : span.first;
+// A site that clearly loses the middle pixel to one on its right loses every pixel further right too, and likewise
+// on the left. Only the sites that nearly win it go both ways.
+static void settle_stretch(settler *self, stretch rest) {
+    const int32_t *cells = self->row->cells;
+    while (rest.left < rest.right && self->budget > 0) {
+        if (rest.end - rest.first == 1) {
+            iso_append_run(self->runs, cells[rest.first], rest.right);
+            return;
         }
-        edge = right;
-        for (int32_t other = k + 2; is_vague(edge) && other < row->count && --*budget > 0; other++) {
-            edge = iso_crossing(trace, parabolas[k], parabolas[other]);
-            span.end = edge.end < span.end ? edge.end : span.end;
+        const int32_t x = rest.left + (rest.right - rest.left) / 2;
+        double least = INFINITY;
+        int32_t winner = INT32_MAX;
+        for (int32_t k = rest.first; k < rest.end; k++) {
+            const double distance = distance_along(self->parabolas[k], x);
+            if (iso_is_nearer(distance, cells[k], least, winner)) {
+                least = distance;
+                winner = cells[k];
+            }
         }
-        if (span.first < span.end) {
-            farthest = span.end > farthest ? span.end : farthest;
-            row->cells[kept] = row->cells[k];
-            firsts[kept] = span.first;
-            ends[kept++] = farthest;
+        self->budget -= rest.end - rest.first;
+        stretch before = {rest.left, x, rest.first, rest.end};
+        while (distance_along(self->parabolas[before.end - 1], x) > least + self->tolerance) {
+            before.end--;
         }
-        left = right;
-    }
-    firsts[kept] = trace->rows.width;
-    for (int32_t k = kept - 1; k >= 0; k--) {
-        firsts[k] = firsts[k + 1] < firsts[k] ? firsts[k + 1] : firsts[k];
+        while (distance_along(self->parabolas[rest.first], x) > least + self->tolerance) {
+            rest.first++;
+        }
+        settle_stretch(self, before);
+        iso_append_run(self->runs, winner, rest.left = x + 1);
     }
 }
 
 bool iso_settle_row(const iso_trace *trace, const iso_row_draft *row, iso_workspace *work, iso_row_runs *settled) {
-    int64_t budget = trace->row_budget;
-    bound_cells(trace, row, work, &budget);
-    const int32_t *cells = row->cells;
-    const int32_t *firsts = work->ends;
-    const int32_t *ends = work->clear;
+    settler self = {row, work->parabolas, trace->tolerance, settled,
+                    64 * (int64_t)trace->rows.width + 32 * (int64_t)row->count};
     settled->count = 0;
-    // The candidates for pixel x are those from `low` up to `high`.
-    for (int32_t x = 0, low = 0, high = 0; x < trace->rows.width && budget > 0;) {
-        while (ends[low] <= x) {
-            low++;
-        }
-        while (firsts[high] <= x) {
-            high++;
-        }
-        if (high - low == 1) {
-            x = ends[low] < firsts[high] ? ends[low] : firsts[high];
-            iso_append_run(settled, cells[low], x);
-        } else {
-            iso_append_run(settled, nearest_of(trace, cells + low, high - low, x, row->y), x + 1);
-            budget -= high - low;
-            x++;
+    // An edge that no other doubt reaches across ends a stretch.
+    int32_t *leftmost = work->suspects;
+    leftmost[row->count - 1] = trace->rows.width;
+    for (int32_t k = row->count - 2; k >= 0; k--) {
+        leftmost[k] = work->ends[k] < leftmost[k + 1] ? work->ends[k] : leftmost[k + 1];
+    }
+    stretch next = {0, 0, 0, 0};
+    for (int32_t k = 0, rightmost = 0; k < row->count; k++) {
+        rightmost = work->clear[k] > rightmost ? work->clear[k] : rightmost;
+        if (rightmost <= leftmost[k]) {
+            next = (stretch){next.right, leftmost[k], next.end, k + 1};
+            settle_stretch(&self, next);
         }
     }
-    return budget > 0;
+    return self.budget > 0;
 }

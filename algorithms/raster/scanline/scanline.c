@@ -9,9 +9,11 @@
 // Time: pixels + n log n, and a logarithm per pixel at worst where cells are far thinner than a pixel. It keeps
 // nothing, and borrows 6 bytes per site and about 150 per site of the bands at work.
 //
-// The parts are in scanline/, and start at trace.c. bands.c and halving.c find each row's sites, envelope.c its edges,
-// and doubts.c the pixels that the edges leave open; expand.c writes the runs. thin_cells.c takes the maps whose rows
-// cross too many cells for that. docs/raster.md says why the result is exact.
+// The parts start at trace.c. bands.c and halving.c find each row's sites, envelope.c its edges, and doubts.c the
+// pixels that the edges leave open; expand.c writes the runs. dense.c takes maps with about a site a pixel. Where rows
+// cross more cells than they have pixels, chain.c searches among them, or failing that thin_cells.c.
+// docs/raster.md says why the result is exact.
+#include "raster/scanline/dense.h"
 #include "raster/scanline/expand.h"
 
 typedef struct bitmap {
@@ -31,6 +33,9 @@ iso_status iso_scanline_render_rows(const iso_diagram *diagram, double scale, is
     const iso_status status = iso_check_rendering(diagram, scale, rows);
     if (status != ISO_OK) {
         return status;
+    }
+    if (iso_is_dense(diagram, scale, rows)) {
+        return iso_render_densely(diagram, scale, rows, context, cells);
     }
     bitmap target = {iso_choose_expander(context->cpu, rows), rows, cells};
     return iso_trace_rows(diagram, scale, rows, context, (iso_row_sink){write_row, iso_finish_expanding, &target});

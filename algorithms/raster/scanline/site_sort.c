@@ -1,5 +1,5 @@
-// Two radix passes over a coarse x order nearly all sites of a map. Merge sort orders those that share a key, which
-// keeps clusters at n log n.
+// Two radix passes over a coarse x order nearly all sites of a map. A cluster shares a key, and gets passes of its
+// own. Merge sort orders the few that are left, which keeps any map at n log n.
 #include "raster/scanline/site_sort.h"
 
 #include <string.h>
@@ -7,6 +7,8 @@
 enum {
     MOST_DIGIT_BITS = 11,
     SCATTER_BATCH = 4,
+    FEWEST_FOR_RADIX = 32,
+    MOST_RADIX_ROUNDS = 4,
 };
 
 typedef struct keyed_cell {
@@ -76,9 +78,16 @@ static void scatter(const keyed_cell *from, ptrdiff_t count, uint32_t shift, uin
     }
 }
 
-static void radix_sort_sites(const iso_trace *trace, iso_site_list list, keyed_cell *items, keyed_cell *spare) {
+// The stretch of an axis over which keys are spread.
+typedef struct key_range {
+    double low, high;
+    bool by_y;
+} key_range;
+
+static ISO_NEVER_INLINE void radix_sort_sites(const iso_trace *trace, key_range range, keyed_cell *items, int32_t count,
+                                              keyed_cell *spare) {
     uint32_t bits = 2;
-    while (bits < MOST_DIGIT_BITS && 1 << (2 * bits) < 64 * list.count) {
+    while (bits < MOST_DIGIT_BITS && 1 << (2 * bits) < 64 * count) {
         bits++;
     }
     const uint32_t digits = 1U << bits;
@@ -87,13 +96,13 @@ static void radix_sort_sites(const iso_trace *trace, iso_site_list list, keyed_c
     memset(lows, 0, digits * sizeof *lows);
     memset(highs, 0, digits * sizeof *highs);
     const double last_key = digits * digits - 1;
-    const double keys_per_pixel = last_key / (trace->rows.width + 1);
-    for (int32_t k = 0; k < list.count; k++) {
-        const double x = iso_traced_site(trace, list.cells[k]).x;
-        const uint32_t key = (uint32_t)iso_clamped(x * keys_per_pixel, 0, last_key);
-        items[k] = (keyed_cell){key, list.cells[k]};
+    const double keys_per_pixel = last_key / (range.high - range.low);
+    for (int32_t k = 0; k < count; k++) {
+        const iso_vec2 site = iso_traced_site(trace, items[k].cell);
+        items[k].key =
+            (uint32_t)iso_clamped(((range.by_y ? site.y : site.x) - range.low) * keys_per_pixel, 0, last_key);
     }
-    for (int32_t k = 0; k < list.count; k++) {
+    for (int32_t k = 0; k < count; k++) {
         const uint32_t key = items[k].key;
         lows[key & (digits - 1)]++;
         highs[key >> bits]++;
@@ -104,27 +113,59 @@ static void radix_sort_sites(const iso_trace *trace, iso_site_list list, keyed_c
         lows[digit] = low_sum;
         highs[digit] = high_sum;
     }
-    scatter(items, list.count, 0, digits - 1, lows, spare);
-    scatter(spare, list.count, bits, digits - 1, highs, items);
+    scatter(items, count, 0, digits - 1, lows, spare);
+    scatter(spare, count, bits, digits - 1, highs, items);
 }
 
-void iso_sort_sites(const iso_trace *trace, iso_site_list *list, iso_workspace *work) {
-    const int32_t count = list->count;
-    keyed_cell *items = (keyed_cell *)work->keys;
-    keyed_cell *spare = items + count;
-    radix_sort_sites(trace, *list, items, spare);
+// Of x, or of y if all share their x. It is empty if all are in one place.
+static key_range range_of(const iso_trace *trace, const keyed_cell *items, int32_t count) {
+    iso_vec2 low = iso_traced_site(trace, items[0].cell);
+    iso_vec2 high = low;
+    for (int32_t k = 1; k < count; k++) {
+        const iso_vec2 site = iso_traced_site(trace, items[k].cell);
+        low = (iso_vec2){iso_lesser(low.x, site.x), iso_lesser(low.y, site.y)};
+        high = (iso_vec2){iso_greater(high.x, site.x), iso_greater(high.y, site.y)};
+    }
+    return low.x < high.x ? (key_range){low.x, high.x, false} : (key_range){low.y, high.y, true};
+}
+
+// Writes the ids in order and without duplicates, and counts them.
+static int32_t sort_in_range(const iso_trace *trace, key_range range, int32_t rounds, keyed_cell *items, int32_t count,
+                             keyed_cell *spare, int32_t *cells) {
+    if (range.low == range.high) {
+        cells[0] = items[0].cell;
+        for (int32_t k = 1; k < count; k++) {
+            cells[0] = items[k].cell < cells[0] ? items[k].cell : cells[0];
+        }
+        return 1;
+    }
+    radix_sort_sites(trace, range, items, count, spare);
     int32_t kept = 0;
     for (int32_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && items[end].key == items[first].key) {
             end++;
         }
-        if (end - first == 1) {
-            list->cells[kept++] = items[first].cell;
+        keyed_cell *group = items + first;
+        const int32_t size = end - first;
+        if (size == 1) {
+            cells[kept++] = group->cell;
+        } else if (size < FEWEST_FOR_RADIX || rounds == 1) {
+            kept += order_exactly(trace, group, size, spare, cells + kept);
         } else {
-            kept += order_exactly(trace, items + first, end - first, spare, list->cells + kept);
+            kept += sort_in_range(trace, range_of(trace, group, size), rounds - 1, group, size, spare, cells + kept);
         }
     }
-    list->count = kept;
+    return kept;
+}
+
+void iso_sort_sites(const iso_trace *trace, iso_site_list *list, iso_workspace *work) {
+    keyed_cell *items = (keyed_cell *)work->keys;
+    for (int32_t k = 0; k < list->count; k++) {
+        items[k].cell = list->cells[k];
+    }
+    const key_range columns = {0, trace->rows.width + 1, false};
+    list->count =
+        sort_in_range(trace, columns, MOST_RADIX_ROUNDS, items, list->count, items + list->count, list->cells);
 }
 
 // Copies a list, with integers in the order of its x, between two sentinels. Integers compare in fewer cycles.

@@ -1,4 +1,4 @@
-// The way out for maps whose rows cross far more cells than they have pixels, such as a million sites on one line.
+// The way out for maps whose rows cross far more cells than they have pixels, in an order that keeps changing.
 // Pixels ask a K-D tree whose nodes also have a slanted box, which hugs a line or an arc of sites where an upright one
 // cannot. A stretch of a row whose ends clearly have the same cell needs no more questions, since cells are convex.
 #include "common/allocate.h"

@@ -36,7 +36,7 @@ iso_status iso_trace_rows(const iso_diagram *diagram, double scale, iso_rows row
     }
     const double reach = longest_reach(diagram, scale, rows);
     const iso_vec2 extent = {rows.width + 2 * reach, rows.count + 2 * reach};
-    const iso_trace trace = {
+    iso_trace trace = {
         .diagram = diagram,
         .scale = scale,
         .rows = rows,
@@ -47,9 +47,19 @@ iso_status iso_trace_rows(const iso_diagram *diagram, double scale, iso_rows row
         // 128 roundings of the largest squared distance. The contract makes 8 in a comparison, and no test over 32.
         .tolerance = (extent.x * extent.x + extent.y * extent.y) * 0x1p-46,
         .fraction_bits = choose_fraction_bits(extent),
-        .row_budget = 256 + 16 * (int64_t)rows.width + 32 * (int64_t)diagram->cell_count / rows.count,
+        .row_budget =
+            256 + rows.width / 8 + 4 * ((int64_t)sqrt(diagram->cell_count) + (int64_t)diagram->cell_count / rows.count),
     };
     // Envelopes multiply three lengths, and must stay far from overflow.
-    const iso_status status = reach < 1e30 ? iso_trace_by_envelopes(&trace) : ISO_TOO_LARGE;
+    if (reach >= 1e30) {
+        return iso_trace_by_tree(&trace);
+    }
+    // Without fraction bits, all sites are so far away that their cells are thin where they cross the bitmap.
+    iso_status status = trace.fraction_bits > 0 ? iso_trace_by_envelopes(&trace) : ISO_TOO_LARGE;
+    if (status == ISO_TOO_LARGE) {
+        trace.is_thin = true;
+        trace.row_budget = 8 * trace.row_budget + 16 * (int64_t)rows.width;
+        status = iso_trace_by_envelopes(&trace);
+    }
     return status == ISO_TOO_LARGE ? iso_trace_by_tree(&trace) : status;
 }

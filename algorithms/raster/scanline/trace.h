@@ -35,6 +35,7 @@ typedef struct iso_trace {
     double tolerance;      // a difference of squared distances that rounding cannot reverse, within that box
     int32_t fraction_bits; // with which that box fits into int32; 0 if they would be too few to be of use
     int64_t row_budget;    // the most cells and single distances that envelopes may spend on one row
+    bool is_thin;          // rows cross more cells than they have pixels, so look for chains
 } iso_trace;
 
 // Gives up with ISO_TOO_LARGE when a row goes over its budget.
@@ -43,6 +44,21 @@ iso_status iso_trace_by_tree(const iso_trace *trace);
 
 static inline iso_vec2 iso_traced_site(const iso_trace *trace, int32_t cell) {
     return iso_scaled(trace->diagram->sites[cell], trace->scale);
+}
+
+// The contract itself.
+static inline int32_t iso_nearest_of(const iso_trace *trace, const int32_t *cells, int32_t count, int32_t x,
+                                     int32_t y) {
+    int32_t nearest = cells[0];
+    double least = iso_site_distance(iso_traced_site(trace, nearest), x, y);
+    for (int32_t k = 1; k < count; k++) {
+        const double distance = iso_site_distance(iso_traced_site(trace, cells[k]), x, y);
+        if (iso_is_nearer(distance, cells[k], least, nearest)) {
+            least = distance;
+            nearest = cells[k];
+        }
+    }
+    return nearest;
 }
 
 static inline void iso_finish_rows(const iso_trace *trace) {

@@ -125,6 +125,50 @@ static void test_degenerate_shapes(void) {
     }
 }
 
+// Lines and arcs of every slope, size and roughness, with fewer sites than would make the map dense.
+static void test_thin_cells(void) {
+    Random random = {g_test_thorough() ? (uint64_t)g_test_rand_int() : 5};
+    for (int round = 0; round < (g_test_thorough() ? 3000 : 60); round++) {
+        const double radius = ldexp(1, random_between(&random, 5, 48));
+        const double angle = random_chance(&random, 0.3) ? G_PI_4 * random_below(&random, 8) : 7 * random_unit(&random);
+        const double noise = random_chance(&random, 0.5) ? 0 : ldexp(1, random_between(&random, -40, 0));
+        const iso_vec2 centre = {random_between(&random, -8, 40), random_between(&random, -8, 140)};
+        iso_vec2 sites[1000];
+        for (size_t i = 0; i < G_N_ELEMENTS(sites); i++) {
+            const double share = round % 4 < 2 ? (double)i / 1000 : random_unit(&random);
+            const double turn = round % 2 == 0 ? angle : 2 * G_PI * share;
+            const double away = round % 2 == 0 ? 60 * share - 30 : radius;
+            sites[i] =
+                (iso_vec2){centre.x + away * cos(turn), centre.y + away * sin(turn) + noise * random_unit(&random)};
+        }
+        const iso_raster_input input = {{.width = 37, .height = 130, .cell_count = 1000, .sites = sites}, 1};
+        const iso_rows rows = {37, round % 3, 127};
+        g_autofree int32_t *exact = search_all_sites(&input, rows);
+        assert_on_every_setting(&iso_raster_scanline_variant, &input, rows, exact);
+    }
+}
+
+// More sites than pixels, on a lattice that makes ties, around holes of every size.
+static void test_dense_maps(void) {
+    Random random = {g_test_thorough() ? (uint64_t)g_test_rand_int() : 6};
+    for (int round = 0; round < (g_test_thorough() ? 3000 : 40); round++) {
+        const iso_vec2 hole = {random_between(&random, 0, 50), random_between(&random, 0, 45)};
+        const double radius = 16 * random_unit(&random);
+        const int32_t steps = 1 << random_between(&random, 0, 8);
+        const double shift = round % 2 == 0 ? 0 : -0x1p-53;
+        iso_vec2 sites[3000];
+        for (size_t i = 0; i < G_N_ELEMENTS(sites);) {
+            sites[i].x = (double)random_between(&random, -4 * steps, 54 * steps) / steps + shift;
+            sites[i].y = (double)random_between(&random, -4 * steps, 49 * steps) / steps + shift;
+            i += hypot(sites[i].x - hole.x, sites[i].y - hole.y) > radius;
+        }
+        const iso_raster_input input = {{.width = 50, .height = 45, .cell_count = 3000, .sites = sites}, 1};
+        const iso_rows rows = some_rows((iso_rows){47 + round % 4, 0, 45}, &random);
+        g_autofree int32_t *exact = search_all_sites(&input, rows);
+        assert_on_every_setting(&iso_raster_scanline_variant, &input, rows, exact);
+    }
+}
+
 // Distances overflow to infinity, where all cells tie, or underflow to zero.
 static void test_extreme_coordinates(void) {
     const double values[] = {0, -0.0, 3, 5e-324, -1e-170, 1e-160, 1e15, -1e29, 1e31, 1e154, -1e155, DBL_MAX, -DBL_MAX};
@@ -268,7 +312,7 @@ static void test_allocation_failure(void) {
     for (const iso_variant *const *variant = raster_problem.variants; *variant != NULL; variant++) {
         fail_each_allocation(attempt_rendering, &(Attempt){*variant, {map->diagram, 1}});
     }
-    // A line of sites sends scanline to its tree.
+    // A line of sites takes the paths for thin cells.
     g_autofree iso_vec2 *line = sites_of_shape(0, 1500);
     const iso_diagram thin = {.width = 2, .height = 64, .cell_count = 1500, .sites = line};
     for (uint32_t i = 0; i < thin.cell_count; i++) {
@@ -282,6 +326,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/raster/adversarial-maps", test_adversarial_maps);
     g_test_add_func("/raster/generated-map", test_generated_map);
     g_test_add_func("/raster/degenerate-shapes", test_degenerate_shapes);
+    g_test_add_func("/raster/thin-cells", test_thin_cells);
+    g_test_add_func("/raster/dense-maps", test_dense_maps);
     g_test_add_func("/raster/extreme-coordinates", test_extreme_coordinates);
     g_test_add_func("/raster/near-ties", test_near_ties);
     g_test_add_func("/raster/streamed-bitmap", test_streamed_bitmap);

@@ -1,0 +1,373 @@
+// For maps with about a site a pixel, where sorting the sites would cost more than the pixels do. Every site offers
+// its distance to the 4x4 pixels around it, which settles each pixel that has a site less than 2 away. The other
+// pixels are open, and get the runs of the few sites that are near an open pixel.
+//
+// No other site can win an open pixel. On its way there, 2.9 from the site, no site is nearer, so the pixel closest
+// to that point is open too, and is less than 4 from the site.
+#include "raster/scanline/dense.h"
+
+#include "common/allocate.h"
+
+// Squared, and a little below 4, as adding to a coordinate may round it up into the next pixel.
+#define SETTLING_DISTANCE 3.99
+
+enum {
+    WINDOW = 4,   // pixels along a side, from one before the site's own; also the side of a block
+    OVERHANG = 4, // columns that windows may reach beyond the bitmap
+    DENSITY_SAMPLES = 1024,
+    DENSITY_GRID = 16,
+    LONGEST_DENSE_SIDE = 32000, // a place has 16 bits for each coordinate
+    SITES_AHEAD = 32,
+    FILLED_STRETCH = 512,
+    OPEN_PIXEL = -1,
+};
+
+// The best offers so far in the window's rows of one column, in one cache line. Rows take turns in the lanes.
+// Ids are as wide as distances, so that one mask serves both.
+typedef struct offer_column {
+    double distances[WINDOW];
+    int64_t ids[WINDOW];
+} offer_column;
+
+typedef struct dense_job {
+    const iso_diagram *diagram;
+    double scale;
+    iso_rows rows;
+    int32_t *cells;
+    uint32_t *places; // of each site: its home, then in 16 bits its column, both counted from two before the first
+    int32_t *dealt;   // ids, by the row that their sites are in; then the sites near open pixels
+    int32_t *cursors; // for each of those rows
+    uint8_t *open;    // for each block, whether it has an open pixel; with a border of blocks
+    size_t block_columns;
+} dense_job;
+
+// Sites from two rows above the first have a home. The last is for those whose window misses the bitmap.
+static int32_t home_count(iso_rows rows) {
+    return rows.count + WINDOW;
+}
+
+// Without branches, so that it is vectorised.
+static ISO_ALWAYS_INLINE void place_sites(const dense_job *job) {
+    const iso_vec2 *restrict sites = job->diagram->sites;
+    uint32_t *restrict places = job->places;
+    const ptrdiff_t count = job->diagram->cell_count;
+    const double scale = job->scale;
+    const iso_rows rows = job->rows;
+    for (ptrdiff_t cell = 0; cell < count; cell++) {
+        // Truncation rounds down only above 0, hence the 3 and the 1.
+        const double x = iso_clamped(sites[cell].x * scale + 3, 0, rows.width + 4);
+        const double y = iso_clamped(sites[cell].y * scale + 3, 0, rows.first + rows.count + 4);
+        const int32_t column = (int32_t)x - 1;
+        const int32_t home = (int32_t)y - 1;
+        const bool near = ((uint32_t)column < (uint32_t)rows.width + 3) & (home >= rows.first);
+        places[cell] =
+            (uint32_t)((near ? home - rows.first : home_count(rows) - 1) << 16) | ((uint32_t)column & 0xffff);
+    }
+}
+
+// Leaves each cursor at the start of its row.
+static ISO_ALWAYS_INLINE void deal_to_rows(const dense_job *job) {
+    const uint32_t count = job->diagram->cell_count;
+    const uint32_t *places = job->places;
+    int32_t *cursors = job->cursors;
+    int32_t *dealt = job->dealt;
+    place_sites(job);
+    for (uint32_t cell = 0; cell < count; cell++) {
+        cursors[places[cell] >> 16]++;
+    }
+    for (size_t i = 1; i < (size_t)home_count(job->rows); i++) {
+        cursors[i] += cursors[i - 1];
+    }
+    for (uint32_t cell = count; cell-- > 0;) {
+        dealt[--cursors[places[cell] >> 16]] = (int32_t)cell;
+    }
+}
+
+// `ys` has the row of each lane.
+typedef void site_offerer(offer_column *columns, const double ys[WINDOW], iso_vec2 site, int32_t cell);
+
+static ISO_ALWAYS_INLINE int32_t window_left(iso_vec2 site) {
+    return (int32_t)(site.x + 3) - 4;
+}
+
+static ISO_ALWAYS_INLINE void offer_site(offer_column *columns, const double ys[WINDOW], iso_vec2 site, int32_t cell) {
+    const int32_t left = window_left(site);
+    for (int32_t x = left; x < left + WINDOW; x++) {
+        for (int32_t lane = 0; lane < WINDOW; lane++) {
+            const double distance = iso_site_distance(site, x, ys[lane]);
+            const double best = columns[x].distances[lane];
+            const int64_t id = columns[x].ids[lane];
+            const int64_t wins = (distance < best) | ((distance == best) & (cell < id));
+            columns[x].ids[lane] = id + ((cell - id) & -wins);
+            columns[x].distances[lane] = iso_lesser(distance, best);
+        }
+    }
+}
+
+#if ISO_HAS_AVX2
+static ISO_ALWAYS_INLINE ISO_AVX2 void offer_site_avx2(offer_column *columns, const double ys[WINDOW], iso_vec2 site,
+                                                       int32_t cell) {
+    const __m256d x = _mm256_set1_pd(site.x);
+    const __m256d dx = _mm256_floor_pd(x + 3) + _mm256_setr_pd(-4, -3, -2, -1) - x;
+    const __m256d dy = _mm256_loadu_pd(ys) - site.y;
+    const __m256d across = dx * dx;
+    const __m256d down = dy * dy;
+    const __m256d each[WINDOW] = {_mm256_permute4x64_pd(across, 0x00), _mm256_permute4x64_pd(across, 0x55),
+                                  _mm256_permute4x64_pd(across, 0xaa), _mm256_permute4x64_pd(across, 0xff)};
+    const __m256i own = _mm256_set1_epi64x(cell);
+    offer_column *window = columns + window_left(site);
+    ISO_UNROLL(4)
+    for (int32_t i = 0; i < WINDOW; i++) {
+        const __m256d distances = each[i] + down;
+        const __m256d best = _mm256_load_pd(window[i].distances);
+        const __m256i ids = _mm256_load_si256((const __m256i *)window[i].ids);
+        // Distances order as their bits do. A lower id takes one off, and so wins a tie.
+        const __m256i lead = _mm256_add_epi64(
+            _mm256_sub_epi64(_mm256_castpd_si256(distances), _mm256_castpd_si256(best)), _mm256_cmpgt_epi64(ids, own));
+        const __m256d winners =
+            _mm256_blendv_pd(_mm256_castsi256_pd(ids), _mm256_castsi256_pd(own), _mm256_castsi256_pd(lead));
+        _mm256_store_pd(window[i].distances, _mm256_min_pd(distances, best));
+        _mm256_store_pd((double *)window[i].ids, winners);
+    }
+}
+#endif
+
+static ISO_ALWAYS_INLINE void offer_home(const dense_job *job, int32_t home, offer_column *columns,
+                                         site_offerer *offer) {
+    double ys[WINDOW];
+    for (int32_t i = 0; i < WINDOW; i++) {
+        ys[(home + i) % WINDOW] = job->rows.first + home - (WINDOW - 1) + i;
+    }
+    const iso_vec2 *sites = job->diagram->sites;
+    const double scale = job->scale;
+    const int32_t *end = job->dealt + job->cursors[home + 1];
+    for (const int32_t *cell = job->dealt + job->cursors[home]; cell < end; cell++) {
+        ISO_PREFETCH(&sites[cell[SITES_AHEAD]]);
+        offer(columns, ys, iso_scaled(sites[*cell], scale), *cell);
+    }
+}
+
+static ISO_ALWAYS_INLINE void clear_lane(offer_column *columns, ptrdiff_t first, ptrdiff_t end, ptrdiff_t lane) {
+    for (ptrdiff_t x = first; x < end; x++) {
+        columns[x].distances[lane] = SETTLING_DISTANCE;
+        columns[x].ids[lane] = OPEN_PIXEL;
+    }
+}
+
+static uint8_t *block_row(const dense_job *job, int32_t y) {
+    return job->open + ((size_t)(y - job->rows.first) / WINDOW + 1) * job->block_columns + 1;
+}
+
+// Moves a lane to its row of the bitmap.
+static ISO_ALWAYS_INLINE void write_lane(const dense_job *job, offer_column *columns, ptrdiff_t lane, int32_t y) {
+    const ptrdiff_t width = job->rows.width;
+    int32_t *restrict cells = iso_row_of(job->cells, job->rows, y);
+    uint8_t *restrict open = block_row(job, y);
+    ISO_UNROLL(4)
+    for (ptrdiff_t x = 0; x < width; x++) {
+        cells[x] = (int32_t)columns[x].ids[lane];
+        clear_lane(columns, x, x + 1, lane);
+    }
+    for (ptrdiff_t block = 0; block < width / WINDOW; block++) {
+        const int32_t *four = cells + block * WINDOW;
+        open[block] |= (uint8_t)((uint32_t)(four[0] | four[1] | four[2] | four[3]) >> 31);
+    }
+    for (ptrdiff_t x = width / WINDOW * WINDOW; x < width; x++) {
+        open[x / WINDOW] |= cells[x] == OPEN_PIXEL;
+    }
+}
+
+// The window moves down a row at a time. Its top row has then had all its offers.
+static ISO_ALWAYS_INLINE void settle_rows(const dense_job *job, iso_rows band, offer_column *columns,
+                                          site_offerer *offer) {
+    for (ptrdiff_t lane = 0; lane < WINDOW; lane++) {
+        clear_lane(columns, -OVERHANG, band.width + OVERHANG, lane);
+    }
+    for (int32_t y = band.first - (WINDOW - 1); y < band.first + band.count; y++) {
+        const int32_t home = y + (WINDOW - 1) - job->rows.first;
+        offer_home(job, home, columns, offer);
+        if (y >= band.first) {
+            write_lane(job, columns, home % WINDOW, y);
+        } else {
+            clear_lane(columns, 0, band.width, home % WINDOW);
+        }
+    }
+}
+
+#if ISO_HAS_AVX2
+static ISO_AVX2 void deal_to_rows_avx2(const dense_job *job) {
+    deal_to_rows(job);
+}
+
+static ISO_AVX2 void settle_rows_avx2(const dense_job *job, iso_rows band, offer_column *columns) {
+    settle_rows(job, band, columns, offer_site_avx2);
+}
+#endif
+
+static void deal_to_rows_on(iso_cpu cpu, const dense_job *job) {
+#if ISO_HAS_AVX2
+    if (cpu == ISO_CPU_AVX2) {
+        deal_to_rows_avx2(job);
+        return;
+    }
+#endif
+    (void)cpu;
+    deal_to_rows(job);
+}
+
+static void settle_rows_on(iso_cpu cpu, const dense_job *job, iso_rows band, offer_column *columns) {
+#if ISO_HAS_AVX2
+    if (cpu == ISO_CPU_AVX2) {
+        settle_rows_avx2(job, band, columns);
+        return;
+    }
+#endif
+    (void)cpu;
+    settle_rows(job, band, columns, offer_site);
+}
+
+// Returns false for want of memory.
+static bool settle_near_pixels(const dense_job *job, const iso_context *context) {
+    const iso_rows rows = job->rows;
+    const int32_t threads = iso_threads_for(context, 16 * (size_t)job->diagram->cell_count);
+    const size_t room = (size_t)rows.width + 2 * OVERHANG;
+    offer_column *rooms =
+        iso_allocate_aligned(&context->allocator, room, (size_t)threads * sizeof *rooms, ISO_CACHE_LINE);
+    if (rooms == NULL) {
+        return false;
+    }
+    // Bands are whole blocks, so that no two threads mark the same one.
+    const int32_t height = threads > 1 ? (rows.count / (4 * threads * WINDOW) + 1) * WINDOW : rows.count;
+    ISO_OMP(parallel for schedule(dynamic) num_threads(threads))
+    for (int32_t top = 0; top < rows.count; top += height) {
+        const iso_rows band = {rows.width, rows.first + top, height < rows.count - top ? height : rows.count - top};
+        settle_rows_on(context->cpu, job, band, rooms + (size_t)ISO_THREAD_NUMBER() * room + OVERHANG);
+    }
+    iso_release(&context->allocator, rooms);
+    return true;
+}
+
+// Sets bit 1 of every block that touches an open one. Returns whether there is any.
+static bool spread_open_blocks(const dense_job *job) {
+    const ptrdiff_t columns = (ptrdiff_t)job->block_columns;
+    uint8_t any = 0;
+    for (int32_t y = job->rows.first; y < job->rows.first + job->rows.count; y += WINDOW) {
+        uint8_t *row = block_row(job, y);
+        uint8_t before = 0;
+        uint8_t here = row[-columns] | row[0] | row[columns];
+        for (ptrdiff_t x = 0; x < columns - 2; x++) {
+            const uint8_t after = row[x + 1 - columns] | row[x + 1] | row[x + 1 + columns];
+            any |= row[x] |= (uint8_t)((before | here | after) << 1 & 2);
+            before = here;
+            here = after;
+        }
+    }
+    return any != 0;
+}
+
+// In the order of their ids. Sites outside the bitmap always count.
+static uint32_t list_open_sites(const dense_job *shared) {
+    const dense_job job = *shared;
+    const uint8_t *open = block_row(&job, job.rows.first);
+    const uint32_t cell_count = job.diagram->cell_count;
+    uint32_t count = 0;
+    for (uint32_t cell = 0; cell < cell_count; cell++) {
+        const uint32_t x = (job.places[cell] & 0xffff) - 2;
+        const uint32_t y = (job.places[cell] >> 16) - 2;
+        job.dealt[count] = (int32_t)cell;
+        count += x >= (uint32_t)job.rows.width - 1 || y >= (uint32_t)job.rows.count - 1 ||
+                 open[y / WINDOW * job.block_columns + x / WINDOW] != 0;
+    }
+    return count;
+}
+
+// A stretch at a time: the row's runs become pixels, which then fill its gaps.
+static bool fill_open_pixels(void *user, int32_t y, const iso_row_runs *runs) {
+    const dense_job *job = user;
+    int32_t *restrict row = iso_row_of(job->cells, job->rows, y);
+    const int32_t *restrict ends = runs->ends;
+    const int32_t width = job->rows.width;
+    int32_t found[FILLED_STRETCH + 8];
+    for (int32_t first = 0, k = 0; first < width; first += FILLED_STRETCH) {
+        const int32_t length = width - first < FILLED_STRETCH ? width - first : FILLED_STRETCH;
+        for (int32_t x = 0; x < length;) {
+            const int32_t cell = job->dealt[runs->cells[k] > 0 ? runs->cells[k] : 0];
+            for (int32_t i = 0; i < 8; i++) {
+                found[x + i] = cell;
+            }
+            const int32_t end = ends[k] - first;
+            const int32_t limit = x + 8 < length ? x + 8 : length;
+            k += end <= limit;
+            x = end < limit ? end : limit;
+        }
+        for (int32_t x = 0; x < length; x++) {
+            row[first + x] = row[first + x] == OPEN_PIXEL ? found[x] : row[first + x];
+        }
+    }
+    return true;
+}
+
+static iso_status settle_open_pixels(dense_job *job, const iso_context *context) {
+    const uint32_t count = list_open_sites(job);
+    iso_vec2 *sites = iso_allocate(&context->allocator, count, sizeof *sites);
+    if (sites == NULL) {
+        return ISO_OUT_OF_MEMORY;
+    }
+    for (uint32_t k = 0; k < count; k++) {
+        sites[k] = job->diagram->sites[job->dealt[k]];
+    }
+    const iso_diagram few = {.cell_count = count, .sites = sites};
+    const iso_status status =
+        iso_trace_rows(&few, job->scale, job->rows, context, (iso_row_sink){fill_open_pixels, NULL, job});
+    iso_release(&context->allocator, sites);
+    return status;
+}
+
+iso_status iso_render_densely(const iso_diagram *diagram, double scale, iso_rows rows, const iso_context *context,
+                              int32_t *cells) {
+    dense_job job = {diagram, scale, rows, cells, .block_columns = ((size_t)rows.width + WINDOW - 1) / WINDOW + 2};
+    const size_t cursor_count = (size_t)home_count(rows);
+    const size_t blocks = job.block_columns * ((size_t)rows.count / WINDOW + 3);
+    const size_t count = diagram->cell_count;
+    job.places =
+        iso_allocate(&context->allocator, 2 * count + SITES_AHEAD + cursor_count + blocks / 4 + 1, sizeof(int32_t));
+    if (job.places == NULL) {
+        return ISO_OUT_OF_MEMORY;
+    }
+    job.dealt = (int32_t *)job.places + count;
+    memset(job.dealt + count, 0, (SITES_AHEAD + cursor_count) * sizeof(int32_t) + blocks);
+    job.cursors = job.dealt + count + SITES_AHEAD;
+    job.open = (uint8_t *)(job.cursors + cursor_count);
+    deal_to_rows_on(context->cpu, &job);
+    iso_status status = settle_near_pixels(&job, context) ? ISO_OK : ISO_OUT_OF_MEMORY;
+    if (status == ISO_OK && spread_open_blocks(&job)) {
+        status = settle_open_pixels(&job, context);
+    }
+    iso_release(&context->allocator, job.places);
+    return status;
+}
+
+// By a sample: the sites must be many, and cover a quarter of the bitmap. Lines and clusters would gain nothing.
+bool iso_is_dense(const iso_diagram *diagram, double scale, iso_rows rows) {
+    if (4 * (size_t)diagram->cell_count < iso_pixel_count(rows) ||
+        iso_pixel_count(rows) < DENSITY_GRID * DENSITY_GRID || rows.width > LONGEST_DENSE_SIDE ||
+        rows.count > LONGEST_DENSE_SIDE) {
+        return false;
+    }
+    bool taken[DENSITY_GRID][DENSITY_GRID] = {{false}};
+    size_t inside = 0;
+    int32_t covered = 0;
+    for (uint32_t i = 0; i < DENSITY_SAMPLES; i++) {
+        // Steps of the golden ratio, which no grid of sites keeps time with.
+        const uint64_t cell = (uint64_t)(i * UINT32_C(0x9e3779b9)) * diagram->cell_count >> 32;
+        const iso_vec2 site = iso_scaled(diagram->sites[cell], scale);
+        const iso_vec2 at = {site.x * DENSITY_GRID / rows.width, (site.y - rows.first) * DENSITY_GRID / rows.count};
+        if (at.x >= 0 && at.x < DENSITY_GRID && at.y >= 0 && at.y < DENSITY_GRID) {
+            inside++;
+            covered += !taken[(int32_t)at.y][(int32_t)at.x];
+            taken[(int32_t)at.y][(int32_t)at.x] = true;
+        }
+    }
+    return 4 * covered >= DENSITY_GRID * DENSITY_GRID &&
+           4.0 * diagram->cell_count * (double)inside / DENSITY_SAMPLES >= (double)iso_pixel_count(rows);
+}
