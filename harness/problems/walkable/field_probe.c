@@ -66,7 +66,6 @@ void *walkable_field_begin(const Prepared *prepared, size_t *operations) {
         return NULL;
     }
     if (probe.write(mask, &probe.context, probe.distances) != ISO_OK || !is_field_right(&probe)) {
-        warn_user("the distance field of %s is wrong, and is not timed", prepared->variant->name);
         g_free(probe.distances);
         return NULL;
     }
