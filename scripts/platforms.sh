@@ -9,7 +9,6 @@ source scripts/packages.sh
 platforms=("$@")
 [[ $# -gt 0 ]] || platforms=(windows aarch64 wasm msvc-branch)
 root=$PWD/build/platforms
-mingw=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_EXE_LINKER_FLAGS=-static)
 mingw_packages=(gcc-mingw-w64-x86-64-win32 wine wine64)
 
 # Sets `options` for CMake and the `runner` of programs.
@@ -21,13 +20,13 @@ choose() {
         ;;
     windows)
         install_packages "${mingw_packages[@]}"
-        options=("${mingw[@]}" -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc) runner=(run_in_wine)
+        options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc) runner=(run_in_wine)
         ;;
     msvc-branch) # Clang with Microsoft's extensions stands in for MSVC
         install_packages "${mingw_packages[@]}" clang lld
-        options=("${mingw[@]}" -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_TARGET=x86_64-w64-mingw32
+        options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_TARGET=x86_64-w64-mingw32
             -DISOBENCH_OPENMP=OFF "-DCMAKE_C_FLAGS=-fms-extensions -DISO_MSVC"
-            "-DCMAKE_EXE_LINKER_FLAGS=-static -L$(dirname "$(x86_64-w64-mingw32-gcc -print-libgcc-file-name)")")
+            "-DCMAKE_EXE_LINKER_FLAGS=-L$(mingw_folder libgcc.a)")
         runner=(run_in_wine)
         ;;
     aarch64)
@@ -48,8 +47,13 @@ choose() {
     esac
 }
 
+mingw_folder() {
+    dirname "$(x86_64-w64-mingw32-gcc -print-file-name="$1")"
+}
+
 run_in_wine() {
-    WINEPREFIX=$root/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' wine "$1.exe" | tr -d '\r'
+    WINEPATH="$(mingw_folder libgomp-1.dll);$(mingw_folder libwinpthread-1.dll)" WINEPREFIX=$root/wine WINEDEBUG=-all \
+        WINEDLLOVERRIDES='mscoree,mshtml=' wine "$1.exe" | tr -d '\r'
 }
 
 run_in_node() {
