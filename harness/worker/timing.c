@@ -42,7 +42,7 @@ typedef struct Batch {
     void *user;
     SharedWork shared;
     _Atomic iso_status failure;
-    _Alignas(2 * CACHE_LINE) _Atomic uint64_t taken;
+    _Atomic uint64_t taken;
 } Batch;
 
 static size_t logged_size(size_t size) {
