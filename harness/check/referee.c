@@ -10,6 +10,7 @@
 // Of the budget, for a reference that has a deputy.
 #define SAMPLE_SHARE 0.25
 #define OVERDRAFT_SECONDS 4.0
+#define OVERDRAFT_BUDGETS 8
 #define ENOUGH_QUERIES 2048U
 
 // One variant's answers, by which others are judged.
@@ -59,6 +60,10 @@ void referee_turn_to(Referee *referee, const Workload *workload, double budget, 
         answers_free(referee->references[i].answers);
         referee->references[i] = (Reference){referee->roster->pdata[i], .worker = referee->references[i].worker};
     }
+}
+
+void referee_set_budget(Referee *referee, double budget) {
+    referee->budget = budget;
 }
 
 const Workload *referee_workload(const Referee *referee) {
@@ -156,7 +161,7 @@ static Reference *swear_in(Referee *referee, const Variant *variant, const Refer
 
 static void gather(Reference *reference, size_t wanted, double budget, bool overdraw) {
     extend(reference, wanted, budget);
-    extend(reference, overdraw ? MIN(wanted, ENOUGH_QUERIES) : 0, budget + OVERDRAFT_SECONDS);
+    extend(reference, overdraw ? MIN(wanted, ENOUGH_QUERIES) : 0, budget + fmin(OVERDRAFT_SECONDS, OVERDRAFT_BUDGETS * budget));
 }
 
 // The reference itself, or its deputy.

@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Referee, referee_free)
 // The timeout (0 for the default) binds guests; a built-in reference gets at least the default.
 void referee_turn_to(Referee *referee, const Workload *workload, double budget, double timeout);
 
+void referee_set_budget(Referee *referee, double budget);
 const Workload *referee_workload(const Referee *referee);
 
 // The referee of a random sequence of updates and queries on the same input. It belongs to this one.
