@@ -298,7 +298,7 @@ static bool is_hopeless(const Contraction *contraction, double limit_of_work) {
     const double excess = excess_nodes(contraction);
     bool hopeless = excess > 0;
     for (uint32_t i = 0; hopeless && i < TRIAL_NODES; i++) {
-        const uint32_t node = scramble(i + 1) % draft->node_count;
+        const uint32_t node = (uint32_t)((uint64_t)scramble(i + 1) * draft->node_count >> 32);
         const uint64_t before = iso_witness_work(witness);
         iso_forecast forecast;
         if (iso_forecast_contraction(witness, draft, node, &forecast)) {
