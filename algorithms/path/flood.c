@@ -1,7 +1,6 @@
 // The reference of the exact contract: Dijkstra's search over pixels, until it meets the goal or runs out of them.
 // Steps have only two costs, so a plain queue for each stays sorted and there is no heap. The waypoints are the turns
-// of a shortest path by steps. Time grows with the mask's area. It keeps 8 bytes a pixel, and up to 32 for each one
-// reached.
+// of a shortest path by steps. Time grows with the mask's area. It keeps 8 bytes a pixel.
 #include "path/finder.h"
 #include "path/steps.h"
 
@@ -29,6 +28,12 @@ static int64_t flood_step_cost(int32_t step) {
 }
 
 static void flood_offer(iso_path_finder *finder, const iso_mask *mask, flood_queue *queue, flood_entry entry) {
+    if (queue->head > queue->tail / 2) {
+        flood_entry *entries = queue->buffer->data;
+        queue->tail -= queue->head;
+        memmove(entries, entries + queue->head, queue->tail * sizeof entry);
+        queue->head = 0;
+    }
     int64_t *cost = flood_cost(finder, mask, entry.pixel);
     if ((*cost == 0 || entry.cost < *cost) && path_reserve(finder, queue->buffer, queue->tail + 1, sizeof entry)) {
         *cost = entry.cost;

@@ -222,6 +222,7 @@ typedef struct iso_problem {
     const char *quality_name; // such as "length"
     double (*quality)(const iso_case *answered);
     const char *classic[2]; // the comparison that opens a report: an old variant, and its replacement
+    uint32_t most_queries;  // of an input's seeded ones, which every process draws again; default: 32,768
 } iso_problem;
 
 // ISO_PROBLEM(name, query, draw[, options]) defines a problem whose queries are a `struct name`. A body follows, which

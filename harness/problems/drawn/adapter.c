@@ -68,9 +68,9 @@ static char *describe_input(const void *data) {
 
 static bool default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
                             GError **error) {
-    (void)problem;
-    const Call call = {
-        .mode = DRAW_EVEN, .seed = random_next(random), .count = count > 0 ? (uint32_t)count : UNSPECIFIED_QUERIES};
+    const uint32_t most = ((const Definition *)problem->definition)->about.most_queries;
+    const uint32_t wanted = count > 0 ? (uint32_t)count : UNSPECIFIED_QUERIES;
+    const Call call = {.mode = DRAW_EVEN, .seed = random_next(random), .count = most > 0 ? MIN(wanted, most) : wanted};
     size_t used = 0;
     return drawn_add_queries(input, call, (Block){0}, MOST_QUERY_BYTES, queries, &used, error);
 }

@@ -43,6 +43,7 @@ static const char *describe(const iso_problem *code, GByteArray *reply) {
     Description about = {.reads = code->reads,
                          .element = code->element,
                          .largest_size = code->largest_size,
+                         .most_queries = code->most_queries,
                          .tolerance = code->tolerance,
                          .draws_input = code->draw_input != NULL,
                          .judges = code->judge != NULL,

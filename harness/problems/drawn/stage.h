@@ -45,6 +45,7 @@ typedef struct Description {
     iso_reader reads;
     iso_element element;
     int64_t largest_size;
+    uint32_t most_queries;
     double tolerance;
     bool draws_input, judges, prints, parses, paints;
     struct {

@@ -193,7 +193,7 @@ static const iso_sample samples[] = {
 ISO_PROBLEM(path, drawn, draw, .summary = "a walk across a room, as waypoints", .reads = ISO_READS_ROOM,
             .unit = "pixels", .judge = judge, .contracts = contracts, .answer_columns = "length,waypoints",
             .print_answer = print_walk, .parse_answer = parse_walk, .paint = paint_walk, .samples = samples,
-            .quality_name = "length", .quality = length_of, .classic = {"ags", "ags-fast"}) {
+            .quality_name = "length", .quality = length_of, .classic = {"ags", "ags-fast"}, .most_queries = 4096) {
     iso_path_query *query = &drawn->query;
     query->from = iso_draw_pixel(draw, "from", true);
     query->to = iso_draw_pixel(draw, "to", false);
@@ -202,10 +202,21 @@ ISO_PROBLEM(path, drawn, draw, .summary = "a walk across a room, as waypoints", 
 
 // ---- The variants. None prepares anything, so the time of a query includes reading the mask.
 
-static iso_status create_finder(const void *mask, const iso_context *context, void **scratch) {
-    (void)mask;
+// A game's finder has long since grown to the size of its mask, so this one gets a first walk, off the mask.
+static iso_status create_finder(iso_path_function *find, const iso_mask *room, const iso_context *context,
+                                void **scratch) {
+    iso_path_query query = {.to = {-1, -1}};
+    for (int32_t i = 0; i < room->width * room->height && !iso_mask_is_walkable(room, query.from); i++) {
+        query.from = (iso_point){i % room->width, i / room->width};
+    }
+    const iso_area_mask mask = mask_of(room);
     iso_path_finder *finder = NULL;
-    const iso_status status = iso_path_finder_create(context, &finder);
+    iso_waypoints walk;
+    iso_status status = iso_path_finder_create(context, &finder);
+    if (status == ISO_OK && (status = find(finder, &mask, &query, &walk)) != ISO_OK) {
+        iso_path_finder_destroy(finder);
+        return status;
+    }
     *scratch = finder;
     return status;
 }
@@ -214,13 +225,16 @@ static void destroy_finder(void *finder) {
     iso_path_finder_destroy(finder);
 }
 
-#define PATH_VARIANT(called, ...)                                                                    \
-    ISO_PREPARED_VARIANT(path, called, room, finder, drawn, output, .create_scratch = create_finder, \
-                         .release_scratch = destroy_finder, __VA_ARGS__) {                           \
-        const iso_area_mask mask = mask_of(room);                                                    \
-        iso_waypoints walk;                                                                          \
-        output->status = iso_path_##called(finder, &mask, &drawn->query, &walk);                     \
-        iso_write(output, walk.points, walk.count * sizeof *walk.points);                            \
+#define PATH_VARIANT(called, ...)                                                                      \
+    static iso_status create_##called(const void *room, const iso_context *context, void **scratch) {  \
+        return create_finder(iso_path_##called, room, context, scratch);                               \
+    }                                                                                                  \
+    ISO_PREPARED_VARIANT(path, called, room, finder, drawn, output, .create_scratch = create_##called, \
+                         .release_scratch = destroy_finder, __VA_ARGS__) {                             \
+        const iso_area_mask mask = mask_of(room);                                                      \
+        iso_waypoints walk;                                                                            \
+        output->status = iso_path_##called(finder, &mask, &drawn->query, &walk);                       \
+        iso_write(output, walk.points, walk.count * sizeof *walk.points);                              \
     }
 
 PATH_VARIANT(flood, .summary = "Dijkstra's search over pixels")
