@@ -52,7 +52,7 @@ static void put_value(Bytes *bytes, const GodotProperty *property) {
     for (size_t i = 0; i < property->count * (property->type == GODOT_VECTOR3_ARRAY ? 3 : 1); i++) {
         if (property->type == GODOT_STRING_ARRAY) {
             put_string(bytes, ((const char *const *)property->items)[i]);
-        } else if (property->type == GODOT_FLOAT64_ARRAY) {
+        } else if (property->type == GODOT_INT64_ARRAY || property->type == GODOT_FLOAT64_ARRAY) {
             uint64_t bits = 0;
             memcpy(&bits, (const char *)property->items + i * sizeof bits, sizeof bits);
             put_u64(bytes, bits);

@@ -10,6 +10,7 @@ typedef enum GodotType {
     GODOT_INT32_ARRAY = 32,  // of int32_t
     GODOT_STRING_ARRAY = 34, // of char *, in UTF-8
     GODOT_VECTOR3_ARRAY = 35,
+    GODOT_INT64_ARRAY = 48,
     GODOT_FLOAT64_ARRAY = 49,
 } GodotType;
 

@@ -117,6 +117,15 @@ static bool pack_meshes(const Network *network, Packing *packing, GError **error
     return ok;
 }
 
+// Each zone is a stretch of the trees.
+static bool pack_ways(const iso_network *graph, const Packing *packing, Ways *ways, GError **error) {
+    g_autofree uint8_t *zones = try_allocate(graph->node_count, 1, error);
+    for (uint32_t place = 0; zones != NULL && place < graph->node_count; place++) {
+        zones[ARRAY_AT(&packing->tree, uint32_t, place) >> 2] = (uint8_t)(UINT64_C(64) * place / graph->node_count);
+    }
+    return zones != NULL && ways_prepare(graph, zones, ways, error);
+}
+
 static GodotProperty property_of(const char *name, GodotType type, const Array *array) {
     return (GodotProperty){name, type, array->items, array->count};
 }
@@ -145,7 +154,7 @@ bool packed_write(const Network *network, const char *path, GError **error) {
                                .corners = ARRAY_OF(uint32_t),
                                .boxes = ARRAY_OF(iso_vec3)};
     if (!pack_arcs(graph, &packing, error) || !pack_trees(graph, &packing, error) ||
-        !pack_meshes(network, &packing, error) || !ways_prepare(graph, &ways, error)) {
+        !pack_meshes(network, &packing, error) || !pack_ways(graph, &packing, &ways, error)) {
         g_prefix_error(error, "%s: ", path);
         return false;
     }
@@ -170,6 +179,9 @@ bool packed_write(const Network *network, const char *path, GError **error) {
         {"core_places", GODOT_INT32_ARRAY, ways.core_places, graph->node_count},
         {"core_costs", GODOT_FLOAT64_ARRAY, ways.core_costs, ways.table_size},
         {"core_ways", GODOT_INT32_ARRAY, ways.core_ways, ways.table_size},
+        {"entry_starts", GODOT_INT32_ARRAY, ways.entry_starts, ways.list_count + 1},
+        property_of("entries", GODOT_INT32_ARRAY, &ways.entries),
+        {"zones", GODOT_INT64_ARRAY, ways.zones, ways.list_count},
     };
     return godot_write_resource(path, SCRIPT, "IsoNetwork", properties, G_N_ELEMENTS(properties), error);
 }

@@ -1,26 +1,21 @@
 #include "datasets/networks/packed/ways.h"
 
-#include "datasets/common/array.h"
-#include "nav/hierarchy/contract.h"
+#include "datasets/networks/packed/entries.h"
 #include "nav/node_heap.h"
 
-// The table of the core saves most of a search, and is about half of the file.
+// The table of the core saves most of a search, and is about a quarter of the file.
 enum {
-    TABLE_BYTES_PER_NODE = 70,
+    TABLE_BYTES_PER_NODE = 45,
     MOST_TABLE_BYTES = 40 << 20,
 };
 
 void ways_clear(Ways *ways) {
-    void *arrays[] = {ways->starts,    ways->ends,  ways->halves,    ways->core_places,
-                      ways->core_ways, ways->costs, ways->core_costs};
+    void *arrays[] = {ways->starts, ways->ends,       ways->halves,       ways->core_places,   ways->core_ways,
+                      ways->costs,  ways->core_costs, ways->entry_starts, ways->entries.items, ways->zones};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
         g_free(arrays[i]);
     }
     *ways = (Ways){0};
-}
-
-static size_t list_of(const iso_draft *draft, uint32_t side, uint32_t node) {
-    return (size_t)(side % draft->side_count) * draft->node_count + node;
 }
 
 static int32_t find_way(const Ways *ways, size_t list, uint32_t end) {
@@ -117,13 +112,14 @@ static bool fill_table(const iso_draft *draft, const iso_context *context, Ways 
     return !arena.failed || FAIL(error, "%s", iso_status_text(ISO_OUT_OF_MEMORY));
 }
 
-bool ways_prepare(const iso_network *graph, Ways *ways, GError **error) {
+bool ways_prepare(const iso_network *graph, const uint8_t *zones, Ways *ways, GError **error) {
     const iso_context context = iso_default_context();
     const iso_table_budget budget = {fmin((double)TABLE_BYTES_PER_NODE * graph->node_count, MOST_TABLE_BYTES), 0};
     iso_draft draft;
     const iso_status status = iso_contract(graph, budget, &context, &draft);
     const bool ok = (status == ISO_OK || FAIL(error, "%s", iso_status_text(status))) &&
-                    list_ways(&draft, ways, error) && fill_table(&draft, &context, ways, error);
+                    list_ways(&draft, ways, error) && fill_table(&draft, &context, ways, error) &&
+                    entries_prepare(&draft, zones, ways, error);
     if (ok) {
         find_halves(&draft, ways);
     }

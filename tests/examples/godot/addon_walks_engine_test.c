@@ -1,13 +1,16 @@
-// The add-on's walks and its character, in the engine that the variable GODOT names.
+// The add-on's routes, its walks and its character, in the engine that the variable GODOT names.
 #include "datasets/common/number.h"
 #include "datasets/common/random.h"
 #include "datasets/common/span.h"
 #include "datasets/networks/packed/packed.h"
+#include "isobench/routing.h"
+#include "tests/datasets/networks/network_checks.h"
 #include "tests/support/support.h"
 #include "tests/support/walks.h"
 
 enum {
     TRIPS = 300,
+    SIDE = 40,
     SKIPPED = 77,
 };
 
@@ -17,7 +20,7 @@ static Run *run_task(const char *task, const char *network) {
     g_autofree char *walks = g_canonicalize_filename("walks.txt", NULL);
     Run *run =
         run_program((const char *const[]){"timeout", "200", g_getenv("GODOT"), "--headless", "--path", "project", "--",
-                                          task, path, g_str_equal(task, "walks") ? trips : NULL, walks, NULL});
+                                          task, path, g_str_equal(task, "character") ? NULL : trips, walks, NULL});
     assert_exit(run, 0);
     g_assert_null(strstr(run->err, "SCRIPT ERROR"));
     return run;
@@ -58,11 +61,17 @@ static void put_trips(const Network *network, iso_route_query *trips) {
     put_text("trips.csv", text->str);
 }
 
+static double take_number(Span *line) {
+    const Span word = take_word(line);
+    double number = 0;
+    g_assert_true(parse_double(word.text, word.length, &number));
+    return number;
+}
+
 static iso_waypoint take_waypoint(Span *line) {
     double n[5] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(n); i++) {
-        const Span word = take_word(line);
-        g_assert_true(parse_double(word.text, word.length, &n[i]));
+        n[i] = take_number(line);
     }
     return (iso_waypoint){{(uint32_t)n[0], {(float)n[1], (float)n[2], (float)n[3]}}, n[4] != 0};
 }
@@ -109,6 +118,75 @@ static void test_walks(const void *path) {
     g_assert_cmpfloat(length, <, 1.05 * taut_length);
 }
 
+// Small whole costs, many of them 0, on a grid of one-way arcs. A tangle has arcs between any nodes instead, so that
+// it cannot be contracted far enough for a table.
+static Network *odd_network(Random *random, bool is_tangle) {
+    g_autoptr(NetworkBuilder) builder = network_builder_new();
+    g_assert_true(network_add_world(builder, "odd", NULL));
+    for (uint32_t node = 0; node < SIDE * SIDE; node++) {
+        const uint32_t row = node / SIDE;
+        g_assert_true(network_add_node(builder, (iso_vec3){(float)(node % SIDE), 0, (float)row}, NULL));
+    }
+    const uint32_t steps[] = {1, SIDE, SIDE * SIDE - 1, SIDE * SIDE - SIDE};
+    for (uint32_t i = 0; i < (is_tangle ? 6U : 3U) * SIDE * SIDE; i++) {
+        const uint32_t from = random_below(random, SIDE * SIDE);
+        const uint32_t step = is_tangle ? random_below(random, SIDE * SIDE) : steps[random_below(random, 4)];
+        const uint32_t cost = random_below(random, 4);
+        g_assert_true((cost == 0 && !is_tangle ? network_add_edge : network_add_arc)(
+            builder, from, (from + step) % (SIDE * SIDE), is_tangle ? cost + 1 : cost, NULL));
+    }
+    return network_builder_finish(builder, NULL);
+}
+
+static void check_route(const iso_network *graph, Span line, const iso_path *expected) {
+    g_assert_cmpfloat(take_number(&line), ==, expected->cost);
+    bool seen[SIDE * SIDE] = {false};
+    uint32_t node = (uint32_t)take_number(&line);
+    g_assert_cmpuint(node, ==, expected->nodes[0]);
+    double cost = 0;
+    while (line.length > 0) {
+        seen[node] = true;
+        const uint32_t before = (uint32_t)take_number(&line);
+        g_assert_true(arc_cost(graph, before, node) >= 0 && !seen[before]);
+        cost += arc_cost(graph, before, node);
+        node = before;
+    }
+    g_assert_true(node == expected->nodes[expected->length - 1] && cost == expected->cost);
+}
+
+static void test_routes(const void *is_tangle) {
+    Random random = {1};
+    g_autoptr(Network) network = odd_network(&random, *(const bool *)is_tangle);
+    g_assert_true(packed_write(network, "network.res", NULL));
+    uint32_t ends[TRIPS][2];
+    g_autoptr(GString) trips = g_string_new(NULL);
+    for (size_t i = 0; i < TRIPS; i++) {
+        ends[i][0] = random_below(&random, SIDE * SIDE);
+        ends[i][1] = (ends[i][0] + random_below(&random, i % 2 == 0 ? 4 : SIDE * SIDE)) % (SIDE * SIDE);
+        g_string_append_printf(trips, "%u,%u\n", ends[i][0], ends[i][1]);
+    }
+    put_text("trips.csv", trips->str);
+    run_free(run_task("routes", "network.res"));
+    g_autofree char *text = get_text("walks.txt");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_assert_cmpuint(g_strv_length(lines), ==, TRIPS + 1);
+    const iso_context context = iso_default_context();
+    iso_landmarks *router = NULL;
+    iso_landmarks_scratch *scratch = NULL;
+    g_assert_cmpint(iso_landmarks_create(&network->graph, &context, &router), ==, ISO_OK);
+    g_assert_cmpint(iso_landmarks_create_scratch(router, &context, &scratch), ==, ISO_OK);
+    for (size_t i = 0; i < TRIPS; i++) {
+        iso_path expected = {.nodes = (uint32_t[SIDE * SIDE]){0}};
+        iso_landmarks_route_nodes(router, scratch, ends[i][0], ends[i][1], ISO_GOAL_FIRST, &expected);
+        g_assert_true((expected.length == 0) == (lines[i][0] == '\0'));
+        if (expected.length > 0) {
+            check_route(&network->graph, (Span){lines[i], strlen(lines[i])}, &expected);
+        }
+    }
+    iso_landmarks_destroy_scratch(scratch);
+    iso_landmarks_destroy(router);
+}
+
 int main(int argc, char **argv) {
     if (g_getenv("GODOT") == NULL) {
         puts("Skipped: GODOT does not name a Godot 4 engine");
@@ -122,6 +200,8 @@ int main(int argc, char **argv) {
     g_autofree char *script = get_text(source_path("tests/examples/godot/main.gd"));
     put_text("project/bench/main.gd", script);
     g_test_add_func("/addon/character", test_character);
+    g_test_add_data_func("/addon/routes/grid", &(bool){false}, test_routes);
+    g_test_add_data_func("/addon/routes/tangle", &(bool){true}, test_routes);
     g_test_add_data_func("/addon/walks/doors", source_path("datasets/samples/inn"), test_walks);
     g_test_add_data_func("/addon/walks/wall", source_path("tests/harness/problems/nav/meshes/wall.tscn"), test_walks);
     g_test_add_data_func("/addon/walks/link", source_path("tests/harness/problems/nav/meshes/link.tscn"), test_walks);

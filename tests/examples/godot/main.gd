@@ -3,6 +3,7 @@ extends Node
 
 const Character = preload("res://character.gd")
 const Packed = preload("res://addons/isobench/iso_network.gd")
+const Router = preload("res://addons/isobench/iso_router.gd")
 const Walker = preload("res://addons/isobench/iso_walker.gd")
 const Waypoint = preload("res://addons/isobench/iso_waypoint.gd")
 
@@ -30,6 +31,16 @@ func walks(network_path: String, trips_path: String, output_path: String) -> boo
 			var at: Vector3 = next.position
 			output.store_string("%d %.6f %.6f %.6f %d " % [network.find_world(next.world), at.x, at.y, at.z, int(next.is_jump)])
 		output.store_line("")
+	return true
+
+
+# A line for each trip between two nodes, with the cost and the nodes.
+func routes(network_path: String, trips_path: String, output_path: String) -> bool:
+	var router: Router = Router.new(load(network_path))
+	var output: FileAccess = FileAccess.open(output_path, FileAccess.WRITE)
+	for trip: String in FileAccess.get_file_as_string(trips_path).split("\n", false):
+		var nodes: PackedInt32Array = router.find_route(int(trip.get_slice(",", 0)), int(trip.get_slice(",", 1)))
+		output.store_line("%d %s" % [router.cost, " ".join(Array(nodes).map(str))] if nodes else "")
 	return true
 
 

@@ -39,6 +39,13 @@ const FORMAT: int = 1
 @export var core_places: PackedInt32Array
 @export var core_costs: PackedFloat64Array
 @export var core_ways: PackedInt32Array ## the last way of the cheapest route
+## Laid out like way_starts: the entries, or ways into the core, that a cheapest route may need. A node of the core has
+## itself. Otherwise, the low 16 bits count the node's ways, and the high bits count the entries at the end of that way.
+@export var entry_starts: PackedInt32Array
+@export var entries: PackedInt32Array
+## Laid out like way_starts: a bit for each of 64 parts of the network to which ways lead more cheaply than through
+## the core.
+@export var zones: PackedInt64Array
 
 
 ## -1 if there is no such world.

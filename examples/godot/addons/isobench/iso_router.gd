@@ -1,72 +1,107 @@
 ## Finds cheapest routes in an IsoNetwork, across worlds. Each thread needs a router of its own.
 ##
-## Both ends climb a contraction hierarchy (Geisberger and others, 2008), which isobench has prepared, up to a core of
-## nodes between which all routes are in a table.
+## Most routes cross a core of important nodes, between which all costs are in a table. isobench has listed the few
+## entries into it that each node needs (Arz, Luxen and Sanders, 2013). Ends that are near each other also search the
+## contraction hierarchy below the core.
 class_name IsoRouter
 extends RefCounted
 
 const Packed = preload("iso_network.gd")
 
-## Of the last route that was found.
-var cost: float = 0.0
+## Of the last route; INF if there was none.
+var cost: float = INF
 
 var _network: Packed
 var _core_size: int
 var _forward: Climb
 var _backward: Climb
+var _places: PackedInt32Array # by node: where a route had it last
 
 
-## The search from one end.
+## The work at one end of a route.
 class Climb:
-	var costs: PackedFloat64Array # by node; infinite unless reached
-	var ways: PackedInt32Array # by node: the way by which it was reached
-	var reached: PackedInt32Array
-	var entries: PackedInt32Array # the reached nodes of the core
-	var first_list: int
+	var costs: PackedFloat64Array # by node: infinite unless reached, but negative in the core
+	var reached: PackedInt32Array # the start first; some nodes are listed again
+	var entry_nodes: PackedInt32Array
+	var entry_costs: PackedFloat64Array
+	var _last_ways: PackedInt32Array # by reached node
+	# The network's arrays, which are quicker to reach here. Those by node start at this end's half.
+	var zones: PackedInt64Array
+	var _way_starts: PackedInt32Array
+	var _entry_starts: PackedInt32Array
+	var _ends: PackedInt32Array
+	var _prices: PackedFloat64Array
+	var _entries: PackedInt32Array
 
-	func _init(node_count: int, list: int) -> void:
-		costs.resize(node_count)
-		costs.fill(INF)
-		ways.resize(node_count)
-		first_list = list
+	func _init(network: Packed, first: int) -> void:
+		var count: int = network.positions.size()
+		zones = network.zones.slice(first, first + count)
+		_way_starts = network.way_starts.slice(first, first + count + 1)
+		_entry_starts = network.entry_starts.slice(first, first + count + 1)
+		_ends = network.way_ends
+		_prices = network.way_costs
+		_entries = network.entries
+		_last_ways.resize(count)
+		for place: int in network.core_places:
+			costs.append(INF if place < 0 else -1.0)
 
-	func run(network: Packed, start: int) -> void:
-		var starts: PackedInt32Array = network.way_starts
-		var ends: PackedInt32Array = network.way_ends
-		var prices: PackedFloat64Array = network.way_costs
-		var places: PackedInt32Array = network.core_places
+	func list_entries(start: int) -> void:
+		entry_nodes.clear()
+		entry_costs.clear()
+		for first_code: int in _entries.slice(_entry_starts[start], _entry_starts[start + 1]):
+			var node: int = start
+			var code: int = first_code
+			var cost: float = 0.0
+			while costs[node] >= 0.0:
+				var way: int = _way_starts[node] + (code & 0xFFFF)
+				cost += _prices[way]
+				node = _ends[way]
+				code = _entries[_entry_starts[node] + (code >> 16)]
+			entry_nodes.append(node)
+			entry_costs.append(cost)
+
+	func ways_to_entry(node: int, entry: int) -> PackedInt32Array:
+		var ways: PackedInt32Array = []
+		while costs[node] >= 0.0:
+			var code: int = _entries[_entry_starts[node] + entry]
+			ways.append(_way_starts[node] + (code & 0xFFFF))
+			node = _ends[ways[-1]]
+			entry = code >> 16
+		return ways
+
+	## Goes only where it may meet the other end, and no farther than the limit.
+	func search(start: int, shared_zones: int, limit: float) -> void:
 		for node: int in reached:
 			costs[node] = INF
-		reached = [start]
-		entries.clear()
 		costs[start] = 0.0
-		if places[start] >= 0:
-			entries.append(start)
-			return
-		# A sorted list is faster than a heap here, as the engine does the work. The keys are negated costs.
+		# The queue is a sorted list, which is faster than a heap here, as the engine does the work.
+		reached = [start]
 		var keys: PackedFloat64Array = [0.0]
-		var queue: PackedInt32Array = [start]
-		while queue:
-			var node: int = queue[-1]
-			var so_far: float = -keys[-1]
-			queue.resize(queue.size() - 1)
-			keys.resize(queue.size())
+		var done: int = 0
+		while done < keys.size():
+			var node: int = reached[done]
+			var so_far: float = keys[done]
+			done += 1
 			if so_far > costs[node]:
 				continue
-			for way: int in range(starts[first_list + node], starts[first_list + node + 1]):
-				if so_far + prices[way] < costs[ends[way]]:
-					var next: int = ends[way]
-					var total: float = so_far + prices[way]
-					if costs[next] == INF:
-						reached.append(next)
-						if places[next] >= 0:
-							entries.append(next)
-					costs[next] = total
-					ways[next] = way
-					if places[next] < 0:
-						var place: int = keys.bsearch(-total)
-						keys.insert(place, -total)
-						queue.insert(place, next)
+			for way: int in range(_way_starts[node], _way_starts[node + 1]):
+				if zones[_ends[way]] & shared_zones:
+					var next: int = _ends[way]
+					var total: float = so_far + _prices[way]
+					if total < costs[next] and total < limit:
+						costs[next] = total
+						_last_ways[next] = way
+						var place: int = keys.bsearch(total, false)
+						keys.insert(place, total)
+						reached.insert(place, next)
+
+	func ways_to_reached(node: int) -> PackedInt32Array:
+		var ways: PackedInt32Array = []
+		while node != reached[0]:
+			ways.append(_last_ways[node])
+			node = _way_starts.bsearch(_last_ways[node], false) - 1
+		ways.reverse()
+		return ways
 
 
 func _init(network: Packed) -> void:
@@ -74,79 +109,93 @@ func _init(network: Packed) -> void:
 		push_error("The network is of format %d, but this add-on reads format %d" % [network.format, Packed.FORMAT])
 		network = Packed.new()
 	_network = network
-	var count: int = network.positions.size()
+	_places.resize(network.positions.size())
 	_core_size = roundi(sqrt(network.core_costs.size()))
-	_forward = Climb.new(count, 0)
-	_backward = Climb.new(count, network.way_starts.size() - 1 - count)
+	_forward = Climb.new(network, 0)
+	_backward = Climb.new(network, network.way_starts.size() - 1 - network.positions.size())
 
 
 ## The nodes of a cheapest route, goal first: pop them from the back. Empty if there is none, or an end is no node.
 func find_route(start: int, goal: int) -> PackedInt32Array:
-	cost = 0.0
+	cost = INF
 	if mini(start, goal) < 0 or maxi(start, goal) >= _network.positions.size():
 		return PackedInt32Array()
-	_forward.run(_network, start)
-	_backward.run(_network, goal)
-	var ahead: PackedFloat64Array = _forward.costs
-	var behind: PackedFloat64Array = _backward.costs
-	var table: PackedFloat64Array = _network.core_costs
-	var places: PackedInt32Array = _network.core_places
-	var least: float = INF
-	var entry: int = -1
-	var exit: int = -1
-	for node: int in _forward.reached:
-		if ahead[node] + behind[node] < least:
-			least = ahead[node] + behind[node]
-			entry = node
-			exit = node
-	for from: int in _forward.entries:
-		var row: int = places[from] * _core_size
-		var so_far: float = ahead[from]
-		for to: int in _backward.entries:
-			if so_far + table[row + places[to]] + behind[to] < least:
-				least = so_far + table[row + places[to]] + behind[to]
-				entry = from
-				exit = to
-	if entry < 0:
+	var entries: Vector2i = _cross_core(start, goal)
+	var meeting: int = _meet_below_core(start, goal)
+	if meeting >= 0:
+		return _unpack(goal, _backward.ways_to_reached(meeting), _forward.ways_to_reached(meeting))
+	if cost == INF:
 		return PackedInt32Array()
-	cost = least
-	return _unpack(goal, _list_steps(start, entry, exit, goal))
-
-
-func _owner_of(way: int) -> int:
-	return (_network.way_starts.bsearch(way, false) - 1) % _network.positions.size()
-
-
-# From the goal to the start.
-func _list_steps(start: int, entry: int, exit: int, goal: int) -> PackedInt32Array:
-	var steps: PackedInt32Array = []
-	var node: int = exit
-	while node != goal:
-		steps.append(2 * _backward.ways[node])
-		node = _owner_of(_backward.ways[node])
-	steps.reverse()
-	node = exit
+	var entry: int = _forward.entry_nodes[entries.x]
+	var node: int = _backward.entry_nodes[entries.y]
+	var core_ways: PackedInt32Array = []
 	while node != entry:
-		var way: int = _network.core_ways[_network.core_places[entry] * _core_size + _network.core_places[node]]
-		steps.append(2 * way + 1)
-		node = _owner_of(way)
-	while node != start:
-		steps.append(2 * _forward.ways[node] + 1)
-		node = _owner_of(_forward.ways[node])
-	return steps
+		core_ways.append(_network.core_ways[_network.core_places[entry] * _core_size + _network.core_places[node]])
+		node = _network.way_starts.bsearch(core_ways[-1], false) - 1
+	core_ways.reverse()
+	return _unpack(goal, _backward.ways_to_entry(goal, entries.y), _forward.ways_to_entry(start, entries.x) + core_ways)
 
 
-func _unpack(goal: int, steps: PackedInt32Array) -> PackedInt32Array:
+# Lowers the cost, and returns which entries of the start and of the goal give it.
+func _cross_core(start: int, goal: int) -> Vector2i:
+	_forward.list_entries(start)
+	_backward.list_entries(goal)
+	var table: PackedFloat64Array = _network.core_costs
+	var behind: PackedFloat64Array = _backward.entry_costs
+	var columns: PackedInt32Array = []
+	for node: int in _backward.entry_nodes:
+		columns.append(_network.core_places[node])
+	var best: Vector2i = Vector2i.ZERO
+	for i: int in _forward.entry_nodes.size():
+		var row: int = _network.core_places[_forward.entry_nodes[i]] * _core_size
+		var so_far: float = _forward.entry_costs[i]
+		for j: int in columns.size():
+			if so_far + table[row + columns[j]] + behind[j] < cost:
+				cost = so_far + table[row + columns[j]] + behind[j]
+				best = Vector2i(i, j)
+	return best
+
+
+# Lowers the cost, and returns the node at which the two searches give it; or else -1.
+func _meet_below_core(start: int, goal: int) -> int:
+	var meeting: int = -1
+	var shared_zones: int = _forward.zones[start] & _backward.zones[goal]
+	if shared_zones:
+		_forward.search(start, shared_zones, cost)
+		_backward.search(goal, shared_zones, cost)
+		var ahead: PackedFloat64Array = _forward.costs
+		var behind: PackedFloat64Array = _backward.costs
+		for node: int in _forward.reached:
+			if ahead[node] + behind[node] <= cost and behind[node] < INF:
+				cost = ahead[node] + behind[node]
+				meeting = node
+	return meeting if cost < INF else -1
+
+
+# The two runs of ways lead from the goal and from the start to one node.
+func _unpack(goal: int, from_goal: PackedInt32Array, from_start: PackedInt32Array) -> PackedInt32Array:
 	var halves: PackedInt32Array = _network.way_halves
+	var steps: Array[int] = []
+	for way: int in from_start:
+		steps.append(2 * way + 1)
+	from_goal.reverse()
+	for way: int in from_goal:
+		steps.append(2 * way)
 	var nodes: PackedInt32Array = [goal]
-	var waiting: Array[int] = []
-	for step: int in steps:
-		while true:
-			while halves[step] >= 0:
-				waiting.append(halves[step ^ 1])
-				step = halves[step] + 1
-			nodes.append(~halves[step])
-			if not waiting:
-				break
-			step = waiting.pop_back()
+	var count: int = 1
+	_places[goal] = 0
+	while steps:
+		var step: int = steps.pop_back()
+		while halves[step] >= 0:
+			steps.append(halves[step ^ 1])
+			step = halves[step] + 1
+		var node: int = ~halves[step]
+		# Going through a door and back costs nothing, so such a loop may have tied with the plain route.
+		if _places[node] < count and nodes[_places[node]] == node:
+			count = _places[node] + 1
+			nodes.resize(count)
+		else:
+			_places[node] = count
+			count += 1
+			nodes.append(node)
 	return nodes
