@@ -45,7 +45,7 @@ offers "raster route" bench r
 offers "raster route" verify --strict r
 offers "" bench walkable r
 offers "ags361 ags362 ags362-fast" bench walkable room.png --variant ags
-offers "spiral,row-sweep" bench walkable --variant = spiral,ro
+offers "spiral,row-scan spiral,row-sweep" bench walkable --variant = spiral,ro
 offers "aabb aabb-godot exact none" solve raster --contract =
 offers "exact" verify route --against ex
 offers "" bench -o r

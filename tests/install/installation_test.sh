@@ -27,7 +27,9 @@ done
 
 for header in again/include/isobench/*.h; do
     name=${header#again/include/}
-    [[ $name == isobench/isobench.h ]] || expect "#include \"$name\"" cat again/include/isobench/isobench.h
+    # function.h and problem.h define a plug-in's entry point, which a game must not get.
+    [[ $name == isobench/@(isobench|function|problem).h ]] ||
+        expect "#include \"$name\"" cat again/include/isobench/isobench.h
     strict=(-Wall -Wextra -Wconversion -pedantic -Werror -fsyntax-only -Iagain/include -include "$name" /dev/null)
     quietly cc -std=c11 -xc "${strict[@]}"
     quietly c++ -std=c++11 -xc++ "${strict[@]}"

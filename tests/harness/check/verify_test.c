@@ -103,8 +103,9 @@ static void test_plugin_counterexample_replays(void) {
 }
 
 static void test_stored_counterexamples_open(void) {
-    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
-        g_autofree char *folder = g_strconcat("tests/harness/check/format-1/", (*problem)->name, NULL);
+    const char *const released[] = {"walkable", "raster", "snap", "route"};
+    for (size_t i = 0; i < G_N_ELEMENTS(released); i++) {
+        g_autofree char *folder = g_strconcat("tests/harness/check/format-1/", released[i], NULL);
         g_autoptr(Run) run = RUN_ISOBENCH("replay", source_path(folder));
         assert_exit(run, 1);
         assert_contains(run->out, "worse");

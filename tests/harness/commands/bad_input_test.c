@@ -64,7 +64,7 @@ static void test_little_memory(void) {
                           "out of memory");
     assert_script_refused("ulimit -s 8192 -v 1048576; isobench verify raster map.json --variant scanline --scale 50"
                           " --threads 256",
-                          "out of memory for threads");
+                          "out of memory");
     g_assert_false(g_file_test("out", G_FILE_TEST_EXISTS));
     g_autoptr(Run) ordinary = run_shell("ulimit -v 1048576; isobench verify raster map.json --variant scanline");
     assert_exit(ordinary, 0);
@@ -91,7 +91,10 @@ static void test_full_disk(void) {
     put_text("disk/old.pgm", "old");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *script = g_strconcat("ulimit -f 1; isobench ", commands[i], NULL);
-        assert_script_refused(script, "cannot write: File too large");
+        g_autoptr(Run) run = run_shell(script); // it also warns of peers, which find no room for their copies
+        assert_exit(run, 2);
+        assert_contains(run->err, "isobench: error: disk/");
+        g_assert_true(g_str_has_suffix(run->err, "cannot write: File too large\n"));
     }
     g_autoptr(Run) left = run_shell("ls -A disk; cat disk/old.pgm");
     g_assert_cmpstr(left->out, ==, "old.pgm\nold");

@@ -14,7 +14,7 @@ static void test_every_command_has_an_example(void) {
         assert_contains(help->out, example);
         commands++;
     }
-    g_assert_cmpuint(commands, ==, 16);
+    g_assert_cmpuint(commands, ==, 17);
 }
 
 static void test_refusals(void) {

@@ -131,8 +131,10 @@ static void test_performance_core_comes_first(void) {
         return;
     }
     g_setenv("HWLOC_XMLFILE", source_path("tests/harness/measure/hybrid.xml"), TRUE);
+    g_setenv("HWLOC_THISSYSTEM", "1", TRUE); // or hwloc pins nothing
     g_autoptr(Run) run = BENCH("--plugin", plugin_path("placed"), "--threads", "1", "-o", "hybrid");
     g_unsetenv("HWLOC_XMLFILE");
+    g_unsetenv("HWLOC_THISSYSTEM");
     assert_exit(run, 0);
     g_autoptr(Results) results = load("hybrid");
     assert_contains(((const Machine *)results->machines->pdata[0])->topology, "1 performance core, 1 efficiency core");

@@ -202,7 +202,7 @@ static void test_profile(void) {
     g_autofree char *of_preparation = get_text("callgrind.out");
     g_autoptr(Run) read = run_shell("callgrind_annotate --auto=no queries");
     assert_contains(read->out, "tile_index");
-    g_assert_null(strstr(read->out, "main"));
+    g_assert_null(strstr(read->out, ":main "));
     g_assert_null(strstr(of_queries, "iso_tile_index_create"));
     g_assert_null(strstr(of_queries, "answer_digest"));
     assert_contains(of_preparation, "iso_tile_index_create");

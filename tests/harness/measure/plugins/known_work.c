@@ -11,7 +11,7 @@ enum {
     CACHE_SIZE = 1024,
     LAZY_STEPS = 30000000,
     LAZY_BYTES = 1 << 20,
-    WRAP = 65535,
+    WRAP = 2 * 32768 + 1000, // a check asks each query twice
 };
 
 typedef struct State {
