@@ -161,7 +161,8 @@ static Reference *swear_in(Referee *referee, const Variant *variant, const Refer
 
 static void gather(Reference *reference, size_t wanted, double budget, bool overdraw) {
     extend(reference, wanted, budget);
-    extend(reference, overdraw ? MIN(wanted, ENOUGH_QUERIES) : 0, budget + fmin(OVERDRAFT_SECONDS, OVERDRAFT_BUDGETS * budget));
+    extend(reference, overdraw ? MIN(wanted, ENOUGH_QUERIES) : 0,
+           budget + fmin(OVERDRAFT_SECONDS, OVERDRAFT_BUDGETS * budget));
 }
 
 // The reference itself, or its deputy.

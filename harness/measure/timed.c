@@ -106,7 +106,8 @@ size_t timed_extend_pool(const TimedCase *all, const TimedVariant *timed, size_t
     // A gate cannot hold on few queries, so for those a slow reference has its patience.
     if (all->limits != NULL && gate_has_limits(all->limits)) {
         referee_set_budget(all->referee, all->pace->patience);
-        referee_consult(all->referee, trial->standard.reference, trial->variant, MIN(wanted, (size_t)2 * ENOUGH_TIMED_QUERIES), false);
+        referee_consult(all->referee, trial->standard.reference, trial->variant,
+                        MIN(wanted, (size_t)2 * ENOUGH_TIMED_QUERIES), false);
         referee_set_budget(all->referee, all->pace->check_seconds);
     }
     const Consultation more = referee_consult(all->referee, trial->standard.reference, trial->variant, wanted, true);
