@@ -80,7 +80,7 @@ bool count_case(const TimedCase *all, GError **error) {
         common = measurement->passed ? MIN(common, counts[i].steps) : common;
     }
     for (size_t i = 0; i < all->count; i++) {
-        if (counts[i].steps >= common) {
+        if (common > 0 && counts[i].steps >= common) {
             all->variants[i].measurement->query_instructions =
                 counts[i].totals[common - 1] / (double)end_of_step(all, common - 1);
         }

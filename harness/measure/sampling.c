@@ -111,7 +111,7 @@ bool choose_groups(const TimedCase *all, uint32_t processes, double seconds) {
     const bool has_time = seconds < pace->case_seconds * (processes < G_N_ELEMENTS(overruns) ? overruns[processes] : 1);
     const TimedVariant *const end = all->variants + all->count;
     for (const TimedVariant *timed = all->variants; timed < end; timed++) {
-        if (timed->group != NULL) {
+        if (timed->measurement->passed) {
             timed->group->rests = !has_time || processes >= pace->processes;
         }
     }

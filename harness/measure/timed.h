@@ -47,7 +47,7 @@ typedef struct TimedCase {
 } TimedCase;
 
 TimedVariant timed_variant_new(const Variant *variant, Measurement *measurement);
-void timed_variant_clear(void *timed);
+void timed_variant_clear(void *data);
 
 // Records what a check has found.
 void timed_record(TimedVariant *timed, const Outcome *outcome);

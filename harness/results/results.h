@@ -38,11 +38,11 @@ typedef struct PluginBuild {
 typedef struct Measurement {
     char *variant; // unique in the case at this thread count: a variant named twice is "spiral" and "spiral#2"
     char *contract;
-    Origin origin;
     PluginBuild plugin;
-    bool own_times; // a command has reported them itself
+    Origin origin;
     int32_t threads;
     int32_t team;           // the threads that really ran; 0 if unknown
+    bool own_times;         // a command has reported them itself
     bool passed;            // false also after a crash or a time-out while it was timed
     Judgement check;        // against its own contract ("none": against exact, and never failed for its answers)
     GPtrArray *differences; // Judgement: against the problem's other contracts; only at the case's first thread count

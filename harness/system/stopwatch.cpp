@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): ClearRegisteredBenchmarks frees what it takes for a leak
 namespace {
 
 // How long this process's threads have been ready to run while their processors ran something else.
@@ -36,7 +37,6 @@ class Clocks : public benchmark::BenchmarkReporter {
   public:
     explicit Clocks(const Work &work) {
         // The harness fixes the iterations and runs one repetition, because it schedules the rounds itself.
-        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): cleared below
         benchmark::RegisterBenchmark("round", [&](benchmark::State &state) { loop(work, state); })
             ->UseRealTime()
             ->MeasureProcessCPUTime()
@@ -126,3 +126,4 @@ double stopwatch_time(void (*body)(void *user), void (*between)(void *user), voi
     const Work work = {body, between, user, iterations, 1, nullptr, nullptr};
     return stopwatch_read(&work).charged;
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

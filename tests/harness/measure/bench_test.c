@@ -157,6 +157,7 @@ static void test_rendering_gets_the_teams_cores(void) {
 // Both are right by their own contracts.
 static void test_against_another_variant(void) {
     g_autoptr(Run) made = RUN_ISOBENCH("generate", "room", "--size", "64x40", "-o", "islands.pgm");
+    assert_exit(made, 0);
     g_autoptr(Run) held =
         run_shell("isobench bench walkable islands.pgm --variant ags362-fast,row-sweep --quick --threads 1 "
                   "--against ags362-fast --strict -o strict");

@@ -150,6 +150,7 @@ static void test_empty_room_is_marked(void) {
 
 static void test_cold_caches(void) {
     g_autoptr(Run) made = RUN_ISOBENCH("generate", "room", "--size", "320x200", "-o", "room.pgm");
+    assert_exit(made, 0);
     double times[2];
     for (int cold = 0; cold < 2; cold++) {
         g_autoptr(Run) run = RUN_ISOBENCH("bench", "walkable", "room.pgm", "--variant", "tile-index", "--threads", "1",
