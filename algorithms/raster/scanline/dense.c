@@ -50,7 +50,7 @@ static int32_t home_count(iso_rows rows) {
 static ISO_ALWAYS_INLINE void place_sites(const dense_job *job) {
     const iso_vec2 *restrict sites = job->diagram->sites;
     uint32_t *restrict places = job->places;
-    const ptrdiff_t count = job->diagram->cell_count;
+    const ptrdiff_t count = (ptrdiff_t)job->diagram->cell_count;
     const double scale = job->scale;
     const iso_rows rows = job->rows;
     for (ptrdiff_t cell = 0; cell < count; cell++) {
