@@ -157,9 +157,9 @@ static void test_damage(void) {
         g_autofree uint8_t *bytes = memcpy(g_malloc0(size + 64), g_bytes_get_data(saved, NULL), size);
         for (size_t i = 0; i < size; i++) {
             assert_not_read(kind, bytes, i);
-            bytes[i] ^= 1 << i % 8;
+            bytes[i] ^= (uint8_t)(1U << i % 8);
             assert_not_read(kind, bytes, size);
-            bytes[i] ^= 1 << i % 8;
+            bytes[i] ^= (uint8_t)(1U << i % 8);
         }
         assert_not_read(kind, NULL, 0);
         assert_not_read(kind, bytes, size + 64);
