@@ -64,7 +64,7 @@ static void test_random_masks(void) {
             g_autoptr(Room) room = room_new(width, sides[random_below(&random, G_N_ELEMENTS(sides))], NULL);
             const double rubble = pow(random_unit(&random), 1 + round % 4) / 2;
             for (size_t i = 0; i < room_area(room); i++) {
-                room->pixels[i] = random_chance(&random, rubble) ? 0 : (uint8_t)(1 << i % 8);
+                room->pixels[i] = (uint8_t)(random_chance(&random, rubble) ? 0 : 1U << i % 8);
             }
             for (int i = 0; i < round % 7; i++) {
                 room_fill(room, rect_near(&room->mask, &random), i % 3 == 2);
