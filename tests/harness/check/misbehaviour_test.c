@@ -136,6 +136,7 @@ static void test_solve_leaves_no_file(void) {
 
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
+    g_setenv("ASAN_OPTIONS", "handle_segv=0", TRUE); // in a build with sanitizers, a crash would be their report
     g_test_add_func("/misbehaviour/plugins", test_plugins);
     g_test_add_func("/misbehaviour/hang", test_hang);
     g_test_add_func("/misbehaviour/commands", test_commands);
