@@ -8,10 +8,13 @@
 
 #include <math.h>
 
-// A box in coordinates along and across a unit vector, from the corner of the rows.
+// A box in coordinates along and across a unit vector, from the corner of the rows. No site's squared distance from
+// that corner is below `base + rise * along`. Around a pixel, an arc bulges from its box, but it keeps close to this
+// line.
 typedef struct slanted_box {
     iso_vec2 along;
     iso_site_box box;
+    double base, rise;
 } slanted_box;
 
 typedef struct finder {
@@ -32,8 +35,12 @@ static iso_vec2 turned(const finder *self, iso_vec2 along, double x, double y) {
     return (iso_vec2){x * along.x + down * along.y, down * along.x - x * along.y};
 }
 
-// From the first to the last site on the longer side of the upright box.
-static iso_vec2 direction_of(const iso_site *sites, int32_t count, const iso_site_box *upright) {
+static double from_corner(const finder *self, double x, double y) {
+    return iso_site_distance((iso_vec2){x, y}, 0, self->trace->rows.first);
+}
+
+// From the first to the last site on the longer side of the upright box. Any direction and rise would be right.
+static slanted_box aim(const finder *self, const iso_site *sites, int32_t count, const iso_site_box *upright) {
     const bool wide = upright->high.x - upright->low.x > upright->high.y - upright->low.y;
     iso_vec2 from = sites[0].at;
     iso_vec2 to = from;
@@ -43,21 +50,30 @@ static iso_vec2 direction_of(const iso_site *sites, int32_t count, const iso_sit
         to = (wide ? at.x > to.x : at.y > to.y) ? at : to;
     }
     const double length = sqrt(iso_site_distance(from, to.x, to.y));
-    return length > 1e-100 ? (iso_vec2){(to.x - from.x) / length, (to.y - from.y) / length} : (iso_vec2){1, 0};
+    if (length <= 1e-100) {
+        return (slanted_box){.along = {1, 0}};
+    }
+    const double ends[2] = {from_corner(self, from.x, from.y), from_corner(self, to.x, to.y)};
+    const double steepest = 2 * sqrt(iso_greater(ends[0], ends[1])); // rounding could exceed it, and so the tolerance
+    return (slanted_box){.along = {(to.x - from.x) / length, (to.y - from.y) / length},
+                         .rise = iso_clamped((ends[1] - ends[0]) / length, -steepest, steepest)};
 }
 
 static void fit_slants(finder *self, iso_site_node node) {
     const iso_site_box *upright = &self->tree.boxes[node.index];
     const iso_site *sites = self->tree.sites + node.first;
-    slanted_box slant = {.box = {.low = {0, 0}, .high = {0, 0}}};
+    slanted_box slant = {.base = -INFINITY};
     // The tolerance says nothing of distant sites. Their null vector makes a box that excludes nothing.
     if (upright->low.x >= self->trace->low.x && upright->low.y >= self->trace->low.y &&
         upright->high.x <= self->trace->high.x && upright->high.y <= self->trace->high.y &&
         self->trace->tolerance < 1e100) {
-        slant.along = direction_of(sites, node.count, upright);
+        slant = aim(self, sites, node.count, upright);
+        slant.base = INFINITY;
         slant.box.low = slant.box.high = turned(self, slant.along, sites[0].at.x, sites[0].at.y);
-        for (int32_t k = 1; k < node.count; k++) {
-            iso_widen_box(&slant.box, turned(self, slant.along, sites[k].at.x, sites[k].at.y));
+        for (int32_t k = 0; k < node.count; k++) {
+            const iso_vec2 at = turned(self, slant.along, sites[k].at.x, sites[k].at.y);
+            iso_widen_box(&slant.box, at);
+            slant.base = iso_lesser(slant.base, from_corner(self, sites[k].at.x, sites[k].at.y) - slant.rise * at.x);
         }
     }
     self->slants[node.index] = slant;
@@ -71,7 +87,12 @@ static void fit_slants(finder *self, iso_site_node node) {
 static double least_distance(const finder *self, uint32_t index, const pixel_probe *pixel) {
     const slanted_box *slant = &self->slants[index];
     const iso_vec2 at = turned(self, slant->along, pixel->x, pixel->y);
-    return iso_greater(iso_distance_to_box(&slant->box, at.x, at.y) - self->trace->tolerance,
+    // |site - pixel|^2 is |site|^2 - 2 site.pixel + |pixel|^2, which the line makes linear in the site.
+    const iso_vec2 slope = {slant->rise - 2 * at.x, -2 * at.y};
+    const double by_line = slant->base + iso_lesser(slope.x * slant->box.low.x, slope.x * slant->box.high.x) +
+                           iso_lesser(slope.y * slant->box.low.y, slope.y * slant->box.high.y) +
+                           from_corner(self, pixel->x, pixel->y);
+    return iso_greater(iso_greater(iso_distance_to_box(&slant->box, at.x, at.y), by_line) - self->trace->tolerance,
                        iso_distance_to_box(&self->tree.boxes[index], pixel->x, pixel->y));
 }
 
