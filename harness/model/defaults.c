@@ -59,12 +59,6 @@ static char *describe_query(const void *input, const void *query) {
     return g_strdup("the whole input");
 }
 
-static iso_status answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output) {
-    output->status = ISO_OK;
-    ((const iso_solver *)prepared->variant->calls)->answer(prepared->state, scratch, query, output);
-    return output->status;
-}
-
 static bool write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
     (void)workload, (void)error;
     fwrite(answers_at(answers, 0).bytes, 1, answers_at(answers, 0).size, stream);
@@ -118,7 +112,6 @@ void problem_add_defaults(Problem *problem) {
     DEFAULT(describe_query, describe_query);
     DEFAULT(pack, pack);
     DEFAULT(unpack, unpack);
-    DEFAULT(answer, answer);
     DEFAULT(write_answers, write_answers);
     DEFAULT(read_answers, read_answers);
     DEFAULT(judge, judge);

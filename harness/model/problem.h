@@ -182,7 +182,7 @@ struct Problem {
     // Optional: the most bytes that an answer to this query can take. Without it, the output grows.
     size_t (*answer_capacity)(const void *view, const void *query);
     // Asks the variant. This is what gets timed, so it does little else. The output is empty, and its memory holds
-    // leftovers, or 0xA5 in every byte at first.
+    // leftovers, or 0xA5 in every byte at first. Without it, the variant's calls are an iso_solver, asked directly.
     iso_status (*answer)(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
 
     // Answers, as `solve` prints them and as a command's output is read. Any bytes may come from a faulty variant.

@@ -65,7 +65,13 @@ static inline const void *host_query(const Host *host, size_t index) {
 // The one place where a variant is asked. The answer is the lane's output.
 static inline iso_status host_call(const Host *host, Lane *lane, const void *query) {
     lane->output.size = 0;
-    return host->problem->answer(&host->prepared, lane->scratch, query, &lane->output);
+    if (host->problem->answer != NULL) {
+        return host->problem->answer(&host->prepared, lane->scratch, query, &lane->output);
+    }
+    const iso_solver *solver = host->prepared.variant->calls;
+    lane->output.status = ISO_OK;
+    solver->answer(host->prepared.state, lane->scratch, query, &lane->output);
+    return lane->output.status;
 }
 
 #endif
