@@ -11,7 +11,7 @@ source "$(dirname "$0")/../examples/godot/common.sh"
 race() {
     echo "== command is $2, and command-2 is $3"
     isobench bench "$1" --command "$(variant "$2")" --command "$(variant "$3")" --variant command,command-2 \
-        --contract none --baseline command --quick --timeout 200 -o "$(mktemp -d -p .)" "${@:4}"
+        --contract none --baseline command --quick --threads 1 --timeout 200 -o "$(mktemp -d -p .)" "${@:4}"
 }
 
 race raster aabb scanline "$map" --scale 0.1,1

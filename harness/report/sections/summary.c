@@ -141,10 +141,13 @@ static Text both_times(const Contrast *sum, const CaseView *view) {
 
 static Text memory_text(const Contrast *sum) {
     const Measurement *own = find_variant(sum->largest, sum->variant), *old = find_variant(sum->largest, sum->baseline);
-    return MIN(own->peak_bytes, old->peak_bytes) < 0
-               ? NULL
-               : TEXT("keeps {} against {}; at its peak {} against {}", bytes_text(own->kept_bytes),
-                      bytes_text(old->kept_bytes), bytes_text(own->peak_bytes), bytes_text(old->peak_bytes));
+    if (MIN(own->peak_bytes, old->peak_bytes) < 0) {
+        return NULL;
+    }
+    Text peak = TEXT("at its peak {} against {}", bytes_text(own->peak_bytes), bytes_text(old->peak_bytes));
+    return MIN(own->kept_bytes, old->kept_bytes) < 0 // as for commands
+               ? peak
+               : TEXT("keeps {} against {}; {text}", bytes_text(own->kept_bytes), bytes_text(old->kept_bytes), peak);
 }
 
 static void add_item(Document *document, Text label, Text content) {

@@ -242,6 +242,9 @@ static void test_better_answers_are_not_the_same(void) {
     g_autofree char *summary = summary_of(results);
     assert_contains(summary, "`mine` may give other answers");
     assert_contains(summary, "1,000 on 1 input, 36% better");
+    mine->kept_bytes = -1;
+    g_autofree char *of_command = summary_of(results);
+    assert_contains(of_command, ": at its peak ");
 }
 
 static void test_trivial_case_concludes_nothing(void) {
