@@ -95,6 +95,23 @@ bool job_leaves_out(const Job *job, const char *variant) {
     return g_strv_contains((const char *const *)names, variant);
 }
 
+static guint count_left_out(const Job *job) {
+    g_auto(GStrv) names = g_strsplit(job->generated->left_out != NULL ? job->generated->left_out : "", ",", -1);
+    return g_strv_length(names);
+}
+
+const Job *jobs_find_main(const GPtrArray *jobs) {
+    const Job *found = jobs->pdata[0];
+    for (guint i = 1; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        if (g_strcmp0(job->generated->series, found->generated->series) == 0 &&
+            count_left_out(job) <= count_left_out(found)) {
+            found = job;
+        }
+    }
+    return found;
+}
+
 static void *load_input(const Job *job, uint64_t seed, GError **error) {
     progress_show("%s %s", job->generated != NULL ? "generating" : "loading", job->name);
     if (job->generated == NULL) {

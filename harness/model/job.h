@@ -35,6 +35,10 @@ char *job_title(const Job *job);
 
 bool job_leaves_out(const Job *job, const char *variant);
 
+// The one of a suite's jobs that a report will take for its main case: in the first series, the last of those
+// with the most variants.
+const Job *jobs_find_main(const GPtrArray *jobs);
+
 // With the queries of the file, or if that is NULL with `count` seeded ones. A count of 0 asks a problem without
 // query files to cover the whole input, however large.
 Workload *job_load(const Job *job, const char *query_file, uint64_t seed, size_t count, GError **error);

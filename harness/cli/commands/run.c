@@ -32,10 +32,12 @@ static bool plan(Campaign *campaign, GPtrArray *selections, uint64_t seed, GErro
         }
         default_thread_counts(selection, effort == EFFORT_FULL);
         jobs_add_suite(selection->jobs, *problem, effort, NULL);
+        const Job *main_job = jobs_find_main(selection->jobs);
         for (guint i = 0; i < selection->jobs->len; i++) {
             const Job *job = selection->jobs->pdata[i];
-            g_array_append_vals(campaign->benchmarks,
-                                &(Benchmark){selection, .job = job, .studied = job->generated->studied}, 1);
+            const Benchmark benchmark = {selection, .job = job, .studied = job->generated->studied,
+                                         .is_main = job == main_job};
+            g_array_append_val(campaign->benchmarks, benchmark);
         }
     }
     return true;

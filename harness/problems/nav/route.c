@@ -24,7 +24,7 @@ static const SuiteInput suite[] = {
     {"network-8k", "network", EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){8000, 20}},
     {"network-30k", "network", EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){30000, 40}},
     {"network-250k", "network", EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){250000, 200}},
-    {"network-2m", "network", EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){2000000, 1000}},
+    {"network-2m", "network", EFFORT_FULL, 1, false, "labels", &(NetworkRecipe){2000000, 1000}},
     {.name = NULL},
 };
 

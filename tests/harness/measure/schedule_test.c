@@ -1,4 +1,6 @@
 #include "harness/measure/schedule.h"
+#include "harness/model/job.h"
+#include "harness/problems/problems.h"
 #include "harness/system/quantile.h"
 #include "tests/support/support.h"
 
@@ -47,6 +49,20 @@ static void test_batches_cover_the_queries(void) {
     g_assert_cmpuint(judged_in_part.first, ==, 0);
 }
 
+static void test_main_cases_get_more_time(void) {
+    const char *const expected[] = {"walkable islands-3840x2160", "raster map-10k at scale 1", "snap network-2m",
+                                    "route network-250k",         "path floor-1280x720",       NULL};
+    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
+        g_autoptr(GPtrArray) jobs = jobs_new();
+        jobs_add_suite(jobs, *problem, EFFORT_FULL, NULL);
+        g_autofree char *title = job_title(jobs_find_main(jobs));
+        g_assert_true(g_strv_contains(expected, title));
+    }
+    g_assert_cmpfloat(pace_among(&thorough_pace, 25, false).case_seconds, ==, 4);
+    g_assert_cmpfloat(pace_among(&thorough_pace, 25, true).case_seconds, ==, 200);
+    g_assert_cmpfloat(pace_among(&quick_pace, 12, true).case_seconds, ==, 1);
+}
+
 static void test_quantiles(void) {
     double values[200];
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
@@ -62,6 +78,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/schedule/turns-are-balanced", test_turns_are_balanced);
     g_test_add_func("/schedule/near-variants-share-a-batch", test_near_variants_share_a_batch);
     g_test_add_func("/schedule/batches-cover-the-queries", test_batches_cover_the_queries);
+    g_test_add_func("/schedule/main-cases-get-more-time", test_main_cases_get_more_time);
     g_test_add_func("/schedule/quantiles", test_quantiles);
     return g_test_run();
 }
