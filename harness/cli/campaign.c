@@ -210,7 +210,7 @@ bool campaign_open(Campaign *campaign, char *const *argv, GError **error) {
 static bool run_case(Campaign *campaign, guint number, GError **error) {
     const Benchmark *benchmark = benchmark_at(campaign, number);
     g_autoptr(Workload) workload = benchmark_load(benchmark, error);
-    const Pace pace = pace_among(campaign->pace, campaign->benchmarks->len, benchmark->is_main);
+    const Pace pace = pace_among(benchmark->pace != NULL ? benchmark->pace : campaign->pace, campaign->benchmarks->len);
     Case *measured = workload != NULL ? benchmark_measure(benchmark, workload, &pace, error) : NULL;
     if (measured == NULL) {
         return false;

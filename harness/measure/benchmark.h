@@ -11,7 +11,8 @@ typedef struct Benchmark {
     const Selection *selection; // with its thread counts filled in
     const Variant *baseline;    // one of the selection's variants; NULL for the first
     const Job *job;
-    bool studied, is_main;
+    const Pace *pace; // NULL for that of the whole run
+    bool studied;
     Criteria criteria;
     const Limits *limits; // may be NULL
     double patience;      // seconds for which the case may sample on while its gate is undecided; 0 for the pace's

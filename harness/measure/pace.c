@@ -37,15 +37,25 @@ const Pace thorough_pace = {.effort = EFFORT_FULL,
                             .case_seconds = 20,
                             .patience = 60,
                             .run_seconds = 100,
-                            .main_seconds = 200,
                             .check_seconds = 0.3,
                             .latency_seconds = 0.1,
                             .random_cases = 1000};
 
-Pace pace_among(const Pace *pace, size_t cases, bool is_main) {
+// Only judged queries are timed, and a router that takes milliseconds needs hundreds for a narrow interval.
+const Pace headline_pace = {.effort = EFFORT_FULL,
+                            .processes = 6,
+                            .rounds = 6,
+                            .round_seconds = 0.008,
+                            .stretch = 64,
+                            .precision = 0.1,
+                            .case_seconds = 240,
+                            .run_seconds = INFINITY,
+                            .check_seconds = 5,
+                            .latency_seconds = 0.1};
+
+Pace pace_among(const Pace *pace, size_t cases) {
     Pace own = *pace;
     own.case_seconds = fmin(pace->case_seconds, pace->run_seconds / (double)cases);
-    own.case_seconds = fmax(own.case_seconds, is_main ? pace->main_seconds : 0);
     own.patience = fmin(pace->patience, 2 * pace->run_seconds / (double)cases);
     return own;
 }

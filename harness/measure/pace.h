@@ -14,16 +14,15 @@ typedef struct Pace {
     double case_seconds;    // but not after this
     double patience;        // or, for a gate that cannot tell, after this
     double run_seconds;     // the cases of a large run share this instead, or twice this for a gate
-    double main_seconds;    // for the case of a problem's headline in `run`, if that is longer
     double check_seconds;   // for a reference, and for a variant's check
     double latency_seconds; // for timing a variant's queries one by one
     uint32_t random_cases;  // that `run` checks per problem
 } Pace;
 
-// --quick; `run`; and `bench` or `run --full`.
-extern const Pace quick_pace, brisk_pace, thorough_pace;
+// --quick; `run`; `bench` or `run --full`; and the latter's main cases, which do not share their time.
+extern const Pace quick_pace, brisk_pace, thorough_pace, headline_pace;
 
 // For one of so many cases.
-Pace pace_among(const Pace *pace, size_t cases, bool is_main);
+Pace pace_among(const Pace *pace, size_t cases);
 
 #endif

@@ -58,9 +58,8 @@ static void test_main_cases_get_more_time(void) {
         g_autofree char *title = job_title(jobs_find_main(jobs));
         g_assert_true(g_strv_contains(expected, title));
     }
-    g_assert_cmpfloat(pace_among(&thorough_pace, 25, false).case_seconds, ==, 4);
-    g_assert_cmpfloat(pace_among(&thorough_pace, 25, true).case_seconds, ==, 200);
-    g_assert_cmpfloat(pace_among(&quick_pace, 12, true).case_seconds, ==, 1);
+    g_assert_cmpfloat(pace_among(&thorough_pace, 25).case_seconds, ==, 4);
+    g_assert_cmpfloat(pace_among(&headline_pace, 25).case_seconds, ==, headline_pace.case_seconds);
 }
 
 static void test_quantiles(void) {
