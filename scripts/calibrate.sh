@@ -8,7 +8,7 @@ Usage: scripts/calibrate.sh [RUNS [BENCH_OPTION...]]
 
 Tests the measuring method on this machine, which should be otherwise idle. It times variants whose work is known, with
 queries of about 100 ns, 20 us and 2 ms, alone and beside six busy processes: RUNS times (20) in each of these six
-settings, which takes about ten minutes. Exits with 1 if the pooled runs miss a target.
+settings, which takes about twenty minutes. Exits with 1 if the pooled runs miss a target.
 The options replace the default, --quick --threads 1. Every row of ratios.csv is kept in build/calibration.csv.
 
 Example:
