@@ -32,11 +32,11 @@ static bool plan(Campaign *campaign, GPtrArray *selections, uint64_t seed, GErro
         }
         default_thread_counts(selection, effort == EFFORT_FULL);
         jobs_add_suite(selection->jobs, *problem, effort, NULL);
-        const Job *main_job = effort == EFFORT_FULL ? jobs_find_main(selection->jobs) : NULL;
+        const Job *main_job = jobs_find_main(selection->jobs);
         for (guint i = 0; i < selection->jobs->len; i++) {
             const Job *job = selection->jobs->pdata[i];
             const Benchmark benchmark = {selection, .job = job, .studied = job->generated->studied,
-                                         .pace = job == main_job ? &headline_pace : NULL};
+                                         .pace = effort == EFFORT_FULL && job == main_job ? &headline_pace : NULL};
             g_array_append_val(campaign->benchmarks, benchmark);
         }
     }
