@@ -49,7 +49,8 @@ row() {
             return most
         }
         # The size is counted from the end of the row, as slowest_query, which comes before it, may hold commas.
-        NR > 1 { for (column = 7; column <= 9; column++) table[$4, $5, column] = $column; size = $(NF - 2) }
+        NR == 1 { while ($(NF - after_size) != "size") after_size++ }
+        NR > 1 { for (column = 7; column <= 9; column++) table[$4, $5, column] = $column; size = $(NF - after_size) }
         END {
             value = '"$4"'
             met = bound == "least" ? value >= limit : value <= limit
