@@ -1,17 +1,16 @@
 #include "harness/measure/benchmark.h"
 
 #include "datasets/common/number.h"
-#include "harness/measure/details.h"
-#include "harness/measure/instructions.h"
 #include "harness/measure/machine.h"
-#include "harness/measure/quality.h"
 #include "harness/measure/rounds.h"
 #include "harness/measure/study.h"
 #include "harness/system/terminal.h"
+#include "harness/worker/callgrind.h"
 
 enum {
     // Several times what a branch predictor can learn.
     SEEDED_QUERIES = 32768,
+    MOST_RATED_QUERIES = 2000,
     LEAST_LEAK = 8,
     // Less than this is the odd page, and no index.
     LEAST_GROWTH = 16384,
@@ -180,6 +179,37 @@ static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size
     return true;
 }
 
+// Adds a table of the mean of Problem.quality, over the queries that all variants answered. `answers` has those of each
+// variant, in the case's order; NULL leaves one out.
+static void add_quality_table(const Workload *workload, const GPtrArray *answers, Case *measured) {
+    const Problem *problem = workload->problem;
+    size_t shared = MOST_RATED_QUERIES;
+    for (guint i = 0; i < answers->len; i++) {
+        shared = answers->pdata[i] != NULL ? MIN(shared, answers_count(answers->pdata[i])) : shared;
+    }
+    if (problem->quality == NULL || shared == 0) {
+        return;
+    }
+    g_autofree char *title = g_strconcat("Mean ", problem->quality_name, NULL);
+    g_autofree char *caption =
+        g_strdup_printf("In %s, over the same %s queries.", problem->error_unit, format_count(shared).text);
+    g_autoptr(Exhibit) table = exhibit_new(EXHIBIT_TABLE, title, caption);
+    exhibit_add_row(table, "variant", problem->quality_name, NULL);
+    for (guint i = 0; i < answers->len; i++) {
+        if (answers->pdata[i] != NULL) {
+            double sum = 0;
+            for (size_t query = 0; query < shared; query++) {
+                sum += problem->quality(workload, answers->pdata[i], query);
+            }
+            g_autofree char *mean = g_strdup_printf("%.7g", sum / (double)shared);
+            exhibit_add_row(table, ((const Measurement *)measured->measurements->pdata[i])->variant, mean, NULL);
+        }
+    }
+    if (table->rows->len > 1) {
+        g_ptr_array_add(measured->exhibits, g_steal_pointer(&table));
+    }
+}
+
 // Answers can be large, so each variant's go as soon as nothing needs them.
 static bool check_all(const Benchmark *benchmark, const TimedCase *all, size_t variants, GError **error) {
     const bool is_rated = all->workload->problem->quality != NULL;
@@ -197,6 +227,93 @@ static bool check_all(const Benchmark *benchmark, const TimedCase *all, size_t v
     add_quality_table(all->workload, rated, all->measured);
     for (size_t i = 0; is_rated && i < variants; i++) {
         timed_digest(all, &all->variants[i]);
+    }
+    return true;
+}
+
+// Nothing in counting instructions depends on a clock, so two runs count the same queries.
+// A variant stops after so many instructions once it has answered enough queries, or else after the most.
+#define USUAL_INSTRUCTIONS 2e8
+#define MOST_INSTRUCTIONS 4e9
+// The dynamic linker's work in a first call stays below this.
+#define LEAST_LAZY_INSTRUCTIONS 2e4
+
+enum {
+    ENOUGH_QUERIES = 1024,
+    OPENING_QUERIES = 4,
+    MOST_STEPS = 33,
+};
+
+// Step k ends after 2^k queries, or after all.
+typedef struct Counts {
+    double totals[MOST_STEPS];
+    size_t steps;
+} Counts;
+
+static size_t end_of_step(const TimedCase *all, size_t step) {
+    return MIN((size_t)1 << step, all->workload->queries.count);
+}
+
+static bool count_preparation(const TimedCase *all, TimedVariant *timed, Callgrind *run, GError **error) {
+    const size_t query_count = all->workload->queries.count;
+    const size_t opening = MIN(query_count, OPENING_QUERIES);
+    double counts[3];
+    for (size_t step = 0; step < G_N_ELEMENTS(counts); step++) {
+        if (step == 0 ? !callgrind_start(run, timed->trial.variant, all->workload, timed->trial.timeout, error)
+                      : !callgrind_answer(run, query_count - opening, opening, NULL, error)) {
+            return false;
+        }
+        counts[step] = run->instructions;
+    }
+    const double lazy = counts[1] - counts[2];
+    timed->measurement->prepare_instructions = counts[0] + (lazy > LEAST_LAZY_INSTRUCTIONS ? lazy : 0);
+    return true;
+}
+
+static bool count_variant(const TimedCase *all, TimedVariant *timed, Counts *counts, GError **error) {
+    g_auto(Callgrind) run = {0};
+    if (!count_preparation(all, timed, &run, error)) {
+        return false;
+    }
+    double total = 0;
+    for (size_t first = 0, end = 0; first < all->workload->queries.count && timed->measurement->passed &&
+                                    total < (first < ENOUGH_QUERIES ? MOST_INSTRUCTIONS : USUAL_INSTRUCTIONS);
+         first = end) {
+        end = end_of_step(all, counts->steps);
+        g_autofree uint64_t *digests = g_new(uint64_t, end - first);
+        if (!callgrind_answer(&run, first, end - first, digests, error)) {
+            return false;
+        }
+        counts->totals[counts->steps++] = total += run.instructions;
+        for (size_t query = first; query < MIN(end, timed->digests->len) && timed->measurement->passed; query++) {
+            timed_confirm(all, timed, query, digests[query - first]);
+        }
+    }
+    return true;
+}
+
+// For the variants that have passed, and are called in a worker.
+static bool count_case(const TimedCase *all, GError **error) {
+    g_autofree Counts *counts = g_new0(Counts, all->count);
+    size_t common = MOST_STEPS;
+    for (size_t i = 0; i < all->count; i++) {
+        TimedVariant *timed = &all->variants[i];
+        const Measurement *measurement = timed->measurement;
+        if (!measurement->passed || timed->trial.variant->timing != TIMING_CALLS) {
+            continue;
+        }
+        progress_show("%s: counting the instructions of %s", all->title, measurement->variant);
+        if (!count_variant(all, timed, &counts[i], error)) {
+            g_prefix_error(error, "%s: %s: ", all->measured->input, measurement->variant);
+            return false;
+        }
+        common = measurement->passed ? MIN(common, counts[i].steps) : common;
+    }
+    for (size_t i = 0; i < all->count; i++) {
+        if (common > 0 && counts[i].steps >= common) {
+            all->variants[i].measurement->query_instructions =
+                counts[i].totals[common - 1] / (double)end_of_step(all, common - 1);
+        }
     }
     return true;
 }

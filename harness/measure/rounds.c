@@ -1,13 +1,485 @@
 #include "harness/measure/rounds.h"
 
-#include "harness/measure/details.h"
+#include "datasets/common/number.h"
 #include "harness/measure/machine.h"
-#include "harness/measure/sampling.h"
-#include "harness/measure/schedule.h"
+#include "harness/results/gate.h"
 #include "harness/system/clock.h"
+#include "harness/system/quantile.h"
 #include "harness/system/terminal.h"
 
 #include <math.h>
+
+// Timed answers, each held to one that is judged.
+
+static GArray *samples_new(void) {
+    return g_array_new(false, false, sizeof(Sample));
+}
+
+TimedVariant timed_variant_new(const Variant *variant, Measurement *measurement) {
+    return (TimedVariant){.trial = {variant, .threads = &measurement->threads, .thread_counts = 1},
+                          .measurement = measurement,
+                          .digests = g_array_new(false, false, sizeof(uint64_t)),
+                          .preparations = samples_new(),
+                          .batches = samples_new(),
+                          .openings = samples_new(),
+                          .first_passes = samples_new(),
+                          .singles = g_array_new(false, false, sizeof(QueryTime))};
+}
+
+void timed_variant_clear(void *data) {
+    TimedVariant *timed = data;
+    worker_free(timed->worker);
+    answers_free(timed->answers);
+    GArray *arrays[] = {timed->digests,  timed->preparations, timed->batches,
+                        timed->openings, timed->first_passes, timed->singles};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
+        g_array_unref(arrays[i]);
+    }
+}
+
+Judgement judgement_of(const Outcome *outcome, const Trial *trial) {
+    return (Judgement){.against = g_strdup(trial->standard.name),
+                       .strict = trial->standard.strict,
+                       .tolerance = trial->standard.tolerance,
+                       .verdict = outcome->verdict,
+                       .tally = outcome->tally,
+                       .queries = outcome->checked,
+                       .detail = outcome->fault.kind != FAULT_NONE ? outcome_explain(outcome, trial->variant) : NULL};
+}
+
+void timed_record(TimedVariant *timed, const Outcome *outcome) {
+    Measurement *measurement = timed->measurement;
+    g_free(measurement->check.against);
+    g_free(measurement->check.detail);
+    measurement->check = judgement_of(outcome, &timed->trial);
+    measurement->passed = outcome->passed;
+    if (!outcome->passed) {
+        g_array_set_size(measurement->prepare, 0);
+        g_array_set_size(measurement->query, 0);
+        g_clear_pointer(&timed->worker, worker_free);
+    }
+}
+
+static bool blame(TimedVariant *timed, FaultKind kind, const char *detail) {
+    Outcome outcome = {.tally = timed->measurement->check.tally, .checked = timed->measurement->check.queries};
+    Fault fault;
+    fault_set(&fault, kind, "while it was timed, %s", detail);
+    outcome_blame(&outcome, timed->trial.variant, &fault);
+    timed_record(timed, &outcome);
+    return false;
+}
+
+// Records the fault of its worker. Returns false.
+static bool timed_fail(TimedCase *all, TimedVariant *timed) {
+    const Fault fault = *worker_fault(timed->worker);
+    if (fault.kind == FAULT_HARNESS && all->error == NULL) {
+        set_error(&all->error, "%s: %s: %s", all->measured->input, timed->measurement->variant, fault.detail);
+    }
+    return blame(timed, fault.kind, fault.detail);
+}
+
+void timed_warn(const TimedVariant *timed, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *warning = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(timed->measurement->warnings, warning, g_str_equal, NULL)) {
+        g_ptr_array_add(timed->measurement->warnings, g_steal_pointer(&warning));
+    }
+}
+
+static void digest_new_answers(TimedVariant *timed) {
+    while (timed->digests->len < answers_count(timed->answers)) {
+        const Answer answer = answers_at(timed->answers, timed->digests->len);
+        const uint64_t digest = answer_digest(answer);
+        g_array_append_val(timed->digests, digest);
+        timed->largest_answer = MAX(timed->largest_answer, answer.size);
+    }
+}
+
+void timed_digest(const TimedCase *all, TimedVariant *timed) {
+    if (timed->measurement->passed) {
+        digest_new_answers(timed);
+    }
+    if (!timed->measurement->passed || timed->measurement->check.queries == all->workload->queries.count) {
+        g_clear_pointer(&timed->answers, answers_free);
+    }
+}
+
+// How many of the first queries can be judged. Tries to make that `wanted`.
+static size_t timed_extend_pool(const TimedCase *all, const TimedVariant *timed, size_t wanted) {
+    const size_t judged = timed->measurement->check.queries;
+    wanted = MIN(wanted, all->workload->queries.count);
+    if (wanted <= judged) {
+        return judged;
+    }
+    const Trial *trial = &timed->trial;
+    // A gate cannot hold on few queries, so for those a slow reference has its patience.
+    if (all->limits != NULL && gate_has_limits(all->limits)) {
+        referee_set_budget(all->referee, all->pace->patience);
+        referee_consult(all->referee, trial->standard.reference, trial->variant,
+                        MIN(wanted, (size_t)2 * ENOUGH_TIMED_QUERIES), false);
+        referee_set_budget(all->referee, all->pace->check_seconds);
+    }
+    const Consultation more = referee_consult(all->referee, trial->standard.reference, trial->variant, wanted, true);
+    return more.culprit == NULL ? MAX(more.count, judged) : judged;
+}
+
+bool timed_confirm(const TimedCase *all, TimedVariant *timed, size_t query, uint64_t digest) {
+    if (digest == g_array_index(timed->digests, uint64_t, query)) {
+        return true;
+    }
+    if (!timed->trial.standard.binding) {
+        timed_warn(timed, "gave other answers while it was timed than those whose errors are shown");
+        return true;
+    }
+    const Workload *workload = all->workload;
+    g_autofree char *which = workload->problem->describe_query(workload->input, workload_query(workload, query));
+    g_autofree char *detail = g_strdup_printf("answered differently than before: %s", which);
+    return blame(timed, FAULT_UNREPEATABLE, detail);
+}
+
+// Times the sample's queries. A batch that leaves a gap after the known answers is not checked, and gives no figure.
+// In a cold run, only a batch with a warm-up is cold. False if the variant has failed, which is then recorded.
+static bool timed_batch(TimedCase *all, TimedVariant *timed, size_t warm_up, Sample *sample) {
+    const size_t first = sample->first_query;
+    const size_t known = timed->digests->len;
+    g_autofree uint64_t *digests = first <= known ? g_new(uint64_t, sample->queries) : NULL;
+    g_autoptr(Answers) answers = first <= known && first + sample->queries > known ? answers_new() : NULL;
+    const TimedBatch batch = {warm_up, all->cold && warm_up > 0, timed->largest_answer, digests, answers};
+    if (!worker_time_queries(timed->worker, &batch, sample)) {
+        return timed_fail(all, timed);
+    }
+    for (size_t query = known; answers != NULL && query < first + sample->queries; query++) {
+        if (!answers_append(timed->answers, answers_at(answers, query - first),
+                            all->error == NULL ? &all->error : NULL)) {
+            return blame(timed, FAULT_HARNESS, "out of memory");
+        }
+        digest_new_answers(timed);
+    }
+    for (size_t i = 0; digests != NULL && i < sample->queries; i++) {
+        if (!timed_confirm(all, timed, first + i, digests[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Judges the answers that were first given while it was timed.
+static void timed_judge(const TimedCase *all, TimedVariant *timed) {
+    if (timed->measurement->passed && timed->digests->len > timed->measurement->check.queries) {
+        const Outcome outcome = trial_judge(&timed->trial, all->referee, timed->answers);
+        timed_record(timed, &outcome);
+    }
+}
+
+// Which queries each variant gets, and when.
+
+static int by_threads_and_batch(const void *first, const void *second) {
+    const TimedVariant *a = *(TimedVariant *const *)first;
+    const TimedVariant *b = *(TimedVariant *const *)second;
+    if (a->measurement->threads != b->measurement->threads) {
+        return a->measurement->threads - b->measurement->threads;
+    }
+    return (a->wanted_batch > b->wanted_batch) - (a->wanted_batch < b->wanted_batch);
+}
+
+// A group shares its slowest member's batch. One that is too wide for that is split at its widest gap.
+static void share_batches(TimedVariant **sorted, size_t count) {
+    if (sorted[count - 1]->wanted_batch <= sorted[0]->wanted_batch * BATCH_SPREAD) {
+        sorted[0]->own_group = (Group){.batch = (uint32_t)ceil(sorted[0]->wanted_batch)};
+        for (size_t i = 0; i < count; i++) {
+            sorted[i]->group = &sorted[0]->own_group;
+        }
+        return;
+    }
+    size_t split = 1;
+    for (size_t i = 2; i < count; i++) {
+        if (sorted[i]->wanted_batch / sorted[i - 1]->wanted_batch >
+            sorted[split]->wanted_batch / sorted[split - 1]->wanted_batch) {
+            split = i;
+        }
+    }
+    share_batches(sorted, split);
+    share_batches(sorted + split, count - split);
+}
+
+void schedule_groups(TimedVariant *variants, size_t count) {
+    g_autoptr(GPtrArray) running = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++) {
+        if (variants[i].measurement->passed) {
+            g_ptr_array_add(running, &variants[i]);
+        }
+    }
+    g_ptr_array_sort(running, by_threads_and_batch);
+    TimedVariant **sorted = (TimedVariant **)running->pdata;
+    for (size_t first = 0, end = 1; first < running->len; end++) {
+        if (end == running->len || sorted[end]->measurement->threads != sorted[first]->measurement->threads) {
+            share_batches(sorted + first, end - first);
+            first = end;
+        }
+    }
+}
+
+void schedule_next_batch(Group *group, size_t query_count) {
+    group->first = group->end + group->batch <= group->pool ? group->end : 0;
+    group->end = group->first + group->batch;
+    if (group->pool == query_count && group->end + group->batch > query_count) {
+        group->end = group->pool;
+    }
+}
+
+size_t schedule_turn(size_t turn, size_t count, uint32_t round) {
+    return ((round % 2 == 0 ? turn : count - 1 - turn) + round / 2) % count;
+}
+
+// Which samples count, and whether there are enough.
+
+// A new process's page faults and cold caches explain this much, and this share of its first queries.
+#define USUAL_OPENING_NS 1e5
+#define USUAL_OPENING_SHARE 0.3
+// The processor's own caches explain this factor between a new query and a repeated one, and this much time.
+#define USUAL_REPEAT_GAIN 3.0
+#define USUAL_REPEAT_NS 300.0
+
+static double quantile_of(const GArray *samples, double share) {
+    g_autofree double *times = g_new(double, samples->len);
+    for (guint i = 0; i < samples->len; i++) {
+        times[i] = g_array_index(samples, Sample, i).nanoseconds;
+    }
+    return samples->len > 0 ? quantile(times, samples->len, share) : 0;
+}
+
+// Whether the first queries of its processes take longer than cold caches explain; `share` scales that bound.
+static bool prepares_lazily(const TimedVariant *timed, double share) {
+    return quantile_of(timed->openings, 0.25) > share * fmax(USUAL_OPENING_NS, USUAL_OPENING_SHARE * timed->opening_ns);
+}
+
+// How many times as fast it answers a query again; 0 unless that takes a memory of its own.
+static double repeat_gain(const TimedVariant *timed) {
+    const double first = timed->first_passes->len > 1 ? quantile_of(timed->first_passes, 0) : 0;
+    const double again = quantile_of(timed->batches, 0.5);
+    return first > USUAL_REPEAT_GAIN * again && first > again + USUAL_REPEAT_NS ? first / again : 0;
+}
+
+static void replace(GArray *samples, const GArray *with) {
+    g_array_append_vals(g_array_set_size(samples, 0), with->data, with->len);
+}
+
+static void charge_openings(GArray *preparations, const GArray *openings) {
+    for (guint i = 0; i < preparations->len * openings->len; i++) {
+        Sample *sample = &g_array_index(preparations, Sample, i / openings->len);
+        const Sample *opening = &g_array_index(openings, Sample, i % openings->len);
+        if (opening->process == sample->process) {
+            sample->nanoseconds += opening->nanoseconds;
+            sample->wall_ns += opening->wall_ns;
+            sample->cpu_ns += opening->cpu_ns;
+        }
+    }
+}
+
+// What one variant shows is applied to all that come near it, so that two alike never fall on both sides of a bound.
+// Gives the measurements their samples, from all that were taken so far.
+static void settle_samples(const TimedCase *all) {
+    bool any_lazy = false;
+    bool any_remembers = false;
+    for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
+        any_lazy = any_lazy || prepares_lazily(timed, 1);
+        any_remembers = any_remembers || repeat_gain(timed) > 0;
+    }
+    for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
+        Measurement *measurement = timed->measurement;
+        if (measurement->passed) {
+            replace(measurement->query,
+                    any_remembers && timed->first_passes->len > 0 ? timed->first_passes : timed->batches);
+            replace(measurement->prepare, timed->preparations);
+            if (any_lazy && prepares_lazily(timed, 0.5)) {
+                charge_openings(measurement->prepare, timed->openings);
+            }
+        }
+    }
+}
+
+static void warn_of_samples(const TimedCase *all) {
+    for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
+        const double opening = quantile_of(timed->openings, 0.25);
+        if (opening > fmax(10 * USUAL_OPENING_NS, timed->opening_ns) &&
+            opening > quantile_of(timed->preparations, 0.5)) {
+            timed_warn(timed, "does %s of work in its first queries, which counts as preparation",
+                       format_duration(opening).text);
+        }
+        if (repeat_gain(timed) > 0) {
+            timed_warn(
+                timed,
+                "answers a repeated query %.0f times as fast as a new one, as a cache would; only new queries count",
+                repeat_gain(timed));
+        }
+    }
+}
+
+static bool is_wider(Estimate estimate, double share) {
+    return estimate.high > estimate.value * (1 + share);
+}
+
+static bool lacks_queries(const TimedVariant *timed) {
+    const size_t count = count_timed_queries(timed->measurement);
+    return count < ENOUGH_TIMED_QUERIES && count + timed->group->batch <= timed->group->pool;
+}
+
+static void wake(const TimedCase *all, const Measurement *measurement, double unless_within) {
+    for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
+        if (timed->measurement == measurement && measurement->passed &&
+            is_wider(estimate_time(measurement, compared_phase(all->measured)), unless_within)) {
+            timed->group->rests = false;
+        }
+    }
+}
+
+// Lets those groups rest that need no further process, after so many have taken so long. False if all do.
+static bool choose_groups(const TimedCase *all, uint32_t processes, double seconds) {
+    // How far a case may overrun its time and still start each of the first processes: an interval from few is wide.
+    static const double overruns[] = {INFINITY, INFINITY, 4, 2};
+    const Pace *pace = all->pace;
+    const bool has_time = seconds < pace->case_seconds * (processes < G_N_ELEMENTS(overruns) ? overruns[processes] : 1);
+    const TimedVariant *const end = all->variants + all->count;
+    for (const TimedVariant *timed = all->variants; timed < end; timed++) {
+        if (timed->measurement->passed) {
+            timed->group->rests = !has_time || processes >= pace->processes;
+        }
+    }
+    for (const TimedVariant *timed = all->variants; timed < end; timed++) {
+        const Measurement *variant = timed->measurement;
+        const Measurement *baseline = baseline_of(all->measured, variant);
+        if (!variant->passed) {
+            continue;
+        }
+        const bool undecided = seconds < pace->patience && all->limits != NULL &&
+                               gate_is_open(all->measured, variant, all->limits, all->comparisons);
+        const Estimate speedup = estimate_speedup(variant, baseline, compared_phase(all->measured), 1);
+        if (undecided || (has_time && variant != baseline && is_wider(speedup, pace->precision))) {
+            wake(all, variant, undecided ? 0 : pace->precision / 2);
+            wake(all, baseline, undecided ? 0 : pace->precision / 2);
+        }
+        if (has_time && lacks_queries(timed)) {
+            wake(all, variant, 0);
+        }
+    }
+    bool any = false;
+    for (const TimedVariant *timed = all->variants; timed < end; timed++) {
+        any = any || (timed->measurement->passed && !timed->group->rests);
+    }
+    return any;
+}
+
+// Single queries, after the rounds of a process.
+
+enum {
+    PERCENTILE_QUERIES = 100, // a slow variant gets more time to reach so many
+    LATENCY_PASSES = 3,
+    LEAST_PER_BIN = 3,
+    DIFFICULTY_BINS = 40,
+};
+
+// Bin k has the difficulties from 2^k up to 2^(k + 1).
+static void chart_difficulty(Exhibit *chart, const char *variant, const QueryTime *times, size_t count) {
+    g_autofree double *nanoseconds = g_new(double, count);
+    for (int bin = 0; bin < DIFFICULTY_BINS; bin++) {
+        size_t members = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (times[i].difficulty >= 1 && ilogb(times[i].difficulty) == bin) {
+                nanoseconds[members++] = times[i].nanoseconds;
+            }
+        }
+        if (members >= LEAST_PER_BIN) {
+            exhibit_add_point(chart, variant, ldexp(M_SQRT2, bin), quantile(nanoseconds, members, 0.5));
+        }
+    }
+}
+
+static Latency summarise(const Workload *workload, const QueryTime *times, size_t count) {
+    g_autofree double *nanoseconds = g_new(double, count);
+    size_t slowest = 0;
+    for (size_t i = 0; i < count; i++) {
+        nanoseconds[i] = times[i].nanoseconds;
+        slowest = times[i].nanoseconds > times[slowest].nanoseconds ? i : slowest;
+    }
+    Latency latency = {.queries = (uint32_t)count, .slowest_ns = times[slowest].nanoseconds};
+    latency.median_ns = quantile(nanoseconds, count, 0.5);
+    latency.p99_ns = quantile(nanoseconds, count, 0.99);
+    latency.slowest_query = workload->problem->describe_query(workload->input, workload_query(workload, slowest));
+    return latency;
+}
+
+// Each pass is in another process, so that none is a repeat. A query keeps its least time: a slow one is slow each
+// time, an interrupt comes once.
+static bool time_singly(TimedCase *all, TimedVariant *timed, Sample opening) {
+    const double affordable =
+        ceil(all->pace->latency_seconds / LATENCY_PASSES / timed->query_seconds / timed->measurement->threads);
+    const double wanted = fmax(affordable, fmin(PERCENTILE_QUERIES, affordable * all->pace->stretch));
+    const size_t known = timed->singles->len;
+    const size_t count = known > 0 ? known : (size_t)fmin(wanted, MIN(timed->digests->len, timed->group->pool));
+    g_autofree QueryTime *times = g_new(QueryTime, count);
+    if (!timed_batch(all, timed, 0, &opening)) {
+        return false;
+    }
+    if (!worker_time_each_query(timed->worker, count, times)) {
+        return timed_fail(all, timed);
+    }
+    g_array_append_vals(timed->singles, times, (guint)(count - known));
+    for (size_t i = 0; i < count; i++) {
+        double *least = &g_array_index(timed->singles, QueryTime, i).nanoseconds;
+        *least = fmin(*least, times[i].nanoseconds);
+        if (!timed_confirm(all, timed, i, times[i].digest)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// For a variant at the case's first thread count. The opening goes first, as its state may be new.
+static void time_details(TimedCase *all, TimedVariant *timed, Sample opening, uint32_t process) {
+    const Problem *problem = all->workload->problem;
+    if (process >= LATENCY_PASSES || all->cold ||
+        timed->measurement->threads != ((const Measurement *)all->measured->measurements->pdata[0])->threads) {
+        return;
+    }
+    progress_show("%s: single queries of %s", all->title, timed->measurement->variant);
+    // The rounds have given the time of a rendering, or of an only query.
+    if (!problem->query_uses_team && all->workload->queries.count > 1 && !time_singly(all, timed, opening)) {
+        return;
+    }
+    for (const Probe *probe = problem->probes; process == 0 && probe != NULL && probe->name != NULL; probe++) {
+        ProbeTime time = {NULL, NAN};
+        if (!worker_time_probe(timed->worker, (size_t)(probe - problem->probes), &time.nanoseconds)) {
+            timed_fail(all, timed);
+            return;
+        }
+        if (!isnan(time.nanoseconds)) {
+            time.name = g_strdup(probe->name);
+            g_ptr_array_add(timed->measurement->probes, g_memdup2(&time, sizeof time));
+        }
+    }
+}
+
+void summarise_details(const TimedCase *all) {
+    const Problem *problem = all->workload->problem;
+    const char *label = problem->difficulty_label != NULL ? problem->difficulty_label : "";
+    g_autofree char *title = g_strconcat("Query time against ", label, NULL);
+    g_autoptr(Exhibit) chart = exhibit_new(EXHIBIT_CHART, title, "Medians of queries timed one by one, on one thread.");
+    exhibit_set_axes(chart, label, true, "query time (ns)", true);
+    for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
+        const QueryTime *times = (const QueryTime *)(void *)timed->singles->data;
+        if (timed->measurement->passed && timed->singles->len > 0) {
+            timed->measurement->latency = summarise(all->workload, times, timed->singles->len);
+            chart_difficulty(chart, timed->measurement->variant, times, timed->singles->len);
+        }
+    }
+    if (chart->series->len > 0) {
+        g_ptr_array_add(all->measured->exhibits, g_steal_pointer(&chart));
+    }
+}
+
+// The processes and their rounds.
 
 #define NANOSECOND 1e-9
 // Starting a program takes long, and only a large batch shows what its queries cost.

@@ -1,10 +1,85 @@
-// Times variants in interleaved rounds, over several fresh worker processes.
+// Times the variants of a case in interleaved rounds, over several fresh worker processes. Every timed answer is held
+// to one that is judged. docs/method.md gives the reasons.
 #ifndef HARNESS_MEASURE_ROUNDS_H
 #define HARNESS_MEASURE_ROUNDS_H
 
-#include "harness/measure/timed.h"
+#include "harness/check/trial.h"
+#include "harness/measure/pace.h"
+#include "harness/results/results.h"
+
+// What variants of like speed share, so that they answer the same queries.
+typedef struct Group {
+    uint32_t batch, rounds; // queries in a round, and rounds in a process
+    uint32_t pool;          // the first so many queries can be judged
+    uint32_t first, end;    // the latest batch
+    bool rests;             // in this process
+} Group;
+
+// One variant at one thread count.
+typedef struct TimedVariant {
+    Trial trial;
+    Measurement *measurement; // belongs to the case
+    Worker *worker;           // NULL between processes
+    GArray *digests;          // uint64_t: of its answers to the first queries
+    Answers *answers;         // those answers; NULL if all have been judged
+    size_t largest_answer;
+    double query_seconds, prepare_seconds; // first estimates
+    double wanted_batch;
+    Group own_group, *group;
+    GArray *preparations, *batches; // Sample
+    GArray *openings;               // Sample: how much longer a process's first queries took than they did again
+    double opening_ns;              // what they took again
+    GArray *first_passes;           // Sample: over queries that the process had not seen, where rounds repeat them
+    GArray *singles;                // QueryTime
+} TimedVariant;
+
+typedef struct TimedCase {
+    Case *measured;
+    const Workload *workload;
+    Referee *referee;
+    const Pace *pace;
+    const char *title; // for progress
+    const Limits *limits;
+    size_t comparisons;
+    bool cold;
+    TimedVariant *variants;
+    size_t count;
+    GError *error; // a fault that was no variant's
+} TimedCase;
+
+TimedVariant timed_variant_new(const Variant *variant, Measurement *measurement);
+void timed_variant_clear(void *data);
+
+// Records what a check has found.
+void timed_record(TimedVariant *timed, const Outcome *outcome);
+Judgement judgement_of(const Outcome *outcome, const Trial *trial);
+
+// Call this once its check has left it the answers.
+void timed_digest(const TimedCase *all, TimedVariant *timed);
+
+// Holds an answer to the one that is known. False if the variant has failed, which is then recorded.
+bool timed_confirm(const TimedCase *all, TimedVariant *timed, size_t query, uint64_t digest);
+
+// Unless it has this warning already.
+void timed_warn(const TimedVariant *timed, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Variants whose wanted batches are within this factor of each other get identical ones.
+#define BATCH_SPREAD 16.0
+
+// Gives a group and its batch to those that passed their check, comparing only those on as many threads.
+void schedule_groups(TimedVariant *variants, size_t count);
+
+// Moves the group on to its next batch. They follow each other through the pool, and then start again.
+void schedule_next_batch(Group *group, size_t query_count);
+
+// Which of `count` variants has this turn. A round is followed by its reverse, and then the order rotates, so that a
+// drifting machine and a place in the order favour nobody.
+size_t schedule_turn(size_t turn, size_t count, uint32_t round);
 
 // Gives samples to the measurements that passed their check.
 void time_in_rounds(TimedCase *all);
+
+// Gives the measurements their latencies, and the case a chart of time against difficulty, if the problem has that.
+void summarise_details(const TimedCase *all);
 
 #endif

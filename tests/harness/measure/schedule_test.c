@@ -1,4 +1,4 @@
-#include "harness/measure/schedule.h"
+#include "harness/measure/rounds.h"
 #include "harness/model/job.h"
 #include "harness/problems/problems.h"
 #include "harness/system/quantile.h"
