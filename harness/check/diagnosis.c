@@ -67,7 +67,7 @@ char *sketch_differences(const Trial *trial, Referee *referee, const Outcome *ou
     const size_t steps = workload->queries.count;
     GString *text = g_string_new(NULL);
     for (size_t i = 0; steps <= MOST_STEPS_LISTED && i < steps && (steps > 1 || workload_is_update(workload, i)); i++) {
-        g_autofree char *step = workload->problem->describe_query(workload->input, workload_query(workload, i));
+        g_autofree char *step = workload_describe_query(workload, i);
         g_string_append_printf(text, "%zu. %s\n", i + 1, step);
     }
     g_auto(Excerpt) excerpt = {0};
@@ -95,7 +95,7 @@ static Outcome confirm(const Trial *trial, Referee *referee, const Outcome *orig
 }
 
 static char *describe_shrunk(const Workload *workload, bool finished, bool repeats, const char *sketch) {
-    g_autofree char *input = workload->problem->describe_input(workload->input);
+    g_autofree char *input = workload_describe(workload);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %s", finished ? "Shrunk to" : "Shrunk, until --shrink ran out, to", input);
     if (workload->queries.count > 1) {

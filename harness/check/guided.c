@@ -150,7 +150,7 @@ static bool begin_corpus(Guide *guide, GError **error) {
         g_autofree char *bytes = NULL;
         size_t size = 0;
         FILE *stream = open_memstream(&bytes, &size);
-        workload->problem->write_input(workload->input, stream);
+        workload_write_input(workload, stream);
         fclose(stream);
         begun = add_to_corpus(guide, bytes, size, error);
     }

@@ -113,7 +113,7 @@ static Reference *start(Referee *referee, const Variant *variant, size_t count, 
     }
     const Workload *workload = referee->workload;
     const bool guest = variant_is_guest(variant);
-    const bool large = workload->problem->input_size(workload->input) >= THREADED_INPUT_SIZE;
+    const bool large = workload_size(workload) >= THREADED_INPUT_SIZE;
     const double timeout = guest ? referee->timeout : fmax(referee->timeout, default_timeout(workload));
     reference->answers = answers_new();
     const bool ready = worker_load(reference->worker, workload, timeout) &&

@@ -121,7 +121,7 @@ static GPtrArray *make_batch(const Series *series, Shard shard, Cursor *cursor, 
             return NULL;
         }
         if (workload != NULL) {
-            size += workload->problem->input_size(workload->input);
+            size += workload_size(workload);
             g_ptr_array_add(batch, workload);
         }
     }

@@ -46,7 +46,7 @@ static bool try_candidate(Shrinker *shrinker, Workload *candidate) {
     if (++shrinker->attempts % 64 == 0 || fails) {
         const Problem *problem = shrinker->best->problem;
         progress_show("%s: shrinking the failure: %" G_GUINT64_FORMAT " %ss", trial->variant->name,
-                      problem->input_size(shrinker->best->input), problem->size_unit);
+                      workload_size(shrinker->best), problem->kind->size_unit);
     }
     return fails;
 }

@@ -92,7 +92,7 @@ bool verify_job(const Verification *verification, const Job *job, GError **error
         return false;
     }
     g_autofree char *title = job_title(job);
-    g_autofree char *description = job->problem->describe_input(workload->input);
+    g_autofree char *description = workload_describe(workload);
     verification_print_heading(verification, title, description);
     // Queries that the user chose are all checked, however long that takes.
     const double budget = selection->query_file != NULL ? INFINITY : INPUT_BUDGET;

@@ -131,7 +131,7 @@ static bool refuse_foreign_flags(const Selection *selection, const Flags *flags,
     if (selection->query_file != NULL && chosen->read_queries == NULL) {
         return FAIL(error, "--queries does not apply to %s", chosen->name);
     }
-    if (flags->scales != NULL && !chosen->scaled) {
+    if (flags->scales != NULL && !chosen->kind->scaled) {
         return FAIL(error, "--scale does not apply to %s", chosen->name);
     }
     if ((selection->guests.cflags != NULL || selection->guests.build != NULL) && selection->guests.plugins == NULL) {

@@ -44,16 +44,17 @@ static Case *describe_case(const Job *job, const Workload *workload) {
     measured->problem = g_strdup(problem->name);
     measured->problem_summary = g_strdup(problem->summary);
     measured->input = g_strdup(job->name);
-    measured->description = problem->describe_input(workload->input);
+    measured->description = workload_describe(workload);
     measured->series = job->generated != NULL ? g_strdup(job->generated->series) : NULL;
     measured->checksum = workload_checksum(workload);
     measured->scale = job->scale;
-    measured->scaled = problem->scaled;
+    measured->scaled = problem->kind->scaled;
     measured->single_use = problem->single_use;
-    measured->trivial = problem->why_trivial != NULL ? g_strdup(problem->why_trivial(workload->input)) : NULL;
-    measured->size = problem->input_size(workload->input);
+    measured->trivial =
+        problem->kind->why_trivial != NULL ? g_strdup(problem->kind->why_trivial(workload->input)) : NULL;
+    measured->size = workload_size(workload);
     measured->query_count = workload->queries.count;
-    measured->size_unit = g_strdup(problem->size_unit);
+    measured->size_unit = g_strdup(problem->kind->size_unit);
     measured->answer_noun = g_strdup(problem->answer_noun);
     measured->error_unit = g_strdup(problem->error_unit);
     measured->classic_old = g_strdup(problem->classic[0]);

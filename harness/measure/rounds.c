@@ -134,7 +134,7 @@ bool timed_confirm(const TimedCase *all, TimedVariant *timed, size_t query, uint
         return true;
     }
     const Workload *workload = all->workload;
-    g_autofree char *which = workload->problem->describe_query(workload->input, workload_query(workload, query));
+    g_autofree char *which = workload_describe_query(workload, query);
     g_autofree char *detail = g_strdup_printf("answered differently than before: %s", which);
     return blame(timed, FAULT_UNREPEATABLE, detail);
 }
@@ -406,7 +406,7 @@ static Latency summarise(const Workload *workload, const QueryTime *times, size_
     Latency latency = {.queries = (uint32_t)count, .slowest_ns = times[slowest].nanoseconds};
     latency.median_ns = quantile(nanoseconds, count, 0.5);
     latency.p99_ns = quantile(nanoseconds, count, 0.99);
-    latency.slowest_query = workload->problem->describe_query(workload->input, workload_query(workload, slowest));
+    latency.slowest_query = workload_describe_query(workload, slowest);
     return latency;
 }
 

@@ -36,10 +36,10 @@ static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales) {
 static void add_unless_bad(GPtrArray *jobs, Job job, const GArray *scales, bool is_in_folder, GPtrArray *faults) {
     GError *fault = NULL;
     void *input = check_not_lfs_pointer(job.name, &fault) && is_in_folder
-                      ? job.problem->load(job.problem, job.name, 1, &fault)
+                      ? job.problem->kind->load(job.problem, job.name, 1, &fault)
                       : NULL;
     if (input != NULL) {
-        job.problem->free_input(input);
+        job.problem->kind->release(input);
     }
     if (fault != NULL) {
         g_ptr_array_add(faults, fault);
@@ -51,11 +51,11 @@ static void add_unless_bad(GPtrArray *jobs, Job job, const GArray *scales, bool 
 bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths, const GArray *scales, GError **error) {
     g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
     for (; *paths != NULL; paths++) {
-        if (problem->expand_path == NULL) {
+        if (problem->kind->expand_path == NULL) {
             add_unless_bad(jobs, (Job){problem, *paths, NULL, 1}, scales, false, faults);
             continue;
         }
-        g_autoptr(GPtrArray) inputs = problem->expand_path(*paths, error);
+        g_autoptr(GPtrArray) inputs = problem->kind->expand_path(*paths, error);
         if (inputs == NULL) {
             return false;
         }
@@ -76,13 +76,14 @@ bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths,
 void jobs_add_suite(GPtrArray *jobs, const Problem *problem, Effort effort, const GArray *scales) {
     for (const SuiteInput *entry = problem->suite; entry->name != NULL; entry++) {
         if ((entry->efforts & effort) != 0) {
-            add_at_scales(jobs, (Job){problem, (char *)entry->name, entry, problem->scaled ? entry->scale : 1}, scales);
+            add_at_scales(jobs, (Job){problem, (char *)entry->name, entry, problem->kind->scaled ? entry->scale : 1},
+                          scales);
         }
     }
 }
 
 char *job_title(const Job *job) {
-    const bool scaled = job->problem->scaled;
+    const bool scaled = job->problem->kind->scaled;
     return g_strconcat(job->problem->name, " ", job->name, scaled ? " at scale " : "",
                        scaled ? format_double(job->scale).text : "", NULL);
 }
@@ -115,11 +116,11 @@ const Job *jobs_find_main(const GPtrArray *jobs) {
 static void *load_input(const Job *job, uint64_t seed, GError **error) {
     progress_show("%s %s", job->generated != NULL ? "generating" : "loading", job->name);
     if (job->generated == NULL) {
-        return job->problem->load(job->problem, job->name, job->scale, error);
+        return job->problem->kind->load(job->problem, job->name, job->scale, error);
     }
     SuiteInput entry = *job->generated;
     entry.scale = job->scale;
-    return job->problem->generate(job->problem, &entry, seed, error);
+    return job->problem->kind->generate(job->problem, &entry, seed, error);
 }
 
 Workload *job_load(const Job *job, const char *query_file, uint64_t seed, size_t count, GError **error) {

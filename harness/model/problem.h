@@ -1,13 +1,13 @@
 // What the harness needs to know of a problem. Checking, shrinking, measuring and reporting go through this alone.
-// Only `name`, `summary` and `adversarial` are required: defaults.h fills in the rest, for a function from bytes to
-// bytes. Members that say "optional" may stay NULL. Returned strings are for g_free.
+// Only `name`, `summary`, `kind` and `adversarial` are required: defaults.h fills in the rest, for a function from
+// bytes to bytes. Members that say "optional" may stay NULL. Returned strings are for g_free.
 #ifndef HARNESS_MODEL_PROBLEM_H
 #define HARNESS_MODEL_PROBLEM_H
 
 #include "datasets/common/picture.h"
 #include "datasets/common/random.h"
+#include "harness/model/input.h"
 #include "harness/model/verdict.h"
-#include "harness/model/workload.h"
 #include "isobench/function.h"
 #include "isobench/variant.h"
 
@@ -29,18 +29,26 @@ typedef struct Contract {
 // What an approximation claims, in any problem.
 extern const Contract no_contract;
 
+// Where a flag has an effect. Other commands refuse it.
+typedef enum FlagUse {
+    FLAG_FOR_ALL,
+    FLAG_FOR_SOLVE,
+    FLAG_FOR_RANDOM_CASES,
+} FlagUse;
+
 // One that `solve`, `verify` and `bench` take for a problem.
 typedef struct Flag {
     const char *name;
     const char *placeholder; // of its value in the help, such as "N"; NULL for a switch
     const char *help;
+    FlagUse use;
 } Flag;
 
 // A variant in its worker, ready for queries.
 typedef struct Prepared {
     const iso_variant *variant;
     const iso_context *context;
-    const void *view; // from Problem.unpack
+    const void *view; // from InputKind.unpack
     void *state;
 } Prepared;
 
@@ -95,40 +103,21 @@ typedef struct Updates {
     void (*tell_variant)(const Prepared *prepared, const void *update);
 } Updates;
 
-typedef enum Effort {
-    EFFORT_QUICK = 1,
-    EFFORT_NORMAL = 2,
-    EFFORT_FULL = 4,
-} Effort;
-
-// A generated input of `isobench run`.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of the adapters' tables
-typedef struct SuiteInput {
-    const char *name;   // such as "islands-1920x1080"
-    const char *series; // inputs that differ only in size share one, and are plotted against size
-    unsigned efforts;   // the Effort values that include it, or-ed
-    double scale;
-    bool studied;         // whether Problem.study runs on it
-    const char *left_out; // variants too slow for this input, with commas between; may be NULL
-    const void *recipe;   // for Problem.generate
-} SuiteInput;
-
 struct Problem {
     const char *name;
     const char *summary;
+    const InputKind *kind;
     const Contract *contracts;          // "exact" first; ends with a NULL name
     const iso_variant *const *variants; // the built-in ones, exact's reference first; ends with NULL
     // Optional: fast built-in variants, which judge for their contracts where a reference is too slow. Ends with NULL.
     const char *const *deputies;
     const char *classic[3];  // its best-known comparison: old, new, and the old at its best; may be NULLs
-    const char *size_unit;   // what input_size counts, in the singular: "pixel"
     const char *answer_noun; // what a tally counts, in the plural: "answers", "pixels"
     const char *error_unit;  // of a tally's errors: "pixels", "in cost"
 
     const char *library; // the plug-in that defines the problem; NULL for a built-in one
     void *definition;    // the adapter's own
 
-    bool scaled; // an input is taken at a scale
     // One query uses all threads by itself, and fills the whole capacity of its answer.
     bool query_uses_team;
     // An input is prepared for a single use, so speed-ups include preparation.
@@ -144,17 +133,6 @@ struct Problem {
     bool (*check_flags)(const Problem *problem, GError **error);
     GHashTable *flag_values; // for problem_flag; only the copy that a command makes of a problem has them
 
-    // Inputs.
-    // Optional: the inputs that a path stands for, such as the rooms in a game's folder, or else the path itself.
-    GPtrArray *(*expand_path)(const char *path, GError **error);
-    void *(*load)(const Problem *problem, const char *path, double scale, GError **error);
-    void (*free_input)(void *input);
-    uint64_t (*input_size)(const void *input);
-    char *(*describe_input)(const void *input); // "752x272 pixels, 4.3% walkable"
-    // The form that commands and counterexamples get. Loading it again gives the same answers.
-    const char *input_file; // "input.pgm"
-    void (*write_input)(const void *input, FILE *stream);
-
     // Queries, appended to an array of `query_size` items. Without read_queries and write_queries the input implies
     // its queries, and answers are binary.
     size_t query_size;
@@ -168,11 +146,7 @@ struct Problem {
     char *(*describe_query)(const void *input, const void *query);
     const Updates *updates; // optional
 
-    // Workers. `pack` lists the input's memory and returns the number of blocks; only the first may hold pointers,
-    // which mean nothing in a worker. `unpack` makes a view of the copies: one block for g_free that starts with what
-    // variants take as input.
-    size_t (*pack)(const void *input, Block blocks[MAX_BLOCKS]);
-    void *(*unpack)(const Block *blocks);
+    // Workers.
     // Optional: replaces the view and the queries by what they are a record of. `library` holds the variant.
     bool (*redraw)(const Problem *problem, const char *library, Arena *arena, Arguments *arguments, GError **error);
     // Optional: does what the adapter asks of the user's own code through service.h.
@@ -207,10 +181,7 @@ struct Problem {
 
     // Measuring.
     const SuiteInput *suite; // ends with a NULL name
-    void *(*generate)(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error);
-    // Optional: why times on this input would say nothing, such as "it has no walkable pixel"; else NULL.
-    const char *(*why_trivial)(const void *input);
-    const Probe *probes; // optional; ends with a NULL name
+    const Probe *probes;     // optional; ends with a NULL name
     // Optional: what makes a query hard, such as the distance to its answer. Time is plotted against it.
     const char *difficulty_label;
     double (*difficulty)(const void *query, Answer answer); // NAN leaves the query out
@@ -224,6 +195,11 @@ struct Problem {
 // The value that the user gave: "" for a switch, and NULL if the flag was not given.
 static inline const char *problem_flag(const Problem *problem, const char *name) {
     return problem->flag_values != NULL ? g_hash_table_lookup(problem->flag_values, name) : NULL;
+}
+
+// Otherwise an input implies its queries, and answers are binary.
+static inline bool has_query_files(const Problem *problem) {
+    return problem->read_queries != NULL;
 }
 
 static inline bool offers_updates(const Problem *problem, const iso_variant *variant) {

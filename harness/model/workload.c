@@ -14,7 +14,7 @@ static void clear_shared_input(void *data) {
 
 Workload *workload_new(const Problem *problem, void *input, double scale, Array queries) {
     SharedInput *shared = g_rc_box_new(SharedInput);
-    *shared = (SharedInput){input, problem->free_input};
+    *shared = (SharedInput){input, problem->kind->release};
     Workload *workload = g_new(Workload, 1);
     *workload = (Workload){problem, input, scale, queries, shared, {0}};
     return workload;
@@ -40,6 +40,26 @@ void workload_free(Workload *workload) {
         array_clear(&workload->given_queries);
         g_free(workload);
     }
+}
+
+uint64_t workload_size(const Workload *workload) {
+    return workload->problem->kind->size(workload->input);
+}
+
+char *workload_describe(const Workload *workload) {
+    return workload->problem->kind->describe(workload->input);
+}
+
+char *workload_describe_query(const Workload *workload, size_t index) {
+    return workload->problem->describe_query(workload->input, workload_query(workload, index));
+}
+
+void workload_write_input(const Workload *workload, FILE *stream) {
+    workload->problem->kind->write(workload->input, stream);
+}
+
+void workload_write_queries(const Workload *workload, FILE *stream) {
+    workload->problem->write_queries(workload, stream);
 }
 
 bool workload_is_update(const Workload *workload, size_t index) {
@@ -70,7 +90,7 @@ Workload *workload_updated(const Workload *workload, size_t first, size_t count)
 }
 
 size_t workload_pack(const Workload *workload, Block blocks[MAX_BLOCKS + 1]) {
-    const size_t count = workload->problem->pack(workload->input, blocks);
+    const size_t count = workload->problem->kind->pack(workload->input, blocks);
     blocks[count] = (Block){workload->queries.items, workload->queries.count * workload->queries.item_size};
     return count + 1;
 }
@@ -80,7 +100,7 @@ char *workload_checksum(const Workload *workload) {
     const size_t count = workload_pack(workload, blocks);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     // The first block may hold pointers, which differ from run to run; the description stands in for it.
-    g_autofree char *description = workload->problem->describe_input(workload->input);
+    g_autofree char *description = workload_describe(workload);
     blocks[0] = (Block){description, strlen(description)};
     for (size_t i = 0; i < count; i++) {
         if (blocks[i].size > 0) {

@@ -26,9 +26,9 @@ static bool write_stamped(const char *path, const Workload *workload, bool queri
         return false;
     }
     if (queries) {
-        workload->problem->write_queries(workload, output_stream(output));
+        workload_write_queries(workload, output_stream(output));
     } else {
-        workload->problem->write_input(workload->input, output_stream(output));
+        workload_write_input(workload, output_stream(output));
     }
     return output_commit(output, error) &&
            (utime(path, &(struct utimbuf){STAMP, STAMP}) == 0 || FAIL(error, "%s: cannot set its date", path));
@@ -46,13 +46,12 @@ bool case_files_write(CaseFiles *files, const Workload *workload, GError **error
         if (folder == NULL) {
             return false;
         }
-        *files =
-            (CaseFiles){folder,
-                        g_build_filename(folder, problem->input_file, NULL),
-                        problem->write_queries != NULL ? g_build_filename(folder, "queries.csv", NULL) : NULL,
-                        g_build_filename(folder, problem->write_queries != NULL ? "answer.csv" : "answer.bin", NULL),
-                        g_build_filename(folder, "times.csv", NULL),
-                        NULL};
+        *files = (CaseFiles){folder,
+                             g_build_filename(folder, problem->kind->file, NULL),
+                             has_query_files(problem) ? g_build_filename(folder, "queries.csv", NULL) : NULL,
+                             g_build_filename(folder, has_query_files(problem) ? "answer.csv" : "answer.bin", NULL),
+                             g_build_filename(folder, "times.csv", NULL),
+                             NULL};
     }
     remove(files->answer);
     remove(files->times);
@@ -63,7 +62,7 @@ bool case_files_write(CaseFiles *files, const Workload *workload, GError **error
         }
         files->written = workload_slice(workload, 0, 0);
     }
-    return problem->write_queries == NULL || write_stamped(files->queries, workload, true, error);
+    return !has_query_files(problem) || write_stamped(files->queries, workload, true, error);
 }
 
 bool case_files_untouched(const CaseFiles *files) {
@@ -133,9 +132,9 @@ static gboolean fill_in(const GMatchInfo *match, GString *word, void *user) {
 }
 
 char *command_line_for(const char *line, const CaseFiles *cases, size_t count, GError **error) {
-    const char *added = cases->queries != NULL            ? " {input} {queries}"
-                        : cases->written->problem->scaled ? " {input} {scale}"
-                                                          : " {input}";
+    const char *added = cases->queries != NULL                  ? " {input} {queries}"
+                        : cases->written->problem->kind->scaled ? " {input} {scale}"
+                                                                : " {input}";
     g_auto(GStrv) words = NULL;
     // After a line break, as the line may end in a comment.
     g_autofree char *whole =

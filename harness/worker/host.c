@@ -78,7 +78,7 @@ bool host_seal_input(Host *host) {
         blocks[i] = (Block){host->blocks[i].bytes, host->blocks[i].size};
     }
     const Fence *queries = &host->blocks[host->block_count - 1];
-    host->view = problem->unpack(blocks);
+    host->view = problem->kind->unpack(blocks);
     host->arguments = (Arguments){host->view, queries->bytes, problem->query_size, queries->size / problem->query_size};
     g_autoptr(GError) error = NULL;
     if (problem->redraw != NULL && !problem->redraw(problem, host->library, &host->arena, &host->arguments, &error)) {

@@ -101,7 +101,7 @@ static bool add_command(GPtrArray *roster, const Problem *problem, const char *l
     if (program == NULL) {
         return FAIL(error, "--command: %s is not an executable program", words[0]);
     }
-    if (problem->write_queries == NULL && command_mentions(line, "queries")) {
+    if (!has_query_files(problem) && command_mentions(line, "queries")) {
         return FAIL(error, "--command: %s has no {queries}", problem->name);
     }
     const iso_variant variant = {.name = "command", .contract = contract != NULL ? contract : "exact", .summary = line};

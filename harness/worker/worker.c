@@ -97,10 +97,10 @@ static void weigh(const Workload *workload, size_t *input_bytes, size_t *answer_
     const Problem *problem = workload->problem;
     Block blocks[MAX_BLOCKS];
     *input_bytes = 0;
-    for (size_t i = problem->pack(workload->input, blocks); i-- > 0;) {
+    for (size_t i = problem->kind->pack(workload->input, blocks); i-- > 0;) {
         *input_bytes += blocks[i].size;
     }
-    g_autofree void *view = problem->unpack(blocks);
+    g_autofree void *view = problem->kind->unpack(blocks);
     *answer_capacity = workload->queries.count > 0 && problem->answer_capacity != NULL
                            ? problem->answer_capacity(view, workload_query(workload, 0))
                            : 0;

@@ -5,7 +5,7 @@
 
 static Workload *make_workload(const char *name, const char *text) {
     const Problem *problem = find_problem(name, NULL);
-    void *input = problem->load(problem, fuzz_file(problem->input_file, text, strlen(text)), 1, NULL);
+    void *input = problem->kind->load(problem, fuzz_file(problem->kind->file, text, strlen(text)), 1, NULL);
     Array queries = {.item_size = problem->query_size};
     g_assert_true(input != NULL && problem->default_queries(problem, input, &(Random){1}, 1, &queries, NULL));
     return workload_new(problem, input, 1, queries);

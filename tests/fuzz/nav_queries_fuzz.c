@@ -1,5 +1,5 @@
 // The text that snap and route read: Moving AI scenarios, query CSV, and what a command prints.
-#include "harness/problems/nav/inputs.h"
+#include "harness/problems/inputs/network.h"
 #include "tests/fuzz/fuzz.h"
 
 static Network *make_network(void) {

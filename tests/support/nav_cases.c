@@ -4,7 +4,7 @@
 
 Workload *nav_case_from_files(const Problem *problem, const char *network, const char *queries) {
     g_autoptr(GError) error = NULL;
-    void *input = problem->load(problem, network, 1, &error);
+    void *input = problem->kind->load(problem, network, 1, &error);
     g_assert_no_error(error);
     Array rows = {.item_size = problem->query_size};
     problem->read_queries(problem, input, queries, &rows, &error);

@@ -114,7 +114,7 @@ static ExitCode replay(const char *path, const ReplayFlags *flags, GError **erro
         return EXIT_BAD_INPUT;
     }
     const Workload *workload = example.workload;
-    g_autofree char *description = workload->problem->describe_input(workload->input);
+    g_autofree char *description = workload_describe(workload);
     g_autofree char *heading =
         g_strconcat(workload->problem->name, " ", path, ": ", description,
                     variant_is_guest(trial.variant) ? "; running " : NULL, trial.variant->source, NULL);

@@ -26,7 +26,7 @@ static bool check_selection(const Selection *selection, const char *path, GError
     if (!check_not_overwritten(job->name, path, error) || !check_not_overwritten(selection->query_file, path, error)) {
         return false;
     }
-    return path != NULL || selection->problem->read_queries != NULL || !isatty(STDOUT_FILENO) ||
+    return path != NULL || has_query_files(selection->problem) || !isatty(STDOUT_FILENO) ||
            FAIL(error, "the result is binary: give -o FILE, or a pipe");
 }
 
@@ -43,7 +43,7 @@ static ExitCode report_fault(const Job *job, const Variant *variant, const Fault
 static ExitCode solve(const Selection *selection, const char *path, GError **error) {
     const Job *job = selection->jobs->pdata[0];
     const Variant *variant = selection->variants->pdata[0];
-    const size_t seeded = job->problem->read_queries == NULL ? 0 : SEEDED_QUERIES;
+    const size_t seeded = !has_query_files(job->problem) ? 0 : SEEDED_QUERIES;
     g_autoptr(Workload) workload = job_load(job, selection->query_file, selection->seed, seeded, error);
     g_autoptr(Output) output = workload != NULL ? output_open(path, error) : NULL;
     if (output == NULL) {

@@ -34,7 +34,7 @@ static void *load(const Problem *problem, const char *path, double scale, GError
     if (reader != NULL) {
         Problem with_flags = *reader;
         with_flags.flag_values = problem->flag_values;
-        return with_read_input(definition, reader->load(&with_flags, path, scale, error), scale, error);
+        return with_read_input(definition, reader->kind->load(&with_flags, path, scale, error), scale, error);
     }
     int64_t size = 0;
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -52,7 +52,7 @@ static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t 
     Definition *definition = problem->definition;
     const Problem *reader = reader_problem(definition->about.reads);
     return reader != NULL
-               ? with_read_input(definition, reader->generate(reader, entry, seed, error), entry->scale, error)
+               ? with_read_input(definition, reader->kind->generate(reader, entry, seed, error), entry->scale, error)
                : drawn_input_of_size(definition, GPOINTER_TO_INT(entry->recipe), DRAW_EVEN, seed, error);
 }
 
@@ -62,7 +62,7 @@ static uint64_t input_size(const void *input) {
 
 static char *describe_input(const void *data) {
     const DrawnInput *input = data;
-    return input->read != NULL ? input->read->problem->describe_input(input->read->input)
+    return input->read != NULL ? workload_describe(input->read)
                                : g_strdup_printf("drawn at size %s", format_count(input_size(input)).text);
 }
 
@@ -95,23 +95,25 @@ Definition *definition_new(const char *name, const char *library, bool is_here) 
     g_ptr_array_add(all, definition);
     definition->source = library != NULL ? library : "isobench";
     definition->is_here = is_here || library == NULL;
+    definition->kind = (InputKind){.size_unit = "unit",
+                                   .file = "input.csv",
+                                   .load = load,
+                                   .generate = generate,
+                                   .release = drawn_input_free,
+                                   .size = input_size,
+                                   .describe = describe_input,
+                                   .write = drawn_write_input,
+                                   .pack = drawn_pack,
+                                   .unpack = stage_unpack};
     definition->problem = (Problem){.name = g_strdup(name),
+                                    .kind = &definition->kind,
                                     .library = library,
                                     .definition = definition,
-                                    .size_unit = "unit",
-                                    .load = load,
-                                    .free_input = drawn_input_free,
-                                    .input_size = input_size,
-                                    .describe_input = describe_input,
-                                    .input_file = "input.csv",
-                                    .write_input = drawn_write_input,
                                     .query_size = sizeof(Record),
                                     .default_queries = default_queries,
                                     .read_queries = drawn_read_queries,
                                     .write_queries = drawn_write_queries,
                                     .describe_query = drawn_describe_query,
-                                    .pack = drawn_pack,
-                                    .unpack = stage_unpack,
                                     .redraw = redraw,
                                     .serve = serve,
                                     .write_answers = drawn_write_answers,
@@ -120,8 +122,7 @@ Definition *definition_new(const char *name, const char *library, bool is_here) 
                                     .adversarial = drawn_adversarial,
                                     .from_bytes = drawn_from_bytes,
                                     .reductions = drawn_reductions,
-                                    .sketch = drawn_sketch,
-                                    .generate = generate};
+                                    .sketch = drawn_sketch};
     if (library == NULL) {
         GPtrArray *variants = entries_variants(isobench_entries, name);
         g_ptr_array_add(variants, NULL);
@@ -207,12 +208,12 @@ static bool list_samples(Definition *definition, GError **error) {
 }
 
 static bool adopt_reader(Definition *definition, const Problem *reader, GError **error) {
-    static const Flag room_flags[] = {{"invert", NULL, "Swap walkable and blocked"}, {NULL, NULL, NULL}};
+    static const Flag room_flags[] = {{"invert", NULL, "Swap walkable and blocked", FLAG_FOR_ALL}, {0}};
     Problem *problem = &definition->problem;
-    problem->size_unit = reader->size_unit;
-    problem->scaled = reader->scaled;
-    problem->expand_path = reader->expand_path;
-    problem->input_file = reader->input_file;
+    definition->kind.size_unit = reader->kind->size_unit;
+    definition->kind.scaled = reader->kind->scaled;
+    definition->kind.expand_path = reader->kind->expand_path;
+    definition->kind.file = reader->kind->file;
     problem->flags = definition->about.reads == ISO_READS_ROOM ? room_flags : NULL;
     if (definition->about.reads == ISO_READS_ROOM && definition->about.samples[0].style[0] != '\0') {
         return list_samples(definition, error);

@@ -57,7 +57,7 @@ void drawn_give_up(const GError *error) {
 size_t drawn_pack(const void *data, Block blocks[MAX_BLOCKS]) {
     const DrawnInput *input = data;
     Block read[MAX_BLOCKS] = {{NULL, 0}};
-    const size_t count = input->read != NULL ? input->read->problem->pack(input->read->input, read) : 1;
+    const size_t count = input->read != NULL ? input->read->problem->kind->pack(input->read->input, read) : 1;
     g_assert(BLOCK_MORE_READ + count - 1 <= MAX_BLOCKS);
     blocks[0] = read[0];
     blocks[BLOCK_HEADER] = (Block){&input->header, sizeof input->header};
@@ -105,7 +105,7 @@ DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mod
         choices_pack(given, input->record);
     }
     input->own_size = input->record->len;
-    input->size = read != NULL ? (int64_t)read->problem->input_size(read->input) : 0;
+    input->size = read != NULL ? (int64_t)read->problem->kind->size(read->input) : 0;
     input->header = (InputHeader){definition->about.reads, (uint32_t)drawn_pack(input, (Block[MAX_BLOCKS]){{NULL, 0}}),
                                   input->size};
     Response response;

@@ -10,6 +10,7 @@
 // Lasts until the program ends.
 typedef struct Definition {
     Problem problem;
+    InputKind kind;
     const char *source; // the plug-in as the user named it
     Description about;
     Contract contracts[MOST_CONTRACTS + 1];

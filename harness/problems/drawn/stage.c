@@ -112,7 +112,7 @@ static Choices *set_input(Stage *stage, const Block *blocks) {
     Block read[MAX_BLOCKS] = {blocks[0]};
     memcpy(read + 1, blocks + BLOCK_MORE_READ, (header->block_count - BLOCK_MORE_READ) * sizeof *read);
     g_free(stage->view);
-    stage->view = reader != NULL ? reader->unpack(read) : NULL;
+    stage->view = reader != NULL ? reader->kind->unpack(read) : NULL;
     stage->record = blocks[BLOCK_RECORD];
     stage->drawer.calls.input = stage->view;
     stage->drawer.calls.size = MAX(header->size, 1);

@@ -59,7 +59,7 @@ static void write_table(const DrawnInput *input, const Record *records, size_t c
 void drawn_write_input(const void *data, FILE *stream) {
     const DrawnInput *input = data;
     if (input->read != NULL) {
-        input->read->problem->write_input(input->read->input, stream);
+        workload_write_input(input->read, stream);
     } else {
         write_table(input, NULL, 1, stream);
     }

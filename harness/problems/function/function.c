@@ -1,45 +1,14 @@
 // Any function from bytes to bytes. What is not here is a problem's default.
-#include "datasets/common/source.h"
-#include "harness/model/defaults.h"
 #include "harness/problems/drawn/edits.h"
 #include "harness/problems/drawn/elements.h"
 #include "harness/problems/drawn/values.h"
+#include "harness/problems/inputs/bytes.h"
 
 enum {
     LARGEST_CASE = 300000, // past where 16 bits, and the sums of a checksum, overflow
     MOST_MUTATIONS = 4,
     LONGEST_PATCH = 64,
 };
-
-static void add_files(GPtrArray *files, const char *path, GError **error) { // NOLINT(misc-no-recursion)
-    g_autoptr(GPtrArray) entries = list_folder(path, error);
-    for (guint i = 0; entries != NULL && i < entries->len && *error == NULL; i++) {
-        if (g_file_test(entries->pdata[i], G_FILE_TEST_IS_REGULAR)) {
-            g_ptr_array_add(files, g_strdup(entries->pdata[i]));
-        } else if (g_file_test(entries->pdata[i], G_FILE_TEST_IS_DIR) &&
-                   !g_file_test(entries->pdata[i], G_FILE_TEST_IS_SYMLINK)) {
-            add_files(files, entries->pdata[i], error);
-        }
-    }
-}
-
-static GPtrArray *expand_path(const char *path, GError **error) {
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    GError *cause = NULL;
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        add_files(files, path, &cause);
-    } else {
-        g_ptr_array_add(files, g_strdup(path));
-    }
-    if (cause == NULL && files->len == 0) {
-        set_error(&cause, "%s: the folder has no files", path);
-    }
-    if (cause != NULL) {
-        g_propagate_error(error, cause);
-        return NULL;
-    }
-    return g_steal_pointer(&files);
-}
 
 static const iso_bytes *bytes_of(const Workload *workload) {
     return workload->input;
@@ -137,15 +106,6 @@ static char *sketch(const Comparison *comparison) {
     return g_string_free(text, FALSE);
 }
 
-static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
-    (void)problem;
-    iso_bytes *input = bytes_input_new(NULL, *(const size_t *)entry->recipe, error);
-    if (input != NULL) {
-        random_even_bytes(&(Random){seed}, (uint8_t *)input->data, input->size);
-    }
-    return input;
-}
-
 #define NOISE(size, efforts)                                                                \
     {                                                                                       \
         "noise-" #size, "noise", (efforts) | EFFORT_FULL, 1, false, NULL, &(const size_t) { \
@@ -166,13 +126,12 @@ static const SuiteInput suite[] = {
 const Problem function_problem = {
     .name = "function",
     .summary = "any function from bytes to bytes, which --plugin or --command brings",
+    .kind = &bytes_kind,
     .sets_aside = true,
-    .expand_path = expand_path,
     .adversarial = adversarial,
     .mutate = mutate,
     .from_bytes = from_bytes,
     .reductions = function_reductions,
     .sketch = sketch,
     .suite = suite,
-    .generate = generate,
 };

@@ -3,7 +3,7 @@
 #define HARNESS_PROBLEMS_NAV_ANSWERS_H
 
 #include "harness/problems/columns.h"
-#include "harness/problems/nav/inputs.h"
+#include "harness/problems/inputs/network.h"
 
 // How one answer compares with the reference's; the arguments of tally_add.
 typedef struct Judgement {

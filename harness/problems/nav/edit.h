@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_NAV_EDIT_H
 #define HARNESS_PROBLEMS_NAV_EDIT_H
 
-#include "harness/problems/nav/inputs.h"
+#include "harness/problems/inputs/network.h"
 
 // Nodes and arcs keep their old numbers until the change is over. `graph` is the unchanged original.
 typedef struct Edit {

@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_NAV_FAULTS_H
 #define HARNESS_PROBLEMS_NAV_FAULTS_H
 
-#include "harness/problems/nav/inputs.h"
+#include "harness/problems/inputs/network.h"
 
 Workload *nav_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size);
 Workload *nav_adversarial(const Problem *problem, Random *random, uint32_t number);

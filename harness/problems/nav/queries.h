@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_NAV_QUERIES_H
 #define HARNESS_PROBLEMS_NAV_QUERIES_H
 
-#include "harness/problems/nav/inputs.h"
+#include "harness/problems/inputs/network.h"
 
 // Uniform positions in the bounds of a world, which is drawn in proportion to its nodes.
 bool snap_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,

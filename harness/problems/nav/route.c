@@ -29,8 +29,8 @@ static const SuiteInput suite[] = {
 };
 
 static const Flag flags[] = {
-    {"straighten", NULL, "With solve, add each route as a taut walk on the mesh"},
-    {NULL, NULL, NULL},
+    {"straighten", NULL, "With solve, add each route as a taut walk on the mesh", FLAG_FOR_SOLVE},
+    {0},
 };
 
 static bool calls_are_complete(const void *calls) {

@@ -132,12 +132,12 @@ static char *sketch(const Comparison *comparison, const char *end_letters, const
         }
         append_arcs(text, graph);
     } else {
-        g_autofree char *summary = nav_describe_input(workload->input);
+        g_autofree char *summary = workload_describe(workload);
         g_string_append_printf(text, "%s: too many to draw\n", summary);
         key = "query";
     }
     if (has_query) {
-        g_autofree char *query = workload->problem->describe_query(workload->input, workload_query(workload, 0));
+        g_autofree char *query = workload_describe_query(workload, 0);
         g_string_append_printf(text, "%s: %s\n", key, query);
         append_answer(text, comparison->variant_name, workload, comparison->answers, describe);
         append_answer(text, comparison->reference_name, workload, comparison->reference, describe);

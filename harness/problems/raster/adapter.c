@@ -1,7 +1,5 @@
 // The raster problem: Voronoi cells to a bitmap of cell ids.
-#include "datasets/common/number.h"
 #include "harness/problems/raster/raster.h"
-#include "harness/system/words.h"
 
 static const Contract contracts[] = {
     {"exact", "nearest-site", "the nearest site of all, and the lowest id among equals"},
@@ -17,48 +15,7 @@ static const iso_variant *const variants[] = {
     &iso_raster_fill_variant,          NULL,
 };
 
-static const Flag flags[] = {{"size", "WxH", "Size of a map's canvas, in place of the file's"}, {0}};
-
-static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    int32_t width = 0;
-    int32_t height = 0;
-    if (!word_to_size("--size", problem_flag(problem, "size"), ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
-        return NULL;
-    }
-    Map *map = map_load(path, width, height, error);
-    if (map == NULL) {
-        return NULL;
-    }
-    RasterInput *input = raster_input_take(map, scale, error);
-    if (input == NULL) {
-        g_prefix_error(error, "%s: ", path);
-    }
-    return input;
-}
-
-static uint64_t input_size(const void *input) {
-    return ((const RasterInput *)input)->map->diagram.cell_count;
-}
-
-static const char *why_trivial(const void *input) {
-    const bool bare = ((const RasterInput *)input)->map->diagram.vertex_count == 0;
-    return bare ? "its cells have no vertices, so variants that fill polygons draw nothing" : NULL;
-}
-
-static char *describe_input(const void *input) {
-    const iso_bitmap_size size = ((const RasterInput *)input)->sizes[ISO_SIZE_TRUNCATED];
-    const uint64_t cells = input_size(input);
-    g_autofree char *whole = g_strdup_printf("%s cell%s, %dx%d pixels", format_count(cells).text, cells == 1 ? "" : "s",
-                                             size.width, size.height);
-    if (count_pixels(size) <= MOST_WHOLE_PIXELS) {
-        return g_steal_pointer(&whole);
-    }
-    return g_strdup_printf("%s, sampled and timed in bands of %dx%d", whole, size.width, raster_band_height(size));
-}
-
-static void write_input(const void *input, FILE *stream) {
-    map_write_json(((const RasterInput *)input)->map, stream);
-}
+static const Flag flags[] = {{"size", "WxH", "Size of a map's canvas, in place of the file's", FLAG_FOR_ALL}, {0}};
 
 static char *describe_query(const void *input, const void *query) {
     const Band *band = query;
@@ -96,39 +53,24 @@ static const SuiteInput suite[] = {
     {0},
 };
 
-static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
-    (void)problem;
-    return raster_input_take(map_generate(*(const uint32_t *)entry->recipe, 1920, 1080, seed, error), entry->scale,
-                             error);
-}
-
 const Problem raster_problem = {
     .name = "raster",
     .summary = "Voronoi cells to a bitmap of cell ids",
+    .kind = &map_kind,
     .contracts = contracts,
     .variants = variants,
     .classic = {"aabb", "scanline"},
-    .size_unit = "cell",
     .answer_noun = "pixels",
     .error_unit = "pixels",
-    .scaled = true,
     .query_uses_team = true,
     .single_use = true,
 
     .flags = flags,
-    .load = load,
-    .free_input = raster_input_free,
-    .input_size = input_size,
-    .describe_input = describe_input,
-    .input_file = "input.json",
-    .write_input = write_input,
 
     .query_size = sizeof(Band),
     .default_queries = raster_default_queries,
     .describe_query = describe_query,
 
-    .pack = raster_pack,
-    .unpack = raster_unpack,
     .calls_are_complete = calls_are_complete,
     .answer_capacity = raster_answer_capacity,
     .answer = raster_answer,
@@ -146,9 +88,7 @@ const Problem raster_problem = {
         "The variant's map. Red pixels have a farther site than in the reference, green ones a nearer site, "
         "yellow ones an equally near one, and purple ones no cell at all. Dots are sites.",
 
-    .why_trivial = why_trivial,
     .suite = suite,
-    .generate = generate,
     .probes = raster_probes,
     .study = raster_study,
 };

@@ -2,42 +2,6 @@
 #include "datasets/common/number.h"
 #include "harness/problems/raster/raster.h"
 
-enum {
-    SAMPLED_BANDS = 16,
-    PIXELS_PER_BAND = 1 << 18,
-};
-
-RasterInput *raster_input_new(const Map *map, double scale, GError **error) {
-    RasterInput input = {.map = map, .scale = scale};
-    iso_bitmap_size *rounded = &input.sizes[ISO_SIZE_ROUNDED];
-    iso_measure_bitmap(&map->diagram, scale, ISO_SIZE_TRUNCATED, &input.sizes[ISO_SIZE_TRUNCATED]);
-    const iso_status status = iso_measure_bitmap(&map->diagram, scale, ISO_SIZE_ROUNDED, rounded);
-    if (status == ISO_OK && count_pixels(*rounded) > 0) {
-        return g_memdup2(&input, sizeof input);
-    }
-    set_error(error, "at scale %s, the bitmap of the %sx%s canvas %s", format_double(scale).text,
-              format_double(map->diagram.width).text, format_double(map->diagram.height).text,
-              status == ISO_TOO_LARGE ? "is past the limit of 2^24 pixels a side" : "has no pixels");
-    return NULL;
-}
-
-RasterInput *raster_input_take(Map *map, double scale, GError **error) {
-    RasterInput *input = map != NULL ? raster_input_new(map, scale, error) : NULL;
-    if (input == NULL) {
-        map_free(map);
-        return NULL;
-    }
-    input->owned_map = map;
-    return input;
-}
-
-void raster_input_free(void *input) {
-    if (input != NULL) {
-        map_free(((RasterInput *)input)->owned_map);
-        g_free(input);
-    }
-}
-
 static Band whole_bitmap(const RasterInput *input) {
     return (Band){0, input->sizes[ISO_SIZE_ROUNDED].height};
 }
@@ -49,10 +13,6 @@ Workload *raster_workload_new(RasterInput *input) {
     const Band band = whole_bitmap(input);
     return workload_new(&raster_problem, input, input->scale,
                         (Array){g_memdup2(&band, sizeof band), 1, 1, sizeof band});
-}
-
-int32_t raster_band_height(iso_bitmap_size size) {
-    return CLAMP(PIXELS_PER_BAND / size.width, 1, size.height / SAMPLED_BANDS);
 }
 
 // The first rows, the last rows, and some rows of each stretch between them.

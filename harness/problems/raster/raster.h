@@ -2,23 +2,11 @@
 #ifndef HARNESS_PROBLEMS_RASTER_RASTER_H
 #define HARNESS_PROBLEMS_RASTER_RASTER_H
 
-#include "datasets/maps/map.h"
-#include "harness/model/problem.h"
+#include "harness/problems/inputs/map.h"
 
 #include <math.h>
 
-// A larger bitmap is checked and timed on a sample of its rows.
-#define MOST_WHOLE_PIXELS (INT64_C(1) << 28)
-
 extern const Problem raster_problem;
-
-typedef struct RasterInput {
-    const Map *map;
-    Map *owned_map; // NULL if the map is borrowed
-    double scale;
-    iso_bitmap_size sizes[2]; // by iso_size_rule
-    bool from_sites;          // the polygons and neighbours are just what map_from_sites gives
-} RasterInput;
 
 // A query: these rows, as far as the variant's bitmap has them.
 typedef struct Band {
@@ -32,10 +20,6 @@ typedef struct Bitmap {
     int32_t padding[12];
     int32_t cells[];
 } Bitmap;
-
-static inline int64_t count_pixels(iso_bitmap_size size) {
-    return (int64_t)size.width * size.height;
-}
 
 static inline size_t bitmap_bytes(iso_rows rows) {
     return sizeof(Bitmap) + (size_t)rows.width * (size_t)rows.count * sizeof(int32_t);
@@ -66,22 +50,13 @@ static inline double squared_distance_to_cell(const RasterInput *input, int32_t 
 
 // ---- input.c
 
-// Borrows the map. NULL with an error if the bitmap would be empty or past ISO_MAX_BITMAP_SIDE.
-RasterInput *raster_input_new(const Map *map, double scale, GError **error);
-// Takes over the map, also on failure. A NULL map gives NULL.
-RasterInput *raster_input_take(Map *map, double scale, GError **error);
-void raster_input_free(void *input);
 // Takes over the input, and asks for its whole bitmap. A NULL input gives NULL.
 Workload *raster_workload_new(RasterInput *input);
-// The rows in each sample of a bitmap past MOST_WHOLE_PIXELS.
-int32_t raster_band_height(iso_bitmap_size size);
 bool raster_default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
                             GError **error);
 
 // ---- worker.c
 
-size_t raster_pack(const void *input, Block blocks[MAX_BLOCKS]);
-void *raster_unpack(const Block *blocks);
 size_t raster_answer_capacity(const void *view, const void *query);
 iso_status raster_answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
 extern const Probe raster_probes[];

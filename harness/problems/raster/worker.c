@@ -9,58 +9,13 @@ enum {
     LOOKUPS = 1 << 14,
 };
 
-typedef struct View {
-    iso_raster_input input;
-    iso_bitmap_size sizes[2];
-} View;
-
-size_t raster_pack(const void *input, Block blocks[MAX_BLOCKS]) {
-    const RasterInput *raster = input;
-    const iso_diagram *diagram = &raster->map->diagram;
-    const size_t cells = diagram->cell_count;
-    const Block all[] = {
-        {&raster->scale, sizeof raster->scale},
-        {&diagram->width, sizeof diagram->width},
-        {&diagram->height, sizeof diagram->height},
-        {diagram->sites, cells * sizeof(iso_vec2)},
-        {diagram->vertices, diagram->vertex_count * sizeof(iso_vec2)},
-        {diagram->ring_starts, (cells + 1) * sizeof(uint32_t)},
-        {diagram->rings, diagram->ring_starts[cells] * sizeof(uint32_t)},
-        {diagram->neighbour_starts, (cells + 1) * sizeof(uint32_t)},
-        {diagram->neighbours, diagram->neighbour_starts[cells] * sizeof(uint32_t)},
-    };
-    memcpy(blocks, all, sizeof all);
-    return G_N_ELEMENTS(all);
-}
-
-void *raster_unpack(const Block *blocks) {
-    View *view = g_new(View, 1);
-    view->input.scale = *(const double *)blocks[0].bytes;
-    view->input.diagram = (iso_diagram){
-        .width = *(const double *)blocks[1].bytes,
-        .height = *(const double *)blocks[2].bytes,
-        .cell_count = (uint32_t)(blocks[3].size / sizeof(iso_vec2)),
-        .vertex_count = (uint32_t)(blocks[4].size / sizeof(iso_vec2)),
-        .sites = blocks[3].bytes,
-        .vertices = blocks[4].bytes,
-        .ring_starts = blocks[5].bytes,
-        .rings = blocks[6].bytes,
-        .neighbour_starts = blocks[7].bytes,
-        .neighbours = blocks[8].bytes,
-    };
-    for (iso_size_rule rule = ISO_SIZE_TRUNCATED; rule <= ISO_SIZE_ROUNDED; rule++) {
-        iso_measure_bitmap(&view->input.diagram, view->input.scale, rule, &view->sizes[rule]);
-    }
-    return view;
-}
-
 static iso_bitmap_size size_for_variant(const Prepared *prepared) {
     const bool rounds = g_str_equal(prepared->variant->contract, iso_raster_aabb_godot_variant.contract);
-    return ((const View *)prepared->view)->sizes[rounds ? ISO_SIZE_ROUNDED : ISO_SIZE_TRUNCATED];
+    return ((const MapView *)prepared->view)->sizes[rounds ? ISO_SIZE_ROUNDED : ISO_SIZE_TRUNCATED];
 }
 
 size_t raster_answer_capacity(const void *view, const void *query) {
-    return bitmap_bytes(rows_of_band(*(const Band *)query, ((const View *)view)->sizes[ISO_SIZE_ROUNDED])) +
+    return bitmap_bytes(rows_of_band(*(const Band *)query, ((const MapView *)view)->sizes[ISO_SIZE_ROUNDED])) +
            GUARD_BYTES;
 }
 

@@ -3,13 +3,13 @@
 #include "harness/system/words.h"
 
 const Flag walkable_flags[] = {
-    {"place", NULL, "Place a character: room coordinates, with the room's resolution and edges"},
-    {"limits", "L,T,R,B", "Search only this rectangle, sides included"},
-    {"range", "N", "Search at most this far along each axis (default 0: any distance)"},
-    {"step", "N", "Let ags362 look at every Nth pixel only (default 1)"},
-    {"bar-top", NULL, "Bar the mask's top 14 rows, as older AGS games do"},
-    {"invert", NULL, "Swap walkable and blocked in the input"},
-    {"max-outside", "N", "Keep the starts of random cases within N pixels of the mask"},
+    {"place", NULL, "Place a character: room coordinates, with the room's resolution and edges", FLAG_FOR_ALL},
+    {"limits", "L,T,R,B", "Search only this rectangle, sides included", FLAG_FOR_ALL},
+    {"range", "N", "Search at most this far along each axis (default 0: any distance)", FLAG_FOR_ALL},
+    {"step", "N", "Let ags362 look at every Nth pixel only (default 1)", FLAG_FOR_ALL},
+    {"bar-top", NULL, "Bar the mask's top 14 rows, as older AGS games do", FLAG_FOR_ALL},
+    {"invert", NULL, "Swap walkable and blocked in the input", FLAG_FOR_ALL},
+    {"max-outside", "N", "Keep the starts of random cases within N pixels of the mask", FLAG_FOR_RANDOM_CASES},
     {0},
 };
 

@@ -2,8 +2,8 @@
 #ifndef HARNESS_PROBLEMS_WALKABLE_WALKABLE_H
 #define HARNESS_PROBLEMS_WALKABLE_WALKABLE_H
 
-#include "datasets/rooms/room.h"
 #include "harness/problems/columns.h"
+#include "harness/problems/inputs/room.h"
 
 extern const Problem walkable_problem;
 

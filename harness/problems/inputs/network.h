@@ -1,10 +1,11 @@
 // What snap and route share: their input is a Network, and a query is a row of locations, one or two.
-#ifndef HARNESS_PROBLEMS_NAV_INPUTS_H
-#define HARNESS_PROBLEMS_NAV_INPUTS_H
+#ifndef HARNESS_PROBLEMS_INPUTS_NETWORK_H
+#define HARNESS_PROBLEMS_INPUTS_NETWORK_H
 
 #include "datasets/networks/network.h"
 #include "harness/model/problem.h"
 
+extern const InputKind network_kind;
 extern const Problem snap_problem;
 extern const Problem route_problem;
 
@@ -12,16 +13,6 @@ extern const Problem route_problem;
 typedef struct NetworkRecipe {
     uint32_t nodes, interiors;
 } NetworkRecipe;
-
-// Members of both Problems.
-void *nav_load(const Problem *problem, const char *path, double scale, GError **error);
-void *nav_generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error);
-void nav_free_input(void *input);
-uint64_t nav_input_size(const void *input);
-char *nav_describe_input(const void *input);
-void nav_write_input(const void *input, FILE *stream);
-size_t nav_pack(const void *input, Block blocks[MAX_BLOCKS]);
-void *nav_unpack(const Block *blocks);
 
 static inline const iso_network *nav_graph(const Workload *workload) {
     return &((const Network *)workload->input)->graph;

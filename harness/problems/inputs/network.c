@@ -1,4 +1,4 @@
-#include "harness/problems/nav/inputs.h"
+#include "harness/problems/inputs/network.h"
 
 #include "datasets/common/number.h"
 
@@ -13,23 +13,23 @@ enum {
     BLOCK_COUNT
 };
 
-void *nav_load(const Problem *problem, const char *path, double scale, GError **error) {
+static void *load(const Problem *problem, const char *path, double scale, GError **error) {
     (void)problem;
     (void)scale;
     return network_load(path, error);
 }
 
-void *nav_generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
+static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
     (void)problem;
     const NetworkRecipe *recipe = entry->recipe;
     return network_generate(recipe->nodes, recipe->interiors, seed, error);
 }
 
-void nav_free_input(void *input) {
+static void free_input(void *input) {
     network_free(input);
 }
 
-uint64_t nav_input_size(const void *input) {
+static uint64_t input_size(const void *input) {
     return ((const Network *)input)->graph.node_count;
 }
 
@@ -37,7 +37,7 @@ static const char *plural(uint32_t count) {
     return count == 1 ? "" : "s";
 }
 
-char *nav_describe_input(const void *input) {
+static char *describe_input(const void *input) {
     const iso_network *graph = &((const Network *)input)->graph;
     const uint32_t arcs = graph->arc_starts[graph->node_count];
     return g_strdup_printf("%s node%s and %s arc%s in %s world%s", format_count(graph->node_count).text,
@@ -46,13 +46,13 @@ char *nav_describe_input(const void *input) {
 }
 
 // The queries' ends are on nodes by now, so the meshes are of no use to a command or a counterexample.
-void nav_write_input(const void *input, FILE *stream) {
+static void write_input(const void *input, FILE *stream) {
     Network bare = *(const Network *)input;
     bare.meshes = NULL;
     network_write_json(&bare, stream);
 }
 
-size_t nav_pack(const void *input, Block blocks[MAX_BLOCKS]) {
+static size_t pack(const void *input, Block blocks[MAX_BLOCKS]) {
     const iso_network *graph = &((const Network *)input)->graph;
     blocks[BLOCK_COUNTS] = (Block){graph, sizeof *graph};
     blocks[BLOCK_WORLD_STARTS] = (Block){graph->world_starts, (graph->world_count + (size_t)1) * sizeof(uint32_t)};
@@ -62,7 +62,7 @@ size_t nav_pack(const void *input, Block blocks[MAX_BLOCKS]) {
     return BLOCK_COUNT;
 }
 
-void *nav_unpack(const Block *blocks) {
+static void *unpack(const Block *blocks) {
     iso_network *view = g_memdup2(blocks[BLOCK_COUNTS].bytes, sizeof *view);
     view->world_starts = blocks[BLOCK_WORLD_STARTS].bytes;
     view->positions = blocks[BLOCK_POSITIONS].bytes;
@@ -70,6 +70,19 @@ void *nav_unpack(const Block *blocks) {
     view->arcs = blocks[BLOCK_ARCS].bytes;
     return view;
 }
+
+const InputKind network_kind = {
+    .size_unit = "node",
+    .file = "input.json",
+    .load = load,
+    .generate = generate,
+    .release = free_input,
+    .pack = pack,
+    .unpack = unpack,
+    .size = input_size,
+    .describe = describe_input,
+    .write = write_input,
+};
 
 iso_location nav_location_of(const Network *network, uint32_t node) {
     return (iso_location){network_world_of(network, node), network->graph.positions[node]};

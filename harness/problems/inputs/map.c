@@ -1,0 +1,141 @@
+#include "harness/problems/inputs/map.h"
+
+#include "datasets/common/number.h"
+#include "harness/system/words.h"
+
+RasterInput *raster_input_new(const Map *map, double scale, GError **error) {
+    RasterInput input = {.map = map, .scale = scale};
+    iso_bitmap_size *rounded = &input.sizes[ISO_SIZE_ROUNDED];
+    iso_measure_bitmap(&map->diagram, scale, ISO_SIZE_TRUNCATED, &input.sizes[ISO_SIZE_TRUNCATED]);
+    const iso_status status = iso_measure_bitmap(&map->diagram, scale, ISO_SIZE_ROUNDED, rounded);
+    if (status == ISO_OK && count_pixels(*rounded) > 0) {
+        return g_memdup2(&input, sizeof input);
+    }
+    set_error(error, "at scale %s, the bitmap of the %sx%s canvas %s", format_double(scale).text,
+              format_double(map->diagram.width).text, format_double(map->diagram.height).text,
+              status == ISO_TOO_LARGE ? "is past the limit of 2^24 pixels a side" : "has no pixels");
+    return NULL;
+}
+
+RasterInput *raster_input_take(Map *map, double scale, GError **error) {
+    RasterInput *input = map != NULL ? raster_input_new(map, scale, error) : NULL;
+    if (input == NULL) {
+        map_free(map);
+        return NULL;
+    }
+    input->owned_map = map;
+    return input;
+}
+
+void raster_input_free(void *input) {
+    if (input != NULL) {
+        map_free(((RasterInput *)input)->owned_map);
+        g_free(input);
+    }
+}
+
+int32_t raster_band_height(iso_bitmap_size size) {
+    return CLAMP(PIXELS_PER_BAND / size.width, 1, size.height / SAMPLED_BANDS);
+}
+
+static void *load(const Problem *problem, const char *path, double scale, GError **error) {
+    int32_t width = 0;
+    int32_t height = 0;
+    if (!word_to_size("--size", problem_flag(problem, "size"), ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
+        return NULL;
+    }
+    Map *map = map_load(path, width, height, error);
+    if (map == NULL) {
+        return NULL;
+    }
+    RasterInput *input = raster_input_take(map, scale, error);
+    if (input == NULL) {
+        g_prefix_error(error, "%s: ", path);
+    }
+    return input;
+}
+
+static uint64_t input_size(const void *input) {
+    return ((const RasterInput *)input)->map->diagram.cell_count;
+}
+
+static const char *why_trivial(const void *input) {
+    const bool bare = ((const RasterInput *)input)->map->diagram.vertex_count == 0;
+    return bare ? "its cells have no vertices, so variants that fill polygons draw nothing" : NULL;
+}
+
+static char *describe_input(const void *input) {
+    const iso_bitmap_size size = ((const RasterInput *)input)->sizes[ISO_SIZE_TRUNCATED];
+    const uint64_t cells = input_size(input);
+    g_autofree char *whole = g_strdup_printf("%s cell%s, %dx%d pixels", format_count(cells).text, cells == 1 ? "" : "s",
+                                             size.width, size.height);
+    if (count_pixels(size) <= MOST_WHOLE_PIXELS) {
+        return g_steal_pointer(&whole);
+    }
+    return g_strdup_printf("%s, sampled and timed in bands of %dx%d", whole, size.width, raster_band_height(size));
+}
+
+static void write_input(const void *input, FILE *stream) {
+    map_write_json(((const RasterInput *)input)->map, stream);
+}
+
+static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
+    (void)problem;
+    return raster_input_take(map_generate(*(const uint32_t *)entry->recipe, 1920, 1080, seed, error), entry->scale,
+                             error);
+}
+
+static size_t pack(const void *input, Block blocks[MAX_BLOCKS]) {
+    const RasterInput *raster = input;
+    const iso_diagram *diagram = &raster->map->diagram;
+    const size_t cells = diagram->cell_count;
+    const Block all[] = {
+        {&raster->scale, sizeof raster->scale},
+        {&diagram->width, sizeof diagram->width},
+        {&diagram->height, sizeof diagram->height},
+        {diagram->sites, cells * sizeof(iso_vec2)},
+        {diagram->vertices, diagram->vertex_count * sizeof(iso_vec2)},
+        {diagram->ring_starts, (cells + 1) * sizeof(uint32_t)},
+        {diagram->rings, diagram->ring_starts[cells] * sizeof(uint32_t)},
+        {diagram->neighbour_starts, (cells + 1) * sizeof(uint32_t)},
+        {diagram->neighbours, diagram->neighbour_starts[cells] * sizeof(uint32_t)},
+    };
+    memcpy(blocks, all, sizeof all);
+    return G_N_ELEMENTS(all);
+}
+
+static void *unpack(const Block *blocks) {
+    MapView *view = g_new(MapView, 1);
+    view->input.scale = *(const double *)blocks[0].bytes;
+    view->input.diagram = (iso_diagram){
+        .width = *(const double *)blocks[1].bytes,
+        .height = *(const double *)blocks[2].bytes,
+        .cell_count = (uint32_t)(blocks[3].size / sizeof(iso_vec2)),
+        .vertex_count = (uint32_t)(blocks[4].size / sizeof(iso_vec2)),
+        .sites = blocks[3].bytes,
+        .vertices = blocks[4].bytes,
+        .ring_starts = blocks[5].bytes,
+        .rings = blocks[6].bytes,
+        .neighbour_starts = blocks[7].bytes,
+        .neighbours = blocks[8].bytes,
+    };
+    for (iso_size_rule rule = ISO_SIZE_TRUNCATED; rule <= ISO_SIZE_ROUNDED; rule++) {
+        iso_measure_bitmap(&view->input.diagram, view->input.scale, rule, &view->sizes[rule]);
+    }
+    return view;
+}
+
+const InputKind map_kind = {
+    .size_unit = "cell",
+    .file = "input.json",
+    .scaled = true,
+    .load = load,
+    .generate = generate,
+    .release = raster_input_free,
+    .why_trivial = why_trivial,
+    .pack = pack,
+    .unpack = unpack,
+    .size = input_size,
+    .describe = describe_input,
+    .write = write_input,
+};
