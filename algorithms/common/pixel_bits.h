@@ -7,10 +7,18 @@
 
 #include <string.h>
 
-// Whether only area 0 is blocked, so that a comparison can stand in for the set.
-static inline bool blocks_only_zero(const iso_area_set *enabled) {
-    const iso_area_set usual = iso_area_mask_of(NULL, 0, 0, 0).enabled;
-    return memcmp(enabled, &usual, sizeof usual) == 0;
+// The mask's set, or NULL if only area 0 is blocked, so that a comparison can stand in for the set.
+static inline const iso_area_set *unusual_areas(const iso_mask *mask) {
+    const iso_area_set usual = iso_default_areas();
+    return mask->areas == NULL || memcmp(mask->areas, &usual, sizeof usual) == 0 ? NULL : mask->areas;
+}
+
+static inline iso_status check_mask(const iso_mask *mask) {
+    const ptrdiff_t pitch = iso_mask_pitch(mask);
+    if (mask->pixels == NULL || mask->width < 1 || mask->height < 1 || (pitch < mask->width && pitch > -mask->width)) {
+        return ISO_INVALID_ARGUMENT;
+    }
+    return mask->width > ISO_MAX_MASK_SIDE || mask->height > ISO_MAX_MASK_SIDE ? ISO_TOO_LARGE : ISO_OK;
 }
 
 // From bit `low` to bit `high`, both within 0 to 63.
@@ -33,7 +41,7 @@ static inline uint64_t pixel_bits(const uint8_t *pixels, int32_t count, const is
         bits |= (walkable_bytes(iso_load_little_64(pixels + i)) * UINT64_C(0x0002040810204081)) >> 56 << i;
     }
     for (; i < count; i++) {
-        bits |= (uint64_t)(enabled == NULL ? pixels[i] != 0 : iso_area_set_has(enabled, pixels[i])) << i;
+        bits |= (uint64_t)iso_area_is_walkable(enabled, pixels[i]) << i;
     }
     return bits;
 }

@@ -70,15 +70,13 @@ static bool path_is_in_range(iso_point point) {
     return iso_rect_contains((iso_rect){-ISO_MAX_START, -ISO_MAX_START, ISO_MAX_START, ISO_MAX_START}, point);
 }
 
-iso_status iso_path_answer(path_method *method, iso_path_finder *finder, const iso_area_mask *mask,
+iso_status iso_path_answer(path_method *method, iso_path_finder *finder, const iso_mask *mask,
                            const iso_path_query *query, iso_waypoints *walk) {
     *walk = (iso_waypoints){NULL, 0};
-    if (mask->width < 1 || mask->height < 1 || (mask->pitch < mask->width && mask->pitch > -mask->width) ||
-        !path_is_in_range(query->from) || !path_is_in_range(query->to)) {
-        return ISO_INVALID_ARGUMENT;
-    }
-    if (mask->width > ISO_MAX_MASK_SIDE || mask->height > ISO_MAX_MASK_SIDE) {
-        return ISO_TOO_LARGE;
+    const iso_status status =
+        path_is_in_range(query->from) && path_is_in_range(query->to) ? check_mask(mask) : ISO_INVALID_ARGUMENT;
+    if (status != ISO_OK) {
+        return status;
     }
     finder->out_of_memory = false;
     finder->waypoints.count = 0;
@@ -95,46 +93,45 @@ iso_status iso_path_answer(path_method *method, iso_path_finder *finder, const i
     return ISO_OK;
 }
 
-iso_mask iso_path_cut_out(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query) {
+iso_mask iso_path_cut_out(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     const size_t width = (size_t)mask->width;
-    const bool all_enabled = blocks_only_zero(&mask->enabled);
-    if (all_enabled && mask->pitch == mask->width && query->blocked_count == 0) {
-        return (iso_mask){mask->pixels, mask->width, mask->height};
+    const iso_area_set *areas = unusual_areas(mask);
+    if (areas == NULL && iso_mask_pitch(mask) == mask->width && query->blocked_count == 0) {
+        return *mask;
     }
     if (!path_reserve(finder, &finder->mask_copy, width * (size_t)mask->height, 1)) {
-        return (iso_mask){NULL, 0, 0};
+        return (iso_mask){0};
     }
     uint8_t *pixels = finder->mask_copy.data;
     for (int32_t y = 0; y < mask->height; y++) {
-        uint8_t *row = memcpy(pixels + (size_t)y * width, iso_area_mask_row(mask, y), width);
-        for (size_t x = 0; !all_enabled && x < width; x++) {
-            row[x] = iso_area_set_has(&mask->enabled, row[x]);
+        uint8_t *row = memcpy(pixels + (size_t)y * width, iso_mask_row(mask, y), width);
+        for (size_t x = 0; areas != NULL && x < width; x++) {
+            row[x] = iso_area_set_has(areas, row[x]);
         }
     }
     for (size_t i = 0; i < query->blocked_count; i++) {
-        const iso_rect rect =
-            iso_rect_intersect(query->blocked[i], (iso_rect){0, 0, mask->width - 1, mask->height - 1});
+        const iso_rect rect = iso_rect_intersect(query->blocked[i], iso_mask_bounds(mask));
         for (int32_t y = rect.top; y <= rect.bottom && rect.left <= rect.right; y++) {
             memset(pixels + (size_t)y * width + rect.left, 0, (size_t)(rect.right - rect.left) + 1);
         }
     }
-    return (iso_mask){pixels, mask->width, mask->height};
+    return (iso_mask){.pixels = pixels, .width = mask->width, .height = mask->height};
 }
 
-static inline bool path_is_open(const iso_area_mask *mask, const iso_path_query *query, int32_t x, int32_t y) {
+static inline bool path_is_open(const iso_mask *mask, const iso_path_query *query, int32_t x, int32_t y) {
     for (size_t i = 0; i < query->blocked_count; i++) {
         if (iso_rect_contains(query->blocked[i], (iso_point){x, y})) {
             return false;
         }
     }
-    return iso_area_mask_is_walkable(mask, (iso_point){x, y});
+    return iso_mask_is_walkable(mask, (iso_point){x, y});
 }
 
-bool iso_path_is_open(const iso_area_mask *mask, const iso_path_query *query, iso_point pixel) {
+bool iso_path_is_open(const iso_mask *mask, const iso_path_query *query, iso_point pixel) {
     return path_is_open(mask, query, pixel.x, pixel.y);
 }
 
-bool iso_path_is_clear(const iso_area_mask *mask, const iso_path_query *query, iso_point a, iso_point b) {
+bool iso_path_is_clear(const iso_mask *mask, const iso_path_query *query, iso_point a, iso_point b) {
     if (!iso_path_is_open(mask, query, a) || !iso_path_is_open(mask, query, b)) {
         return false;
     }

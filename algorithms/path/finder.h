@@ -46,13 +46,13 @@ static inline void path_append(iso_path_finder *finder, path_points *points, iso
 void iso_path_reverse(path_points *points);
 
 // Fills in finder->waypoints, which start empty, for an open start.
-typedef void path_method(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query);
+typedef void path_method(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query);
 
 // Checks the arguments, runs the method and doubles a single waypoint.
-iso_status iso_path_answer(path_method *method, iso_path_finder *finder, const iso_area_mask *mask,
+iso_status iso_path_answer(path_method *method, iso_path_finder *finder, const iso_mask *mask,
                            const iso_path_query *query, iso_waypoints *walk);
 
 // For the plain variants: the open pixels, as a copy unless the mask is just that.
-iso_mask iso_path_cut_out(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query);
+iso_mask iso_path_cut_out(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query);
 
 #endif

@@ -78,7 +78,7 @@ static bool flood_leads_back(const iso_path_finder *finder, const iso_mask *mask
            *flood_cost(finder, mask, before) + flood_step_cost(step) == *flood_cost(finder, mask, pixel);
 }
 
-static void flood_walk(iso_path_finder *finder, const iso_area_mask *whole, const iso_path_query *query) {
+static void flood_walk(iso_path_finder *finder, const iso_mask *whole, const iso_path_query *query) {
     const iso_mask mask = iso_path_cut_out(finder, whole, query);
     const size_t area = (size_t)mask.width * (size_t)mask.height;
     if (finder->out_of_memory || !path_reserve(finder, &finder->costs, area, sizeof(int64_t))) {
@@ -99,7 +99,7 @@ static void flood_walk(iso_path_finder *finder, const iso_area_mask *whole, cons
     iso_path_reverse(&finder->waypoints);
 }
 
-iso_status iso_path_flood(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
+iso_status iso_path_flood(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
                           iso_waypoints *walk) {
     return iso_path_answer(flood_walk, finder, mask, query, walk);
 }

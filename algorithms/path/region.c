@@ -40,7 +40,7 @@ static void path_clear_bits(uint64_t *words, int32_t left, int32_t right) {
 }
 
 // Reads a row, from -1 to the height, into bits and spans.
-static bool path_read_row(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
+static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
                           path_region *region, int32_t y) {
     if (!path_reserve(finder, &finder->spans, region->span_count + (size_t)mask->width / 2 + 1, sizeof(path_span))) {
         return false;
@@ -51,8 +51,8 @@ static bool path_read_row(iso_path_finder *finder, const iso_area_mask *mask, co
     if (y < 0 || y == mask->height) {
         memset(words, 0, (size_t)word_count * sizeof *words);
     } else {
-        const iso_area_set *enabled = blocks_only_zero(&mask->enabled) ? NULL : &mask->enabled;
-        path_pack_row(iso_area_mask_row(mask, y), mask->width, enabled, finder->context.cpu, words);
+        const iso_area_set *enabled = unusual_areas(mask);
+        path_pack_row(iso_mask_row(mask, y), mask->width, enabled, finder->context.cpu, words);
     }
     for (size_t i = 0; i < query->blocked_count; i++) {
         const iso_rect rect = iso_rect_intersect(query->blocked[i], (iso_rect){0, y, mask->width - 1, y});
@@ -101,8 +101,7 @@ static void path_queue_neighbours(iso_path_finder *finder, path_region *region, 
     }
 }
 
-bool iso_path_explore(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
-                      path_region *region) {
+bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, path_region *region) {
     const iso_point start = query->from;
     const size_t pitch = (size_t)mask->width / 64 + 2;
     const size_t lines = ((size_t)mask->height / 64 + 2) * 64;
@@ -186,7 +185,7 @@ static void path_transpose_tile(const uint64_t *rows, ptrdiff_t pitch, uint64_t 
     }
 }
 
-bool iso_path_add_columns(iso_path_finder *finder, const iso_area_mask *mask, path_region *region) {
+bool iso_path_add_columns(iso_path_finder *finder, const iso_mask *mask, path_region *region) {
     const size_t lines = ((size_t)mask->width / 64 + 2) * 64;
     if (!path_reserve(finder, &finder->columns, lines * ((size_t)mask->height / 64 + 2), sizeof(uint64_t))) {
         return false;

@@ -26,9 +26,8 @@ typedef struct path_region {
 } path_region;
 
 // Both return false without memory.
-bool iso_path_explore(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
-                      path_region *region);
-bool iso_path_add_columns(iso_path_finder *finder, const iso_area_mask *mask, path_region *region);
+bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, path_region *region);
+bool iso_path_add_columns(iso_path_finder *finder, const iso_mask *mask, path_region *region);
 
 // Must follow iso_path_explore at once.
 void iso_path_mark_dead_ends(iso_path_finder *finder, const path_region *region);

@@ -40,8 +40,10 @@ static inline bool path_is_better_end(iso_point pixel, iso_point end, iso_point 
     return gain > 0 || (gain == 0 && (pixel.x < end.x || (pixel.x == end.x && pixel.y < end.y)));
 }
 
+// Of a mask from iso_path_cut_out.
 static inline bool path_is_walkable(const iso_mask *mask, int32_t x, int32_t y) {
-    return (uint32_t)x < (uint32_t)mask->width && (uint32_t)y < (uint32_t)mask->height && iso_mask_row(mask, y)[x] != 0;
+    return (uint32_t)x < (uint32_t)mask->width && (uint32_t)y < (uint32_t)mask->height &&
+           mask->pixels[(ptrdiff_t)y * mask->width + x] != 0;
 }
 
 // From a walkable pixel. A diagonal step needs one of the two pixels beside it.

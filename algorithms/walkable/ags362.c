@@ -8,7 +8,7 @@
 #include "common/platform.h"
 
 // `plain` is a constant that says that only area 0 is blocked.
-static ISO_ALWAYS_INLINE void walk_ring(const iso_area_mask *mask, bool plain, pixel_search *search, int32_t radius,
+static ISO_ALWAYS_INLINE void walk_ring(const iso_mask *mask, bool plain, pixel_search *search, int32_t radius,
                                         int32_t step) {
     const iso_point start = search->start;
     const iso_rect whole = {start.x - radius, start.y - radius, start.x + radius, start.y + radius};
@@ -16,8 +16,8 @@ static ISO_ALWAYS_INLINE void walk_ring(const iso_area_mask *mask, bool plain, p
     for (int32_t x = ring.left; x <= ring.right; x += step) {
         const int32_t stride = x == ring.left || x == ring.right ? step : 2 * radius;
         for (int32_t y = ring.top; y <= ring.bottom; y += stride) {
-            const uint8_t area = iso_area_mask_row(mask, y)[x];
-            if (plain ? area == 0 : !iso_area_set_has(&mask->enabled, area)) {
+            const uint8_t area = iso_mask_row(mask, y)[x];
+            if (plain ? area == 0 : !iso_area_set_has(mask->areas, area)) {
                 continue;
             }
             const iso_point pixel = {x, y};
@@ -30,13 +30,13 @@ static ISO_ALWAYS_INLINE void walk_ring(const iso_area_mask *mask, bool plain, p
     }
 }
 
-static ISO_ALWAYS_INLINE bool walk_rings(const iso_area_mask *mask, bool plain, const iso_walkable_query *query,
+static ISO_ALWAYS_INLINE bool walk_rings(const iso_mask *mask, bool plain, const iso_walkable_query *query,
                                          iso_point *found) {
     pixel_search search = ags362_begin(mask, query);
     if (iso_rect_is_empty(search.window)) {
         return false;
     }
-    if (iso_rect_contains(search.window, search.start) && iso_area_mask_is_walkable(mask, search.start)) {
+    if (iso_rect_contains(search.window, search.start) && iso_mask_is_walkable(mask, search.start)) {
         *found = query->start;
         return true;
     }
@@ -57,13 +57,7 @@ static ISO_ALWAYS_INLINE bool walk_rings(const iso_area_mask *mask, bool plain, 
 }
 
 bool iso_walkable_ags362(const iso_mask *mask, const iso_walkable_query *query, iso_point *found) {
-    const iso_area_mask areas = areas_of_mask(mask);
-    return walk_rings(&areas, true, query, found);
-}
-
-bool iso_walkable_ags362_areas(const iso_area_mask *mask, const iso_walkable_query *query, iso_point *found) {
-    return blocks_only_zero(&mask->enabled) ? walk_rings(mask, true, query, found)
-                                            : walk_rings(mask, false, query, found);
+    return unusual_areas(mask) == NULL ? walk_rings(mask, true, query, found) : walk_rings(mask, false, query, found);
 }
 
 static bool ags362_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {

@@ -5,9 +5,12 @@
 #include "walkable/search.h"
 
 // Placement knows no edges, and a range reaches three times as far right and down as left and up.
-static inline pixel_search ags362_begin(const iso_area_mask *mask, const iso_walkable_query *query) {
+static inline pixel_search ags362_begin(const iso_mask *mask, const iso_walkable_query *query) {
     const iso_point start = iso_walkable_start(query);
-    iso_rect window = unbarred_bounds(mask, query);
+    iso_rect window = iso_mask_bounds(mask);
+    if (query->bar_top && !(query->place && iso_mask_is_walkable(mask, start))) {
+        window.top = ISO_BARRED_ROWS;
+    }
     if (!query->place && query->limited) {
         window = iso_rect_intersect(window, query->limits);
     }

@@ -7,7 +7,7 @@
 
 bool iso_tile_index_nearest_ags362(const iso_tile_index *index, const iso_walkable_query *query, iso_point *found) {
     if (ags362_step(query) > 1) {
-        return iso_walkable_ags362_areas(&index->mask, query, found);
+        return iso_walkable_ags362(&index->mask, query, found);
     }
     tile_search search = {.pixels = ags362_begin(&index->mask, query), .inner_ring_wins = true};
     if (iso_rect_is_empty(search.pixels.window)) {

@@ -7,7 +7,7 @@ bool iso_walkable_full_scan(const iso_mask *mask, const iso_walkable_query *quer
     pixel_search search = search_begin(mask, query);
     for (int32_t x = search.window.left; x <= search.window.right; x++) {
         for (int32_t y = search.window.top; y <= search.window.bottom; y++) {
-            if (iso_mask_row(mask, y)[x] == 0) {
+            if (!iso_area_is_walkable(mask->areas, iso_mask_row(mask, y)[x])) {
                 continue;
             }
             const iso_point pixel = {x, y};

@@ -8,7 +8,7 @@ bool iso_walkable_row_scan(const iso_mask *mask, const iso_walkable_query *query
     for (int32_t y = search.window.top; y <= search.window.bottom; y++) {
         const uint8_t *row = iso_mask_row(mask, y);
         for (int32_t x = search.window.left; x <= search.window.right; x++) {
-            if (row[x] != 0) {
+            if (iso_area_is_walkable(mask->areas, row[x])) {
                 search_offer(&search, x, y);
             }
         }

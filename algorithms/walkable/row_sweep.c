@@ -12,7 +12,7 @@ enum {
 };
 
 // Offers the nearest pixel on either side of the start in each row of the block.
-static ISO_ALWAYS_INLINE void offer_block(const iso_area_mask *mask, pixel_search *search, block_reader reader,
+static ISO_ALWAYS_INLINE void offer_block(const iso_mask *mask, pixel_search *search, block_reader reader,
                                           iso_point corner) {
     const int32_t low = greatest(search->window.left - corner.x, 0);
     const int32_t high = least(search->window.right - corner.x, reader.size.x - 1);
@@ -23,7 +23,7 @@ static ISO_ALWAYS_INLINE void offer_block(const iso_area_mask *mask, pixel_searc
         if (y < search->window.top || y > search->window.bottom) {
             continue;
         }
-        const uint64_t bits = read_bits(reader, iso_area_mask_row(mask, y) + corner.x);
+        const uint64_t bits = read_bits(reader, iso_mask_row(mask, y) + corner.x);
         if ((bits & before) != 0) {
             search_offer(search, corner.x + iso_highest_bit(bits & before), y);
         }
@@ -35,11 +35,11 @@ static ISO_ALWAYS_INLINE void offer_block(const iso_area_mask *mask, pixel_searc
 
 // The block must meet the window's columns, and is moved inwards at a border of the mask. Returns whether it may
 // have walkable pixels.
-static ISO_ALWAYS_INLINE bool look_at_block(const iso_area_mask *mask, pixel_search *search, block_reader reader,
-                                            int32_t x, int32_t top) {
+static ISO_ALWAYS_INLINE bool look_at_block(const iso_mask *mask, pixel_search *search, block_reader reader, int32_t x,
+                                            int32_t top) {
     const iso_point corner = {clamp(x, 0, mask->width - reader.size.x), top};
-    const ptrdiff_t pitch = mask->pitch * reader.spacing;
-    if (ISO_LIKELY(skip_blocked(reader, iso_area_mask_row(mask, top) + corner.x, pitch, 1, 0))) {
+    const ptrdiff_t pitch = iso_mask_pitch(mask) * reader.spacing;
+    if (ISO_LIKELY(skip_blocked(reader, iso_mask_row(mask, top) + corner.x, pitch, 1, 0))) {
         return false;
     }
     offer_block(mask, search, reader, corner);
@@ -55,13 +55,13 @@ static ISO_ALWAYS_INLINE iso_rect chord(const pixel_search *search, int32_t dy) 
 }
 
 // Back to the start of a cache line, which aligns every row of a band if the pitch is a multiple of a line.
-static ISO_ALWAYS_INLINE int32_t line_start(const iso_area_mask *mask, int32_t x, int32_t y) {
-    return x - (int32_t)((uintptr_t)(iso_area_mask_row(mask, y) + x) % BLOCK_WIDTH);
+static ISO_ALWAYS_INLINE int32_t line_start(const iso_mask *mask, int32_t x, int32_t y) {
+    return x - (int32_t)((uintptr_t)(iso_mask_row(mask, y) + x) % BLOCK_WIDTH);
 }
 
 // While the circle is wide, it pays to go outwards from the start, as the first hit ends that direction.
-static ISO_ALWAYS_INLINE void scout_band(const iso_area_mask *mask, pixel_search *search, block_reader reader,
-                                         int32_t top, int32_t dy) {
+static ISO_ALWAYS_INLINE void scout_band(const iso_mask *mask, pixel_search *search, block_reader reader, int32_t top,
+                                         int32_t dy) {
     iso_rect span = chord(search, dy);
     const int32_t first = line_start(mask, clamp(search->start.x, span.left, span.right), top);
     for (int32_t x = first; x <= span.right; x += BLOCK_WIDTH) {
@@ -77,17 +77,17 @@ static ISO_ALWAYS_INLINE void scout_band(const iso_area_mask *mask, pixel_search
 }
 
 // Once it is tight, one pass from left to right is faster. The processor cannot foresee the next band, so ask for it.
-static ISO_ALWAYS_INLINE void sweep_band(const iso_area_mask *mask, pixel_search *search, block_reader reader,
-                                         int32_t top, int32_t dy, int32_t next_top) {
+static ISO_ALWAYS_INLINE void sweep_band(const iso_mask *mask, pixel_search *search, block_reader reader, int32_t top,
+                                         int32_t dy, int32_t next_top) {
     iso_rect span = chord(search, dy);
-    const uint8_t *band = iso_area_mask_row(mask, top);
-    const ptrdiff_t ahead = iso_area_mask_row(mask, clamp(next_top, 0, mask->height - reader.size.y)) - band;
+    const uint8_t *band = iso_mask_row(mask, top);
+    const ptrdiff_t ahead = iso_mask_row(mask, clamp(next_top, 0, mask->height - reader.size.y)) - band;
     for (int32_t x = line_start(mask, span.left, top); x <= span.right; x += BLOCK_WIDTH) {
         // Blocks that overhang the mask are left to look_at_block.
         const int32_t last = least(span.right, mask->width - reader.size.x);
         if (x >= 0 && x <= last) {
             const int32_t count = (last - x) / BLOCK_WIDTH + 1;
-            x += BLOCK_WIDTH * skip_blocked(reader, band + x, mask->pitch, count, ahead);
+            x += BLOCK_WIDTH * skip_blocked(reader, band + x, iso_mask_pitch(mask), count, ahead);
         }
         if (x <= span.right && look_at_block(mask, search, reader, x, top)) {
             span = chord(search, dy);
@@ -96,8 +96,8 @@ static ISO_ALWAYS_INLINE void sweep_band(const iso_area_mask *mask, pixel_search
 }
 
 // Returns false if the band, and so every band beyond it, is out of reach.
-static ISO_ALWAYS_INLINE bool visit_band(const iso_area_mask *mask, pixel_search *search, block_reader reader,
-                                         int32_t top, int32_t next_top) {
+static ISO_ALWAYS_INLINE bool visit_band(const iso_mask *mask, pixel_search *search, block_reader reader, int32_t top,
+                                         int32_t next_top) {
     const int32_t depth = (reader.size.y - 1) * reader.spacing;
     const int32_t dy = clamp(search->start.y, top, top + depth) - search->start.y;
     if (top > search->window.bottom || top + depth < search->window.top || iso_rect_is_empty(chord(search, dy))) {
@@ -113,7 +113,7 @@ static ISO_ALWAYS_INLINE bool visit_band(const iso_area_mask *mask, pixel_search
 }
 
 // Bands below and above the start in turn.
-static ISO_ALWAYS_INLINE void sweep(const iso_area_mask *mask, pixel_search *search, block_reader reader) {
+static ISO_ALWAYS_INLINE void sweep(const iso_mask *mask, pixel_search *search, block_reader reader) {
     const int32_t pitch = reader.size.y * reader.spacing;
     const int32_t first =
         clamp(search->start.y, search->window.top, search->window.bottom) - (pitch - reader.spacing) / 2;
@@ -125,7 +125,7 @@ static ISO_ALWAYS_INLINE void sweep(const iso_area_mask *mask, pixel_search *sea
     }
 }
 
-static ISO_ALWAYS_INLINE void scout_and_sweep(const iso_area_mask *mask, pixel_search *search, block_reader reader) {
+static ISO_ALWAYS_INLINE void scout_and_sweep(const iso_mask *mask, pixel_search *search, block_reader reader) {
     // With a pixel close by, the circle is small already.
     const iso_point near = nearest_in_rect(search->window, search->start);
     look_at_block(mask, search, reader, near.x - BLOCK_WIDTH / 2,
@@ -139,17 +139,17 @@ static ISO_ALWAYS_INLINE void scout_and_sweep(const iso_area_mask *mask, pixel_s
 }
 
 #if ISO_HAS_AVX2
-static ISO_AVX2 void sweep_avx2(const iso_area_mask *mask, pixel_search *search) {
+static ISO_AVX2 void sweep_avx2(const iso_mask *mask, pixel_search *search) {
     scout_and_sweep(mask, search, avx2_reader(NULL));
 }
 
-static ISO_AVX2 void sweep_areas_avx2(const iso_area_mask *mask, pixel_search *search) {
-    scout_and_sweep(mask, search, avx2_reader(&mask->enabled));
+static ISO_AVX2 void sweep_areas_avx2(const iso_mask *mask, pixel_search *search) {
+    scout_and_sweep(mask, search, avx2_reader(mask->areas));
 }
 #endif
 
-static void sweep_on(iso_cpu cpu, const iso_area_mask *mask, pixel_search *search) {
-    const iso_area_set *enabled = blocks_only_zero(&mask->enabled) ? NULL : &mask->enabled;
+static void sweep_on(iso_cpu cpu, const iso_mask *mask, pixel_search *search) {
+    const iso_area_set *enabled = unusual_areas(mask);
     if (mask->width < BLOCK_WIDTH || mask->height < BLOCK_ROWS) {
         sweep(mask, search, portable_reader(least(mask->width, BLOCK_WIDTH), least(mask->height, BLOCK_ROWS), enabled));
         return;
@@ -164,10 +164,9 @@ static void sweep_on(iso_cpu cpu, const iso_area_mask *mask, pixel_search *searc
     scout_and_sweep(mask, search, portable_reader(BLOCK_WIDTH, BLOCK_ROWS, enabled));
 }
 
-bool iso_walkable_row_sweep_areas(const iso_area_mask *mask, const iso_walkable_query *query, iso_cpu cpu,
-                                  iso_point *found) {
-    pixel_search search = area_search_begin(mask, query);
-    if (iso_rect_contains(search.window, search.start) && iso_area_mask_is_walkable(mask, search.start)) {
+bool iso_walkable_row_sweep(const iso_mask *mask, const iso_walkable_query *query, iso_cpu cpu, iso_point *found) {
+    pixel_search search = search_begin(mask, query);
+    if (iso_rect_contains(search.window, search.start) && iso_mask_is_walkable(mask, search.start)) {
         *found = query->start;
         return true;
     }
@@ -177,14 +176,9 @@ bool iso_walkable_row_sweep_areas(const iso_area_mask *mask, const iso_walkable_
     return search_end(&search, query, found);
 }
 
-bool iso_walkable_row_sweep(const iso_mask *mask, const iso_walkable_query *query, iso_cpu cpu, iso_point *found) {
-    const iso_area_mask areas = areas_of_mask(mask);
-    return iso_walkable_row_sweep_areas(&areas, query, cpu, found);
-}
-
 // Preparation only notes the code path.
 typedef struct sweep_state {
-    iso_area_mask mask;
+    iso_mask mask;
     iso_context context;
 } sweep_state;
 
@@ -193,7 +187,7 @@ static iso_status row_sweep_prepare(const void *input, const iso_context *contex
     if (prepared == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
-    *prepared = (sweep_state){areas_of_mask(input), *context};
+    *prepared = (sweep_state){*(const iso_mask *)input, *context};
     *state = prepared;
     return ISO_OK;
 }
@@ -206,7 +200,7 @@ static void row_sweep_release(void *state) {
 static bool row_sweep_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
     (void)scratch;
     const sweep_state *prepared = state;
-    return iso_walkable_row_sweep_areas(&prepared->mask, query, prepared->context.cpu, found);
+    return iso_walkable_row_sweep(&prepared->mask, query, prepared->context.cpu, found);
 }
 
 const iso_variant iso_walkable_row_sweep_variant = {

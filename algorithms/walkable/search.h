@@ -2,7 +2,7 @@
 #ifndef ISOBENCH_WALKABLE_SEARCH_H
 #define ISOBENCH_WALKABLE_SEARCH_H
 
-#include "isobench/walkable.h"
+#include "common/pixel_bits.h"
 
 #include <math.h>
 
@@ -59,36 +59,6 @@ static inline int32_t last_ring(iso_rect rect, iso_point centre) {
 
 static inline bool comes_before(iso_point a, iso_point b) {
     return a.x < b.x || (a.x == b.x && a.y < b.y);
-}
-
-static inline iso_area_mask areas_of_mask(const iso_mask *mask) {
-    return iso_area_mask_of(mask->pixels, mask->width, mask->height, mask->width);
-}
-
-static inline iso_rect area_mask_bounds(const iso_area_mask *mask) {
-    return (iso_rect){0, 0, mask->width - 1, mask->height - 1};
-}
-
-static inline iso_status check_area_mask(const iso_area_mask *mask) {
-    if (mask->pixels == NULL || mask->width < 1 || mask->height < 1 ||
-        (mask->pitch < mask->width && mask->pitch > -mask->width)) {
-        return ISO_INVALID_ARGUMENT;
-    }
-    return mask->width > ISO_MAX_MASK_SIDE || mask->height > ISO_MAX_MASK_SIDE ? ISO_TOO_LARGE : ISO_OK;
-}
-
-// The mask without the rows that `bar_top` takes away.
-static inline iso_rect unbarred_bounds(const iso_area_mask *mask, const iso_walkable_query *query) {
-    iso_rect window = area_mask_bounds(mask);
-    if (query->bar_top && !(query->place && iso_area_mask_is_walkable(mask, iso_walkable_start(query)))) {
-        window.top = ISO_BARRED_ROWS;
-    }
-    return window;
-}
-
-static inline pixel_search area_search_begin(const iso_area_mask *mask, const iso_walkable_query *query) {
-    const iso_rect window = iso_walkable_narrow(unbarred_bounds(mask, query), query);
-    return (pixel_search){iso_walkable_start(query), window, {0, 0}, NOTHING_FOUND};
 }
 
 static inline pixel_search search_begin(const iso_mask *mask, const iso_walkable_query *query) {

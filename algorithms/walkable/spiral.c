@@ -10,15 +10,16 @@ enum {
 static void scan_row(const iso_mask *mask, pixel_search *search, int32_t y, int32_t left, int32_t right) {
     const uint8_t *row = iso_mask_row(mask, y);
     for (int32_t x = left; x <= right; x++) {
-        if (row[x] != 0) {
+        if (iso_area_is_walkable(mask->areas, row[x])) {
             search_offer(search, x, y);
         }
     }
 }
 
 static void scan_column(const iso_mask *mask, pixel_search *search, int32_t x, int32_t top, int32_t bottom) {
+    const ptrdiff_t pitch = iso_mask_pitch(mask);
     for (int32_t y = top; y <= bottom; y++) {
-        if (iso_mask_row(mask, y)[x] != 0) {
+        if (iso_area_is_walkable(mask->areas, mask->pixels[y * pitch + x])) {
             search_offer(search, x, y);
         }
     }

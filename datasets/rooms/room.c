@@ -22,7 +22,7 @@ Room *room_new(int64_t width, int64_t height, GError **error) {
     if (pixels == NULL) {
         return NULL;
     }
-    const iso_mask mask = {pixels, (int32_t)width, (int32_t)height};
+    const iso_mask mask = {.pixels = pixels, .width = (int32_t)width, .height = (int32_t)height};
     Room *room = g_new(Room, 1);
     *room = (Room){mask, {1, mask.width, mask.height, {0, 0, mask.width, mask.height}}, pixels};
     return room;

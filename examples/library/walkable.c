@@ -41,7 +41,7 @@ int main(void) {
     const iso_point on_drawbridge = {179, 90};
     make_walkable(shore);
 
-    const iso_mask mask = {(const uint8_t *)pixels, WIDTH, HEIGHT};
+    const iso_mask mask = {.pixels = (const uint8_t *)pixels, .width = WIDTH, .height = HEIGHT};
     const iso_context context = iso_default_context();
     iso_tile_index *index = NULL;
     const iso_status status = iso_tile_index_create(&mask, &context, &index);

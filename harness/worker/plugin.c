@@ -22,6 +22,12 @@ static bool open_plugin(const char *path, const iso_plugin **table, const iso_en
         return FAIL(error, "not an isobench plug-in: it exports no isobench_plugin, and has no ISO_FUNCTION or "
                            "ISO_VARIANT; see plugin.h, function.h and problem.h");
     }
+    for (const iso_entry *entry = *entries; entry != NULL; entry = entry->next) {
+        if ((entry->solver != NULL && entry->solver->struct_size != sizeof(iso_solver)) ||
+            (entry->problem != NULL && entry->problem->struct_size != sizeof(iso_problem))) {
+            return FAIL(error, "built with the headers of another isobench; rebuild it");
+        }
+    }
     return *table == NULL || (*table)->version == ISO_PLUGIN_VERSION ||
            FAIL(error, "built for plug-in interface version %u, but this isobench has version %d; rebuild it",
                 (*table)->version, ISO_PLUGIN_VERSION);
@@ -39,23 +45,17 @@ const iso_problem *entries_problem(const iso_entry *entries, const char *name) {
     return entries != NULL ? entries->problem : NULL;
 }
 
-// A solver of an older header is shorter, and the members that it lacks are zero.
-static iso_variant *variant_of(const iso_solver *given) {
-    struct {
-        iso_variant variant;
-        iso_solver solver;
-    } *both = g_malloc0(sizeof *both);
-    const iso_solver *solver = memcpy(&both->solver, given, MIN(given->struct_size, sizeof *solver));
-    both->variant = (iso_variant){.problem = solver->problem,
-                                  .name = solver->name != NULL ? solver->name : solver->identifier,
-                                  .contract = solver->contract != NULL ? solver->contract : "exact",
-                                  .summary = solver->summary,
-                                  .calls = solver,
-                                  .prepare = solver->prepare,
-                                  .release = solver->release,
-                                  .create_scratch = solver->create_scratch,
-                                  .release_scratch = solver->release_scratch};
-    return &both->variant;
+static iso_variant *variant_of(const iso_solver *solver) {
+    const iso_variant variant = {.problem = solver->problem,
+                                 .name = solver->name != NULL ? solver->name : solver->identifier,
+                                 .contract = solver->contract != NULL ? solver->contract : "exact",
+                                 .summary = solver->summary,
+                                 .calls = solver,
+                                 .prepare = solver->prepare,
+                                 .release = solver->release,
+                                 .create_scratch = solver->create_scratch,
+                                 .release_scratch = solver->release_scratch};
+    return g_memdup2(&variant, sizeof variant);
 }
 
 GPtrArray *entries_variants(const iso_entry *entries, const char *problem) {

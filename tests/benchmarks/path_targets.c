@@ -20,7 +20,7 @@ static const char *const names[VARIANTS] = {"ags", "ags-fast", "jump"};
 static iso_path_function *const functions[VARIANTS] = {iso_path_ags, iso_path_ags_fast, iso_path_jump};
 
 typedef struct Batch {
-    iso_area_mask mask;
+    iso_mask mask;
     const iso_path_query *queries;
     int count;
     gint taken;
@@ -140,7 +140,7 @@ static void measure(const char *name, const iso_mask *mask, int count) {
         } while (!iso_mask_is_walkable(mask, queries[i].from));
         queries[i].to = any_pixel(mask, &random);
     }
-    Batch batch = {iso_area_mask_of(mask->pixels, mask->width, mask->height, mask->width), queries, count, 0};
+    Batch batch = {*mask, queries, count, 0};
     Totals totals[VARIANTS] = {{0}};
     time_queries(&batch, totals);
     printf("%s\n  variant        mean    gain    slowest    gain  mean length  to the same ends  two threads\n", name);

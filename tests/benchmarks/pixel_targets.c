@@ -51,11 +51,6 @@ static void require(bool holds, const char *what) {
 
 typedef iso_status FieldWriter(const iso_mask *mask, const iso_context *means, float *distances);
 
-static iso_status our_field(const iso_mask *mask, const iso_context *means, float *distances) {
-    const iso_area_mask areas = iso_area_mask_of(mask->pixels, mask->width, mask->height, mask->width);
-    return iso_distance_field(&areas, means, distances);
-}
-
 typedef struct FieldJob {
     FieldWriter *write;
     iso_mask mask;
@@ -76,13 +71,13 @@ static void measure_fields(void) {
     void *peer = dlopen(PEER_FOLDER "/walkable-opencv.so", RTLD_NOW);
     require(peer != NULL, "load the peer opencv");
     FieldWriter *opencv = NULL;
-    *(void **)&opencv = dlsym(peer, "isobench_distance_field");
+    *(void **)&opencv = dlsym(peer, "opencv_distance_field");
     g_autofree char *path = g_build_filename(data_folder, "rooms", "sparse-4k.png", NULL);
     for (int i = 0; i < 2; i++) {
         g_autoptr(Room) room =
             i == 0 ? room_load(path, NULL) : room_generate(&(RoomRecipe){ROOM_NOISE, WIDTH, HEIGHT}, 1, NULL);
         require(room != NULL && opencv != NULL, "load sparse-4k.png");
-        const double ours = time_field(our_field, room);
+        const double ours = time_field(iso_distance_field, room);
         const double theirs = time_field(opencv, room);
         printf("distance field, %-9s %7.2f ms, OpenCV %7.2f ms: %.2f times as fast\n", i == 0 ? "sparse-4k" : "noise",
                ours, theirs, theirs / ours);
@@ -286,7 +281,7 @@ static void measure_rooms(void) {
         times[3] = time_query(&iso_walkable_feature_map_variant, room);
         times[4] = least_time(prepare, &(SearchJob){&iso_walkable_tile_index_variant, room, NULL});
         times[5] = least_time(prepare, &(SearchJob){&iso_walkable_feature_map_variant, room, NULL});
-        times[6] = time_field(our_field, room);
+        times[6] = time_field(iso_distance_field, room);
         printf("\n%-12s", patterns[pattern]);
         for (size_t c = 0; c < G_N_ELEMENTS(columns); c++) {
             usual[c] = pattern == 0 ? times[c] : usual[c];

@@ -26,7 +26,7 @@ static void draw_room(void) {
 // Returns the digest of all waypoints, and sets that of the walks' ends.
 static uint64_t digest_walks(const char *name, iso_path_function *find, uint64_t *ends) {
     const iso_context context = iso_default_context();
-    const iso_area_mask mask = iso_area_mask_of(pixels, WIDTH, HEIGHT, WIDTH);
+    const iso_mask mask = {.pixels = pixels, .width = WIDTH, .height = HEIGHT};
     const iso_rect character = {70, 40, 80, 44};
     iso_path_finder *finder = NULL;
     CHECK(iso_path_finder_create(&context, &finder) == ISO_OK);

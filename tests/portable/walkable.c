@@ -10,7 +10,7 @@ enum {
 };
 
 static uint8_t pixels[WIDTH * HEIGHT];
-static iso_mask mask = {pixels, WIDTH, HEIGHT};
+static iso_mask mask = {.pixels = pixels, .width = WIDTH, .height = HEIGHT};
 
 // From nothing to noise.
 static void draw_room(uint32_t number) {
@@ -53,8 +53,9 @@ static uint64_t digest_answers(const iso_variant *variant) {
 static uint64_t digest_fields(void) {
     static float distances[(WIDTH - 33) * HEIGHT];
     const iso_context context = threaded_context();
-    iso_area_mask part = iso_area_mask_of(&pixels[(HEIGHT - 1) * WIDTH], WIDTH - 33, HEIGHT, -WIDTH);
-    iso_area_set_switch(&part.enabled, 2, false);
+    iso_area_set areas = iso_default_areas();
+    iso_area_set_switch(&areas, 2, false);
+    const iso_mask part = {&pixels[(HEIGHT - 1) * WIDTH], WIDTH - 33, HEIGHT, -WIDTH, &areas};
     uint64_t digest = 0;
     for (uint32_t room = 0; room < ROOMS; room++) {
         draw_room(room);
@@ -62,7 +63,7 @@ static uint64_t digest_fields(void) {
         for (int32_t i = 0; (size_t)i < COUNT(distances); i += 211) {
             const iso_walkable_query query = {.start = {i % part.width, i / part.width}};
             iso_point found;
-            const bool exists = iso_walkable_row_sweep_areas(&part, &query, context.cpu, &found);
+            const bool exists = iso_walkable_row_sweep(&part, &query, context.cpu, &found);
             CHECK(distances[i] == (exists ? sqrtf((float)iso_squared_distance(query.start, found)) : INFINITY));
         }
         digest_bytes(&digest, distances, sizeof distances);

@@ -72,7 +72,7 @@ static inline void iso_reject(iso_output *output) {
 // ---- What the macros define. Members after `answer` are the options of ISO_PREPARED_VARIANT, in problem.h.
 
 typedef struct iso_solver {
-    size_t struct_size; // later versions add members at the end
+    size_t struct_size;
     const char *problem, *identifier;
     // Runs on several threads at once, and must change neither the state nor the query.
     void (*answer)(const void *state, void *scratch, const void *query, iso_output *output);

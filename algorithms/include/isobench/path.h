@@ -1,6 +1,6 @@
 // Walks across a mask, as a list of waypoints. docs/path.md has the rules for steps and straight lines.
 //
-// Nothing is prepared: each call reads the mask as it is then, so its pixels and its enabled areas may change freely
+// Nothing is prepared: each call reads the mask as it is then, so its pixels and its areas may change freely
 // between calls.
 #ifndef ISOBENCH_PATH_H
 #define ISOBENCH_PATH_H
@@ -31,7 +31,7 @@ void iso_path_finder_destroy(iso_path_finder *finder); // accepts NULL
 // Each finder fails with ISO_OUT_OF_MEMORY, ISO_TOO_LARGE for a side above ISO_MAX_MASK_SIDE, or
 // ISO_INVALID_ARGUMENT for a side below 1, rows that overlap or a coordinate out of range. There are then no waypoints,
 // and the finder can still be used.
-typedef iso_status iso_path_function(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
+typedef iso_status iso_path_function(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
                                      iso_waypoints *walk);
 
 // Exact: to the reachable pixel nearest to the goal, and no longer than the shortest path by steps. A start that is not
@@ -43,10 +43,10 @@ iso_path_function iso_path_jump, iso_path_jump_steps, iso_path_flood;
 iso_path_function iso_path_ags_fast, iso_path_ags;
 
 // Whether a pixel is walkable and in none of the query's rectangles.
-bool iso_path_is_open(const iso_area_mask *mask, const iso_path_query *query, iso_point pixel);
+bool iso_path_is_open(const iso_mask *mask, const iso_path_query *query, iso_point pixel);
 
 // Whether the straight line from `a` to `b` can be walked. The line back may have other pixels.
-bool iso_path_is_clear(const iso_area_mask *mask, const iso_path_query *query, iso_point a, iso_point b);
+bool iso_path_is_clear(const iso_mask *mask, const iso_path_query *query, iso_point a, iso_point b);
 
 // In pixels.
 double iso_path_length(iso_waypoints walk);

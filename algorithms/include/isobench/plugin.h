@@ -29,11 +29,6 @@ typedef struct iso_plugin {
 #define ISO_PLUGIN_EXPORT __attribute__((visibility("default")))
 #endif
 
-// Optional, in a plug-in with a walkable variant: writes what iso_distance_field does, and `bench` times that too,
-// if a sample of it is right.
-ISO_PLUGIN_EXPORT iso_status isobench_distance_field(const iso_mask *mask, const iso_context *context,
-                                                     float *distances);
-
 // Exports an array of iso_variant. Use it once in a plug-in.
 #define ISO_PLUGIN(variants)                                                                                          \
     ISO_PLUGIN_EXPORT const iso_plugin isobench_plugin = {ISO_PLUGIN_VERSION, sizeof(variants) / sizeof(iso_variant), \

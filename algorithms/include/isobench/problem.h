@@ -32,7 +32,7 @@ extern "C" {
 
 typedef struct iso_draw iso_draw;
 struct iso_draw {
-    size_t struct_size; // later versions add members at the end
+    size_t struct_size;
     const void *input;
     int64_t size;
     int64_t (*integer)(iso_draw *draw, const char *name, int64_t low, int64_t high);
@@ -192,7 +192,7 @@ typedef struct iso_sample {
 } iso_sample;
 
 typedef struct iso_problem {
-    size_t struct_size; // later versions add members at the end
+    size_t struct_size;
     const char *name;
     size_t query_size;
     void (*draw_query)(iso_draw *draw, void *query); // the query starts zeroed

@@ -22,25 +22,19 @@ typedef struct iso_rect {
     int32_t left, top, right, bottom;
 } iso_rect;
 
-// The input of a variant: a byte a pixel, row after row without padding. 0 is blocked and all else is walkable.
-typedef struct iso_mask {
-    const uint8_t *pixels;
-    int32_t width, height; // from 1 to ISO_MAX_MASK_SIDE
-} iso_mask;
-
 // Area n is in the set if bit n % 8 of bits[n / 8] is 1.
 typedef struct iso_area_set {
     uint8_t bits[32];
 } iso_area_set;
 
-// A mask as engines keep it: each byte is the number of an area, and a pixel is walkable if its area is enabled.
-// Start from iso_area_mask_of.
-typedef struct iso_area_mask {
+// A byte for each pixel: the number of its area. With the last two members zero, as in the input of a variant, rows
+// have no padding, 0 is blocked and all else is walkable.
+typedef struct iso_mask {
     const uint8_t *pixels; // the top row
     int32_t width, height; // from 1 to ISO_MAX_MASK_SIDE
     ptrdiff_t pitch;       // bytes from a row to the one below: at least the width, or negative for a bottom-up bitmap
-    iso_area_set enabled;
-} iso_area_mask;
+    const iso_area_set *areas; // the walkable ones; whatever borrows the pixels borrows this too
+} iso_mask;
 
 // What placing a character needs to know of a room, in room coordinates.
 typedef struct iso_room {
@@ -97,13 +91,12 @@ static inline iso_rect iso_mask_bounds(const iso_mask *mask) {
     return bounds;
 }
 
-static inline const uint8_t *iso_mask_row(const iso_mask *mask, int32_t y) {
-    return mask->pixels + (size_t)y * (size_t)mask->width;
+static inline ptrdiff_t iso_mask_pitch(const iso_mask *mask) {
+    return mask->pitch != 0 ? mask->pitch : mask->width;
 }
 
-// False outside the mask.
-static inline bool iso_mask_is_walkable(const iso_mask *mask, iso_point pixel) {
-    return iso_rect_contains(iso_mask_bounds(mask), pixel) && iso_mask_row(mask, pixel.y)[pixel.x] != 0;
+static inline const uint8_t *iso_mask_row(const iso_mask *mask, int32_t y) {
+    return mask->pixels + y * iso_mask_pitch(mask);
 }
 
 static inline bool iso_area_set_has(const iso_area_set *set, uint8_t area) {
@@ -115,23 +108,24 @@ static inline void iso_area_set_switch(iso_area_set *set, uint8_t area, bool on)
     set->bits[area / 8] = (uint8_t)(on ? set->bits[area / 8] | bit : set->bits[area / 8] & ~bit);
 }
 
-// Every area but 0 is enabled, as in an iso_mask.
-static inline iso_area_mask iso_area_mask_of(const uint8_t *pixels, int32_t width, int32_t height, ptrdiff_t pitch) {
-    iso_area_mask mask = {pixels, width, height, pitch, {{0}}};
-    for (size_t i = 0; i < sizeof mask.enabled.bits; i++) {
-        mask.enabled.bits[i] = i == 0 ? 0xfe : 0xff;
+// Every area but 0, which is what a mask without a set has.
+static inline iso_area_set iso_default_areas(void) {
+    iso_area_set set;
+    for (size_t i = 0; i < sizeof set.bits; i++) {
+        set.bits[i] = i == 0 ? 0xfe : 0xff;
     }
-    return mask;
+    return set;
 }
 
-static inline const uint8_t *iso_area_mask_row(const iso_area_mask *mask, int32_t y) {
-    return mask->pixels + y * mask->pitch;
+// `areas` is a mask's, and may be NULL.
+static inline bool iso_area_is_walkable(const iso_area_set *areas, uint8_t area) {
+    return areas != NULL ? iso_area_set_has(areas, area) : area != 0;
 }
 
 // False outside the mask.
-static inline bool iso_area_mask_is_walkable(const iso_area_mask *mask, iso_point pixel) {
-    return pixel.x >= 0 && pixel.x < mask->width && pixel.y >= 0 && pixel.y < mask->height &&
-           iso_area_set_has(&mask->enabled, iso_area_mask_row(mask, pixel.y)[pixel.x]);
+static inline bool iso_mask_is_walkable(const iso_mask *mask, iso_point pixel) {
+    return iso_rect_contains(iso_mask_bounds(mask), pixel) &&
+           iso_area_is_walkable(mask->areas, iso_mask_row(mask, pixel.y)[pixel.x]);
 }
 
 // An exact search honours every option in three steps: it looks for the pixel nearest to iso_walkable_start, inside
@@ -195,24 +189,19 @@ bool iso_walkable_full_scan(const iso_mask *mask, const iso_walkable_query *quer
 bool iso_walkable_row_scan(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);
 bool iso_walkable_spiral(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);
 bool iso_walkable_row_sweep(const iso_mask *mask, const iso_walkable_query *query, iso_cpu cpu, iso_point *found);
-bool iso_walkable_row_sweep_areas(const iso_area_mask *mask, const iso_walkable_query *query, iso_cpu cpu,
-                                  iso_point *found);
 
 // The answers of Adventure Game Studio up to 3.6.1 and from 3.6.2, defects included.
 bool iso_walkable_ags361(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);
 bool iso_walkable_ags362(const iso_mask *mask, const iso_walkable_query *query, iso_point *found);
-bool iso_walkable_ags362_areas(const iso_area_mask *mask, const iso_walkable_query *query, iso_point *found);
 
 // A small index that is quick to build and to update. It borrows the mask's pixels, which must outlive it.
 // Creation fails with ISO_INVALID_ARGUMENT for a side below 1 or too short a pitch, ISO_TOO_LARGE or ISO_OUT_OF_MEMORY.
 typedef struct iso_tile_index iso_tile_index;
 iso_status iso_tile_index_create(const iso_mask *mask, const iso_context *context, iso_tile_index **index);
-iso_status iso_tile_index_create_areas(const iso_area_mask *mask, const iso_context *context, iso_tile_index **index);
 void iso_tile_index_destroy(iso_tile_index *index); // accepts NULL
-// Call this after changing pixels of the mask. The rectangle may reach outside it. Allocates nothing.
+// Call this after changing pixels of the mask, or switching areas whose pixels all lie in the rectangle. It may reach
+// outside the mask. Allocates nothing.
 void iso_tile_index_update(iso_tile_index *index, iso_rect changed);
-// Likewise after switching areas, whose pixels must all lie in `changed`. The whole mask will do.
-void iso_tile_index_switch_areas(iso_tile_index *index, const iso_area_set *enabled, iso_rect changed);
 bool iso_tile_index_nearest(const iso_tile_index *index, const iso_walkable_query *query, iso_point *found);
 // The answers of iso_walkable_ags362. With a step above 1 it is no faster.
 bool iso_tile_index_nearest_ags362(const iso_tile_index *index, const iso_walkable_query *query, iso_point *found);
@@ -221,13 +210,12 @@ bool iso_tile_index_nearest_ags362(const iso_tile_index *index, const iso_walkab
 // the pixels and fails as a tile index does.
 typedef struct iso_feature_map iso_feature_map;
 iso_status iso_feature_map_create(const iso_mask *mask, const iso_context *context, iso_feature_map **map);
-iso_status iso_feature_map_create_areas(const iso_area_mask *mask, const iso_context *context, iso_feature_map **map);
 void iso_feature_map_destroy(iso_feature_map *map); // accepts NULL
 bool iso_feature_map_nearest(const iso_feature_map *map, const iso_walkable_query *query, iso_point *found);
 
 // Writes every pixel's distance to the nearest walkable one, row after row without padding: sqrtf of the exact square
 // as a float, or INFINITY if nothing is walkable. It uses the context's threads, and fails as a tile index does.
-iso_status iso_distance_field(const iso_area_mask *mask, const iso_context *context, float *distances);
+iso_status iso_distance_field(const iso_mask *mask, const iso_context *context, float *distances);
 
 extern const iso_variant iso_walkable_full_scan_variant;
 extern const iso_variant iso_walkable_row_scan_variant;

@@ -194,7 +194,7 @@ static void ags_smooth(iso_path_finder *finder, const iso_mask *mask) {
     iso_ags_drop_repeats(finder);
 }
 
-void iso_ags_walk(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query) {
+void iso_ags_walk(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     ags_search search = {.mask = iso_path_cut_out(finder, mask, query)};
     if (finder->out_of_memory) {
         return;
@@ -215,7 +215,7 @@ void iso_ags_walk(iso_path_finder *finder, const iso_area_mask *mask, const iso_
     }
 }
 
-iso_status iso_path_ags(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
+iso_status iso_path_ags(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
                         iso_waypoints *walk) {
     return iso_path_answer(iso_ags_walk, finder, mask, query, walk);
 }

@@ -7,7 +7,7 @@
 #include "path/ags_fast/ags_fast.h"
 
 // Returns false where the engine's limit on distance may have a say.
-static bool ags_fast_try(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query) {
+static bool ags_fast_try(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     path_region region;
     if (!iso_path_explore(finder, mask, query, &region)) {
         return false;
@@ -45,7 +45,7 @@ static bool ags_fast_try(iso_path_finder *finder, const iso_area_mask *mask, con
     return true;
 }
 
-static void ags_fast_walk(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query) {
+static void ags_fast_walk(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     if (iso_path_is_clear(mask, query, query->from, query->to)) {
         path_append(finder, &finder->waypoints, query->from);
         path_append(finder, &finder->waypoints, query->to);
@@ -54,7 +54,7 @@ static void ags_fast_walk(iso_path_finder *finder, const iso_area_mask *mask, co
     }
 }
 
-iso_status iso_path_ags_fast(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
+iso_status iso_path_ags_fast(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
                              iso_waypoints *walk) {
     return iso_path_answer(ags_fast_walk, finder, mask, query, walk);
 }

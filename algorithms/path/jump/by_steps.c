@@ -97,7 +97,7 @@ static void jump_expand(jump_search *search, uint32_t index) {
     }
 }
 
-static void jump_walk_by_steps(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query) {
+static void jump_walk_by_steps(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     path_region region;
     if (!iso_path_explore(finder, mask, query, &region) || !iso_path_add_columns(finder, mask, &region)) {
         return;
@@ -118,7 +118,7 @@ static void jump_walk_by_steps(iso_path_finder *finder, const iso_area_mask *mas
     }
 }
 
-iso_status iso_path_jump_steps(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
+iso_status iso_path_jump_steps(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
                                iso_waypoints *walk) {
     return iso_path_answer(jump_walk_by_steps, finder, mask, query, walk);
 }

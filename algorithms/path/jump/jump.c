@@ -4,7 +4,7 @@
 // with the corners on the way. It keeps a bit a pixel, and a little for each span and corner.
 #include "path/jump/jump.h"
 
-static void jump_walk(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query) {
+static void jump_walk(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     path_region region = {.end = query->to};
     if (!iso_path_is_clear(mask, query, query->from, query->to)) {
         if (!iso_path_explore(finder, mask, query, &region)) {
@@ -24,7 +24,7 @@ static void jump_walk(iso_path_finder *finder, const iso_area_mask *mask, const 
     path_append(finder, &finder->waypoints, region.end);
 }
 
-iso_status iso_path_jump(iso_path_finder *finder, const iso_area_mask *mask, const iso_path_query *query,
+iso_status iso_path_jump(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
                          iso_waypoints *walk) {
     return iso_path_answer(jump_walk, finder, mask, query, walk);
 }

@@ -5,7 +5,7 @@ enum {
     COLUMN_CHUNK = 256
 };
 
-bool iso_allocate_columns(const iso_area_mask *mask, const iso_allocator *allocator, column_table *table) {
+bool iso_allocate_columns(const iso_mask *mask, const iso_allocator *allocator, column_table *table) {
     *table = (column_table){*mask, parts_for(mask->height, BAND_ROWS), NULL};
     table->columns = iso_allocate(allocator, (size_t)mask->width * (size_t)table->band_count, sizeof(band_column));
     return table->columns != NULL;
@@ -22,20 +22,20 @@ bool iso_allocate_hulls(int32_t width, const iso_allocator *allocator, band_hull
 }
 
 // Gathers eight rows at a time in bytes, and without a branch, which compilers turn into wide instructions.
-static void pack_chunk(const iso_area_mask *mask, int32_t top, int32_t left, int32_t count, band_column *columns) {
+static void pack_chunk(const iso_mask *mask, int32_t top, int32_t left, int32_t count, band_column *columns) {
     uint8_t planes[BAND_ROWS / 8][COLUMN_CHUNK] = {{0}};
-    const bool plain = blocks_only_zero(&mask->enabled);
+    const iso_area_set *areas = unusual_areas(mask);
     for (int32_t row = 0; row < least(BAND_ROWS, mask->height - top); row++) {
-        const uint8_t *restrict pixels = iso_area_mask_row(mask, top + row) + left;
+        const uint8_t *restrict pixels = iso_mask_row(mask, top + row) + left;
         uint8_t *restrict plane = planes[row / 8];
         const uint8_t bit = (uint8_t)(1U << (row % 8));
-        if (plain) {
+        if (areas == NULL) {
             for (int32_t i = 0; i < count; i++) {
                 plane[i] |= (uint8_t)(-(pixels[i] != 0) & bit);
             }
         } else {
             for (int32_t i = 0; i < count; i++) {
-                plane[i] |= (uint8_t)(-iso_area_set_has(&mask->enabled, pixels[i]) & bit);
+                plane[i] |= (uint8_t)(-iso_area_set_has(areas, pixels[i]) & bit);
             }
         }
     }

@@ -19,7 +19,7 @@ typedef struct band_column {
 } band_column;
 
 typedef struct column_table {
-    iso_area_mask mask;
+    iso_mask mask;
     int32_t band_count;
     band_column *columns; // band after band
 } column_table;
@@ -40,7 +40,7 @@ typedef struct band_hulls {
 } band_hulls;
 
 // Both return false for want of memory. Release `columns`, or `upper`, which holds the others too.
-bool iso_allocate_columns(const iso_area_mask *mask, const iso_allocator *allocator, column_table *table);
+bool iso_allocate_columns(const iso_mask *mask, const iso_allocator *allocator, column_table *table);
 bool iso_allocate_hulls(int32_t width, const iso_allocator *allocator, band_hulls *hulls);
 
 // Every thread of the team calls this.

@@ -242,8 +242,8 @@ static bool write_bands(const column_table *table, const iso_context *context, f
     return fine;
 }
 
-iso_status iso_distance_field(const iso_area_mask *mask, const iso_context *context, float *distances) {
-    const iso_status status = check_area_mask(mask);
+iso_status iso_distance_field(const iso_mask *mask, const iso_context *context, float *distances) {
+    const iso_status status = check_mask(mask);
     if (status != ISO_OK) {
         return status;
     }

@@ -106,7 +106,7 @@ static bool solve_bands(iso_feature_map *map) {
 }
 
 // Returns false for want of memory.
-static bool build_feature_map(iso_feature_map *map, const iso_area_mask *mask, const iso_context *context) {
+static bool build_feature_map(iso_feature_map *map, const iso_mask *mask, const iso_context *context) {
     const iso_allocator *allocator = &context->allocator;
     if (!iso_allocate_columns(mask, allocator, &map->table)) {
         return false;
@@ -122,9 +122,9 @@ static bool build_feature_map(iso_feature_map *map, const iso_area_mask *mask, c
     return fine;
 }
 
-iso_status iso_feature_map_create_areas(const iso_area_mask *mask, const iso_context *context, iso_feature_map **map) {
+iso_status iso_feature_map_create(const iso_mask *mask, const iso_context *context, iso_feature_map **map) {
     *map = NULL;
-    const iso_status status = check_area_mask(mask);
+    const iso_status status = check_mask(mask);
     if (status != ISO_OK) {
         return status;
     }
@@ -140,11 +140,6 @@ iso_status iso_feature_map_create_areas(const iso_area_mask *mask, const iso_con
     }
     *map = made;
     return ISO_OK;
-}
-
-iso_status iso_feature_map_create(const iso_mask *mask, const iso_context *context, iso_feature_map **map) {
-    const iso_area_mask areas = areas_of_mask(mask);
-    return iso_feature_map_create_areas(&areas, context, map);
 }
 
 void iso_feature_map_destroy(iso_feature_map *map) {
@@ -206,11 +201,11 @@ static iso_point look_up(const iso_feature_map *map, iso_point start) {
 }
 
 bool iso_feature_map_nearest(const iso_feature_map *map, const iso_walkable_query *query, iso_point *found) {
-    pixel_search search = area_search_begin(&map->table.mask, query);
+    pixel_search search = search_begin(&map->table.mask, query);
     if (map->is_empty || iso_rect_is_empty(search.window)) {
         return false;
     }
-    if (iso_rect_contains(area_mask_bounds(&map->table.mask), search.start)) {
+    if (iso_rect_contains(iso_mask_bounds(&map->table.mask), search.start)) {
         const iso_point pixel = look_up(map, search.start);
         if (iso_rect_contains(search.window, pixel)) {
             *found = iso_walkable_answer(query, pixel);

@@ -79,8 +79,8 @@ typedef struct tile_row {
 // The blocks of these columns of tiles that start at row y.
 static ISO_ALWAYS_INLINE void pack_band(iso_tile_index *index, tile_row *row, block_reader reader, int32_t y,
                                         int32_t first, int32_t last) {
-    const ptrdiff_t pitch = index->mask.pitch;
-    const uint8_t *band = iso_area_mask_row(&index->mask, y);
+    const ptrdiff_t pitch = iso_mask_pitch(&index->mask);
+    const uint8_t *band = iso_mask_row(&index->mask, y);
     for (int32_t column = first; column <= last; column++) {
         column += skip_blocked(reader, band + column * TILE_SIDE, pitch, last - column + 1, 0);
         if (column > last) {
@@ -99,7 +99,7 @@ static ISO_ALWAYS_INLINE void pack_band(iso_tile_index *index, tile_row *row, bl
 
 // Memory is much faster along rows than down a tile.
 static ISO_ALWAYS_INLINE void pack_blocks(iso_tile_index *index, tile_row *row, block_reader whole) {
-    const iso_area_mask mask = index->mask;
+    const iso_mask mask = index->mask;
     const int32_t last_wide = least(row->last, mask.width / TILE_SIDE - 1);
     for (int32_t y = row->top; y < row->top + row->height; y += BLOCK_ROWS) {
         const int32_t rows = least(BLOCK_ROWS, mask.height - y);
@@ -120,7 +120,7 @@ static ISO_AVX2 void pack_blocks_avx2(iso_tile_index *index, tile_row *row, cons
 #endif
 
 static void pack_tile_row(iso_tile_index *index, tile_row *row) {
-    const iso_area_set *enabled = blocks_only_zero(&index->mask.enabled) ? NULL : &index->mask.enabled;
+    const iso_area_set *enabled = unusual_areas(&index->mask);
 #if ISO_HAS_AVX2
     if (index->context.cpu == ISO_CPU_AVX2) {
         pack_blocks_avx2(index, row, enabled);
@@ -201,7 +201,7 @@ static void refresh_pyramid(iso_tile_index *index, iso_rect tiles) {
 }
 
 void iso_tile_index_update(iso_tile_index *index, iso_rect changed) {
-    changed = iso_rect_intersect(changed, area_mask_bounds(&index->mask));
+    changed = iso_rect_intersect(changed, iso_mask_bounds(&index->mask));
     if (iso_rect_is_empty(changed)) {
         return;
     }
@@ -210,11 +210,6 @@ void iso_tile_index_update(iso_tile_index *index, iso_rect changed) {
         read_tile_row(index, row, tiles.left, tiles.right);
     }
     refresh_pyramid(index, tiles);
-}
-
-void iso_tile_index_switch_areas(iso_tile_index *index, const iso_area_set *enabled, iso_rect changed) {
-    index->mask.enabled = *enabled;
-    iso_tile_index_update(index, changed);
 }
 
 static bool allocate_pyramid(iso_tile_index *index) {
@@ -236,9 +231,9 @@ static bool allocate_pyramid(iso_tile_index *index) {
     return true;
 }
 
-iso_status iso_tile_index_create_areas(const iso_area_mask *mask, const iso_context *context, iso_tile_index **index) {
+iso_status iso_tile_index_create(const iso_mask *mask, const iso_context *context, iso_tile_index **index) {
     *index = NULL;
-    const iso_status status = check_area_mask(mask);
+    const iso_status status = check_mask(mask);
     if (status != ISO_OK) {
         return status;
     }
@@ -265,11 +260,6 @@ iso_status iso_tile_index_create_areas(const iso_area_mask *mask, const iso_cont
     return ISO_OK;
 }
 
-iso_status iso_tile_index_create(const iso_mask *mask, const iso_context *context, iso_tile_index **index) {
-    const iso_area_mask areas = areas_of_mask(mask);
-    return iso_tile_index_create_areas(&areas, context, index);
-}
-
 void iso_tile_index_destroy(iso_tile_index *index) {
     if (index == NULL) {
         return;
@@ -284,7 +274,7 @@ void iso_tile_index_destroy(iso_tile_index *index) {
 }
 
 bool iso_tile_index_nearest(const iso_tile_index *index, const iso_walkable_query *query, iso_point *found) {
-    tile_search search = {.pixels = area_search_begin(&index->mask, query), .first_hidden_row = INT32_MAX};
+    tile_search search = {.pixels = search_begin(&index->mask, query), .first_hidden_row = INT32_MAX};
     iso_tile_search(index, &search);
     return search_end(&search.pixels, query, found);
 }

@@ -370,7 +370,7 @@ void iso_tile_search(const iso_tile_index *index, tile_search *search) {
         return;
     }
 #if ISO_HAS_AVX2
-    const iso_rect bounds = area_mask_bounds(&index->mask);
+    const iso_rect bounds = iso_mask_bounds(&index->mask);
     if (index->context.cpu == ISO_CPU_AVX2 && last_ring(bounds, start) <= SHORT_REACH) {
         const bool plain = encloses(window, bounds) && search->first_hidden_row > bounds.bottom;
         (plain ? visit_plainly_avx2 : visit_node_avx2)(index, search, index->level_count - 1, root);

@@ -50,7 +50,7 @@ typedef struct tile_level {
 
 // The bits and the outline of an empty tile are neither written nor read, so their pages need never be touched.
 struct iso_tile_index {
-    iso_area_mask mask;
+    iso_mask mask;
     iso_context context;
     int32_t columns, rows;  // of tiles
     uint64_t *bits;         // a word for each row of each tile, one column of tiles after another

@@ -189,7 +189,7 @@ static uint8_t *draw_bytes(iso_draw *draw, const char *name, size_t count) {
 }
 
 static const iso_mask *need_mask(Drawer *drawer) {
-    static const iso_mask lone_pixel = {(const uint8_t *)"\1", 1, 1};
+    static const iso_mask lone_pixel = {.pixels = (const uint8_t *)"\1", .width = 1, .height = 1};
     if (drawer->mask == NULL) {
         complain(drawer, true, "draws pixels, which needs .reads = ISO_READS_ROOM");
         drawer->mask = &lone_pixel;

@@ -30,9 +30,7 @@ bool stage_load(Stage *stage, const Problem *problem, const char *library, GErro
     if (code == NULL) {
         return FAIL(error, "nothing defines the problem %s", problem->name);
     }
-    // A definition from an older header is shorter.
-    stage->code = (iso_problem){.name = NULL};
-    memcpy(&stage->code, code, MIN(code->struct_size, sizeof *code));
+    stage->code = *code;
     stage->code.query_size = MAX(code->query_size, 1);
     return true;
 }

@@ -15,11 +15,6 @@ struct path {
     iso_path_query query;
 };
 
-static iso_area_mask mask_of(const void *input) {
-    const iso_mask *room = input;
-    return iso_area_mask_of(room->pixels, room->width, room->height, room->width);
-}
-
 static iso_waypoints walk_of(iso_bytes answer) {
     return (iso_waypoints){(const iso_point *)answer.data, answer.size / sizeof(iso_point)};
 }
@@ -27,7 +22,7 @@ static iso_waypoints walk_of(iso_bytes answer) {
 // ---- The judge.
 
 // NULL for a valid walk, or none.
-static const char *find_flaw(const iso_area_mask *mask, const iso_path_query *query, iso_bytes answer) {
+static const char *find_flaw(const iso_mask *mask, const iso_path_query *query, iso_bytes answer) {
     static char flaw[100];
     const iso_waypoints walk = walk_of(answer);
     if (answer.size % sizeof(iso_point) != 0) {
@@ -65,7 +60,7 @@ static bool goes_by_steps(iso_waypoints walk) {
     return true;
 }
 
-static double length_by_steps(const iso_area_mask *mask, iso_path_query query, iso_point end) {
+static double length_by_steps(const iso_mask *mask, iso_path_query query, iso_point end) {
     const iso_context context = iso_default_context();
     iso_path_finder *finder = NULL;
     iso_waypoints walk;
@@ -80,7 +75,7 @@ static double length_by_steps(const iso_area_mask *mask, iso_path_query query, i
     return length;
 }
 
-static iso_verdict judge_exact(const iso_area_mask *mask, const iso_path_query *query, iso_waypoints walk,
+static iso_verdict judge_exact(const iso_mask *mask, const iso_path_query *query, iso_waypoints walk,
                                iso_waypoints reference) {
     const iso_point end = end_of(walk, query);
     const iso_point right_end = end_of(reference, query);
@@ -109,8 +104,8 @@ static iso_verdict judge_exact(const iso_area_mask *mask, const iso_path_query *
 
 static iso_verdict judge(const iso_case *compared) {
     const iso_path_query *query = &((const struct path *)compared->query)->query;
-    const iso_area_mask mask = mask_of(compared->input);
-    const char *flaw = find_flaw(&mask, query, compared->answer);
+    const iso_mask *mask = compared->input;
+    const char *flaw = find_flaw(mask, query, compared->answer);
     if (flaw != NULL) {
         return iso_invalid(flaw);
     }
@@ -120,10 +115,10 @@ static iso_verdict judge(const iso_case *compared) {
         const double error = fabs(iso_path_length(walk) - iso_path_length(reference));
         return (iso_verdict){ISO_WORSE, error > 0 ? error : NAN, "the waypoints differ"};
     }
-    if (find_flaw(&mask, query, compared->reference) != NULL) {
+    if (find_flaw(mask, query, compared->reference) != NULL) {
         return (iso_verdict){ISO_BETTER, NAN, "the reference's walk is not valid"};
     }
-    return judge_exact(&mask, query, walk, reference);
+    return judge_exact(mask, query, walk, reference);
 }
 
 static double length_of(const iso_case *answered) {
@@ -209,11 +204,10 @@ static iso_status create_finder(iso_path_function *find, const iso_mask *room, c
     for (int32_t i = 0; i < room->width * room->height && !iso_mask_is_walkable(room, query.from); i++) {
         query.from = (iso_point){i % room->width, i / room->width};
     }
-    const iso_area_mask mask = mask_of(room);
     iso_path_finder *finder = NULL;
     iso_waypoints walk;
     iso_status status = iso_path_finder_create(context, &finder);
-    if (status == ISO_OK && (status = find(finder, &mask, &query, &walk)) != ISO_OK) {
+    if (status == ISO_OK && (status = find(finder, room, &query, &walk)) != ISO_OK) {
         iso_path_finder_destroy(finder);
         return status;
     }
@@ -231,9 +225,8 @@ static void destroy_finder(void *finder) {
     }                                                                                                  \
     ISO_PREPARED_VARIANT(path, called, room, finder, drawn, output, .create_scratch = create_##called, \
                          .release_scratch = destroy_finder, __VA_ARGS__) {                             \
-        const iso_area_mask mask = mask_of(room);                                                      \
         iso_waypoints walk;                                                                            \
-        output->status = iso_path_##called(finder, &mask, &drawn->query, &walk);                       \
+        output->status = iso_path_##called(finder, room, &drawn->query, &walk);                        \
         iso_write(output, walk.points, walk.count * sizeof *walk.points);                              \
     }
 

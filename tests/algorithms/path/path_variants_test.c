@@ -9,8 +9,7 @@ static iso_path_function *const variants[] = {iso_path_flood, iso_path_jump, iso
 static void check_query(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     g_autofree char *legacy = walk_text(walk_with(iso_path_ags, finder, mask, query));
     assert_walk(walk_with(iso_path_ags_fast, finder, mask, query), legacy);
-    const iso_area_mask areas = areas_of(mask);
-    g_assert_cmpint(iso_path_is_clear(&areas, query, query->from, query->to), ==,
+    g_assert_cmpint(iso_path_is_clear(mask, query, query->from, query->to), ==,
                     is_clear(mask, query, query->from, query->to));
     const iso_waypoints plain = walk_with(iso_path_flood, finder, mask, query);
     if (!is_open(mask, query, query->from.x, query->from.y)) {
@@ -94,17 +93,17 @@ static void test_engine_masks(void) {
         g_autoptr(Room) plain = room_new(1 + round, 20, NULL);
         const ptrdiff_t pitch = plain->mask.width + round % 3;
         g_autofree uint8_t *bytes = g_malloc0((size_t)pitch * 20);
-        iso_area_mask mask =
-            iso_area_mask_of(bytes + round % 2 * 19 * pitch, 1 + round, 20, round % 2 ? -pitch : pitch);
+        iso_area_set areas = iso_default_areas();
+        const iso_mask mask = {bytes + round % 2 * 19 * pitch, 1 + round, 20, round % 2 ? -pitch : pitch, &areas};
         for (int i = 0; i < round % 5 * 20; i++) {
-            iso_area_set_switch(&mask.enabled, (uint8_t)random_below(&random, 256), false);
+            iso_area_set_switch(&areas, (uint8_t)random_below(&random, 256), false);
         }
-        iso_area_set_switch(&mask.enabled, 0, round % 7 == 6);
+        iso_area_set_switch(&areas, 0, round % 7 == 6);
         for (ptrdiff_t i = 0; i < pitch * 20; i++) {
             bytes[i] = random_chance(&random, 0.1) ? 0 : (uint8_t)random_below(&random, 256);
         }
         for (int32_t i = 0; i < 20 * mask.width; i++) {
-            plain->pixels[i] = iso_area_mask_is_walkable(&mask, (iso_point){i % mask.width, i / mask.width});
+            plain->pixels[i] = iso_mask_is_walkable(&mask, (iso_point){i % mask.width, i / mask.width});
         }
         iso_path_query query = {.from = pixel_near(&plain->mask, &random, 0)};
         query.to = pixel_near(&plain->mask, &random, 1);
@@ -233,21 +232,21 @@ static void test_bad_arguments(void) {
     const iso_path_query query = {.to = {1, 0}};
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
         iso_waypoints walk;
-        const iso_area_mask masks[] = {iso_area_mask_of(&pixel, 0, 1, 1), iso_area_mask_of(&pixel, 2, 2, -1),
-                                       iso_area_mask_of(&pixel, 1, 32769, 1), iso_area_mask_of(&pixel, 1, 1, 1)};
+        const iso_mask masks[] = {
+            {&pixel, 0, 1, 1, NULL}, {&pixel, 2, 2, -1, NULL}, {&pixel, 1, 32769, 1, NULL}, {&pixel, 1, 1, 1, NULL}};
         g_assert_cmpint(variants[i](finder, &masks[0], &query, &walk), ==, ISO_INVALID_ARGUMENT);
         g_assert_cmpint(variants[i](finder, &masks[1], &query, &walk), ==, ISO_INVALID_ARGUMENT);
         g_assert_cmpint(variants[i](finder, &masks[2], &query, &walk), ==, ISO_TOO_LARGE);
         g_assert_cmpint(variants[i](finder, &masks[3], &(iso_path_query){.to = {INT32_MIN, 0}}, &walk), ==,
                         ISO_INVALID_ARGUMENT);
-        const iso_mask mask = {&pixel, 1, 1};
+        const iso_mask mask = {.pixels = &pixel, .width = 1, .height = 1};
         assert_walk(walk, "");
         assert_walk(walk_with(variants[i], finder, &mask, &(iso_path_query){{0, 0}, {0, 0}, &everything, 1}), "");
     }
 }
 
 static iso_status attempt_walks(const iso_context *context, void *user) {
-    const iso_area_mask mask = areas_of(&((const Room *)user)->mask);
+    const iso_mask mask = ((const Room *)user)->mask;
     const iso_rect wall = {30, 0, 30, 50};
     iso_status status = ISO_OK;
     for (size_t i = 0; i < G_N_ELEMENTS(variants) && status == ISO_OK; i++) {

@@ -37,15 +37,10 @@ static inline iso_path_finder *new_finder(iso_cpu most) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(iso_path_finder, iso_path_finder_destroy)
 
-static inline iso_area_mask areas_of(const iso_mask *mask) {
-    return iso_area_mask_of(mask->pixels, mask->width, mask->height, mask->width);
-}
-
 static inline iso_waypoints walk_with(iso_path_function *find, iso_path_finder *finder, const iso_mask *mask,
                                       const iso_path_query *query) {
-    const iso_area_mask areas = areas_of(mask);
     iso_waypoints walk;
-    g_assert_cmpint(find(finder, &areas, query, &walk), ==, ISO_OK);
+    g_assert_cmpint(find(finder, mask, query, &walk), ==, ISO_OK);
     return walk;
 }
 

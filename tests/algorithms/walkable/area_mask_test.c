@@ -1,4 +1,4 @@
-// Masks with a pitch and a set of areas against the same pixels as an iso_mask, and the whole distance field.
+// Masks with a pitch and a set of areas against the same pixels in a plain mask, and the whole distance field.
 #include "datasets/common/random.h"
 #include "datasets/rooms/generate.h"
 #include "tests/support/support.h"
@@ -7,7 +7,8 @@
 
 typedef struct Bitmap {
     uint8_t *memory;
-    iso_area_mask areas;
+    iso_area_set *set;
+    iso_mask areas;
 } Bitmap;
 
 // The room in random area numbers, of which a random set is enabled. Its padding is walkable, and must never count.
@@ -19,14 +20,16 @@ static Bitmap disguise(const Room *room, Random *random) {
     const bool bottom_up = random_chance(random, 0.5);
     uint8_t *memory = g_malloc(size);
     uint8_t *top = bottom_up ? memory + pitch * (height - 1) : memory;
-    Bitmap bitmap = {memory, iso_area_mask_of(top, width, height, bottom_up ? -pitch : pitch)};
+    iso_area_set *set = g_new(iso_area_set, 1);
+    *set = iso_default_areas();
+    const Bitmap bitmap = {memory, set, {top, width, height, bottom_up ? -pitch : pitch, set}};
     uint8_t numbers[2][4] = {{0, 0, 0, 0}, {1, 7, 128, 255}};
     if (random_chance(random, 0.7)) {
         const uint32_t first = random_chance(random, 0.5) ? 0 : random_below(random, 256);
         const uint32_t flip = random_below(random, 2);
         for (uint32_t i = 0; i < 8; i++) {
             numbers[(i + flip) % 2][i / 2] = (uint8_t)(first + i * 37);
-            iso_area_set_switch(&bitmap.areas.enabled, (uint8_t)(first + i * 37), (i + flip) % 2 == 1);
+            iso_area_set_switch(set, (uint8_t)(first + i * 37), (i + flip) % 2 == 1);
         }
     }
     memset(memory, numbers[1][0], size);
@@ -43,12 +46,11 @@ static void assert_answer(bool found, const iso_point *pixel, bool wanted, const
     g_assert_true(!found || (pixel->x == wanted_pixel->x && pixel->y == wanted_pixel->y));
 }
 
-static void check_searches(const iso_mask *mask, const iso_area_mask *areas, const iso_context *context,
-                           Random *random) {
+static void check_searches(const iso_mask *mask, const iso_mask *areas, const iso_context *context, Random *random) {
     iso_tile_index *index = NULL;
     iso_feature_map *map = NULL;
-    g_assert_cmpint(iso_tile_index_create_areas(areas, context, &index), ==, ISO_OK);
-    g_assert_cmpint(iso_feature_map_create_areas(areas, context, &map), ==, ISO_OK);
+    g_assert_cmpint(iso_tile_index_create(areas, context, &index), ==, ISO_OK);
+    g_assert_cmpint(iso_feature_map_create(areas, context, &map), ==, ISO_OK);
     for (int i = 0; i < 24; i++) {
         iso_walkable_query query = {.bar_top = i % 3 == 0, .place = i % 4 == 0, .step = i % 5};
         query.room = (iso_room){1, mask->width, mask->height, {2, 2, mask->width, mask->height}};
@@ -57,14 +59,21 @@ static void check_searches(const iso_mask *mask, const iso_area_mask *areas, con
         iso_point wanted = {0};
         iso_point got = {0};
         bool exists = iso_walkable_row_scan(mask, &query, &wanted);
-        assert_answer(iso_walkable_row_sweep_areas(areas, &query, context->cpu, &got), &got, exists, &wanted);
+        assert_answer(iso_walkable_row_sweep(areas, &query, context->cpu, &got), &got, exists, &wanted);
         assert_answer(iso_tile_index_nearest(index, &query, &got), &got, exists, &wanted);
+        if (i < 3) {
+            assert_answer(iso_walkable_full_scan(areas, &query, &got), &got, exists, &wanted);
+            assert_answer(iso_walkable_row_scan(areas, &query, &got), &got, exists, &wanted);
+            assert_answer(iso_walkable_spiral(areas, &query, &got), &got, exists, &wanted);
+        }
         assert_answer(iso_feature_map_nearest(map, &query, &got), &got, exists, &wanted);
+        exists = iso_walkable_ags361(mask, &query, &wanted);
+        assert_answer(iso_walkable_ags361(areas, &query, &got), &got, exists, &wanted);
         if (MAX(mask->width, mask->height) == ISO_MAX_MASK_SIDE) {
             continue; // ags362 takes the square of the longer side there
         }
         exists = iso_walkable_ags362(mask, &query, &wanted);
-        assert_answer(iso_walkable_ags362_areas(areas, &query, &got), &got, exists, &wanted);
+        assert_answer(iso_walkable_ags362(areas, &query, &got), &got, exists, &wanted);
         assert_answer(iso_tile_index_nearest_ags362(index, &query, &got), &got, exists, &wanted);
     }
     iso_feature_map_destroy(map);
@@ -98,6 +107,7 @@ static void check_room(const Room *room, Random *random) {
         memset(field, 0xff, room_area(room) * sizeof *field);
         g_assert_cmpint(iso_distance_field(&bitmap.areas, &context, field), ==, ISO_OK);
         g_assert_true(memcmp((void *)field, (void *)wanted, room_area(room) * sizeof *field) == 0);
+        g_free(bitmap.set);
         g_free(bitmap.memory);
     }
 }
@@ -141,17 +151,18 @@ static void test_longest_masks(void) {
 static void test_switching(void) {
     static const uint8_t pixels[] = {3, 0, 0, 200, 0, 0, 0, 0};
     const iso_context context = iso_default_context();
-    iso_area_mask mask = iso_area_mask_of(pixels, 8, 1, 8);
+    iso_area_set areas = iso_default_areas();
+    const iso_mask mask = {.pixels = pixels, .width = 8, .height = 1, .areas = &areas};
     const iso_walkable_query query = {.start = {7, 0}};
     iso_tile_index *index = NULL;
     iso_point pixel = {0};
-    g_assert_cmpint(iso_tile_index_create_areas(&mask, &context, &index), ==, ISO_OK);
+    g_assert_cmpint(iso_tile_index_create(&mask, &context, &index), ==, ISO_OK);
     assert_answer(iso_tile_index_nearest(index, &query, &pixel), &pixel, true, &(iso_point){3, 0});
-    iso_area_set_switch(&mask.enabled, 200, false);
-    iso_tile_index_switch_areas(index, &mask.enabled, (iso_rect){3, 0, 3, 0});
+    iso_area_set_switch(&areas, 200, false);
+    iso_tile_index_update(index, (iso_rect){3, 0, 3, 0});
     assert_answer(iso_tile_index_nearest(index, &query, &pixel), &pixel, true, &(iso_point){0, 0});
-    iso_area_set_switch(&mask.enabled, 3, false);
-    iso_tile_index_switch_areas(index, &mask.enabled, (iso_rect){0, 0, 7, 0});
+    iso_area_set_switch(&areas, 3, false);
+    iso_tile_index_update(index, (iso_rect){0, 0, 7, 0});
     g_assert_false(iso_tile_index_nearest(index, &query, &pixel));
     iso_tile_index_destroy(index);
 }
@@ -164,9 +175,9 @@ static iso_status write_field(const iso_context *context, void *mask) {
 static void test_failures(void) {
     static const uint8_t pixels[] = {1, 0, 0, 0};
     const iso_context context = iso_default_context();
-    iso_area_mask mask = iso_area_mask_of(pixels, 2, 2, 2);
+    iso_mask mask = {.pixels = pixels, .width = 2, .height = 2};
     fail_each_allocation(write_field, &mask);
-    for (mask.pitch = -1; mask.pitch <= 1; mask.pitch++) {
+    for (mask.pitch = -1; mask.pitch <= 1; mask.pitch += 2) {
         g_assert_cmpint(write_field(&context, &mask), ==, ISO_INVALID_ARGUMENT);
     }
 }

@@ -198,10 +198,14 @@ static void test_bad_masks(void) {
     const uint8_t pixel = 1;
     iso_tile_index *index = NULL;
     iso_feature_map *map = NULL;
-    g_assert_cmpint(iso_tile_index_create(&(iso_mask){&pixel, 0, 1}, &context, &index), ==, ISO_INVALID_ARGUMENT);
-    g_assert_cmpint(iso_tile_index_create(&(iso_mask){&pixel, 1, 32769}, &context, &index), ==, ISO_TOO_LARGE);
-    g_assert_cmpint(iso_feature_map_create(&(iso_mask){NULL, 1, 1}, &context, &map), ==, ISO_INVALID_ARGUMENT);
-    g_assert_cmpint(iso_feature_map_create(&(iso_mask){&pixel, 32769, 1}, &context, &map), ==, ISO_TOO_LARGE);
+    g_assert_cmpint(iso_tile_index_create(&(iso_mask){.pixels = &pixel, .width = 0, .height = 1}, &context, &index), ==,
+                    ISO_INVALID_ARGUMENT);
+    g_assert_cmpint(iso_tile_index_create(&(iso_mask){.pixels = &pixel, .width = 1, .height = 32769}, &context, &index),
+                    ==, ISO_TOO_LARGE);
+    g_assert_cmpint(iso_feature_map_create(&(iso_mask){.pixels = NULL, .width = 1, .height = 1}, &context, &map), ==,
+                    ISO_INVALID_ARGUMENT);
+    g_assert_cmpint(iso_feature_map_create(&(iso_mask){.pixels = &pixel, .width = 32769, .height = 1}, &context, &map),
+                    ==, ISO_TOO_LARGE);
 }
 
 // The ring walk at its full length, without the two shortcuts of the reference. Takes limits and a step.

@@ -98,7 +98,7 @@ static void test_plugin_counterexample_replays(void) {
     g_autoptr(Run) again = RUN_ISOBENCH("replay", folder);
     assert_exit(again, 1);
     assert_contains(again->out, "wrote to its input");
-    g_autoptr(Run) replaced = RUN_ISOBENCH("replay", folder, "--plugin", plugin_path("interface_1"));
+    g_autoptr(Run) replaced = RUN_ISOBENCH("replay", folder, "--plugin", plugin_path("no_options"));
     assert_exit(replaced, 0);
 }
 
@@ -117,13 +117,13 @@ static void test_stored_counterexamples_open(void) {
 }
 
 static void test_old_against_new(void) {
-    const char *plugin = plugin_path("interface_1");
+    const char *plugin = plugin_path("no_options");
     g_autoptr(Run) run = RUN_ISOBENCH("verify", "walkable", "--plugin", plugin, "--plugin", plugin, "--against",
-                                      "interface-1", "--random", "30", "--strict", "--json");
+                                      "no-options", "--random", "30", "--strict", "--json");
     assert_exit(run, 0);
     g_autoptr(JsonValue) findings = parse_findings(run);
     g_assert_cmpuint(count_findings(findings), ==, 1);
-    g_assert_cmpstr(finding_text(finding_of(findings, "interface-1-2"), "against"), ==, "interface-1");
+    g_assert_cmpstr(finding_text(finding_of(findings, "no-options-2"), "against"), ==, "no-options");
 }
 
 static int64_t answers_in_shard(const char *shard) {

@@ -43,7 +43,7 @@ static void test_refusals(void) {
         {{"verify", "walkable", "--plugin", room}, "cannot be loaded"},
         {{"verify", "walkable", "--plugin", plugin_path("future_version")},
          "version 2, but this isobench has version 1"},
-        {{"verify", "route", "--plugin", plugin_path("interface_1")}, "no variant for route, but one for walkable"},
+        {{"verify", "route", "--plugin", plugin_path("no_options")}, "no variant for route, but one for walkable"},
         {{"solve", "walkable", room}, "--variant"},
         {{"solve", "walkable", "line\nbreak.png", "--variant", "spiral"}, "line\\nbreak.png"},
         {{"solve", "raster", "map.json", "--variant", "aabb", "--scale", "0"}, "--scale"},

@@ -99,15 +99,14 @@ static void test_idle_flags_draw_a_warning(void) {
     assert_contains(empty->err, "--limits is empty");
 }
 
-// interface-1 knows no options.
 static void test_verify_and_bench_apply_flags(void) {
     static const char *const flags[] = {"--limits=2,2,6,6", "--range=2", "--bar-top", "--place"};
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
-        g_autoptr(Run) run = RUN_ISOBENCH("verify", "walkable", "--plugin", plugin_path("interface_1"), "--random=40",
+        g_autoptr(Run) run = RUN_ISOBENCH("verify", "walkable", "--plugin", plugin_path("no_options"), "--random=40",
                                           "--threads=1", "--shrink=0", flags[i]);
         assert_exit(run, 1);
     }
-    g_autoptr(Run) run = RUN_ISOBENCH("bench", "walkable", "room.pgm", "--plugin", plugin_path("interface_1"),
+    g_autoptr(Run) run = RUN_ISOBENCH("bench", "walkable", "room.pgm", "--plugin", plugin_path("no_options"),
                                       "--bar-top", "--quick", "--threads=1", "-o", "barred");
     assert_exit(run, 1);
     assert_contains(run->out, "invalid");
@@ -139,7 +138,7 @@ static void test_python_example_is_exact(void) {
 
 // The counterexample is a single walkable pixel, and keeps the one option that matters.
 static void test_replay_keeps_options(void) {
-    g_autoptr(Run) run = RUN_ISOBENCH("verify", "walkable", "--plugin", plugin_path("interface_1"), "--random=20",
+    g_autoptr(Run) run = RUN_ISOBENCH("verify", "walkable", "--plugin", plugin_path("no_options"), "--random=20",
                                       "--threads=1", "--bar-top", "--step=2", "-o", "found");
     assert_exit(run, 1);
     g_autoptr(GDir) found = g_dir_open("found", 0, NULL);

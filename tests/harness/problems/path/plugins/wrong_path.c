@@ -10,10 +10,9 @@ struct path {
 
 static void answer(iso_path_function *find, const iso_mask *mask, iso_path_query query, iso_output *output) {
     const iso_context context = iso_default_context();
-    const iso_area_mask areas = iso_area_mask_of(mask->pixels, mask->width, mask->height, mask->width);
     iso_path_finder *finder = NULL;
     iso_waypoints walk = {NULL, 0};
-    if (iso_path_finder_create(&context, &finder) != ISO_OK || find(finder, &areas, &query, &walk) != ISO_OK) {
+    if (iso_path_finder_create(&context, &finder) != ISO_OK || find(finder, mask, &query, &walk) != ISO_OK) {
         abort();
     }
     iso_write(output, walk.points, walk.count * sizeof *walk.points);
