@@ -20,7 +20,8 @@ enum {
 typedef struct Document {
     const char *text;
     size_t length;
-    bool surveyed, has_decimal_point, has_decimal_comma;
+    bool surveyed, has_quotes, has_decimal_point, has_decimal_comma;
+    bool points_are_decimal; // a doubt about one was settled so, and all others would be
 } Document;
 
 struct CsvRow {
@@ -52,15 +53,22 @@ static const char *field_at(const CsvRow *row, size_t place) {
 static void on_field(void *text, size_t length, void *data) {
     Reader *reader = data;
     CsvRow *row = &reader->row;
-    if (reader->error == NULL && length > 0 && memchr(text, '\0', length) != NULL) {
-        set_error(&reader->error, "a zero byte, so this is not text");
-    }
     if (reader->error == NULL && row->starts.count == MAX_FIELDS) {
         set_error(&reader->error, "more fields than the limit of %s", format_count(MAX_FIELDS).text);
     }
-    if (reader->error == NULL && array_append(&row->starts, &row->text.count, 1, &reader->error) &&
-        array_append(&row->text, text, length, &reader->error)) {
-        array_append(&row->text, "", 1, &reader->error);
+    size_t *start = reader->error == NULL ? array_extend(&row->starts, 1, &reader->error) : NULL;
+    char *copy = start != NULL ? array_extend(&row->text, length + 1, &reader->error) : NULL;
+    if (copy != NULL) {
+        *start = row->text.count - length - 1;
+        // Fields are too short to be worth a call of memcpy.
+        size_t copied = 0;
+        for (const char *bytes = text; copied < length && bytes[copied] != '\0'; copied++) {
+            copy[copied] = bytes[copied];
+        }
+        copy[copied] = '\0';
+        if (copied < length) {
+            set_error(&reader->error, "a zero byte, so this is not text");
+        }
     }
 }
 
@@ -129,9 +137,6 @@ static bool is_summary_label(const char *field) {
     static const char *const labels[] = {
         "total",    "totals",         "grand_total", "subtotal", "sum",    "average", "mean",  "summe", "gesamt",
         "ergebnis", "gesamtergebnis", "somme",       "suma",     "totale", "totaal",  "Итого", "合計",  "合计"};
-    if (!g_ascii_isalpha(*field) && (unsigned char)*field < 0x80) {
-        return false;
-    }
     g_autofree char *label = g_strndup(field, strcspn(field, ":"));
     size_t i = 0;
     while (i < G_N_ELEMENTS(labels) && !names_column(label, labels[i])) {
@@ -151,8 +156,10 @@ static bool is_read(const CsvRow *row, size_t place) {
 // The label of a row of totals, among the columns that are read or among the others; or NULL.
 static const char *find_summary_label(const CsvRow *row, bool in_read_columns) {
     for (size_t place = 0; place < row->starts.count && !row->layout->keep_empty_rows; place++) {
-        if (is_summary_label(field_at(row, place)) && is_read(row, place) == in_read_columns) {
-            return field_at(row, place);
+        const char *field = field_at(row, place);
+        if ((g_ascii_isalpha(*field) || (unsigned char)*field >= 0x80) && is_read(row, place) == in_read_columns &&
+            is_summary_label(field)) {
+            return field;
         }
     }
     return NULL;
@@ -301,9 +308,6 @@ typedef struct Readings {
 
 static Readings read_both_ways(const char *field) {
     double value = 0;
-    if (strchr(field, '.') == NULL && parse_double(field, strlen(field), &value)) {
-        return (Readings){value, value};
-    }
     char text[400];
     field = skip_spaces(field);
     size_t length = g_strlcpy(text, field, sizeof text);
@@ -323,19 +327,20 @@ static Readings read_both_ways(const char *field) {
 }
 
 static bool note_decimal_marks(const CsvRow *row, void *user, GError **error) {
-    (void)error;
     Document *document = user;
     for (size_t column = 0; row->layout->columns[column] != NULL; column++) {
         const Readings readings = read_both_ways(csv_text(row, column));
         document->has_decimal_point |= !isnan(readings.with_point) && isnan(readings.with_comma);
         document->has_decimal_comma |= isnan(readings.with_point) && !isnan(readings.with_comma);
     }
-    return true;
+    // Between commas, a decimal comma needs quotes. Without any, no later row can raise a doubt.
+    return !(document->has_decimal_point && row->separator == ',' && !document->has_quotes) || FAIL(error, "settled");
 }
 
 static const Document *survey(const CsvRow *row) {
     Document *document = row->document;
     if (!document->surveyed) {
+        document->has_quotes = memchr(document->text, '"', document->length) != NULL;
         CsvLayout layout = *row->layout;
         layout.on_row = note_decimal_marks;
         Reader reader = {.row = {.layout = &layout, .separator = row->separator}, .user = document};
@@ -366,16 +371,28 @@ static bool settle_doubt(const CsvRow *row, size_t column, Readings readings, do
                 format_double(readings.with_comma).text);
 }
 
+// Whether three digits, and no more, follow a point.
+static bool may_group_digits(const char *text) {
+    const char *point = strchr(text, '.');
+    return point != NULL && g_ascii_isdigit(point[1]) && g_ascii_isdigit(point[2]) && g_ascii_isdigit(point[3]) &&
+           !g_ascii_isdigit(point[4]);
+}
+
 bool csv_number(const CsvRow *row, size_t column, double *value, GError **error) {
     const char *name = row->layout->columns[column];
     const char *text = csv_text(row, column);
+    if (parse_double(text, strlen(text), value) && (row->document->points_are_decimal || !may_group_digits(text))) {
+        return true;
+    }
     const Readings readings = read_both_ways(text);
     if (isnan(readings.with_point) && isnan(readings.with_comma)) {
         return *skip_spaces(text) == '\0' ? FAIL(error, "%s is empty", name)
                                           : FAIL(error, "%s is \"%.40s\", not a finite number", name, text);
     }
     if (islessgreater(readings.with_point, readings.with_comma)) {
-        return settle_doubt(row, column, readings, value, error);
+        const bool settled = settle_doubt(row, column, readings, value, error);
+        row->document->points_are_decimal |= settled && *value == readings.with_point && may_group_digits(text);
+        return settled;
     }
     *value = isnan(readings.with_point) ? readings.with_comma : readings.with_point;
     return true;
@@ -392,6 +409,15 @@ bool csv_integer(const CsvRow *row, size_t column, int64_t low, int64_t high, in
     }
     *value = (int64_t)number;
     return true;
+}
+
+void csv_put(FILE *stream, NumberText number, char after) {
+    for (const char *c = number.text; *c != '\0'; c++) {
+        putc_unlocked(*c, stream);
+    }
+    if (after != '\0') {
+        putc_unlocked(after, stream);
+    }
 }
 
 void csv_write_field(FILE *stream, const char *text) {

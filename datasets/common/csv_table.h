@@ -4,6 +4,7 @@
 #define DATASETS_COMMON_CSV_TABLE_H
 
 #include "datasets/common/error.h"
+#include "datasets/common/number.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -33,6 +34,9 @@ bool csv_number(const CsvRow *row, size_t column, double *value, GError **error)
 
 // Takes "12.0" for 12.
 bool csv_integer(const CsvRow *row, size_t column, int64_t low, int64_t high, int64_t *value, GError **error);
+
+// Writes a number and then `after`, unless that is 0. Several times as fast as fprintf.
+void csv_put(FILE *stream, NumberText number, char after);
 
 // Writes a field that reads back unchanged if it is UTF-8, in quotes where it needs them. For files that programs read.
 void csv_write_field(FILE *stream, const char *text);

@@ -13,27 +13,87 @@ enum {
 
 // The C library's conversions are safe here because the program never sets LC_NUMERIC.
 
-NumberText format_double(double value) {
+// Up to here, a double holds every whole number.
+#define EXACT_INTEGERS (INT64_C(1) << 53)
+
+// All that a double holds exactly.
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                       1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+// digits / 10^decimals, without zeros at the end of the fraction.
+static NumberText format_scaled(bool negative, uint64_t digits, int decimals) {
+    for (; decimals > 0 && digits % 10 == 0; decimals--) {
+        digits /= 10;
+    }
+    char text[2 * sizeof(NumberText)] = {0};
+    char *start = text + sizeof(NumberText);
+    for (int place = -decimals; place <= 0 || digits > 0; place++, digits /= 10) {
+        if (place == 0 && decimals > 0) {
+            *--start = '.';
+        }
+        *--start = (char)('0' + digits % 10);
+    }
+    if (negative) {
+        *--start = '-';
+    }
     NumberText number;
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+    memcpy(number.text, start, sizeof number.text);
+    return number;
+}
+
+NumberText format_integer(int64_t value) {
+    return format_scaled(value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value, 0);
+}
+
+// value * power to the nearest whole number, as printf rounds. fma gives what the product lost.
+static int64_t round_product(double value, double power) {
+    const double product = value * power;
+    const double whole = rint(product);
+    return (int64_t)whole + (int64_t)rint(product - whole + fma(value, power, -product));
+}
+
+// Readers go through a double, so that is the way back that must hold.
+static bool reads_as(double read, double value, bool single) {
+    return (single ? (double)(float)read : read) == value;
+}
+
+// What "%.*g" prints with the fewest digits that read back. Where that has no exponent, it takes one exact product and
+// one correctly rounded quotient, at a tenth of the cost of printing and parsing.
+static NumberText format_shortest(double value, bool single) {
+    const int fewest = single ? FLT_DIG : DBL_DIG;
+    const double size = fabs(value);
+    if (size == 0) {
+        return format_scaled(signbit(value), 0, 0);
+    }
+    if (size >= 1e-4 && size < powers_of_ten[fewest]) {
+        int decimals = 0;
+        while (size * powers_of_ten[decimals] < powers_of_ten[fewest - 1]) {
+            decimals++;
+        }
+        for (;; decimals++) {
+            const int64_t digits = round_product(size, powers_of_ten[decimals]);
+            // Beyond EXACT_INTEGERS, decimals lie closer together than doubles.
+            if (digits > EXACT_INTEGERS || reads_as((double)digits / powers_of_ten[decimals], size, single)) {
+                return format_scaled(value < 0, (uint64_t)digits, decimals);
+            }
+        }
+    }
+    NumberText number;
+    for (int digits = fewest; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(number.text, sizeof number.text, "%.*g", digits, value);
-        if (strtod(number.text, NULL) == value) {
+        if (reads_as(strtod(number.text, NULL), value, single)) {
             break;
         }
     }
     return number;
 }
 
+NumberText format_double(double value) {
+    return format_shortest(value, false);
+}
+
 NumberText format_float(float value) {
-    NumberText number;
-    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
-        snprintf(number.text, sizeof number.text, "%.*g", digits, (double)value);
-        // Readers go through a double, so that is the way back that must hold.
-        if ((float)strtod(number.text, NULL) == value) {
-            break;
-        }
-    }
-    return number;
+    return format_shortest(value, true);
 }
 
 static NumberText format_in_units(double value, double step, const char *const *units, bool whole_first_unit) {
@@ -72,28 +132,16 @@ NumberText format_count(unsigned long long count) {
     return number;
 }
 
-// digits / divisor, correctly rounded: the quotient has 63 or 64 bits, of which the last also stands for the remainder.
-static double divide_exactly(uint64_t digits, uint64_t divisor) {
-    __extension__ typedef unsigned __int128 Wide;
-    if (digits == 0 || divisor == 1) {
-        return (double)digits;
-    }
-    const int shift = 63 + __builtin_clzll(digits) - __builtin_clzll(divisor);
-    const Wide dividend = (Wide)digits << shift;
-    const uint64_t quotient = (uint64_t)(dividend / divisor);
-    return ldexp((double)(quotient | ((Wide)quotient * divisor != dividend)), -shift);
-}
-
-// Up to 19 digits without an exponent, which is nearly all that files hold, at a fraction of strtod's cost.
+// Up to 15 digits without an exponent are a quotient of two exact doubles, at a fraction of strtod's cost.
 static bool parse_short_decimal(const char *text, size_t length, double *value) {
     const size_t start = length > 0 && text[0] == '-';
-    uint64_t digits = 0, divisor = 1;
-    size_t count = 0;
+    int64_t digits = 0;
+    size_t count = 0, decimals = 0;
     bool fraction = false;
     for (size_t i = start; i < length; i++) {
-        if (text[i] >= '0' && text[i] <= '9' && count < 19) {
-            digits = digits * 10 + (uint64_t)(text[i] - '0');
-            divisor *= fraction ? 10 : 1;
+        if (text[i] >= '0' && text[i] <= '9' && count < DBL_DIG) {
+            digits = digits * 10 + (text[i] - '0');
+            decimals += fraction;
             count++;
         } else if (text[i] == '.' && !fraction) {
             fraction = true;
@@ -101,7 +149,7 @@ static bool parse_short_decimal(const char *text, size_t length, double *value) 
             return false;
         }
     }
-    const double magnitude = divide_exactly(digits, divisor);
+    const double magnitude = (double)digits / powers_of_ten[decimals];
     *value = start > 0 ? -magnitude : magnitude;
     return count > 0;
 }

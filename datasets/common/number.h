@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // Returned by value, so that a call can stand in an argument list: printf("%s", format_double(x).text).
 typedef struct NumberText {
@@ -13,6 +14,7 @@ typedef struct NumberText {
 // Few digits that read back as exactly this value.
 NumberText format_double(double value);
 NumberText format_float(float value);
+NumberText format_integer(int64_t value);
 
 // For people, to three digits: "1.25 ms", "3.40 MiB". Counts get separators: "1,250,000".
 NumberText format_duration(double nanoseconds);

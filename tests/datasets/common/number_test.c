@@ -58,14 +58,45 @@ static void test_parsing_refuses(void) {
     g_assert_true(parse_double("125", 2, &value) && value == 12);
 }
 
+static void assert_like_printf(double value) {
+    char expected[40];
+    int digits = 15;
+    do {
+        g_snprintf(expected, sizeof expected, "%.*g", digits++, value);
+    } while (strtod(expected, NULL) != value);
+    g_assert_cmpstr(format_double(value).text, ==, expected);
+    const float single = (float)value;
+    digits = 6;
+    do {
+        g_snprintf(expected, sizeof expected, "%.*g", digits++, (double)single);
+    } while ((float)strtod(expected, NULL) != single);
+    g_assert_cmpstr(format_float(single).text, ==, expected);
+}
+
+static void assert_neighbours_like_printf(double value) {
+    for (int step = -12; step <= 12; step++) {
+        assert_like_printf(value * (1 + step * 0x1p-53));
+        assert_like_printf(value * (1 + step * 0x1p-24));
+    }
+}
+
 static void test_formatting_reads_back(void) {
     Random random = {2};
-    for (int i = 0; i < 5000; i++) {
-        const int exponent = random_between(&random, -120, 120);
-        const double value = ldexp(random_unit(&random) - 0.5, exponent);
-        g_assert_true(strtod(format_double(value).text, NULL) == value);
-        g_assert_true((float)strtod(format_float((float)value).text, NULL) == (float)value);
+    for (int i = 0; i < 20000; i++) {
+        assert_like_printf(ldexp(random_unit(&random) - 0.5, random_between(&random, -20, 60)));
+        // Few bits, so that the last digit is often a tie; and few digits.
+        assert_like_printf(ldexp(random_below(&random, 1U << 24), random_between(&random, -30, 4)));
+        assert_like_printf(random_below(&random, 1000000) / pow(10, random_below(&random, 10)));
     }
+    for (int exponent = -30; exponent <= 60; exponent++) {
+        assert_neighbours_like_printf(pow(10, exponent));
+        assert_neighbours_like_printf(ldexp(1, exponent));
+    }
+    assert_like_printf(-0.0);
+    g_assert_cmpstr(format_double(NAN).text, ==, "nan");
+    g_assert_cmpstr(format_integer(INT64_MIN).text, ==, "-9223372036854775808");
+    g_assert_cmpstr(format_integer(0).text, ==, "0");
+    g_assert_cmpstr(format_integer(1200).text, ==, "1200");
     g_assert_cmpstr(format_double(0.1).text, ==, "0.1");
     g_assert_cmpstr(format_double(1920).text, ==, "1920");
     g_assert_cmpstr(format_float(0.1F).text, ==, "0.1");
