@@ -2,7 +2,7 @@
 
 #include "datasets/common/output.h"
 #include "harness/report/sections.h"
-#include "harness/results/store.h"
+#include "harness/results/exports.h"
 
 static void add_section(Document *document, const Survey *survey, Text title, Text introduction, ProblemSection *add) {
     document_add(document, PART_SECTION, title, introduction);

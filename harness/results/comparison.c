@@ -2,25 +2,33 @@
 
 #include <math.h>
 
-// 0 for cases that cannot be compared. A file may have been renamed, or been given other queries.
-static int likeness(const Case *a, const Case *b) {
-    if (!g_str_equal(a->problem, b->problem) || a->scale != b->scale || a->size != b->size) {
-        return 0;
-    }
-    return 2 * g_str_equal(a->checksum, b->checksum) + g_str_equal(a->input, b->input);
+// A file may have been renamed, or been given other queries. So a case has three keys, from the surest to the loosest.
+enum {
+    KEYS = 3
+};
+
+static char *case_key(const Case *measured, int key) {
+    return g_strdup_printf("%d\n%s\n%a\n%" G_GUINT64_FORMAT "\n%s\n%s", key, measured->problem, measured->scale,
+                           measured->size, key < 2 ? measured->checksum : "", key != 1 ? measured->input : "");
 }
 
-static const Case *find_counterpart(const Results *results, const Case *measured) {
-    const Case *best = NULL;
-    int best_likeness = 0;
-    for (guint i = 0; i < results->cases->len; i++) {
-        const int candidate = likeness(results->cases->pdata[i], measured);
-        if (candidate > best_likeness) {
-            best = results->cases->pdata[i];
-            best_likeness = candidate;
+static GHashTable *index_cases(const Results *results) {
+    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = results->cases->len; i-- > 0;) {
+        for (int key = 0; key < KEYS; key++) {
+            g_hash_table_insert(index, case_key(results->cases->pdata[i], key), results->cases->pdata[i]);
         }
     }
-    return best;
+    return index;
+}
+
+static const Case *find_counterpart(GHashTable *index, const Case *measured) {
+    const Case *found = NULL;
+    for (int key = 0; key < KEYS && found == NULL; key++) {
+        g_autofree char *name = case_key(measured, key);
+        found = g_hash_table_lookup(index, name);
+    }
+    return found;
 }
 
 static bool is_same_code(const Measurement *before, const Measurement *after) {
@@ -103,10 +111,10 @@ static void estimate_changes(GArray *matches) {
 
 GArray *match_runs(const Results *before, const Results *after) {
     GArray *matches = g_array_new(false, false, sizeof(Match));
-    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL), index = index_cases(before);
     for (guint i = 0; i < after->cases->len; i++) {
         const Case *later = after->cases->pdata[i];
-        const Case *earlier = find_counterpart(before, later);
+        const Case *earlier = find_counterpart(index, later);
         if (earlier != NULL) {
             warn_of_differences(earlier, later);
         }

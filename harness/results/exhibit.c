@@ -1,52 +1,17 @@
-#include "harness/results/exhibit.h"
+#include "harness/results/results.h"
 
 #include <math.h>
 
-static void panel_free(void *item) {
-    Panel *panel = item;
-    g_free(panel->label);
-    g_bytes_unref(panel->png);
-    g_free(panel);
-}
-
-static void series_free(void *item) {
-    ChartSeries *series = item;
-    g_free(series->name);
-    g_array_unref(series->points);
-    g_free(series);
-}
-
-ChartSeries *chart_series_new(const char *name) {
-    ChartSeries *series = g_new(ChartSeries, 1);
-    *series = (ChartSeries){g_strdup(name), g_array_new(false, true, sizeof(ChartPoint))};
-    return series;
-}
-
 Exhibit *exhibit_new(ExhibitKind kind, const char *title, const char *caption) {
-    Exhibit *exhibit = g_new(Exhibit, 1);
-    *exhibit = (Exhibit){
-        .kind = kind,
-        .title = g_strdup(title),
-        .caption = g_strdup(caption),
-        .panels = g_ptr_array_new_with_free_func(panel_free),
-        .rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
-        .series = g_ptr_array_new_with_free_func(series_free),
-    };
+    Exhibit *exhibit = record_new(exhibit_schema);
+    exhibit->kind = kind;
+    exhibit->title = g_strdup(title);
+    exhibit->caption = g_strdup(caption);
     return exhibit;
 }
 
 void exhibit_free(Exhibit *exhibit) {
-    if (exhibit == NULL) {
-        return;
-    }
-    g_free(exhibit->title);
-    g_free(exhibit->caption);
-    g_ptr_array_unref(exhibit->panels);
-    g_ptr_array_unref(exhibit->rows);
-    g_ptr_array_unref(exhibit->series);
-    g_free(exhibit->x_label);
-    g_free(exhibit->y_label);
-    g_free(exhibit);
+    record_free(exhibit_schema, exhibit);
 }
 
 void exhibit_add_picture(Exhibit *exhibit, const char *label, const Picture *picture) {
@@ -91,7 +56,8 @@ static ChartSeries *series_named(Exhibit *exhibit, const char *name) {
             return series;
         }
     }
-    ChartSeries *series = chart_series_new(name);
+    ChartSeries *series = record_new(series_schema);
+    series->name = g_strdup(name);
     g_ptr_array_add(exhibit->series, series);
     return series;
 }

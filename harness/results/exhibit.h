@@ -53,7 +53,4 @@ void exhibit_set_axes(Exhibit *exhibit, const char *x_label, bool log_x, const c
 // A point that is not finite is left out.
 void exhibit_add_point(Exhibit *exhibit, const char *series, double x, double y);
 
-// Without points, for an exhibit's `series` to own.
-ChartSeries *chart_series_new(const char *name);
-
 #endif

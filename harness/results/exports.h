@@ -10,4 +10,7 @@ void export_summary(const Results *results, FILE *stream);
 void export_ratios(const Results *results, FILE *stream);
 void export_google_benchmark(const Results *results, FILE *stream);
 
+// Those three, as summary.csv, ratios.csv and benchmark.json.
+bool results_export(const Results *results, const char *folder, GError **error);
+
 #endif

@@ -1,155 +1,231 @@
+// The tables here are the shape of results.json.
 #include "harness/results/results.h"
 
+#include <float.h>
 #include <math.h>
 
-static void clear_judgement(Judgement *judgement) {
-    g_free(judgement->against);
-    g_free(judgement->detail);
+#define MOST_THREADS 65536
+#define COUNT(verdict) offsetof(Tally, counts[verdict]), sizeof(uint64_t)
+
+static const char *name_verdict(unsigned choice) {
+    return verdict_name((Verdict)choice);
 }
 
-static void judgement_free(void *judgement) {
-    clear_judgement(judgement);
-    g_free(judgement);
+static const char *name_origin(unsigned choice) {
+    return origin_name((Origin)choice);
 }
 
-static void probe_free(void *item) {
-    ProbeTime *probe = item;
-    g_free(probe->name);
-    g_free(probe);
+static const char *name_exhibit_kind(unsigned choice) {
+    static const char *const names[] = {"pictures", "table", "chart"};
+    return names[choice];
 }
 
-Measurement *measurement_new(void) {
-    Measurement *measurement = g_new(Measurement, 1);
-    *measurement = (Measurement){
-        .differences = g_ptr_array_new_with_free_func(judgement_free),
-        .prepare = g_array_new(false, true, sizeof(Sample)),
-        .query = g_array_new(false, true, sizeof(Sample)),
-        .kept_bytes = -1,
-        .peak_bytes = -1,
-        .scratch_bytes = -1,
-        .resident_bytes = -1,
-        .probes = g_ptr_array_new_with_free_func(probe_free),
-        .prepare_instructions = NAN,
-        .query_instructions = NAN,
-        .warnings = g_ptr_array_new_with_free_func(g_free),
-    };
-    return measurement;
-}
+// clang-format off
+DEFINE_RECORD(Panel, panel,
+    {MEMBER(Panel, label), .kind = FIELD_TEXT},
+    {MEMBER(Panel, png), .kind = FIELD_PNG});
 
-void measurement_free(Measurement *measurement) {
-    if (measurement == NULL) {
-        return;
-    }
-    g_free(measurement->variant);
-    g_free(measurement->contract);
-    g_free(measurement->plugin.checksum);
-    g_free(measurement->plugin.recipe);
-    g_free(measurement->plugin.compiler);
-    g_ptr_array_unref(measurement->warnings);
-    clear_judgement(&measurement->check);
-    g_ptr_array_unref(measurement->differences);
-    g_array_unref(measurement->prepare);
-    g_array_unref(measurement->query);
-    g_free(measurement->latency.slowest_query);
-    g_ptr_array_unref(measurement->probes);
-    g_free(measurement);
-}
+DEFINE_RECORD(ChartPoint, point,
+    {MEMBER(ChartPoint, x), FIELD_NUMBER, .low = -DBL_MAX, .high = DBL_MAX},
+    {MEMBER(ChartPoint, y), FIELD_NUMBER, .low = -DBL_MAX, .high = DBL_MAX});
 
-Case *case_new(void) {
-    Case *measured = g_new(Case, 1);
-    *measured = (Case){
-        .scale = 1,
-        .measurements = g_ptr_array_new_with_free_func((GDestroyNotify)measurement_free),
-        .exhibits = g_ptr_array_new_with_free_func((GDestroyNotify)exhibit_free),
-    };
-    return measured;
-}
+DEFINE_RECORD(ChartSeries, series,
+    {MEMBER(ChartSeries, name), .kind = FIELD_TEXT},
+    {MEMBER(ChartSeries, points), FIELD_VALUES, .record = &point_record});
 
-void case_free(Case *measured) {
-    if (measured == NULL) {
-        return;
-    }
-    g_free(measured->problem);
-    g_free(measured->problem_summary);
-    g_free(measured->input);
-    g_free(measured->description);
-    g_free(measured->series);
-    g_free(measured->checksum);
-    g_free(measured->trivial);
-    g_free(measured->size_unit);
-    g_free(measured->answer_noun);
-    g_free(measured->error_unit);
-    g_free(measured->baseline);
-    g_free(measured->classic_old);
-    g_free(measured->classic_new);
-    g_free(measured->classic_fair);
-    g_ptr_array_unref(measured->measurements);
-    g_ptr_array_unref(measured->exhibits);
-    g_free(measured);
+DEFINE_RECORD(Exhibit, exhibit,
+    {MEMBER(Exhibit, kind), FIELD_CHOICE, .high = EXHIBIT_CHART, .name = name_exhibit_kind},
+    {MEMBER(Exhibit, title), .kind = FIELD_TEXT},
+    {MEMBER(Exhibit, caption), .kind = FIELD_TEXT},
+    {MEMBER(Exhibit, panels), FIELD_POINTERS, .record = &panel_record},
+    {MEMBER(Exhibit, rows), .kind = FIELD_ROWS},
+    {MEMBER(Exhibit, series), FIELD_POINTERS, .record = &series_record},
+    {MEMBER(Exhibit, x_label), .kind = FIELD_TEXT},
+    {MEMBER(Exhibit, y_label), .kind = FIELD_TEXT},
+    {MEMBER(Exhibit, log_x), .kind = FIELD_BOOL},
+    {MEMBER(Exhibit, log_y), .kind = FIELD_BOOL});
+
+DEFINE_RECORD(Sample, sample,
+    {MEMBER(Sample, process), FIELD_INTEGER, .high = INT32_MAX},
+    {MEMBER(Sample, round), FIELD_INTEGER, .high = INT32_MAX},
+    {MEMBER(Sample, first_query), FIELD_INTEGER, .high = UINT32_MAX},
+    {MEMBER(Sample, queries), FIELD_INTEGER, .high = UINT32_MAX},
+    {MEMBER(Sample, iterations), FIELD_INTEGER, .high = MOST_STORED},
+    {MEMBER(Sample, nanoseconds), FIELD_NUMBER, .high = MOST_STORED},
+    {MEMBER(Sample, wall_ns), FIELD_NUMBER, .high = MOST_STORED, .added = true},
+    {MEMBER(Sample, cpu_ns), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .added = true, .initial = NAN});
+
+DEFINE_RECORD(Latency, latency,
+    {MEMBER(Latency, queries), FIELD_INTEGER, .high = UINT32_MAX},
+    {MEMBER(Latency, median_ns), FIELD_NUMBER, .high = MOST_STORED},
+    {MEMBER(Latency, p99_ns), FIELD_NUMBER, .high = MOST_STORED},
+    {MEMBER(Latency, slowest_ns), FIELD_NUMBER, .high = MOST_STORED},
+    {MEMBER(Latency, slowest_query), .kind = FIELD_TEXT});
+
+DEFINE_RECORD(ProbeTime, probe,
+    {MEMBER(ProbeTime, name), .kind = FIELD_TEXT},
+    {MEMBER(ProbeTime, nanoseconds), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED});
+
+DEFINE_RECORD(Tally, tally,
+    {"identical", COUNT(VERDICT_IDENTICAL), FIELD_INTEGER, .high = MOST_STORED},
+    {"tie", COUNT(VERDICT_TIE), FIELD_INTEGER, .high = MOST_STORED},
+    {"better", COUNT(VERDICT_BETTER), FIELD_INTEGER, .high = MOST_STORED},
+    {"worse", COUNT(VERDICT_WORSE), FIELD_INTEGER, .high = MOST_STORED},
+    {"invalid", COUNT(VERDICT_INVALID), FIELD_INTEGER, .high = MOST_STORED},
+    {MEMBER(Tally, sized), FIELD_INTEGER, .high = MOST_STORED},
+    {MEMBER(Tally, error_sum), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX},
+    {MEMBER(Tally, error_max), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX});
+
+DEFINE_RECORD(Judgement, judgement,
+    {MEMBER(Judgement, against), .kind = FIELD_TEXT},
+    {MEMBER(Judgement, strict), FIELD_BOOL, .added = true},
+    {MEMBER(Judgement, tolerance), FIELD_NUMBER, .high = DBL_MAX, .added = true},
+    {MEMBER(Judgement, verdict), FIELD_CHOICE, .high = ALL_VERDICTS - 1, .name = name_verdict},
+    {MEMBER(Judgement, tally), FIELD_RECORD, .record = &tally_record},
+    {MEMBER(Judgement, queries), FIELD_INTEGER, .high = MOST_STORED},
+    {MEMBER(Judgement, detail), .kind = FIELD_OPTIONAL_TEXT});
+
+DEFINE_RECORD(PluginBuild, plugin,
+    {MEMBER(PluginBuild, checksum), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(PluginBuild, recipe), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(PluginBuild, compiler), .kind = FIELD_OPTIONAL_TEXT});
+
+DEFINE_RECORD(Measurement, measurement,
+    {MEMBER(Measurement, variant), .kind = FIELD_TEXT},
+    {MEMBER(Measurement, contract), .kind = FIELD_TEXT},
+    {MEMBER(Measurement, origin), FIELD_CHOICE, .high = ORIGIN_COMMAND, .name = name_origin},
+    {MEMBER(Measurement, threads), FIELD_INTEGER, .low = 1, .high = MOST_THREADS},
+    {MEMBER(Measurement, team), FIELD_INTEGER, .high = MOST_THREADS},
+    {MEMBER(Measurement, passed), .kind = FIELD_BOOL},
+    {MEMBER(Measurement, check), FIELD_RECORD, .record = &judgement_record},
+    {MEMBER(Measurement, differences), FIELD_POINTERS, .record = &judgement_record},
+    {MEMBER(Measurement, prepare), FIELD_VALUES, .record = &sample_record},
+    {MEMBER(Measurement, query), FIELD_VALUES, .record = &sample_record},
+    {MEMBER(Measurement, kept_bytes), FIELD_INTEGER, .low = -1, .high = MOST_STORED, .initial = -1},
+    {MEMBER(Measurement, peak_bytes), FIELD_INTEGER, .low = -1, .high = MOST_STORED, .initial = -1},
+    {MEMBER(Measurement, scratch_bytes), FIELD_INTEGER, .low = -1, .high = MOST_STORED, .initial = -1},
+    {MEMBER(Measurement, resident_bytes), FIELD_INTEGER, .low = -1, .high = MOST_STORED, .initial = -1},
+    {MEMBER(Measurement, latency), FIELD_RECORD, .record = &latency_record},
+    {MEMBER(Measurement, probes), FIELD_POINTERS, .record = &probe_record},
+    {MEMBER(Measurement, plugin), FIELD_RECORD, .record = &plugin_record, .added = true},
+    {MEMBER(Measurement, own_times), FIELD_BOOL, .added = true},
+    {MEMBER(Measurement, given_queries), FIELD_INTEGER, .high = MOST_STORED, .added = true},
+    {MEMBER(Measurement, prepare_instructions), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .added = true, .initial = NAN},
+    {MEMBER(Measurement, query_instructions), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .added = true, .initial = NAN},
+    {MEMBER(Measurement, warnings), FIELD_TEXTS, .added = true});
+
+DEFINE_RECORD(Case, case,
+    {MEMBER(Case, number), FIELD_INTEGER, .high = INT32_MAX},
+    {MEMBER(Case, problem), .kind = FIELD_TEXT},
+    {MEMBER(Case, problem_summary), .kind = FIELD_TEXT},
+    {MEMBER(Case, input), .kind = FIELD_TEXT},
+    {MEMBER(Case, description), .kind = FIELD_TEXT},
+    {MEMBER(Case, series), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(Case, checksum), .kind = FIELD_TEXT},
+    {MEMBER(Case, scale), FIELD_NUMBER, .high = MOST_STORED, .initial = 1},
+    {"renders", offsetof(Case, single_use), sizeof(bool), .kind = FIELD_BOOL},
+    {MEMBER(Case, scaled), FIELD_BOOL, .added = true},
+    {MEMBER(Case, trivial), FIELD_OPTIONAL_TEXT, .added = true},
+    {MEMBER(Case, size), FIELD_INTEGER, .high = MOST_STORED},
+    {MEMBER(Case, query_count), FIELD_INTEGER, .high = MOST_STORED},
+    {MEMBER(Case, size_unit), .kind = FIELD_TEXT},
+    {MEMBER(Case, answer_noun), .kind = FIELD_TEXT},
+    {MEMBER(Case, error_unit), .kind = FIELD_TEXT},
+    {MEMBER(Case, baseline), .kind = FIELD_TEXT},
+    {MEMBER(Case, classic_old), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(Case, classic_new), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(Case, classic_fair), FIELD_OPTIONAL_TEXT, .added = true},
+    {MEMBER(Case, machine), FIELD_INTEGER, .high = INT32_MAX},
+    {MEMBER(Case, measurements), FIELD_POINTERS, .record = &measurement_record},
+    {MEMBER(Case, exhibits), FIELD_POINTERS, .record = &exhibit_record});
+
+DEFINE_RECORD(Machine, machine,
+    {MEMBER(Machine, id), .kind = FIELD_TEXT},
+    {MEMBER(Machine, processor), .kind = FIELD_TEXT},
+    {MEMBER(Machine, system), .kind = FIELD_TEXT},
+    {MEMBER(Machine, topology), .kind = FIELD_TEXT},
+    {MEMBER(Machine, code_path), .kind = FIELD_TEXT},
+    {MEMBER(Machine, usable_cores), FIELD_INTEGER, .high = MOST_THREADS},
+    {MEMBER(Machine, usable_threads), FIELD_INTEGER, .high = MOST_THREADS},
+    {MEMBER(Machine, memory_bytes), FIELD_INTEGER, .high = MOST_STORED},
+    {MEMBER(Machine, load), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED},
+    {MEMBER(Machine, warnings), .kind = FIELD_TEXTS});
+
+DEFINE_RECORD(Build, build,
+    {MEMBER(Build, version), .kind = FIELD_TEXT},
+    {MEMBER(Build, commit), .kind = FIELD_TEXT},
+    {MEMBER(Build, compiler), .kind = FIELD_TEXT},
+    {MEMBER(Build, flags), .kind = FIELD_TEXT});
+
+DEFINE_RECORD(Limits, limits,
+    {MEMBER(Limits, slowdown), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN},
+    {MEMBER(Limits, prepare_slowdown), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN},
+    {MEMBER(Limits, memory_growth), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN});
+
+DEFINE_RECORD(Check, check,
+    {MEMBER(Check, problem), FIELD_OPTIONAL_TEXT, .added = true},
+    {MEMBER(Check, variant), .kind = FIELD_TEXT},
+    {MEMBER(Check, passed), .kind = FIELD_BOOL},
+    {MEMBER(Check, random_cases), FIELD_INTEGER, .high = INT32_MAX},
+    {MEMBER(Check, judgement), FIELD_RECORD, .record = &judgement_record},
+    {MEMBER(Check, smallest), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(Check, replay), .kind = FIELD_OPTIONAL_TEXT});
+
+DEFINE_RECORD(Results, results,
+    {MEMBER(Results, format), FIELD_INTEGER, .low = 1, .high = RESULTS_FORMAT, .initial = RESULTS_FORMAT},
+    {MEMBER(Results, command), .kind = FIELD_TEXT},
+    {MEMBER(Results, started), .kind = FIELD_TEXT},
+    {MEMBER(Results, seed), .kind = FIELD_SEED},
+    {MEMBER(Results, limits), FIELD_RECORD, .record = &limits_record, .added = true},
+    {MEMBER(Results, plugins), FIELD_TEXTS, .added = true},
+    {MEMBER(Results, cold), FIELD_BOOL, .added = true},
+    {MEMBER(Results, build), FIELD_RECORD, .record = &build_record},
+    {MEMBER(Results, shard), FIELD_INTEGER, .low = 1, .high = INT32_MAX, .initial = 1},
+    {MEMBER(Results, shard_count), FIELD_INTEGER, .low = 1, .high = INT32_MAX, .initial = 1},
+    {MEMBER(Results, plan), .kind = FIELD_TEXTS},
+    {MEMBER(Results, machines), FIELD_POINTERS, .record = &machine_record},
+    {MEMBER(Results, cases), FIELD_POINTERS, .record = &case_record},
+    {MEMBER(Results, checks), FIELD_POINTERS, .record = &check_record, .added = true},
+    {MEMBER(Results, revisions), FIELD_OPTIONAL_TEXT, .added = true});
+// clang-format on
+
+const Record *const results_schema = &results_record, *const case_schema = &case_record;
+const Record *const exhibit_schema = &exhibit_record, *const series_schema = &series_record;
+
+Results *results_new(void) {
+    return record_new(&results_record);
 }
 
 Machine *machine_new(void) {
-    Machine *machine = g_new(Machine, 1);
-    *machine = (Machine){.warnings = g_ptr_array_new_with_free_func(g_free)};
-    return machine;
+    return record_new(&machine_record);
 }
 
-void machine_free(Machine *machine) {
-    if (machine == NULL) {
-        return;
-    }
-    g_free(machine->id);
-    g_free(machine->processor);
-    g_free(machine->system);
-    g_free(machine->topology);
-    g_free(machine->code_path);
-    g_ptr_array_unref(machine->warnings);
-    g_free(machine);
+Case *case_new(void) {
+    return record_new(&case_record);
 }
 
-static void check_free(void *item) {
-    Check *check = item;
-    g_free(check->variant);
-    g_free(check->judgement.against);
-    g_free(check->judgement.detail);
-    g_free(check->smallest);
-    g_free(check->replay);
-    g_free(check);
+Measurement *measurement_new(void) {
+    return record_new(&measurement_record);
 }
 
-Results *results_new(void) {
-    Results *results = g_new(Results, 1);
-    *results = (Results){
-        .format = RESULTS_FORMAT,
-        .limits = {NAN, NAN, NAN},
-        .shard = 1,
-        .shard_count = 1,
-        .plan = g_ptr_array_new_with_free_func(g_free),
-        .plugins = g_ptr_array_new_with_free_func(g_free),
-        .machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free),
-        .cases = g_ptr_array_new_with_free_func((GDestroyNotify)case_free),
-        .checks = g_ptr_array_new_with_free_func(check_free),
-    };
-    return results;
+Check *check_new(void) {
+    return record_new(&check_record);
 }
 
 void results_free(Results *results) {
-    if (results == NULL) {
-        return;
-    }
-    g_free(results->command);
-    g_free(results->started);
-    g_free(results->build.version);
-    g_free(results->build.commit);
-    g_free(results->build.compiler);
-    g_free(results->build.flags);
-    g_ptr_array_unref(results->plan);
-    g_ptr_array_unref(results->plugins);
-    g_ptr_array_unref(results->machines);
-    g_ptr_array_unref(results->cases);
-    g_ptr_array_unref(results->checks);
-    g_free(results->revisions);
-    g_free(results);
+    results_destroy(results);
+}
+
+void machine_free(Machine *machine) {
+    machine_destroy(machine);
+}
+
+void case_free(Case *measured) {
+    case_destroy(measured);
+}
+
+void measurement_free(Measurement *measurement) {
+    measurement_destroy(measurement);
 }
 
 static int by_number(const void *a, const void *b) {

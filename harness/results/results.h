@@ -5,6 +5,7 @@
 #include "harness/model/sample.h"
 #include "harness/model/variant.h"
 #include "harness/results/exhibit.h"
+#include "harness/results/record.h"
 
 // Queries timed one by one, on one thread.
 typedef struct Latency {
@@ -91,7 +92,7 @@ typedef struct Build {
 } Build;
 
 enum {
-    RESULTS_FORMAT = 2
+    RESULTS_FORMAT = 3
 };
 
 // How much more than its baseline a variant may take, in percent; NAN for no limit.
@@ -101,6 +102,7 @@ typedef struct Limits {
 
 // A check apart from the timing: on random cases, or to shrink a failure.
 typedef struct Check {
+    char *problem; // NULL before format 3
     char *variant;
     bool passed;
     uint32_t random_cases;   // 0 for an input
@@ -125,11 +127,14 @@ typedef struct Results {
     char *revisions;             // a sentence that names those that `ab` compared; may be NULL
 } Results;
 
+extern const Record *const results_schema, *const case_schema, *const exhibit_schema, *const series_schema;
+
 // Each comes with empty arrays that free their items, and with unknown bytes as -1.
 Results *results_new(void);
 Machine *machine_new(void);
 Case *case_new(void);
 Measurement *measurement_new(void);
+Check *check_new(void);
 
 void results_free(Results *results);
 void machine_free(Machine *machine);

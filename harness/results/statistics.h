@@ -41,8 +41,8 @@ Estimate estimate_time(const Measurement *measurement, Phase phase);
 // The baseline's time over the variant's. The interval holds together with `comparisons` - 1 others.
 Estimate estimate_speedup(const Measurement *variant, const Measurement *baseline, Phase phase, size_t comparisons);
 
-// The geometric mean of the speed-ups in all cases that have both variants' times and are not trivial.
-Estimate estimate_overall(const Results *results, const char *variant, const char *baseline, int32_t threads,
+// The geometric mean of the speed-ups in all Cases that have both variants' times and are not trivial.
+Estimate estimate_overall(const GPtrArray *cases, const char *variant, const char *baseline, int32_t threads,
                           Phase phase);
 
 // A variant and its baseline in one run.
@@ -68,6 +68,9 @@ typedef struct Ratio {
 
 // A Ratio for every measurement but the baselines, failed ones included.
 GArray *list_ratios(const Results *results);
+
+// The t that |T| exceeds with probability `risk`, at one or more degrees of freedom.
+double student_critical_value(double risk, unsigned degrees);
 
 Conclusion conclude(Estimate speedup);
 const char *conclusion_name(Conclusion conclusion);

@@ -1,45 +1,63 @@
 #include "harness/results/store.h"
 
-#include "datasets/common/array.h"
 #include "datasets/common/output.h"
-#include "harness/results/exports.h"
-#include "harness/results/schema.h"
+#include "datasets/common/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #define RESULTS_FILE "results.json"
+#define UNFINISHED_FOLDER "unfinished"
 
-// What a key or a value takes in a JSON tree and in the results together, apart from its text.
-#define BYTES_PER_EVENT 96
-
-static bool write_into(const char *folder, const char *name, void (*write)(const Results *results, FILE *stream),
-                       const Results *results, GError **error) {
+static bool save_record(const char *folder, const char *name, const Record *record, const void *item, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(Output) output = make_folder(folder, error) ? output_open(path, error) : NULL;
-    if (output == NULL) {
-        return false;
+    if (output != NULL) {
+        record_write(record, item, output_stream(output));
     }
-    write(results, output_stream(output));
-    return output_commit(output, error);
+    return output != NULL && output_commit(output, error);
 }
 
-static void write_results(const Results *results, FILE *stream) {
-    g_autoptr(JsonWriter) writer = json_writer_new(stream, true);
-    json_open_object(writer, NULL);
-    record_write(writer, &results_record, results);
-    json_close_object(writer);
+// The files that results_save_case wrote. A user's folder of that name keeps what else it holds.
+static GPtrArray *list_unfinished(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, UNFINISHED_FOLDER, NULL);
+    g_autoptr(GPtrArray) all = list_folder(path, NULL);
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; all != NULL && i < all->len; i++) {
+        if (g_regex_match_simple("/isobench-case-[0-9]+\\.json$", all->pdata[i], G_REGEX_RAW, 0)) {
+            g_ptr_array_add(files, g_steal_pointer(&all->pdata[i]));
+        }
+    }
+    return files;
+}
+
+static void remove_unfinished(const char *folder) {
+    g_autoptr(GPtrArray) files = list_unfinished(folder);
+    for (guint i = 0; i < files->len; i++) {
+        unlink(files->pdata[i]);
+    }
+    g_autofree char *path = g_build_filename(folder, UNFINISHED_FOLDER, NULL);
+    rmdir(path);
 }
 
 bool results_save(const Results *results, const char *folder, GError **error) {
-    return write_into(folder, RESULTS_FILE, write_results, results, error);
+    const bool saved = save_record(folder, RESULTS_FILE, results_schema, results, error);
+    if (saved) {
+        remove_unfinished(folder);
+    }
+    return saved;
+}
+
+bool results_save_case(const Case *measured, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, UNFINISHED_FOLDER, NULL);
+    g_autofree char *name = g_strdup_printf("isobench-case-%u.json", measured->number);
+    return save_record(path, name, case_schema, measured, error);
 }
 
 static const char *const file_names[] = {RESULTS_FILE,  "summary.csv", "ratios.csv", "benchmark.json",
-                                         "report.html", "report.md",   "summary.md", "summary.md"};
+                                         "report.html", "report.md",   "summary.md"};
 
 const char *results_in_the_way(const char *folder) {
     for (size_t i = 0; i < G_N_ELEMENTS(file_names); i++) {
@@ -56,6 +74,7 @@ void results_remove(const char *folder) {
         g_autofree char *path = g_build_filename(folder, file_names[i], NULL);
         unlink(path);
     }
+    remove_unfinished(folder);
 }
 
 // The lock lasts as long as its descriptor, which is never closed.
@@ -63,53 +82,19 @@ bool results_own_folder(const char *folder, GError **error) {
     if (!make_folder(folder, error)) {
         return false;
     }
-    if (flock(open(folder, O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    static GData *owned;
+    g_autofree char *whole = absolute_path(folder);
+    if (g_datalist_get_data(&owned, whole) == NULL &&
+        flock(open(folder, O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         return FAIL(error, "%s: another isobench is writing its results there; choose another folder", folder);
     }
+    g_datalist_set_data(&owned, whole, &owned);
     g_autofree char *path = g_build_filename(folder, RESULTS_FILE, NULL);
     g_autoptr(Output) trial = output_open(path, error);
     return trial != NULL;
 }
 
-bool results_export(const Results *results, const char *folder, GError **error) {
-    return write_into(folder, "summary.csv", export_summary, results, error) &&
-           write_into(folder, "ratios.csv", export_ratios, results, error) &&
-           write_into(folder, "benchmark.json", export_google_benchmark, results, error);
-}
-
-typedef struct FormatSearch {
-    bool at_format, has_format;
-    size_t bytes;
-} FormatSearch;
-
-static bool glance_at(const JsonEvent *event, void *user, GError **error) {
-    FormatSearch *glance = user;
-    glance->bytes += BYTES_PER_EVENT + 3 * event->length;
-    if (glance->at_format && (event->kind != JSON_NUMBER || event->length != 1 || event->text[0] < '1' ||
-                              event->text[0] > '0' + RESULTS_FORMAT)) {
-        return FAIL(error, "format \"%.*s\" is unknown: this isobench reads the numbers 1 to %d",
-                    (int)MIN(event->length, 20), event->text, RESULTS_FORMAT);
-    }
-    glance->at_format = event->kind == JSON_KEY && event->depth == 1 && json_text_is(event, "format");
-    glance->has_format |= glance->at_format;
-    return true;
-}
-
-// Building a tree is slow, so a file of another kind, or one too large for the memory at hand, is turned away first.
-static bool check_at_a_glance(const char *file, GError **error) {
-    FormatSearch glance = {0};
-    if (!json_read_events(file, glance_at, &glance, error)) {
-        return false;
-    }
-    if (!glance.has_format) {
-        return FAIL(error, "%s: not a results file: it has no \"format\"", file);
-    }
-    g_autofree void *room = try_allocate(glance.bytes, 1, error);
-    g_prefix_error(error, "%s: ", file);
-    return room != NULL;
-}
-
-static bool check_measurements(const Case *measured, GError **error) {
+static bool check_contents(const Case *measured, GError **error) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool has_baseline = measured->measurements->len == 0;
     for (guint i = 0; i < measured->measurements->len; i++) {
@@ -118,6 +103,14 @@ static bool check_measurements(const Case *measured, GError **error) {
             return FAIL(error, "measurements[%u] repeats the variant and threads of an earlier one", i);
         }
         has_baseline = has_baseline || g_str_equal(measurement->variant, measured->baseline);
+    }
+    for (guint i = 0; i < measured->exhibits->len; i++) {
+        const GPtrArray *rows = ((const Exhibit *)measured->exhibits->pdata[i])->rows;
+        for (guint row = 0; row < rows->len; row++) {
+            if (g_strv_length(rows->pdata[row]) != MAX(g_strv_length(rows->pdata[0]), 1)) {
+                return FAIL(error, "exhibits[%u].rows[%u] must be a list of cells, as many as the header has", i, row);
+            }
+        }
     }
     return has_baseline || FAIL(error, "baseline is none of the measured variants");
 }
@@ -133,7 +126,7 @@ static bool check_case(const Results *results, const Case *measured, bool *numbe
     if (measured->machine >= results->machines->len) {
         return FAIL(error, "machine is %u, past the end of the machines", measured->machine);
     }
-    return check_measurements(measured, error);
+    return check_contents(measured, error);
 }
 
 // What the schema cannot say: how the parts refer to each other.
@@ -153,9 +146,7 @@ static bool check_references(const Results *results, GError **error) {
 
 static void migrate_samples(GArray *samples) {
     for (guint i = 0; i < samples->len; i++) {
-        Sample *sample = &g_array_index(samples, Sample, i);
-        sample->wall_ns = sample->nanoseconds;
-        sample->cpu_ns = NAN;
+        g_array_index(samples, Sample, i).wall_ns = g_array_index(samples, Sample, i).nanoseconds;
     }
 }
 
@@ -171,14 +162,33 @@ static void migrate_format_1(Results *results) {
     }
 }
 
+// A run that was stopped while it saved has some cases in both places.
+static bool load_unfinished(Results *results, const char *file, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(file), *name = g_path_get_basename(file);
+    g_autoptr(GPtrArray) files = list_unfinished(folder);
+    g_autoptr(GHashTable) saved = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < results->cases->len; i++) {
+        g_hash_table_add(saved, GUINT_TO_POINTER(((const Case *)results->cases->pdata[i])->number));
+    }
+    for (guint i = 0; i < files->len && g_str_equal(name, RESULTS_FILE); i++) {
+        g_autoptr(Case) measured = record_read(case_schema, files->pdata[i], error);
+        if (measured == NULL) {
+            return false;
+        }
+        if (!g_hash_table_contains(saved, GUINT_TO_POINTER(measured->number))) {
+            g_ptr_array_add(results->cases, g_steal_pointer(&measured));
+        }
+    }
+    return true;
+}
+
 Results *results_load(const char *path, GError **error) {
     g_autofree char *file = g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? RESULTS_FILE : NULL, NULL);
-    g_autoptr(JsonValue) root = check_at_a_glance(file, error) ? json_read_tree(file, error) : NULL;
-    if (root == NULL) {
+    g_autoptr(Results) results = record_read(results_schema, file, error);
+    if (results == NULL || !load_unfinished(results, file, error)) {
         return NULL;
     }
-    g_autoptr(Results) results = results_new();
-    if (!record_read(root, &results_record, results, error) || !check_references(results, error)) {
+    if (!check_references(results, error)) {
         g_prefix_error(error, "%s: ", file);
         return NULL;
     }

@@ -1,4 +1,4 @@
-// results.json, and the files that are derived from it alone.
+// results.json and its folder.
 #ifndef HARNESS_RESULTS_STORE_H
 #define HARNESS_RESULTS_STORE_H
 
@@ -6,6 +6,10 @@
 
 // Replaces FOLDER/results.json in one step.
 bool results_save(const Results *results, const char *folder, GError **error);
+
+// Stores one more case beside a results.json that has its machine, at a cost that does not grow with the run.
+// results_load finds it there, and results_save takes it in.
+bool results_save_case(const Case *measured, const char *folder, GError **error);
 
 // Takes a results folder, or the path of its results.json.
 Results *results_load(const char *path, GError **error);
@@ -18,8 +22,5 @@ void results_remove(const char *folder);
 
 // Makes the folder, sees that it can be written, and keeps other runs out of it until this program ends.
 bool results_own_folder(const char *folder, GError **error);
-
-// Writes summary.csv, ratios.csv, the export for Google Benchmark's tools, the reports and their plots.
-bool results_export(const Results *results, const char *folder, GError **error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "harness/report/report.h"
 #include "harness/cli/commands/commands.h"
+#include "harness/results/exports.h"
 #include "harness/results/store.h"
 #include "harness/system/terminal.h"
 

@@ -95,7 +95,7 @@ static GArray *list_contrasts(const Survey *survey) {
 }
 
 static Estimate overall(const Survey *survey, const Contrast *sum) {
-    return estimate_overall(survey->results, sum->variant, sum->baseline, sum->best->threads, sum->best->phase);
+    return estimate_overall(survey->results->cases, sum->variant, sum->baseline, sum->best->threads, sum->best->phase);
 }
 
 static Text claim(const Survey *survey, const Contrast *sum) {
@@ -164,8 +164,8 @@ static void add_details(Document *document, const Results *results, const Contra
         add_item(document, "Worst", text_join(extreme_text(sum, sum->worst), ", ", both_times(sum, sum->worst)));
         add_item(document, "Best", text_join(extreme_text(sum, sum->best), ", ", both_times(sum, sum->best)));
     }
-    const Estimate threaded = estimate_overall(results, sum->variant, sum->baseline, view->most_threads, view->phase);
-    const Estimate prepared = estimate_overall(results, sum->variant, sum->baseline, view->threads, PHASE_PREPARE);
+    const Estimate threaded = estimate_overall(results->cases, sum->variant, sum->baseline, view->most_threads, view->phase);
+    const Estimate prepared = estimate_overall(results->cases, sum->variant, sum->baseline, view->threads, PHASE_PREPARE);
     const bool indexed = has_index(find_variant(view, sum->variant)) || has_index(find_variant(view, sum->baseline));
     const double growth = 100 * expm1(sum->instructions / sum->timed);
     add_item(document, words("On %d threads", view->most_threads),

@@ -145,7 +145,7 @@ static void test_empty_room_is_marked(void) {
                                       "row-sweep,tile-index", "--quick", "--threads", "1", "--force", "-o", "out");
     g_autoptr(Results) results = load(run, 0);
     g_assert_cmpstr(((const Case *)results->cases->pdata[0])->trivial, ==, "it has no walkable pixel");
-    g_assert_true(isnan(estimate_overall(results, "tile-index", "row-sweep", 1, PHASE_QUERY).value));
+    g_assert_true(isnan(estimate_overall(results->cases, "tile-index", "row-sweep", 1, PHASE_QUERY).value));
 }
 
 static void test_cold_caches(void) {

@@ -1,6 +1,5 @@
 #include "datasets/common/random.h"
 #include "harness/results/statistics.h"
-#include "harness/results/student.h"
 #include "tests/harness/results/made_up.h"
 #include "tests/support/support.h"
 
@@ -211,10 +210,10 @@ static void test_overall(void) {
         made_up_variant(measured, "mine", times[number]);
         measured->trivial = number == 2 ? g_strdup("it is empty") : NULL;
     }
-    const Estimate overall = estimate_overall(results, "mine", "base", 1, PHASE_QUERY);
+    const Estimate overall = estimate_overall(results->cases, "mine", "base", 1, PHASE_QUERY);
     g_assert_cmpfloat_with_epsilon(overall.value, 4, 1e-6);
     g_assert_true(overall.low > 3.8 && overall.high < 4.2);
-    g_assert_true(isnan(estimate_overall(results, "absent", "base", 1, PHASE_QUERY).value));
+    g_assert_true(isnan(estimate_overall(results->cases, "absent", "base", 1, PHASE_QUERY).value));
 }
 
 static void test_preparation(void) {

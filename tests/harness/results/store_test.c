@@ -89,8 +89,9 @@ static void assert_not_loaded(const char *text, size_t length, const char *cause
 
 static void test_edited_files(void) {
     static const char *const edits[][3] = {
-        {"\"format\": 1", "\"format\": 3", "format \"3\" is unknown"},
-        {"\"format\": 1", "\"cells\": 1", "not a results file"},
+        {"\"format\": 1", "\"format\": 4", "format must be a whole number from 1 to 3"},
+        {"\"format\": 1", "\"cells\": [{\"format\": 1}]", "format is missing"},
+        {"\"shard\": 2", "\"shard\": 2, \"shard\": 2", "shard appears twice"},
         {"\"18446744073709551615\"", "\"18446744073709551616\"", "seed must be a whole number"},
         {"\"shard\": 2", "\"shard\": 3", "shard is 3, but shard_count is 2"},
         {"\"commit\"", "\"Commit\"", "build.commit is missing"},
@@ -118,7 +119,7 @@ static void test_edited_files(void) {
         assert_not_loaded(text->str, text->len, edits[i][2]);
     }
     assert_not_loaded(original, strlen(original) / 2, "truncated");
-    assert_not_loaded("[]", 2, "not a results file");
+    assert_not_loaded("[]", 2, "the file must be an object");
 }
 
 static void test_repeated_case(void) {
@@ -128,6 +129,26 @@ static void test_repeated_case(void) {
     save_run(results, "repeated");
     g_autofree char *text = get_text("repeated/results.json");
     assert_not_loaded(text, strlen(text), "cases[1].number is 0, like that of an earlier case");
+}
+
+static void test_cases_saved_singly(void) {
+    g_autoptr(Results) results = made_up_run(12);
+    made_up_case(results, 0);
+    save_run(results, "stopped");
+    put_text("stopped/unfinished/1.json", "the user's own");
+    for (uint32_t number = 0; number < 11; number++) {
+        Case *measured = number == 0 ? results->cases->pdata[0] : made_up_case(results, number);
+        made_up_variant(measured, "base", 10);
+        g_assert_true(results_save_case(measured, "stopped", NULL));
+    }
+    g_autoptr(Results) loaded = load_run("stopped");
+    g_assert_cmpuint(loaded->cases->len, ==, 11);
+    g_assert_cmpstr(((const Case *)loaded->cases->pdata[10])->input, ==, "room-10");
+    g_assert_nonnull(case_find(loaded->cases->pdata[10], "base", 1));
+    save_run(loaded, "stopped");
+    g_autoptr(Run) left = run_shell("ls stopped/unfinished");
+    g_assert_cmpstr(left->out, ==, "1.json\n");
+    g_assert_true(results_own_folder("stopped", NULL) && results_own_folder("./stopped", NULL));
 }
 
 static void test_csv_files(void) {
@@ -193,6 +214,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/store/awkward-values", test_awkward_values);
     g_test_add_func("/store/edited-files", test_edited_files);
     g_test_add_func("/store/repeated-case", test_repeated_case);
+    g_test_add_func("/store/cases-saved-singly", test_cases_saved_singly);
     g_test_add_func("/exports/csv", test_csv_files);
     g_test_add_func("/exports/names", test_names_stay_text);
     g_test_add_func("/exports/google-benchmark", test_google_benchmark);
