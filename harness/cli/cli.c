@@ -22,6 +22,11 @@ static GStrv remaining_arguments(char **argv) {
 
 GStrv cli_parse(const Command *command, const GOptionEntry *entries, int argc, char **argv, unsigned least,
                 unsigned most, GError **error) {
+    return cli_parse_into(NULL, command, entries, argc, argv, least, most, error);
+}
+
+GStrv cli_parse_into(void *user, const Command *command, const GOptionEntry *entries, int argc, char **argv,
+                     unsigned least, unsigned most, GError **error) {
     g_autofree char *name = g_strconcat("isobench ", command->name, NULL);
     g_autofree char *examples = examples_text(command);
     g_set_prgname(name);
@@ -31,6 +36,7 @@ GStrv cli_parse(const Command *command, const GOptionEntry *entries, int argc, c
     g_autoptr(GOptionContext) context = g_option_context_new(g_strstrip(usage->str));
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, examples);
+    g_option_context_set_main_group(context, g_option_group_new(NULL, NULL, NULL, user, NULL));
     if (entries != NULL) {
         g_option_context_add_main_entries(context, entries, NULL);
     }

@@ -37,4 +37,8 @@ struct Command {
 GStrv cli_parse(const Command *command, const GOptionEntry *entries, int argc, char **argv, unsigned least,
                 unsigned most, GError **error);
 
+// The same, where entries have callbacks. They get `user`.
+GStrv cli_parse_into(void *user, const Command *command, const GOptionEntry *entries, int argc, char **argv,
+                     unsigned least, unsigned most, GError **error);
+
 #endif

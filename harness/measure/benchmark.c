@@ -29,9 +29,8 @@ static void shuffle(Array *queries, uint64_t seed) {
     }
 }
 
-Workload *benchmark_load(const Benchmark *benchmark, GError **error) {
-    const Selection *selection = benchmark->selection;
-    Workload *workload = job_load_some(benchmark->job, selection->query_file, selection->seed, SEEDED_QUERIES, error);
+Workload *benchmark_load(const Selection *selection, const Job *job, GError **error) {
+    Workload *workload = job_load_some(job, selection->query_file, selection->seed, SEEDED_QUERIES, error);
     if (workload != NULL && selection->query_file != NULL) {
         shuffle(&workload->queries, selection->seed);
     }
@@ -65,11 +64,14 @@ static Case *describe_case(const Job *job, const Workload *workload) {
 
 // Where a suite leaves out the first variant as too slow, the old side of the classic comparison stands in for it.
 static const char *choose_baseline(const Benchmark *benchmark, const Case *measured) {
-    if (benchmark->baseline != NULL) {
-        return benchmark->baseline->name;
+    if (measured->measurements->len == 0) {
+        return "";
     }
     const Variant *usual = benchmark->selection->variants->pdata[0];
     const Measurement *first = measured->measurements->pdata[0];
+    if (benchmark->baseline != NULL && case_find(measured, benchmark->baseline->name, first->threads) != NULL) {
+        return benchmark->baseline->name;
+    }
     const bool stands_in =
         !g_str_equal(first->variant, usual->name) && case_find(measured, measured->classic_old, first->threads) != NULL;
     return stands_in ? measured->classic_old : first->variant;
@@ -172,6 +174,7 @@ static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size
             return false;
         }
         timed_record(timed, &outcome);
+        timed->set_aside = outcome.set_aside;
         if (i == first && outcome.answers != NULL && (outcome.passed || outcome.updates == 0)) {
             compare_with_contracts(roster, trial, all->referee, outcome.answers, timed->measurement);
         }
@@ -338,19 +341,38 @@ static bool time_all(const TimedCase *all, size_t variants, GError **error) {
     return true;
 }
 
-Case *benchmark_measure(const Benchmark *benchmark, const Workload *workload, const Pace *pace, GError **error) {
+// An input that the reference rejects, or dies on, is nobody's failure.
+static void drop_those_set_aside(const Benchmark *benchmark, const TimedCase *all) {
+    Case *measured = all->measured;
+    for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
+        if (timed->set_aside && measured->measurements->len == 1) {
+            g_free(measured->trivial);
+            measured->trivial = g_strconcat("it was ", timed->measurement->check.detail, NULL);
+        }
+        if (timed->set_aside) {
+            g_ptr_array_remove(measured->measurements, timed->measurement);
+        }
+    }
+    g_free(measured->baseline);
+    measured->baseline = g_strdup(choose_baseline(benchmark, measured));
+}
+
+Case *benchmark_measure(const Benchmark *benchmark, GError **error) {
     const Selection *selection = benchmark->selection;
+    const Pace *pace = &benchmark->pace;
+    g_autoptr(Workload) workload = benchmark_load(selection, benchmark->job, error);
+    if (workload == NULL) {
+        return NULL;
+    }
     g_autoptr(Case) measured = describe_case(benchmark->job, workload);
     g_autoptr(GArray) lined_up = line_up(benchmark, measured);
     g_autofree char *title = job_title(benchmark->job);
     g_autoptr(Referee) referee = referee_new(selection->roster);
     referee_turn_to(referee, workload, pace->check_seconds, selection->timeout);
-    Pace own_pace = *pace;
-    own_pace.patience = benchmark->patience > 0 ? benchmark->patience : pace->patience;
     const TimedCase all = {measured,
                            workload,
                            referee,
-                           &own_pace,
+                           pace,
                            title,
                            benchmark->limits,
                            benchmark->comparisons,
@@ -364,6 +386,7 @@ Case *benchmark_measure(const Benchmark *benchmark, const Workload *workload, co
     if ((benchmark->instructions && !count_case(&all, error)) || !time_all(&all, variants, error)) {
         return NULL;
     }
+    drop_those_set_aside(benchmark, &all);
     if (benchmark->studied) {
         progress_show("%s: exhibits for the report", title);
         study_case(selection->roster, pace, workload, measured);

@@ -11,19 +11,19 @@ typedef struct Benchmark {
     const Selection *selection; // with its thread counts filled in
     const Variant *baseline;    // one of the selection's variants; NULL for the first
     const Job *job;
-    const Pace *pace; // NULL for that of the whole run
+    Pace pace;
     bool studied;
     Criteria criteria;
-    const Limits *limits; // may be NULL
-    double patience;      // seconds for which the case may sample on while its gate is undecided; 0 for the pace's
-    size_t comparisons;   // in the whole run
+    const Limits *limits;
+    size_t comparisons; // in the whole run
     bool instructions, cold;
 } Benchmark;
 
 // The job's input with its queries in a seeded order, so that any stretch of them is a fair sample.
-Workload *benchmark_load(const Benchmark *benchmark, GError **error);
+Workload *benchmark_load(const Selection *selection, const Job *job, GError **error);
 
-// NULL with an error if the input cannot be measured at all; a variant's failure is part of the case.
-Case *benchmark_measure(const Benchmark *benchmark, const Workload *workload, const Pace *pace, GError **error);
+// NULL with an error if the input cannot be measured at all; a variant's failure is part of the case. A variant for
+// which the input is set aside has no measurement in it.
+Case *benchmark_measure(const Benchmark *benchmark, GError **error);
 
 #endif

@@ -28,6 +28,19 @@ const Pace brisk_pace = {.effort = EFFORT_NORMAL,
                          .latency_seconds = 0.04,
                          .random_cases = 300};
 
+// Somebody is waiting for the answer; --patience gives an undecided gate more time.
+const Pace waiting_pace = {.effort = EFFORT_NORMAL,
+                           .processes = 5,
+                           .rounds = 4,
+                           .round_seconds = 0.004,
+                           .stretch = 5,
+                           .precision = 0.2,
+                           .case_seconds = 6,
+                           .patience = 18,
+                           .run_seconds = 55,
+                           .check_seconds = 0.12,
+                           .latency_seconds = 0.04};
+
 const Pace thorough_pace = {.effort = EFFORT_FULL,
                             .processes = 6,
                             .rounds = 4,

@@ -19,8 +19,8 @@ typedef struct Pace {
     uint32_t random_cases;  // that `run` checks per problem
 } Pace;
 
-// --quick; `run`; `bench` or `run --full`; and the latter's main cases, which do not share their time.
-extern const Pace quick_pace, brisk_pace, thorough_pace, headline_pace;
+// --quick; `run`; `ab`; `bench` or `run --full`; and the latter's main cases, which do not share their time.
+extern const Pace quick_pace, brisk_pace, waiting_pace, thorough_pace, headline_pace;
 
 // For one of so many cases.
 Pace pace_among(const Pace *pace, size_t cases);

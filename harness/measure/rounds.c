@@ -115,7 +115,7 @@ static size_t timed_extend_pool(const TimedCase *all, const TimedVariant *timed,
     }
     const Trial *trial = &timed->trial;
     // A gate cannot hold on few queries, so for those a slow reference has its patience.
-    if (all->limits != NULL && gate_has_limits(all->limits)) {
+    if (gate_has_limits(all->limits)) {
         referee_set_budget(all->referee, all->pace->patience);
         referee_consult(all->referee, trial->standard.reference, trial->variant,
                         MIN(wanted, (size_t)2 * ENOUGH_TIMED_QUERIES), false);
@@ -353,8 +353,8 @@ static bool choose_groups(const TimedCase *all, uint32_t processes, double secon
         if (!variant->passed) {
             continue;
         }
-        const bool undecided = seconds < pace->patience && all->limits != NULL &&
-                               gate_is_open(all->measured, variant, all->limits, all->comparisons);
+        const bool undecided =
+            seconds < pace->patience && gate_is_open(all->measured, variant, all->limits, all->comparisons);
         const Estimate speedup = estimate_speedup(variant, baseline, compared_phase(all->measured), 1);
         if (undecided || (has_time && variant != baseline && is_wider(speedup, pace->precision))) {
             wake(all, variant, undecided ? 0 : pace->precision / 2);
@@ -445,19 +445,8 @@ static void time_details(TimedCase *all, TimedVariant *timed, Sample opening, ui
     }
     progress_show("%s: single queries of %s", all->title, timed->measurement->variant);
     // The rounds have given the time of a rendering, or of an only query.
-    if (!problem->query_uses_team && all->workload->queries.count > 1 && !time_singly(all, timed, opening)) {
-        return;
-    }
-    for (const Probe *probe = problem->probes; process == 0 && probe != NULL && probe->name != NULL; probe++) {
-        ProbeTime time = {NULL, NAN};
-        if (!worker_time_probe(timed->worker, (size_t)(probe - problem->probes), &time.nanoseconds)) {
-            timed_fail(all, timed);
-            return;
-        }
-        if (!isnan(time.nanoseconds)) {
-            time.name = g_strdup(probe->name);
-            g_ptr_array_add(timed->measurement->probes, g_memdup2(&time, sizeof time));
-        }
+    if (!problem->query_uses_team && all->workload->queries.count > 1) {
+        time_singly(all, timed, opening);
     }
 }
 

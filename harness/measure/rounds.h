@@ -22,6 +22,7 @@ typedef struct TimedVariant {
     Worker *worker;           // NULL between processes
     GArray *digests;          // uint64_t: of its answers to the first queries
     Answers *answers;         // those answers; NULL if all have been judged
+    bool set_aside;
     size_t largest_answer;
     double query_seconds, prepare_seconds; // first estimates
     double wanted_batch;

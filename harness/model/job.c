@@ -14,17 +14,11 @@ GPtrArray *jobs_new(void) {
     return g_ptr_array_new_with_free_func(job_free);
 }
 
-static gboolean are_same_job(const void *first, const void *second) {
-    const Job *a = first;
-    const Job *b = second;
-    return a->problem == b->problem && a->scale == b->scale && g_str_equal(a->name, b->name);
-}
-
-static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales) {
+static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales, GHashTable *titles) {
     const guint count = scales != NULL ? scales->len : 0;
     for (guint i = 0; i < MAX(count, 1); i++) {
         job.scale = count > 0 ? g_array_index(scales, double, i) : job.scale;
-        if (!g_ptr_array_find_with_equal_func(jobs, &job, are_same_job, NULL)) {
+        if (g_hash_table_add(titles, job_title(&job))) {
             Job *added = g_memdup2(&job, sizeof job);
             added->name = g_strdup(job.name);
             g_ptr_array_add(jobs, added);
@@ -33,7 +27,7 @@ static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales) {
 }
 
 // One bad file in a folder, or one that Git has not fetched, does not stop the others.
-static void add_unless_bad(GPtrArray *jobs, Job job, const GArray *scales, bool is_in_folder, GPtrArray *faults) {
+static bool is_good(Job job, bool is_in_folder, GPtrArray *faults) {
     GError *fault = NULL;
     void *input = check_not_lfs_pointer(job.name, &fault) && is_in_folder
                       ? job.problem->kind->load(job.problem, job.name, 1, &fault)
@@ -43,24 +37,24 @@ static void add_unless_bad(GPtrArray *jobs, Job job, const GArray *scales, bool 
     }
     if (fault != NULL) {
         g_ptr_array_add(faults, fault);
-    } else {
-        add_at_scales(jobs, job, scales);
     }
+    return fault == NULL;
 }
 
 bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths, const GArray *scales, GError **error) {
     g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+    g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (; *paths != NULL; paths++) {
-        if (problem->kind->expand_path == NULL) {
-            add_unless_bad(jobs, (Job){problem, *paths, NULL, 1}, scales, false, faults);
-            continue;
-        }
-        g_autoptr(GPtrArray) inputs = problem->kind->expand_path(*paths, error);
-        if (inputs == NULL) {
+        g_autoptr(GPtrArray) inputs = NULL;
+        if (problem->kind->expand_path != NULL && (inputs = problem->kind->expand_path(*paths, error)) == NULL) {
             return false;
         }
-        for (guint i = 0; i < inputs->len; i++) {
-            add_unless_bad(jobs, (Job){problem, inputs->pdata[i], NULL, 1}, scales, inputs->len > 1, faults);
+        const guint count = inputs != NULL ? inputs->len : 1;
+        for (guint i = 0; i < count; i++) {
+            const Job job = {problem, inputs != NULL ? inputs->pdata[i] : *paths, NULL, 1};
+            if (is_good(job, count > 1, faults)) {
+                add_at_scales(jobs, job, scales, titles);
+            }
         }
     }
     if (jobs->len == 0 && faults->len > 0) {
@@ -74,10 +68,11 @@ bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths,
 }
 
 void jobs_add_suite(GPtrArray *jobs, const Problem *problem, Effort effort, const GArray *scales) {
+    g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const SuiteInput *entry = problem->suite; entry->name != NULL; entry++) {
         if ((entry->efforts & effort) != 0) {
             add_at_scales(jobs, (Job){problem, (char *)entry->name, entry, problem->kind->scaled ? entry->scale : 1},
-                          scales);
+                          scales, titles);
         }
     }
 }

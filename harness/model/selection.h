@@ -1,4 +1,4 @@
-// What a command was asked to work on.
+// What a command works on. The guests, the scales and the query file belong to its settings.
 #ifndef HARNESS_MODEL_SELECTION_H
 #define HARNESS_MODEL_SELECTION_H
 

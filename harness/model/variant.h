@@ -11,7 +11,7 @@ typedef enum Origin {
     ORIGIN_COMMAND,
 } Origin;
 
-// Where a variant's times come from. Only the first kind has single queries' times, probes and counted memory.
+// Where a variant's times come from. Only the first kind has single queries' times and counted memory.
 typedef enum Timing {
     TIMING_CALLS,
     TIMING_PROCESS, // a whole process, with its start and its preparation, unless worker_reports_own_times

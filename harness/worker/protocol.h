@@ -25,7 +25,6 @@ typedef enum RequestKind {
     REQUEST_ANSWER,   // -> the size of each answer as uint64_t, then the answers
     REQUEST_TIME,     // `iterations` passes over the queries, after `warm_up` others -> what `proof` asks for
     REQUEST_LATENCY,  // -> a QueryTime for each query
-    REQUEST_PROBE,    // times the probe number `first`
     REQUEST_COMMAND,  // with a command line -> its output, up to `count` bytes; with 0, that is thrown away
 } RequestKind;
 

@@ -249,10 +249,6 @@ static void time_latency(const Request *request) {
     }
 }
 
-static void probe(const Request *request) {
-    send_reply(time_probe(&server.host, &server.problem->probes[request->first]), 0);
-}
-
 static void serve_command(const Request *request) {
     g_autofree char *line = g_malloc0(request->sizes[0] + 1);
     receive_bytes(line, request->sizes[0]);
@@ -271,7 +267,6 @@ int worker_serve(const Problem *problem, char **argv) {
         [REQUEST_ANSWER] = answer,
         [REQUEST_TIME] = time_queries,
         [REQUEST_LATENCY] = time_latency,
-        [REQUEST_PROBE] = probe,
         [REQUEST_COMMAND] = serve_command,
         [REQUEST_PROBLEMS] = name_problems,
         [REQUEST_SERVE] = serve_problem,

@@ -1,7 +1,6 @@
 #include "harness/worker/timing.h"
 
 #include "harness/system/clock.h"
-#include "harness/system/quantile.h"
 #include "harness/system/topology.h"
 
 #include <math.h>
@@ -11,15 +10,12 @@
 enum {
     // Enough turns to even out the threads, few enough that taking one costs nothing.
     TURNS_PER_THREAD = 64,
-    PROBE_ROUNDS = 5,
     // Timed answers follow each other in their lane's buffer. When they fill so much, the clocks stop and they are
     // taken.
     LOG_BYTES = 1 << 18,
     CACHE_LINE = 64,
     LOG_ENTRIES = LOG_BYTES / CACHE_LINE,
 };
-
-#define PROBE_ROUND_NANOSECONDS 5e6
 
 // The calls of a batch are numbered through all its passes.
 typedef struct Log {
@@ -231,20 +227,4 @@ bool time_each_query(Host *host, const Request *request, QueryTime *times) {
         memset(lane->output.data, POISON, answer.size);
     }
     return true;
-}
-
-double time_probe(Host *host, const Probe *probe) {
-    size_t operations = 0;
-    void *running = probe->begin(&host->prepared, &operations);
-    if (running == NULL) {
-        return NAN;
-    }
-    const double once = stopwatch_time(probe->run, NULL, running, 1);
-    const uint64_t iterations = (uint64_t)ceil(PROBE_ROUND_NANOSECONDS / fmax(once, 1));
-    double rounds[PROBE_ROUNDS];
-    for (int round = 0; round < PROBE_ROUNDS; round++) {
-        rounds[round] = stopwatch_time(probe->run, NULL, running, iterations);
-    }
-    probe->end(running);
-    return quantile(rounds, PROBE_ROUNDS, 0.5) / (double)operations;
 }

@@ -15,7 +15,4 @@ G_GNUC_NO_INLINE void isobench_counted_end(void);
 // The first `count` queries, one by one on this thread.
 bool time_each_query(Host *host, const Request *request, QueryTime *times);
 
-// The time of one operation, or NAN if the variant has no such thing. May change the state.
-double time_probe(Host *host, const Probe *probe);
-
 #endif

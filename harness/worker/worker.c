@@ -313,10 +313,3 @@ bool worker_time_each_query(Worker *worker, size_t count, QueryTime *times) {
     channel_rest(&worker->channel);
     return timed;
 }
-
-bool worker_time_probe(Worker *worker, size_t probe, double *nanoseconds) {
-    Reply reply = {.nanoseconds = NAN};
-    const bool timed = ask(worker, (Request){.kind = REQUEST_PROBE, .first = probe}, NULL, 0, &reply);
-    *nanoseconds = reply.nanoseconds;
-    return timed;
-}

@@ -62,8 +62,7 @@ typedef struct TimedBatch {
 // Fills in the sample's times, given its queries and its iterations.
 bool worker_time_queries(Worker *worker, const TimedBatch *batch, Sample *sample);
 
-// Not for commands. The time is NAN if the variant has no such operation.
+// Not for commands.
 bool worker_time_each_query(Worker *worker, size_t count, QueryTime *times);
-bool worker_time_probe(Worker *worker, size_t probe, double *nanoseconds);
 
 #endif

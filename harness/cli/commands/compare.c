@@ -1,5 +1,5 @@
 #include "datasets/common/number.h"
-#include "harness/cli/campaign.h"
+#include "harness/cli/pipeline.h"
 #include "harness/cli/commands/commands.h"
 #include "harness/report/wording.h"
 #include "harness/results/comparison.h"

@@ -1,7 +1,6 @@
 #include "datasets/common/output.h"
 #include "harness/cli/commands/commands.h"
-#include "harness/cli/selection.h"
-#include "harness/measure/benchmark.h"
+#include "harness/cli/plan.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/callgrind.h"
 
@@ -81,37 +80,30 @@ static bool run_perf(const Subject *subject, GError **error) {
 }
 
 static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    g_autofree char *path = NULL;
-    gboolean perf = FALSE;
-    gboolean preparation = FALSE;
-    const GOptionEntry entries[] = {
-        {"perf", 0, 0, G_OPTION_ARG_NONE, &perf, "Sample with perf (default: count with callgrind)", NULL},
-        {"prepare", 0, 0, G_OPTION_ARG_NONE, &preparation, "Profile the preparation, not the queries", NULL},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "Write here (default: callgrind.out or perf.data)", "FILE"},
-        G_OPTION_ENTRY_NULL,
-    };
+    g_auto(Settings) settings = settings_new(PRESET_PROFILE);
     g_auto(Selection) selection = {0};
-    if (!selection_parse(&selection, command, entries, argc, argv, 0, 1, error)) {
+    if (!settings_parse(&settings, command, argc, argv, 1, 2, error) || !selection_open(&selection, &settings, error)) {
         return EXIT_BAD_INPUT;
     }
     if (selection.jobs->len == 0 && selection.problem->suite != NULL) {
         jobs_add_suite(selection.jobs, selection.problem, EFFORT_QUICK, selection.scales);
         g_ptr_array_set_size(selection.jobs, (gint)MIN(selection.jobs->len, 1));
     }
-    if (selection.variants->len != 1 || selection.jobs->len != 1 || selection.threads->len > 0) {
-        set_error(error, "profile takes one input and one --variant, and runs it on one thread");
+    if (selection.variants->len != 1 || selection.jobs->len != 1) {
+        set_error(error, "profile takes one input and one --variant");
         return EXIT_BAD_INPUT;
     }
     const Job *job = selection.jobs->pdata[0];
-    path = path != NULL ? path : g_strdup(perf ? "perf.data" : "callgrind.out");
+    const bool perf = settings.perf;
+    const char *path = settings.output != NULL ? settings.output : perf ? "perf.data" : "callgrind.out";
     if (!check_not_overwritten(job->name, path, error) || !check_not_overwritten(selection.query_file, path, error)) {
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(Workload) workload = benchmark_load(&(Benchmark){&selection, .job = job}, error);
+    g_autoptr(Workload) workload = benchmark_load(&selection, job, error);
     if (workload == NULL) {
         return EXIT_BAD_INPUT;
     }
-    const Subject subject = {selection.variants->pdata[0], workload, selection.timeout, preparation, path};
+    const Subject subject = {selection.variants->pdata[0], workload, selection.timeout, settings.prepare, path};
     progress_show("profiling %s", subject.variant->name);
     if (!(perf ? run_perf : run_callgrind)(&subject, error)) {
         g_prefix_error(error, "%s: ", subject.variant->name);

@@ -1,6 +1,6 @@
 #include "datasets/common/output.h"
 #include "harness/cli/commands/commands.h"
-#include "harness/cli/selection.h"
+#include "harness/cli/plan.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/worker.h"
 
@@ -64,17 +64,13 @@ static ExitCode solve(const Selection *selection, const char *path, GError **err
 }
 
 static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    g_autofree char *path = NULL;
-    const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "Write here (default: standard output)", "FILE"},
-        G_OPTION_ENTRY_NULL,
-    };
+    g_auto(Settings) settings = settings_new(PRESET_SOLVE);
     g_auto(Selection) selection = {0};
-    if (!selection_parse(&selection, command, entries, argc, argv, 1, 1, error) ||
-        !check_selection(&selection, path, error)) {
+    if (!settings_parse(&settings, command, argc, argv, 2, 2, error) || !selection_open(&selection, &settings, error) ||
+        !check_selection(&selection, settings.output, error)) {
         return EXIT_BAD_INPUT;
     }
-    return solve(&selection, path, error);
+    return solve(&selection, settings.output, error);
 }
 
 const Command solve_command = {

@@ -51,6 +51,12 @@ static void test_refusals(void) {
         {{"bench", "walkable", room}, "-o DIR"},
         {{"new", "walkable", "../up"}, "cannot be a variant's name"},
         {{"new", "walkable", "spiral"}, "already has a variant"},
+        {{"verify", "route", "--straighten"}, "--straighten does not apply to verify, only to solve"},
+        {{"solve", "walkable", room, "--variant", "spiral", "--max-outside", "3"}, "only to verify, bench and ab"},
+        {{"bench", "walkable", "--max-outside", "3", "-o", "out"}, "add --random N"},
+        {{"verify", "walkable", "--cold"}, "only to bench, ab and run"},
+        {{"verify", "walkable", "--random", "0"}, "nothing to check"},
+        {{"run", "--plugin", "mine.c"}, "--plugin does not apply to run"},
         {{"run", "--quick", "--full"}, "not both"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {

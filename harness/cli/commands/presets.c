@@ -1,0 +1,82 @@
+// The four commands that are presets of the pipeline.
+#include "harness/cli/commands/commands.h"
+#include "harness/cli/pipeline.h"
+
+#define DEFAULT_FOLDER "isobench-results"
+
+// The first of isobench-results, isobench-results-2 and so on that is free, or with `taken` the last that exists.
+static char *default_folder(bool taken) {
+    g_autofree char *last = g_strdup(DEFAULT_FOLDER);
+    g_autofree char *next = g_strdup(DEFAULT_FOLDER);
+    for (unsigned number = 2; g_file_test(next, G_FILE_TEST_EXISTS); number++) {
+        g_free(last);
+        last = next;
+        next = g_strdup_printf(DEFAULT_FOLDER "-%u", number);
+    }
+    return g_strdup(taken ? last : next);
+}
+
+static ExitCode run_preset(Preset preset, unsigned least, const Command *command, int argc, char **argv,
+                           GError **error) {
+    g_auto(Settings) settings = settings_new(preset);
+    if (!settings_parse(&settings, command, argc, argv, least, preset == PRESET_RUN ? 0 : G_MAXINT, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (preset == PRESET_RUN && settings.output == NULL) {
+        settings.output = default_folder(settings.resume || settings.force);
+    }
+    return pipeline_run(&settings, NULL, error);
+}
+
+static ExitCode verify(const Command *command, int argc, char **argv, GError **error) {
+    return run_preset(PRESET_VERIFY, 1, command, argc, argv, error);
+}
+
+const Command verify_command = {
+    .name = "verify",
+    .arguments = "PROBLEM [INPUT...]",
+    .summary = "Check variants' answers, and shrink any failure to a small example",
+    .example = "isobench verify walkable --variant ags362 --against exact\n"
+               "isobench verify raster map.json --plugin mine.so --scale 0.1,1\n"
+               "isobench verify function --plugin unpack.c --sanitize --guided 30",
+    .run = verify,
+};
+
+static ExitCode bench(const Command *command, int argc, char **argv, GError **error) {
+    return run_preset(PRESET_BENCH, 1, command, argc, argv, error);
+}
+
+const Command bench_command = {
+    .name = "bench",
+    .arguments = "PROBLEM [INPUT...] -o DIR",
+    .summary = "Check variants, measure their time and memory, and write a report",
+    .example = "isobench bench walkable room.png --variant ags362,row-sweep,tile-index -o results\n"
+               "isobench bench route world/ --plugin mine.so --baseline packed --max-slowdown 5 -o results",
+    .run = bench,
+};
+
+static ExitCode ab(const Command *command, int argc, char **argv, GError **error) {
+    return run_preset(PRESET_AB, 2, command, argc, argv, error);
+}
+
+const Command ab_command = {
+    .name = "ab",
+    .arguments = "BASE PROBLEM [INPUT...] --plugin FILE -o DIR",
+    .summary = "Build a plug-in at two git revisions, demand the same answers, and compare their speed",
+    .example = "isobench ab main walkable game/ --plugin tests/nearest.cpp --max-slowdown 5 -o evidence\n"
+               "isobench ab v1.2 function samples/ --plugin unpack.c --cflags '-Isrc src/lzw.c' -o evidence",
+    .run = ab,
+};
+
+static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
+    return run_preset(PRESET_RUN, 0, command, argc, argv, error);
+}
+
+const Command run_command = {
+    .name = "run",
+    .arguments = "[--quick|--full] [-o DIR]",
+    .summary = "Verify, measure and report on generated inputs, for all problems",
+    .example = "isobench run --quick\n"
+               "isobench run --full -o results --resume",
+    .run = run,
+};

@@ -1,0 +1,406 @@
+#include "harness/cli/pipeline.h"
+
+#include "harness/check/guided.h"
+#include "harness/check/series.h"
+#include "harness/cli/plan.h"
+#include "harness/measure/machine.h"
+#include "harness/report/report.h"
+#include "harness/results/shards.h"
+#include "harness/results/store.h"
+#include "harness/system/terminal.h"
+
+#include <unistd.h>
+
+typedef struct Pipeline {
+    const Settings *settings;
+    Plan plan;
+    Plan sanitized; // what is checked with --sanitize, where `plan` is timed
+    char *counterexamples;
+    GPtrArray *findings;
+    Results *results;      // NULL for `verify`
+    const Case **finished; // by number; NULL for those that are not
+    uint32_t machine;
+} Pipeline;
+
+static void pipeline_clear(Pipeline *pipeline) {
+    g_clear_pointer(&pipeline->results, results_free);
+    g_ptr_array_unref(pipeline->findings);
+    g_free(pipeline->finished);
+    g_free(pipeline->counterexamples);
+    plan_clear(&pipeline->sanitized);
+    plan_clear(&pipeline->plan);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pipeline, pipeline_clear)
+
+static const Benchmark *benchmark_at(const Pipeline *pipeline, guint number) {
+    return &g_array_index(pipeline->plan.benchmarks, Benchmark, number);
+}
+
+// The results folder: started, or taken up again.
+
+static Results *plan_results(const Pipeline *pipeline) {
+    const Settings *settings = pipeline->settings;
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    Results *results = results_new();
+    results->command = g_strdup(settings->command);
+    results->revisions = g_strdup(pipeline->plan.revisions);
+    results->started = g_date_time_format(now, "%FT%TZ");
+    results->seed = settings->seed;
+    results->build = describe_build();
+    results->limits = settings->limits;
+    results->cold = settings->cold;
+    results->shard = settings->shard.number;
+    results->shard_count = settings->shard.count;
+    const GPtrArray *roster = benchmark_at(pipeline, 0)->selection->roster;
+    for (guint i = 0; i < roster->len; i++) {
+        const Variant *variant = roster->pdata[i];
+        if (variant->plugin != NULL && variant_is_guest(variant)) {
+            g_autofree char *build = g_strconcat(variant->name, " ", variant->plugin->checksum, NULL);
+            g_ptr_array_add(results->plugins, g_utf8_make_valid(build, -1));
+        }
+    }
+    for (guint number = 0; number < pipeline->plan.benchmarks->len; number++) {
+        g_autofree char *title = job_title(benchmark_at(pipeline, number)->job);
+        g_ptr_array_add(results->plan, g_utf8_make_valid(title, -1));
+    }
+    return results;
+}
+
+static bool is_same_run(const Results *stored, const Results *planned, GError **error) {
+    if (!g_str_equal(stored->command, planned->command) || stored->shard != planned->shard ||
+        stored->shard_count != planned->shard_count) {
+        return FAIL(error, "it holds another run: shard %u/%u of %s", stored->shard, stored->shard_count,
+                    stored->command);
+    }
+    const bool same = check_same_run(stored, planned, error);
+    g_prefix_error(error, "its results and the new ones would be from ");
+    return same;
+}
+
+static bool take_up_results(Pipeline *pipeline, GError **error) {
+    const char *folder = pipeline->settings->output;
+    g_autoptr(Results) planned = g_steal_pointer(&pipeline->results);
+    Results *stored = pipeline->results = results_load(folder, error);
+    if (stored == NULL || !is_same_run(stored, planned, error)) {
+        g_prefix_error(error, "%s: cannot resume: ", folder);
+        return false;
+    }
+    g_ptr_array_set_size(stored->checks, 0); // they are made again
+    for (guint i = 0; i < stored->cases->len; i++) {
+        pipeline->finished[((const Case *)stored->cases->pdata[i])->number] = stored->cases->pdata[i];
+    }
+    return true;
+}
+
+static bool claim_folder(Pipeline *pipeline, GError **error) {
+    const Settings *settings = pipeline->settings;
+    const char *file = settings->force ? NULL : results_in_the_way(settings->output);
+    if (settings->resume && g_strcmp0(file, "results.json") == 0) {
+        return take_up_results(pipeline, error);
+    }
+    return file == NULL || FAIL(error, "%s: it already holds %s; choose another folder, or give --resume or --force",
+                                settings->output, file);
+}
+
+// A bad file should not show only after an hour of measuring the others.
+static bool load_each_input(const Pipeline *pipeline, GError **error) {
+    for (guint number = 0; number < pipeline->plan.benchmarks->len; number++) {
+        const Benchmark *benchmark = benchmark_at(pipeline, number);
+        if (!shard_takes(pipeline->settings->shard, number) || benchmark->job->generated != NULL) {
+            continue;
+        }
+        g_autoptr(Workload) workload = benchmark_load(benchmark->selection, benchmark->job, error);
+        if (workload == NULL) {
+            return false;
+        }
+        const Case *finished = pipeline->finished[number];
+        g_autofree char *checksum = finished != NULL ? workload_checksum(workload) : NULL;
+        if (finished != NULL && g_strcmp0(checksum, finished->checksum) != 0) {
+            return FAIL(error, "%s: cannot resume: it or its queries changed after it was measured", finished->input);
+        }
+    }
+    return true;
+}
+
+static void record_machine(Pipeline *pipeline) {
+    const GArray *threads = benchmark_at(pipeline, 0)->selection->threads;
+    Machine *machine = describe_machine(g_array_index(threads, int32_t, threads->len - 1));
+    for (guint i = 0; i < machine->warnings->len; i++) {
+        warn_user("%s", (const char *)machine->warnings->pdata[i]);
+    }
+    GPtrArray *machines = pipeline->results->machines;
+    g_ptr_array_add(machines, machine);
+    while (!g_str_equal(((const Machine *)machines->pdata[pipeline->machine])->id, machine->id)) {
+        pipeline->machine++;
+    }
+    if (pipeline->machine < machines->len - 1) {
+        Machine *known = machines->pdata[pipeline->machine];
+        for (guint i = 0; i < machine->warnings->len; i++) {
+            if (!g_ptr_array_find_with_equal_func(known->warnings, machine->warnings->pdata[i], g_str_equal, NULL)) {
+                g_ptr_array_add(known->warnings, g_strdup(machine->warnings->pdata[i]));
+            }
+        }
+        g_ptr_array_remove(machines, machine);
+    }
+}
+
+static bool open_folder(Pipeline *pipeline, GError **error) {
+    const char *folder = pipeline->settings->output;
+    const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
+    pipeline->results = plan_results(pipeline);
+    pipeline->finished = g_new0(const Case *, pipeline->plan.benchmarks->len);
+    if (!results_own_folder(folder, error)) {
+        return false;
+    }
+    if (!claim_folder(pipeline, error) || !load_each_input(pipeline, error)) {
+        if (!existed) {
+            rmdir(folder);
+        }
+        return false;
+    }
+    if (pipeline->settings->force) {
+        results_remove(folder);
+    }
+    record_machine(pipeline);
+    return true;
+}
+
+// Checking.
+
+static Verification verification_of(const Pipeline *pipeline, const Selection *selection, Criteria criteria) {
+    const Settings *settings = pipeline->settings;
+    // The others end with a summary of their findings.
+    const bool prints = (settings->preset & (PRESET_VERIFY | PRESET_RUN)) != 0 && !settings->json && !settings->quiet;
+    return (Verification){selection,
+                          criteria,
+                          settings->shrink,
+                          pipeline->counterexamples,
+                          settings->shard,
+                          prints ? stdout : NULL,
+                          .findings = pipeline->findings};
+}
+
+// An input that will be timed with this build is checked then. Here it is only something for random cases to be near.
+static bool check_inputs(const Pipeline *pipeline, const Verification *verification, GError **error) {
+    const Selection *selection = verification->selection;
+    const bool is_timed = pipeline->results != NULL && !pipeline->settings->sanitize;
+    for (guint i = 0; i < selection->jobs->len; i++) {
+        const Job *job = selection->jobs->pdata[i];
+        if (!is_timed && shard_takes(verification->shard, i) && !verify_job(verification, job, error)) {
+            return false;
+        }
+        if (is_timed && verification->given != NULL && job->generated == NULL) {
+            Workload *workload = job_load_some(job, selection->query_file, selection->seed, 1, error);
+            if (workload == NULL) {
+                return false;
+            }
+            g_ptr_array_add(verification->given, workload);
+        }
+    }
+    return true;
+}
+
+static bool check_contest(const Pipeline *pipeline, const Contest *contest, GError **error) {
+    const Settings *settings = pipeline->settings;
+    const bool searches = contest->random_cases > 0 || settings->guided > 0;
+    g_autoptr(GPtrArray) given = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
+    Verification verification = verification_of(pipeline, &contest->checked, contest->criteria);
+    verification.given = searches && contest->checked.problem->mutate != NULL ? given : NULL;
+    g_autoptr(Guide) guide = settings->guided > 0 ? guide_new(&verification, error) : NULL;
+    if ((settings->guided > 0 && guide == NULL) || !check_inputs(pipeline, &verification, error)) {
+        return false;
+    }
+    if (contest->random_cases > 0 && settings->json) {
+        fprintf(stderr, "isobench: seed %" G_GUINT64_FORMAT "\n", settings->seed);
+    }
+    return (contest->random_cases == 0 ||
+            verify_random(&verification, contest->random_cases, settings->random >= 0, error)) &&
+           (guide == NULL || verify_guided(guide, settings->guided, error));
+}
+
+static bool check_contests(const Pipeline *pipeline, GError **error) {
+    const GPtrArray *contests = (pipeline->sanitized.contests != NULL ? pipeline->sanitized : pipeline->plan).contests;
+    bool fine = true;
+    for (guint i = 0; fine && i < contests->len; i++) {
+        fine = check_contest(pipeline, contests->pdata[i], error);
+    }
+    return fine;
+}
+
+static bool has_failed(const GPtrArray *findings, const Variant *variant) {
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        if (outcome_fails(&finding->outcome, finding->variant) && g_str_equal(finding->variant->name, variant->name) &&
+            g_str_equal(finding->variant->problem->name, variant->problem->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Gives each variant that has failed on a timed input a counterexample, unless it has one.
+static bool shrink_failures(const Pipeline *pipeline, GError **error) {
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < pipeline->results->cases->len; i++) {
+        const Case *measured = pipeline->results->cases->pdata[i];
+        const Benchmark *benchmark = benchmark_at(pipeline, measured->number);
+        for (guint j = 0; j < measured->measurements->len; j++) {
+            const Measurement *measurement = measured->measurements->pdata[j];
+            Selection alone = *benchmark->selection;
+            Variant *variant = (Variant *)roster_find(alone.roster, measurement->variant, NULL);
+            if (measurement->passed || variant == NULL || !g_hash_table_add(tried, variant) ||
+                has_failed(pipeline->findings, variant)) {
+                continue;
+            }
+            g_autoptr(GPtrArray) variants = alone.variants = g_ptr_array_new();
+            g_ptr_array_add(variants, variant);
+            const Verification verification = verification_of(pipeline, &alone, benchmark->criteria);
+            if (!verify_job(&verification, benchmark->job, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Timing and publishing.
+
+static bool time_cases(const Pipeline *pipeline, GError **error) {
+    const char *folder = pipeline->settings->output;
+    const guint count = pipeline->plan.benchmarks->len;
+    bool fine = true;
+    for (guint number = 0; fine && number < count; number++) {
+        if (!shard_takes(pipeline->settings->shard, number) || pipeline->finished[number] != NULL) {
+            continue;
+        }
+        g_autofree char *stage = g_strdup_printf("[%u/%u] ", number + 1, count);
+        progress_set_stage(stage);
+        Case *measured = benchmark_measure(benchmark_at(pipeline, number), error);
+        progress_set_stage("");
+        if (measured == NULL) {
+            return false;
+        }
+        measured->number = number;
+        measured->machine = pipeline->machine;
+        g_ptr_array_add(pipeline->results->cases, measured);
+        results_sort_cases(pipeline->results);
+        fine = results_save(pipeline->results, folder, error);
+    }
+    return fine;
+}
+
+static void record_findings(Results *results, const GPtrArray *findings) {
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        const Outcome *outcome = &finding->outcome;
+        const Standard *standard = &finding->standard;
+        const char *const replay[] = {"isobench", "replay", finding->counterexample, NULL};
+        if (outcome->set_aside) {
+            continue;
+        }
+        Check *check = g_new(Check, 1);
+        *check =
+            (Check){.variant = g_strdup(finding->variant->name),
+                    .passed = outcome->passed,
+                    .random_cases = finding->cases,
+                    .judgement = {g_strdup(standard->name), standard->strict, standard->tolerance, outcome->verdict,
+                                  outcome->tally, outcome->checked, outcome_explain(outcome, finding->variant)},
+                    .smallest = g_strdup(finding->smallest),
+                    .replay = finding->counterexample != NULL ? quote_words(replay) : NULL};
+        g_ptr_array_add(results->checks, check);
+    }
+}
+
+static bool publish(const Pipeline *pipeline, GError **error) {
+    const char *folder = pipeline->settings->output;
+    progress_show("writing the report");
+    record_findings(pipeline->results, pipeline->findings);
+    if (!results_save(pipeline->results, folder, error) || !report_publish(pipeline->results, folder, error)) {
+        return false;
+    }
+    progress_clear();
+    if (!pipeline->settings->quiet) {
+        report_print(pipeline->results, folder, stdout);
+    }
+    return true;
+}
+
+ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide) {
+    for (guint i = 0; lines != NULL && i < lines->len; i++) {
+        g_autofree char *line = printable(lines->pdata[i]);
+        puts(line);
+    }
+    if (outcome == GATE_UNDECIDED && !must_decide) {
+        fflush(stdout);
+        warn_user("the gate could not tell, and passes; with --must-decide it would exit with 4");
+    }
+    return outcome == GATE_EXCEEDED                   ? EXIT_TOO_SLOW
+           : outcome == GATE_UNDECIDED && must_decide ? EXIT_UNDECIDED
+                                                      : EXIT_FINE;
+}
+
+static bool all_passed(const Results *results) {
+    bool passed = true;
+    size_t judged = results->checks->len;
+    for (guint i = 0; i < results->checks->len; i++) {
+        passed = passed && ((const Check *)results->checks->pdata[i])->passed;
+    }
+    for (guint i = 0; i < results->cases->len; i++) {
+        const GPtrArray *measurements = ((const Case *)results->cases->pdata[i])->measurements;
+        for (guint j = 0; j < measurements->len; j++, judged++) {
+            passed = passed && ((const Measurement *)measurements->pdata[j])->passed;
+        }
+    }
+    if (judged == 0 && results->cases->len > 0) {
+        warn_user("everything was set aside, so nothing has passed; give inputs that the reference accepts");
+        return false;
+    }
+    return passed;
+}
+
+static bool has_any_failure(const GPtrArray *findings) {
+    bool any = false;
+    for (guint i = 0; i < findings->len; i++) {
+        const Outcome *outcome = &((const Finding *)findings->pdata[i])->outcome;
+        any = any || (!outcome->passed && !outcome->set_aside);
+    }
+    return any;
+}
+
+static ExitCode only_check(Pipeline *pipeline, GError **error) {
+    const Settings *settings = pipeline->settings;
+    pipeline->counterexamples = g_strdup(settings->output != NULL ? settings->output : "isobench-counterexamples");
+    if (!plan_make(&pipeline->plan, settings, settings->sanitize, error) || !check_contests(pipeline, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (settings->json) {
+        findings_write_json(pipeline->findings, settings->seed, stdout);
+    }
+    return findings_all_passed(pipeline->findings) ? EXIT_FINE : EXIT_VARIANT_FAILED;
+}
+
+ExitCode pipeline_run(const Settings *settings, Results **results, GError **error) {
+    g_auto(Pipeline) pipeline = {settings, .findings = findings_new()};
+    if (settings->preset == PRESET_VERIFY) {
+        return only_check(&pipeline, error);
+    }
+    if (settings->output == NULL) {
+        set_error(error, "the results need a folder: -o DIR");
+        return EXIT_BAD_INPUT;
+    }
+    pipeline.counterexamples = g_build_filename(settings->output, "counterexamples", NULL);
+    if (!plan_make(&pipeline.plan, settings, false, error) ||
+        (settings->sanitize && !plan_make(&pipeline.sanitized, settings, true, error)) ||
+        !open_folder(&pipeline, error) || !check_contests(&pipeline, error) ||
+        (!(settings->preset == PRESET_AB && has_any_failure(pipeline.findings)) && !time_cases(&pipeline, error)) ||
+        !shrink_failures(&pipeline, error) || !publish(&pipeline, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    const bool passed = all_passed(pipeline.results);
+    const GateOutcome gate =
+        passed && pipeline.results->cases->len > 0 ? gate_judge_run(pipeline.results, NULL) : GATE_NONE;
+    if (results != NULL) {
+        *results = g_steal_pointer(&pipeline.results);
+    }
+    return passed ? gate_exit(gate, NULL, settings->must_decide) : EXIT_VARIANT_FAILED;
+}

@@ -1,0 +1,15 @@
+// Plan, build, check, time, publish: all that `verify`, `bench`, `ab` and `run` do.
+#ifndef HARNESS_CLI_PIPELINE_H
+#define HARNESS_CLI_PIPELINE_H
+
+#include "harness/cli/settings.h"
+#include "harness/results/gate.h"
+
+// May be called any number of times. Unless `results` is NULL, it gets what was stored, for results_free: nothing for
+// `verify`, or with EXIT_BAD_INPUT.
+ExitCode pipeline_run(const Settings *settings, Results **results, GError **error);
+
+// Prints what a gate has said, unless `lines` is NULL, and gives its exit code.
+ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide);
+
+#endif

@@ -1,0 +1,365 @@
+#include "harness/cli/plan.h"
+
+#include "harness/check/series.h"
+#include "harness/problems/problems.h"
+#include "harness/results/gate.h"
+#include "harness/system/topology.h"
+#include "harness/worker/build.h"
+#include "harness/worker/callgrind.h"
+#include "harness/worker/revision.h"
+#include "harness/worker/roster.h"
+#include "harness/worker/sanitizer.h"
+
+enum {
+    SHORT_COMMIT = 12
+};
+
+static const Flag *find_flag(const Problem *problem, const char *name) {
+    for (const Flag *flag = problem->flags; flag != NULL && flag->name != NULL; flag++) {
+        if (g_str_equal(flag->name, name)) {
+            return flag;
+        }
+    }
+    return NULL;
+}
+
+static const Pace *choose_pace(const Settings *settings) {
+    return settings->quick                                      ? &quick_pace
+           : settings->preset == PRESET_AB                      ? &waiting_pace
+           : settings->preset == PRESET_BENCH || settings->full ? &thorough_pace
+                                                                : &brisk_pace;
+}
+
+static uint32_t count_random_cases(const Settings *settings, const Problem *problem) {
+    if (settings->random >= 0) {
+        return (uint32_t)settings->random;
+    }
+    if (settings->preset == PRESET_RUN) {
+        return choose_pace(settings)->random_cases;
+    }
+    const bool wanted = settings->preset == PRESET_AB ||
+                        (settings->preset == PRESET_VERIFY && (settings->inputs[0] == NULL || problem->mutate != NULL));
+    return wanted ? DEFAULT_RANDOM_CASES : 0;
+}
+
+static bool pass_flags(Selection *selection, const Settings *settings, GError **error) {
+    const Problem *problem = selection->problem;
+    if (settings->query_file != NULL && !has_query_files(problem)) {
+        return FAIL(error, "--queries does not apply to %s", problem->name);
+    }
+    if (settings->scales->len > 0 && !problem->kind->scaled) {
+        return FAIL(error, "--scale does not apply to %s", problem->name);
+    }
+    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(settings->problem_flags, NULL);
+    for (const char **name = names; *name != NULL; name++) {
+        const Flag *flag = find_flag(problem, *name);
+        if (flag == NULL) {
+            return FAIL(error, "--%s does not apply to %s", *name, problem->name);
+        }
+        if (flag->use == FLAG_FOR_RANDOM_CASES && count_random_cases(settings, problem) == 0) {
+            return FAIL(error, "--%s is about random cases, and there are none; add --random N", *name);
+        }
+    }
+    if (*names != NULL) {
+        selection->problem = selection->with_flags = g_memdup2(problem, sizeof *problem);
+        selection->with_flags->flag_values = settings->problem_flags;
+    }
+    return problem->check_flags == NULL || problem->check_flags(selection->problem, error);
+}
+
+static bool choose_variants(Selection *selection, char *const *names, GError **error) {
+    selection->roster = roster_new(selection->problem, &selection->guests, error);
+    if (selection->roster == NULL) {
+        return false;
+    }
+    if (selection->roster->len == 0) {
+        return FAIL(error, "%s has no variants yet: bring them with --plugin or --command; see isobench new",
+                    selection->problem->name);
+    }
+    selection->variants_named = names != NULL;
+    const bool only_guests = selection->guests.plugins != NULL || selection->guests.commands != NULL;
+    for (guint i = 0; names == NULL && i < selection->roster->len; i++) {
+        if (!only_guests || variant_is_guest(selection->roster->pdata[i])) {
+            g_ptr_array_add(selection->variants, selection->roster->pdata[i]);
+        }
+    }
+    for (; names != NULL && *names != NULL; names++) {
+        const Variant *variant = roster_find(selection->roster, *names, error);
+        if (variant == NULL) {
+            return false;
+        }
+        g_ptr_array_add(selection->variants, (Variant *)variant);
+    }
+    return true;
+}
+
+bool selection_open(Selection *selection, const Settings *settings, GError **error) {
+    *selection = (Selection){.guests = settings->guests,
+                             .variants = g_ptr_array_new(),
+                             .jobs = jobs_new(),
+                             .scales = settings->scales,
+                             .threads = g_array_copy(settings->threads),
+                             .query_file = settings->query_file,
+                             .seed = settings->seed,
+                             .timeout = settings->timeout};
+    selection->problem =
+        settings_check(settings, error) ? open_problem(settings->problem, &selection->guests, error) : NULL;
+    return selection->problem != NULL && pass_flags(selection, settings, error) &&
+           choose_variants(selection, settings->variants, error) &&
+           jobs_add_files(selection->jobs, selection->problem, settings->inputs, selection->scales, error);
+}
+
+void selection_clear(Selection *selection) {
+    g_clear_pointer(&selection->roster, g_ptr_array_unref);
+    g_clear_pointer(&selection->variants, g_ptr_array_unref);
+    g_clear_pointer(&selection->jobs, g_ptr_array_unref);
+    g_clear_pointer(&selection->threads, g_array_unref);
+    g_free(selection->with_flags);
+}
+
+static void selection_free(void *selection) {
+    selection_clear(selection);
+    g_free(selection);
+}
+
+static void contest_free(void *data) {
+    Contest *contest = data;
+    g_ptr_array_unref(contest->timed.variants);
+    g_ptr_array_unref(contest->checked.variants);
+    g_free(contest);
+}
+
+// Without variants.
+static Contest *add_contest(Plan *plan, const Settings *settings, const Selection *selection) {
+    Contest *contest = g_new(Contest, 1);
+    *contest =
+        (Contest){*selection, *selection, NULL, settings->criteria, count_random_cases(settings, selection->problem)};
+    contest->timed.variants = g_ptr_array_new();
+    contest->checked.variants = g_ptr_array_new();
+    g_ptr_array_add(plan->contests, contest);
+    return contest;
+}
+
+// Guests are brought to be run: if none is among the variants or is `used` in another role, this adds them all.
+static void add_variants(Selection *into, const Selection *selection, const Variant *used) {
+    g_ptr_array_extend(into->variants, selection->variants, NULL, NULL);
+    bool any_named = used != NULL && variant_is_guest(used);
+    for (guint i = 0; i < selection->variants->len; i++) {
+        any_named = any_named || variant_is_guest(selection->variants->pdata[i]);
+    }
+    for (guint i = 0; !any_named && i < selection->roster->len; i++) {
+        if (variant_is_guest(selection->roster->pdata[i])) {
+            g_ptr_array_add(into->variants, selection->roster->pdata[i]);
+        }
+    }
+}
+
+static bool plan_one_contest(Plan *plan, const Settings *settings, const Selection *selection, GError **error) {
+    const GPtrArray *roster = selection->roster;
+    const char *against = settings->criteria.against;
+    Contest *contest = add_contest(plan, settings, selection);
+    contest->baseline = settings->baseline != NULL ? roster_find(roster, settings->baseline, error) : NULL;
+    if (settings->baseline != NULL && contest->baseline == NULL) {
+        return false;
+    }
+    add_variants(&contest->timed, selection, contest->baseline);
+    if (contest->baseline != NULL && !g_ptr_array_find(contest->timed.variants, contest->baseline, NULL)) {
+        g_ptr_array_insert(contest->timed.variants, 0, (Variant *)contest->baseline);
+    }
+    // A guest that is the reference is not checked against itself, unless it was named, is all there is, or is watched
+    // by sanitizers.
+    const Variant *reference = against != NULL ? roster_find_reference(roster, against, NULL)
+                                               : roster_reference_of(roster, selection->problem->contracts);
+    add_variants(&contest->checked, selection, reference);
+    if (reference != NULL && variant_is_guest(reference) && !selection->variants_named && !selection->guests.sanitize &&
+        contest->checked.variants->len > 1) {
+        g_ptr_array_remove(contest->checked.variants, (Variant *)reference);
+    }
+    return true;
+}
+
+static char *name_revision(const char *revision, const char *commit) {
+    return commit == NULL                       ? g_strdup("the working tree")
+           : g_str_has_prefix(commit, revision) ? g_strndup(commit, SHORT_COMMIT)
+                                                : g_strdup_printf("%s (%.*s)", revision, SHORT_COMMIT, commit);
+}
+
+// Turns the plug-in into two, tied to commits, so that a counterexample can still be replayed when a branch has moved.
+static bool split_plugin(Plan *plan, const Settings *settings, GError **error) {
+    const Guests *guests = &settings->guests;
+    if (guests->plugins == NULL || guests->plugins[1] != NULL ||
+        plugin_file(guests->plugins[0]) != guests->plugins[0]) {
+        return FAIL(error, "ab compares one --plugin FILE with itself at BASE; for other comparisons, use bench");
+    }
+    const char *file = guests->plugins[0];
+    if (!is_source_file(file) && guests->build == NULL) {
+        return FAIL(error, "%s: ab builds the plug-in twice, so it needs a .c or .cpp file, or --build", file);
+    }
+    g_autofree char *root = repository_root(NULL, error);
+    g_autofree char *old = root != NULL ? revision_commit(NULL, settings->base, error) : NULL;
+    g_autofree char *new = old != NULL && settings->head != NULL ? revision_commit(NULL, settings->head, error) : NULL;
+    if (old == NULL || (settings->head != NULL && new == NULL)) {
+        return false;
+    }
+    // A user's own build writes files, so it runs in a copy even of the working tree.
+    const char *tree = new != NULL ? new : guests->build != NULL ? WORKING_TREE : NULL;
+    plan->sides = g_new0(char *, 3);
+    plan->sides[0] = g_strconcat("base@", old, new != NULL ? "," : "", new != NULL ? new : "", "=", file, NULL);
+    plan->sides[1] = g_strconcat("head", tree != NULL ? "@" : "", tree != NULL ? tree : "", "=", file, NULL);
+    g_autofree char *old_name = name_revision(settings->base, old), *new_name = name_revision(settings->head, new);
+    plan->revisions = g_strdup_printf("The base is %s, and the head is %s.", old_name, new_name);
+    return true;
+}
+
+static bool is_of(const Variant *variant, const char *side) {
+    return variant_is_guest(variant) && g_str_has_prefix(variant->name, side);
+}
+
+// The base's variant of the same name. If each side has just one, it may have been renamed.
+static const Variant *find_counterpart(const GPtrArray *roster, const Variant *head) {
+    for (guint i = 0; i < roster->len; i++) {
+        const Variant *base = roster->pdata[i];
+        if (is_of(base, "base") && (g_str_equal(base->own_name, head->own_name) ||
+                                    (g_str_equal(base->name, "base") && g_str_equal(head->name, "head")))) {
+            return base;
+        }
+    }
+    return NULL;
+}
+
+static void add_pair(Plan *plan, const Settings *settings, const Selection *selection, const Variant *base,
+                     const Variant *head) {
+    Contest *contest = add_contest(plan, settings, selection);
+    contest->baseline = base;
+    g_ptr_array_add(contest->timed.variants, (Variant *)base);
+    g_ptr_array_add(contest->timed.variants, (Variant *)head);
+    g_ptr_array_add(contest->checked.variants, (Variant *)head);
+    if (contest->criteria.against == NULL) {
+        contest->criteria.against = base->name;
+        contest->criteria.strict |= !settings->allow_better && contest->criteria.tolerance == 0;
+    }
+    if (g_str_equal(base->plugin->checksum, head->plugin->checksum)) {
+        warn_user("the base and the head build to the same library: no change between them reaches the plug-in");
+    }
+}
+
+static bool plan_pairs(Plan *plan, const Settings *settings, const Selection *selection, GError **error) {
+    for (guint i = 0; i < selection->variants->len; i++) {
+        const Variant *variant = selection->variants->pdata[i];
+        const Variant *base = is_of(variant, "head") ? find_counterpart(selection->roster, variant) : NULL;
+        if (base != NULL) {
+            add_pair(plan, settings, selection, base, variant);
+        } else if (is_of(variant, "head")) {
+            warn_user("%s is left out: the base has no variant called %s", variant->name, variant->own_name);
+        } else if (!is_of(variant, "base")) {
+            return FAIL(error, "--variant: %s is not of the head; to time it beside the plug-in, use bench",
+                        variant->name);
+        }
+    }
+    return plan->contests->len > 0 || FAIL(error, "no variant of the head has one of the same name in the base");
+}
+
+static bool check_sanitized(const GPtrArray *variants, GError **error) {
+    bool any = false;
+    for (guint i = 0; i < variants->len; i++) {
+        const Variant *variant = variants->pdata[i];
+        any = any || (variant->plugin != NULL && is_sanitized(variant->plugin->library));
+    }
+    for (guint i = 0; any && i < variants->len; i++) {
+        const Variant *variant = variants->pdata[i];
+        if (variant_is_guest(variant) && (variant->plugin == NULL || !is_sanitized(variant->plugin->library))) {
+            warn_user("%s runs without sanitizers, as isobench did not compile it", variant->name);
+        }
+    }
+    return any ||
+           FAIL(error, "--sanitize needs a --plugin that is a source file, or was built with -fsanitize=address");
+}
+
+// Gives a selection that is to be timed its inputs and thread counts, where the user gave none.
+static bool complete_for_timing(Selection *selection, const Settings *settings, GError **error) {
+    if (selection->jobs->len == 0 && selection->problem->suite != NULL) {
+        const Effort effort = settings->quick ? EFFORT_QUICK : settings->full ? EFFORT_FULL : EFFORT_NORMAL;
+        jobs_add_suite(selection->jobs, selection->problem, effort, selection->scales);
+    }
+    if (selection->threads->len == 0) {
+        const bool alone = settings->preset == PRESET_AB || settings->cold || settings->instructions;
+        const int32_t cores = alone ? 1 : topology_cores();
+        for (int32_t threads = 1; threads < cores; threads = settings->full ? threads * 2 : cores) {
+            g_array_append_val(selection->threads, threads);
+        }
+        g_array_append_val(selection->threads, cores);
+    }
+    return selection->jobs->len > 0 || FAIL(error, "%s needs an input to be timed on", selection->problem->name);
+}
+
+static bool plan_problem(Plan *plan, const Settings *settings, GError **error) {
+    Selection *selection = g_new0(Selection, 1);
+    g_ptr_array_add(plan->selections, selection);
+    const char *against = settings->criteria.against;
+    return selection_open(selection, settings, error) &&
+           (against == NULL || roster_find_reference(selection->roster, against, error) != NULL) &&
+           (settings->preset == PRESET_VERIFY || complete_for_timing(selection, settings, error)) &&
+           (settings->base != NULL ? plan_pairs : plan_one_contest)(plan, settings, selection, error);
+}
+
+static bool plan_benchmarks(Plan *plan, const Settings *settings, GError **error) {
+    size_t cases = 0, comparisons = 0;
+    for (guint i = 0; i < plan->contests->len; i++) {
+        const Selection *timed = &((const Contest *)plan->contests->pdata[i])->timed;
+        cases += timed->jobs->len;
+        comparisons += (size_t)timed->jobs->len * timed->threads->len * (timed->variants->len - 1);
+    }
+    for (guint i = 0; i < plan->contests->len; i++) {
+        const Contest *contest = plan->contests->pdata[i];
+        const GPtrArray *jobs = contest->timed.jobs;
+        const Job *main_job = settings->full ? jobs_find_main(jobs) : NULL;
+        for (guint j = 0; j < jobs->len; j++) {
+            const Job *job = jobs->pdata[j];
+            Benchmark benchmark = {&contest->timed,
+                                   contest->baseline,
+                                   job,
+                                   pace_among(job == main_job ? &headline_pace : choose_pace(settings), cases),
+                                   .studied = settings->preset == PRESET_RUN && job->generated->studied,
+                                   contest->criteria,
+                                   &settings->limits,
+                                   comparisons,
+                                   settings->instructions,
+                                   settings->cold};
+            benchmark.pace.patience = settings->patience > 0 ? settings->patience : benchmark.pace.patience;
+            g_array_append_val(plan->benchmarks, benchmark);
+        }
+    }
+    if (comparisons == 0 && gate_has_limits(&settings->limits)) {
+        return FAIL(error, "a limit such as --max-slowdown needs two variants to compare: add --baseline V");
+    }
+    return !settings->instructions || callgrind_is_installed(error);
+}
+
+bool plan_make(Plan *plan, const Settings *settings, bool sanitized, GError **error) {
+    plan->selections = g_ptr_array_new_with_free_func(selection_free);
+    plan->contests = g_ptr_array_new_with_free_func(contest_free);
+    plan->benchmarks = g_array_new(FALSE, FALSE, sizeof(Benchmark));
+    if (settings->base != NULL && !split_plugin(plan, settings, error)) {
+        return false;
+    }
+    Settings own = *settings;
+    own.guests.plugins = plan->sides != NULL ? plan->sides : own.guests.plugins;
+    own.guests.sanitize = sanitized;
+    bool fine = settings->problem == NULL || plan_problem(plan, &own, error);
+    for (const Problem *const *problem = suite_problems(); fine && settings->problem == NULL && *problem; problem++) {
+        own.problem = (char *)(*problem)->name;
+        fine = plan_problem(plan, &own, error);
+    }
+    for (guint i = 0; fine && sanitized && i < plan->contests->len; i++) {
+        fine = check_sanitized(((const Contest *)plan->contests->pdata[i])->checked.variants, error);
+    }
+    return fine && (settings->preset == PRESET_VERIFY || plan_benchmarks(plan, settings, error));
+}
+
+void plan_clear(Plan *plan) {
+    g_clear_pointer(&plan->benchmarks, g_array_unref);
+    g_clear_pointer(&plan->contests, g_ptr_array_unref);
+    g_clear_pointer(&plan->selections, g_ptr_array_unref);
+    g_strfreev(plan->sides);
+    g_free(plan->revisions);
+}

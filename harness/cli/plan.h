@@ -1,0 +1,34 @@
+// From settings to work: finds the problem, builds the plug-ins, and says what is checked and timed against what.
+#ifndef HARNESS_CLI_PLAN_H
+#define HARNESS_CLI_PLAN_H
+
+#include "harness/cli/settings.h"
+#include "harness/measure/benchmark.h"
+
+// The problem, its variants and the jobs of the inputs. The selection starts zeroed, and borrows from the settings.
+bool selection_open(Selection *selection, const Settings *settings, GError **error);
+void selection_clear(Selection *selection);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
+
+// Variants that are compared with each other: a problem's, or in `ab` one of the head and its counterpart.
+typedef struct Contest {
+    Selection timed, checked; // one selection, with other variants
+    const Variant *baseline;  // NULL for the first
+    Criteria criteria;
+    uint32_t random_cases;
+} Contest;
+
+typedef struct Plan {
+    GPtrArray *selections; // that the contests borrow from
+    GPtrArray *contests;   // Contest
+    GArray *benchmarks;    // Benchmark: the cases of all shards together; none for `verify`
+    GStrv sides;           // the two plug-ins of `ab`
+    char *revisions;       // a sentence that names theirs
+} Plan;
+
+// The plan starts zeroed, and borrows from the settings. One that is `sanitized` builds with sanitizers.
+bool plan_make(Plan *plan, const Settings *settings, bool sanitized, GError **error);
+void plan_clear(Plan *plan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+
+#endif

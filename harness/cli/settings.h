@@ -1,0 +1,68 @@
+// What a command that runs variants is asked to do, and the one table of flags that says it.
+#ifndef HARNESS_CLI_SETTINGS_H
+#define HARNESS_CLI_SETTINGS_H
+
+#include "harness/check/trial.h"
+#include "harness/cli/cli.h"
+#include "harness/model/job.h"
+#include "harness/results/results.h"
+
+// A bit each, so that a flag can name those that take it.
+typedef enum Preset {
+    PRESET_SOLVE = 1,
+    PRESET_PROFILE = 2,
+    PRESET_VERIFY = 4,
+    PRESET_BENCH = 8,
+    PRESET_AB = 16,
+    PRESET_RUN = 32,
+} Preset;
+
+// It owns all that it points to. Nothing that runs it changes it, so a shallow copy may differ in a few members.
+typedef struct Settings {
+    Preset preset;
+    char *command; // the line that repeats the run, without the flags that say where it goes and which part this is
+    bool quiet;    // nothing goes to standard output
+
+    char *problem; // NULL for all those of the suite
+    GStrv inputs;
+    GHashTable *problem_flags; // the values by name; "" for a switch
+    char *query_file;
+    GArray *scales;  // double
+    GArray *threads; // int32_t, ascending
+    uint64_t seed;
+
+    Guests guests;
+    GStrv variants;
+    char *baseline;
+    char *base, *head; // the revisions of `ab`; no head is the working tree
+
+    Criteria criteria;
+    bool allow_better, sanitize;
+    int64_t random;                 // cases; -1 for the usual number
+    double guided, shrink, timeout; // seconds
+
+    Limits limits;
+    double patience;
+    bool must_decide, quick, full, instructions, cold;
+    bool perf, prepare;
+
+    char *output;
+    Shard shard;
+    bool json, resume, force;
+} Settings;
+
+Settings settings_new(Preset preset);
+void settings_clear(Settings *settings);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
+
+// Takes one flag, by its name without dashes. A switch has no value. One that the preset has no use for is refused.
+bool settings_set(Settings *settings, const char *flag, const char *value, GError **error);
+
+// Takes a command's flags, and from `least` to `most` arguments: for `ab` BASE, then PROBLEM and the inputs.
+bool settings_parse(Settings *settings, const Command *command, int argc, char **argv, unsigned least, unsigned most,
+                    GError **error);
+
+// Refuses flags that contradict each other, or that would do nothing without another.
+bool settings_check(const Settings *settings, GError **error);
+
+#endif
