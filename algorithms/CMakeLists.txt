@@ -13,7 +13,7 @@ if(UNIX)
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # GCC would move points and boxes in and out of vector registers, which lengthens the search's critical path.
-    set_source_files_properties(walkable/tile_index/search.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+    set_source_files_properties(walkable/tile_index.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 
 if(ISOBENCH_OPENMP)

@@ -56,7 +56,7 @@ foreach(source IN LISTS fuzz_sources)
 endforeach()
 
 # Measuring programs, which no test runs.
-foreach(name map_loading path_targets pixel_targets route_cliffs route_targets)
+foreach(name code_paths map_loading path_targets pixel_targets route_cliffs route_targets)
     add_executable(${name} benchmarks/${name}.c)
     target_link_libraries(${name} PRIVATE isobench_datasets)
     isobench_compile_options(${name})

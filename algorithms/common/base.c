@@ -1,6 +1,6 @@
 #include "isobench/base.h"
 
-#include "common/platform.h"
+#include "common/vector.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,14 +16,12 @@ static void iso_default_release(void *user, void *block) {
 }
 
 static iso_cpu iso_default_cpu(void) {
-#if ISO_HAS_AVX2
     const char *choice = getenv("ISOBENCH_CPU");
-    const bool forced_portable = choice != NULL && strcmp(choice, "portable") == 0;
-    if (!forced_portable && iso_cpu_has_avx2()) {
-        return ISO_CPU_AVX2;
+    const iso_cpu best = iso_best_cpu();
+    if (choice != NULL && strcmp(choice, "portable") == 0) {
+        return ISO_CPU_PORTABLE;
     }
-#endif
-    return ISO_CPU_PORTABLE;
+    return choice != NULL && strcmp(choice, "simd128") == 0 && best == ISO_CPU_AVX2 ? ISO_CPU_SIMD128 : best;
 }
 
 iso_context iso_default_context(void) {

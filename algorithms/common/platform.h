@@ -1,5 +1,5 @@
-// All that depends on the compiler or the system. There are three branches: GCC and Clang, MSVC, and plain C11, which
-// any other compiler gets. -DISO_MSVC and -DISO_PLAIN_C ask for the last two. All give the same answers.
+// All that depends on the compiler or the system, but for vector.h. There are three branches: GCC and Clang, MSVC, and
+// plain C11 for any other compiler. -DISO_MSVC and -DISO_PLAIN_C ask for the last two. All give the same answers.
 #ifndef ISOBENCH_COMMON_PLATFORM_H
 #define ISOBENCH_COMMON_PLATFORM_H
 
@@ -26,8 +26,6 @@
 #endif
 
 // What each branch defines:
-//   ISO_HAS_AVX2         1 if there are AVX2 paths. <immintrin.h> is then included, and ISO_AVX2 marks a function that
-//                        may run only when the context says ISO_CPU_AVX2.
 //   ISO_ALWAYS_INLINE, ISO_NEVER_INLINE, ISO_LIKELY(condition), ISO_PREFETCH(address)
 //   ISO_UNROLL(times)    before a loop
 //   ISO_OPAQUE(integer)  makes the optimiser forget what it knows of a variable
@@ -38,22 +36,9 @@
 #define ISO_MSVC
 #endif
 
-#if defined(__GNUC__) && !defined(ISO_PLAIN_C) && !defined(ISO_MSVC)
+#if defined(__GNUC__) && (__GNUC__ >= 9 || defined(__clang__)) && !defined(ISO_PLAIN_C) && !defined(ISO_MSVC)
 
-// On Windows, GCC spills 32-byte vectors to a stack that it aligns to 16 (its bug 54412).
-#if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
-#include <immintrin.h>
-#define ISO_HAS_AVX2 1
-#define ISO_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-
-static inline bool iso_cpu_has_avx2(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("popcnt");
-}
-#else
-#define ISO_HAS_AVX2 0
-#endif
-
+#define ISO_GNU_C
 #define ISO_ALWAYS_INLINE inline __attribute__((always_inline))
 #define ISO_NEVER_INLINE __attribute__((noinline))
 #define ISO_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -75,7 +60,6 @@ static inline int32_t iso_count_bits(uint64_t bits) {
 
 #else
 
-#define ISO_HAS_AVX2 0
 #define ISO_LIKELY(condition) (condition)
 #define ISO_PREFETCH(address) ((void)(address))
 #define ISO_UNROLL(times)

@@ -4,34 +4,20 @@
 
 // ---- From bytes to bits. `enabled` is NULL if only area 0 is blocked.
 
-#if ISO_HAS_AVX2
-// At least 64 pixels.
-static ISO_AVX2 void path_pack_row_avx2(const uint8_t *pixels, int32_t width, const iso_area_set *enabled,
-                                        uint64_t *words) {
-    int32_t x = 0;
-    for (; x + 64 <= width; x += 64) {
-        *words++ = pixel_bits_avx2(pixels + x, 64, enabled);
-    }
-    *words = x < width ? pixel_bits_avx2(pixels + width - 64, 64, enabled) >> (x + 64 - width) : 0;
-}
-#endif
-
 // Writes width / 64 + 1 words, so a blocked pixel ends the row.
-static void path_pack_row(const uint8_t *pixels, int32_t width, const iso_area_set *enabled, iso_cpu cpu,
-                          uint64_t *words) {
-#if ISO_HAS_AVX2
-    if (cpu == ISO_CPU_AVX2 && width >= 64) {
-        path_pack_row_avx2(pixels, width, enabled, words);
-        return;
-    }
-#endif
-    (void)cpu;
+static ISO_ALWAYS_INLINE void path_pack_row(iso_cpu cpu, const uint8_t *pixels, int32_t width,
+                                            const iso_area_set *enabled, uint64_t *words) {
     int32_t x = 0;
     for (; x + 64 <= width; x += 64) {
-        *words++ = pixel_bits(pixels + x, 64, enabled);
+        *words++ = ISO_FOR_CPU(cpu, pixel_bits)(pixels + x, 64, enabled);
     }
-    *words = pixel_bits(pixels + x, width - x, enabled);
+    *words = x == 0 || x == width ? pixel_bits_portable(pixels + x, width - x, enabled)
+                                  : ISO_FOR_CPU(cpu, pixel_bits)(pixels + width - 64, 64, enabled) >> (x + 64 - width);
 }
+
+ISO_COMPILE_FOR_EACH_CPU(path_pack_row,
+                         (const uint8_t *pixels, int32_t width, const iso_area_set *enabled, uint64_t *words), pixels,
+                         width, enabled, words)
 
 static void path_clear_bits(uint64_t *words, int32_t left, int32_t right) {
     for (int32_t i = left / 64; i <= right / 64; i++) {
@@ -52,7 +38,7 @@ static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const i
         memset(words, 0, (size_t)word_count * sizeof *words);
     } else {
         const iso_area_set *enabled = unusual_areas(mask);
-        path_pack_row(iso_mask_row(mask, y), mask->width, enabled, finder->context.cpu, words);
+        ISO_FOR_CPU(finder->context.cpu, path_pack_row)(iso_mask_row(mask, y), mask->width, enabled, words);
     }
     for (size_t i = 0; i < query->blocked_count; i++) {
         const iso_rect rect = iso_rect_intersect(query->blocked[i], (iso_rect){0, y, mask->width - 1, y});

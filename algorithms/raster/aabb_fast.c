@@ -1,14 +1,15 @@
-// aabb-fast: the very bitmap of aabb, holes and last writers included. AVX2 squares each candidate's distances to the
-// columns and rows of an 8x8 tile, and adds and compares them in the contract's arithmetic. Each thread goes through
-// the cells in order for a band of rows, so every pixel still sees its writers in that order. It borrows 16 bytes a
-// cell and 8 a vertex.
+// aabb-fast: the very bitmap of aabb, holes and last writers included. Vectors square each candidate's distances to the
+// columns and rows of a tile, and add and compare them in the contract's arithmetic. Each thread goes through the cells
+// in order for a band of rows, so every pixel still sees its writers in that order. It borrows 16 bytes a cell and 8 a
+// vertex.
 #include "common/allocate.h"
-#include "common/platform.h"
+#include "common/vector.h"
 #include "raster/cell_box.h"
 
 enum {
     GATHERED = 32, // candidates that the vector code takes; real maps list up to 20 neighbours
-    TILE = 8,
+    TILE_ROWS = 8,
+    ROWS_AT_ONCE = 2,
     PREFETCHED_BYTES = 128, // along a row, where the next cells usually lie
     BANDS_PER_THREAD = 4,
 };
@@ -49,100 +50,8 @@ static void fill_box_portable(const canvas *target, uint32_t cell, iso_cell_box 
     }
 }
 
-#if ISO_HAS_AVX2
-
-// The squared distances in x from eight columns to a site. The lanes are ordered so that one shuffle of two
-// comparisons gives a mask for the eight pixels.
-typedef struct across {
-    __m256d even, odd;
-} across;
-
-ISO_AVX2 static inline across measure_across(int32_t left, double site_x) {
-    const __m256d first = _mm256_set1_pd(left);
-    const __m256d x = _mm256_set1_pd(site_x);
-    const __m256d even = _mm256_sub_pd(_mm256_add_pd(first, _mm256_setr_pd(0, 1, 4, 5)), x);
-    const __m256d odd = _mm256_sub_pd(_mm256_add_pd(first, _mm256_setr_pd(2, 3, 6, 7)), x);
-    return (across){_mm256_mul_pd(even, even), _mm256_mul_pd(odd, odd)};
-}
-
-// A cell and its neighbours, with the two terms of their distances to a tile of pixels.
-typedef struct candidates {
-    across columns[GATHERED];
-    double rows[GATHERED][TILE];
-    double site_ys[GATHERED];
-    int32_t ids[GATHERED];
-    size_t count;
-} candidates;
-
-ISO_AVX2 static inline void measure_down(candidates *all, size_t k, int32_t top, double site_y) {
-    for (int32_t i = 0; i < TILE; i += 4) {
-        const __m256d dy = _mm256_set1_pd(top) + _mm256_setr_pd(i, i + 1, i + 2, i + 3) - _mm256_set1_pd(site_y);
-        _mm256_storeu_pd(&all->rows[k][i], dy * dy);
-    }
-}
-
-ISO_AVX2 static inline __m256 nearest_of_eight(const candidates *all, ptrdiff_t row) {
-    __m256d least_even = all->columns[0].even + all->rows[0][row];
-    __m256d least_odd = all->columns[0].odd + all->rows[0][row];
-    __m256 nearest = _mm256_castsi256_ps(_mm256_set1_epi32(all->ids[0]));
-    for (size_t k = 1; k < all->count; k++) {
-        const __m256d even = all->columns[k].even + all->rows[k][row];
-        const __m256d odd = all->columns[k].odd + all->rows[k][row];
-        const __m256 nearer = _mm256_shuffle_ps(_mm256_castpd_ps(_mm256_cmp_pd(even, least_even, _CMP_LT_OQ)),
-                                                _mm256_castpd_ps(_mm256_cmp_pd(odd, least_odd, _CMP_LT_OQ)), 0x88);
-        nearest = _mm256_blendv_ps(nearest, _mm256_castsi256_ps(_mm256_set1_epi32(all->ids[k])), nearer);
-        least_even = _mm256_min_pd(even, least_even);
-        least_odd = _mm256_min_pd(odd, least_odd);
-    }
-    return nearest;
-}
-
-// The tile starts at the box's corner.
-ISO_AVX2 static inline void fill_tile(const canvas *target, const candidates *all, iso_cell_box box) {
-    const ptrdiff_t width = target->rows.width;
-    const ptrdiff_t height = box.bottom - box.top < TILE ? box.bottom - box.top : TILE;
-    const __m256i inside =
-        _mm256_cmpgt_epi32(_mm256_set1_epi32(box.right - box.left), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-    float *first = (float *)iso_row_of(target->cells, target->rows, box.top) + box.left;
-    for (ptrdiff_t row = 0; row < height; row++) {
-        float *pixels = first + row * width;
-        ISO_PREFETCH((const void *)((uintptr_t)pixels + PREFETCHED_BYTES));
-        const __m256 nearest = nearest_of_eight(all, row);
-        // Masked stores are slow on some processors, and the row belongs to this thread.
-        if (box.left + TILE <= width) {
-            _mm256_storeu_ps(pixels, _mm256_blendv_ps(_mm256_loadu_ps(pixels), nearest, _mm256_castsi256_ps(inside)));
-        } else {
-            _mm256_maskstore_ps(pixels, inside, nearest);
-        }
-    }
-}
-
-// The cell has fewer than GATHERED neighbours.
-ISO_AVX2 static void fill_box_avx2(const canvas *target, uint32_t cell, iso_cell_box box) {
-    const iso_diagram *diagram = target->diagram;
-    const uint32_t *neighbours = diagram->neighbours + diagram->neighbour_starts[cell];
-    candidates all;
-    const uint32_t neighbour_count = diagram->neighbour_starts[cell + 1] - diagram->neighbour_starts[cell];
-    all.count = (size_t)neighbour_count + 1;
-    for (; box.left < box.right; box.left += TILE) {
-        for (size_t k = 0; k < all.count; k++) {
-            all.ids[k] = (int32_t)(k == 0 ? cell : neighbours[k - 1]);
-            const iso_vec2 site = iso_scaled(diagram->sites[all.ids[k]], target->scale);
-            all.site_ys[k] = site.y;
-            all.columns[k] = measure_across(box.left, site.x);
-            measure_down(&all, k, box.top, site.y);
-        }
-        fill_tile(target, &all, box);
-        for (int32_t top = box.top + TILE; top < box.bottom; top += TILE) {
-            for (size_t k = 0; k < all.count; k++) {
-                measure_down(&all, k, top, all.site_ys[k]);
-            }
-            fill_tile(target, &all, (iso_cell_box){box.left, top, box.right, box.bottom});
-        }
-    }
-}
-
-#endif
+#define ISO_KERNELS "raster/aabb_fast_vectors.h"
+#include "common/each_width.h"
 
 // A vertex, rounded and clipped.
 typedef struct corner {
@@ -173,18 +82,6 @@ static iso_cell_box box_of_ring(const uint32_t *rings, uint32_t first, uint32_t 
     return box;
 }
 
-static void fill_box(const canvas *target, uint32_t cell, iso_cell_box box, iso_cpu cpu) {
-#if ISO_HAS_AVX2
-    const uint32_t *starts = target->diagram->neighbour_starts;
-    if (cpu == ISO_CPU_AVX2 && starts[cell + 1] - starts[cell] < GATHERED) {
-        fill_box_avx2(target, cell, box);
-        return;
-    }
-#endif
-    (void)cpu;
-    fill_box_portable(target, cell, box);
-}
-
 static void fill_band(const canvas *target, const iso_cell_box *boxes, iso_rows band, iso_cpu cpu) {
     memset(iso_row_of(target->cells, target->rows, band.first), 0, iso_pixel_count(band) * sizeof(int32_t));
     const int32_t end = band.first + band.count;
@@ -193,7 +90,7 @@ static void fill_band(const canvas *target, const iso_cell_box *boxes, iso_rows 
         box.top = box.top > band.first ? box.top : band.first;
         box.bottom = box.bottom < end ? box.bottom : end;
         if (box.top < box.bottom && box.left < box.right) {
-            fill_box(target, cell, box, cpu);
+            ISO_FOR_CPU(cpu, fill_box)(target, cell, box);
         }
     }
 }

@@ -3,40 +3,19 @@
 //
 // What goes to memory is not zero: some processors send a line of zeros at twice the speed of any other, which no
 // bitmap of ids could match.
-#include "common/platform.h"
+#include "common/vector.h"
 #include "raster/pixels.h"
 
 #include <string.h>
 
-#if ISO_HAS_AVX2
-
-ISO_AVX2 static void stream_cells(int32_t *cells, size_t count, int32_t cell) {
-    size_t k = 0;
-    for (; k < count && (uintptr_t)(cells + k) % 32 != 0; k++) {
-        cells[k] = cell;
-    }
-    for (; k + 8 <= count; k += 8) {
-        _mm256_stream_si256((__m256i *)(cells + k), _mm256_set1_epi32(cell));
-    }
-    for (; k < count; k++) {
-        cells[k] = cell;
-    }
-    _mm_sfence();
-}
-#endif
-
-static void fill_memory(int32_t *cells, size_t count, int32_t cell, iso_cpu cpu) {
-#if ISO_HAS_AVX2
-    if (cpu == ISO_CPU_AVX2) {
-        stream_cells(cells, count, cell);
-        return;
-    }
-#endif
-    (void)cpu;
+static void fill_memory_portable(int32_t *cells, size_t count, int32_t cell) {
     for (size_t k = 0; k < count; k++) {
         cells[k] = cell;
     }
 }
+
+#define ISO_KERNELS "raster/fill_vectors.h"
+#include "common/each_width.h"
 
 static iso_status fill_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
                               int32_t *cells) {
@@ -47,7 +26,7 @@ static iso_status fill_render(const void *state, void *scratch, iso_rows rows, c
         const iso_rows band = iso_band_of(rows, ISO_THREAD_NUMBER(), ISO_TEAM_SIZE());
         int32_t *first = iso_row_of(cells, rows, band.first);
         if (iso_outgrows_caches(rows)) {
-            fill_memory(first, iso_pixel_count(band), last_cell, context->cpu);
+            ISO_FOR_CPU(context->cpu, fill_memory)(first, iso_pixel_count(band), last_cell);
         } else {
             memset(first, 0, iso_pixel_count(band) * sizeof *cells);
         }

@@ -125,7 +125,9 @@ static ISO_ALWAYS_INLINE void sweep(const iso_mask *mask, pixel_search *search, 
     }
 }
 
-static ISO_ALWAYS_INLINE void scout_and_sweep(const iso_mask *mask, pixel_search *search, block_reader reader) {
+static ISO_ALWAYS_INLINE void scout_and_sweep(iso_cpu cpu, const iso_mask *mask, const iso_area_set *areas,
+                                              pixel_search *search) {
+    const block_reader reader = {cpu, areas, {BLOCK_WIDTH, BLOCK_ROWS}, 1};
     // With a pixel close by, the circle is small already.
     const iso_point near = nearest_in_rect(search->window, search->start);
     look_at_block(mask, search, reader, near.x - BLOCK_WIDTH / 2,
@@ -138,31 +140,16 @@ static ISO_ALWAYS_INLINE void scout_and_sweep(const iso_mask *mask, pixel_search
     sweep(mask, search, reader);
 }
 
-#if ISO_HAS_AVX2
-static ISO_AVX2 void sweep_avx2(const iso_mask *mask, pixel_search *search) {
-    scout_and_sweep(mask, search, avx2_reader(NULL));
+// Most masks have no set of areas, and get their own copy of the code.
+static ISO_ALWAYS_INLINE void sweep_mask(iso_cpu cpu, const iso_mask *mask, pixel_search *search) {
+    if (unusual_areas(mask) == NULL) {
+        scout_and_sweep(cpu, mask, NULL, search);
+    } else {
+        scout_and_sweep(cpu, mask, mask->areas, search);
+    }
 }
 
-static ISO_AVX2 void sweep_areas_avx2(const iso_mask *mask, pixel_search *search) {
-    scout_and_sweep(mask, search, avx2_reader(mask->areas));
-}
-#endif
-
-static void sweep_on(iso_cpu cpu, const iso_mask *mask, pixel_search *search) {
-    const iso_area_set *enabled = unusual_areas(mask);
-    if (mask->width < BLOCK_WIDTH || mask->height < BLOCK_ROWS) {
-        sweep(mask, search, portable_reader(least(mask->width, BLOCK_WIDTH), least(mask->height, BLOCK_ROWS), enabled));
-        return;
-    }
-#if ISO_HAS_AVX2
-    if (cpu == ISO_CPU_AVX2) {
-        (enabled == NULL ? sweep_avx2 : sweep_areas_avx2)(mask, search);
-        return;
-    }
-#endif
-    (void)cpu;
-    scout_and_sweep(mask, search, portable_reader(BLOCK_WIDTH, BLOCK_ROWS, enabled));
-}
+ISO_COMPILE_FOR_EACH_CPU(sweep_mask, (const iso_mask *mask, pixel_search *search), mask, search)
 
 bool iso_walkable_row_sweep(const iso_mask *mask, const iso_walkable_query *query, iso_cpu cpu, iso_point *found) {
     pixel_search search = search_begin(mask, query);
@@ -170,8 +157,14 @@ bool iso_walkable_row_sweep(const iso_mask *mask, const iso_walkable_query *quer
         *found = query->start;
         return true;
     }
-    if (!iso_rect_is_empty(search.window)) {
-        sweep_on(cpu, mask, &search);
+    if (iso_rect_is_empty(search.window)) {
+        return false;
+    }
+    if (mask->width >= BLOCK_WIDTH && mask->height >= BLOCK_ROWS) {
+        ISO_FOR_CPU(cpu, sweep_mask)(mask, &search);
+    } else {
+        const iso_point size = {least(mask->width, BLOCK_WIDTH), least(mask->height, BLOCK_ROWS)};
+        sweep(mask, &search, (block_reader){ISO_CPU_PORTABLE, unusual_areas(mask), size, 1});
     }
     return search_end(&search, query, found);
 }

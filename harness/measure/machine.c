@@ -88,7 +88,8 @@ Machine *describe_machine(int32_t most_threads) {
     machine->processor = topology_processor();
     machine->system = describe_system();
     machine->topology = topology_describe();
-    machine->code_path = g_strdup(iso_default_context().cpu == ISO_CPU_AVX2 ? "avx2" : "portable");
+    const iso_cpu cpu = iso_default_context().cpu;
+    machine->code_path = g_strdup(cpu == ISO_CPU_AVX2 ? "avx2" : cpu == ISO_CPU_SIMD128 ? "simd128" : "portable");
     machine->usable_cores = topology_cores();
     machine->usable_threads = topology_hardware_threads();
     machine->memory_bytes = machine_memory_bytes();

@@ -14,8 +14,8 @@ quietly c++ -Wall -Wextra -Werror -fsyntax-only -x c++ all.h
 # Optimised for this processor, since a compiler would then fuse multiplications and additions if it were allowed to.
 quietly cc -O2 -march=native -Wpedantic -Werror -DISO_PLAIN_C -c all.c
 if grep -nE '__builtin_|__attribute__|__asm__|__declspec|__int128|#pragma' -r "$checkout/algorithms" \
-    --exclude=platform.h --exclude-dir=include; then
-    fail "compiler-specific code belongs in algorithms/common/platform.h"
+    --exclude=platform.h --exclude=vector.h --exclude-dir=include; then
+    fail "compiler-specific code belongs in algorithms/common/platform.h or vector.h"
 fi
 if cc -ffast-math -fsyntax-only isobench_raster.c 2>/dev/null; then
     fail "fast math is not refused"

@@ -124,12 +124,13 @@ void assert_refused(const Run *run, const char *part) {
 bool context_setting(size_t index, iso_context *context) {
     static const int32_t thread_counts[] = {1, 2, 5};
     *context = iso_default_context();
-    const size_t paths = context->cpu == ISO_CPU_PORTABLE ? 1 : 2;
+    const size_t paths = context->cpu == ISO_CPU_AVX2 ? 3 : context->cpu == ISO_CPU_SIMD128 ? 2 : 1;
+    const size_t path = index / G_N_ELEMENTS(thread_counts);
     context->threads = thread_counts[index % G_N_ELEMENTS(thread_counts)];
-    if (index >= G_N_ELEMENTS(thread_counts)) {
-        context->cpu = ISO_CPU_PORTABLE;
+    if (path > 0) {
+        context->cpu = path == 1 ? ISO_CPU_PORTABLE : ISO_CPU_SIMD128;
     }
-    return index < paths * G_N_ELEMENTS(thread_counts);
+    return path < paths;
 }
 
 typedef struct FailingAllocator {

@@ -29,18 +29,19 @@ typedef struct iso_allocator {
 
 typedef enum iso_cpu {
     ISO_CPU_PORTABLE = 0,
-    ISO_CPU_AVX2 = 1, // with BMI1, BMI2 and POPCNT
+    ISO_CPU_AVX2 = 1,    // with BMI1, BMI2 and POPCNT
+    ISO_CPU_SIMD128 = 2, // SSE4.2 with POPCNT, NEON, or WebAssembly's vectors
 } iso_cpu;
 
 // The means that a call may use. No answer depends on them. Objects copy what they need of it.
 typedef struct iso_context {
     iso_allocator allocator;
     int32_t threads; // at least 1; ignored in a build without OpenMP
-    iso_cpu cpu;     // may be lowered to ISO_CPU_PORTABLE, never raised
+    iso_cpu cpu;     // may be lowered from AVX2 to SIMD128 to PORTABLE, never raised
 } iso_context;
 
-// The C library's allocator, one thread and the best code path of this processor, or the portable one if the
-// environment says ISOBENCH_CPU=portable.
+// The C library's allocator, one thread and the best code path of this processor, or a lower one if the
+// environment says ISOBENCH_CPU=simd128 or ISOBENCH_CPU=portable.
 iso_context iso_default_context(void);
 
 // A few words in lower case, such as "out of memory".

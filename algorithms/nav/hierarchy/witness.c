@@ -1,11 +1,11 @@
 // A path u, v, w needs no shortcut when v is contracted if there is a witness: a path from u to w that avoids v and
 // costs no more. The usual way to look for them is a Dijkstra search from each neighbour of v. This file searches from
 // all neighbours at once. Each node within two arcs of v gets a row of distances, with a lane for each neighbour, and
-// rows are relaxed whole, as in Bellman and Ford's method: no queue, no unpredictable branch, four lanes an
+// rows are relaxed whole, as in Bellman and Ford's method: no queue, no unpredictable branch, several lanes an
 // instruction. A witness that is missed only costs a needless shortcut.
 #include "nav/hierarchy/witness.h"
 
-#include "common/platform.h"
+#include "common/vector.h"
 
 #include <math.h>
 
@@ -56,21 +56,8 @@ static void relax_portable(double *row, uint32_t width, const Feed *feeds, uint3
     }
 }
 
-#if ISO_HAS_AVX2
-ISO_AVX2 static void relax_avx2(double *row, uint32_t width, const Feed *feeds, uint32_t feed_count) {
-    for (uint32_t first = 0; first < width; first += LANE_BLOCK) {
-        __m256d low = _mm256_load_pd(row + first);
-        __m256d high = _mm256_load_pd(row + first + 4);
-        for (uint32_t i = 0; i < feed_count; i++) {
-            const __m256d cost = _mm256_set1_pd(feeds[i].cost);
-            low = _mm256_min_pd(_mm256_add_pd(_mm256_load_pd(feeds[i].row + first), cost), low);
-            high = _mm256_min_pd(_mm256_add_pd(_mm256_load_pd(feeds[i].row + first + 4), cost), high);
-        }
-        _mm256_store_pd(row + first, low);
-        _mm256_store_pd(row + first + 4, high);
-    }
-}
-#endif
+#define ISO_KERNELS "nav/hierarchy/witness_vectors.h"
+#include "common/each_width.h"
 
 iso_witness *iso_witness_create(iso_arena *arena, uint32_t node_count, iso_cpu cpu) {
     const size_t rows = node_count < MAX_ROWS ? node_count : MAX_ROWS;
@@ -82,12 +69,7 @@ iso_witness *iso_witness_create(iso_arena *arena, uint32_t node_count, iso_cpu c
         witness->work = 0;
         witness->places = places;
         witness->distances = distances;
-        witness->relax = relax_portable;
-#if ISO_HAS_AVX2
-        witness->relax = cpu == ISO_CPU_AVX2 ? relax_avx2 : relax_portable;
-#else
-        (void)cpu;
-#endif
+        witness->relax = ISO_FOR_CPU(cpu, relax);
     }
     return witness;
 }

@@ -1,5 +1,5 @@
 // A query: A* from the start, with the best bound that any potential gives.
-#include "common/platform.h"
+#include "common/vector.h"
 #include "nav/landmarks/landmarks.h"
 #include "nav/node_heap.h"
 
@@ -100,9 +100,7 @@ static ISO_NEVER_INLINE bool is_cut_off(const iso_landmarks *landmarks, const is
     return probe->done == probe->count && !probe->has_met;
 }
 
-typedef double (*Bound)(const iso_potentials *node, const iso_potentials *goal, bool two_way);
-
-static inline double bound_portable(const iso_potentials *node, const iso_potentials *goal, bool two_way) {
+static inline double lower_bound_portable(const iso_potentials *node, const iso_potentials *goal, bool two_way) {
     double most[4] = {0};
     for (size_t first = 0; first < ISO_POTENTIALS; first += 4) {
         for (size_t lane = 0; lane < 4; lane++) {
@@ -116,8 +114,11 @@ static inline double bound_portable(const iso_potentials *node, const iso_potent
     return low > high ? low : high;
 }
 
-static ISO_ALWAYS_INLINE void search(const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, uint32_t start,
-                                     uint32_t goal, bool bars, Bound bound, iso_path *path) {
+#define ISO_KERNELS "nav/landmarks/bound_vectors.h"
+#include "common/each_width.h"
+
+static ISO_ALWAYS_INLINE void search_route(iso_cpu cpu, const iso_landmarks *landmarks, iso_landmarks_scratch *scratch,
+                                           uint32_t start, uint32_t goal, bool bars, iso_path *path) {
     const iso_adjacency out = landmarks->out;
     const iso_potentials target = landmarks->potentials[goal];
     const bool two_way = landmarks->two_way;
@@ -141,7 +142,8 @@ static ISO_ALWAYS_INLINE void search(const iso_landmarks *landmarks, iso_landmar
             if (cost < labels[next].cost && !(bars && has_bit(scratch->is_barred, i))) {
                 if (labels[next].cost == INFINITY) {
                     scratch->reached[reached_count++] = next;
-                    labels[next].bound = BOUND_WEIGHT * bound(&landmarks->potentials[next], &target, two_way);
+                    labels[next].bound =
+                        BOUND_WEIGHT * ISO_FOR_CPU(cpu, lower_bound)(&landmarks->potentials[next], &target, two_way);
                 }
                 labels[next].cost = cost;
                 scratch->parents[next] = node;
@@ -165,28 +167,10 @@ static ISO_ALWAYS_INLINE void search(const iso_landmarks *landmarks, iso_landmar
     }
 }
 
-#if ISO_HAS_AVX2
-ISO_AVX2 static inline double bound_avx2(const iso_potentials *node, const iso_potentials *goal, bool two_way) {
-    const __m256d dropped_sign = _mm256_set1_pd(two_way ? -0.0 : 0.0);
-    __m256d most = _mm256_setzero_pd();
-    for (size_t first = 0; first < ISO_POTENTIALS; first += 4) {
-        const __m256d rise = _mm256_sub_pd(_mm256_loadu_pd(goal->values + first), _mm256_load_pd(node->values + first));
-        most = _mm256_max_pd(most, _mm256_andnot_pd(dropped_sign, rise));
-    }
-    const __m128d half = _mm_max_pd(_mm256_castpd256_pd128(most), _mm256_extractf128_pd(most, 1));
-    return _mm_cvtsd_f64(_mm_max_sd(half, _mm_unpackhi_pd(half, half)));
-}
-
-ISO_AVX2 static void search_avx2(const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, uint32_t start,
-                                 uint32_t goal, bool bars, iso_path *path) {
-    search(landmarks, scratch, start, goal, bars, bound_avx2, path);
-}
-#endif
-
-static void search_portable(const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, uint32_t start,
-                            uint32_t goal, bool bars, iso_path *path) {
-    search(landmarks, scratch, start, goal, bars, bound_portable, path);
-}
+ISO_COMPILE_FOR_EACH_CPU(search_route,
+                         (const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, uint32_t start, uint32_t goal,
+                          bool bars, iso_path *path),
+                         landmarks, scratch, start, goal, bars, path)
 
 static void mark_barred(const iso_landmarks *landmarks, const iso_landmarks_scratch *scratch, const iso_arc_ends *doors,
                         size_t count, bool barred) {
@@ -207,12 +191,7 @@ void iso_landmarks_route_barring(const iso_landmarks *landmarks, iso_landmarks_s
         return;
     }
     mark_barred(landmarks, scratch, doors, door_count, true);
-#if ISO_HAS_AVX2
-    (landmarks->cpu == ISO_CPU_AVX2 ? search_avx2 : search_portable)(landmarks, scratch, start, goal, door_count > 0,
-                                                                     path);
-#else
-    search_portable(landmarks, scratch, start, goal, door_count > 0, path);
-#endif
+    ISO_FOR_CPU(landmarks->cpu, search_route)(landmarks, scratch, start, goal, door_count > 0, path);
     mark_barred(landmarks, scratch, doors, door_count, false);
     if (order == ISO_START_FIRST) {
         iso_reverse_path(path);

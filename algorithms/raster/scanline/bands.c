@@ -1,10 +1,140 @@
 // Gives each row a short list of sites. A cell is convex and holds its site, so a cell that misses a row misses every
 // row beyond it. Bands use that to learn which cells enter them from outside, and then to halve themselves.
 #include "common/allocate.h"
-#include "raster/scanline/halving.h"
-#include "raster/scanline/site_sort.h"
+#include "raster/scanline/scanline.h"
 
 #include <math.h>
+
+// ---- The layout of a workspace in one block
+
+typedef struct workspace_block {
+    char *start; // NULL while only measuring
+    size_t used;
+} workspace_block;
+
+// The next array. It has slack on both sides.
+static void *carve_array(workspace_block *memory, size_t count, size_t entry_size) {
+    const size_t alignment = alignof(iso_workspace);
+    const size_t offset = memory->used + ISO_LIST_SLACK * entry_size;
+    memory->used = (offset + (count + ISO_LIST_SLACK) * entry_size + alignment - 1) / alignment * alignment;
+    return memory->start != NULL ? memory->start + offset : NULL;
+}
+
+static iso_workspace lay_out_workspace(workspace_block *memory, size_t count, iso_rows rows) {
+    size_t stacked = count;
+    for (int32_t height = rows.count; height > 1; height /= 2) {
+        stacked += count + ISO_LIST_SLACK;
+    }
+    iso_workspace work = {0};
+    work.keys = carve_array(memory, 2 * count, sizeof *work.keys);
+    work.coarse_x = carve_array(memory, count, sizeof *work.coarse_x);
+    work.coarse_depth = carve_array(memory, count, sizeof *work.coarse_depth);
+    work.masks = carve_array(memory, count / 4 + 1, sizeof *work.masks);
+    work.tags = carve_array(memory, count, sizeof *work.tags);
+    work.cells = carve_array(memory, count, sizeof *work.cells);
+    work.ends = carve_array(memory, count, sizeof *work.ends);
+    work.clear = carve_array(memory, count, sizeof *work.clear);
+    work.suspects = carve_array(memory, count, sizeof *work.suspects);
+    work.shown = carve_array(memory, count, sizeof *work.shown);
+    work.list.cells = carve_array(memory, stacked, sizeof *work.list.cells);
+    work.list.x = carve_array(memory, stacked, sizeof *work.list.x);
+    work.list.y = carve_array(memory, stacked, sizeof *work.list.y);
+    work.settled.cells = carve_array(memory, (size_t)rows.width, sizeof *work.settled.cells);
+    work.settled.ends = carve_array(memory, (size_t)rows.width, sizeof *work.settled.ends);
+    work.parabolas = carve_array(memory, count, sizeof *work.parabolas);
+    return work;
+}
+
+// For tracing these rows, or no rows. It is a multiple of the workspace's alignment.
+static size_t workspace_bytes(int32_t longest_list, iso_rows rows) {
+    workspace_block memory = {NULL, sizeof(iso_workspace)};
+    lay_out_workspace(&memory, (size_t)longest_list, rows);
+    return memory.used;
+}
+
+static iso_workspace *workspace_at(void *memory, int32_t longest_list, iso_rows rows) {
+    iso_workspace *work = memory;
+    *work = lay_out_workspace(&(workspace_block){memory, sizeof *work}, (size_t)longest_list, rows);
+    return work;
+}
+
+// ---- Halving a band
+
+enum {
+    FEWEST_CHAINED_ROWS = 4
+};
+
+typedef struct tracer {
+    const iso_trace *trace;
+    iso_workspace *work;
+    int32_t shown;  // by the last row
+    int64_t budget; // for the lists of all rows that are yet to come
+} tracer;
+
+static bool may_be_chain(const iso_trace *trace, const iso_located_list *list) {
+    return trace->is_thin && list->count > trace->rows.width / 8;
+}
+
+static iso_status trace_row(tracer *self, iso_cross_section section) {
+    const iso_trace *trace = self->trace;
+    iso_workspace *work = self->work;
+    // A chain is spoilt by the hidden sites that a quick draft may keep.
+    const bool closely = section.splits && may_be_chain(trace, section.list);
+    iso_row_draft row = (closely ? iso_draft_closely : iso_draft_row)(trace, section, work);
+    self->shown = row.count - row.suspect_count;
+    self->budget -= row.count;
+    if (trace->is_thin ? self->budget < 0 : row.count > trace->row_budget) {
+        return ISO_TOO_LARGE;
+    }
+    const iso_row_runs mended = {row.cells, work->ends, row.count};
+    const iso_row_runs *runs = &mended;
+    if (!iso_mend_row(trace, &row, work)) {
+        row = iso_draft_closely(trace, section, work);
+        if (!iso_settle_row(trace, &row, work, &work->settled)) {
+            return ISO_TOO_LARGE;
+        }
+        runs = &work->settled;
+    }
+    return trace->sink.take(trace->sink.user, section.y, runs) ? ISO_OK : ISO_OUT_OF_MEMORY;
+}
+
+// The middle row of a range splits its list. The upper half needs only the sites above that row and those that the row
+// shows; likewise the lower half. Once a row shows nearly its whole list, the rest of its range shares that list.
+// The list holds every site that wins a pixel in the rows from `first` up to `end`. The memory after it is free.
+static iso_status trace_range(tracer *self, iso_located_list *list, int32_t first, int32_t end) {
+    iso_status status = ISO_OK;
+    while (first < end && status == ISO_OK) {
+        const iso_rows rest = {self->trace->rows.width, first, end - first};
+        const bool thin = may_be_chain(self->trace, list) && rest.count >= FEWEST_CHAINED_ROWS;
+        if (thin && iso_link_chain(self->trace, list, rest, self->work)) {
+            return iso_trace_chain(self->trace, list, rest, self->work);
+        }
+        const int32_t hidden = thin ? list->count : list->count - self->shown;
+        // Splitting pays only if the remaining rows would spend more on hidden sites than it costs.
+        if (end - first == 1 || (int64_t)hidden * (end - first) <= 3 * list->count) {
+            status = trace_row(self, (iso_cross_section){list, first++, hidden, .splits = false});
+            continue;
+        }
+        const int32_t middle = first + (end - first) / 2;
+        status = trace_row(self, (iso_cross_section){list, middle, hidden, .splits = true});
+        if (status == ISO_OK) {
+            const int32_t used = list->count + ISO_LIST_SLACK;
+            iso_located_list upper = {list->cells + used, list->x + used, list->y + used, 0};
+            iso_split_sites(self->trace, middle, self->work->shown, list, &upper);
+            status = trace_range(self, &upper, first, middle);
+        }
+        first = middle + 1;
+    }
+    return status;
+}
+
+// The workspace is one for these rows, and its list holds every site that may win a pixel of them.
+static iso_status halve_band(const iso_trace *trace, iso_rows rows, iso_workspace *work) {
+    const int64_t budget = trace->row_budget / 2 * rows.count + 64 * (int64_t)work->list.count;
+    return trace_range(&(tracer){trace, work, 0, budget}, &work->list, rows.first, rows.first + rows.count);
+}
+
+// ---- Bands
 
 enum {
     GOING_DOWN,
@@ -23,7 +153,6 @@ typedef struct band {
 typedef struct band_plan {
     const iso_trace *trace;
     const iso_allocator *allocator;
-    const iso_envelope_steps *steps;
     int32_t band_count, band_height;
     band *bands;
     int32_t *cells;    // every band's own sites
@@ -51,10 +180,10 @@ static bool is_going_well(band_plan *job) {
 
 // NULL if memory runs out.
 static iso_workspace *borrow_workspace(const band_plan *job, int32_t longest_list, iso_rows rows) {
-    const size_t bytes = iso_workspace_bytes(longest_list, rows);
+    const size_t bytes = workspace_bytes(longest_list, rows);
     void *memory = bytes <= job->room_bytes ? job->rooms + (size_t)ISO_THREAD_NUMBER() * job->room_bytes
                                             : iso_allocate_aligned(job->allocator, bytes, 1, alignof(iso_workspace));
-    return memory != NULL ? iso_workspace_at(memory, longest_list, rows) : NULL;
+    return memory != NULL ? workspace_at(memory, longest_list, rows) : NULL;
 }
 
 static void return_workspace(const band_plan *job, iso_workspace *work) {
@@ -136,7 +265,7 @@ static iso_status select_reaching(const band_plan *job, iso_workspace *work, con
                                   iso_site_list *reaching) {
     const int32_t y = direction == GOING_DOWN ? target->rows.first : target->rows.first + target->rows.count - 1;
     const iso_row_draft row =
-        job->steps->draft(job->trace, (iso_cross_section){&work->list, y, .hidden = work->list.count}, work);
+        iso_draft_row(job->trace, (iso_cross_section){&work->list, y, .hidden = work->list.count}, work);
     if (row.count > job->trace->row_budget && !job->trace->is_thin) {
         return ISO_TOO_LARGE;
     }
@@ -157,7 +286,7 @@ static iso_status prepare_band(const band_plan *job, int32_t b) {
     iso_sort_sites(job->trace, &self->own, work);
     work->list.count = self->own.count;
     memcpy(work->list.cells, self->own.cells, (size_t)self->own.count * sizeof *self->own.cells);
-    job->steps->locate(job->trace, &work->list);
+    iso_locate_sites(job->trace, &work->list);
     iso_status status = ISO_OK;
     for (int32_t direction = GOING_DOWN; direction < BAND_DIRECTIONS && status == ISO_OK; direction++) {
         const band *next = next_band(job, b, direction);
@@ -180,7 +309,7 @@ static iso_status sweep_bands(const band_plan *job, int32_t direction) {
             return ISO_OUT_OF_MEMORY;
         }
         work->list.count = iso_merge_sites(job->trace, far, near, work, work->list.cells).count;
-        job->steps->locate(job->trace, &work->list);
+        iso_locate_sites(job->trace, &work->list);
         band *next = next_band(job, b, direction);
         status = select_reaching(job, work, next, direction, &next->entering[direction]);
         return_workspace(job, work);
@@ -197,8 +326,8 @@ static iso_status trace_band(const band_plan *job, const band *self) {
     const iso_site_list entering =
         iso_merge_sites(job->trace, self->entering[GOING_DOWN], self->entering[GOING_UP], work, work->list.cells);
     work->list.count = iso_merge_sites(job->trace, entering, self->own, work, work->list.cells).count;
-    job->steps->locate(job->trace, &work->list);
-    const iso_status status = iso_trace_band(job->trace, job->steps, self->rows, work);
+    iso_locate_sites(job->trace, &work->list);
+    const iso_status status = halve_band(job->trace, self->rows, work);
     return_workspace(job, work);
     return status;
 }
@@ -220,7 +349,7 @@ static void run_bands(band_plan *job) {
     for (int32_t b = 0; b < job->band_count; b++) {
         note_status(job, is_going_well(job) ? trace_band(job, &job->bands[b]) : ISO_OK);
     }
-    iso_finish_rows(job->trace);
+    iso_finish_streaming();
 }
 
 // A row crosses about the square root of all cells, and a band should own several times as many as enter it. Thin cells
@@ -232,16 +361,6 @@ static int32_t choose_band_height(const iso_trace *trace, int32_t threads) {
     return (trace->rows.count + bands - 1) / bands;
 }
 
-static const iso_envelope_steps *choose_steps(const iso_trace *trace) {
-#if ISO_HAS_AVX2
-    if (trace->context->cpu == ISO_CPU_AVX2 && trace->fraction_bits > 0) {
-        return &iso_avx2_envelope_steps;
-    }
-#endif
-    (void)trace;
-    return &iso_portable_envelope_steps;
-}
-
 // The rooms, cells and homes are one block. With many smaller ones, allocators return pages to the system and fault
 // them in again, which can cost a third of a small bitmap's time.
 static bool allocate_rooms(band_plan *job, int32_t threads) {
@@ -250,7 +369,7 @@ static bool allocate_rooms(band_plan *job, int32_t threads) {
     const iso_rows usual_rows = {job->trace->rows.width, 0, job->band_height};
     // With fewer bands than threads, most rooms would be large and stay empty.
     job->room_bytes = job->band_count >= threads
-                          ? iso_workspace_bytes((int32_t)iso_lesser(usual_list, (double)cell_count), usual_rows)
+                          ? workspace_bytes((int32_t)iso_lesser(usual_list, (double)cell_count), usual_rows)
                           : 0;
     const size_t all_rooms = (size_t)threads * job->room_bytes;
     job->rooms = iso_allocate_aligned(
@@ -263,11 +382,12 @@ static bool allocate_rooms(band_plan *job, int32_t threads) {
     return true;
 }
 
-iso_status iso_trace_by_envelopes(const iso_trace *trace) {
+// Gives up with ISO_TOO_LARGE when a row goes over its budget.
+static iso_status trace_by_envelopes(const iso_trace *trace) {
     const iso_rows rows = trace->rows;
     const size_t cell_count = trace->diagram->cell_count;
     const int32_t threads = iso_threads_for(trace->context, iso_pixel_count(rows) + 64 * cell_count);
-    band_plan job = {.trace = trace, .allocator = &trace->context->allocator, .steps = choose_steps(trace)};
+    band_plan job = {.trace = trace, .allocator = &trace->context->allocator};
     job.band_height = choose_band_height(trace, threads);
     job.band_count = (rows.count + job.band_height - 1) / job.band_height;
     job.cursor_gap = (size_t)job.band_count * CURSORS + 32;
@@ -294,4 +414,67 @@ iso_status iso_trace_by_envelopes(const iso_trace *trace) {
     iso_release(job.allocator, job.rooms);
     iso_release(job.allocator, job.cursors);
     return job.status;
+}
+
+enum {
+    SAMPLED_SITES = 64,
+    FEWEST_FRACTION_BITS = 8,
+    MOST_FRACTION_BITS = 20,
+};
+
+// No pixel is farther than this from its nearest site, since any one site gives such a bound.
+static double longest_reach(const iso_diagram *diagram, double scale, iso_rows rows) {
+    double least = INFINITY;
+    for (uint32_t cell = 0; cell < diagram->cell_count; cell += diagram->cell_count / SAMPLED_SITES + 1) {
+        const iso_vec2 site = iso_scaled(diagram->sites[cell], scale);
+        const double far_x = site.x < rows.width / 2.0 ? rows.width : 0;
+        const double far_y = site.y < rows.first + rows.count / 2.0 ? rows.first + rows.count : rows.first;
+        least = iso_lesser(least, iso_site_distance(site, far_x, far_y));
+    }
+    return sqrt(least) * 1.001 + 1;
+}
+
+static int32_t choose_fraction_bits(iso_vec2 extent) {
+    for (int32_t bits = MOST_FRACTION_BITS; bits >= FEWEST_FRACTION_BITS; bits--) {
+        if (iso_greater(extent.x, extent.y) * (1 << bits) < 0.99 * INT32_MAX) {
+            return bits;
+        }
+    }
+    return 0;
+}
+
+iso_status iso_trace_rows(const iso_diagram *diagram, double scale, iso_rows rows, const iso_context *context,
+                          iso_row_sink sink) {
+    if (iso_pixel_count(rows) == 0) {
+        return ISO_OK;
+    }
+    const double reach = longest_reach(diagram, scale, rows);
+    const iso_vec2 extent = {rows.width + 2 * reach, rows.count + 2 * reach};
+    iso_trace trace = {
+        .diagram = diagram,
+        .scale = scale,
+        .rows = rows,
+        .context = context,
+        .sink = sink,
+        .low = {-reach, rows.first - reach},
+        .high = {rows.width + reach, rows.first + rows.count + reach},
+        // 128 roundings of the largest squared distance. The contract makes 8 in a comparison, and no test over 32.
+        .tolerance = (extent.x * extent.x + extent.y * extent.y) * 0x1p-46,
+        .fraction_bits = choose_fraction_bits(extent),
+        .row_budget =
+            256 + rows.width / 8 + 4 * ((int64_t)sqrt(diagram->cell_count) + (int64_t)diagram->cell_count / rows.count),
+    };
+    trace.cpu = trace.fraction_bits > 0 ? context->cpu : ISO_CPU_PORTABLE;
+    // Envelopes multiply three lengths, and must stay far from overflow.
+    if (reach >= 1e30) {
+        return iso_trace_by_tree(&trace);
+    }
+    // Without fraction bits, all sites are so far away that their cells are thin where they cross the bitmap.
+    iso_status status = trace.fraction_bits > 0 ? trace_by_envelopes(&trace) : ISO_TOO_LARGE;
+    if (status == ISO_TOO_LARGE) {
+        trace.is_thin = true;
+        trace.row_budget = 8 * trace.row_budget + 16 * (int64_t)rows.width;
+        status = trace_by_envelopes(&trace);
+    }
+    return status == ISO_TOO_LARGE ? iso_trace_by_tree(&trace) : status;
 }

@@ -2,9 +2,7 @@
 // Each cell gets a line on either side, beyond which it surely loses to its neighbour in the list. Moving those lines
 // outwards until they are in order lets a pixel find its candidates by a binary search. A row then costs its pixels,
 // however many cells it crosses. Where cells are few enough, the lines simply give the ends of its runs.
-#include "raster/scanline/chain.h"
-
-#include "raster/scanline/doubts.h"
+#include "raster/scanline/scanline.h"
 
 #include <math.h>
 #include <string.h>
@@ -105,9 +103,11 @@ static ISO_ALWAYS_INLINE int32_t pixel_after(float x, float width) {
     return (int32_t)(after < width ? after : width);
 }
 
-// Sets the workspace's edges, and lists those with a pixel in doubt. Returns -1 if they are out of order.
-static ISO_ALWAYS_INLINE int32_t cut_chain(chain links, int32_t count, float share, float width,
-                                           const iso_workspace *work) {
+// Sets the workspace's edges, and lists those with a pixel in doubt. Their count is -1 if edges are out of order.
+static ISO_ALWAYS_INLINE void cut_chain(iso_cpu cpu, chain links, float share, float width, const iso_workspace *work,
+                                        iso_row_draft *row) {
+    (void)cpu;
+    const int32_t count = row->count;
     int32_t *restrict ends = work->ends;
     int32_t *restrict clear = work->clear;
     for (ptrdiff_t k = 0; k < count; k++) {
@@ -127,26 +127,12 @@ static ISO_ALWAYS_INLINE int32_t cut_chain(chain links, int32_t count, float sha
             }
         }
     }
-    return disorder < 0 ? -1 : suspects;
+    row->suspect_count = disorder < 0 ? -1 : suspects;
 }
 
-#if ISO_HAS_AVX2
-static ISO_AVX2 int32_t cut_chain_avx2(chain links, int32_t count, float share, float width,
-                                       const iso_workspace *work) {
-    return cut_chain(links, count, share, width, work);
-}
-#endif
-
-static int32_t cut_chain_on(iso_cpu cpu, chain links, int32_t count, float share, float width,
-                            const iso_workspace *work) {
-#if ISO_HAS_AVX2
-    if (cpu == ISO_CPU_AVX2) {
-        return cut_chain_avx2(links, count, share, width, work);
-    }
-#endif
-    (void)cpu;
-    return cut_chain(links, count, share, width, work);
-}
+ISO_COMPILE_FOR_EACH_CPU(cut_chain,
+                         (chain links, float share, float width, const iso_workspace *work, iso_row_draft *row), links,
+                         share, width, work, row)
 
 // Finds the first candidate of each pixel of a batch, among `span` cells from `first`.
 static void search_batch(const bound *rights, int32_t first, int32_t span, float share, int32_t left,
@@ -205,7 +191,7 @@ iso_status iso_trace_chain(const iso_trace *trace, const iso_located_list *list,
         const float share = (float)row / (float)(rows.count - 1);
         iso_row_draft cut = {rows.first + row, list->cells, list->count, -1};
         if (list->count <= MOST_CUT_CELLS * rows.width && failures <= 2 + row / 2) {
-            cut.suspect_count = cut_chain_on(trace->context->cpu, links, list->count, share, (float)rows.width, work);
+            ISO_FOR_CPU(trace->context->cpu, cut_chain)(links, share, (float)rows.width, work, &cut);
         }
         // Edges in order hide no cell, so mending leaves the list alone.
         iso_row_runs runs = {list->cells, work->ends, list->count};

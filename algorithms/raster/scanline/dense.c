@@ -4,9 +4,8 @@
 //
 // No other site can win an open pixel. On its way there, 2.9 from the site, no site is nearer, so the pixel closest
 // to that point is open too, and is less than 4 from the site.
-#include "raster/scanline/dense.h"
-
 #include "common/allocate.h"
+#include "raster/scanline/scanline.h"
 
 // Squared, and a little below 4, as adding to a coordinate may round it up into the next pixel.
 #define SETTLING_DISTANCE 3.99
@@ -66,7 +65,8 @@ static ISO_ALWAYS_INLINE void place_sites(const dense_job *job) {
 }
 
 // Leaves each cursor at the start of its row.
-static ISO_ALWAYS_INLINE void deal_to_rows(const dense_job *job) {
+static ISO_ALWAYS_INLINE void deal_to_rows(iso_cpu cpu, const dense_job *job) {
+    (void)cpu;
     const uint32_t count = job->diagram->cell_count;
     const uint32_t *places = job->places;
     int32_t *cursors = job->cursors;
@@ -83,14 +83,14 @@ static ISO_ALWAYS_INLINE void deal_to_rows(const dense_job *job) {
     }
 }
 
-// `ys` has the row of each lane.
-typedef void site_offerer(offer_column *columns, const double ys[WINDOW], iso_vec2 site, int32_t cell);
+ISO_COMPILE_FOR_EACH_CPU(deal_to_rows, (const dense_job *job), job)
 
 static ISO_ALWAYS_INLINE int32_t window_left(iso_vec2 site) {
     return (int32_t)(site.x + 3) - 4;
 }
 
-static ISO_ALWAYS_INLINE void offer_site(offer_column *columns, const double ys[WINDOW], iso_vec2 site, int32_t cell) {
+// `ys` has the row of each lane.
+static inline void offer_site_portable(offer_column *columns, const double ys[WINDOW], iso_vec2 site, int32_t cell) {
     const int32_t left = window_left(site);
     for (int32_t x = left; x < left + WINDOW; x++) {
         for (int32_t lane = 0; lane < WINDOW; lane++) {
@@ -104,36 +104,10 @@ static ISO_ALWAYS_INLINE void offer_site(offer_column *columns, const double ys[
     }
 }
 
-#if ISO_HAS_AVX2
-static ISO_ALWAYS_INLINE ISO_AVX2 void offer_site_avx2(offer_column *columns, const double ys[WINDOW], iso_vec2 site,
-                                                       int32_t cell) {
-    const __m256d x = _mm256_set1_pd(site.x);
-    const __m256d dx = _mm256_floor_pd(x + 3) + _mm256_setr_pd(-4, -3, -2, -1) - x;
-    const __m256d dy = _mm256_loadu_pd(ys) - site.y;
-    const __m256d across = dx * dx;
-    const __m256d down = dy * dy;
-    const __m256d each[WINDOW] = {_mm256_permute4x64_pd(across, 0x00), _mm256_permute4x64_pd(across, 0x55),
-                                  _mm256_permute4x64_pd(across, 0xaa), _mm256_permute4x64_pd(across, 0xff)};
-    const __m256i own = _mm256_set1_epi64x(cell);
-    offer_column *window = columns + window_left(site);
-    ISO_UNROLL(4)
-    for (int32_t i = 0; i < WINDOW; i++) {
-        const __m256d distances = each[i] + down;
-        const __m256d best = _mm256_load_pd(window[i].distances);
-        const __m256i ids = _mm256_load_si256((const __m256i *)window[i].ids);
-        // Distances order as their bits do. A lower id takes one off, and so wins a tie.
-        const __m256i lead = _mm256_add_epi64(
-            _mm256_sub_epi64(_mm256_castpd_si256(distances), _mm256_castpd_si256(best)), _mm256_cmpgt_epi64(ids, own));
-        const __m256d winners =
-            _mm256_blendv_pd(_mm256_castsi256_pd(ids), _mm256_castsi256_pd(own), _mm256_castsi256_pd(lead));
-        _mm256_store_pd(window[i].distances, _mm256_min_pd(distances, best));
-        _mm256_store_pd((double *)window[i].ids, winners);
-    }
-}
-#endif
+#define ISO_KERNELS "raster/scanline/dense_vectors.h"
+#include "common/each_width.h"
 
-static ISO_ALWAYS_INLINE void offer_home(const dense_job *job, int32_t home, offer_column *columns,
-                                         site_offerer *offer) {
+static ISO_ALWAYS_INLINE void offer_home(iso_cpu cpu, const dense_job *job, int32_t home, offer_column *columns) {
     double ys[WINDOW];
     for (int32_t i = 0; i < WINDOW; i++) {
         ys[(home + i) % WINDOW] = job->rows.first + home - (WINDOW - 1) + i;
@@ -143,7 +117,7 @@ static ISO_ALWAYS_INLINE void offer_home(const dense_job *job, int32_t home, off
     const int32_t *end = job->dealt + job->cursors[home + 1];
     for (const int32_t *cell = job->dealt + job->cursors[home]; cell < end; cell++) {
         ISO_PREFETCH(&sites[cell[SITES_AHEAD]]);
-        offer(columns, ys, iso_scaled(sites[*cell], scale), *cell);
+        ISO_FOR_CPU(cpu, offer_site)(columns, ys, iso_scaled(sites[*cell], scale), *cell);
     }
 }
 
@@ -178,14 +152,13 @@ static ISO_ALWAYS_INLINE void write_lane(const dense_job *job, offer_column *col
 }
 
 // The window moves down a row at a time. Its top row has then had all its offers.
-static ISO_ALWAYS_INLINE void settle_rows(const dense_job *job, iso_rows band, offer_column *columns,
-                                          site_offerer *offer) {
+static ISO_ALWAYS_INLINE void settle_rows(iso_cpu cpu, const dense_job *job, iso_rows band, offer_column *columns) {
     for (ptrdiff_t lane = 0; lane < WINDOW; lane++) {
         clear_lane(columns, -OVERHANG, band.width + OVERHANG, lane);
     }
     for (int32_t y = band.first - (WINDOW - 1); y < band.first + band.count; y++) {
         const int32_t home = y + (WINDOW - 1) - job->rows.first;
-        offer_home(job, home, columns, offer);
+        offer_home(cpu, job, home, columns);
         if (y >= band.first) {
             write_lane(job, columns, home % WINDOW, y);
         } else {
@@ -194,37 +167,7 @@ static ISO_ALWAYS_INLINE void settle_rows(const dense_job *job, iso_rows band, o
     }
 }
 
-#if ISO_HAS_AVX2
-static ISO_AVX2 void deal_to_rows_avx2(const dense_job *job) {
-    deal_to_rows(job);
-}
-
-static ISO_AVX2 void settle_rows_avx2(const dense_job *job, iso_rows band, offer_column *columns) {
-    settle_rows(job, band, columns, offer_site_avx2);
-}
-#endif
-
-static void deal_to_rows_on(iso_cpu cpu, const dense_job *job) {
-#if ISO_HAS_AVX2
-    if (cpu == ISO_CPU_AVX2) {
-        deal_to_rows_avx2(job);
-        return;
-    }
-#endif
-    (void)cpu;
-    deal_to_rows(job);
-}
-
-static void settle_rows_on(iso_cpu cpu, const dense_job *job, iso_rows band, offer_column *columns) {
-#if ISO_HAS_AVX2
-    if (cpu == ISO_CPU_AVX2) {
-        settle_rows_avx2(job, band, columns);
-        return;
-    }
-#endif
-    (void)cpu;
-    settle_rows(job, band, columns, offer_site);
-}
+ISO_COMPILE_FOR_EACH_CPU(settle_rows, (const dense_job *job, iso_rows band, offer_column *columns), job, band, columns)
 
 // Returns false for want of memory.
 static bool settle_near_pixels(const dense_job *job, const iso_context *context) {
@@ -241,7 +184,7 @@ static bool settle_near_pixels(const dense_job *job, const iso_context *context)
     ISO_OMP(parallel for schedule(dynamic) num_threads(threads))
     for (int32_t top = 0; top < rows.count; top += height) {
         const iso_rows band = {rows.width, rows.first + top, height < rows.count - top ? height : rows.count - top};
-        settle_rows_on(context->cpu, job, band, rooms + (size_t)ISO_THREAD_NUMBER() * room + OVERHANG);
+        ISO_FOR_CPU(context->cpu, settle_rows)(job, band, rooms + (size_t)ISO_THREAD_NUMBER() * room + OVERHANG);
     }
     iso_release(&context->allocator, rooms);
     return true;
@@ -318,7 +261,7 @@ static iso_status settle_open_pixels(dense_job *job, const iso_context *context)
     }
     const iso_diagram few = {.cell_count = count, .sites = sites};
     const iso_status status =
-        iso_trace_rows(&few, job->scale, job->rows, context, (iso_row_sink){fill_open_pixels, NULL, job});
+        iso_trace_rows(&few, job->scale, job->rows, context, (iso_row_sink){fill_open_pixels, job});
     iso_release(&context->allocator, sites);
     return status;
 }
@@ -338,7 +281,7 @@ iso_status iso_render_densely(const iso_diagram *diagram, double scale, iso_rows
     memset(job.dealt + count, 0, (SITES_AHEAD + cursor_count) * sizeof(int32_t) + blocks);
     job.cursors = job.dealt + count + SITES_AHEAD;
     job.open = (uint8_t *)(job.cursors + cursor_count);
-    deal_to_rows_on(context->cpu, &job);
+    ISO_FOR_CPU(context->cpu, deal_to_rows)(&job);
     iso_status status = settle_near_pixels(&job, context) ? ISO_OK : ISO_OUT_OF_MEMORY;
     if (status == ISO_OK && spread_open_blocks(&job)) {
         status = settle_open_pixels(&job, context);

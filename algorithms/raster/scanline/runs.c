@@ -1,8 +1,7 @@
 // scanline-runs: keeps the runs that scanline finds instead of writing them out. It takes 8 bytes a run, which grow
 // with the scale where a bitmap grows with its square. A lookup is a binary search within one row.
 #include "common/allocate.h"
-#include "common/platform.h"
-#include "raster/scanline/expand.h"
+#include "raster/scanline/scanline.h"
 
 struct iso_runs {
     iso_allocator allocator;
@@ -47,7 +46,7 @@ iso_status iso_runs_create(const iso_diagram *diagram, double scale, const iso_c
     }
     made->allocator = context->allocator;
     made->size = size;
-    status = iso_trace_rows(diagram, scale, rows, context, (iso_row_sink){keep_row, NULL, made});
+    status = iso_trace_rows(diagram, scale, rows, context, (iso_row_sink){keep_row, made});
     if (status != ISO_OK) {
         iso_runs_destroy(made);
         return status;
@@ -88,14 +87,13 @@ iso_status iso_runs_render_rows(const iso_runs *runs, iso_rows rows, const iso_c
         return ISO_INVALID_ARGUMENT;
     }
     if (rows.width > 0) {
-        iso_expander *expand = iso_choose_expander(context->cpu, rows);
         ISO_OMP(parallel num_threads(iso_threads_for(context, iso_pixel_count(rows))))
         {
             ISO_OMP(for schedule(dynamic, 16) nowait)
             for (int32_t y = rows.first; y < rows.first + rows.count; y++) {
-                expand(&runs->rows[y], iso_row_of(cells, rows, y));
+                iso_expand_row(&runs->rows[y], y, rows, context->cpu, cells);
             }
-            iso_finish_expanding();
+            iso_finish_streaming();
         }
     }
     return ISO_OK;

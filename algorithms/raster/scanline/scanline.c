@@ -9,22 +9,67 @@
 // Time: pixels + n log n, and a logarithm per pixel at worst where cells are far thinner than a pixel. It keeps
 // nothing, and borrows 6 bytes per site and about 150 per site of the bands at work.
 //
-// The parts start at trace.c. bands.c and halving.c find each row's sites, envelope.c its edges, and doubts.c the
-// pixels that the edges leave open; expand.c writes the runs. dense.c takes maps with about a site a pixel. Where rows
-// cross more cells than they have pixels, chain.c searches among them, or failing that thin_cells.c.
-// docs/raster.md says why the result is exact.
-#include "raster/scanline/dense.h"
-#include "raster/scanline/expand.h"
+// bands.c finds each row's sites, envelope.c its runs, and this file writes them. dense.c takes maps with about a site
+// a pixel. Where rows cross more cells than they have pixels, chain.c searches among them, or failing that
+// thin_cells.c. docs/raster.md says why the result is exact.
+#include "raster/scanline/scanline.h"
+
+#include <string.h>
+
+enum {
+    LINE_PIXELS = 16, // in a cache line
+    RUN_START = 8,
+    RUN_STRETCH = 512, // pixels at a time: few enough to drain to memory while the next are made
+};
+
+// Run k is not later than the run of pixel x.
+static void expand_singly(const iso_row_runs *runs, ptrdiff_t k, ptrdiff_t x, ptrdiff_t end, int32_t *row) {
+    for (; x < end; x++) {
+        while (runs->ends[k] <= x) {
+            k++;
+        }
+        row[x] = runs->cells[k];
+    }
+}
+
+// Each run stores whole blocks, mostly one, and the next run overwrites the excess.
+static void expand_row_portable(const iso_row_runs *runs, int32_t *row, bool streaming) {
+    (void)streaming;
+    const int32_t *cells = runs->cells;
+    const int32_t *ends = runs->ends;
+    const ptrdiff_t width = ends[runs->count - 1];
+    ptrdiff_t k = 0;
+    ptrdiff_t x = 0;
+    for (; ends[k] + LINE_PIXELS <= width; k++) {
+        const int32_t cell = cells[k];
+        const ptrdiff_t end = ends[k];
+        do {
+            for (ptrdiff_t i = 0; i < LINE_PIXELS; i++) {
+                row[x + i] = cell;
+            }
+            x += LINE_PIXELS;
+        } while (x < end);
+        x = end;
+    }
+    expand_singly(runs, k, x, width, row);
+}
+
+#define ISO_KERNELS "raster/scanline/expand_vectors.h"
+#include "common/each_width.h"
+
+void iso_expand_row(const iso_row_runs *runs, int32_t y, iso_rows rows, iso_cpu cpu, int32_t *cells) {
+    ISO_FOR_CPU(cpu, expand_row)(runs, iso_row_of(cells, rows, y), iso_outgrows_caches(rows));
+}
 
 typedef struct bitmap {
-    iso_expander *expand;
+    iso_cpu cpu;
     iso_rows rows;
     int32_t *cells;
 } bitmap;
 
 static bool write_row(void *user, int32_t y, const iso_row_runs *runs) {
     const bitmap *target = user;
-    target->expand(runs, iso_row_of(target->cells, target->rows, y));
+    iso_expand_row(runs, y, target->rows, target->cpu, target->cells);
     return true;
 }
 
@@ -37,8 +82,8 @@ iso_status iso_scanline_render_rows(const iso_diagram *diagram, double scale, is
     if (iso_is_dense(diagram, scale, rows)) {
         return iso_render_densely(diagram, scale, rows, context, cells);
     }
-    bitmap target = {iso_choose_expander(context->cpu, rows), rows, cells};
-    return iso_trace_rows(diagram, scale, rows, context, (iso_row_sink){write_row, iso_finish_expanding, &target});
+    bitmap target = {context->cpu, rows, cells};
+    return iso_trace_rows(diagram, scale, rows, context, (iso_row_sink){write_row, &target});
 }
 
 iso_status iso_scanline_render(const iso_diagram *diagram, double scale, const iso_context *context, int32_t *cells) {

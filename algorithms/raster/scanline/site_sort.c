@@ -1,6 +1,7 @@
+// Puts the sites of a band in the order that envelopes need.
 // Two radix passes over a coarse x order nearly all sites of a map. A cluster shares a key, and gets passes of its
 // own. Merge sort orders the few that are left, which keeps any map at n log n.
-#include "raster/scanline/site_sort.h"
+#include "raster/scanline/scanline.h"
 
 #include <string.h>
 

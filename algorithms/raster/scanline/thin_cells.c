@@ -2,8 +2,7 @@
 // Pixels ask a K-D tree whose nodes also have a slanted box, which hugs a line or an arc of sites where an upright one
 // cannot. A stretch of a row whose ends clearly have the same cell needs no more questions, since cells are convex.
 #include "common/allocate.h"
-#include "common/platform.h"
-#include "raster/scanline/trace.h"
+#include "raster/scanline/scanline.h"
 #include "raster/site_tree.h"
 
 #include <math.h>
@@ -170,7 +169,7 @@ static bool trace_thin_row(const finder *self, int32_t y) {
     iso_append_run(&runs, left.best->id, 1);
     trace_between(self, &left, &right, &runs);
     const bool taken = trace->sink.take(trace->sink.user, y, &runs);
-    iso_finish_rows(trace);
+    iso_finish_streaming();
     iso_release(&trace->context->allocator, memory);
     return taken;
 }

@@ -10,7 +10,7 @@
 //    compares the table's column with its own. That removes the insides of areas and their level edges.
 // Building is linear in the area and a query takes constant time. A start outside the mask, or one whose answer lies
 // outside the window, walks the columns outwards instead, in time linear in the distance.
-#include "walkable/feature_map/columns.h"
+#include "walkable/columns.h"
 
 enum {
     WORD_PIXELS = 32

@@ -1,4 +1,4 @@
-#include "walkable/feature_map/columns.h"
+#include "walkable/columns.h"
 #include "common/pixel_bits.h"
 
 enum {

@@ -4,7 +4,8 @@
 //    far to win. That has no branch for a pixel, so it runs in wide instructions.
 //  - Elsewhere the row's envelope is short, and its parabolas are written out.
 // Time is linear in the area. It borrows 0.25 bytes a pixel, and about 90 bytes a column for each thread.
-#include "walkable/feature_map/columns.h"
+#include "common/vector.h"
+#include "walkable/columns.h"
 
 enum {
     FIELD_CHUNK = 64,   // pixels that try their neighbours together; rows are padded to it
@@ -155,17 +156,19 @@ static ISO_ALWAYS_INLINE void square_by_envelope(int32_t row, const field_workbe
 }
 
 // The envelope leaves out the columns that can win only their own pixels, so each pixel also tries its own.
-static void write_roots(const int32_t *squares, const uint16_t *heights, int32_t first, int32_t end, float *distances) {
-    for (int32_t x = first; x < end; x++) {
+static inline void write_roots_portable(const int32_t *squares, const uint16_t *heights, int32_t count,
+                                        float *distances) {
+    for (int32_t x = 0; x < count; x++) {
         const uint32_t own = (uint32_t)heights[x] * heights[x];
         distances[x] = sqrtf((float)(int32_t)(own < (uint32_t)squares[x] ? own : (uint32_t)squares[x]));
     }
 }
 
-typedef void root_writer(const int32_t *squares, const uint16_t *heights, int32_t first, int32_t end, float *distances);
+#define ISO_KERNELS "walkable/distance_field_vectors.h"
+#include "common/each_width.h"
 
-static ISO_ALWAYS_INLINE void write_band(const column_table *table, int32_t band, field_workbench *bench,
-                                         root_writer *write, float *distances) {
+static ISO_ALWAYS_INLINE void write_band(iso_cpu cpu, const column_table *table, int32_t band, field_workbench *bench,
+                                         float *distances) {
     const int32_t rows = least(BAND_ROWS, table->mask.height - band * BAND_ROWS);
     const size_t width = (size_t)bench->width;
     distances += (size_t)band * BAND_ROWS * width;
@@ -188,43 +191,13 @@ static ISO_ALWAYS_INLINE void write_band(const column_table *table, int32_t band
         if (!is_near) {
             square_by_envelope(row, bench);
         }
-        write(bench->squares, heights, 0, bench->width, distances);
+        ISO_FOR_CPU(cpu, write_roots)(bench->squares, heights, bench->width, distances);
     }
 }
 
-#if ISO_HAS_AVX2
-// Compilers vectorise a root only if they are told to forget errno.
-static ISO_AVX2 void write_roots_avx2(const int32_t *squares, const uint16_t *heights, int32_t first, int32_t end,
-                                      float *distances) {
-    int32_t x = first;
-    for (; x + FIELD_LANES <= end; x += FIELD_LANES) {
-        const __m256i height = _mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)(heights + x)));
-        const __m256i nearest =
-            _mm256_min_epu32(_mm256_mullo_epi32(height, height), _mm256_loadu_si256((const __m256i *)(squares + x)));
-        ISO_PREFETCH((const void *)((uintptr_t)(distances + x) + 4096));
-        _mm256_storeu_ps(distances + x, _mm256_sqrt_ps(_mm256_cvtepi32_ps(nearest)));
-    }
-    _mm256_zeroupper();
-    write_roots(squares, heights, x, end, distances);
-}
-
-static ISO_AVX2 void write_band_avx2(const column_table *table, int32_t band, field_workbench *bench,
-                                     float *distances) {
-    write_band(table, band, bench, write_roots_avx2, distances);
-}
-#endif
-
-static void write_band_on(iso_cpu cpu, const column_table *table, int32_t band, field_workbench *bench,
-                          float *distances) {
-#if ISO_HAS_AVX2
-    if (cpu == ISO_CPU_AVX2) {
-        write_band_avx2(table, band, bench, distances);
-        return;
-    }
-#endif
-    (void)cpu;
-    write_band(table, band, bench, write_roots, distances);
-}
+ISO_COMPILE_FOR_EACH_CPU(write_band,
+                         (const column_table *table, int32_t band, field_workbench *bench, float *distances), table,
+                         band, bench, distances)
 
 // One thread's share of the work. Returns false for want of memory.
 static bool write_bands(const column_table *table, const iso_context *context, float *distances) {
@@ -234,7 +207,7 @@ static bool write_bands(const column_table *table, const iso_context *context, f
     ISO_OMP(for schedule(dynamic) nowait)
     for (int32_t band = 0; band < table->band_count; band++) {
         if (fine) {
-            write_band_on(context->cpu, table, band, &bench, distances);
+            ISO_FOR_CPU(context->cpu, write_band)(table, band, &bench, distances);
         }
     }
     iso_release(&context->allocator, bench.hulls.upper);

@@ -1,7 +1,7 @@
 // What the feature map and the distance field share: the nearest walkable pixel within each column, and the columns
 // that win along a row. feature_map.c explains the method.
-#ifndef ISOBENCH_WALKABLE_FEATURE_MAP_COLUMNS_H
-#define ISOBENCH_WALKABLE_FEATURE_MAP_COLUMNS_H
+#ifndef ISOBENCH_WALKABLE_COLUMNS_H
+#define ISOBENCH_WALKABLE_COLUMNS_H
 
 #include "common/allocate.h"
 #include "walkable/search.h"
