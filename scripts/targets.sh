@@ -4,7 +4,7 @@ export LC_ALL=C
 
 usage() {
     cat <<'END'
-Usage: scripts/targets.sh DATA DIR [walkable|raster|navigation...]
+Usage: scripts/targets.sh DATA DIR [walkable|path|raster|navigation...]
 
 Measures the project's speed and memory targets on this machine, which should be otherwise idle, and prints each
 beside its figure as Markdown. DATA is the folder of real inputs; every run is kept in DIR. It needs a build with peers.
@@ -24,7 +24,7 @@ data=$(realpath -e "$1")
 mkdir -p "$2"
 cd "$2"
 families=("${@:3}")
-[[ ${#families[@]} -gt 0 ]] || families=(walkable raster navigation)
+[[ ${#families[@]} -gt 0 ]] || families=(walkable path raster navigation)
 runs=0
 
 # bench ARGUMENT...: starts a table, whose rows are all taken from this one run.
@@ -111,6 +111,19 @@ walkable() {
     done
 }
 
+# walks_on ROOM AGS_FAST JUMP
+walks_on() {
+    bench path "$1" --variant ags,ags-fast,jump --threads 1
+    faster ags-fast ags "$2"
+    faster jump ags "$3"
+}
+
+path() {
+    "$program" generate room --style floor --size 3840x2160 -o floor.png >/dev/null
+    walks_on floor.png 5 25
+    walks_on "$data/rooms/rellax_room1.crm" 3 8
+}
+
 # scanline_on MAP SPEEDUP_AT_SCALE_1 TIME_OVER_FILL
 scanline_on() {
     local map=$data/maps/$1.json.gz
@@ -130,6 +143,9 @@ raster() {
     pixels=$(sed -n 's/.* cells, \([0-9]*\)x\([0-9]*\) pixels.*/\1 * \2/p' "$folder/results.json" | head -n 1)
     row "scanline-runs, percent of the bitmap's bytes" most 5 "100 * kept(\"scanline-runs\") / (4 * $pixels)"
     scanline_on fmg-100k-packcells 8 2.5
+    "$program" generate map --cells 1000000 -o million.json >/dev/null
+    bench raster million.json --variant aabb,scanline --threads 1
+    row "scanline against aabb" least 2.5 'total("aabb") / total("scanline")'
 }
 
 # routes_on NETWORK PERCENT_OF_NODE_TREE
@@ -155,6 +171,9 @@ routes_on() {
 
 navigation() {
     routes_on "$data/nav/movingai/ost100d.map" 40
+    bench route "$data/nav/movingai/ost100d.map" --queries "$data/nav/movingai/ost100d.map.scen" \
+        --variant hierarchy,labels --threads 1
+    faster labels hierarchy 4
     "$program" generate network --nodes 250000 --interiors 200 -o network-250k.json >/dev/null
     routes_on network-250k.json 55
 }
@@ -162,10 +181,11 @@ navigation() {
 for family in "${families[@]}"; do
     case $family in
     walkable) walkable ;;
+    path) path ;;
     raster) raster ;;
     navigation) navigation ;;
     *)
-        echo "targets.sh: no family \"$family\"; choose from: walkable, raster, navigation" >&2
+        echo "targets.sh: no family \"$family\"; choose from: walkable, path, raster, navigation" >&2
         exit 2
         ;;
     esac

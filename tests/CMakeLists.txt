@@ -56,10 +56,8 @@ foreach(source IN LISTS fuzz_sources)
 endforeach()
 
 # Measuring programs, which no test runs.
-foreach(name code_paths map_loading path_targets pixel_targets route_cliffs route_targets)
+foreach(name code_paths map_loading pixel_cliffs route_cliffs)
     add_executable(${name} benchmarks/${name}.c)
     target_link_libraries(${name} PRIVATE isobench_datasets)
     isobench_compile_options(${name})
 endforeach()
-target_link_libraries(pixel_targets PRIVATE ${CMAKE_DL_LIBS})
-target_compile_definitions(pixel_targets PRIVATE PEER_FOLDER="${PROJECT_BINARY_DIR}/lib/isobench/peers")

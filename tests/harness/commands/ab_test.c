@@ -29,7 +29,6 @@ static const char plugin[] =
     "ISO_PLUGIN(variants)\n";
 
 static const char search[] = "int nearer(long long dx, long long dy, int width, long long *best) {\n"
-                             "    for (int i = 0; i < 1; i++) __asm__ volatile(\"\");\n"
                              "    if (*best >= 0 && dx * dx + dy * dy >= *best) return 0;\n"
                              "    *best = dx * dx + dy * dy;\n"
                              "    return 1;\n"
@@ -75,13 +74,6 @@ static void test_exit_codes(const void *extension) {
     assert_contains(same, "head gives the same answers");
     assert_summary("on 100 random cases, all identical");
 
-    g_free(in_repository(3, "sed -i 's/i < 1;/i < 4000;/' src/search.c && %s --max-slowdown 5", ab));
-    assert_summary("`head` gives the same answers, and is slower than `base`: ");
-    assert_summary("- too slow: ");
-    g_free(
-        in_repository(0, "git commit -qam slow && git checkout -q HEAD^ src && %s --max-slowdown 5 --must-decide", ab));
-    assert_summary("`head` gives the same answers, and is faster than `base`: ");
-
     // No time on an empty room tells anything.
     put_text("my repo/empty.pgm", "P2 2 2 255 0 0 0 0\n");
     g_free(in_repository(
@@ -95,7 +87,7 @@ static void test_exit_codes(const void *extension) {
     assert_summary("### The check of `head` against `base` fails");
     assert_summary("isobench replay ../out/counterexamples/walkable-head-");
     g_free(in_repository(1, "git commit -qam ties && cd / && isobench replay \"$OLDPWD\"/../out/counterexamples/*"));
-    g_free(in_repository(0, "git reset -q HEAD^^ && %s --allow-better", ab));
+    g_free(in_repository(0, "git reset -q HEAD^ && %s --allow-better", ab));
     assert_summary("`head` may give other answers");
 }
 

@@ -10,6 +10,7 @@ static void test_quick_run_covers_everything(void) {
     g_autoptr(Results) results = results_load("isobench-results-2", NULL);
     g_assert_nonnull(results);
     g_assert_cmpuint(results->cases->len, ==, results->plan->len);
+    g_assert_cmpuint(results->checks->len, >, 0);
     g_autofree char *summary = get_text("isobench-results-2/summary.csv");
     g_autofree char *report = get_text("isobench-results-2/report.html");
     g_autofree char *ratios = get_text("isobench-results-2/ratios.csv");

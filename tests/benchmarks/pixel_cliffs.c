@@ -1,11 +1,10 @@
-// Times the distance field and scanline against their rivals, and the tuned walkable and raster variants on awkward
-// inputs against generated ones of the same size. One thread, processor time, the least of several rounds.
-// Usage: pixel_targets DATA [field|scanline|maps|rooms...]
+// Times the tuned walkable and raster variants on awkward inputs, against generated ones of the same size. One thread,
+// processor time, the least of several rounds.
+// Usage: pixel_cliffs [maps|rooms...]
 #include "datasets/common/random.h"
 #include "datasets/maps/map.h"
 #include "datasets/rooms/generate.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <time.h>
 
@@ -20,7 +19,6 @@ enum {
 // No more rounds once they have taken this many milliseconds.
 #define PATIENCE 500
 
-static const char *data_folder;
 static iso_context context;
 
 static double milliseconds(void) {
@@ -42,46 +40,26 @@ static double least_time(void (*run)(const void *job), const void *job) {
 
 static void require(bool holds, const char *what) {
     if (!holds) {
-        fprintf(stderr, "pixel_targets: cannot %s\n", what);
+        fprintf(stderr, "pixel_cliffs: cannot %s\n", what);
         exit(EXIT_FAILURE);
     }
 }
 
 // ---- Distance fields
 
-typedef iso_status FieldWriter(const iso_mask *mask, const iso_context *means, float *distances);
-
 typedef struct FieldJob {
-    FieldWriter *write;
     iso_mask mask;
     float *distances;
 } FieldJob;
 
 static void write_field(const void *data) {
     const FieldJob *job = data;
-    require(job->write(&job->mask, &context, job->distances) == ISO_OK, "write a field");
+    require(iso_distance_field(&job->mask, &context, job->distances) == ISO_OK, "write a field");
 }
 
-static double time_field(FieldWriter *write, const Room *room) {
+static double time_field(const Room *room) {
     g_autofree float *distances = g_new0(float, room_area(room));
-    return least_time(write_field, &(FieldJob){write, room->mask, distances});
-}
-
-static void measure_fields(void) {
-    void *peer = dlopen(PEER_FOLDER "/walkable-opencv.so", RTLD_NOW);
-    require(peer != NULL, "load the peer opencv");
-    FieldWriter *opencv = NULL;
-    *(void **)&opencv = dlsym(peer, "opencv_distance_field");
-    g_autofree char *path = g_build_filename(data_folder, "rooms", "sparse-4k.png", NULL);
-    for (int i = 0; i < 2; i++) {
-        g_autoptr(Room) room =
-            i == 0 ? room_load(path, NULL) : room_generate(&(RoomRecipe){ROOM_NOISE, WIDTH, HEIGHT}, 1, NULL);
-        require(room != NULL && opencv != NULL, "load sparse-4k.png");
-        const double ours = time_field(iso_distance_field, room);
-        const double theirs = time_field(opencv, room);
-        printf("distance field, %-9s %7.2f ms, OpenCV %7.2f ms: %.2f times as fast\n", i == 0 ? "sparse-4k" : "noise",
-               ours, theirs, theirs / ours);
-    }
+    return least_time(write_field, &(FieldJob){room->mask, distances});
 }
 
 // ---- Maps
@@ -116,18 +94,6 @@ static const iso_diagram *generated_map(uint32_t cells) {
     maps[i] = maps[i] != NULL ? maps[i] : map_generate(cells, WIDTH, HEIGHT, 1, NULL);
     require(maps[i] != NULL, "generate a map");
     return &maps[i]->diagram;
-}
-
-static void measure_scanline(void) {
-    g_autofree char *path = g_build_filename(data_folder, "maps", "fmg-100k-packcells.json.gz", NULL);
-    g_autoptr(Map) map = map_load(path, 0, 0, NULL);
-    require(map != NULL, "load fmg-100k-packcells.json.gz");
-    const double fill = time_render(&iso_raster_fill_variant, &map->diagram, 4);
-    const double large = time_render(&iso_raster_scanline_variant, &map->diagram, 4);
-    printf("scanline, fmg-100k at scale 4 %7.2f ms, fill %7.2f ms: %.2f times the time\n", large, fill, large / fill);
-    const double boxes = time_render(&iso_raster_aabb_variant, generated_map(1000000), 1);
-    const double dense = time_render(&iso_raster_scanline_variant, generated_map(1000000), 1);
-    printf("scanline, a million cells     %7.2f ms, aabb %7.2f ms: %.2f times as fast\n", dense, boxes, boxes / dense);
 }
 
 static const char *const layouts[] = {
@@ -281,7 +247,7 @@ static void measure_rooms(void) {
         times[3] = time_query(&iso_walkable_feature_map_variant, room);
         times[4] = least_time(prepare, &(SearchJob){&iso_walkable_tile_index_variant, room, NULL});
         times[5] = least_time(prepare, &(SearchJob){&iso_walkable_feature_map_variant, room, NULL});
-        times[6] = time_field(iso_distance_field, room);
+        times[6] = time_field(room);
         printf("\n%-12s", patterns[pattern]);
         for (size_t c = 0; c < G_N_ELEMENTS(columns); c++) {
             usual[c] = pattern == 0 ? times[c] : usual[c];
@@ -292,21 +258,12 @@ static void measure_rooms(void) {
 }
 
 int main(int argc, char **argv) {
-    static const struct {
-        const char *name;
-        void (*measure)(void);
-    } parts[] = {
-        {"field", measure_fields}, {"scanline", measure_scanline}, {"maps", measure_maps}, {"rooms", measure_rooms}};
-    if (argc < 2) {
-        fputs("Usage: pixel_targets DATA [field|scanline|maps|rooms...]\n", stderr);
-        return 2;
-    }
-    data_folder = argv[1];
     context = iso_default_context();
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        if (argc == 2 || g_strv_contains((const char *const *)argv + 2, parts[i].name)) {
-            parts[i].measure();
-        }
+    if (argc == 1 || g_strv_contains((const char *const *)argv + 1, "maps")) {
+        measure_maps();
+    }
+    if (argc == 1 || g_strv_contains((const char *const *)argv + 1, "rooms")) {
+        measure_rooms();
     }
     return 0;
 }
