@@ -76,10 +76,13 @@ static iso_waypoint take_waypoint(Span *line) {
     return (iso_waypoint){{(uint32_t)n[0], {(float)n[1], (float)n[2], (float)n[3]}}, n[4] != 0};
 }
 
+// The engine finds the nearest point of a thin triangle no better than this.
+static const double slack = 0.25;
+
 // Returns the length of the add-on's walk.
 static double check_walk(const Network *network, Span line, const iso_walk *expected) {
     iso_location here = take_waypoint(&line).location;
-    g_assert_cmpfloat(network_distance(here.position, expected->waypoints[0].location.position), <, 0.002);
+    g_assert_cmpfloat(network_distance(here.position, expected->waypoints[0].location.position), <, slack);
     double length = 0;
     while (line.length > 1) {
         const iso_waypoint next = take_waypoint(&line);
@@ -87,12 +90,12 @@ static double check_walk(const Network *network, Span line, const iso_walk *expe
             next.location.world == here.world ? network_distance(here.position, next.location.position) : 0;
         g_assert_true(next.is_jump || (next.location.world == here.world &&
                                        line_is_on_mesh(&network->meshes[here.world], here.position,
-                                                       next.location.position, 0.002 + 0.0005 * step)));
+                                                       next.location.position, slack + 0.0005 * step)));
         length += step;
         here = next.location;
     }
     g_assert_cmpfloat(network_distance(here.position, expected->waypoints[expected->count - 1].location.position), <,
-                      0.002);
+                      slack);
     return length;
 }
 

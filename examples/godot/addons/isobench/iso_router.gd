@@ -1,4 +1,4 @@
-## Finds cheapest routes in an IsoNetwork, across worlds. Each thread needs a router of its own.
+## Finds cheapest routes between the nodes of an IsoNetwork that isobench has packed. Each thread needs its own router.
 ##
 ## Most routes cross a core of important nodes, between which all costs are in a table. isobench has listed the few
 ## entries into it that each node needs (Arz, Luxen and Sanders, 2013). Ends that are near each other also search the
@@ -105,8 +105,7 @@ class Climb:
 
 
 func _init(network: Packed) -> void:
-	if network.format != Packed.FORMAT:
-		push_error("The network is of format %d, but this add-on reads format %d" % [network.format, Packed.FORMAT])
+	if not network.check_format():
 		network = Packed.new()
 	_network = network
 	_places.resize(network.positions.size())

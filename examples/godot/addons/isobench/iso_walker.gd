@@ -1,222 +1,441 @@
 ## Finds walks between any two positions of an IsoNetwork. Each thread needs a walker of its own.
 ##
-## A walk starts and ends on the mesh under its positions, and takes a cheapest route. The funnel algorithm (Lee and
-## Preparata, 1984) pulls it taut, as seen from above, within the triangles that the route crosses.
+## The engine's navigation server finds each leg, which is the part of a walk within one world. The walker only chooses
+## the doors. It takes a leg to be straight until a cheapest route needs it, then asks the engine and chooses again
+## (Dellin and Srinivasa's lazy shortest path, 2016). Legs between doors are kept for later walks.
 class_name IsoWalker
 extends RefCounted
+
+## Why the last walk does not arrive.
+enum Reason {
+	NONE, ## it arrives
+	UNKNOWN_WORLD,
+	NO_MESH, ## the start's or the goal's world has nothing to walk on, on these layers
+	LOCKED, ## every way leads through a locked or barred door
+	UNREACHABLE,
+}
 
 const Packed = preload("iso_network.gd")
 const Router = preload("iso_router.gd")
 const Waypoint = preload("iso_waypoint.gd")
+const World = preload("iso_world.gd")
 
-const _TRIANGLES_PER_BOX: int = 8
-# A change of slope gets a waypoint if the walk would otherwise be off the floor by this share of its length.
-const _SLOPE_SLACK: float = 0.0001
+# Positions this near are one, as are those within the rounding of their coordinates.
+const _NEAR: float = 0.001
+const _ROUNDING: float = 0.000001
+# Other doors are tried only if they might save more than this.
+const _SLACK: float = 1.01
+# On a walk towards a goal, ending nearer counts for more than any saving on the way.
+const _COST_OF_GAP: float = 10000.0
+
+## The navigation layers to walk on, as in the engine.
+var layers: int = 1:
+	set(value):
+		if value != layers:
+			layers = value
+			_forget_legs()
+var reason: Reason = Reason.NONE
 
 var _network: Packed
 var _router: Router
-var _walk: Array[Waypoint] = []
-# The sides that are crossed after the last waypoint.
-var _lefts: PackedVector3Array
-var _rights: PackedVector3Array
+var _numbers: Dictionary[String, int] = {}
+var _worlds: Array[World] = [] # null without a mesh
+var _query_3d: NavigationPathQueryParameters3D = NavigationPathQueryParameters3D.new()
+var _query_2d: NavigationPathQueryParameters2D = NavigationPathQueryParameters2D.new()
+var _result_3d: NavigationPathQueryResult3D = NavigationPathQueryResult3D.new()
+var _result_2d: NavigationPathQueryResult2D = NavigationPathQueryResult2D.new()
+var _asked: World # whose map the query has
+var _doors: Array[Door] = []
+var _exits_by_goal: Dictionary[int, Array] = {}
+# The walk's own ends, as a door that comes out at the start and one that is entered at the goal.
+var _start: Door = Door.new()
+var _goal: Door = Door.new()
+var _last_doors: Array[Door] = [] # those with a leg to this goal
+var _cost_of_gap: float = INF
+var _search_count: int = 0
 
 
-## The nearest point of a mesh, the triangle there and its nearest node. Without a mesh, only the node counts.
-class Spot:
-	var position: Vector3
-	var triangle: int = -1
-	var node: int = -1
-	var distance: float = INF
+## One way through a door.
+class Door:
+	var names: PackedStringArray
+	var from_world: int
+	var from: Vector3
+	var to_world: int
+	var to: Vector3
+	var is_on_mesh: bool = false # its ends have been moved there
+	var is_off_layers: bool = false
+	var legs: Dictionary[int, Leg] = {} # by the number of the next door
+	var number: int = -1
+	# These hold for the search of that count.
+	var search: int = 0
+	var cost: float
+	var before: int
+
+
+## The part of a walk that lies in one world, from its start or a door to the next door or its end. Treat it as read-only.
+class Leg:
+	var world: String
+	var points: PackedVector3Array ## start first
+	var jumps: PackedInt32Array ## which points are reached by a link
+	var door: String ## the name of the door by which it is reached, if any
+	var cost: float = INF ## its length, weighted by the costs of regions and links; only where there is a mesh
+	var gap: float = 0.0 ## by how much it falls short of a goal behind doors
 
 
 func _init(network: Packed) -> void:
-	_network = network
-	_router = Router.new(network)
+	_network = network if network.check_format() else Packed.new()
+	for world: int in _network.world_names.size():
+		_numbers[_network.world_names[world]] = world
+		_worlds.append(_network.worlds[world] if _network.has_mesh(world) else null)
+	for query: RefCounted in [_query_3d, _query_2d]:
+		query.path_search_max_polygons = 0
+	_forget_legs()
 
 
-## The waypoints, goal first: pop them from the back. Empty if there is no route, or a world is unknown.
-## In a world without a mesh, the walk follows the nodes.
-func find_walk(from_world: String, from: Vector3, to_world: String, to: Vector3) -> Array[Waypoint]:
-	var start: Spot = _find_spot(_network.find_world(from_world), from)
-	var goal: Spot = _find_spot(_network.find_world(to_world), to)
-	var nodes: PackedInt32Array = _router.find_route(start.node, goal.node)
-	_walk = []
-	if nodes.is_empty():
-		return _walk
+## The waypoints, goal first: pop them from the back. Each end moves to the nearest point of its world's mesh, and in a
+## world without one the walk follows the nodes. If the goal cannot be reached, `reason` says why, and the walk is empty.
+##
+## With `towards`, such a walk ends before the first locked or barred door on the way, or else as near to the goal as it
+## can. It is still empty if it cannot enter the goal's world.
+func find_walk(from_world: String, from: Vector3, to_world: String, to: Vector3,
+		barred_doors: PackedStringArray = [], towards: bool = false) -> Array[Waypoint]:
+	var walk: Array[Waypoint] = []
+	for leg: Leg in find_legs(from_world, from, to_world, to, barred_doors, towards):
+		var first: int = walk.size()
+		var world: String = leg.world
+		# The engine adds a point on each side that a walk crosses.
+		var is_whole: bool = leg.jumps or _worlds[_numbers[world]] == null
+		for point: Vector3 in leg.points if is_whole else NavigationServer3D.simplify_path(leg.points, _NEAR):
+			var waypoint: Waypoint = Waypoint.new()
+			waypoint.world = world
+			waypoint.position = point
+			walk.append(waypoint)
+		for jump: int in leg.jumps:
+			walk[first + jump].is_jump = true
+		if first > 0:
+			walk[first].is_jump = true
+			walk[first].door = leg.door
+	walk.reverse()
+	return walk
+
+
+## The same walk as legs, start first. This is faster, as it makes no object for each point.
+func find_legs(from_world: String, from: Vector3, to_world: String, to: Vector3,
+		barred_doors: PackedStringArray = [], towards: bool = false) -> Array[Leg]:
+	var first: int = _numbers.get(from_world, -1)
+	var last: int = first if to_world == from_world else _numbers.get(to_world, -1)
+	if first < 0 or last < 0:
+		reason = Reason.UNKNOWN_WORLD
+		return []
+	if first == last and _worlds[first] and (not _doors or not _exits_towards(last)[first]):
+		var leg: Leg = _find_leg(first, from, to)
+		if not leg.points:
+			reason = Reason.NO_MESH
+			return []
+		var end: Vector3 = leg.points[-1]
+		reason = Reason.NONE if end.distance_to(to) <= _NEAR or _is_nearest(first, end, to) else Reason.UNREACHABLE
+		if reason and not towards:
+			return []
+		return [leg]
+	if _network.worlds[first] == null and _network.worlds[last] == null and _network.corners.is_empty():
+		# No mesh can be reached, so the router's hierarchy chooses the doors.
+		var legs: Array[Leg] = _follow_nodes(first, from, last, to)
+		reason = Reason.NONE if legs else _why_no_way(first, from, last, to)
+		return legs
+	_start.to_world = first
+	_start.to = from
+	_goal.from_world = last
+	_goal.from = to
+	return _walk_through_doors(barred_doors, towards)
+
+
+func _follow_nodes(first: int, from: Vector3, last: int, to: Vector3) -> Array[Leg]:
+	var legs: Array[Leg] = []
+	for node: int in _route(first, from, last, to):
+		var world: String = _network.world_names[_network.world_of(node)]
+		if legs.is_empty() or legs[-1].world != world:
+			legs.append(Leg.new())
+			legs[-1].world = world
+		legs[-1].points.append(_network.positions[node])
+	return legs
+
+
+func _why_no_way(first: int, from: Vector3, last: int, to: Vector3) -> Reason:
+	return Reason.UNREACHABLE if _project(first, from).is_finite() and _project(last, to).is_finite() else Reason.NO_MESH
+
+
+# Start first.
+func _route(first: int, from: Vector3, last: int, to: Vector3) -> PackedInt32Array:
+	if _router == null:
+		_router = Router.new(_network)
+	var nodes: PackedInt32Array = _router.find_route(_network.nearest_node(first, from), _network.nearest_node(last, to))
 	nodes.reverse()
-	_walk.append(Waypoint.new(from_world, start.position, false))
-	var triangle: int = start.triangle
-	for i: int in range(1, nodes.size()):
-		var shared: int = _shared_triangle(nodes[i - 1], nodes[i], triangle)
-		if shared >= 0:
-			_cross(triangle, shared)
-			triangle = shared
+	return nodes
+
+
+func _walk_through_doors(barred: PackedStringArray, towards: bool) -> Array[Leg]:
+	var closed: Dictionary[String, bool] = _network.locked_doors
+	if barred:
+		closed = closed.duplicate()
+		for name: String in barred:
+			closed[name] = true
+	_start.legs.clear()
+	for door: Door in _last_doors:
+		door.legs.erase(_goal.number)
+	_last_doors.clear()
+	_cost_of_gap = INF
+	reason = Reason.NONE
+	var route: Array[Door] = _choose_doors(closed)
+	if route.is_empty():
+		route = _choose_doors({})
+		reason = Reason.LOCKED if route else _why_no_way(_start.to_world, _start.to, _goal.from_world, _goal.from)
+		if not towards:
+			return []
+		if route.is_empty():
+			_cost_of_gap = _COST_OF_GAP
+			route = _choose_doors(closed)
+	var legs: Array[Leg] = []
+	for i: int in route.size() - 1:
+		if i > 0 and reason == Reason.LOCKED and _is_closed(route[i], closed):
+			break
+		legs.append(route[i].legs[route[i + 1].number])
+	return legs
+
+
+static func _is_closed(door: Door, closed: Dictionary[String, bool]) -> bool:
+	return closed.has(door.names[0]) or closed.has(door.names[1])
+
+
+func _forget_legs() -> void:
+	_query_3d.navigation_layers = layers
+	_query_2d.navigation_layers = layers
+	_exits_by_goal.clear()
+	_last_doors.clear()
+	_doors.clear()
+	for side: int in range(0, _network.door_worlds.size(), 2):
+		var door: Door = Door.new()
+		door.number = _doors.size()
+		door.names = _network.door_names.slice(side, side + 2)
+		door.from_world = _network.door_worlds[side]
+		door.from = _network.door_positions[side]
+		door.to_world = _network.door_worlds[side + 1]
+		door.to = _network.door_positions[side + 1]
+		_doors.append(door)
+
+
+# By world, the doors out of it that may lead to the goal's world. That leaves out dead ends, which most doors are.
+func _exits_towards(goal_world: int) -> Array:
+	if _exits_by_goal.has(goal_world):
+		return _exits_by_goal[goal_world]
+	var exits: Array = []
+	var entrances: Array[Array] = []
+	for _world: World in _worlds:
+		exits.append([])
+		entrances.append([])
+	for door: Door in _doors:
+		if not door.is_off_layers:
+			entrances[door.to_world].append(door)
+	var found: Array = entrances[goal_world]
+	entrances[goal_world] = []
+	while found:
+		var next: Door = found.pop_back()
+		exits[next.from_world].append(next)
+		var others: Array = []
+		for door: Door in entrances[next.from_world]:
+			var is_useless: bool = door.legs[next.number].cost == INF if door.legs.has(next.number) \
+					else door.from_world == next.to_world and door.from == next.to and door.to == next.from
+			(others if is_useless else found).append(door)
+		entrances[next.from_world] = others
+	_exits_by_goal[goal_world] = exits
+	return exits
+
+
+# The start, the doors and the goal of a cheapest route, all of whose legs are known. Empty if there is none.
+func _choose_doors(closed: Dictionary[String, bool]) -> Array[Door]:
+	var route: Array[Door] = []
+	var has_learned: bool = true
+	while has_learned:
+		route = _search(closed)
+		has_learned = false
+		# Legs between doors first, as later walks can use them.
+		for i: int in range(1, route.size() - 2):
+			if not route[i].legs.has(route[i + 1].number):
+				_learn_leg(route[i], route[i + 1])
+				has_learned = true
+		if route and not has_learned:
+			for i: int in [0, route.size() - 2]:
+				if not route[i].legs.has(route[i + 1].number):
+					_learn_leg(route[i], route[i + 1])
+					has_learned = true
+	return route
+
+
+# Dijkstra's search, in which a leg that is not known is straight.
+func _search(closed: Dictionary[String, bool]) -> Array[Door]:
+	var exits: Array = _exits_towards(_goal.from_world)
+	_search_count += 1
+	_start.cost = 0.0
+	# The queue is a sorted list, which is faster than a heap here, as the engine does the work.
+	var queue: Array[Door] = [_start]
+	var keys: PackedFloat64Array = [0.0]
+	var done: int = 0
+	while done < keys.size() and queue[done] != _goal:
+		var door: Door = queue[done]
+		done += 1
+		if keys[done - 1] > door.cost:
 			continue
-		_pull_taut(_network.positions[nodes[i - 1]])
-		var world: int = _network.world_of(nodes[i])
-		var name: String = _network.world_names[world]
-		_walk.append(Waypoint.new(name, _network.positions[nodes[i]], name != _walk[-1].world or triangle >= 0))
-		var triangles: PackedInt32Array = _triangles_at(nodes[i])
-		triangle = triangles[0] if triangles else -1
-	_cross(triangle, goal.triangle)
-	_pull_taut(goal.position)
-	_walk.reverse()
-	return _walk
+		var world: World = _worlds[door.to_world]
+		var rate: float = _SLACK * world.least_travel_cost if world != null else 0.0
+		for next: Door in exits[door.to_world] + [_goal] if door.to_world == _goal.from_world else exits[door.to_world]:
+			var leg: Leg = door.legs.get(next.number)
+			var cost: float = door.cost + (leg.cost if leg else rate * door.to.distance_to(next.from))
+			if next == _goal and leg and leg.gap > 0.0:
+				cost += _cost_of_gap * leg.gap
+			if cost < (next.cost if next.search == _search_count else INF) \
+					and (closed.is_empty() or next == _goal or not _is_closed(next, closed)):
+				next.search = _search_count
+				next.cost = cost
+				next.before = door.number
+				var place: int = keys.bsearch(cost, false)
+				keys.insert(place, cost)
+				queue.insert(place, next)
+	var route: Array[Door] = []
+	if done < keys.size():
+		route.append(_goal)
+		while route[-1] != _start:
+			route.append(_doors[route[-1].before] if route[-1].before >= 0 else _start)
+		route.reverse()
+	return route
 
 
-func _find_spot(world: int, position: Vector3) -> Spot:
-	var spot: Spot = Spot.new()
-	if not _network.has_mesh(world):
-		spot.node = _network.nearest_node(world, position)
-		spot.position = _network.positions[spot.node] if spot.node >= 0 else position
-		return spot
-	_search_box(world, 1, position, spot)
-	if spot.triangle < 0:
-		return spot
-	var positions: PackedVector3Array = _network.positions
-	var middle: int = _network.world_starts[world] + spot.triangle - _network.triangle_starts[world]
-	spot.node = middle
-	for arc: int in range(_network.arc_starts[middle], _network.arc_starts[middle + 1]):
-		var node: int = _network.arc_ends[arc]
-		if position.distance_squared_to(positions[node]) < position.distance_squared_to(positions[spot.node]):
-			spot.node = node
-	return spot
-
-
-func _box_distance(world: int, box: int, position: Vector3) -> float:
-	var low: int = 2 * (_network.box_starts[world] + box)
-	return position.distance_squared_to(position.clamp(_network.boxes[low], _network.boxes[low + 1]))
-
-
-func _search_box(world: int, box: int, position: Vector3, spot: Spot) -> void:
-	var first_leaf: int = (_network.box_starts[world + 1] - _network.box_starts[world]) >> 1
-	if box < first_leaf:
-		var gaps: Array[float] = [_box_distance(world, 2 * box, position), _box_distance(world, 2 * box + 1, position)]
-		var nearer: int = int(gaps[1] < gaps[0])
-		for half: int in [nearer, 1 - nearer]:
-			if gaps[half] < spot.distance:
-				_search_box(world, 2 * box + half, position, spot)
+func _learn_leg(door: Door, next: Door) -> void:
+	var is_open: bool = (door == _start or _settle(door)) and (next == _goal or _settle(next))
+	var leg: Leg = _find_leg(door.to_world, door.to, next.from) if is_open else Leg.new()
+	door.legs[next.number] = leg
+	if next == _goal:
+		_last_doors.append(door)
+	if leg.points.is_empty():
 		return
-	var first: int = _network.triangle_starts[world] + (box - first_leaf) * _TRIANGLES_PER_BOX
-	for triangle: int in range(first, mini(first + _TRIANGLES_PER_BOX, _network.triangle_starts[world + 1])):
-		var point: Vector3 = _nearest_point(triangle, position)
-		if point.distance_squared_to(position) < spot.distance:
-			spot.distance = point.distance_squared_to(position)
-			spot.position = point
-			spot.triangle = triangle
+	if door == _start:
+		_start.to = leg.points[0]
+	else:
+		leg.door = door.names[0]
+	var end: Vector3 = leg.points[-1]
+	if next == _goal:
+		if not _is_nearest(_goal.from_world, end, _goal.from):
+			leg.gap = end.distance_to(_goal.from)
+		else:
+			_goal.from = end
+	elif not _is_nearest(next.from_world, end, next.from):
+		leg.cost = INF
+	elif door != _start and door.from_world == next.to_world:
+		# A way out of a world and back into it is never needed, unless it is a shortcut.
+		var outside: Leg = _find_leg(door.from_world, door.from, next.to)
+		if outside.cost <= leg.cost and _is_nearest(next.to_world, outside.points[-1], next.to):
+			leg.cost = INF
+			_exits_by_goal.clear()
 
 
-func _corner(triangle: int, index: int) -> Vector3:
-	return _network.vertices[_network.corners[3 * triangle + index % 3]]
+# Moves a door's ends onto the meshes, and returns whether it can be used. It cannot if it stands on other layers.
+func _settle(door: Door) -> bool:
+	if not door.is_on_mesh:
+		door.is_on_mesh = true
+		var from: Vector3 = _project_door(door.from_world, door.from)
+		var to: Vector3 = _project_door(door.to_world, door.to)
+		door.is_off_layers = not (from.is_finite() and to.is_finite())
+		if door.is_off_layers:
+			_exits_by_goal.clear()
+		else:
+			door.from = from
+			door.to = to
+	return not door.is_off_layers
 
 
-func _nearest_point(triangle: int, position: Vector3) -> Vector3:
-	var origin: Vector3 = _corner(triangle, 0)
-	var normal: Vector3 = (_corner(triangle, 1) - origin).cross(_corner(triangle, 2) - origin).normalized()
-	var nearest: Vector3 = origin
-	var is_inside: bool = true
-	for side: int in 3:
-		var a: Vector3 = _corner(triangle, side)
-		var b: Vector3 = _corner(triangle, side + 1)
-		if (b - a).cross(position - a).dot(normal) <= 0.0:
-			is_inside = false
-			var point: Vector3 = Geometry3D.get_closest_point_to_segment(position, a, b)
-			if point.distance_squared_to(position) < nearest.distance_squared_to(position):
-				nearest = point
-	return position - normal * normal.dot(position - origin) if is_inside else nearest
+func _project_door(world: int, position: Vector3) -> Vector3:
+	var spot: Vector3 = _project(world, position)
+	if _worlds[world] == null or spot.distance_to(position) <= _worlds[world].link_radius:
+		return spot
+	var query: RefCounted = _query_2d if _worlds[world].is_2d else _query_3d
+	query.navigation_layers = World.ALL_LAYERS
+	var least: float = _project(world, position).distance_to(position)
+	query.navigation_layers = layers
+	return spot if spot.distance_to(position) <= least + _worlds[world].link_radius else Vector3.INF
 
 
-# A node lies in the triangles whose middles it is joined to, or is the middle of.
-func _triangles_at(node: int) -> PackedInt32Array:
-	var world: int = _network.world_of(node)
-	var first: int = _network.triangle_starts[world]
-	var middles: PackedInt32Array = _network.arc_ends.slice(_network.arc_starts[node], _network.arc_starts[node + 1])
-	middles.append(node)
-	var triangles: PackedInt32Array = []
-	for middle: int in middles:
-		var triangle: int = first + middle - _network.world_starts[world]
-		if triangle >= first and triangle < _network.triangle_starts[world + 1]:
-			triangles.append(triangle)
-	return triangles
+# The nearest point to walk on, or an infinite one.
+func _project(number: int, position: Vector3) -> Vector3:
+	if _worlds[number] == null:
+		var node: int = _network.nearest_node(number, position)
+		return _network.positions[node] if node >= 0 else Vector3.INF
+	var points: PackedVector3Array = _find_leg(number, position, position).points
+	return points[-1] if points else Vector3.INF
 
 
-func _shared_triangle(from: int, to: int, current: int) -> int:
-	var beyond: PackedInt32Array = _triangles_at(to)
-	if current in beyond:
-		return current
-	for triangle: int in _triangles_at(from):
-		if triangle in beyond:
-			return triangle
-	return -1
+# Whether no point to walk on is nearer to the goal than this end.
+func _is_nearest(number: int, end: Vector3, goal: Vector3) -> bool:
+	if _is_near(end, goal):
+		return true
+	var world: World = _worlds[number]
+	if world and world.common_layers & layers and not world.is_2d:
+		# This is quicker than a path's own search for its end, but it knows no layers, and rounds in another way.
+		var nearest: Vector3 = NavigationServer3D.map_get_closest_point(world.get_map(), goal)
+		if _is_near(end, nearest) or end.distance_to(goal) > nearest.distance_to(goal) + world.link_radius:
+			return _is_near(end, nearest)
+	return _is_near(end, _project(number, goal))
 
 
-# Positive if c is to the left of the line from a to b.
-static func _turn(a: Vector3, b: Vector3, c: Vector3) -> float:
-	return (b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z)
+static func _is_near(a: Vector3, b: Vector3) -> bool:
+	return a.distance_to(b) <= _NEAR + _ROUNDING * a.length()
 
 
-func _cross(from: int, to: int) -> void:
-	if from == to or mini(from, to) < 0:
-		return
-	var beyond: PackedInt32Array = _network.corners.slice(3 * to, 3 * to + 3)
-	for side: int in 3:
-		if _network.corners[3 * from + side] in beyond and _network.corners[3 * from + (side + 1) % 3] in beyond:
-			var a: Vector3 = _corner(from, side)
-			var b: Vector3 = _corner(from, side + 1)
-			# Either triangle may be a sliver, which cannot tell the sides apart.
-			var across: Vector3 = _corner(to, 0) + _corner(to, 1) + _corner(to, 2) - a - b
-			var is_b_left: bool = _turn(a, b, _corner(from, side + 2)) > _turn(a, b, across)
-			_lefts.append(b if is_b_left else a)
-			_rights.append(a if is_b_left else b)
-			return
+# It ends short of a goal that cannot be reached.
+func _find_leg(number: int, from: Vector3, to: Vector3) -> Leg:
+	var leg: Leg = Leg.new()
+	leg.world = _network.world_names[number]
+	var world: World = _worlds[number]
+	if world == null:
+		var legs: Array[Leg] = _follow_nodes(number, from, number, to)
+		if legs.size() == 1:
+			leg.points = legs[0].points
+			leg.cost = _router.cost
+		return leg
+	if world != _asked:
+		_asked = world
+		var query: RefCounted = _query_2d if world.is_2d else _query_3d
+		query.map = world.get_map()
+		query.metadata_flags = 0 if world.is_plain else NavigationPathQueryParameters3D.PATH_METADATA_INCLUDE_RIDS
+	if world.is_2d:
+		_query_2d.start_position = Vector2(from.x, from.z)
+		_query_2d.target_position = Vector2(to.x, to.z)
+		NavigationServer2D.query_path(_query_2d, _result_2d)
+		var points: PackedVector3Array = leg.points
+		for point: Vector2 in _result_2d.path:
+			points.append(Vector3(point.x, 0.0, point.y))
+		leg.cost = _result_2d.path_length if points else INF
+	else:
+		_query_3d.start_position = from
+		_query_3d.target_position = to
+		NavigationServer3D.query_path(_query_3d, _result_3d)
+		leg.points = _result_3d.path
+		leg.cost = _result_3d.path_length if leg.points else INF
+	if not world.is_plain and leg.points:
+		_weigh(leg, world, _result_2d.path_rids if world.is_2d else _result_3d.path_rids)
+	return leg
 
 
-func _pull_taut(end: Vector3) -> void:
-	_lefts.append(end)
-	_rights.append(end)
-	var gate: int = 0
-	while gate < _lefts.size():
-		gate = _walk_to_bend(gate) + 1
-	_lefts.clear()
-	_rights.clear()
-
-
-# Walks on through the gates from `first` to the next corner or the end, and returns the gate there.
-func _walk_to_bend(first: int) -> int:
-	var eye: Vector3 = _walk[-1].position
-	var last: int = _lefts.size() - 1
-	# A gate on which the eye lies hides nothing.
-	while first < last and _turn(eye, _rights[first], _lefts[first]) <= 0.0:
-		first += 1
-	var left: int = first
-	var right: int = first
-	for gate: int in range(first + 1, last + 1):
-		if _turn(eye, _lefts[left], _lefts[gate]) <= 0.0:
-			if _turn(eye, _rights[right], _lefts[gate]) < 0.0:
-				_walk_straight(first, right, _rights[right])
-				return right
-			left = gate
-		if _turn(eye, _rights[right], _rights[gate]) >= 0.0:
-			if _turn(eye, _lefts[left], _rights[gate]) > 0.0:
-				_walk_straight(first, left, _lefts[left])
-				return left
-			right = gate
-	_walk_straight(first, last, _lefts[last])
-	return last
-
-
-func _walk_straight(first: int, end: int, to: Vector3) -> void:
-	var eye: Vector3 = _walk[-1].position
-	var points: PackedVector3Array = []
-	for gate: int in range(first, end):
-		var left: float = _turn(eye, to, _lefts[gate])
-		var right: float = _turn(eye, to, _rights[gate])
-		if left > right:
-			points.append(_lefts[gate].lerp(_rights[gate], clampf(left / (left - right), 0.0, 1.0)))
-	points.append(to)
-	for i: int in points.size():
-		var before: Vector3 = _walk[-1].position
-		var after: Vector3 = points[mini(i + 1, points.size() - 1)]
-		var off: float = Geometry3D.get_closest_point_to_segment(points[i], before, after).distance_to(points[i])
-		if points[i] != before and (i == points.size() - 1 or off > _SLOPE_SLACK * before.distance_to(after)):
-			_walk.append(Waypoint.new(_walk[-1].world, points[i], false))
+# The engine names a region or link for each point. That of a link is where the link starts.
+static func _weigh(leg: Leg, world: World, owners: Array[RID]) -> void:
+	leg.cost = 0.0
+	var current: RID = owners[0]
+	for i: int in range(1, owners.size()):
+		var from: Vector3 = leg.points[i - 1]
+		var to: Vector3 = leg.points[i]
+		if from == to:
+			continue
+		var under: RID = owners[i - 1]
+		if world.links.has(under) and world.is_link_between(world.links[under], from, to):
+			leg.jumps.append(i)
+		elif world.links.has(under) or world.costs[under] != world.costs[owners[i]]:
+			under = world.region_at(from.lerp(to, 0.5))
+		leg.cost += world.costs[under].x * from.distance_to(to) + (world.costs[under].y if under != current else 0.0)
+		current = under

@@ -6,9 +6,5 @@ var world: String
 var position: Vector3
 ## Whether it is reached by a door or a link, and not by walking.
 var is_jump: bool
-
-
-func _init(in_world: String, at: Vector3, jump: bool) -> void:
-	world = in_world
-	position = at
-	is_jump = jump
+## The name of the door by which it is reached, if any.
+var door: String

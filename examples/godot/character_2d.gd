@@ -1,0 +1,55 @@
+## A 2D character that walks to a position in any world, through doors.
+extends Node2D
+
+## It has gone through a door. This is where a game changes the scene, or hides the character.
+signal world_changed(world: String)
+signal arrived
+## A door on its way has been locked since it set out, and it stands before that door.
+signal blocked(door: String)
+
+const Walker = preload("res://addons/isobench/iso_walker.gd")
+const Waypoint = preload("res://addons/isobench/iso_waypoint.gd")
+
+@export var network: Resource:
+	set(value):
+		network = value
+		walker = Walker.new(network) if network != null else null
+@export var world: String
+@export var speed: float = 100.0
+
+## Has the `layers` to walk on, and the `reason` why there was no way.
+var walker: Walker
+
+var _walk: Array[Waypoint] = []
+
+
+## Returns whether there is a way.
+func walk_to(goal_world: String, goal: Vector2) -> bool:
+	_walk = walker.find_walk(world, Vector3(global_position.x, 0.0, global_position.y), goal_world,
+			Vector3(goal.x, 0.0, goal.y))
+	return not _walk.is_empty()
+
+
+func _physics_process(delta: float) -> void:
+	var stride: float = speed * delta
+	while _walk:
+		var next: Waypoint = _walk[-1]
+		if next.door and network.is_door_locked(next.door):
+			_walk.clear()
+			blocked.emit(next.door)
+			return
+		var target: Vector2 = Vector2(next.position.x, next.position.z)
+		var distance: float = global_position.distance_to(target) if next.world == world and not next.door else 0.0
+		if distance > stride:
+			global_position = global_position.move_toward(target, stride)
+			return
+		stride -= distance
+		global_position = target
+		_walk.pop_back()
+		var is_last: bool = _walk.is_empty()
+		if next.world != world:
+			world = next.world
+			world_changed.emit(world)
+		if is_last:
+			arrived.emit()
+			return

@@ -1,0 +1,3 @@
+extends Node3D
+func open() -> void:
+	rotate_y(PI / 2)

@@ -1,0 +1,4 @@
+extends Resource
+
+@export var world: StringName
+@export var position: Vector3
