@@ -2,7 +2,7 @@
 
 #include "datasets/common/json_reader.h"
 #include "datasets/common/output.h"
-#include "harness/check/finding.h"
+#include "harness/check/print.h"
 #include "harness/model/selection.h"
 #include "harness/system/words.h"
 
@@ -68,7 +68,7 @@ static void write_case(const Evidence *evidence, FILE *stream) {
     }
     json_close_array(json);
     write_guests(evidence, json);
-    outcome_write_json(evidence->outcome, trial->variant, json);
+    verdict_write_json(evidence->finding, json);
     json_write_string(json, "found_in", evidence->found_in);
     json_write_string(json, "seed", seed);
     json_close_object(json);

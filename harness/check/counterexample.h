@@ -8,7 +8,7 @@ typedef struct Evidence {
     const Trial *trial;
     const Guests *guests;
     const Workload *workload; // shrunk
-    const Outcome *outcome;   // on that
+    const Finding *finding;   // on that
     const char *found_in;
     uint64_t seed;
     const Picture *picture;  // of the shrunk case; may be NULL

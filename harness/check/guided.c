@@ -4,7 +4,6 @@
 #include "datasets/common/output.h"
 #include "datasets/common/source.h"
 #include "harness/check/search.h"
-#include "harness/check/series.h"
 #include "harness/system/assets.h"
 #include "harness/system/clock.h"
 #include "harness/system/terminal.h"
@@ -32,7 +31,7 @@ enum {
 };
 
 struct Guide {
-    const Verification *verification;
+    Checker *checker;
     GHashTable *libraries; // the instrumented one, by the one that workers load
     GArray *trials;        // of the variants that have one
     char *folder, *preloaded;
@@ -72,7 +71,7 @@ static bool link_engine(Guide *guide, GError **error) {
 }
 
 static bool instrument(Guide *guide, bool sanitize, GError **error) {
-    const Guests *guests = &guide->verification->selection->guests;
+    const Guests *guests = &guide->checker->selection->guests;
     Guests instrumented = *guests;
     instrumented.sanitize = sanitize;
     instrumented.c_compiler = "clang";
@@ -94,14 +93,14 @@ static bool instrument(Guide *guide, bool sanitize, GError **error) {
 }
 
 static bool plan_trials(Guide *guide, GError **error) {
-    const GPtrArray *variants = guide->verification->selection->variants;
+    const GPtrArray *variants = guide->checker->selection->variants;
     for (guint i = 0; i < variants->len; i++) {
         const Variant *variant = variants->pdata[i];
         Trial trial;
         if (variant->plugin == NULL || variant->plugin->compiler == NULL) {
             continue;
         }
-        if (!verification_plan(guide->verification, variant, INFINITY, &trial, error)) {
+        if (!check_plan(guide->checker, variant, INFINITY, &trial, error)) {
             return false;
         }
         g_array_append_val(guide->trials, trial);
@@ -110,19 +109,19 @@ static bool plan_trials(Guide *guide, GError **error) {
            FAIL(error, "--guided follows the code of a variant, which --plugin must give as a source file");
 }
 
-Guide *guide_new(const Verification *verification, GError **error) {
+Guide *guide_new(Checker *checker, GError **error) {
     g_autoptr(Guide) guide = g_new(Guide, 1);
-    *guide = (Guide){.verification = verification,
+    *guide = (Guide){.checker = checker,
                      .libraries = g_hash_table_new(g_str_hash, g_str_equal),
                      .trials = g_array_new(FALSE, FALSE, sizeof(Trial)),
                      .folder = process_scratch_folder(error),
                      .longest_case = USUAL_CASE_BYTES,
                      .cases = g_ptr_array_new_with_free_func(g_free)};
-    const Problem *problem = verification->selection->problem;
+    const Problem *problem = checker->selection->problem;
     const bool ready = guide->folder != NULL &&
                        (problem->from_bytes != NULL || FAIL(error, "--guided does not apply to %s", problem->name)) &&
                        plan_trials(guide, error) && link_engine(guide, error) &&
-                       instrument(guide, verification->selection->guests.sanitize, error);
+                       instrument(guide, checker->selection->guests.sanitize, error);
     return ready ? g_steal_pointer(&guide) : NULL;
 }
 
@@ -142,10 +141,11 @@ static bool begin_corpus(Guide *guide, GError **error) {
     for (size_t i = 0; i < FIRST_CASE_BYTES; i++) {
         first[1][i] = (uint8_t)(i + 1);
     }
-    bool begun = make_folder(corpus, error) && add_to_corpus(guide, first[0], FIRST_CASE_BYTES, error) &&
+    const GPtrArray *given = checker_given(guide->checker, error);
+    bool begun = given != NULL && make_folder(corpus, error) &&
+                 add_to_corpus(guide, first[0], FIRST_CASE_BYTES, error) &&
                  add_to_corpus(guide, first[1], FIRST_CASE_BYTES, error);
-    const GPtrArray *given = guide->verification->given;
-    for (guint i = 0; begun && given != NULL && i < given->len; i++) {
+    for (guint i = 0; begun && i < given->len; i++) {
         const Workload *workload = given->pdata[i];
         g_autofree char *bytes = NULL;
         size_t size = 0;
@@ -165,7 +165,7 @@ static const char *library_for_search(const Guide *guide, const char *usual) {
 static char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
     g_auto(GVariantBuilder) flags = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a{ss}"));
     g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" SEARCH_TRIAL));
-    const Problem *problem = guide->verification->selection->problem;
+    const Problem *problem = guide->checker->selection->problem;
     for (const Flag *flag = problem->flags; flag != NULL && flag->name != NULL; flag++) {
         if (problem_flag(problem, flag->name) != NULL) {
             g_variant_builder_add(&flags, "{ss}", flag->name, problem_flag(problem, flag->name));
@@ -187,7 +187,7 @@ static char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
 
 // Searches for so long; or for 0 seconds, runs the corpus and lists what it reaches. Returns libFuzzer's log.
 static char *run_engine(const Guide *guide, const GArray *trials, double seconds, uint32_t seed, GError **error) {
-    const Selection *selection = guide->verification->selection;
+    const Selection *selection = guide->checker->selection;
     const double patience = ceil(selection->timeout > 0 ? selection->timeout : CASE_SECONDS);
     g_autofree char *plan = write_plan(guide, trials, seconds > 0);
     g_autofree char *options = g_strdup_printf(
@@ -224,7 +224,7 @@ static char *run_engine(const Guide *guide, const GArray *trials, double seconds
 }
 
 static Workload *load_case(const Guide *guide, const char *path, GError **error) {
-    const Problem *problem = guide->verification->selection->problem;
+    const Problem *problem = guide->checker->selection->problem;
     g_autofree char *bytes = NULL;
     gsize size = 0;
     return g_file_get_contents(path, &bytes, &size, error) ? problem->from_bytes(problem, (uint8_t *)bytes, size)
@@ -233,7 +233,7 @@ static Workload *load_case(const Guide *guide, const char *path, GError **error)
 
 // Takes the variants that fail on this case out of the search, and returns whether there were any.
 static bool confirm(const Guide *guide, const char *path, GArray *trials) {
-    const Selection *selection = guide->verification->selection;
+    const Selection *selection = guide->checker->selection;
     const guint before = trials->len;
     g_autoptr(Workload) workload = load_case(guide, path, NULL);
     g_autoptr(Referee) referee = referee_new(selection->roster);
@@ -241,8 +241,8 @@ static bool confirm(const Guide *guide, const char *path, GArray *trials) {
     for (guint i = trials->len; workload != NULL && i-- > 0;) {
         const Trial *trial = &g_array_index(trials, Trial, i);
         g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_CHECK);
-        g_auto(Outcome) outcome = trial_run(trial, worker, referee);
-        if (outcome_fails(&outcome, trial->variant)) {
+        g_auto(Finding) finding = trial_begin(trial, path, 1);
+        if (trial_run(trial, worker, referee, &finding, NULL, NULL) && finding_fails(&finding)) {
             g_array_remove_index(trials, i);
         }
     }
@@ -261,14 +261,14 @@ static void follow_up(Guide *guide, const char *log, GArray *trials) {
     unlink(in_corpus);
     if (confirm(guide, path, trials)) {
         g_ptr_array_add(guide->cases, g_steal_pointer(&path));
-    } else if (!guide->verification->selection->guests.sanitize) {
+    } else if (!guide->checker->selection->guests.sanitize) {
         warn_user("the guided search was stopped by cases that fail no check; --sanitize may show why");
     }
 }
 
 static bool search(Guide *guide, double seconds, GError **error) {
     g_autoptr(GArray) trials = g_array_copy(guide->trials);
-    Random seeds = {guide->verification->selection->seed};
+    Random seeds = {guide->checker->selection->seed};
     for (const double end = clock_seconds() + seconds; trials->len > 0 && seconds > 0;
          seconds = end - clock_seconds()) {
         g_autofree char *log = run_engine(guide, trials, seconds, (uint32_t)(random_next(&seeds) >> 33), error);
@@ -337,7 +337,7 @@ static Workload *make_case(const void *guide, Random *random, uint32_t number, G
     return load_case(guide, ((const Guide *)guide)->cases->pdata[number], error);
 }
 
-static bool check_cases(Guide *guide, GError **error) {
+static bool check_kept_cases(Guide *guide, GError **error) {
     g_autofree char *folder = g_build_filename(guide->folder, "corpus", NULL);
     GPtrArray *corpus = list_folder(folder, error);
     if (corpus == NULL) {
@@ -347,33 +347,33 @@ static bool check_cases(Guide *guide, GError **error) {
     if (guide->cases->len == 0) {
         return FAIL(error, "the guided search died on every case, though none fails a check");
     }
-    Verification verification = *guide->verification;
-    Selection selection = *verification.selection;
+    Checker checker = *guide->checker;
+    Selection selection = *checker.selection;
     g_autoptr(GPtrArray) variants = selection.variants = g_ptr_array_new();
     for (guint i = 0; i < guide->trials->len; i++) {
         g_ptr_array_add(variants, (Variant *)g_array_index(guide->trials, Trial, i).variant);
     }
-    verification.selection = &selection;
-    verification.shard = (Shard){1, 1};
+    checker.selection = &selection;
+    checker.shard = (Shard){1, 1};
     g_autofree char *source = g_strdup_printf(", kept from a search of %s", format_count(guide->reach.runs).text);
-    return verify_series(&verification,
-                         &(Series){"guided", source, guide->cases->len, true, make_case, guide, guide->reach}, error);
+    return check_cases(&checker, &(Cases){"guided", source, guide->cases->len, true, make_case, guide, guide->reach},
+                       error);
 }
 
-bool verify_guided(Guide *guide, double seconds, GError **error) {
+bool check_guided(Guide *guide, double seconds, GError **error) {
     // A sanitizer's checks would count as branches that are never taken.
     const bool searched =
         begin_corpus(guide, error) && search(guide, seconds, error) && instrument(guide, false, error);
     g_autofree char *log = searched ? run_engine(guide, guide->trials, 0, 1, error) : NULL;
     g_autofree char *coverage = log != NULL ? read_coverage(log, &guide->reach) : NULL;
-    if (log == NULL || !check_cases(guide, error)) {
+    if (log == NULL || !check_kept_cases(guide, error)) {
         return false;
     }
     if (coverage == NULL) {
         warn_user("what the search reached is unknown; on Debian, the package llvm has the program that tells");
-    } else if (guide->verification->text != NULL) {
+    } else if (guide->checker->text != NULL) {
         g_autofree char *safe = printable(coverage);
-        fprintf(guide->verification->text, "  %s\n", safe);
+        fprintf(guide->checker->text, "  %s\n", safe);
     }
     return true;
 }

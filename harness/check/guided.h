@@ -3,16 +3,16 @@
 #ifndef HARNESS_CHECK_GUIDED_H
 #define HARNESS_CHECK_GUIDED_H
 
-#include "harness/check/verify.h"
+#include "harness/check/check.h"
 
 typedef struct Guide Guide;
 
 // Compiles what the search needs. NULL with an error that says what is missing.
-Guide *guide_new(const Verification *verification, GError **error);
+Guide *guide_new(Checker *checker, GError **error);
 void guide_free(Guide *guide);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Guide, guide_free)
 
 // Ends early once every variant has failed.
-bool verify_guided(Guide *guide, double seconds, GError **error);
+bool check_guided(Guide *guide, double seconds, GError **error);
 
 #endif

@@ -17,6 +17,7 @@
 typedef struct Reference {
     const Variant *variant;
     Worker *worker;
+    unsigned hints;   // the referee's count of them, when the worker got its last
     Answers *answers; // NULL until asked for
     double seconds;   // spent on them
     size_t sampled;   // of a deputy: the answers that were found to be the reference's
@@ -30,6 +31,9 @@ struct Referee {
     Reference *references; // one for each variant of the roster
     Workload *sequence;    // of updates and queries; NULL until asked for
     Referee *of_sequence;
+    Workload *const *expected;
+    size_t expected_count;
+    unsigned hints;
 };
 
 Referee *referee_new(const GPtrArray *roster) {
@@ -57,8 +61,7 @@ void referee_turn_to(Referee *referee, const Workload *workload, double budget, 
     referee->timeout = timeout;
     g_clear_pointer(&referee->sequence, workload_free);
     for (guint i = 0; i < referee->roster->len; i++) {
-        answers_free(referee->references[i].answers);
-        referee->references[i] = (Reference){referee->roster->pdata[i], .worker = referee->references[i].worker};
+        g_clear_pointer(&referee->references[i].answers, answers_free);
     }
 }
 
@@ -82,17 +85,10 @@ Referee *referee_of_updates(Referee *referee) {
     return referee->of_sequence;
 }
 
-static Reference *find_reference(Referee *referee, const Variant *variant) {
-    guint index = 0;
-    g_ptr_array_find((GPtrArray *)referee->roster, variant, &index);
-    Reference *reference = &referee->references[index];
-    reference->worker = reference->worker != NULL ? reference->worker : worker_new(variant, PURPOSE_CHECK);
-    return reference;
-}
-
-void referee_expect(Referee *referee, const Variant *reference, Workload *const *workloads, size_t count,
-                    double timeout) {
-    worker_expect(find_reference(referee, reference)->worker, workloads, count, 1, timeout);
+void referee_expect(Referee *referee, Workload *const *workloads, size_t count) {
+    referee->expected = workloads;
+    referee->expected_count = count;
+    referee->hints++;
 }
 
 // Goes on until there are `count` answers, or `budget` seconds have been spent on all of them.
@@ -107,7 +103,9 @@ static void extend(Reference *reference, size_t count, double budget) {
 }
 
 static Reference *start(Referee *referee, const Variant *variant, size_t count, double budget) {
-    Reference *reference = find_reference(referee, variant);
+    guint index = 0;
+    g_ptr_array_find((GPtrArray *)referee->roster, variant, &index);
+    Reference *reference = &referee->references[index];
     if (reference->answers != NULL) {
         return reference;
     }
@@ -115,7 +113,12 @@ static Reference *start(Referee *referee, const Variant *variant, size_t count, 
     const bool guest = variant_is_guest(variant);
     const bool large = workload_size(workload) >= THREADED_INPUT_SIZE;
     const double timeout = guest ? referee->timeout : fmax(referee->timeout, default_timeout(workload));
-    reference->answers = answers_new();
+    Worker *worker = reference->worker != NULL ? reference->worker : worker_new(variant, PURPOSE_CHECK);
+    if (reference->hints != referee->hints) {
+        static const int32_t one_run[] = {1};
+        worker_expect(worker, referee->expected, referee->expected_count, one_run, 1, timeout);
+    }
+    *reference = (Reference){variant, worker, referee->hints, .answers = answers_new()};
     const bool ready = worker_load(reference->worker, workload, timeout) &&
                        worker_prepare(reference->worker, large && !guest ? topology_cores() : 1);
     const double begun = clock_seconds();
@@ -139,7 +142,7 @@ static const Variant *find_deputy(const GPtrArray *roster, const Variant *refere
     return NULL;
 }
 
-static Reference *swear_in(Referee *referee, const Variant *variant, const Reference *reference) {
+static Reference *start_deputy(Referee *referee, const Variant *variant, const Reference *reference) {
     const size_t sample = answers_count(reference->answers);
     Reference *deputy = start(referee, variant, sample, INFINITY);
     if (deputy->fault.kind == FAULT_NONE && deputy->sampled == 0) {
@@ -150,9 +153,8 @@ static Reference *swear_in(Referee *referee, const Variant *variant, const Refer
                                        .answers = deputy->answers,
                                        .reference = reference->answers,
                                        .exact = reference->answers};
-        Tally tally;
-        judge_answers(&comparison, deputy->sampled, 0, &tally);
-        if (tally_verdict(&tally) != VERDICT_IDENTICAL) {
+        const Verdicts verdicts = judge_answers(&comparison, 0, deputy->sampled, 0);
+        if (verdicts_gravest(&verdicts) != VERDICT_IDENTICAL) {
             fault_set(&deputy->fault, FAULT_HARNESS, "its answers differ");
         }
     }
@@ -175,7 +177,7 @@ static const Reference *choose_judge(Referee *referee, const Variant *named, con
         return reference;
     }
     if (substitute != NULL) {
-        Reference *deputy = swear_in(referee, substitute, reference);
+        Reference *deputy = start_deputy(referee, substitute, reference);
         gather(deputy, wanted, referee->budget, overdraw);
         if (deputy->fault.kind == FAULT_NONE) {
             return deputy;
@@ -187,7 +189,7 @@ static const Reference *choose_judge(Referee *referee, const Variant *named, con
     return reference;
 }
 
-Consultation referee_consult(Referee *referee, const Variant *reference, const Variant *variant, size_t wanted,
+ReferenceAnswers referee_ask(Referee *referee, const Variant *reference, const Variant *variant, size_t wanted,
                              bool overdraw) {
     const Reference *judge = choose_judge(referee, reference, variant, wanted, overdraw);
     const Reference *exact = judge;
@@ -195,40 +197,62 @@ Consultation referee_consult(Referee *referee, const Variant *reference, const V
         exact = choose_judge(referee, roster_find_reference(referee->roster, "exact", NULL), variant,
                              MIN(wanted, answers_count(judge->answers)), overdraw);
     }
-    return (Consultation){.comparison = {.workload = referee->workload,
-                                         .variant_name = variant->name,
-                                         .reference_name = reference->name,
-                                         .contract = reference->contract,
-                                         .reference = judge->answers,
-                                         .exact = exact->answers},
-                          .count = MIN(answers_count(judge->answers), answers_count(exact->answers)),
-                          .deputy = judge->variant != reference ? judge->variant : NULL,
-                          .sampled = judge->sampled,
-                          .culprit = exact->fault.kind != FAULT_NONE ? exact->variant : NULL,
-                          .fault = exact->fault};
+    return (ReferenceAnswers){.comparison = {.workload = referee->workload,
+                                             .variant_name = variant->name,
+                                             .reference_name = reference->name,
+                                             .contract = reference->contract,
+                                             .reference = judge->answers,
+                                             .exact = exact->answers},
+                              .count = MIN(answers_count(judge->answers), answers_count(exact->answers)),
+                              .deputy = judge->variant != reference ? judge->variant : NULL,
+                              .sampled = judge->sampled,
+                              .culprit = exact->fault.kind != FAULT_NONE ? exact->variant : NULL,
+                              .fault = &exact->fault};
 }
 
-size_t judge_answers(const Comparison *comparison, size_t count, double tolerance, Tally *tally) {
-    *tally = (Tally){.sized = 0};
-    Tally worst = {.sized = 0};
-    size_t worst_query = 0;
+Verdicts judge_answers(const Comparison *comparison, size_t first, size_t end, double tolerance) {
+    Verdicts verdicts = {.set_aside = 0};
+    double largest[ALL_VERDICTS] = {0};
     Comparison now = *comparison;
     g_autoptr(Workload) updated = NULL;
-    for (size_t query = 0; query < count; query++) {
+    for (size_t query = 0; query < end; query++) {
         if (workload_is_update(now.workload, query)) {
             Workload *next = workload_updated(now.workload, query, 1);
             workload_free(updated);
             now.workload = updated = next;
             continue;
         }
+        if (query < first) {
+            continue;
+        }
+        if (answer_fault(answers_at(now.reference, query)) != FAULT_NONE) {
+            verdicts.set_aside++;
+            continue;
+        }
         Tally one = {.tolerance = tolerance};
-        now.workload->problem->judge(&now, query, &one);
-        tally_merge(tally, &one);
-        const Verdict verdict = tally_verdict(&one);
-        if (verdict > tally_verdict(&worst) || (verdict == tally_verdict(&worst) && one.error_max > worst.error_max)) {
-            worst = one;
-            worst_query = query;
+        uint64_t counts[ALL_VERDICTS] = {0};
+        if (answer_fault(answers_at(now.answers, query)) != FAULT_NONE) {
+            counts[VERDICT_WORSE] = 1;
+        } else {
+            now.workload->problem->judge(&now, query, &one);
+            tally_merge(&verdicts.tally, &one);
+            memcpy(counts, one.counts, sizeof one.counts);
+        }
+        for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
+            if (counts[verdict] > 0 && (verdicts.counts[verdict] == 0 || one.error_max > largest[verdict])) {
+                largest[verdict] = one.error_max;
+                verdicts.queries[verdict] = query;
+            }
+            verdicts.counts[verdict] += counts[verdict];
         }
     }
-    return worst_query;
+    return verdicts;
+}
+
+Verdict verdicts_gravest(const Verdicts *verdicts) {
+    int verdict = ALL_VERDICTS - 1;
+    while (verdict > VERDICT_IDENTICAL && verdicts->counts[verdict] == 0) {
+        verdict--;
+    }
+    return (Verdict)verdict;
 }

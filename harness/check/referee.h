@@ -20,26 +20,35 @@ const Workload *referee_workload(const Referee *referee);
 // The referee of a random sequence of updates and queries on the same input. It belongs to this one.
 Referee *referee_of_updates(Referee *referee);
 
-// Passes the hint of worker_expect on to a reference's worker.
-void referee_expect(Referee *referee, const Variant *reference, Workload *const *workloads, size_t count,
-                    double timeout);
+// Keeps the hint of worker_expect for each reference that is asked about one of these.
+void referee_expect(Referee *referee, Workload *const *workloads, size_t count);
 
 // What there is to judge a variant by.
-typedef struct Consultation {
+typedef struct ReferenceAnswers {
     Comparison comparison;  // all but the variant's answers
     size_t count;           // the queries that can be judged
     const Variant *deputy;  // whose answers stand in for the reference's; may be NULL
     size_t sampled;         // how many of the deputy's answers the reference has judged
     const Variant *culprit; // a reference that has failed, or NULL
-    Fault fault;            // of the culprit
-} Consultation;
+    const Fault *fault;     // of the culprit
+} ReferenceAnswers;
 
 // Where the reference is too slow for `wanted` queries, a deputy other than the variant answers them. With `overdraw`,
 // the budget gives way until there are thousands of answers.
-Consultation referee_consult(Referee *referee, const Variant *reference, const Variant *variant, size_t wanted,
+ReferenceAnswers referee_ask(Referee *referee, const Variant *reference, const Variant *variant, size_t wanted,
                              bool overdraw);
 
-// The verdict on each of the first `count` answers. Returns the query with the gravest verdict and largest error.
-size_t judge_answers(const Comparison *comparison, size_t count, double tolerance, Tally *tally);
+typedef struct Verdicts {
+    Tally tally;                   // of the queries that both sides have answered
+    uint64_t counts[ALL_VERDICTS]; // of those and the others
+    size_t queries[ALL_VERDICTS];  // for each verdict, the query with the largest error
+    size_t set_aside;              // queries without a verdict
+} Verdicts;
+
+// The one place where answers are compared: those to the queries from `first` up to `end`.
+Verdicts judge_answers(const Comparison *comparison, size_t first, size_t end, double tolerance);
+
+// The gravest that occurs.
+Verdict verdicts_gravest(const Verdicts *verdicts);
 
 #endif

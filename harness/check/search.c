@@ -69,7 +69,7 @@ static bool passes(const Pair *pair, const Workload *workload) {
     const Problem *problem = &search.problem;
     const iso_variant *judge = pair->reference.variant;
     g_autoptr(Answers) reference = judge != NULL ? ask_reference(pair, workload) : NULL;
-    if (judge != NULL && reference == NULL) {
+    if (judge != NULL && (reference == NULL || answers_find_fault(reference) == 0)) {
         return true;
     }
     g_autoptr(Answers) answers = answer(&pair->tried, workload);
@@ -85,9 +85,8 @@ static bool passes(const Pair *pair, const Workload *workload) {
                                    .reference = reference,
                                    .exact = exact != NULL ? exact : reference,
                                    .contract = find_contract(problem, judge->contract, NULL)};
-    Tally tally;
-    judge_answers(&comparison, workload->queries.count, pair->tolerance, &tally);
-    return verdict_passes(tally_verdict(&tally), pair->strict);
+    const Verdicts verdicts = judge_answers(&comparison, 0, workload->queries.count, pair->tolerance);
+    return verdict_passes(verdicts_gravest(&verdicts), pair->strict);
 }
 
 // libFuzzer begins with no bytes in every process, so those must not end it.
@@ -136,7 +135,7 @@ static bool read_plan(const char *text, GError **error) {
 
 int search_serve(const Problem *(*find)(const char *name, const char *library), int argc, char **argv) {
     g_unsetenv("LD_PRELOAD"); // for the program that names places in the code
-    fences_hurry();
+    fences_stop_protecting();
     const Problem *problem = find(argv[0], argv[1]);
     g_autoptr(GError) error = NULL;
     if (problem == NULL || LLVMFuzzerRunDriver == NULL) {

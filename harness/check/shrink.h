@@ -1,13 +1,14 @@
-// Makes a failing workload as small as it can while it still fails in the same way. This is delta debugging (Zeller and
-// Hildebrandt, 2002) over the queries and over each of the problem's reductions.
+// From a failure to a small case that a person can look at.
 #ifndef HARNESS_CHECK_SHRINK_H
 #define HARNESS_CHECK_SHRINK_H
 
-#include "harness/check/trial.h"
+#include "harness/check/check.h"
 
-// `outcome` is the trial's on this workload. Returns the smallest found within `budget` seconds, at worst a copy.
-// *finished tells whether nothing more could be taken away.
-Workload *shrink(const GPtrArray *roster, const Trial *trial, const Workload *workload, const Outcome *outcome,
-                 double budget, bool *finished);
+// Shrinks the finding's case with this verdict, confirms it in a fresh worker, and saves it. See check_conclude.
+void shrink_difference(const Checker *checker, const Trial *trial, Referee *of_input, const Answers *answers,
+                       Finding *finding, Verdict verdict);
+
+// The input, the query that shows the difference and both answers, as text for g_free. `answers` may be NULL.
+char *sketch_difference(const Trial *trial, Referee *referee, const Answers *answers, const Difference *difference);
 
 #endif

@@ -24,69 +24,146 @@ bool standard_for(const GPtrArray *roster, const Variant *variant, const Criteri
     return true;
 }
 
-void outcome_clear(Outcome *outcome) {
-    g_clear_pointer(&outcome->answers, answers_free);
+Finding trial_begin(const Trial *trial, const char *input, double scale) {
+    return (Finding){.problem = g_strdup(trial->variant->problem->name),
+                     .variant = g_strdup(trial->variant->name),
+                     .against = g_strdup(trial->standard.name),
+                     .input = g_strdup(input),
+                     .scale = scale,
+                     .strict = trial->standard.strict,
+                     .tolerance = trial->standard.tolerance,
+                     .set_aside = true};
 }
 
-void outcome_blame(Outcome *outcome, const Variant *culprit, const Fault *fault) {
-    outcome->fault = *fault;
-    outcome->culprit = culprit;
-    outcome->verdict = fault_verdict(fault->kind);
-    outcome->passed = false;
+void trial_run_clear(TrialRun *run) {
+    g_clear_pointer(&run->answers, answers_free);
 }
 
-char *outcome_explain(const Outcome *outcome, const Variant *variant) {
-    if (outcome->fault.kind == FAULT_NONE) {
-        g_autofree char *tally =
-            tally_describe(&outcome->tally, variant->problem->answer_noun, variant->problem->error_unit);
-        const char *updates = outcome->passed ? "; its updates pass too" : "; this is after updates";
-        return g_strconcat(tally, outcome->updates > 0 ? updates : NULL, NULL);
+// What happens on one workload, until it is added to the finding.
+typedef struct Attempt {
+    const Trial *trial;
+    Referee *referee;
+    ReferenceAnswers reference;
+    const Answers *answers;
+    Verdicts verdicts;
+    size_t first, end; // the queries that were judged
+    Fault fault;       // of the variant
+    size_t query;      // at which that showed
+    bool needs_reruns;
+} Attempt;
+
+static bool ask_reference(Attempt *attempt, size_t wanted) {
+    const Trial *trial = attempt->trial;
+    attempt->reference =
+        referee_ask(attempt->referee, trial->standard.reference, trial->variant, wanted, !trial->cursory);
+    return attempt->reference.culprit == NULL;
+}
+
+static void judge(Attempt *attempt, const Answers *answers) {
+    attempt->answers = answers;
+    if (ask_reference(attempt, answers_count(answers))) {
+        attempt->end = MAX(MIN(attempt->reference.count, answers_count(answers)), attempt->first);
+        Comparison comparison = attempt->reference.comparison;
+        comparison.answers = answers;
+        attempt->verdicts =
+            judge_answers(&comparison, attempt->first, attempt->end, attempt->trial->standard.tolerance);
     }
-    if (outcome->culprit != variant || outcome->set_aside) {
-        return g_strdup_printf("not judged: the reference %s %s", outcome->culprit->name, outcome->fault.detail);
+}
+
+static bool answers_fail(const Attempt *attempt) {
+    const Standard *standard = &attempt->trial->standard;
+    return standard->binding && !verdict_passes(verdicts_gravest(&attempt->verdicts), standard->strict);
+}
+
+// The first case of each kind is kept, as early ones are the simplest. A fault says more than a wrong answer.
+static void add_difference(const Attempt *attempt, Finding *finding, Verdict verdict, uint64_t count, size_t query,
+                           const Fault *fault) {
+    Difference *difference = &finding->differences[verdict];
+    const uint64_t before = difference->count;
+    if (before == 0 || (fault != NULL && difference->fault == FAULT_NONE)) {
+        const Workload *workload = referee_workload(attempt->referee);
+        difference_clear(difference);
+        *difference = (Difference){.fault = fault != NULL ? fault->kind : FAULT_NONE,
+                                   .detail = fault != NULL ? g_strdup(fault->detail) : NULL,
+                                   .workload = workload_slice(workload, 0, workload->queries.count),
+                                   .query = query,
+                                   .checked = attempt->end,
+                                   .needs_reruns = fault == &attempt->fault && attempt->needs_reruns};
     }
-    return g_strdup(outcome->fault.detail);
+    difference->count = before + count;
+    finding->verdict = MAX(finding->verdict, verdict);
 }
 
-bool outcome_is_fair(const Outcome *outcome, const char *input, GError **error) {
-    return outcome->fault.kind != FAULT_HARNESS ||
-           FAIL(error, "%s: %s: %s", input, outcome->culprit->name, outcome->fault.detail);
-}
-
-static Outcome blamed(const Variant *culprit, const Fault *fault) {
-    Outcome outcome = {.footprint = UNKNOWN_FOOTPRINT};
-    outcome_blame(&outcome, culprit, fault);
-    return outcome;
-}
-
-static Consultation consult(const Trial *trial, Referee *referee, size_t wanted) {
-    return referee_consult(referee, trial->standard.reference, trial->variant, wanted, !trial->cursory);
+static void note_unjudged(Finding *finding, Verdict verdict, const Variant *reference, const Fault *fault) {
+    Difference *difference = &finding->differences[verdict];
+    difference_clear(difference);
+    difference->fault = fault->kind;
+    difference->detail = g_strdup_printf("not judged: the reference %s %s", reference->name, fault->detail);
+    difference->count = verdict != VERDICT_IDENTICAL;
+    finding->verdict = MAX(finding->verdict, verdict);
 }
 
 // A sanitizer's report about the reference is a verdict where the reference itself is on trial.
-static Outcome unjudged(const Trial *trial, const Consultation *consultation) {
-    Outcome outcome = blamed(consultation->culprit, &consultation->fault);
-    const FaultKind kind = outcome.fault.kind;
-    const bool inexcusable = kind == FAULT_HARNESS || (kind == FAULT_SANITIZER && outcome.culprit == trial->variant);
-    outcome.set_aside = kind == FAULT_REJECTED || (trial->standard.sets_aside && !inexcusable);
-    return outcome;
+static bool is_excused(const Trial *trial, const ReferenceAnswers *reference) {
+    const FaultKind kind = reference->fault->kind;
+    return kind == FAULT_REJECTED ||
+           (trial->standard.sets_aside && (kind != FAULT_SANITIZER || reference->culprit != trial->variant));
 }
 
-Outcome trial_judge(const Trial *trial, Referee *referee, const Answers *answers) {
-    Consultation consultation = consult(trial, referee, answers_count(answers));
-    if (consultation.culprit != NULL) {
-        return unjudged(trial, &consultation);
+static void add_attempt(const Attempt *attempt, Finding *finding) {
+    static const Fault rejection = {FAULT_REJECTED, "rejected the input"};
+    const Trial *trial = attempt->trial;
+    const ReferenceAnswers *reference = &attempt->reference;
+    const Verdicts *verdicts = &attempt->verdicts;
+    const bool has_fault = attempt->fault.kind != FAULT_NONE;
+    if (reference->culprit != NULL ? is_excused(trial, reference)
+                                   : !has_fault && verdicts->set_aside == attempt->end - attempt->first) {
+        if (finding->set_aside && finding->differences[VERDICT_IDENTICAL].detail == NULL) {
+            note_unjudged(finding, VERDICT_IDENTICAL, trial->standard.reference,
+                          reference->culprit != NULL ? reference->fault : &rejection);
+        }
+        finding->cases_set_aside++;
+        return;
     }
-    Outcome outcome = {.checked = MIN(consultation.count, answers_count(answers)),
-                       .deputy = consultation.deputy,
-                       .sampled = consultation.sampled,
-                       .culprit = trial->variant};
-    consultation.comparison.answers = answers;
-    outcome.telling_query =
-        judge_answers(&consultation.comparison, outcome.checked, trial->standard.tolerance, &outcome.tally);
-    outcome.verdict = tally_verdict(&outcome.tally);
-    outcome.passed = !trial->standard.binding || verdict_passes(outcome.verdict, trial->standard.strict);
-    return outcome;
+    if (finding->set_aside) {
+        difference_clear(&finding->differences[VERDICT_IDENTICAL]);
+    }
+    finding->passed = !finding_fails(finding) && !has_fault && reference->culprit == NULL && !answers_fail(attempt);
+    finding->set_aside = false;
+    finding->checked += attempt->end - attempt->first;
+    tally_merge(&finding->tally, &verdicts->tally);
+    for (Verdict verdict = VERDICT_TIE; (int)verdict < ALL_VERDICTS; verdict++) {
+        if (verdicts->counts[verdict] > 0) {
+            const size_t query = verdicts->queries[verdict];
+            const bool rejected = answer_fault(answers_at(attempt->answers, query)) != FAULT_NONE;
+            add_difference(attempt, finding, verdict, verdicts->counts[verdict], query, rejected ? &rejection : NULL);
+        }
+    }
+    if (reference->culprit == trial->variant) {
+        add_difference(attempt, finding, fault_verdict(reference->fault->kind), 1, 0, reference->fault);
+    } else if (reference->culprit != NULL) {
+        note_unjudged(finding, fault_verdict(reference->fault->kind), reference->culprit, reference->fault);
+    } else if (has_fault) {
+        add_difference(attempt, finding, fault_verdict(attempt->fault.kind), 1, attempt->query, &attempt->fault);
+    }
+    if (reference->deputy != NULL && finding->deputy == NULL) {
+        finding->deputy = g_strdup(reference->deputy->name);
+        finding->sampled = reference->sampled;
+    }
+}
+
+void trial_judge(const Trial *trial, Referee *referee, const Answers *answers, Finding *finding) {
+    Attempt attempt = {.trial = trial, .referee = referee, .first = finding->checked, .end = finding->checked};
+    judge(&attempt, answers);
+    if (attempt.end > attempt.first || attempt.reference.culprit != NULL) {
+        add_attempt(&attempt, finding);
+    }
+}
+
+void trial_blame(const Trial *trial, Referee *referee, const Fault *fault, Finding *finding) {
+    add_attempt(&(Attempt){trial, referee, .first = finding->checked, .end = finding->checked, .fault = *fault,
+                           .needs_reruns = true},
+                finding);
 }
 
 // Of the queries that both have answered.
@@ -103,20 +180,19 @@ static bool find_difference(const Answers *first, const Answers *second, size_t 
 }
 
 // Asks again, after preparing again unless `threads` is 0. Updates have changed the input, which is loaded anew.
-static bool rerun(const Trial *trial, Worker *worker, const Workload *workload, int32_t threads, Outcome *outcome,
-                  Fault *fault) {
+static bool rerun(Attempt *attempt, Worker *worker, int32_t threads) {
+    const Trial *trial = attempt->trial;
+    const Workload *workload = referee_workload(attempt->referee);
+    Fault *fault = &attempt->fault;
     g_autoptr(Answers) answers = answers_new();
     const bool reloads = workload_has_updates(workload);
     if ((reloads && !worker_load(worker, workload, trial->timeout)) ||
         ((reloads || threads > 0) && !worker_prepare(worker, threads > 0 ? threads : trial->threads[0])) ||
-        !worker_answer(worker, outcome->checked, trial->budget / 4, answers)) {
+        !worker_answer(worker, attempt->end, trial->budget / 4, answers)) {
         *fault = *worker_fault(worker);
-        if (threads > 1) {
-            fault_set(fault, fault->kind, "on %d threads, %s", threads, worker_fault(worker)->detail);
-        }
-        return false;
+        return threads > 1 && fault_set(fault, fault->kind, "on %d threads, %s", threads, worker_fault(worker)->detail);
     }
-    if (!trial->standard.binding || !find_difference(outcome->answers, answers, &outcome->telling_query)) {
+    if (!trial->standard.binding || !find_difference(attempt->answers, answers, &attempt->query)) {
         return true;
     }
     if (threads == 0) {
@@ -125,62 +201,95 @@ static bool rerun(const Trial *trial, Worker *worker, const Workload *workload, 
     return fault_set(fault, FAULT_THREADS, "answered differently on %d threads than on %d", threads, trial->threads[0]);
 }
 
-static bool stays_the_same(const Trial *trial, Worker *worker, const Workload *workload, Outcome *outcome,
-                           Fault *fault) {
+static bool stays_the_same(Attempt *attempt, Worker *worker) {
+    const Trial *trial = attempt->trial;
     if (trial->earlier != NULL && trial->standard.binding &&
-        find_difference(trial->earlier, outcome->answers, &outcome->telling_query)) {
-        return fault_set(fault, FAULT_THREADS, "answered differently on %d threads than on fewer", trial->threads[0]);
+        find_difference(trial->earlier, attempt->answers, &attempt->query)) {
+        return fault_set(&attempt->fault, FAULT_THREADS, "answered differently on %d threads than on fewer",
+                         trial->threads[0]);
     }
-    bool same = rerun(trial, worker, workload, 0, outcome, fault);
+    bool same = rerun(attempt, worker, 0);
     for (size_t i = 1; same && i < trial->thread_counts; i++) {
-        same = rerun(trial, worker, workload, trial->threads[i], outcome, fault);
+        same = rerun(attempt, worker, trial->threads[i]);
     }
     return same;
 }
 
-Outcome trial_run(const Trial *trial, Worker *worker, Referee *referee) {
-    const Consultation consultation = consult(trial, referee, 1);
-    if (consultation.culprit != NULL) {
-        return unjudged(trial, &consultation);
-    }
-    const Workload *workload = referee_workload(referee);
-    g_autoptr(Answers) answers = answers_new();
-    if (!worker_load(worker, workload, trial->timeout) || !worker_prepare(worker, trial->threads[0]) ||
-        !worker_answer_sample(worker, workload->queries.count, trial->budget, answers)) {
-        Outcome outcome = blamed(trial->variant, worker_fault(worker));
-        outcome.telling_query = MIN(answers_count(answers), workload->queries.count - 1);
-        return outcome;
-    }
-    Outcome outcome = trial_judge(trial, referee, answers);
-    outcome.answers = g_steal_pointer(&answers);
-    outcome.footprint = worker_footprint(worker);
-    Fault fault;
-    if (!trial->single_run && outcome.fault.kind == FAULT_NONE &&
-        !stays_the_same(trial, worker, workload, &outcome, &fault)) {
-        outcome_blame(&outcome, trial->variant, &fault);
-        outcome.needs_reruns = true;
-    }
-    return outcome;
+int32_t *trial_list_runs(const Trial *trial, size_t *count) {
+    int32_t *runs = g_new0(int32_t, *count = trial->thread_counts + 1);
+    runs[0] = trial->threads[0];
+    memcpy(runs + 2, trial->threads + 1, (trial->thread_counts - 1) * sizeof *runs);
+    return runs;
 }
 
-Referee *trial_add_updates(const Trial *trial, Worker *worker, Referee *referee, Outcome *outcome) {
-    if (!trial->variant->updates || !outcome->passed || workload_has_updates(referee_workload(referee))) {
-        return referee;
+// False with an error if the fault is no variant's.
+static bool run_attempt(Attempt *attempt, Worker *worker, TrialRun *run, const char *input, GError **error) {
+    const Trial *trial = attempt->trial;
+    const Workload *workload = referee_workload(attempt->referee);
+    *run = (TrialRun){.first = UNKNOWN_FOOTPRINT, .repeated = UNKNOWN_FOOTPRINT};
+    if (ask_reference(attempt, 1)) {
+        g_autoptr(Answers) answers = answers_new();
+        if (worker_load(worker, workload, trial->timeout) && worker_prepare(worker, trial->threads[0]) &&
+            worker_answer_sample(worker, workload->queries.count, trial->budget, answers)) {
+            run->answers = g_steal_pointer(&answers);
+            run->first = worker_footprint(worker);
+            judge(attempt, run->answers);
+            attempt->needs_reruns =
+                !trial->single_run && attempt->reference.culprit == NULL && !stays_the_same(attempt, worker);
+            run->repeated = attempt->needs_reruns ? run->first : worker_footprint(worker);
+        } else {
+            attempt->fault = *worker_fault(worker);
+            attempt->query = MIN(answers_count(answers), workload->queries.count - 1);
+        }
     }
-    Referee *of_updates = referee_of_updates(referee);
-    Trial sequence = *trial;
-    sequence.earlier = NULL;
-    sequence.single_run = true;
-    g_auto(Outcome) updated = trial_run(&sequence, worker, of_updates);
-    for (size_t step = 0; step < updated.checked; step++) {
-        updated.updates += workload_is_update(referee_workload(of_updates), step);
+    const Variant *culprit = attempt->reference.culprit;
+    const Fault *fault = culprit != NULL ? attempt->reference.fault : &attempt->fault;
+    return fault->kind != FAULT_HARNESS ||
+           FAIL(error, "%s: %s: %s", input, (culprit != NULL ? culprit : trial->variant)->name, fault->detail);
+}
+
+// Only a failure adds to the finding's answers.
+static bool try_updates(const Trial *trial, Worker *worker, Referee *referee, Finding *finding, GError **error) {
+    Trial once = *trial;
+    once.single_run = true;
+    Attempt attempt = {.trial = &once, .referee = referee_of_updates(referee)};
+    g_auto(TrialRun) run = {0};
+    if (!run_attempt(&attempt, worker, &run, finding->input, error)) {
+        return false;
     }
-    outcome->updates = updated.updates;
-    if (updated.passed || updated.set_aside) {
-        return referee;
+    const Workload *sequence = referee_workload(attempt.referee);
+    for (size_t step = 0; step < attempt.end; step++) {
+        finding->updates += workload_is_update(sequence, step);
     }
-    outcome_clear(outcome);
-    *outcome = updated;
-    updated.answers = NULL;
-    return of_updates;
+    if (attempt.fault.kind != FAULT_NONE || answers_fail(&attempt)) {
+        finding->queries += sequence->queries.count;
+        add_attempt(&attempt, finding);
+    }
+    return true;
+}
+
+bool trial_run(const Trial *trial, Worker *worker, Referee *referee, Finding *finding, TrialRun *run, GError **error) {
+    const Workload *workload = referee_workload(referee);
+    Attempt attempt = {.trial = trial, .referee = referee};
+    g_auto(TrialRun) unwanted = {0};
+    if (!run_attempt(&attempt, worker, run != NULL ? run : &unwanted, finding->input, error)) {
+        return false;
+    }
+    finding->queries += workload->queries.count;
+    add_attempt(&attempt, finding);
+    const bool wants_updates = trial->variant->updates && !trial->skips_updates && !workload_has_updates(workload);
+    return !wants_updates || !finding->passed || try_updates(trial, worker, referee, finding, error);
+}
+
+void trial_summarise(const Trial *trial, Finding *finding) {
+    const Problem *problem = trial->variant->problem;
+    const Difference *gravest = finding_gravest(finding);
+    g_autofree char *tally = tally_describe(&finding->tally, problem->answer_noun, problem->error_unit);
+    const char *updates = finding->updates == 0                     ? NULL
+                          : finding->passed                         ? "; its updates pass too"
+                          : gravest->workload == NULL               ? NULL
+                          : workload_has_updates(gravest->workload) ? "; this is after updates"
+                                                                    : NULL;
+    g_free(finding->summary);
+    finding->summary = gravest->detail != NULL ? g_strdup(gravest->detail) : g_strconcat(tally, updates, NULL);
 }

@@ -1,7 +1,7 @@
 #include "harness/cli/pipeline.h"
 
 #include "harness/check/guided.h"
-#include "harness/check/series.h"
+#include "harness/check/print.h"
 #include "harness/cli/plan.h"
 #include "harness/measure/machine.h"
 #include "harness/report/report.h"
@@ -167,55 +167,39 @@ static bool open_folder(Pipeline *pipeline, GError **error) {
 
 // Checking.
 
-static Verification verification_of(const Pipeline *pipeline, const Selection *selection, Criteria criteria) {
+static Checker checker_of(const Pipeline *pipeline, const Selection *selection, Criteria criteria) {
     const Settings *settings = pipeline->settings;
     // The others end with a summary of their findings.
     const bool prints = (settings->preset & (PRESET_VERIFY | PRESET_RUN)) != 0 && !settings->json && !settings->quiet;
-    return (Verification){selection,
-                          criteria,
-                          settings->shrink,
-                          pipeline->counterexamples,
-                          settings->shard,
-                          prints ? stdout : NULL,
-                          .findings = pipeline->findings};
-}
-
-// An input that will be timed with this build is checked then. Here it is only something for random cases to be near.
-static bool check_inputs(const Pipeline *pipeline, const Verification *verification, GError **error) {
-    const Selection *selection = verification->selection;
-    const bool is_timed = pipeline->results != NULL && !pipeline->settings->sanitize;
-    for (guint i = 0; i < selection->jobs->len; i++) {
-        const Job *job = selection->jobs->pdata[i];
-        if (!is_timed && shard_takes(verification->shard, i) && !verify_job(verification, job, error)) {
-            return false;
-        }
-        if (is_timed && verification->given != NULL && job->generated == NULL) {
-            Workload *workload = job_load_some(job, selection->query_file, selection->seed, 1, error);
-            if (workload == NULL) {
-                return false;
-            }
-            g_ptr_array_add(verification->given, workload);
-        }
-    }
-    return true;
+    return (Checker){selection,
+                     criteria,
+                     settings->shrink,
+                     pipeline->counterexamples,
+                     settings->shard,
+                     prints ? stdout : NULL,
+                     .findings = pipeline->findings};
 }
 
 static bool check_contest(const Pipeline *pipeline, const Contest *contest, GError **error) {
     const Settings *settings = pipeline->settings;
-    const bool searches = contest->random_cases > 0 || settings->guided > 0;
-    g_autoptr(GPtrArray) given = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
-    Verification verification = verification_of(pipeline, &contest->checked, contest->criteria);
-    verification.given = searches && contest->checked.problem->mutate != NULL ? given : NULL;
-    g_autoptr(Guide) guide = settings->guided > 0 ? guide_new(&verification, error) : NULL;
-    if ((settings->guided > 0 && guide == NULL) || !check_inputs(pipeline, &verification, error)) {
+    g_auto(Checker) checker = checker_of(pipeline, &contest->checked, contest->criteria);
+    g_autoptr(Guide) guide = settings->guided > 0 ? guide_new(&checker, error) : NULL;
+    if (settings->guided > 0 && guide == NULL) {
         return false;
+    }
+    // An input that will be timed with this build is checked then.
+    const bool is_timed = pipeline->results != NULL && !settings->sanitize;
+    for (guint i = 0; !is_timed && i < contest->checked.jobs->len; i++) {
+        if (shard_takes(settings->shard, i) && !check_input(&checker, contest->checked.jobs->pdata[i], error)) {
+            return false;
+        }
     }
     if (contest->random_cases > 0 && settings->json) {
         fprintf(stderr, "isobench: seed %" G_GUINT64_FORMAT "\n", settings->seed);
     }
-    return (contest->random_cases == 0 ||
-            verify_random(&verification, contest->random_cases, settings->random >= 0, error)) &&
-           (guide == NULL || verify_guided(guide, settings->guided, error));
+    const bool is_counted = settings->random >= 0 || settings->preset == PRESET_RUN;
+    return (contest->random_cases == 0 || check_random(&checker, is_counted ? contest->random_cases : 0, error)) &&
+           (guide == NULL || check_guided(guide, settings->guided, error));
 }
 
 static bool check_contests(const Pipeline *pipeline, GError **error) {
@@ -230,8 +214,8 @@ static bool check_contests(const Pipeline *pipeline, GError **error) {
 static bool has_failed(const GPtrArray *findings, const Variant *variant) {
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        if (outcome_fails(&finding->outcome, finding->variant) && g_str_equal(finding->variant->name, variant->name) &&
-            g_str_equal(finding->variant->problem->name, variant->problem->name)) {
+        if (finding_fails(finding) && g_str_equal(finding->variant, variant->name) &&
+            g_str_equal(finding->problem, variant->problem->name)) {
             return true;
         }
     }
@@ -254,8 +238,8 @@ static bool shrink_failures(const Pipeline *pipeline, GError **error) {
             }
             g_autoptr(GPtrArray) variants = alone.variants = g_ptr_array_new();
             g_ptr_array_add(variants, variant);
-            const Verification verification = verification_of(pipeline, &alone, benchmark->criteria);
-            if (!verify_job(&verification, benchmark->job, error)) {
+            g_auto(Checker) checker = checker_of(pipeline, &alone, benchmark->criteria);
+            if (!check_input(&checker, benchmark->job, error)) {
                 return false;
             }
         }
@@ -292,21 +276,19 @@ static bool time_cases(const Pipeline *pipeline, GError **error) {
 static void record_findings(Results *results, const GPtrArray *findings) {
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        const Outcome *outcome = &finding->outcome;
-        const Standard *standard = &finding->standard;
-        const char *const replay[] = {"isobench", "replay", finding->counterexample, NULL};
-        if (outcome->set_aside) {
+        const Difference *gravest = finding_gravest(finding);
+        const char *const replay[] = {"isobench", "replay", gravest->counterexample, NULL};
+        if (finding->set_aside) {
             continue;
         }
         Check *check = g_new(Check, 1);
-        *check =
-            (Check){.variant = g_strdup(finding->variant->name),
-                    .passed = outcome->passed,
-                    .random_cases = finding->cases,
-                    .judgement = {g_strdup(standard->name), standard->strict, standard->tolerance, outcome->verdict,
-                                  outcome->tally, outcome->checked, outcome_explain(outcome, finding->variant)},
-                    .smallest = g_strdup(finding->smallest),
-                    .replay = finding->counterexample != NULL ? quote_words(replay) : NULL};
+        *check = (Check){.variant = g_strdup(finding->variant),
+                         .passed = finding->passed,
+                         .random_cases = (uint32_t)finding->cases,
+                         .judgement = {g_strdup(finding->against), finding->strict, finding->tolerance,
+                                       finding->verdict, finding->tally, finding->checked, g_strdup(finding->summary)},
+                         .smallest = g_strdup(gravest->smallest),
+                         .replay = gravest->counterexample != NULL ? quote_words(replay) : NULL};
         g_ptr_array_add(results->checks, check);
     }
 }
@@ -361,8 +343,7 @@ static bool all_passed(const Results *results) {
 static bool has_any_failure(const GPtrArray *findings) {
     bool any = false;
     for (guint i = 0; i < findings->len; i++) {
-        const Outcome *outcome = &((const Finding *)findings->pdata[i])->outcome;
-        any = any || (!outcome->passed && !outcome->set_aside);
+        any = any || finding_fails(findings->pdata[i]);
     }
     return any;
 }

@@ -1,6 +1,6 @@
 #include "harness/cli/plan.h"
 
-#include "harness/check/series.h"
+#include "harness/check/check.h"
 #include "harness/problems/problems.h"
 #include "harness/results/gate.h"
 #include "harness/system/topology.h"

@@ -1,6 +1,6 @@
 #include "harness/cli/settings.h"
 
-#include "harness/check/verify.h"
+#include "harness/check/check.h"
 #include "harness/problems/problems.h"
 #include "harness/results/gate.h"
 

@@ -126,9 +126,10 @@ static void compare_with_contracts(const GPtrArray *roster, const Trial *own, Re
             !standard_for(roster, own->variant, &(Criteria){.against = contract->name}, &trial.standard, NULL)) {
             continue;
         }
-        const Outcome outcome = trial_judge(&trial, referee, answers);
-        if (outcome.fault.kind == FAULT_NONE) {
-            const Judgement judgement = judgement_of(&outcome, &trial);
+        g_auto(Finding) finding = trial_begin(&trial, "", 1);
+        trial_judge(&trial, referee, answers, &finding);
+        if (finding_gravest(&finding)->fault == FAULT_NONE) {
+            const Judgement judgement = judgement_of(&finding);
             g_ptr_array_add(measurement->differences, g_memdup2(&judgement, sizeof judgement));
         }
     }
@@ -167,18 +168,17 @@ static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size
         standard_for(roster, trial->variant, &benchmark->criteria, &trial->standard, NULL);
         progress_show("%s: checking %s", all->title, timed->measurement->variant);
         g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_TIME);
-        g_auto(Outcome) outcome = trial_run(trial, worker, all->referee);
-        record_memory(timed, outcome.footprint, outcome.passed ? worker_footprint(worker) : outcome.footprint);
-        trial_add_updates(trial, worker, all->referee, &outcome);
-        if (!outcome_is_fair(&outcome, benchmark->job->name, error)) {
+        g_auto(TrialRun) run = {0};
+        timed->finding = trial_begin(trial, benchmark->job->name, benchmark->job->scale);
+        if (!trial_run(trial, worker, all->referee, &timed->finding, &run, error)) {
             return false;
         }
-        timed_record(timed, &outcome);
-        timed->set_aside = outcome.set_aside;
-        if (i == first && outcome.answers != NULL && (outcome.passed || outcome.updates == 0)) {
-            compare_with_contracts(roster, trial, all->referee, outcome.answers, timed->measurement);
+        record_memory(timed, run.first, run.repeated);
+        timed_record(timed);
+        if (i == first && run.answers != NULL) {
+            compare_with_contracts(roster, trial, all->referee, run.answers, timed->measurement);
         }
-        timed->answers = g_steal_pointer(&outcome.answers);
+        timed->answers = g_steal_pointer(&run.answers);
     }
     return true;
 }
@@ -189,7 +189,7 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
     const Problem *problem = workload->problem;
     size_t shared = MOST_RATED_QUERIES;
     for (guint i = 0; i < answers->len; i++) {
-        shared = answers->pdata[i] != NULL ? MIN(shared, answers_count(answers->pdata[i])) : shared;
+        shared = answers->pdata[i] != NULL ? MIN(shared, answers_find_fault(answers->pdata[i])) : shared;
     }
     if (problem->quality == NULL || shared == 0) {
         return;
@@ -345,11 +345,11 @@ static bool time_all(const TimedCase *all, size_t variants, GError **error) {
 static void drop_those_set_aside(const Benchmark *benchmark, const TimedCase *all) {
     Case *measured = all->measured;
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
-        if (timed->set_aside && measured->measurements->len == 1) {
+        if (timed->finding.set_aside && measured->measurements->len == 1) {
             g_free(measured->trivial);
             measured->trivial = g_strconcat("it was ", timed->measurement->check.detail, NULL);
         }
-        if (timed->set_aside) {
+        if (timed->finding.set_aside) {
             g_ptr_array_remove(measured->measurements, timed->measurement);
         }
     }

@@ -30,6 +30,7 @@ void timed_variant_clear(void *data) {
     TimedVariant *timed = data;
     worker_free(timed->worker);
     answers_free(timed->answers);
+    finding_clear(&timed->finding);
     GArray *arrays[] = {timed->digests,  timed->preparations, timed->batches,
                         timed->openings, timed->first_passes, timed->singles};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
@@ -37,35 +38,34 @@ void timed_variant_clear(void *data) {
     }
 }
 
-Judgement judgement_of(const Outcome *outcome, const Trial *trial) {
-    return (Judgement){.against = g_strdup(trial->standard.name),
-                       .strict = trial->standard.strict,
-                       .tolerance = trial->standard.tolerance,
-                       .verdict = outcome->verdict,
-                       .tally = outcome->tally,
-                       .queries = outcome->checked,
-                       .detail = outcome->fault.kind != FAULT_NONE ? outcome_explain(outcome, trial->variant) : NULL};
+Judgement judgement_of(const Finding *finding) {
+    return (Judgement){.against = g_strdup(finding->against),
+                       .strict = finding->strict,
+                       .tolerance = finding->tolerance,
+                       .verdict = finding->verdict,
+                       .tally = finding->tally,
+                       .queries = finding->checked,
+                       .detail = g_strdup(finding_gravest(finding)->detail)};
 }
 
-void timed_record(TimedVariant *timed, const Outcome *outcome) {
+void timed_record(TimedVariant *timed) {
     Measurement *measurement = timed->measurement;
     g_free(measurement->check.against);
     g_free(measurement->check.detail);
-    measurement->check = judgement_of(outcome, &timed->trial);
-    measurement->passed = outcome->passed;
-    if (!outcome->passed) {
+    measurement->check = judgement_of(&timed->finding);
+    measurement->passed = timed->finding.passed;
+    if (!measurement->passed) {
         g_array_set_size(measurement->prepare, 0);
         g_array_set_size(measurement->query, 0);
         g_clear_pointer(&timed->worker, worker_free);
     }
 }
 
-static bool blame(TimedVariant *timed, FaultKind kind, const char *detail) {
-    Outcome outcome = {.tally = timed->measurement->check.tally, .checked = timed->measurement->check.queries};
+static bool blame(const TimedCase *all, TimedVariant *timed, FaultKind kind, const char *detail) {
     Fault fault;
     fault_set(&fault, kind, "while it was timed, %s", detail);
-    outcome_blame(&outcome, timed->trial.variant, &fault);
-    timed_record(timed, &outcome);
+    trial_blame(&timed->trial, all->referee, &fault, &timed->finding);
+    timed_record(timed);
     return false;
 }
 
@@ -75,7 +75,7 @@ static bool timed_fail(TimedCase *all, TimedVariant *timed) {
     if (fault.kind == FAULT_HARNESS && all->error == NULL) {
         set_error(&all->error, "%s: %s: %s", all->measured->input, timed->measurement->variant, fault.detail);
     }
-    return blame(timed, fault.kind, fault.detail);
+    return blame(all, timed, fault.kind, fault.detail);
 }
 
 void timed_warn(const TimedVariant *timed, const char *format, ...) {
@@ -117,11 +117,11 @@ static size_t timed_extend_pool(const TimedCase *all, const TimedVariant *timed,
     // A gate cannot hold on few queries, so for those a slow reference has its patience.
     if (gate_has_limits(all->limits)) {
         referee_set_budget(all->referee, all->pace->patience);
-        referee_consult(all->referee, trial->standard.reference, trial->variant,
-                        MIN(wanted, (size_t)2 * ENOUGH_TIMED_QUERIES), false);
+        referee_ask(all->referee, trial->standard.reference, trial->variant,
+                    MIN(wanted, (size_t)2 * ENOUGH_TIMED_QUERIES), false);
         referee_set_budget(all->referee, all->pace->check_seconds);
     }
-    const Consultation more = referee_consult(all->referee, trial->standard.reference, trial->variant, wanted, true);
+    const ReferenceAnswers more = referee_ask(all->referee, trial->standard.reference, trial->variant, wanted, true);
     return more.culprit == NULL ? MAX(more.count, judged) : judged;
 }
 
@@ -136,7 +136,7 @@ bool timed_confirm(const TimedCase *all, TimedVariant *timed, size_t query, uint
     const Workload *workload = all->workload;
     g_autofree char *which = workload_describe_query(workload, query);
     g_autofree char *detail = g_strdup_printf("answered differently than before: %s", which);
-    return blame(timed, FAULT_UNREPEATABLE, detail);
+    return blame(all, timed, FAULT_UNREPEATABLE, detail);
 }
 
 // Times the sample's queries. A batch that leaves a gap after the known answers is not checked, and gives no figure.
@@ -153,7 +153,7 @@ static bool timed_batch(TimedCase *all, TimedVariant *timed, size_t warm_up, Sam
     for (size_t query = known; answers != NULL && query < first + sample->queries; query++) {
         if (!answers_append(timed->answers, answers_at(answers, query - first),
                             all->error == NULL ? &all->error : NULL)) {
-            return blame(timed, FAULT_HARNESS, "out of memory");
+            return blame(all, timed, FAULT_HARNESS, "out of memory");
         }
         digest_new_answers(timed);
     }
@@ -168,8 +168,8 @@ static bool timed_batch(TimedCase *all, TimedVariant *timed, size_t warm_up, Sam
 // Judges the answers that were first given while it was timed.
 static void timed_judge(const TimedCase *all, TimedVariant *timed) {
     if (timed->measurement->passed && timed->digests->len > timed->measurement->check.queries) {
-        const Outcome outcome = trial_judge(&timed->trial, all->referee, timed->answers);
-        timed_record(timed, &outcome);
+        trial_judge(&timed->trial, all->referee, timed->answers, &timed->finding);
+        timed_record(timed);
     }
 }
 

@@ -18,11 +18,11 @@ typedef struct Group {
 // One variant at one thread count.
 typedef struct TimedVariant {
     Trial trial;
+    Finding finding;
     Measurement *measurement; // belongs to the case
     Worker *worker;           // NULL between processes
     GArray *digests;          // uint64_t: of its answers to the first queries
     Answers *answers;         // those answers; NULL if all have been judged
-    bool set_aside;
     size_t largest_answer;
     double query_seconds, prepare_seconds; // first estimates
     double wanted_batch;
@@ -52,8 +52,8 @@ TimedVariant timed_variant_new(const Variant *variant, Measurement *measurement)
 void timed_variant_clear(void *data);
 
 // Records what a check has found.
-void timed_record(TimedVariant *timed, const Outcome *outcome);
-Judgement judgement_of(const Outcome *outcome, const Trial *trial);
+void timed_record(TimedVariant *timed);
+Judgement judgement_of(const Finding *finding);
 
 // Call this once its check has left it the answers.
 void timed_digest(const TimedCase *all, TimedVariant *timed);

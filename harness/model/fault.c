@@ -48,3 +48,26 @@ void fault_set_from_exit(Fault *fault, int status) {
         fault_set(fault, FAULT_EXIT, "exited with status %d", WEXITSTATUS(status));
     }
 }
+
+// Bytes that no answer has by chance, and then the kind.
+#define MARK "\x9e\x37\x79\xb9\x7f\x4a\x7c\x15\xf3\x9c\xc0\x60\x5c\xed\xc8"
+
+Answer fault_answer(FaultKind kind) {
+    static _Thread_local char bytes[] = MARK;
+    bytes[sizeof MARK - 1] = (char)kind;
+    return (Answer){bytes, sizeof bytes};
+}
+
+FaultKind answer_fault(Answer answer) {
+    const uint8_t *bytes = answer.bytes;
+    const bool marked = answer.size == sizeof MARK && memcmp(bytes, MARK, sizeof MARK - 1) == 0;
+    return marked && bytes[sizeof MARK - 1] < FAULT_KINDS ? (FaultKind)bytes[sizeof MARK - 1] : FAULT_NONE;
+}
+
+size_t answers_find_fault(const Answers *answers) {
+    size_t query = 0;
+    while (query < answers_count(answers) && answer_fault(answers_at(answers, query)) == FAULT_NONE) {
+        query++;
+    }
+    return query;
+}

@@ -3,6 +3,7 @@
 #define HARNESS_MODEL_FAULT_H
 
 #include "harness/model/verdict.h"
+#include "harness/model/workload.h"
 
 #include <glib.h>
 
@@ -39,5 +40,14 @@ void fault_set_from_exit(Fault *fault, int status);
 const char *fault_name(FaultKind kind);
 
 Verdict fault_verdict(FaultKind kind);
+
+// Stands among a variant's answers for a query that it rejected. No problem's own code may be given one.
+Answer fault_answer(FaultKind kind);
+
+// FAULT_NONE for a real answer.
+FaultKind answer_fault(Answer answer);
+
+// The first query without a real answer, or else their number.
+size_t answers_find_fault(const Answers *answers);
 
 #endif

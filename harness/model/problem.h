@@ -149,7 +149,7 @@ struct Problem {
     // Workers.
     // Optional: replaces the view and the queries by what they are a record of. `library` holds the variant.
     bool (*redraw)(const Problem *problem, const char *library, Arena *arena, Arguments *arguments, GError **error);
-    // Optional: does what the adapter asks of the user's own code through service.h.
+    // Optional: does what the adapter asks of the user's own code through service_call.
     void (*serve)(const Problem *problem, const Block *blocks, GByteArray *reply);
     // Optional: whether a plug-in has filled in the functions that `answer` calls. Without it, they are an iso_solver.
     bool (*calls_are_complete)(const void *calls);

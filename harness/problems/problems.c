@@ -4,7 +4,7 @@
 #include "harness/problems/drawn/drawn.h"
 #include "harness/system/words.h"
 #include "harness/worker/build.h"
-#include "harness/worker/service.h"
+#include "harness/worker/channel.h"
 
 extern const Problem walkable_problem, raster_problem, snap_problem, route_problem, function_problem;
 extern const iso_problem iso_problem_path;

@@ -10,6 +10,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#define LOADING_TIMEOUT 10.0
+
 static GStrv worker_environment(Purpose purpose) {
     // The harness alone decides about pinning and about the timing loop.
     static const char *const overruled[] = {
@@ -128,7 +130,7 @@ static bool lose_process(Channel *channel) {
 
 static bool await_socket(Channel *channel, short event) {
     struct pollfd watched[] = {{.fd = channel->socket, .events = event}, {.fd = channel->chatter, .events = POLLIN}};
-    for (;;) {
+    for (uint64_t seen = 0;;) {
         watched[0].revents = watched[1].revents = 0;
         poll(watched, G_N_ELEMENTS(watched), PROCESS_CHECK_MILLISECONDS);
         if (watched[1].revents != 0 && !listen_to_chatter(channel)) {
@@ -141,6 +143,10 @@ static bool await_socket(Channel *channel, short event) {
         if (process_has_ended(channel->process) && poll(watched, 1, 0) == 0) {
             return lose_process(channel);
         }
+        if (channel->progress != NULL && *channel->progress != seen) {
+            seen = *channel->progress;
+            channel->deadline = clock_seconds() + channel->timeout;
+        }
         if (clock_seconds() > channel->deadline) {
             channel_close(channel);
             return fault_set(&channel->fault, FAULT_HANG, "hung, or is too slow: no answer within %.3g s",
@@ -151,9 +157,20 @@ static bool await_socket(Channel *channel, short event) {
 
 bool channel_receive(Channel *channel, void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        const ssize_t length = recv(channel->socket, (char *)bytes + done, size - done, MSG_DONTWAIT);
+        if (channel->taken < channel->buffered) {
+            const size_t length = MIN(size - done, channel->buffered - channel->taken);
+            memcpy((char *)bytes + done, channel->buffer + channel->taken, length);
+            channel->taken += length;
+            done += length;
+            continue;
+        }
+        struct iovec parts[] = {{(char *)bytes + done, size - done}, {channel->buffer, sizeof channel->buffer}};
+        const ssize_t length =
+            recvmsg(channel->socket, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_DONTWAIT);
         if (length > 0) {
-            done += (size_t)length;
+            channel->taken = 0;
+            channel->buffered = (size_t)length - MIN((size_t)length, size - done);
+            done += (size_t)length - channel->buffered;
         } else if (length == 0 || errno != EAGAIN) {
             return lose_process(channel);
         } else if (!await_socket(channel, POLLIN)) {
@@ -164,17 +181,25 @@ bool channel_receive(Channel *channel, void *bytes, size_t size) {
 }
 
 // Stops early, and without a fault, if the worker has replied or ended: reading the reply tells which.
-static bool send_block(Channel *channel, Block block) {
-    for (size_t done = 0; done < block.size;) {
-        const ssize_t length =
-            send(channel->socket, (const char *)block.bytes + done, block.size - done, MSG_DONTWAIT | MSG_NOSIGNAL);
-        if (length > 0) {
-            done += (size_t)length;
-        } else if (errno != EAGAIN || !await_socket(channel, POLLOUT)) {
-            return false;
+static void send_request(Channel *channel, Request request, const Block *blocks, size_t count) {
+    struct iovec parts[MAX_BLOCKS + 2] = {{&request, sizeof request}};
+    for (size_t i = 0; i < count; i++) {
+        request.sizes[i] = blocks[i].size;
+        parts[i + 1] = (struct iovec){(void *)blocks[i].bytes, blocks[i].size};
+    }
+    for (struct msghdr rest = {.msg_iov = parts, .msg_iovlen = count + 1}; rest.msg_iovlen > 0;) {
+        const ssize_t length = sendmsg(channel->socket, &rest, MSG_DONTWAIT | MSG_NOSIGNAL);
+        if (length < 0 && (errno != EAGAIN || !await_socket(channel, POLLOUT))) {
+            return;
+        }
+        size_t sent = (size_t)MAX(length, 0);
+        for (; rest.msg_iovlen > 0 && sent >= rest.msg_iov->iov_len; rest.msg_iov++, rest.msg_iovlen--) {
+            sent -= rest.msg_iov->iov_len;
+        }
+        if (sent > 0) {
+            *rest.msg_iov = (struct iovec){(char *)rest.msg_iov->iov_base + sent, rest.msg_iov->iov_len - sent};
         }
     }
-    return true;
 }
 
 bool channel_ask(Channel *channel, const Request *request, const Block *blocks, size_t block_count, Reply *reply) {
@@ -182,10 +207,7 @@ bool channel_ask(Channel *channel, const Request *request, const Block *blocks, 
         kill(-channel->process, SIGCONT);
     }
     channel->deadline = clock_seconds() + channel->timeout;
-    bool sending = send_block(channel, (Block){request, sizeof *request});
-    for (size_t i = 0; sending && i < block_count; i++) {
-        sending = send_block(channel, blocks[i]);
-    }
+    send_request(channel, *request, blocks, block_count);
     if (channel->process == 0 || !channel_receive(channel, &reply->mark, sizeof reply->mark)) {
         return false;
     }
@@ -200,8 +222,7 @@ bool channel_ask(Channel *channel, const Request *request, const Block *blocks, 
         return channel_abandon(channel, FAULT_STRAY_ACCESS, "overwrote memory that is not its own");
     }
     channel->fault = reply->fault;
-    return fault_ends_worker(reply->fault.kind) ? channel_abandon(channel, reply->fault.kind, reply->fault.detail)
-                                                : reply->fault.kind == FAULT_NONE;
+    return reply->fault.kind == FAULT_NONE || channel_abandon(channel, reply->fault.kind, reply->fault.detail);
 }
 
 // Idle OpenMP threads spin for a while, and would take a core from the next variant's round.
@@ -209,4 +230,36 @@ void channel_rest(Channel *channel) {
     if (channel->purpose == PURPOSE_TIME && channel->process != 0) {
         kill(-channel->process, SIGSTOP);
     }
+}
+
+static GByteArray *ask_for_bytes(Channel *channel, Request request, const Block *blocks) {
+    Reply reply;
+    if (!channel_ask(channel, &request, blocks, request.count, &reply)) {
+        return NULL;
+    }
+    g_autoptr(GByteArray) bytes = g_byte_array_set_size(g_byte_array_new(), (guint)reply.size);
+    return channel_receive(channel, bytes->data, bytes->len) ? g_steal_pointer(&bytes) : NULL;
+}
+
+GStrv service_list(RequestKind kind, const Problem *problem, const char *plugin, GError **error) {
+    Channel channel = {.purpose = PURPOSE_CHECK, .timeout = LOADING_TIMEOUT};
+    g_autoptr(GByteArray) text =
+        channel_open(&channel, problem, "", plugin) ? ask_for_bytes(&channel, (Request){.kind = kind}, NULL) : NULL;
+    channel_close(&channel);
+    if (text == NULL) {
+        set_error(error, "%s%s", channel.fault.kind == FAULT_HARNESS ? "" : "while being loaded, it ",
+                  channel.fault.detail);
+        return NULL;
+    }
+    g_autoptr(GStrvBuilder) strings = g_strv_builder_new();
+    for (size_t at = 0; at < text->len; at += strlen((char *)text->data + at) + 1) {
+        g_strv_builder_add(strings, (char *)text->data + at);
+    }
+    return g_strv_builder_end(strings);
+}
+
+GByteArray *service_call(Channel *channel, const Problem *problem, const Block *blocks, size_t count) {
+    return channel->process != 0 || channel_open(channel, problem, "", "")
+               ? ask_for_bytes(channel, (Request){.kind = REQUEST_SERVE, .count = count}, blocks)
+               : NULL;
 }

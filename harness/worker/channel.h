@@ -1,5 +1,5 @@
 // The supervising process's end of a worker process: requests and replies with a deadline. Every failure sets the
-// fault, and all but a rejection end the process.
+// fault, and ends the process.
 #ifndef HARNESS_WORKER_CHANNEL_H
 #define HARNESS_WORKER_CHANNEL_H
 
@@ -19,24 +19,35 @@ typedef struct Channel {
     pid_t process; // 0 while there is none
     int socket, chatter;
     Purpose purpose;
-    const char *const *launcher; // optional: the file to run, and then the words up to this program's own
-    double timeout, deadline;    // in seconds
-    char last_words[600];        // the last line that the variant printed
+    const char *const *launcher;       // optional: the file to run, and then the words up to this program's own
+    double timeout, deadline;          // in seconds
+    const volatile uint64_t *progress; // optional: whenever it changes, the time-out begins anew
+    char last_words[600];              // the last line that the variant printed
     size_t last_words_length;
     bool line_ended;
     SanitizerReport report;
     Fault fault;
+    size_t taken, buffered; // a reply of many small parts is received in few system calls
+    char buffer[1 << 14];
 } Channel;
 
 bool channel_open(Channel *channel, const Problem *problem, const char *variant, const char *plugin);
 void channel_close(Channel *channel);
 
-// Sends the request and the blocks, and waits for the reply. Then receive what follows it, and rest.
+// Sends the request and the blocks, whose sizes it fills in, and waits for the reply. Then receive what follows it, and
+// rest.
 bool channel_ask(Channel *channel, const Request *request, const Block *blocks, size_t block_count, Reply *reply);
 bool channel_receive(Channel *channel, void *bytes, size_t size);
 void channel_rest(Channel *channel);
 
 // Ends the process over a fault that was found on this side. Returns false.
 bool channel_abandon(Channel *channel, FaultKind kind, const char *detail);
+
+// A user's code other than variants runs in workers too: what a plug-in does as it loads, and a problem's generators
+// and judge. These are the strings of a REQUEST_DESCRIBE or a REQUEST_PROBLEMS. Errors leave out the path.
+GStrv service_list(RequestKind kind, const Problem *problem, const char *plugin, GError **error);
+
+// What Problem.serve replies to these blocks; NULL with the channel's fault set. Starts a worker if there is none.
+GByteArray *service_call(Channel *channel, const Problem *problem, const Block *blocks, size_t count);
 
 #endif

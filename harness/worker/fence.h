@@ -2,8 +2,7 @@
 #ifndef HARNESS_WORKER_FENCE_H
 #define HARNESS_WORKER_FENCE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "datasets/common/array.h"
 
 enum {
     FENCE_ALIGNMENT = 64,
@@ -16,6 +15,8 @@ typedef struct Fence {
     size_t size;
     char *pages; // those that hold the bytes
     size_t pages_size;
+    char *writable; // the same pages at another address, or NULL
+    int protection;
 } Fence;
 
 typedef enum FenceSide {
@@ -24,17 +25,45 @@ typedef enum FenceSide {
     FENCE_BESIDE,
 } FenceSide;
 
-// Writable at first. Returns false if there is no memory.
+// Writable, with any contents. Returns false if there is no memory.
 bool fence_open(Fence *fence, size_t size);
+
+// A read-only copy. In reused pages, that takes no system call.
+bool fence_open_copy(Fence *fence, const void *bytes, size_t size);
+
+// The pages of a small fence are kept for the next of its size.
 void fence_close(Fence *fence);
 
-// With PROT_READ or PROT_NONE.
-void fence_protect(const Fence *fence, int protection);
+// With the flags of mprotect.
+void fence_protect(Fence *fence, int protection);
 
-// Before the first fence, for one thread with very many small cases: pages are used again, and stay writable.
-void fences_hurry(void);
+// For a process whose memory is measured.
+void fences_stop_reuse(void);
+
+// For a guided search, whose finds are checked again: a fence that is writable stays so.
+void fences_stop_protecting(void);
 
 // Safe in a signal handler.
 FenceSide fence_locate(const Fence *fence, const void *address);
+
+// The memory of drawn inputs and queries. The first blocks each have a fence, which is all of them in a small case.
+// Starts as all zeros.
+typedef struct Arena {
+    Array fences;
+    size_t spare; // bytes at the end of the last fence
+    size_t used;  // in all
+} Arena;
+
+// Zeroed and aligned as a fence is; NULL if there is no memory.
+void *arena_allocate(Arena *arena, size_t size);
+
+// Makes all that was allocated read-only.
+void arena_seal(Arena *arena);
+
+// Safe in a signal handler.
+FenceSide arena_locate(const Arena *arena, const void *address);
+
+void arena_clear(Arena *arena);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arena, arena_clear)
 
 #endif

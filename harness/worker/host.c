@@ -89,7 +89,17 @@ bool host_seal_input(Host *host) {
     return true;
 }
 
-static void protect_input(const Host *host, int protection) {
+bool host_load(Host *host, const Block *blocks, size_t count) {
+    host_clear(host);
+    for (; host->block_count < count; host->block_count++, blocks++) {
+        if (!fence_open_copy(&host->blocks[host->block_count], blocks->bytes, blocks->size)) {
+            return lack_memory(host, blocks->size, "the input");
+        }
+    }
+    return host_seal_input(host);
+}
+
+static void protect_input(Host *host, int protection) {
     for (size_t i = 0; i + 1 < host->block_count; i++) {
         fence_protect(&host->blocks[i], protection);
     }
@@ -151,13 +161,6 @@ static bool make_scratch(Host *host) {
     return true;
 }
 
-static int32_t start_team(int32_t threads) {
-    int32_t team = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : team)
-    team++;
-    return team;
-}
-
 int32_t host_cores(const Host *host) {
     return host->pinned ? (int32_t)MIN(host->footprint.team, topology_hardware_threads()) : 1;
 }
@@ -195,7 +198,10 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
     host->pinned = pinned;
     host->counts_memory = iterations == 0;
     omp_set_num_threads(threads);
-    host->footprint.team = pinned ? topology_pin_team(threads) : start_team(threads);
+    host->footprint.team = pinned ? topology_pin_team(threads) : threads;
+    if (pinned) {
+        fences_stop_reuse();
+    }
     if (!open_lanes(host, host->problem->query_uses_team ? 1 : threads)) {
         return false;
     }
@@ -220,7 +226,7 @@ typedef struct Answering {
     AnswerTaker take;
     void *user;
     _Atomic iso_status failure;
-    atomic_bool overran, rejected;
+    atomic_bool overran;
 } Answering;
 
 static void answer_one(Answering *answering, Lane *lane, size_t index) {
@@ -233,8 +239,6 @@ static void answer_one(Answering *answering, Lane *lane, size_t index) {
         answering->overran = true;
     } else if (status != ISO_OK) {
         answering->failure = status;
-    } else if (lane->output.rejected) {
-        answering->rejected = true;
     } else {
         heap_overlook(true);
         answering->take(index, (Answer){lane->output.data, lane->output.size}, answering->user);
@@ -278,7 +282,7 @@ static void apply_update(Answering *answering, size_t index) {
 bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void *user) {
     Answering answering = {.host = host, .take = take, .user = user};
     heap_count(host->counts_memory);
-    if (host->lane_count == 1 || has_updates(host, first, count)) {
+    if (host->lane_count == 1 || count == 1 || has_updates(host, first, count)) {
         // Outside any parallel region, so that a query that uses all threads gets the pinned team for itself.
         for (size_t index = first; index < first + count && host->fault.kind == FAULT_NONE; index++) {
             if (has_updates(host, index, 1)) {
@@ -300,8 +304,7 @@ bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void 
     if (answering.overran) {
         return fault_set(&host->fault, FAULT_STRAY_ACCESS, "wrote outside the buffer for its answer");
     }
-    return host->fault.kind == FAULT_NONE && host_accept(host, answering.failure) &&
-           (!answering.rejected || fault_set(&host->fault, FAULT_REJECTED, "rejected the input"));
+    return host->fault.kind == FAULT_NONE && host_accept(host, answering.failure);
 }
 
 FaultKind host_explain_access(const Host *host, const void *address, const char **detail) {

@@ -3,7 +3,6 @@
 #define HARNESS_WORKER_HOST_H
 
 #include "harness/system/stopwatch.h"
-#include "harness/worker/arena.h"
 #include "harness/worker/lane.h"
 #include "harness/worker/protocol.h"
 
@@ -35,6 +34,8 @@ void host_clear(Host *host);
 // Drops the earlier input and makes room for another. Fill `blocks`, then seal them.
 bool host_open_input(Host *host, const uint64_t *sizes, size_t count);
 bool host_seal_input(Host *host);
+// Both, with a copy of these blocks.
+bool host_load(Host *host, const Block *blocks, size_t count);
 
 // Replaces the state. With iterations above 0, it prepares so many times and gives the time of one; with 0, it counts
 // memory from here on.
@@ -65,13 +66,19 @@ static inline const void *host_query(const Host *host, size_t index) {
 // The one place where a variant is asked. The answer is the lane's output.
 static inline iso_status host_call(const Host *host, Lane *lane, const void *query) {
     lane->output.size = 0;
+    iso_status status = ISO_OK;
     if (host->problem->answer != NULL) {
-        return host->problem->answer(&host->prepared, lane->scratch, query, &lane->output);
+        status = host->problem->answer(&host->prepared, lane->scratch, query, &lane->output);
+    } else {
+        const iso_solver *solver = host->prepared.variant->calls;
+        lane->output.status = ISO_OK;
+        solver->answer(host->prepared.state, lane->scratch, query, &lane->output);
+        status = lane->output.status;
     }
-    const iso_solver *solver = host->prepared.variant->calls;
-    lane->output.status = ISO_OK;
-    solver->answer(host->prepared.state, lane->scratch, query, &lane->output);
-    return lane->output.status;
+    if (G_UNLIKELY(lane->output.rejected)) {
+        lane_reject(lane);
+    }
+    return status;
 }
 
 #endif

@@ -9,24 +9,6 @@ static void keep_answer(size_t query, Answer answer, void *answers) {
     answers_append(answers, answer, NULL);
 }
 
-static bool load(Host *host, const Workload *workload) {
-    Block blocks[MAX_BLOCKS + 1];
-    uint64_t sizes[MAX_BLOCKS + 1];
-    const size_t count = workload_pack(workload, blocks);
-    for (size_t i = 0; i < count; i++) {
-        sizes[i] = blocks[i].size;
-    }
-    if (!host_open_input(host, sizes, count)) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (blocks[i].size > 0) {
-            memcpy(host->blocks[i].bytes, blocks[i].bytes, blocks[i].size);
-        }
-    }
-    return host_seal_input(host);
-}
-
 // Where abandon_answers can find them.
 static Host host_here;
 static Answers *answers_here;
@@ -37,7 +19,9 @@ Answers *answer_with_code(const char *library, const iso_variant *code, const Wo
     host_init(host, workload->problem, library, code);
     answers_here = answers_new();
     double untimed = 0;
-    bool answered = load(host, workload) && host_prepare(host, threads, false, 0, &untimed);
+    Block blocks[MAX_BLOCKS + 1];
+    bool answered =
+        host_load(host, blocks, workload_pack(workload, blocks)) && host_prepare(host, threads, false, 0, &untimed);
     for (size_t query = 0; answered && query < workload->queries.count; query++) {
         answered = host_answer(host, query, 1, keep_answer, answers_here) &&
                    (answers_count(answers_here) > query || fault_set(&host->fault, FAULT_HARNESS, "out of memory"));

@@ -1,5 +1,6 @@
 #include "harness/worker/lane.h"
 
+#include "harness/model/fault.h"
 #include "harness/system/heap.h"
 
 #include <glib.h>
@@ -89,8 +90,14 @@ void lane_watch(Lane *lane, size_t capacity, bool whole) {
     const size_t first = whole ? 0 : capacity;
     memset(lane->output.data + first, POISON, capacity - first + MARGIN);
     lane->output.capacity = capacity;
-    lane->output.rejected = false;
     lane->watched = true;
+}
+
+void lane_reject(Lane *lane) {
+    const Answer rejection = fault_answer(FAULT_REJECTED);
+    lane->output.rejected = false;
+    lane->output.size = 0;
+    iso_write(&lane->output, rejection.bytes, rejection.size);
 }
 
 bool lane_stayed_inside(Lane *lane) {

@@ -34,6 +34,9 @@ uint8_t *lane_rewind(Lane *lane);
 // variant reserves beyond them is poisoned as it goes, so that a byte that it leaves unwritten shows.
 void lane_watch(Lane *lane, size_t capacity, bool whole);
 
+// Replaces the output by the answer that stands for a rejection.
+void lane_reject(Lane *lane);
+
 // Ends the watch.
 bool lane_stayed_inside(Lane *lane);
 

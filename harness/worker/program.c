@@ -78,7 +78,6 @@ static bool start(Program *program, Workload *const *cases, size_t count, Reques
     }
     request.kind = REQUEST_COMMAND;
     request.pinned = channel->purpose == PURPOSE_TIME;
-    request.sizes[0] = strlen(line);
     if ((channel->process == 0 && !channel_open(channel, program->variant->problem, "", "")) ||
         !channel_ask(channel, &request, &(Block){line, strlen(line)}, 1, reply)) {
         return false;

@@ -26,6 +26,7 @@ typedef enum RequestKind {
     REQUEST_TIME,     // `iterations` passes over the queries, after `warm_up` others -> what `proof` asks for
     REQUEST_LATENCY,  // -> a QueryTime for each query
     REQUEST_COMMAND,  // with a command line -> its output, up to `count` bytes; with 0, that is thrown away
+    REQUEST_CASES,    // runs each of `count` cases `iterations` times; see batch.h
 } RequestKind;
 
 // What shows that timed answers were right.
@@ -41,6 +42,7 @@ typedef struct Request {
     uint64_t pinned;
     uint64_t first, count, iterations, warm_up;
     uint64_t proof, cold, largest_answer;
+    int32_t owner, file;            // a process, and its descriptor of the memory that holds the cases
     uint64_t sizes[MAX_BLOCKS + 1]; // of what follows
 } Request;
 
@@ -67,11 +69,6 @@ typedef struct QueryTime {
     double difficulty; // NAN if the problem has none
     uint64_t digest;
 } QueryTime;
-
-// Most of the random inputs of a parser are rejected, and a new process for each would be slow.
-static inline bool fault_ends_worker(FaultKind kind) {
-    return kind != FAULT_NONE && kind != FAULT_REJECTED;
-}
 
 // The main function of a worker; argv starts at PROBLEM.
 int worker_serve(const Problem *problem, char **argv);

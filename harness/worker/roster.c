@@ -4,8 +4,8 @@
 #include "harness/system/build_info.h"
 #include "harness/system/words.h"
 #include "harness/worker/build.h"
+#include "harness/worker/channel.h"
 #include "harness/worker/command.h"
-#include "harness/worker/service.h"
 
 static void variant_free(void *data) {
     Variant *variant = data;

@@ -1,5 +1,6 @@
 // A worker's side of the protocol.
 #include "harness/system/heap.h"
+#include "harness/worker/batch.h"
 #include "harness/worker/execution.h"
 #include "harness/worker/plugin.h"
 #include "harness/worker/timing.h"
@@ -141,17 +142,24 @@ static void serve_problem(const Request *request) {
     }
 }
 
+static bool find_variant(Host *host) {
+    g_autoptr(GError) error = NULL;
+    if (host->prepared.variant == NULL) {
+        host->prepared.variant = load_variant(server.problem, server.variant_name, server.plugin, &error);
+    }
+    return error == NULL || fault_set(&host->fault, FAULT_HARNESS, "%s", error->message);
+}
+
+static void run_cases(const Request *request) {
+    if (find_variant(&server.host)) {
+        batch_serve(&server.host, request);
+    }
+    send_reply(0, 0);
+}
+
 static void load(const Request *request) {
     Host *host = &server.host;
-    if (host->prepared.variant == NULL) {
-        g_autoptr(GError) error = NULL;
-        host->prepared.variant = load_variant(server.problem, server.variant_name, server.plugin, &error);
-        if (host->prepared.variant == NULL) {
-            refuse(error);
-            return;
-        }
-    }
-    if (host_open_input(host, request->sizes, request->count)) {
+    if (find_variant(host) && host_open_input(host, request->sizes, request->count)) {
         for (size_t i = 0; i < host->block_count; i++) {
             receive_bytes(host->blocks[i].bytes, host->blocks[i].size);
         }
@@ -261,15 +269,11 @@ static void serve_command(const Request *request) {
 
 int worker_serve(const Problem *problem, char **argv) {
     static void (*const handlers[])(const Request *request) = {
-        [REQUEST_DESCRIBE] = describe,
-        [REQUEST_LOAD] = load,
-        [REQUEST_PREPARE] = prepare,
-        [REQUEST_ANSWER] = answer,
-        [REQUEST_TIME] = time_queries,
-        [REQUEST_LATENCY] = time_latency,
-        [REQUEST_COMMAND] = serve_command,
-        [REQUEST_PROBLEMS] = name_problems,
-        [REQUEST_SERVE] = serve_problem,
+        [REQUEST_DESCRIBE] = describe,     [REQUEST_LOAD] = load,
+        [REQUEST_PREPARE] = prepare,       [REQUEST_ANSWER] = answer,
+        [REQUEST_TIME] = time_queries,     [REQUEST_LATENCY] = time_latency,
+        [REQUEST_COMMAND] = serve_command, [REQUEST_PROBLEMS] = name_problems,
+        [REQUEST_SERVE] = serve_problem,   [REQUEST_CASES] = run_cases,
     };
     server = (Server){.problem = problem, .variant_name = argv[1], .plugin = argv[2]};
     server.requests = fdopen(WORKER_SOCKET, "r");
@@ -284,8 +288,7 @@ int worker_serve(const Problem *problem, char **argv) {
     sigaction(SIGSEGV, &action, &usual_actions[SIGSEGV]);
     sigaction(SIGABRT, &action, &usual_actions[SIGABRT]);
     atexit(excuse_refusal);
-    while (!fault_ends_worker(server.host.fault.kind)) {
-        server.host.fault.kind = FAULT_NONE;
+    while (server.host.fault.kind == FAULT_NONE) {
         Request request;
         receive_bytes(&request, sizeof request);
         handlers[request.kind](&request);

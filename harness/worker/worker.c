@@ -3,6 +3,7 @@
 #include "harness/system/clock.h"
 #include "harness/system/heap.h"
 #include "harness/system/terminal.h"
+#include "harness/worker/batch.h"
 #include "harness/worker/program.h"
 
 #include <math.h>
@@ -18,6 +19,20 @@ enum {
     MOST_QUERIES_AT_ONCE = 16384
 };
 
+// The cases of worker_expect. They are run many at a time, and the calls about each then find its answers.
+typedef struct Expectation {
+    Workload *const *cases;
+    size_t count, next;
+    const int32_t *threads;
+    size_t runs;
+    CaseBatch *batch;
+    size_t first, end; // the cases that it has run
+    size_t runs_ended;
+    Fault fault;    // that came after those
+    bool is_loaded; // the case before `next`
+    size_t run;     // of that
+} Expectation;
+
 struct Worker {
     const Variant *variant;
     Channel channel;
@@ -27,6 +42,7 @@ struct Worker {
     Footprint footprint;
     Program *program; // of a command
     ProgramTimes last_times;
+    Expectation expected;
 };
 
 Worker *worker_new(const Variant *variant, Purpose purpose) {
@@ -51,6 +67,7 @@ void worker_free(Worker *worker) {
         warn_user("%s prints as it runs; `solve` and `replay` show what", worker->variant->name);
     }
     g_clear_pointer(&worker->program, program_free);
+    g_clear_pointer(&worker->expected.batch, batch_free);
     g_free(worker);
 }
 
@@ -82,10 +99,15 @@ bool worker_reports_own_times(const Worker *worker) {
     return is_command(worker) && !isnan(worker->last_times.queries);
 }
 
-bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, int32_t threads, double timeout) {
-    return is_command(worker) && count > 0 &&
-           program_expect(worker->program, workloads, count, threads,
-                          timeout > 0 ? timeout : default_timeout(workloads[count - 1]));
+bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, const int32_t *threads, size_t runs,
+                   double timeout) {
+    if (is_command(worker)) {
+        return count > 0 && program_expect(worker->program, workloads, count, threads[0],
+                                           timeout > 0 ? timeout : default_timeout(workloads[count - 1]));
+    }
+    CaseBatch *batch = worker->expected.batch != NULL ? worker->expected.batch : batch_new();
+    worker->expected = (Expectation){workloads, batch != NULL ? count : 0, 0, threads, runs, .batch = batch};
+    return false;
 }
 
 static bool fail_here(Worker *worker, const GError *error) {
@@ -116,9 +138,6 @@ double default_timeout(const Workload *workload) {
 static bool ask(Worker *worker, Request request, const Block *blocks, size_t block_count, Reply *reply) {
     request.threads = worker->threads;
     request.pinned = worker->channel.purpose == PURPOSE_TIME;
-    for (size_t i = 0; i < block_count; i++) {
-        request.sizes[i] = blocks[i].size;
-    }
     if (!channel_ask(&worker->channel, &request, blocks, block_count, reply)) {
         // Our own variants give up only for want of memory, which is the input's size and nobody's mistake.
         if (worker->channel.fault.kind == FAULT_GAVE_UP && !variant_is_guest(worker->variant)) {
@@ -133,17 +152,85 @@ static bool ask(Worker *worker, Request request, const Block *blocks, size_t blo
     return true;
 }
 
-bool worker_load(Worker *worker, const Workload *workload, double timeout) {
+static bool start_process(Worker *worker) {
     const Variant *variant = worker->variant;
+    return worker->channel.process != 0 || channel_open(&worker->channel, variant->problem, variant->own_name,
+                                                        variant->plugin != NULL ? variant->plugin->library : "");
+}
+
+// Runs the expected cases from this one on, as far as one request gets.
+static void run_expected(Worker *worker, size_t first, double timeout) {
+    Expectation *expected = &worker->expected;
+    Workload *const *cases = expected->cases + first;
+    Request request;
+    const size_t count =
+        batch_fill(expected->batch, cases, expected->count - first, expected->threads, expected->runs, &request);
+    const Workload *largest = cases[0];
+    for (size_t i = 1; i < count; i++) {
+        largest = workload_size(cases[i]) > workload_size(largest) ? cases[i] : largest;
+    }
+    // Starting is the harness's work, and a short time-out is not meant for it.
+    Request of_none = request;
+    of_none.count = 0;
+    Reply reply;
+    worker->channel.timeout = fmax(timeout, LEAST_TIMEOUT);
+    bool fine = worker->channel.process != 0 || (start_process(worker) && ask(worker, of_none, NULL, 0, &reply));
+    worker->channel.timeout = timeout > 0 ? timeout : default_timeout(largest);
+    worker->channel.progress = batch_progress(expected->batch);
+    fine = fine && ask(worker, request, NULL, 0, &reply);
+    worker->channel.progress = NULL;
+    const uint64_t ended = *batch_progress(expected->batch);
+    expected->runs_ended = MIN(ended, count * expected->runs - (count > 0 && !fine));
+    expected->fault = worker->channel.fault;
+    expected->first = first;
+    expected->end = first + MIN(expected->runs_ended / expected->runs + !fine, count);
+}
+
+static bool load_expected(Worker *worker, const Workload *workload, double timeout) {
+    Expectation *expected = &worker->expected;
+    size_t index = expected->next;
+    while (index < expected->count && expected->cases[index] != workload) {
+        index++;
+    }
+    if (index == expected->count) {
+        return false;
+    }
+    if (index >= expected->end) {
+        run_expected(worker, index, timeout);
+    }
+    expected->next = index + 1;
+    expected->run = 0;
+    return index < expected->end;
+}
+
+static bool take_expected(Worker *worker, Answers *answers) {
+    Expectation *expected = &worker->expected;
+    const size_t number = expected->next - 1 - expected->first;
+    const size_t run = expected->run++;
+    g_assert(run < expected->runs);
+    if (!batch_read(expected->batch, number, run, answers)) {
+        return channel_abandon(&worker->channel, FAULT_HARNESS, "out of memory for its answers");
+    }
+    if (number * expected->runs + run >= expected->runs_ended) {
+        worker->channel.fault = expected->fault;
+        return false;
+    }
+    return answers_count(answers) == worker->workload->queries.count ||
+           channel_abandon(&worker->channel, FAULT_STRAY_ACCESS, "overwrote memory that is not its own");
+}
+
+bool worker_load(Worker *worker, const Workload *workload, double timeout) {
     worker->workload = workload;
+    if ((worker->expected.is_loaded = load_expected(worker, workload, timeout))) {
+        return true;
+    }
     weigh(workload, &worker->input_bytes, &worker->answer_capacity);
     worker->channel.timeout = timeout > 0 ? timeout : default_timeout(workload);
     if (is_command(worker)) {
         return !workload_has_updates(workload) ||
                channel_abandon(&worker->channel, FAULT_REJECTED, "is a command, and cannot follow updates");
     }
-    const char *plugin = variant->plugin != NULL ? variant->plugin->library : "";
-    if (worker->channel.process == 0 && !channel_open(&worker->channel, variant->problem, variant->own_name, plugin)) {
+    if (!start_process(worker)) {
         return false;
     }
     Block blocks[MAX_BLOCKS + 1];
@@ -176,6 +263,9 @@ static void set_times(Sample *sample, Elapsed elapsed) {
 
 bool worker_time_preparation(Worker *worker, int32_t threads, Sample *sample) {
     worker->threads = threads;
+    if (worker->expected.is_loaded) {
+        return true;
+    }
     if (worker_reports_own_times(worker) && sample->iterations > 0) {
         g_autoptr(Answers) answers = answers_new();
         const bool ran = ask_command(worker, 0, 1, answers, &sample->nanoseconds);
@@ -218,10 +308,10 @@ static bool answer_some(Worker *worker, size_t first, size_t count, Answers *ans
         double nanoseconds = 0;
         const ExpectedAnswers held_answers =
             program_take_expected(worker->program, worker->workload, first, count, answers);
-        if (held_answers != EXPECTED_NONE) {
-            return held_answers == EXPECTED_GIVEN;
-        }
-        return ask_command(worker, first, count, answers, &nanoseconds);
+        const bool answered = held_answers != EXPECTED_NONE ? held_answers == EXPECTED_GIVEN
+                                                            : ask_command(worker, first, count, answers, &nanoseconds);
+        const bool rejected = !answered && worker_fault(worker)->kind == FAULT_REJECTED;
+        return answered || (rejected && answers_append(answers, fault_answer(FAULT_REJECTED), NULL));
     }
     Reply reply;
     return ask(worker, (Request){.kind = REQUEST_ANSWER, .first = first, .count = count}, NULL, 0, &reply) &&
@@ -230,6 +320,9 @@ static bool answer_some(Worker *worker, size_t first, size_t count, Answers *ans
 
 // Asks in growing portions, so that the time-out catches a hang but not a long list of queries.
 bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers) {
+    if (worker->expected.is_loaded) {
+        return answers_count(answers) >= count || take_expected(worker, answers);
+    }
     const double start = clock_seconds();
     const bool singly = worker->workload->problem->query_uses_team;
     // A budget may come with slow queries, and then only so many are known to end in time.

@@ -31,9 +31,11 @@ bool worker_reports_own_times(const Worker *worker);
 // What to allow for one more request, however little it asks: above 0 where each one starts a program.
 double worker_start_seconds(const Worker *worker);
 
-// A hint that these workloads will be loaded next, in this order, and all their queries asked. Returns whether the
-// worker has used it, and now holds their answers. The workloads must outlast those calls.
-bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, int32_t threads, double timeout);
+// A hint that these workloads will be loaded next, in this order, and all their queries asked once for each of
+// `threads`: after preparing for so many, or for 0 without preparing again. Both arrays must last until the next hint.
+// Returns whether the variant is a command that answers many cases in one start, and then only the first time.
+bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, const int32_t *threads, size_t runs,
+                   double timeout);
 
 // The workload must outlast the calls that follow. A timeout of 0 means the default.
 bool worker_load(Worker *worker, const Workload *workload, double timeout);

@@ -1,6 +1,7 @@
 #include "datasets/common/output.h"
 #include "harness/check/counterexample.h"
-#include "harness/check/diagnosis.h"
+#include "harness/check/print.h"
+#include "harness/check/shrink.h"
 #include "harness/cli/commands/commands.h"
 #include "harness/problems/problems.h"
 #include "harness/system/terminal.h"
@@ -82,20 +83,20 @@ static const Variant *choose_variant(const GPtrArray *roster, const Counterexamp
     return roster_find(roster, flags->variant != NULL ? flags->variant : example->variant, error);
 }
 
-static void run_trial(const Trial *trial, Referee *referee, bool in_process, Outcome *outcome) {
+static bool run_trial(const Trial *trial, Referee *referee, bool in_process, Finding *finding, TrialRun *run,
+                      GError **error) {
     if (!in_process) {
         g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_SHOW);
-        *outcome = trial_run(trial, worker, referee);
-        return;
+        return trial_run(trial, worker, referee, finding, run, error);
     }
     Fault fault;
-    Answers *answers = answer_in_process(trial->variant, referee_workload(referee), trial->threads[0], &fault);
-    if (answers != NULL) {
-        *outcome = trial_judge(trial, referee, answers);
-        outcome->answers = answers;
-    } else {
-        outcome_blame(outcome, trial->variant, &fault);
+    run->answers = answer_in_process(trial->variant, referee_workload(referee), trial->threads[0], &fault);
+    if (run->answers != NULL) {
+        trial_judge(trial, referee, run->answers, finding);
+        return true;
     }
+    trial_blame(trial, referee, &fault, finding);
+    return fault.kind != FAULT_HARNESS || FAIL(error, "%s: %s: %s", finding->input, finding->variant, fault.detail);
 }
 
 static ExitCode replay(const char *path, const ReplayFlags *flags, GError **error) {
@@ -108,6 +109,7 @@ static ExitCode replay(const char *path, const ReplayFlags *flags, GError **erro
     Trial trial = {.variant = choose_variant(roster, &example, flags, error),
                    .threads = &g_array_index(example.threads, int32_t, 0),
                    .thread_counts = example.threads->len,
+                   .skips_updates = true,
                    .budget = INFINITY};
     if (trial.variant == NULL || !word_to_number("--timeout", flags->timeout, 0.001, 1e7, &trial.timeout, error) ||
         !standard_for(roster, trial.variant, &example.criteria, &trial.standard, error)) {
@@ -124,16 +126,16 @@ static ExitCode replay(const char *path, const ReplayFlags *flags, GError **erro
     output_flush(stdout);
     g_autoptr(Referee) referee = referee_new(roster);
     referee_turn_to(referee, workload, INFINITY, trial.timeout);
-    g_auto(Outcome) outcome = {0};
-    run_trial(&trial, referee, flags->in_process, &outcome);
-    if (!outcome_is_fair(&outcome, path, error)) {
+    g_auto(Finding) finding = trial_begin(&trial, path, workload->scale);
+    g_auto(TrialRun) run = {0};
+    if (!run_trial(&trial, referee, flags->in_process, &finding, &run, error)) {
         return EXIT_BAD_INPUT;
     }
-    g_autofree char *sketch = sketch_differences(&trial, referee, &outcome);
-    finding_print(
-        &(Finding){.variant = trial.variant, .standard = trial.standard, .outcome = outcome, .smallest = sketch}, 0,
-        stdout);
-    return outcome.passed ? EXIT_FINE : EXIT_VARIANT_FAILED;
+    Difference *gravest = &finding.differences[finding.verdict];
+    gravest->smallest = sketch_difference(&trial, referee, run.answers, gravest);
+    trial_summarise(&trial, &finding);
+    finding_print(&finding, &trial, 0, stdout);
+    return finding.passed ? EXIT_FINE : EXIT_VARIANT_FAILED;
 }
 
 static ExitCode run(const Command *command, int argc, char **argv, GError **error) {

@@ -57,6 +57,9 @@ static ExitCode solve(const Selection *selection, const char *path, GError **err
         !worker_answer(worker, workload->queries.count, INFINITY, answers)) {
         return report_fault(job, variant, worker_fault(worker), error);
     }
+    if (answers_find_fault(answers) < answers_count(answers)) {
+        return report_fault(job, variant, &(Fault){FAULT_REJECTED, "rejected the input"}, error);
+    }
     progress_clear();
     const bool written =
         job->problem->write_answers(workload, answers, output_stream(output), error) && output_commit(output, error);

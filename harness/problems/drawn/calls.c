@@ -1,7 +1,7 @@
 // Calls to the stage, and the inputs and queries that they make.
 #include "harness/problems/drawn/drawn.h"
 #include "harness/system/terminal.h"
-#include "harness/worker/service.h"
+#include "harness/worker/channel.h"
 
 #define LEAST_TIMEOUT 10.0
 #define TIMEOUT_PER_BYTE 1e-6

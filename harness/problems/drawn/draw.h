@@ -4,7 +4,7 @@
 
 #include "harness/problems/drawn/choices.h"
 #include "harness/problems/drawn/values.h"
-#include "harness/worker/arena.h"
+#include "harness/worker/fence.h"
 #include "isobench/problem.h"
 
 typedef enum DrawMode {

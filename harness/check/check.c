@@ -1,0 +1,391 @@
+#include "harness/check/check.h"
+
+#include "datasets/common/number.h"
+#include "datasets/common/output.h"
+#include "harness/check/print.h"
+#include "harness/check/shrink.h"
+#include "harness/system/clock.h"
+#include "harness/system/terminal.h"
+
+#include <malloc.h>
+#include <math.h>
+
+// Seconds for one variant, or one reference, on an input's seeded queries.
+#define INPUT_BUDGET 5.0
+// Seconds for one variant on the least number of cases, beside so many starts of a program.
+#define CASES_BUDGET 20.0
+#define FREE_STARTS 8
+// Until then there are more cases than the least.
+#define MORE_CASES_SECONDS 3.0
+
+enum {
+    SEEDED_QUERIES = 10000,
+    MOST_CASES = 100000,
+    // Cases are made in growing batches, which a worker answers in one go.
+    FIRST_BATCH = 16,
+    BATCH_GROWTH = 8,
+    LARGEST_BATCH = 1024,
+    // In the problem's unit: what a processor's cache holds, and what is worth the start of a program.
+    BATCH_SIZE = 1 << 19,
+    COMMAND_BATCH_SIZE = 1 << 24,
+    // Where each run starts a program, only one case in so many is run again.
+    RERUN_INTERVAL = 8,
+};
+
+// An odd count, so that work does not split evenly.
+static const int32_t default_threads[] = {1, 3};
+
+void checker_clear(Checker *checker) {
+    g_clear_pointer(&checker->given, g_ptr_array_unref);
+}
+
+bool check_plan(const Checker *checker, const Variant *variant, double budget, Trial *trial, GError **error) {
+    const Selection *selection = checker->selection;
+    const bool given = selection->threads->len > 0;
+    *trial = (Trial){.variant = variant,
+                     .threads = given ? &g_array_index(selection->threads, int32_t, 0) : default_threads,
+                     .thread_counts = given ? selection->threads->len : G_N_ELEMENTS(default_threads),
+                     .timeout = selection->timeout,
+                     .budget = budget};
+    return standard_for(selection->roster, variant, &checker->criteria, &trial->standard, error);
+}
+
+bool check_conclude(const Checker *checker, const Trial *trial, Referee *of_input, const Answers *answers,
+                    Finding *finding, GError **error) {
+    (void)error;
+    trial_summarise(trial, finding);
+    if (finding_fails(finding) && finding_gravest(finding)->workload != NULL) {
+        shrink_difference(checker, trial, of_input, answers, finding, finding->verdict);
+    }
+    for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
+        g_clear_pointer(&finding->differences[verdict].workload, workload_free);
+    }
+    return true;
+}
+
+static void print_heading(const Checker *checker, const char *title, const char *description) {
+    if (checker->text != NULL) {
+        g_autofree char *safe_title = printable(title);
+        g_autofree char *safe_description = printable(description);
+        progress_clear();
+        fprintf(checker->text, "%s%s%s: %s\n", style_code(checker->text, STYLE_BOLD), safe_title,
+                style_code(checker->text, STYLE_PLAIN), safe_description);
+        output_flush(checker->text);
+    }
+}
+
+// Takes over the finding.
+static void publish(const Checker *checker, const Trial *trial, Finding *finding) {
+    const GPtrArray *variants = checker->selection->variants;
+    long name_width = 0;
+    for (guint i = 0; i < variants->len; i++) {
+        g_autofree char *name = printable(((const Variant *)variants->pdata[i])->name);
+        name_width = MAX(name_width, g_utf8_strlen(name, -1));
+    }
+    if (checker->text != NULL) {
+        finding_print(finding, trial, (int)name_width, checker->text);
+    }
+    findings_take(checker->findings, finding);
+}
+
+static GPtrArray *workloads_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
+}
+
+bool check_input(Checker *checker, const Job *job, GError **error) {
+    const Selection *selection = checker->selection;
+    g_autoptr(Workload) workload = job_load_some(job, selection->query_file, selection->seed, SEEDED_QUERIES, error);
+    if (workload == NULL) {
+        return false;
+    }
+    g_autofree char *title = job_title(job);
+    g_autofree char *description = workload_describe(workload);
+    print_heading(checker, title, description);
+    // Queries that the user chose are all checked, however long that takes.
+    const double budget = selection->query_file != NULL ? INFINITY : INPUT_BUDGET;
+    g_autoptr(Referee) referee = referee_new(selection->roster);
+    referee_turn_to(referee, workload, budget, selection->timeout);
+    for (guint i = 0; i < selection->variants->len; i++) {
+        Trial trial;
+        if (!check_plan(checker, selection->variants->pdata[i], budget, &trial, error)) {
+            return false;
+        }
+        progress_show("checking %s on %s", trial.variant->name, job->name);
+        g_auto(Finding) finding = trial_begin(&trial, job->name, job->scale);
+        g_auto(TrialRun) run = {0};
+        Worker *worker = worker_new(trial.variant, PURPOSE_CHECK);
+        const bool held = trial_run(&trial, worker, referee, &finding, &run, error);
+        worker_free(worker);
+        if (!held || !check_conclude(checker, &trial, referee, run.answers, &finding, error)) {
+            return false;
+        }
+        publish(checker, &trial, &finding);
+    }
+    if (job->problem->mutate != NULL) {
+        checker->given = checker->given != NULL ? checker->given : workloads_new();
+        g_ptr_array_add(checker->given, g_steal_pointer(&workload));
+    }
+    return true;
+}
+
+const GPtrArray *checker_given(Checker *checker, GError **error) {
+    const Selection *selection = checker->selection;
+    if (checker->given != NULL) {
+        return checker->given;
+    }
+    checker->given = workloads_new();
+    for (guint i = 0; selection->problem->mutate != NULL && i < selection->jobs->len; i++) {
+        const Job *job = selection->jobs->pdata[i];
+        if (job->generated != NULL) {
+            continue;
+        }
+        Workload *workload = job_load_some(job, selection->query_file, selection->seed, 1, error);
+        if (workload == NULL) {
+            return NULL;
+        }
+        g_ptr_array_add(checker->given, workload);
+    }
+    return checker->given;
+}
+
+// One variant's way through the cases.
+typedef struct Candidate {
+    Trial trial;
+    Finding finding;
+    Worker *worker;
+    int32_t *runs;
+    size_t run_count;
+    bool is_ahead; // it is a command that answers the whole batch in one start
+    uint64_t tried;
+    double seconds;
+} Candidate;
+
+static void candidate_clear(void *data) {
+    Candidate *candidate = data;
+    worker_free(candidate->worker);
+    finding_clear(&candidate->finding);
+    g_free(candidate->runs);
+}
+
+typedef struct Series {
+    const Checker *checker;
+    const Cases *cases;
+    GArray *candidates;
+    Random seeds;
+    uint32_t least;  // of the cases
+    uint32_t number; // of the next to be made
+    bool is_extra;   // the batch is beyond the least
+    double deadline; // for those
+} Series;
+
+static Candidate *candidate_at(const Series *series, guint index) {
+    return &g_array_index(series->candidates, Candidate, index);
+}
+
+static bool goes_on(const Series *series, const Candidate *candidate) {
+    const bool has_failed = finding_fails(&candidate->finding);
+    const double start_seconds = worker_start_seconds(candidate->worker);
+    if (has_failed && finding_gravest(&candidate->finding)->fault != FAULT_NONE) {
+        return false;
+    }
+    if (series->is_extra) {
+        return !has_failed && start_seconds == 0 && clock_seconds() < series->deadline;
+    }
+    // Once a slow variant has failed, more cases would only refine the counts.
+    const double budget = has_failed ? CASES_BUDGET / 5 : CASES_BUDGET + FREE_STARTS * start_seconds;
+    return series->cases->exhaustive || candidate->is_ahead || candidate->seconds < budget;
+}
+
+static bool try_case(Candidate *candidate, Referee *referee, bool is_last, GError **error) {
+    Trial trial = candidate->trial;
+    const bool is_costly = worker_start_seconds(candidate->worker) > 0;
+    trial.single_run = candidate->is_ahead ? !is_last : is_costly && candidate->tried % RERUN_INTERVAL != 0;
+    const double start = clock_seconds();
+    const bool held = trial_run(&trial, candidate->worker, referee, &candidate->finding, NULL, error);
+    candidate->seconds += clock_seconds() - start;
+    candidate->tried++;
+    return held;
+}
+
+// Empty if no variant goes on.
+static GPtrArray *make_batch(Series *series, uint32_t most, GError **error) {
+    const Cases *cases = series->cases;
+    series->is_extra = series->number >= series->least;
+    uint64_t most_size = 0;
+    for (guint i = 0; i < series->candidates->len; i++) {
+        Candidate *candidate = candidate_at(series, i);
+        candidate->is_ahead = false;
+        if (goes_on(series, candidate)) {
+            const bool starts_programs = candidate->trial.variant->origin == ORIGIN_COMMAND ||
+                                         candidate->trial.standard.reference->origin == ORIGIN_COMMAND;
+            most_size = MAX(most_size, starts_programs ? COMMAND_BATCH_SIZE : BATCH_SIZE);
+        }
+    }
+    g_autoptr(GPtrArray) batch = workloads_new();
+    const uint32_t end = series->is_extra ? cases->count : series->least;
+    for (uint64_t size = 0; series->number < end && batch->len < most && size < most_size; series->number++) {
+        Random random = {random_next(&series->seeds)};
+        g_autoptr(GError) cause = NULL;
+        Workload *workload = shard_takes(series->checker->shard, series->number)
+                                 ? cases->make(cases->user, &random, series->number, &cause)
+                                 : NULL;
+        if (cause != NULL) {
+            set_error(error, "%s case %u: %s", cases->name, series->number + 1, cause->message);
+            return NULL;
+        }
+        if (workload != NULL) {
+            size += workload_size(workload);
+            g_ptr_array_add(batch, workload);
+        }
+    }
+    return g_steal_pointer(&batch);
+}
+
+static bool try_batch(const Series *series, Referee *referee, const GPtrArray *batch, GError **error) {
+    const double timeout = series->checker->selection->timeout;
+    Workload *const *workloads = (Workload *const *)batch->pdata;
+    referee_expect(referee, workloads, batch->len);
+    for (guint i = 0; i < series->candidates->len; i++) {
+        Candidate *candidate = candidate_at(series, i);
+        candidate->is_ahead =
+            goes_on(series, candidate) &&
+            worker_expect(candidate->worker, workloads, batch->len, candidate->runs, candidate->run_count, timeout);
+    }
+    double shown = 0;
+    for (guint index = 0; index < batch->len; index++) {
+        if (clock_seconds() > shown + 0.1) {
+            shown = clock_seconds();
+            progress_show("%s: %s case %u", series->checker->selection->problem->name, series->cases->name,
+                          series->number - batch->len + index + 1);
+        }
+        referee_turn_to(referee, workloads[index], INFINITY, timeout);
+        const bool is_last = series->number == series->least && index + 1 == batch->len;
+        for (guint i = 0; i < series->candidates->len; i++) {
+            if (goes_on(series, candidate_at(series, i)) &&
+                !try_case(candidate_at(series, i), referee, is_last, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool run_series(Series *series, GError **error) {
+    // Else the C library gives each batch's memory back to the system, and takes it again page by page.
+    mallopt(M_MMAP_THRESHOLD, 1 << 22);
+    mallopt(M_TRIM_THRESHOLD, 1 << 24);
+    g_autoptr(Referee) referee = referee_new(series->checker->selection->roster);
+    for (uint32_t most = FIRST_BATCH;; most = MIN(most * BATCH_GROWTH, LARGEST_BATCH)) {
+        const uint32_t before = series->number;
+        g_autoptr(GPtrArray) batch = make_batch(series, most, error);
+        if (batch == NULL || series->number == before) {
+            return batch != NULL;
+        }
+        if (!try_batch(series, referee, batch, error)) {
+            return false;
+        }
+    }
+}
+
+static bool conclude_series(const Series *series, GError **error) {
+    const Checker *checker = series->checker;
+    const Cases *cases = series->cases;
+    uint64_t fewest = UINT64_MAX;
+    uint64_t most = 0;
+    for (guint i = 0; i < series->candidates->len; i++) {
+        fewest = MIN(fewest, candidate_at(series, i)->tried);
+        most = MAX(most, candidate_at(series, i)->tried);
+        g_clear_pointer(&candidate_at(series, i)->worker, worker_free);
+    }
+    g_autofree char *description = g_strdup_printf("%s%s%s %s case%s%s", fewest < most ? format_count(fewest).text : "",
+                                                   fewest < most ? " to " : "", format_count(most).text, cases->name,
+                                                   most == 1 ? "" : "s", cases->origin);
+    print_heading(checker, checker->selection->problem->name, description);
+    const Shard shard = checker->shard;
+    const uint32_t planned = series->least / shard.count + (shard.number <= series->least % shard.count);
+    for (guint i = 0; most > 0 && i < series->candidates->len; i++) {
+        Candidate *candidate = candidate_at(series, i);
+        Finding *finding = &candidate->finding;
+        finding->cases = candidate->tried - finding->cases_set_aside;
+        finding->queries = finding->checked;
+        finding->reach = cases->reach;
+        const bool is_slow = !cases->exhaustive && !finding_fails(finding) && candidate->tried < planned;
+        if (!check_conclude(checker, &candidate->trial, NULL, NULL, finding, error)) {
+            return false;
+        }
+        publish(checker, &candidate->trial, finding);
+        if (is_slow) {
+            warn_user("%s is slow, and got only %u of the %u cases; --random %u runs them all",
+                      candidate->trial.variant->name, (unsigned)candidate->tried, planned, series->least);
+        }
+    }
+    return true;
+}
+
+bool check_cases(const Checker *checker, const Cases *cases, GError **error) {
+    const Selection *selection = checker->selection;
+    g_autoptr(GArray) candidates = g_array_new(FALSE, TRUE, sizeof(Candidate));
+    g_array_set_clear_func(candidates, candidate_clear);
+    Series series = {.checker = checker,
+                     .cases = cases,
+                     .candidates = g_array_set_size(candidates, selection->variants->len),
+                     .seeds = {selection->seed},
+                     .least = cases->exhaustive ? cases->count : MIN(cases->count, DEFAULT_RANDOM_CASES),
+                     .deadline = clock_seconds() + MORE_CASES_SECONDS};
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate *candidate = candidate_at(&series, i);
+        if (!check_plan(checker, selection->variants->pdata[i], INFINITY, &candidate->trial, error)) {
+            return false;
+        }
+        candidate->finding = trial_begin(&candidate->trial, cases->name, 1);
+        candidate->worker = worker_new(candidate->trial.variant, PURPOSE_CHECK);
+        candidate->runs = trial_list_runs(&candidate->trial, &candidate->run_count);
+    }
+    return run_series(&series, error) && conclude_series(&series, error);
+}
+
+// With inputs to mutate, one case in four is still made up.
+static Workload *make_random_case(const void *user, Random *random, uint32_t number, GError **error) {
+    const Checker *checker = user;
+    const Problem *problem = checker->selection->problem;
+    const GPtrArray *given = checker->given;
+    Workload *workload = given->len > 0 && number % 4 != 0
+                             ? problem->mutate(given->pdata[random_below(random, given->len)], random)
+                             : problem->adversarial(problem, random, number);
+    if (workload == NULL) {
+        set_error(error, "out of memory");
+    }
+    return workload;
+}
+
+bool check_random(Checker *checker, uint32_t cases, GError **error) {
+    g_autofree char *origin = g_strdup_printf(", seed %" G_GUINT64_FORMAT, checker->selection->seed);
+    const Cases random = {"random",  origin,           cases > 0 ? cases : MOST_CASES,
+                          cases > 0, make_random_case, .user = checker};
+    return checker_given(checker, error) != NULL && check_cases(checker, &random, error);
+}
+
+static bool is_ever_judged(const GPtrArray *findings, const char *variant) {
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        if (g_str_equal(finding->variant, variant) && !finding->set_aside) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool findings_all_passed(const GPtrArray *findings) {
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        if (finding->set_aside && !is_ever_judged(findings, finding->variant)) {
+            warn_user("everything was set aside, so %s has passed nothing; give inputs that %s accepts",
+                      finding->variant, finding->against);
+            return false;
+        }
+        if (finding_fails(finding)) {
+            return false;
+        }
+    }
+    return true;
+}

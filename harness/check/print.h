@@ -1,0 +1,16 @@
+// Findings as `verify` prints them: as text, and as JSON.
+#ifndef HARNESS_CHECK_PRINT_H
+#define HARNESS_CHECK_PRINT_H
+
+#include "datasets/common/json_writer.h"
+#include "harness/check/trial.h"
+
+// A row of a table whose names are `name_width` wide, and under it any counterexamples.
+void finding_print(const Finding *finding, const Trial *trial, int name_width, FILE *stream);
+
+void findings_write_json(const GPtrArray *findings, uint64_t seed, FILE *stream);
+
+// The members "verdict", "counts", "fault" and "detail".
+void verdict_write_json(const Finding *finding, JsonWriter *json);
+
+#endif

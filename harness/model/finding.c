@@ -1,0 +1,35 @@
+#include "harness/model/finding.h"
+
+void difference_clear(Difference *difference) {
+    g_free(difference->detail);
+    g_free(difference->smallest);
+    g_free(difference->counterexample);
+    workload_free(difference->workload);
+    *difference = (Difference){.count = 0};
+}
+
+void finding_clear(Finding *finding) {
+    for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
+        difference_clear(&finding->differences[verdict]);
+    }
+    char *texts[] = {finding->problem, finding->variant, finding->against,
+                     finding->input,   finding->summary, finding->deputy};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_free(texts[i]);
+    }
+    *finding = (Finding){.passed = false};
+}
+
+static void finding_free(void *finding) {
+    finding_clear(finding);
+    g_free(finding);
+}
+
+GPtrArray *findings_new(void) {
+    return g_ptr_array_new_with_free_func(finding_free);
+}
+
+void findings_take(GPtrArray *findings, Finding *finding) {
+    g_ptr_array_add(findings, g_memdup2(finding, sizeof *finding));
+    *finding = (Finding){.passed = false};
+}

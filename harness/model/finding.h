@@ -1,0 +1,68 @@
+// What a check found out about one variant on one source of cases. It is printed, stored and reported as it is.
+#ifndef HARNESS_MODEL_FINDING_H
+#define HARNESS_MODEL_FINDING_H
+
+#include "harness/model/fault.h"
+#include "harness/model/workload.h"
+
+// One kind of difference from the reference. Each string may be NULL.
+typedef struct Difference {
+    uint64_t count;       // answers with this verdict; a fault counts as one
+    FaultKind fault;      // of the case that shows it
+    char *detail;         // that fault in words: "exited with status 3"
+    char *smallest;       // a description and a drawing of the shrunk case
+    char *counterexample; // its folder
+
+    // The case as it was met. These are not stored.
+    Workload *workload;
+    size_t query, checked; // the query that shows it best, and how many were judged
+    bool needs_reruns;     // it came after the first run
+} Difference;
+
+// How far a guided search got; all zero for any other check.
+typedef struct Reach {
+    uint64_t runs;
+    uint64_t reached, branches; // in the user's source files
+} Reach;
+
+typedef struct Finding {
+    char *problem, *variant;
+    char *against; // a contract, or a variant
+    char *input;   // its name, or "random" or "guided"
+    double scale;
+    bool strict; // only identical answers could pass
+    double tolerance;
+
+    bool passed;
+    bool set_aside;  // nothing could be judged: neither a pass nor a failure
+    Verdict verdict; // the gravest that occurred
+    Tally tally;
+    Difference differences[ALL_VERDICTS]; // by verdict; while all is set aside, that of `identical` tells why
+    char *summary;                        // all that in words; NULL until the check is concluded
+
+    uint64_t queries, checked;       // that there were, and that were judged
+    uint64_t cases, cases_set_aside; // random or guided ones; 0 for an input
+    uint64_t updates;                // that were checked besides
+    char *deputy;                    // the variant that judged in the reference's place; mostly NULL
+    uint64_t sampled;                // how many of its answers the reference judged
+    Reach reach;
+} Finding;
+
+void difference_clear(Difference *difference);
+void finding_clear(Finding *finding);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)
+
+// An empty list of Findings, and a way to move one into it.
+GPtrArray *findings_new(void);
+void findings_take(GPtrArray *findings, Finding *finding);
+
+static inline bool finding_fails(const Finding *finding) {
+    return !finding->passed && !finding->set_aside;
+}
+
+// That of its verdict.
+static inline const Difference *finding_gravest(const Finding *finding) {
+    return &finding->differences[finding->verdict];
+}
+
+#endif
