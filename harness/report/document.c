@@ -13,11 +13,14 @@ static void free_part(void *item) {
 }
 
 Document *document_new(void) {
-    return g_memdup2(&(Document){.parts = g_ptr_array_new_with_free_func(free_part)}, sizeof(Document));
+    const Document empty = {g_ptr_array_new_with_free_func(free_part), g_hash_table_new(g_str_hash, g_str_equal),
+                            false};
+    return g_memdup2(&empty, sizeof empty);
 }
 
 void document_free(Document *document) {
     g_ptr_array_unref(document->parts);
+    g_hash_table_unref(document->files);
     g_free(document);
 }
 
@@ -29,10 +32,6 @@ Part *document_add(Document *document, PartKind kind, Text text, Text note) {
     return part;
 }
 
-static gboolean has_file(const void *part, const void *name) {
-    return g_strcmp0(((const Part *)part)->file, name) == 0;
-}
-
 // Lower-case letters, digits and dashes, which mean nothing to gnuplot, a shell or a link. A wish starts with a word.
 static const char *claim_file_name(const Document *document, const char *wish) {
     g_autoptr(GString) stem = g_string_new(NULL);
@@ -42,10 +41,9 @@ static const char *claim_file_name(const Document *document, const char *wish) {
         }
     }
     const char *name = words("%s", stem->str);
-    for (unsigned number = 2; g_ptr_array_find_with_equal_func(document->parts, name, has_file, NULL); number++) {
-        name = words("%s-%u", stem->str, number);
-    }
-    return name;
+    const unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(document->files, name)) + 1;
+    g_hash_table_insert(document->files, (void *)name, GUINT_TO_POINTER(number));
+    return number == 1 ? name : words("%s--%u", name, number);
 }
 
 void document_add_plot(Document *document, const char *file, Plot *plot, Text note) {

@@ -6,11 +6,10 @@
 
 #include <stdio.h>
 
-// The first five are headings, from the highest to the lowest. Each reaches to the next that is at least as high.
+// The first four are headings, from the highest to the lowest. Each reaches to the next that is at least as high.
 typedef enum PartKind {
     PART_TITLE,
     PART_SECTION,
-    PART_SUBSECTION,
     PART_TOPIC,
     PART_FOLD, // closed until the reader opens it; only in the appendix
     PART_CLAIM,
@@ -36,8 +35,9 @@ typedef struct Part {
 } Part;
 
 typedef struct Document {
-    GPtrArray *parts; // Part
-    bool in_appendix; // whatever is added
+    GPtrArray *parts;  // Part
+    GHashTable *files; // how often each name was wished for
+    bool in_appendix;  // whatever is added
 } Document;
 
 Document *document_new(void);

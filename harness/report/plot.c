@@ -1,5 +1,21 @@
 #include "harness/report/plot.h"
 
+#include "harness/system/assets.h"
+
+#include <math.h>
+
+enum {
+    // In pixels.
+    WIDTH = 640,
+    HEIGHT = 400,
+    LINE_HEIGHT = 16,
+    FRAME_HEIGHT = 112, // of the titles and the lower axis
+    // In characters.
+    LONGEST_TITLE = 72,
+    LONGEST_Y_LABEL = 46,
+    LONGEST_NAME = 32,
+};
+
 // gnuplot's point types. One less is the hollow form.
 enum {
     SQUARE = 5,
@@ -36,7 +52,6 @@ Look other_look(unsigned index) {
 static void free_series(void *item) {
     Series *series = item;
     g_array_unref(series->marks);
-    g_array_unref(series->failures);
     g_free(series);
 }
 
@@ -64,8 +79,7 @@ Series *plot_series(Plot *plot, const char *name, Look look) {
         }
     }
     Series *series = g_new(Series, 1);
-    *series =
-        (Series){name, look, g_array_new(FALSE, FALSE, sizeof(Mark)), g_array_new(FALSE, FALSE, sizeof(double)), NULL};
+    *series = (Series){name, look, g_array_new(FALSE, FALSE, sizeof(Mark)), NULL};
     g_ptr_array_add(plot->series, series);
     return series;
 }
@@ -74,22 +88,14 @@ double plot_add_row(Plot *plot, const char *label, const char *remark) {
     return g_array_append_vals(plot->rows, &(PlotRow){shown(label), remark}, 1)->len;
 }
 
-void plot_add_mark(const Plot *plot, Series *series, double place, Estimate estimate) {
-    if (!axis_can_show(&plot->places, place) || !axis_can_show(&plot->values, estimate.value)) {
-        return;
-    }
-    guint at = series->marks->len;
-    while (at > 0 && g_array_index(series->marks, Mark, at - 1).place > place) {
-        at--;
-    }
-    Mark mark = {place, estimate};
-    g_array_insert_val(series->marks, at, mark);
+// gnuplot would stop at a range that it cannot divide, and with it all later plots.
+static bool can_show(const Axis *axis, double value) {
+    return value == 0 || (fabs(value) > 1e-24 && fabs(value) < 1e24 && (value > 0 || axis->spacing == SPACING_LINEAR));
 }
 
-void plot_add_failure(const Plot *plot, Series *series, double place, const char *failure) {
-    series->failure = failure;
-    if (axis_can_show(&plot->places, place)) {
-        g_array_append_val(series->failures, place);
+void plot_add_mark(const Plot *plot, Series *series, double place, Estimate estimate) {
+    if (can_show(&plot->places, place) && can_show(&plot->values, estimate.value)) {
+        g_array_append_vals(series->marks, &(Mark){place, estimate}, 1);
     }
 }
 
@@ -100,4 +106,192 @@ bool plot_is_empty(const Plot *plot) {
         }
     }
     return true;
+}
+
+static guint height_of(const Plot *plot) {
+    return MAX(HEIGHT, FRAME_HEIGHT + LINE_HEIGHT * MAX(plot->rows->len, plot->has_key ? plot->series->len : 0));
+}
+
+bool plot_is_tall(const Plot *plot) {
+    return height_of(plot) > HEIGHT;
+}
+
+// The only way for outside text into a file. gnuplot looks for backquotes and macros before it reads octal escapes, so
+// as escapes they stay text. Version 5 would take a following digit for part of the escape, and version 6 would not, so
+// that digit is escaped too.
+static const char *quoted(const char *text, long longest) {
+    GString *out = g_string_new("\"");
+    bool escaped = false;
+    for (const char *c = shorten(text, longest); *c != '\0'; c = g_utf8_next_char(c)) {
+        gunichar character = g_utf8_get_char(c);
+        escaped = (character < 128 && strchr("\"'\\`@#", *c) != NULL) || (escaped && g_ascii_isdigit(*c));
+        if (escaped) {
+            g_string_append_printf(out, "\\%03o", character);
+        } else {
+            g_string_append_unichar(out, g_unichar_isprint(character) ? character : 0xfffd);
+        }
+        if (g_str_has_prefix(c, "&#")) {
+            // The SVG terminal would pass "&#x" on as an entity. A word joiner has no width.
+            g_string_append_unichar(out, 0x2060);
+        }
+    }
+    return keep(g_string_free(g_string_append_c(out, '"'), FALSE));
+}
+
+static int by_place(const void *first, const void *second) {
+    const Mark *a = first, *b = second;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+static const char *heading_of(const Axis *axis) {
+    return quoted(words("%s%s", axis->label, axis->unit == UNIT_NANOSECONDS ? " in ns" : ""), G_MAXSHORT);
+}
+
+GString *gnuplot_data(const Plot *plot) {
+    GString *data = g_string_new(NULL);
+    g_string_printf(data, "# %s, %s, and the two ends of its 95%% interval\n",
+                    plot->kind == PLOT_ROWS ? "row" : heading_of(&plot->places), heading_of(&plot->values));
+    FOR_EACH (Series, series, plot->series) {
+        g_array_sort(series->marks, by_place);
+        for (guint i = 0; i < series->marks->len; i++) {
+            const Mark mark = g_array_index(series->marks, Mark, i);
+            g_string_append_printf(data, "%s%.10g %.6g %.6g %.6g\n%s",
+                                   i == 0 ? words("# %s\n", quoted(series->name, G_MAXSHORT)) : "", mark.place,
+                                   mark.estimate.value, mark.estimate.low, mark.estimate.high,
+                                   i + 1 == series->marks->len ? "\n\n" : "");
+        }
+    }
+    // From a script, gnuplot would take a tick's label for a format.
+    for (guint i = 0; i < plot->rows->len; i++) {
+        const PlotRow *row = &g_array_index(plot->rows, PlotRow, i);
+        if (row->remark != NULL) {
+            g_string_append_printf(data, "%u %s %s\n", i + 1, quoted(row->label, LONGEST_NAME),
+                                   quoted(row->remark, LONGEST_NAME));
+        }
+    }
+    return data;
+}
+
+typedef struct Extent {
+    double least, most, least_positive;
+} Extent;
+
+static Extent extent_of(const Plot *plot, const Axis *axis) {
+    Extent extent = {INFINITY, 0, INFINITY};
+    FOR_EACH (Series, series, plot->series) {
+        for (guint i = 0; i < series->marks->len; i++) {
+            const Mark *mark = &g_array_index(series->marks, Mark, i);
+            const double value = axis == &plot->places ? mark->place : mark->estimate.value;
+            extent = (Extent){fmin(extent.least, value), fmax(extent.most, value),
+                              value > 0 ? fmin(extent.least_positive, value) : extent.least_positive};
+        }
+    }
+    return extent;
+}
+
+// Also defines the function on_x or on_y, which takes a value to where it is drawn. gnuplot chooses the ticks.
+static void put_axis(GString *script, const Plot *plot, char name, const Axis *axis) {
+    static const char *const units[] = {"", "s", "B", "×"};
+    static const char *const prefixes[] = {"n", "µ", "m", "", "k", "M", "G"};
+    const Extent extent = extent_of(plot, axis);
+    const double factor = axis->unit == UNIT_NANOSECONDS ? 1e-9 : 1;
+    const bool has_prefix = axis->unit == UNIT_NANOSECONDS || axis->unit == UNIT_BYTES;
+    g_string_append_printf(script, "set %clabel %s\n", name,
+                           quoted(axis->label, name == 'x' ? LONGEST_TITLE : LONGEST_Y_LABEL));
+    if (axis->spacing == SPACING_LINEAR || extent.most == 0 ||
+        (axis->spacing == SPACING_FITTING && extent.most < 10 * extent.least)) {
+        // All ticks get the unit that suits the largest.
+        const int thousands =
+            has_prefix && extent.most > 0 ? (int)fmax(fmin(floor(log10(extent.most * factor) / 3), 3), -3) : 0;
+        const double unit = pow(1000, thousands);
+        g_string_append_printf(script, "on_%c(v) = v * %#g\nset %crange [%#g:%#g]\n", name, factor / unit, name,
+                               fmin(extent.least, 0) * 1.1 * factor / unit,
+                               extent.most > 0 ? extent.most * 1.1 * factor / unit : 1);
+        g_string_append_printf(script, "set format %c '%%g%s%s%s'\n", name, has_prefix ? " " : "",
+                               prefixes[thousands + 3], units[axis->unit]);
+        return;
+    }
+    const double base = axis->spacing == SPACING_DOUBLING ? 2 : 10;
+    const double lowest_tick = pow(base, floor(log(extent.least_positive) / log(base) + 1e-9));
+    const double zero = lowest_tick / base, margin = sqrt(sqrt(base));
+    // Wide enough for two ticks.
+    const double low = (extent.least == 0                         ? zero
+                        : extent.most < lowest_tick * base * base ? lowest_tick
+                                                                  : extent.least) /
+                       margin;
+    const double high = fmax(extent.most, lowest_tick * base) * margin;
+    g_string_append_printf(script, "on_%c(v) = (v == 0 ? %#g : v) * %#g\nset logscale %c %g\nset %crange [%#g:%#g]\n",
+                           name, zero, factor, name, base, name, low * factor, high * factor);
+    const bool is_plain = !has_prefix && (low < 0.1 || high < 1e4);
+    g_string_append_printf(script, "set format %c '%s%s'\n", name,
+                           is_plain     ? "%g"
+                           : has_prefix ? "%.0s %c"
+                                        : "%.0s%c",
+                           units[axis->unit]);
+    if (extent.least == 0) {
+        g_string_append_printf(script, "set %ctics add ('0' %#g)\n", name, zero * factor);
+    }
+}
+
+static void put_rows(GString *script, const Plot *plot) {
+    g_string_append_printf(script, "set yrange [%u.5:0.5]\nset link y2\nset y2tics textcolor rgb ink\nset border 1\n",
+                           plot->rows->len);
+    g_string_append(script, "set ytics textcolor rgb ink\n");
+    g_string_append(script, plot->has_key ? "set key below horizontal\n" : "");
+    for (guint i = 0; i < plot->rows->len; i++) {
+        const PlotRow *row = &g_array_index(plot->rows, PlotRow, i);
+        if (row->remark == NULL) {
+            g_string_append_printf(script, "set label %s at graph 0, first %u front font bold textcolor rgb ink\n",
+                                   quoted(row->label, LONGEST_TITLE), i + 1);
+        }
+    }
+}
+
+static void put_plot_command(GString *script, const Plot *plot) {
+    const bool rows = plot->kind == PLOT_ROWS;
+    const char *where = rows ? "(on_x($2)):1" : "(on_x($1)):(on_y($2))";
+    const char *interval = rows ? "(on_x($3)):(on_x($4)) with xerrorbars" : "(on_y($3)):(on_y($4)) with yerrorbars";
+    guint block = 0;
+    g_string_append(script, "\nplot");
+    for (guint i = 0; i < plot->series->len; i++) {
+        const Series *series = plot->series->pdata[i];
+        const char *source = "keyentry";
+        g_string_append(script, i > 0 ? ", \\\n    " : " \\\n    ");
+        if (series->marks->len > 0) {
+            source = words("data index %u using %s", block++, where);
+            g_string_append_printf(script, "%s:%s linestyle %u pointtype -1 notitle, \\\n    ", source, interval,
+                                   i + 1);
+        }
+        const char *name = shorten(series->name, LONGEST_NAME);
+        g_string_append_printf(
+            script, "%s with %s linestyle %u title %s", source, plot->kind == PLOT_LINES ? "linespoints" : "points",
+            i + 1, quoted(series->failure != NULL ? words("%s (%s)", name, series->failure) : name, LONGEST_TITLE));
+    }
+    if (rows) {
+        g_string_append_printf(
+            script, ", \\\n    data index %u using (1):1:ytic(2):y2tic(3) with points pointtype -1 notitle", block);
+    }
+    g_string_append(script, "\n\n");
+}
+
+GString *gnuplot_script(const Plot *plot, const char *file) {
+    GString *script = g_string_new(NULL);
+    g_string_printf(script, "# In this folder: gnuplot %s.gp\nreset\nname = '%s'\nwidth = %d\nheight = %u\n\n%s\n",
+                    file, file, WIDTH, height_of(plot), asset_text("report/begin.gp"));
+    g_string_append_printf(script, "set title %s\nset x2label %s\n%s", quoted(plot->title, LONGEST_TITLE),
+                           quoted(plot->subtitle, LONGEST_TITLE), plot->has_key ? "" : "unset key\n");
+    for (guint i = 0; i < plot->series->len; i++) {
+        const Series *series = plot->series->pdata[i];
+        g_string_append_printf(script, "set style line %u linecolor rgb '#%06x' pointtype %d linewidth 1.5%s # %s\n",
+                               i + 1, series->look.colour, series->look.marker,
+                               series->look.dashed ? " dashtype 2" : "", quoted(series->name, LONGEST_TITLE));
+    }
+    put_axis(script, plot, 'x', plot->kind == PLOT_ROWS ? &plot->values : &plot->places);
+    if (plot->kind == PLOT_ROWS) {
+        put_rows(script, plot);
+    } else {
+        put_axis(script, plot, 'y', &plot->values);
+    }
+    put_plot_command(script, plot);
+    return g_string_append(script, asset_text("report/end.gp"));
 }

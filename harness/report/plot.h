@@ -2,8 +2,7 @@
 #ifndef HARNESS_REPORT_PLOT_H
 #define HARNESS_REPORT_PLOT_H
 
-#include "harness/report/axis.h"
-#include "harness/results/statistics.h"
+#include "harness/report/text.h"
 
 // Declares `item`, a pointer to each of a GPtrArray's items in turn. They are not NULL, and the array does not change.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
@@ -24,6 +23,26 @@ Look variant_look(GHashTable *palette, const char *name);
 // For the series of a chart that are no variants: hollow and dashed.
 Look other_look(unsigned index);
 
+typedef enum AxisUnit {
+    UNIT_NUMBER,
+    UNIT_NANOSECONDS,
+    UNIT_BYTES,
+    UNIT_RATIO,
+} AxisUnit;
+
+typedef enum Spacing {
+    SPACING_LINEAR,   // includes zero
+    SPACING_LOG,      // zero gets a place of its own
+    SPACING_FITTING,  // linear for values within a factor of ten, else logarithmic
+    SPACING_DOUBLING, // logarithmic, with ticks at the powers of two
+} Spacing;
+
+typedef struct Axis {
+    const char *label;
+    AxisUnit unit;
+    Spacing spacing;
+} Axis;
+
 typedef enum PlotKind {
     PLOT_LINES,
     PLOT_POINTS,
@@ -39,8 +58,7 @@ typedef struct Mark {
 typedef struct Series {
     const char *name;
     Look look;
-    GArray *marks;       // Mark, by place
-    GArray *failures;    // double: the places where it has no value because it failed
+    GArray *marks;       // Mark
     const char *failure; // how it last failed, such as "timeout"; NULL if it never did
 } Series;
 
@@ -70,12 +88,12 @@ double plot_add_row(Plot *plot, const char *label, const char *remark);
 // Ignores a mark that the axes cannot show.
 void plot_add_mark(const Plot *plot, Series *series, double place, Estimate estimate);
 
-// A place of NAN shows it in the key alone.
-void plot_add_failure(const Plot *plot, Series *series, double place, const char *failure);
-
 bool plot_is_empty(const Plot *plot);
 
-// A block of numbers for each series that has marks.
+// Whether it is higher than the others, which all have one size.
+bool plot_is_tall(const Plot *plot);
+
+// A block of numbers for each series that has marks, and then one of the rows' labels.
 GString *gnuplot_data(const Plot *plot);
 
 // Reads FILE.dat, and writes FILE.svg and FILE.pdf. `file` must be a name of our own making.

@@ -10,7 +10,6 @@ enum {
 
 static void free_case_view(void *view) {
     g_ptr_array_unref(((CaseView *)view)->variants);
-    g_ptr_array_unref(((CaseView *)view)->ranking);
     g_free(view);
 }
 
@@ -20,35 +19,33 @@ static void free_problem_view(void *problem) {
     g_free(problem);
 }
 
+// NAN for one that cannot win: an approximation, or one that failed at any thread count.
+static double ranked_time(const CaseView *view, const Measurement *variant) {
+    return g_str_equal(variant->contract, CONTRACT_NONE) || find_failure(view, variant->variant) != NULL
+               ? NAN
+               : estimate_time(variant, view->phase).value;
+}
+
 static int faster_first(const void *left, const void *right, void *view) {
-    const double a = estimate_time(*(const Measurement *const *)left, ((const CaseView *)view)->phase).value;
-    const double b = estimate_time(*(const Measurement *const *)right, ((const CaseView *)view)->phase).value;
+    const double a = fmin(ranked_time(view, *(const Measurement *const *)left), INFINITY);
+    const double b = fmin(ranked_time(view, *(const Measurement *const *)right), INFINITY);
     return (a > b) - (a < b);
 }
 
 static CaseView *view_case(const Case *measured) {
     CaseView *view = g_new(CaseView, 1);
-    *view = (CaseView){measured,
-                       keep(g_path_get_basename(measured->input)),
-                       .threads = INT32_MAX,
-                       .phase = compared_phase(measured),
-                       g_ptr_array_new(),
-                       g_ptr_array_new()};
+    *view = (CaseView){measured, keep(g_path_get_basename(measured->input)), .threads = INT32_MAX,
+                       .phase = compared_phase(measured), g_ptr_array_new()};
     FOR_EACH (Measurement, measurement, measured->measurements) {
         view->threads = MIN(view->threads, measurement->threads);
         view->most_threads = MAX(view->most_threads, measurement->threads);
     }
     FOR_EACH (Measurement, measurement, measured->measurements) {
-        if (measurement->threads != view->threads) {
-            continue;
-        }
-        g_ptr_array_add(view->variants, (void *)measurement);
-        if (measured->trivial == NULL && !g_str_equal(measurement->contract, CONTRACT_NONE) &&
-            find_failure(view, measurement->variant) == NULL && !isnan(estimate_time(measurement, view->phase).value)) {
-            g_ptr_array_add(view->ranking, (void *)measurement);
+        if (measurement->threads == view->threads) {
+            g_ptr_array_add(view->variants, (void *)measurement);
         }
     }
-    g_ptr_array_sort_with_data(view->ranking, faster_first, view);
+    g_ptr_array_sort_with_data(view->variants, faster_first, view);
     return view;
 }
 
@@ -168,13 +165,44 @@ const Measurement *find_failure(const CaseView *view, const char *variant) {
     return NULL;
 }
 
-const Measurement *fastest_of(const CaseView *view, const char *contract, const Measurement *except) {
-    FOR_EACH (Measurement, measurement, view->ranking) {
-        if (measurement != except && g_str_equal(measurement->contract, contract)) {
-            return measurement;
+const Measurement *find_fastest(const CaseView *view) {
+    const Measurement *first = NULL;
+    FOR_EACH (Measurement, variant, view->variants) {
+        const bool may_win = view->measured->trivial == NULL && !isnan(ranked_time(view, variant));
+        if (may_win && g_str_equal(variant->contract, CONTRACT_EXACT)) {
+            return variant;
+        }
+        first = first == NULL && may_win ? variant : first;
+    }
+    return first;
+}
+
+Speedups speedups_of(const ProblemView *problem, const char *variant, const char *baseline) {
+    Speedups found = {0};
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    double least = INFINITY, most = 0;
+    FOR_EACH (CaseView, view, problem->cases) {
+        const double speedup = speedup_in(view, variant, baseline).value;
+        if (!isnan(speedup) && view->measured->trivial == NULL) {
+            g_ptr_array_add(cases, (void *)view->measured);
+            found.worst = found.worst == NULL || speedup < least ? view : found.worst;
+            found.best = found.best == NULL || speedup > most ? view : found.best;
+            found.largest =
+                found.largest == NULL || view->measured->size > found.largest->measured->size ? view : found.largest;
+            least = fmin(least, speedup);
+            most = fmax(most, speedup);
         }
     }
-    return NULL;
+    const CaseView *typical = found.largest != NULL ? found.largest : problem->main;
+    found.count = cases->len;
+    found.overall = estimate_overall(cases, variant, baseline, typical->threads, typical->phase);
+    found.prepared = estimate_overall(cases, variant, baseline, typical->threads, PHASE_PREPARE);
+    found.threaded = estimate_overall(cases, variant, baseline, typical->most_threads, typical->phase);
+    return found;
+}
+
+Estimate speedup_in(const CaseView *view, const char *variant, const char *baseline) {
+    return speedup_over(find_variant(view, variant), find_variant(view, baseline), view->phase);
 }
 
 Estimate speedup_over(const Measurement *variant, const Measurement *other, Phase phase) {
@@ -187,4 +215,61 @@ bool is_users(const Measurement *measurement) {
 
 bool has_index(const Measurement *measurement) {
     return measurement->prepare->len > 0 && (measurement->kept_bytes < 0 || measurement->kept_bytes > BYTES_OF_NOTHING);
+}
+
+Text throughput_text(const Case *measured, const Measurement *measurement) {
+    const double seconds = estimate_time(measurement, compared_phase(measured)).value / 1e9;
+    return g_strcmp0(measured->size_unit, "byte") == 0 && measured->query_count <= 1 && seconds > 0
+               ? words("%s/s", format_bytes((double)measured->size / seconds).text)
+               : NULL;
+}
+
+static const char *timing_remark(const Measurement *measurement) {
+    return measurement->own_times                                          ? "its own times"
+           : measurement->query->len > 0 && measurement->prepare->len == 0 ? "whole process"
+                                                                           : NULL;
+}
+
+Text variant_text(const Measurement *measurement) {
+    return measurement != NULL ? TEXT("{variant}{aside}", measurement->variant, timing_remark(measurement)) : NULL;
+}
+
+const char *time_label(const CaseView *view) {
+    return view->phase == PHASE_BOTH ? "Time with preparation" : "Time per query";
+}
+
+const char *case_subtitle(const CaseView *view) {
+    return words("%s, %s, %s", view->measured->problem, view->label, counted((uint64_t)view->threads, "thread"));
+}
+
+const char *failure_name(const Measurement *failed) {
+    return failed->check.verdict == VERDICT_IDENTICAL ? "failed" : verdict_name(failed->check.verdict);
+}
+
+const char *describe_failure(const Case *measured, const Judgement *check) {
+    if (tally_verdict(&check->tally) == VERDICT_IDENTICAL) {
+        return check->detail != NULL ? check->detail : verdict_name(check->verdict);
+    }
+    return words("against %s, %s%s", check->against,
+                 keep(tally_describe(&check->tally, measured->answer_noun, measured->error_unit)),
+                 check->detail != NULL ? words("; %s", check->detail) : "");
+}
+
+const char *describe_differences(const Tally *tally) {
+    const char *list = "";
+    for (int verdict = VERDICT_INVALID; verdict > VERDICT_IDENTICAL; verdict--) {
+        const double share = (double)tally->counts[verdict] / (double)tally_total(tally);
+        list = share > 0 ? words("%s%s%s %s", list, *list != '\0' ? ", " : "", share_text(share),
+                                 verdict_name((Verdict)verdict))
+                         : list;
+    }
+    return list;
+}
+
+const char *describe_straying(const Measurement *variant) {
+    const Tally *tally = &variant->check.tally;
+    const uint64_t differing = tally_total(tally) - tally->counts[VERDICT_IDENTICAL];
+    return differing > 0 ? words("%s differ from %s", share_text((double)differing / (double)tally_total(tally)),
+                                 variant->check.against)
+                         : NULL;
 }

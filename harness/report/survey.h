@@ -1,4 +1,4 @@
-// The results, arranged as the report looks at them.
+// The results, arranged as the report and the summary look at them, and the phrases that both use.
 #ifndef HARNESS_REPORT_SURVEY_H
 #define HARNESS_REPORT_SURVEY_H
 
@@ -14,9 +14,8 @@ typedef struct CaseView {
     const char *label; // tells it from the problem's other cases: "world.json, scale 2, machine 3"
     int32_t threads, most_threads;
     Phase phase;
-    GPtrArray *variants; // the Measurements at `threads`, the fewest
-    GPtrArray *ranking; // those that may win, fastest first: no approximation, none that failed, none in a trivial case
-    bool featured;      // it gets plots of its own: any case of a small run, and else the main one
+    GPtrArray *variants; // the Measurements at `threads`, the fewest; fastest first, and last those that cannot win
+    bool featured;       // it gets plots of its own: any case of a small run, and else the main one
 } CaseView;
 
 typedef struct ProblemView {
@@ -43,8 +42,18 @@ const Measurement *find_variant(const CaseView *view, const char *variant);
 // Its measurement that failed, at any thread count, or NULL.
 const Measurement *find_failure(const CaseView *view, const char *variant);
 
-// The fastest of the ranking with this contract, other than `except`; NULL if there is none.
-const Measurement *fastest_of(const CaseView *view, const char *contract, const Measurement *except);
+// The fastest exact variant, or else the fastest; NULL if none may win, as in a trivial case.
+const Measurement *find_fastest(const CaseView *view);
+
+// A variant against another, over the cases of a problem that have both times and are not trivial.
+typedef struct Speedups {
+    unsigned count;
+    const CaseView *worst, *best, *largest; // NULL if the count is 0
+    Estimate overall, prepared, threaded;   // geometric means; the last is on the most threads
+} Speedups;
+
+Speedups speedups_of(const ProblemView *problem, const char *variant, const char *baseline);
+Estimate speedup_in(const CaseView *view, const char *variant, const char *baseline);
 
 // NAN if either is NULL or has no times.
 Estimate speedup_over(const Measurement *variant, const Measurement *other, Phase phase);
@@ -54,5 +63,33 @@ bool is_users(const Measurement *measurement);
 
 // Whether it builds something worth the name before its first query.
 bool has_index(const Measurement *measurement);
+
+// Only an input of bytes that is a single query has one.
+Text throughput_text(const Case *measured, const Measurement *measurement);
+
+// Its name, with a remark if its times are not taken as the others' are.
+Text variant_text(const Measurement *measurement);
+
+// "Time per query" or "Time with preparation".
+const char *time_label(const CaseView *view);
+
+// Such as "walkable, room.png, 1 thread".
+const char *case_subtitle(const CaseView *view);
+
+// "crashed", "timeout", "worse" and the like; and what went wrong, such as "killed by SIGSEGV".
+const char *failure_name(const Measurement *failed);
+const char *describe_failure(const Case *measured, const Judgement *check);
+
+// Such as "21.2% worse, 3% tie"; empty if all are identical.
+const char *describe_differences(const Tally *tally);
+
+// How it departs from what it was judged by, such as "36% differ from ags362"; NULL if it does not.
+const char *describe_straying(const Measurement *variant);
+
+// In summary.c. What a reader must know first: missing cases, an old format, trivial cases and warnings.
+void add_notices(Document *document, const Survey *survey);
+
+// All of summary.md. A terminal has room for all that the gate found.
+void add_summary(Document *document, const Survey *survey, bool on_terminal);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "harness/system/terminal.h"
 
+#include <math.h>
+
 static GPtrArray *kept;
 
 const char *keep(char *allocated) {
@@ -90,4 +92,74 @@ const char *shorten(const char *string, long longest) {
     return length <= longest ? string
                              : words("%s…%s", keep(g_utf8_substring(string, 0, longest / 2)),
                                      g_utf8_offset_to_pointer(string, length - (longest - 1) / 2));
+}
+
+NumberText format_rounded(double value) {
+    NumberText number;
+    if (value >= 999.5 && value < 1e15) {
+        double last_digit = pow(10, floor(log10(value)) - 2);
+        return format_count((unsigned long long)(round(value / last_digit) * last_digit));
+    }
+    if (value > 1e-9 && value < 1000) {
+        int decimals = value < 0.0995 ? (int)ceil(-log10(value)) + 1 : value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
+        g_snprintf(number.text, sizeof number.text, "%.*f", decimals, value);
+    } else {
+        g_snprintf(number.text, sizeof number.text, "%.3g", value);
+    }
+    return number;
+}
+
+NumberText format_ratio(double ratio) {
+    NumberText number = format_rounded(ratio);
+    g_strlcat(number.text, "×", sizeof number.text);
+    return number;
+}
+
+const char *share_text(double share) {
+    // Nearly all must not read as all.
+    const double percent = share < 1 ? fmin(100 * share, 99.9) : 100 * share;
+    return percent >= 1 && percent <= 100 ? words("%.3g%%", percent) : words("%s%%", format_rounded(percent).text);
+}
+
+const char *count_text(uint64_t count) {
+    return shown(format_count(count).text);
+}
+
+const char *counted(uint64_t count, const char *noun) {
+    return words("%s %s%s", count_text(count), noun, count == 1 ? "" : "s");
+}
+
+Text time_text(double nanoseconds) {
+    return nanoseconds > 0 ? shown(format_duration(nanoseconds).text) : NULL;
+}
+
+Text bytes_text(int64_t bytes) {
+    return bytes < 0 ? NULL : shown(format_bytes((double)bytes).text);
+}
+
+// The ends of a very wide one would be many digits that say nothing.
+static const char *interval_text(Estimate estimate, NumberText (*format)(double value)) {
+    NumberText low = format(estimate.low), high = format(estimate.high);
+    char *unit = strchr(low.text, ' ');
+    if (unit != NULL && g_str_has_suffix(high.text, unit)) {
+        *unit = '\0';
+    }
+    return estimate.high <= 1000 * estimate.low ? words("%s–%s", low.text, high.text) : "very noisy";
+}
+
+Text time_estimate_text(Estimate time) {
+    return time.value > 0 ? TEXT("{}{aside}", time_text(time.value), interval_text(time, format_duration)) : NULL;
+}
+
+Text speedup_text(Estimate speedup) {
+    static const char *const patterns[] = {[CONCLUSION_UNDECIDED] = "{}{aside}",
+                                           [CONCLUSION_FASTER] = "{strong}{aside}",
+                                           [CONCLUSION_SLOWER] = "{} slower{aside}"};
+    const Conclusion conclusion = conclude(speedup);
+    const Estimate ratio =
+        conclusion == CONCLUSION_SLOWER ? (Estimate){1 / speedup.value, 1 / speedup.high, 1 / speedup.low} : speedup;
+    return isnan(ratio.value) ? NULL
+                              : TEXT(patterns[conclusion], format_ratio(ratio.value).text,
+                                     words("%s%s", interval_text(ratio, format_rounded),
+                                           conclusion == CONCLUSION_UNDECIDED ? ", undecided" : ""));
 }

@@ -2,8 +2,8 @@
 #ifndef HARNESS_REPORT_TEXT_H
 #define HARNESS_REPORT_TEXT_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "datasets/common/number.h"
+#include "harness/results/statistics.h"
 
 // A report is made of many small strings. These two give ones that last until texts_release, as all in report/ do.
 const char *keep(char *allocated);
@@ -49,5 +49,20 @@ size_t display_width(const char *string);
 
 // To `longest` columns. Cuts out the middle, since names tend to differ at their ends.
 const char *shorten(const char *string, long longest);
+
+// To three digits: "0.25", "41.7", "12,300"; "1.25×"; "21.3%" for 0.213.
+NumberText format_rounded(double value);
+NumberText format_ratio(double ratio);
+const char *share_text(double share);
+
+// "1,250", and with a noun "1 thread" or "4 threads".
+const char *count_text(uint64_t count);
+const char *counted(uint64_t count, const char *noun);
+
+// These are empty where there is nothing to show. An interval is an aside.
+Text time_text(double nanoseconds);
+Text bytes_text(int64_t bytes);
+Text time_estimate_text(Estimate time);
+Text speedup_text(Estimate speedup);
 
 #endif

@@ -106,7 +106,7 @@ DEFINE_RECORD(Measurement, measurement,
     {MEMBER(Measurement, scratch_bytes), FIELD_INTEGER, .low = -1, .high = MOST_STORED, .initial = -1},
     {MEMBER(Measurement, resident_bytes), FIELD_INTEGER, .low = -1, .high = MOST_STORED, .initial = -1},
     {MEMBER(Measurement, latency), FIELD_RECORD, .record = &latency_record},
-    {MEMBER(Measurement, probes), FIELD_POINTERS, .record = &probe_record},
+    {MEMBER(Measurement, probes), FIELD_POINTERS, .record = &probe_record, .retired = true},
     {MEMBER(Measurement, plugin), FIELD_RECORD, .record = &plugin_record, .added = true},
     {MEMBER(Measurement, own_times), FIELD_BOOL, .added = true},
     {MEMBER(Measurement, given_queries), FIELD_INTEGER, .high = MOST_STORED, .added = true},
@@ -190,7 +190,6 @@ DEFINE_RECORD(Results, results,
 // clang-format on
 
 const Record *const results_schema = &results_record, *const case_schema = &case_record;
-const Record *const exhibit_schema = &exhibit_record, *const series_schema = &series_record;
 
 Results *results_new(void) {
     return record_new(&results_record);
@@ -257,4 +256,71 @@ char *case_label(const Case *measured, int32_t threads) {
 const char *origin_name(Origin origin) {
     static const char *const names[] = {"built-in", "peer", "plug-in", "command"};
     return names[origin];
+}
+
+Exhibit *exhibit_new(ExhibitKind kind, const char *title, const char *caption) {
+    Exhibit *exhibit = record_new(&exhibit_record);
+    exhibit->kind = kind;
+    exhibit->title = g_strdup(title);
+    exhibit->caption = g_strdup(caption);
+    return exhibit;
+}
+
+void exhibit_free(Exhibit *exhibit) {
+    record_free(&exhibit_record, exhibit);
+}
+
+void exhibit_add_picture(Exhibit *exhibit, const char *label, const Picture *picture) {
+    g_autoptr(GBytes) png = picture == NULL ? NULL : picture_encode_png(picture, NULL);
+    exhibit_add_png(exhibit, label, png);
+}
+
+void exhibit_add_png(Exhibit *exhibit, const char *label, GBytes *png) {
+    if (png == NULL) {
+        return;
+    }
+    Panel *panel = g_new(Panel, 1);
+    *panel = (Panel){g_strdup(label), g_bytes_ref(png)};
+    g_ptr_array_add(exhibit->panels, panel);
+}
+
+void exhibit_add_row(Exhibit *exhibit, const char *first_cell, ...) {
+    g_autoptr(GStrvBuilder) row = g_strv_builder_new();
+    va_list cells;
+    va_start(cells, first_cell);
+    for (const char *cell = first_cell; cell != NULL; cell = va_arg(cells, const char *)) {
+        g_strv_builder_add(row, cell);
+    }
+    va_end(cells);
+    g_ptr_array_add(exhibit->rows, g_strv_builder_end(row));
+    g_assert(g_strv_length(exhibit->rows->pdata[exhibit->rows->len - 1]) == g_strv_length(exhibit->rows->pdata[0]));
+}
+
+void exhibit_set_axes(Exhibit *exhibit, const char *x_label, bool log_x, const char *y_label, bool log_y) {
+    g_free(exhibit->x_label);
+    g_free(exhibit->y_label);
+    exhibit->x_label = g_strdup(x_label);
+    exhibit->y_label = g_strdup(y_label);
+    exhibit->log_x = log_x;
+    exhibit->log_y = log_y;
+}
+
+static ChartSeries *series_named(Exhibit *exhibit, const char *name) {
+    for (guint i = 0; i < exhibit->series->len; i++) {
+        ChartSeries *series = exhibit->series->pdata[i];
+        if (g_str_equal(series->name, name)) {
+            return series;
+        }
+    }
+    ChartSeries *series = record_new(&series_record);
+    series->name = g_strdup(name);
+    g_ptr_array_add(exhibit->series, series);
+    return series;
+}
+
+void exhibit_add_point(Exhibit *exhibit, const char *series, double x, double y) {
+    if (isfinite(x) && isfinite(y)) {
+        const ChartPoint point = {x, y};
+        g_array_append_val(series_named(exhibit, series)->points, point);
+    }
 }

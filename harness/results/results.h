@@ -51,7 +51,7 @@ typedef struct Measurement {
     GArray *query;          // Sample
     int64_t kept_bytes, peak_bytes, scratch_bytes, resident_bytes; // -1 if unknown
     Latency latency;
-    GPtrArray *probes;      // ProbeTime
+    GPtrArray *probes;      // ProbeTime, of formats 1 and 2; loading turns them into an exhibit
     uint64_t given_queries; // how many there are if they are the user's; 0 if they were drawn, and stand for others too
     double prepare_instructions, query_instructions; // of one; NAN unless they were counted
     GPtrArray *warnings; // strings that complete a sentence about the variant: "leaks 32 bytes with every query"
@@ -127,7 +127,7 @@ typedef struct Results {
     char *revisions;             // a sentence that names those that `ab` compared; may be NULL
 } Results;
 
-extern const Record *const results_schema, *const case_schema, *const exhibit_schema, *const series_schema;
+extern const Record *const results_schema, *const case_schema;
 
 // Each comes with empty arrays that free their items, and with unknown bytes as -1.
 Results *results_new(void);

@@ -1,5 +1,6 @@
 #include "harness/results/store.h"
 
+#include "datasets/common/number.h"
 #include "datasets/common/output.h"
 #include "datasets/common/source.h"
 
@@ -150,11 +151,27 @@ static void migrate_samples(GArray *samples) {
     }
 }
 
-static void migrate_format_1(Results *results) {
+static void migrate_probes(Case *measured) {
+    g_autoptr(Exhibit) table = exhibit_new(EXHIBIT_TABLE, "Other operations", "");
+    exhibit_add_row(table, "variant", "operation", "time", NULL);
+    for (guint m = 0; m < measured->measurements->len; m++) {
+        const Measurement *measurement = measured->measurements->pdata[m];
+        for (guint i = 0; i < measurement->probes->len; i++) {
+            const ProbeTime *probe = measurement->probes->pdata[i];
+            exhibit_add_row(table, measurement->variant, probe->name, format_duration(probe->nanoseconds).text, NULL);
+        }
+    }
+    if (table->rows->len > 1) {
+        g_ptr_array_add(measured->exhibits, g_steal_pointer(&table));
+    }
+}
+
+static void migrate(Results *results) {
     for (guint c = 0; c < results->cases->len; c++) {
         Case *measured = results->cases->pdata[c];
-        measured->scaled = measured->single_use;
-        for (guint m = 0; m < measured->measurements->len; m++) {
+        migrate_probes(measured);
+        measured->scaled |= results->format == 1 && measured->single_use;
+        for (guint m = 0; results->format == 1 && m < measured->measurements->len; m++) {
             const Measurement *measurement = measured->measurements->pdata[m];
             migrate_samples(measurement->prepare);
             migrate_samples(measurement->query);
@@ -192,9 +209,7 @@ Results *results_load(const char *path, GError **error) {
         g_prefix_error(error, "%s: ", file);
         return NULL;
     }
-    if (results->format == 1) {
-        migrate_format_1(results);
-    }
+    migrate(results);
     results_sort_cases(results);
     return g_steal_pointer(&results);
 }

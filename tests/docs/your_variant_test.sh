@@ -4,4 +4,4 @@ source "$(dirname "$0")/page.sh"
 
 run_page docs/your-variant.md
 grep -q "Shrunk to" output.txt
-grep -q '^| .mine. | .exact. | 1 |' measured/report.md
+grep -q '^| .mine. | .exact. | [0-9]' measured/report.md

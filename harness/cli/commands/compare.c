@@ -1,7 +1,7 @@
 #include "datasets/common/number.h"
 #include "harness/cli/pipeline.h"
 #include "harness/cli/commands/commands.h"
-#include "harness/report/wording.h"
+#include "harness/report/text.h"
 #include "harness/results/comparison.h"
 #include "harness/results/gate.h"
 #include "harness/results/store.h"

@@ -23,10 +23,18 @@ static void test_who_may_win(void) {
     add_variant(measured, (Entrant){"racy", .query_ns = 20});
     add_variant(measured, (Entrant){"honest", 3000, .kept_bytes = 4000});
     add_variant(measured, (Entrant){"racy", 0, .threads = 2});
+    add_variant(add_case(results, "riddle", "other", 1000), (Entrant){"only", .query_ns = 1500});
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown,
-                    "| puzzle | `input` | `honest` | 3.00 µs (keeps 3.91 KiB) | `plain` | 9.00 µs | **3.00×** (");
-    assert_contains(markdown, "| `input` | `racy` | 2 | **crashed** | killed by SIGSEGV |");
+    g_autofree char *summary = summary_of(results);
+    assert_cell(summary, "puzzle", "Fastest", "`honest`");
+    assert_cell(markdown, "`honest`", "Time per query", "3.00 µs (");
+    assert_cell(markdown, "`honest`", "Speed-up", "**3.00×** (");
+    assert_cell(markdown, "`honest`", "Keeps", "3.91 KiB");
+    assert_cell(markdown, "`plain`", "Variants", "`plain`, `honest`");
+    assert_cell(markdown, "`racy`", "Result", "**fails**");
+    assert_cell(markdown, "`racy`", "Threads", "2");
+    assert_cell(markdown, "`racy`", "Verdict", "**crashed**");
+    assert_cell(markdown, "`racy`", "What happened", "killed by SIGSEGV");
 }
 
 static void test_nobody_wins(void) {
@@ -35,8 +43,8 @@ static void test_nobody_wins(void) {
     add_variant(measured, (Entrant){"broken", .query_ns = 0})->check.verdict = VERDICT_TIMEOUT;
     add_variant(measured, (Entrant){"rough", 10, .contract = "none"});
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "**timeout**");
-    assert_lacks(markdown, "Headlines");
+    assert_cell(markdown, "`broken`", "Verdict", "**timeout**");
+    assert_cell(markdown, "`rough`", "Speed-up", NULL);
 }
 
 static void test_same_code_is_no_winner(void) {
@@ -45,7 +53,8 @@ static void test_same_code_is_no_winner(void) {
     add_variant(measured, (Entrant){"twin", .query_ns = 1000});
     add_variant(measured, (Entrant){"twin#2", .query_ns = 990});
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, ", undecided) |");
+    g_autofree char *speedup = find_cell(markdown, "`twin#2`", "Speed-up");
+    assert_contains(speedup, "undecided");
     assert_lacks(markdown, "×**");
 }
 
@@ -68,12 +77,13 @@ static void test_one_variant(void) {
     g_autoptr(Results) results = new_run();
     add_variant(add_case(results, "puzzle", "input", 1000), (Entrant){"only", .query_ns = 1500});
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "| puzzle | `input` | `only` | 1.50 µs |\n");
+    assert_cell(markdown, "`only`", "Time per query", "1.50 µs");
 
-    assert_contains(markdown, "| `only` | 100 | 1.50 µs | 4.50 µs | 10.5 µs | `start (3, 4)` |");
+    assert_cell(markdown, "`only`", "99th percentile", "4.50 µs");
+    assert_cell(markdown, "`only`", "Slowest", "10.5 µs");
+    assert_cell(markdown, "`only`", "Slowest query", "`start (3, 4)`");
     assert_contains(markdown, "isobench bench walkable -o repeated");
-    assert_lacks(markdown, "Scaling");
-    assert_lacks(markdown, "Losing");
+    assert_cell(markdown, "`only`", "Speed-up", NULL);
     assert_lacks(markdown, "incomplete");
 }
 
@@ -81,20 +91,21 @@ static void test_few_queries_give_no_percentile(void) {
     g_autoptr(Results) results = new_run();
     add_variant(add_case(results, "puzzle", "input", 1000), (Entrant){"only", .query_ns = 1500})->latency.queries = 99;
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "| `only` | 99 | 1.50 µs | too few | 10.5 µs |");
+    assert_cell(markdown, "`only`", "99th percentile", "too few");
 }
 
 static void test_payback(void) {
     g_autoptr(Results) results = new_run();
     Case *measured = add_case(results, "puzzle", "input", 1000);
-    add_variant(measured, (Entrant){"slow", .query_ns = 9000});
     add_variant(measured, (Entrant){"quick", .query_ns = 1100});
+    add_variant(measured, (Entrant){"slow", .query_ns = 9000});
     add_variant(measured, (Entrant){"quicker-but-legacy", 200, .contract = "legacy"});
     add_variant(measured, (Entrant){"index", 100, 250000, .kept_bytes = 8000});
     add_variant(measured, (Entrant){"useless", 5000, 250000, .kept_bytes = 8000});
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "| Case | `index` | `useless` |");
-    assert_contains(markdown, "| `input` | 250 (against quick) | never (against quick) |");
+    assert_cell(markdown, "`index`", "Queries to repay it", "250");
+    assert_cell(markdown, "`slow`", "Queries to repay it", NULL);
+    assert_cell(markdown, "`useless`", "Queries to repay it", "never");
 }
 
 static void test_missing_cases_and_warnings(void) {
@@ -124,7 +135,7 @@ static void test_machines_share_no_line(void) {
     }
     g_autofree char *markdown = markdown_of(results);
     assert_contains(markdown, "several machines");
-    assert_contains(markdown, "`input1, machine 2`");
+    assert_contains(markdown, "`input4, machine 1`");
     g_autofree char *data = get_text("out/plots/size-puzzle-machine-1.dat");
     assert_contains(data, "\n2000 200 ");
     assert_contains(data, "\n4000 400 ");
@@ -136,8 +147,8 @@ static void test_same_file_name_in_two_folders(void) {
     add_variant(add_case(results, "puzzle", "a/room.png", 1000), (Entrant){"only", .query_ns = 100});
     add_variant(add_case(results, "puzzle", "b/room.png", 1000), (Entrant){"only", .query_ns = 100});
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "#### `a/room.png`");
-    assert_contains(markdown, "#### `b/room.png`");
+    assert_contains(markdown, "`a/room.png`");
+    assert_contains(markdown, "`b/room.png`");
 }
 
 static void test_huge_run_shrinks_to_a_summary(void) {
@@ -152,7 +163,10 @@ static void test_huge_run_shrinks_to_a_summary(void) {
     g_autofree char *summary = summary_of(results);
     assert_contains(summary, "### `quick` gives the same answers, and is faster than `plain`: **9.00×** (");
     assert_contains(summary, "- Answers, against `exact`: 800,000 on 800 inputs, all identical\n");
-    assert_lacks(markdown, "Every measurement");
+    assert_cell(markdown, "`quick`", "Over all inputs", "**9.00×** (");
+    g_assert_cmpuint(strlen(markdown), <, 4000);
+    g_autoptr(GPtrArray) scripts = plot_files("out", ".gp");
+    g_assert_cmpuint(scripts->len, ==, 1);
 }
 
 // Of a series, the largest case that has all variants speaks for the problem.
@@ -170,12 +184,14 @@ static void test_several_problems_open_with_their_winners(void) {
     }
     add_variant(add_case(results, "riddle", "input", 1000), (Entrant){"only", .query_ns = 1500});
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(
-        markdown, "| puzzle | `input2` | `index` | 100 ns (keeps 3.91 KiB) | `sloppy` (other answers) | 10.0 ns | 10.");
-    assert_contains(markdown, "| `input3` | `exact` | `index` | 100 ns | 3.91 KiB | `library` | **");
-    assert_contains(markdown, "| `plain` | **identical** (of 2,000) |");
+    assert_cell(markdown, "`index`", "Speed-up", "**160×** (");
+    assert_cell(markdown, "`sloppy`", "Against", "`legacy`");
+    assert_cell(markdown, "`plain`", "Answers", "8,000");
+    assert_cell(markdown, "`plain`", "Result", "**identical**");
     g_autofree char *summary = summary_of(results);
-    assert_contains(summary, "| riddle | `input` | `only` | 1.50 µs |");
+    assert_cell(summary, "puzzle", "Input", "`input2`");
+    assert_cell(summary, "puzzle", "Fastest", "`index`");
+    assert_cell(summary, "riddle", "Takes", "1.50 µs");
 }
 
 static void test_large_run_shows_a_chart_once(void) {
@@ -197,7 +213,7 @@ static void test_large_run_shows_a_chart_once(void) {
     assert_contains(charts->pdata[0], "input3");
 }
 
-static void test_rival_is_the_strongest(void) {
+static void test_speedups_are_over_the_baseline(void) {
     g_autoptr(Results) results = new_run();
     Case *measured = add_case(results, "puzzle", "input", 1000);
     add_variant(measured, (Entrant){"old", .query_ns = 4000});
@@ -205,10 +221,12 @@ static void test_rival_is_the_strongest(void) {
     add_variant(measured, (Entrant){"sibling", .query_ns = 200});
     add_variant(measured, (Entrant){"best", .query_ns = 100});
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "| `best` | 100 ns | `old` | 4.00 µs | **40.0×** (");
+    assert_cell(markdown, "`best`", "Speed-up", "**40.0×** (");
+    assert_cell(markdown, "`old`", "Speed-up", "baseline");
+    assert_cell(markdown, "`library`", "Speed-up", "2.2");
     add_variant(measured, (Entrant){"mine", .query_ns = 400})->origin = ORIGIN_PLUGIN;
     g_autofree char *with_mine = markdown_of(results);
-    assert_contains(with_mine, "| `mine` | 400 ns | `best` | 100 ns | 4.0");
+    assert_cell(with_mine, "`mine`", "Speed-up", "**10.0×** (");
     g_autofree char *summary = summary_of(results);
     assert_contains(summary, "### `mine` gives the same answers, and is faster than `old`");
 }
@@ -219,13 +237,13 @@ static void test_classic_shows_the_fair_rival(void) {
     measured->classic_old = g_strdup("old");
     measured->classic_new = g_strdup("new");
     measured->classic_fair = g_strdup("fair");
+    add_variant(measured, (Entrant){"best", .query_ns = 100});
     add_variant(measured, (Entrant){"old", .query_ns = 40000});
     add_variant(measured, (Entrant){"fair", .query_ns = 5000});
-    add_variant(measured, (Entrant){"best", .query_ns = 100});
     add_variant(measured, (Entrant){"new", .query_ns = 1000});
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "| `new` | 1.00 µs | `old` | 40.0 µs | **40.0×** (");
-    assert_contains(markdown, "| `new` | 1.00 µs | `fair` | 5.00 µs | **");
+    assert_cell(markdown, "`new` | `old`", "Speed-up", "**40.0×** (");
+    assert_cell(markdown, "`new` | `fair`", "Speed-up", "**5.00×** (");
 }
 
 static void test_better_answers_are_not_the_same(void) {
@@ -238,7 +256,7 @@ static void test_better_answers_are_not_the_same(void) {
     mine->check.tally.counts[VERDICT_IDENTICAL] = 640;
     mine->check.tally.counts[VERDICT_BETTER] = 360;
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "| puzzle | `input` | `mine` (36% differ from legacy) |");
+    assert_cell(markdown, "`mine`", "Result", "36% better");
     g_autofree char *summary = summary_of(results);
     assert_contains(summary, "`mine` may give other answers");
     assert_contains(summary, "1,000 on 1 input, 36% better");
@@ -256,11 +274,12 @@ static void test_trivial_case_concludes_nothing(void) {
     empty->trivial = g_strdup("it has nothing");
     add_variant(empty, (Entrant){"old", .query_ns = 9000});
     add_variant(empty, (Entrant){"new", .query_ns = 1});
+    add_case(results, "puzzle", "rejected", 10)->trivial = g_strdup("the reference rejects it");
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "| puzzle | `input` | `new` |");
+    assert_cell(markdown, "`new`", "Speed-up", "**4.00×** (");
     g_autofree char *summary = summary_of(results);
     assert_contains(summary, "faster than `old`: **4.0");
-    assert_contains(summary, "leave out 1 trivial case, first `empty` (it has nothing)");
+    assert_contains(summary, "leave out 2 trivial cases, first `empty` (it has nothing)");
 }
 
 static void test_bytes_have_a_throughput(void) {
@@ -271,7 +290,7 @@ static void test_bytes_have_a_throughput(void) {
     measured->query_count = 1;
     results->format = 1;
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "| `only` | 100 ms (10.0 MiB/s) |");
+    assert_cell(markdown, "`only`", "Throughput", "10.0 MiB/s");
     assert_contains(markdown, "format 1, whose old estimator");
 }
 
@@ -283,8 +302,12 @@ static void test_losses(void) {
     add_variant(measured, (Entrant){"ours", 800, .threads = 2});
     g_array_set_size(add_variant(measured, (Entrant){"script", .query_ns = 50000})->prepare, 0);
     g_autofree char *markdown = markdown_of(results);
-    assert_contains(markdown, "| `input` | `script` (whole process) | 1 | `base` (the baseline) | 50.0× slower (");
-    assert_contains(markdown, "| `ours` | 2 | `ours` (on fewer threads) |");
+    assert_cell(markdown, "`script` (whole process)", "Speed-up", "50.0× slower (");
+    assert_cell(markdown, "`problem0-v1`", "At its worst", "4.38× (islands-64)");
+    assert_cell(markdown, "`problem0-v3`", "Of which", "21.2% worse");
+    assert_cell(markdown, "`problem0-v3`", "Mean error of a miss", "2.00 pixels");
+    g_autofree char *threads = get_text("out/plots/threads-puzzle-input.dat");
+    assert_contains(threads, "\n1 0.25 ");
     g_autofree char *summary = summary_of(results);
     assert_contains(summary, "- problem0 on islands-32768");
 }
@@ -302,7 +325,9 @@ static void test_summary_of_the_worst_run_has_40_lines(void) {
     g_ptr_array_add(results->plan, g_strdup("puzzle lost"));
     g_autofree char *plain = summary_of(results);
     assert_contains(plain, "The report has 7 more.");
-    const Check check = {g_strdup("c"), .judgement.against = g_strdup("b"), .smallest = g_strnfill(200, '\n'),
+    const Check check = {.variant = g_strdup("c"),
+                         .judgement.against = g_strdup("b"),
+                         .smallest = g_strnfill(200, '\n'),
                          .replay = g_strdup("again")};
     for (size_t i = 0; i < 200; i += 2) {
         check.smallest[i] = '#';
@@ -373,7 +398,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/report/console", test_console);
     g_test_add_func("/report/console-fits-110-columns", test_console_fits_110_columns);
     g_test_add_func("/report/large-run-shows-a-chart-once", test_large_run_shows_a_chart_once);
-    g_test_add_func("/report/rival-is-the-strongest", test_rival_is_the_strongest);
+    g_test_add_func("/report/speedups-are-over-the-baseline", test_speedups_are_over_the_baseline);
     g_test_add_func("/report/classic-shows-the-fair-rival", test_classic_shows_the_fair_rival);
     g_test_add_func("/report/better-answers-are-not-the-same", test_better_answers_are_not_the_same);
     g_test_add_func("/report/trivial-case-concludes-nothing", test_trivial_case_concludes_nothing);

@@ -114,7 +114,7 @@ static void test_name_like_an_entity(void) {
     g_autoptr(Results) results = new_run();
     add_variant(add_case(results, "puzzle", "input", 1), (Entrant){"&#xZ; \uFFFF", .query_ns = 5});
     report_quietly(results, "entity");
-    g_autofree char *text = text_in("entity/plots/time-puzzle-input.svg");
+    g_autofree char *text = text_in("entity/plots/overview.svg");
     assert_contains(text, "#xZ; \uFFFD");
 }
 
@@ -166,8 +166,8 @@ static void test_repeats_from_results_json(void) {
     assert_contains(html, "data:image/png");
 
     g_autofree char *sizes = text_in("stored/plots/size-index-index.svg");
-    assert_contains(sizes, "fragile (× crashed)");
-    g_autofree char *times = text_in("stored/plots/time-index-index2.svg");
+    assert_contains(sizes, "fragile (crashed)");
+    g_autofree char *times = text_in("stored/plots/overview.svg");
     assert_contains(times, "\ncrashed\n");
 }
 
@@ -197,7 +197,7 @@ static void test_only_stale_plots_go(void) {
         assert_lacks(files->pdata[i], "/.");
     }
     g_assert_true(g_file_test("reused/plots/mine.svg", G_FILE_TEST_EXISTS));
-    g_assert_true(g_file_test("reused/plots/classic-later.pdf", G_FILE_TEST_EXISTS));
+    g_assert_true(g_file_test("reused/plots/inputs-later.pdf", G_FILE_TEST_EXISTS));
 }
 
 static void test_without_gnuplot(void) {
@@ -208,12 +208,12 @@ static void test_without_gnuplot(void) {
     assert_exit(run, 0);
     assert_contains(run->err, "install gnuplot");
     g_autofree char *html = get_text("bare/report.html");
-    assert_contains(html, "strongest rival");
+    assert_contains(html, "<table>");
     assert_lacks(html, "image/svg");
     g_autofree char *markdown = get_text("bare/report.md");
     assert_lacks(markdown, ".svg");
-    g_assert_true(g_file_test("bare/plots/classic-index.gp", G_FILE_TEST_EXISTS));
-    g_assert_false(g_file_test("bare/plots/classic-index.svg", G_FILE_TEST_EXISTS));
+    g_assert_true(g_file_test("bare/plots/inputs-index.gp", G_FILE_TEST_EXISTS));
+    g_assert_false(g_file_test("bare/plots/inputs-index.svg", G_FILE_TEST_EXISTS));
 }
 
 // As gnuplot 6 does with an escape that it reads differently: a control byte in the SVG, no PDF, and exit code 0.

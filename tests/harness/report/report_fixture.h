@@ -161,6 +161,33 @@ static inline void assert_lacks(const char *text, const char *part) {
     }
 }
 
+// In the first Markdown table that has this column, and a row with a cell that starts with `row`; or NULL.
+static inline char *find_cell(const char *markdown, const char *row, const char *column) {
+    g_auto(GStrv) lines = g_strsplit(markdown, "\n", -1);
+    g_autofree char *start = g_strconcat("| ", row, NULL);
+    int place = -1;
+    for (size_t i = 1; lines[i] != NULL; i++) {
+        g_auto(GStrv) cells = g_strsplit(lines[i], "|", -1);
+        const bool is_header = *lines[i - 1] != '|';
+        place = is_header ? -1 : place;
+        for (int at = 0; cells[at] != NULL; at++) {
+            place = g_str_equal(g_strstrip(cells[at]), column) && is_header ? at : place;
+        }
+        if (!is_header && place > 0 && strstr(lines[i], start) != NULL) {
+            return g_strdup(cells[place]);
+        }
+    }
+    return NULL;
+}
+
+// The cell starts with `expected`; for NULL, there is none or it is empty.
+static inline void assert_cell(const char *markdown, const char *row, const char *column, const char *expected) {
+    g_autofree char *cell = find_cell(markdown, row, column);
+    if (expected == NULL ? cell != NULL && *cell != '\0' : cell == NULL || !g_str_has_prefix(cell, expected)) {
+        g_error("%s of %s is \"%s\" in:\n%s", column, row, cell != NULL ? cell : "missing", markdown);
+    }
+}
+
 // The paths of the files in FOLDER/plots that end like this.
 static inline GPtrArray *plot_files(const char *folder, const char *ending) {
     g_autofree char *plots = g_build_filename(folder, "plots", NULL);

@@ -33,20 +33,24 @@ static void test_reads_format_1(void) {
     g_assert_cmpstr(failed->check.detail, ==, "killed by SIGSEGV");
     const Panel *panel = ((Exhibit *)measured->exhibits->pdata[0])->panels->pdata[0];
     g_assert_cmpint(memcmp(g_bytes_get_data(panel->png, NULL), "\x89PNG", 4), ==, 0);
+    const Exhibit *probes = measured->exhibits->pdata[measured->exhibits->len - 1];
+    g_assert_cmpstrv(probes->rows->pdata[1], ((const char *[]){"scanline", "one pixel", "7.50 ns", NULL}));
 }
 
-// Each line of the old file is in the new one, where a sample may have more members.
-static void test_saves_all_that_it_reads(void) {
-    g_autoptr(Results) results = load_run(source_path(SAMPLE));
+// Each value of the old file is in the new one, though some have moved.
+static void test_saves_all_that_it_reads(const void *sample) {
+    g_autoptr(Results) results = load_run(source_path(sample));
     save_run(results, "again");
-    g_autofree char *original = get_text(source_path(SAMPLE));
+    g_autofree char *original = get_text(source_path(sample));
     g_autofree char *again = get_text("again/results.json");
-    g_auto(GStrv) parts = g_strsplit_set(original, "\n}", -1);
-    const char *rest = again;
+    g_auto(GStrv) parts = g_regex_split_simple("\"\\w+\":|[][{},\n]", original, 0, 0);
     for (char **part = parts; *part != NULL; part++) {
-        assert_contains(rest, g_strstrip(*part));
-        rest = strstr(rest, *part);
+        assert_contains(again, g_strstrip(*part));
     }
+    g_autoptr(Results) loaded = load_run("again");
+    save_run(loaded, "third");
+    g_autofree char *third = get_text("third/results.json");
+    g_assert_cmpstr(third, ==, again);
 }
 
 static void test_reads_format_2(void) {
@@ -210,7 +214,9 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/store/format-1", test_reads_format_1);
     g_test_add_func("/store/format-2", test_reads_format_2);
-    g_test_add_func("/store/saves-all", test_saves_all_that_it_reads);
+    g_test_add_data_func("/store/saves-all-of-1", SAMPLE, test_saves_all_that_it_reads);
+    g_test_add_data_func("/store/saves-all-of-2", "tests/fuzz/seeds/results/format-2.json",
+                         test_saves_all_that_it_reads);
     g_test_add_func("/store/awkward-values", test_awkward_values);
     g_test_add_func("/store/edited-files", test_edited_files);
     g_test_add_func("/store/repeated-case", test_repeated_case);

@@ -1,5 +1,5 @@
 // What people paste into a pull request: the comparison that was asked for, in at most 40 lines.
-#include "harness/report/sections.h"
+#include "harness/report/survey.h"
 #include "harness/results/gate.h"
 
 #include <math.h>
@@ -12,6 +12,67 @@ enum {
     MOST_ROWS_BESIDE_COUNTEREXAMPLE = 3,
 };
 
+static void add_missing_cases(Document *document, const Results *results) {
+    guint first = 0;
+    while (first < results->cases->len && ((const Case *)results->cases->pdata[first])->number == first) {
+        first++;
+    }
+    if (first < results->plan->len) {
+        const Text remedy = results->shard_count > 1
+                                ? TEXT("It is shard {} of {}; {name} joins the shards.", count_text(results->shard),
+                                       count_text(results->shard_count), "isobench merge")
+                                : TEXT("The same command with {name} completes it.", "--resume");
+        document_say(document, PART_NOTICE,
+                     TEXT("{strong} It lacks {} of {}, first {name}. {text}", "This run is incomplete.",
+                          count_text(results->plan->len - results->cases->len), counted(results->plan->len, "case"),
+                          results->plan->pdata[first], remedy));
+    }
+}
+
+void add_notices(Document *document, const Survey *survey) {
+    const Results *results = survey->results;
+    // After a failure on random cases, nothing is meant to be timed.
+    if (results->cases->len > 0 || results->checks->len == 0) {
+        add_missing_cases(document, results);
+    }
+    Text warnings = NULL;
+    if (results->format == 1) {
+        warnings =
+            "this run is in format 1, whose old estimator took the wall time of too few queries to see rare ones";
+    }
+    if (results->machines->len > 1) {
+        warnings = text_join(warnings, "; ", "the run spans several machines, so compare times only within one");
+    }
+    g_autoptr(GHashTable) warned = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Machine, machine, results->machines) {
+        FOR_EACH (char, warning, machine->warnings) {
+            warnings = text_join(warnings, "; ", g_hash_table_add(warned, (void *)warning) ? shown(warning) : NULL);
+        }
+    }
+    const Case *trivial = NULL;
+    unsigned trivial_count = 0;
+    FOR_EACH (Case, measured, results->cases) {
+        trivial = measured->trivial != NULL && trivial_count++ == 0 ? measured : trivial;
+        FOR_EACH (Measurement, variant, measured->measurements) {
+            FOR_EACH (char, warning, variant->warnings) {
+                // Once for all cases, which differ only in its figures.
+                const char *kind = words("%s %.*s", variant->variant, (int)strcspn(warning, G_CSET_DIGITS), warning);
+                if (g_hash_table_add(warned, (void *)kind)) {
+                    warnings = text_join(warnings, "; ", TEXT("{variant} {}", variant->variant, warning));
+                }
+            }
+        }
+    }
+    if (trivial != NULL) {
+        warnings = text_join(warnings, "; ",
+                             TEXT("the conclusions leave out {}, first {name}{aside}",
+                                  counted(trivial_count, "trivial case"), trivial->input, trivial->trivial));
+    }
+    if (!text_is_empty(warnings)) {
+        document_say(document, PART_NOTICE, TEXT("{strong} {text}.", "Warning:", warnings));
+    }
+}
+
 // One variant against its baseline, over all of a problem's cases.
 typedef struct Contrast {
     const char *variant, *baseline, *against;
@@ -23,7 +84,7 @@ typedef struct Contrast {
     double instructions; // the sum of the logarithms of its ratios
 } Contrast;
 
-static Estimate speedup_in(const Contrast *comparison, const CaseView *view) {
+static Estimate contrast_in(const Contrast *comparison, const CaseView *view) {
     return speedup_over(find_variant(view, comparison->variant), find_variant(view, comparison->baseline), view->phase);
 }
 
@@ -41,11 +102,11 @@ static void add_case(Contrast *sum, const CaseView *view) {
     tally_merge(&sum->on_inputs, &variant->check.tally);
     const bool one_standard = g_strcmp0(sum->against, baseline->check.against) == 0 && !describe_straying(baseline);
     sum->may_differ |= !one_standard && g_strcmp0(sum->against, sum->baseline) != 0;
-    const double speedup = speedup_in(sum, view).value;
+    const double speedup = contrast_in(sum, view).value;
     if (!isnan(speedup) && view->measured->trivial == NULL) {
         const bool first = sum->timed++ == 0;
-        sum->worst = first || speedup < speedup_in(sum, sum->worst).value ? view : sum->worst;
-        sum->best = first || speedup > speedup_in(sum, sum->best).value ? view : sum->best;
+        sum->worst = first || speedup < contrast_in(sum, sum->worst).value ? view : sum->worst;
+        sum->best = first || speedup > contrast_in(sum, sum->best).value ? view : sum->best;
         sum->largest = first || view->measured->size > sum->largest->measured->size ? view : sum->largest;
         sum->instructions += log(count_instructions(variant, view->phase) / count_instructions(baseline, view->phase));
     }
@@ -129,7 +190,7 @@ static Text answers_text(const Contrast *sum) {
 }
 
 static Text extreme_text(const Contrast *sum, const CaseView *view) {
-    return sum->timed > 1 ? TEXT("{text} on {name}", speedup_text(speedup_in(sum, view)), view->label) : NULL;
+    return sum->timed > 1 ? TEXT("{text} on {name}", speedup_text(contrast_in(sum, view)), view->label) : NULL;
 }
 
 static Text both_times(const Contrast *sum, const CaseView *view) {
@@ -164,8 +225,10 @@ static void add_details(Document *document, const Results *results, const Contra
         add_item(document, "Worst", text_join(extreme_text(sum, sum->worst), ", ", both_times(sum, sum->worst)));
         add_item(document, "Best", text_join(extreme_text(sum, sum->best), ", ", both_times(sum, sum->best)));
     }
-    const Estimate threaded = estimate_overall(results->cases, sum->variant, sum->baseline, view->most_threads, view->phase);
-    const Estimate prepared = estimate_overall(results->cases, sum->variant, sum->baseline, view->threads, PHASE_PREPARE);
+    const Estimate threaded =
+        estimate_overall(results->cases, sum->variant, sum->baseline, view->most_threads, view->phase);
+    const Estimate prepared =
+        estimate_overall(results->cases, sum->variant, sum->baseline, view->threads, PHASE_PREPARE);
     const bool indexed = has_index(find_variant(view, sum->variant)) || has_index(find_variant(view, sum->baseline));
     const double growth = 100 * expm1(sum->instructions / sum->timed);
     add_item(document, words("On %d threads", view->most_threads),
@@ -184,6 +247,22 @@ static void add_table(Document *document, const Survey *survey, const GArray *li
             TEXT("{text}{aside}", answers_text(sum), sum->may_differ ? words("against %s", sum->against) : NULL),
             sum->timed > 0 ? speedup_text(overall(survey, sum)) : NULL, extreme_text(sum, sum->worst),
             extreme_text(sum, sum->best), sum->timed > 0 ? memory_text(sum) : NULL);
+    }
+}
+
+static void add_fastest(Document *document, const Survey *survey) {
+    Part *table =
+        TABLE(document, NULL, NULL, "Problem", "Input", "Fastest", "Takes", "Baseline", "Which takes", "Speed-up");
+    FOR_EACH (ProblemView, problem, survey->problems) {
+        const CaseView *view = problem->main;
+        const Measurement *fastest = find_fastest(view), *baseline = find_variant(view, view->measured->baseline);
+        if (fastest != NULL) {
+            baseline = baseline != fastest ? baseline : NULL;
+            ROW(table, shown(view->measured->problem), TEXT("{name}", view->label), variant_text(fastest),
+                time_text(estimate_time(fastest, view->phase).value), variant_text(baseline),
+                time_text(estimate_time(baseline, view->phase).value),
+                speedup_text(speedup_over(fastest, baseline, view->phase)));
+        }
     }
 }
 
@@ -240,7 +319,7 @@ void add_summary(Document *document, const Survey *survey, bool on_terminal) {
     document_add(document, PART_CLAIM, title, text_join(shown(results->revisions), " ", method));
     add_notices(document, survey);
     if (list->len == 0) {
-        add_champions(document, survey);
+        add_fastest(document, survey);
     } else if (list->len > 1) {
         add_table(document, survey, list, shrunk != NULL ? MOST_ROWS_BESIDE_COUNTEREXAMPLE : MOST_ROWS);
     } else {
