@@ -249,11 +249,12 @@ static bool shrink_failures(const Pipeline *pipeline, GError **error) {
 
 // Timing and publishing.
 
+// Each case is saved as it ends: the first with all that is known of the run, and the others on their own.
 static bool time_cases(const Pipeline *pipeline, GError **error) {
     const char *folder = pipeline->settings->output;
     const guint count = pipeline->plan.benchmarks->len;
     bool fine = true;
-    for (guint number = 0; fine && number < count; number++) {
+    for (guint number = 0, timed = 0; fine && number < count; number++) {
         if (!shard_takes(pipeline->settings->shard, number) || pipeline->finished[number] != NULL) {
             continue;
         }
@@ -267,9 +268,10 @@ static bool time_cases(const Pipeline *pipeline, GError **error) {
         measured->number = number;
         measured->machine = pipeline->machine;
         g_ptr_array_add(pipeline->results->cases, measured);
-        results_sort_cases(pipeline->results);
-        fine = results_save(pipeline->results, folder, error);
+        fine =
+            timed++ == 0 ? results_save(pipeline->results, folder, error) : results_save_case(measured, folder, error);
     }
+    results_sort_cases(pipeline->results);
     return fine;
 }
 
