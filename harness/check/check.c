@@ -26,7 +26,7 @@ enum {
     BATCH_GROWTH = 8,
     LARGEST_BATCH = 1024,
     // In the problem's unit: what a processor's cache holds, and what is worth the start of a program.
-    BATCH_SIZE = 1 << 19,
+    BATCH_SIZE = 1 << 21,
     COMMAND_BATCH_SIZE = 1 << 24,
     // Where each run starts a program, only one case in so many is run again.
     RERUN_INTERVAL = 8,

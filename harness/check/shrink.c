@@ -14,12 +14,15 @@
 #define CONFIRMATION_SECONDS 5.0
 
 enum {
-    MOST_STEPS_LISTED = 8
+    MOST_STEPS_LISTED = 8,
+    MOST_QUERIES_IN_ONE_GO = 128,
 };
 
 typedef struct Shrinker {
     Trial trial;
     Worker *worker;
+    int32_t *runs;
+    size_t run_count;
     Referee *referee;
     Verdict verdict;
     FaultKind fault;
@@ -45,6 +48,9 @@ static bool try_candidate(Shrinker *shrinker, Workload *candidate) {
     // A crash or a hang shows without the reference's answers.
     const bool needs_answers = shrinker->fault == FAULT_NONE || !trial->single_run;
     referee_turn_to(shrinker->referee, candidate, needs_answers ? trial->budget : 0.01, 0);
+    const size_t expected = candidate->queries.count <= MOST_QUERIES_IN_ONE_GO && starting_up == 0;
+    referee_expect(shrinker->referee, &candidate, expected);
+    worker_expect(shrinker->worker, &candidate, expected, shrinker->runs, shrinker->run_count, trial->timeout);
     g_auto(Finding) finding = trial_begin(trial, "", 1);
     trial_run(trial, shrinker->worker, shrinker->referee, &finding, NULL, NULL);
     const Difference *difference = &finding.differences[shrinker->verdict];
@@ -128,6 +134,7 @@ static Workload *shrink(const GPtrArray *roster, const Trial *trial, Verdict ver
                          .deadline = clock_seconds() + budget,
                          .best = workload_slice(workload, 0, suspects)};
     shrinker.trial.single_run = !difference->needs_reruns;
+    shrinker.runs = trial_list_runs(&shrinker.trial, &shrinker.run_count);
     static const Reduction fewer_queries[] = {{count_queries, drop_queries}, {NULL, NULL}};
     if (shrinker.best->queries.count > 1 && has_time(&shrinker) &&
         !try_candidate(&shrinker, workload_slice(workload, difference->query, 1))) {
@@ -141,6 +148,7 @@ static Workload *shrink(const GPtrArray *roster, const Trial *trial, Verdict ver
         reduce_to_fixed_point(&shrinker, workload->problem->reductions);
         reduce_to_fixed_point(&shrinker, fewer_queries);
     } while (count_queries(shrinker.best) < queries);
+    g_free(shrinker.runs);
     *finished = has_time(&shrinker);
     return shrinker.best;
 }

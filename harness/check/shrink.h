@@ -5,7 +5,7 @@
 #include "harness/check/check.h"
 
 // Shrinks the finding's case with this verdict, confirms it in a fresh worker, and saves it. See check_conclude.
-void shrink_difference(const Checker *checker, const Trial *trial, Referee *of_input, const Answers *answers,
+void shrink_difference(const Checker *checker, const Trial *original, Referee *of_input, const Answers *answers,
                        Finding *finding, Verdict verdict);
 
 // The input, the query that shows the difference and both answers, as text for g_free. `answers` may be NULL.

@@ -216,7 +216,8 @@ static bool stays_the_same(Attempt *attempt, Worker *worker) {
 }
 
 int32_t *trial_list_runs(const Trial *trial, size_t *count) {
-    int32_t *runs = g_new0(int32_t, *count = trial->thread_counts + 1);
+    *count = trial->single_run ? 1 : trial->thread_counts + 1;
+    int32_t *runs = g_new0(int32_t, trial->thread_counts + 1);
     runs[0] = trial->threads[0];
     memcpy(runs + 2, trial->threads + 1, (trial->thread_counts - 1) * sizeof *runs);
     return runs;

@@ -233,7 +233,7 @@ void channel_rest(Channel *channel) {
 }
 
 static GByteArray *ask_for_bytes(Channel *channel, Request request, const Block *blocks) {
-    Reply reply;
+    Reply reply = {.size = 0};
     if (!channel_ask(channel, &request, blocks, request.count, &reply)) {
         return NULL;
     }

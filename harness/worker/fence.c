@@ -104,15 +104,19 @@ static bool map(Fence *fence, size_t size, bool twice) {
 // Returns where to write the bytes.
 static char *open_pages(Fence *fence, size_t size, bool twice) {
     const size_t pages_size = round_up(size + 1, (size_t)getpagesize());
-    if (!take_spare(fence, pages_size, twice) && !map(fence, pages_size, twice)) {
+    const bool reused = take_spare(fence, pages_size, twice);
+    if (!reused && !map(fence, pages_size, twice)) {
         return NULL;
     }
+    const size_t poisoned = reused ? (size_t)(fence->bytes - fence->pages) : 0;
     fence_protect(fence, twice ? PROT_READ : READ_WRITE);
     const size_t offset = pages_size - round_up(size, FENCE_ALIGNMENT);
     fence->bytes = fence->pages + offset;
     fence->size = size;
     char *pages = twice ? fence->writable : fence->pages;
-    memset(pages, POISON, offset);
+    if (offset > poisoned) {
+        memset(pages + poisoned, POISON, offset - poisoned);
+    }
     memset(pages + offset + size, POISON, pages_size - offset - size);
     mark_slack(fence, __asan_poison_memory_region);
     return pages + offset;

@@ -59,20 +59,53 @@ double random_real(Random *random, Habit habit, double low, double high) {
     return edge >= low && edge <= high ? edge : even;
 }
 
+// The generator is copied, as any byte that is written might else be part of it.
 void random_even_bytes(Random *random, uint8_t *bytes, size_t count) {
-    for (size_t at = 0; at < count; at += sizeof(uint64_t)) {
-        const uint64_t word = GUINT64_TO_LE(random_next(random));
-        memcpy(bytes + at, &word, MIN(sizeof word, count - at));
+    Random own = *random;
+    size_t at = 0;
+    for (; at + sizeof(uint64_t) <= count; at += sizeof(uint64_t)) {
+        memcpy(bytes + at, &(uint64_t){GUINT64_TO_LE(random_next(&own))}, sizeof(uint64_t));
     }
+    if (at < count) {
+        memcpy(bytes + at, &(uint64_t){GUINT64_TO_LE(random_next(&own))}, count - at);
+    }
+    *random = own;
 }
 
 // Runs and copies of what came before, as a compressor looks for.
 static void add_repeats(Random *random, uint8_t *bytes, size_t count) {
     for (size_t at = 1; at < count; at += random_below(random, 8)) {
         const size_t distance = (size_t)edge_integer(random, 1, (int64_t)at);
-        for (const size_t end = at + (size_t)edge_integer(random, 1, 300); at < MIN(end, count); at++) {
-            bytes[at] = bytes[at - distance];
+        const size_t length = (size_t)edge_integer(random, 1, 300);
+        const uint8_t *from = bytes + at - distance;
+        for (const size_t end = MIN(at + length, count); at < end;) {
+            const size_t piece = MIN(end - at, (size_t)(bytes + at - from));
+            memcpy(bytes + at, from, piece);
+            at += piece;
         }
+    }
+}
+
+// From noise to one byte in sixteen that is not the usual one.
+static void add_specks(Random *random, uint8_t *bytes, size_t count, uint8_t usual) {
+    for (size_t at = 0; at < count; at++) {
+        bytes[at] = bytes[at] < 16 ? 0 : 1;
+    }
+    uint8_t *const end = bytes + count;
+    for (uint8_t *speck = NULL; (speck = memchr(bytes, 0, (size_t)(end - bytes))) != NULL; bytes = speck + 1) {
+        memset(bytes, usual, (size_t)(speck - bytes));
+        *speck = (uint8_t)random_below(random, 256);
+    }
+    memset(bytes, usual, (size_t)(end - bytes));
+}
+
+static void translate(uint8_t *bytes, size_t count, const uint8_t *alphabet, size_t letters) {
+    uint8_t table[256];
+    for (size_t first = 0; first < sizeof table; first += letters) {
+        memcpy(table + first, alphabet, MIN(letters, sizeof table - first));
+    }
+    for (size_t at = 0; at < count; at++) {
+        bytes[at] = table[bytes[at]];
     }
 }
 
@@ -82,12 +115,12 @@ void random_hard_bytes(Random *random, uint8_t *bytes, size_t count) {
     const uint8_t usual = PICK(random, edges);
     const uint32_t kind = random_below(random, 10);
     random_even_bytes(random, bytes, count);
-    for (size_t at = 0; kind < 6 && at < count; at++) {
-        const uint8_t noise = bytes[at];
-        bytes[at] = kind < 2    ? usual
-                    : kind == 2 ? (noise < 16 ? (uint8_t)random_below(random, 256) : usual)
-                    : kind == 3 ? edges[noise % sizeof edges]
-                                : text[noise % (sizeof text - 1)];
+    if (kind < 2) {
+        memset(bytes, usual, count);
+    } else if (kind == 2) {
+        add_specks(random, bytes, count, usual);
+    } else if (kind < 6) {
+        translate(bytes, count, kind == 3 ? edges : text, kind == 3 ? sizeof edges : sizeof text - 1);
     }
     if (kind == 5 || kind == 6) {
         add_repeats(random, bytes, count);
