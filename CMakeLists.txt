@@ -17,6 +17,8 @@ include(GNUInstallDirs)
 include(cmake/CompilerOptions.cmake)
 
 add_subdirectory(algorithms)
+# A project that has the library can also build plug-ins.
+target_include_directories(isobench_algorithms INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/harness/include>)
 if(ISOBENCH_HARNESS)
     enable_language(CXX)
     include(cmake/Dependencies.cmake)

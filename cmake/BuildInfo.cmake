@@ -13,6 +13,6 @@ file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
 #include "harness/system/build_info.h"
 
 const BuildInfo build_info = {
-    "@VERSION@", "@commit@", "@COMPILER@", "@FLAGS@", "@PEERS@", "@HEADERS@", "@SOURCE@/algorithms/include",
+    "@VERSION@", "@commit@", "@COMPILER@", "@FLAGS@", "@LIBRARY@", "@HEADERS@", "@RUNTIMES@",
 };
 ]])

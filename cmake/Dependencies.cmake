@@ -1,6 +1,6 @@
 # What the program needs beyond libisobench. scripts/build.sh names the Debian packages.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.70 gmodule-no-export-2.0)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.70)
 # Otherwise a newer GLib warns of calls whose successors the oldest one lacks.
 set_property(TARGET PkgConfig::GLIB APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
     GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70)

@@ -4,7 +4,7 @@ set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/isobench)
 
 install(TARGETS isobench_algorithms EXPORT isobench)
-install(DIRECTORY algorithms/include/ TYPE INCLUDE)
+install(DIRECTORY algorithms/include/ harness/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT isobench NAMESPACE isobench:: FILE isobenchConfig.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(isobenchConfigVersion.cmake COMPATIBILITY SameMinorVersion)
@@ -20,6 +20,8 @@ if(NOT ISOBENCH_HARNESS)
 endif()
 
 install(TARGETS isobench)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/lib/isobench/worker DESTINATION ${CMAKE_INSTALL_LIBDIR}/isobench)
+install(FILES ${PROJECT_BINARY_DIR}/lib/isobench/worker.o DESTINATION ${CMAKE_INSTALL_LIBDIR}/isobench)
 install(FILES LICENSE TYPE DOC RENAME copyright) # where Debian looks for it
 install(FILES ${packaging}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME isobench)

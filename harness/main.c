@@ -1,12 +1,9 @@
 #include "datasets/common/output.h"
-#include "harness/check/search.h"
 #include "harness/cli/commands/commands.h"
-#include "harness/problems/problems.h"
 #include "harness/system/build_info.h"
 #include "harness/system/process.h"
 #include "harness/system/terminal.h"
 #include "harness/system/topology.h"
-#include "harness/worker/protocol.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -112,12 +109,6 @@ static bool flush_results(GError **error) {
 }
 
 int main(int argc, char **argv) {
-    if (argc == 6 && g_str_equal(argv[1], WORKER_FLAG)) {
-        return worker_serve(find_problem_of_worker(argv[2], argv[5]), argv + 2);
-    }
-    if (argc > 4 && g_str_equal(argv[1], SEARCH_FLAG)) {
-        return search_serve(find_problem_here, argc - 2, argv + 2);
-    }
     topology_restore_mask();
     process_guard_descendants();
     setlocale(LC_CTYPE, "");

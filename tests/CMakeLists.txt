@@ -31,6 +31,10 @@ foreach(source IN LISTS test_sources)
     endif()
     # Tests use more threads than there are cores, where spinning ones would starve the rest.
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
+    # Those that measure time run alone, and not under sanitizers.
+    if(name MATCHES "_timed_test$")
+        set_tests_properties(${name} PROPERTIES LABELS timed RUN_SERIAL ON)
+    endif()
 endforeach()
 
 add_subdirectory(portable)

@@ -5,6 +5,7 @@
 #include "datasets/common/source.h"
 #include "harness/check/search.h"
 #include "harness/system/assets.h"
+#include "harness/system/build_info.h"
 #include "harness/system/clock.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/build.h"
@@ -74,6 +75,7 @@ static bool instrument(Guide *guide, bool sanitize, GError **error) {
     const Guests *guests = &guide->checker->selection->guests;
     Guests instrumented = *guests;
     instrumented.sanitize = sanitize;
+    instrumented.as_library = true;
     instrumented.c_compiler = "clang";
     instrumented.cxx_compiler = "clang++";
     // Unoptimised, each condition that the user wrote is a branch, and so a step that the search can take.
@@ -201,11 +203,12 @@ static char *run_engine(const Guide *guide, const GArray *trials, double seconds
         guide->folder);
     g_auto(GStrv) words = g_strsplit(options, "\n", -1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "/proc/self/exe", "isobench", SEARCH_FLAG, selection->problem->name,
+    g_autofree char *worker = own_file("worker");
+    g_strv_builder_add_many(builder, worker, worker, SEARCH_FLAG, selection->problem->name,
                             library_for_search(guide, selection->problem->library), plan, NULL);
     g_strv_builder_addv(builder, (const char **)words);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    g_auto(GStrv) environment = sanitizer_environment(g_get_environ(), guide->preloaded, seconds <= 0);
+    g_auto(GStrv) environment = sanitizer_environment(g_get_environ(), true, guide->preloaded, seconds <= 0);
     g_autofree char *path = g_build_filename(guide->folder, "log", NULL);
     const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     const pid_t process = process_start((const char *const *)argv, (const char *const *)environment, file, file, error);

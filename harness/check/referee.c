@@ -2,6 +2,7 @@
 
 #include "harness/system/clock.h"
 #include "harness/system/topology.h"
+#include "harness/worker/roster.h"
 
 #include <math.h>
 

@@ -1,5 +1,7 @@
 #include "harness/check/trial.h"
 
+#include "harness/worker/roster.h"
+
 #include <math.h>
 
 bool standard_for(const GPtrArray *roster, const Variant *variant, const Criteria *criteria, Standard *standard,

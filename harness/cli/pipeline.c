@@ -8,6 +8,7 @@
 #include "harness/results/shards.h"
 #include "harness/results/store.h"
 #include "harness/system/terminal.h"
+#include "harness/worker/roster.h"
 
 #include <unistd.h>
 

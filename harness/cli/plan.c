@@ -78,6 +78,9 @@ static bool choose_variants(Selection *selection, char *const *names, GError **e
     }
     selection->variants_named = names != NULL;
     const bool only_guests = selection->guests.plugins != NULL || selection->guests.commands != NULL;
+    if (names == NULL && !only_guests) {
+        roster_add_peers(selection->roster);
+    }
     for (guint i = 0; names == NULL && i < selection->roster->len; i++) {
         if (!only_guests || variant_is_guest(selection->roster->pdata[i])) {
             g_ptr_array_add(selection->variants, selection->roster->pdata[i]);
@@ -263,11 +266,11 @@ static bool check_sanitized(const GPtrArray *variants, GError **error) {
     bool any = false;
     for (guint i = 0; i < variants->len; i++) {
         const Variant *variant = variants->pdata[i];
-        any = any || (variant->plugin != NULL && is_sanitized(variant->plugin->library));
+        any = any || (variant->plugin != NULL && variant->plugin->sanitized);
     }
     for (guint i = 0; any && i < variants->len; i++) {
         const Variant *variant = variants->pdata[i];
-        if (variant_is_guest(variant) && (variant->plugin == NULL || !is_sanitized(variant->plugin->library))) {
+        if (variant_is_guest(variant) && (variant->plugin == NULL || !variant->plugin->sanitized)) {
             warn_user("%s runs without sanitizers, as isobench did not compile it", variant->name);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "harness/results/results.h"
 #include "harness/system/quantile.h"
+#include "harness/worker/roster.h"
 #include "harness/worker/worker.h"
 
 #include <math.h>

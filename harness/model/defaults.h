@@ -1,5 +1,5 @@
 // What a problem is where it says nothing else: a function from bytes to bytes. An input is an iso_bytes and implies
-// one query, variants are iso_solvers, and the first of them is the reference.
+// one query, variants have `answer`, and the first of them is the reference.
 #ifndef HARNESS_MODEL_DEFAULTS_H
 #define HARNESS_MODEL_DEFAULTS_H
 

@@ -151,12 +151,12 @@ struct Problem {
     bool (*redraw)(const Problem *problem, const char *library, Arena *arena, Arguments *arguments, GError **error);
     // Optional: does what the adapter asks of the user's own code through service_call.
     void (*serve)(const Problem *problem, const Block *blocks, GByteArray *reply);
-    // Optional: whether a plug-in has filled in the functions that `answer` calls. Without it, they are an iso_solver.
+    // Optional: whether a plug-in has filled in the functions that `answer` calls. Without it, a variant needs its own.
     bool (*calls_are_complete)(const void *calls);
     // Optional: the most bytes that an answer to this query can take. Without it, the output grows.
     size_t (*answer_capacity)(const void *view, const void *query);
     // Asks the variant. This is what gets timed, so it does little else. The output is empty, and its memory holds
-    // leftovers, or 0xA5 in every byte at first. Without it, the variant's calls are an iso_solver, asked directly.
+    // leftovers, or 0xA5 in every byte at first. Without it, the variant's own `answer` is asked.
     iso_status (*answer)(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
 
     // Answers, as `solve` prints them and as a command's output is read. Any bytes may come from a faulty variant.

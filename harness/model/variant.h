@@ -19,11 +19,15 @@ typedef enum Timing {
 
 // One build of a plug-in. It lasts until the program ends.
 typedef struct Plugin {
-    char *source;   // the absolute path of the source file or library that was given
-    char *library;  // what workers load: a private file, which no later build replaces
-    char *checksum; // of that
-    char *recipe;   // the command that built it; NULL if it came built
-    char *compiler; // its name and version; NULL unless isobench compiled it
+    char *source;    // the absolute path of the source file or library that was given
+    char *library;   // a private file, which no later build replaces: a worker that it is linked into, or a library
+    bool is_program; // the former
+    bool sanitized;
+    char *preloaded; // for a library: it and those that it needs, for LD_PRELOAD
+    char *twin;      // for a program whose problem other plug-ins need: the same source as a library
+    char *checksum;  // of all its code
+    char *recipe;    // the command that built it; NULL if it came built
+    char *compiler;  // its name and version; NULL unless isobench compiled it
 } Plugin;
 
 typedef struct Variant {
@@ -50,6 +54,7 @@ typedef struct Guests {
     gboolean sanitize; // source files are compiled with sanitizers
     // Not owned, and mostly NULL: what a check needs of the compilation of source files.
     const char *const *extra_flags;
+    bool as_library;                       // to share a process with other plug-ins
     const char *c_compiler, *cxx_compiler; // in place of CC and CXX
 } Guests;
 
@@ -58,15 +63,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Guests, guests_clear)
 
 // The FILE of one of the guests' plug-ins. It points into `word`, so that "LABEL=" is what comes before.
 const char *plugin_file(const char *word);
-
-// A roster is an array of Variants. On failure, the error lists the right names.
-const Variant *roster_find(const GPtrArray *roster, const char *name, GError **error);
-
-// NULL if the contract has none.
-const Variant *roster_reference_of(const GPtrArray *roster, const Contract *contract);
-
-// The reference of a contract, or else the variant of this name.
-const Variant *roster_find_reference(const GPtrArray *roster, const char *name, GError **error);
 
 // How a command finds the problem of this name: among the built-in ones, or in the guests' plug-ins.
 typedef const Problem *ProblemFinder(const char *name, const Guests *guests, GError **error);

@@ -24,7 +24,7 @@ function(check_peer name source library)
     if(NOT "${${name}_checked}" STREQUAL key)
         separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${OpenMP_CXX_FLAGS}")
         execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${flags} -std=c++${CMAKE_CXX_STANDARD} -fsyntax-only
-                                -I${PROJECT_SOURCE_DIR}/algorithms/include -I${${library}_headers} ${source}
+                                -I${PROJECT_BINARY_DIR}/include -I${${library}_headers} ${source}
                         RESULT_VARIABLE status ERROR_FILE ${CMAKE_CURRENT_BINARY_DIR}/${name}.log)
         string(COMPARE EQUAL "${status}" 0 compiles)
         set(${name}_compiles ${compiles} CACHE INTERNAL "")

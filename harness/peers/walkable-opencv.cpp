@@ -137,7 +137,8 @@ const iso_variant variants[] = {{
 ISO_PLUGIN(variants)
 
 // For tests/benchmarks/pixel_targets.c.
-ISO_PLUGIN_EXPORT iso_status opencv_distance_field(const iso_mask *mask, const iso_context *context, float *distances) {
+extern "C" __attribute__((visibility("default"))) iso_status
+opencv_distance_field(const iso_mask *mask, const iso_context *context, float *distances) {
     cv::Mat field(mask->height, mask->width, CV_32FC1, distances);
     return transform(wrap(*mask), context, field);
 }

@@ -7,17 +7,14 @@ typedef struct BuildInfo {
     const char *commit; // "unknown" outside a checkout; ends in "-dirty" with uncommitted changes
     const char *compiler;
     const char *flags;
-    const char *peer_folder, *include_folder; // of an installation, relative to the program's folder
-    const char *source_headers;               // the checkout's public headers
+    const char *library_folder, *include_folder; // of an installation, relative to the program's folder
+    const char *worker_libraries;                // that worker.o is linked with, with semicolons between
 } BuildInfo;
 
 extern const BuildInfo build_info;
 
-// The absolute form of a path that is relative to the running program's folder. For g_free.
-char *beside_program(const char *relative);
-
-// The folder that holds isobench/plugin.h: of the installation that this program is part of, or else of the checkout
-// that it was built from. For g_free.
+// Both are absolute, and for g_free: "worker", "worker.o" or "peers"; and the folder that holds isobench/plugin.h.
+char *own_file(const char *name);
 char *include_folder(void);
 
 #endif

@@ -108,6 +108,15 @@ static void *counted(void *block, int64_t replaced) {
     return block;
 }
 
+// A plug-in that brings its own functions of these names has them, and its memory is found among the pages.
+#pragma weak malloc
+#pragma weak calloc
+#pragma weak realloc
+#pragma weak posix_memalign
+#pragma weak aligned_alloc
+#pragma weak memalign
+#pragma weak free
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved ones
 void *malloc(size_t size) {
     return find_next() ? counted(next.malloc(size), 0) : NULL;

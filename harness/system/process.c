@@ -137,7 +137,31 @@ bool process_run(const char *const *argv, const char *folder, const char *const 
                                WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
 }
 
+// The process that a worker has taken over: -1 while that is still to come, and otherwise 0.
+static pid_t given_up;
+
+void process_give_place(void) {
+    given_up = -1;
+}
+
+static pid_t start_in_place(const char *const *argv, const char *const *environment, int socket) {
+    fflush(NULL);
+    given_up = getpid();
+    if (fork() == 0) {
+        scratch_owner = scratch_root != NULL ? getpid() : 0;
+        return given_up;
+    }
+    dup2(socket, WORKER_SOCKET);
+    fcntl(WORKER_SOCKET, F_SETFD, 0);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    execve(argv[0], (char **)argv + 1, (char **)environment);
+    _exit(EXIT_FAILURE);
+}
+
 pid_t process_start(const char *const *argv, const char *const *environment, int socket, int chatter, GError **error) {
+    if (given_up < 0) {
+        return start_in_place(argv, environment, socket);
+    }
     GPid process = 0;
     const bool started = g_spawn_async_with_pipes_and_fds(
         NULL, argv, environment, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, set_up_child, NULL, -1,
@@ -146,11 +170,17 @@ pid_t process_start(const char *const *argv, const char *const *environment, int
 }
 
 bool process_has_ended(pid_t process) {
+    if (process == given_up) {
+        return getppid() != process;
+    }
     siginfo_t end = {0};
     return waitid(P_PID, (id_t)process, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid != 0;
 }
 
 int process_stop(pid_t process) {
+    if (process == given_up) {
+        return 0; // it ends when its socket closes
+    }
     kill(-process, SIGKILL);
     kill(process, SIGKILL);
     int status = 0;

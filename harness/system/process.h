@@ -29,6 +29,9 @@ bool process_run(const char *const *argv, const char *folder, const char *const 
 // Returns 0 with an error.
 pid_t process_start(const char *const *argv, const char *const *environment, int socket, int chatter, GError **error);
 
+// The next process to start takes the place of this one, where a debugger sees it. The caller goes on in a child.
+void process_give_place(void);
+
 // For g_spawn: makes a child die when its parent does.
 void process_end_with_parent(void *unused);
 

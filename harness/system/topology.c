@@ -1,13 +1,11 @@
 #include "harness/system/topology.h"
 
 #include "datasets/common/number.h"
+#include "harness/system/pinning.h"
 
 #include <glib.h>
 #include <hwloc.h>
-#include <omp.h>
 #include <sched.h>
-
-#define UNKNOWN_CACHE_BALLAST ((size_t)64 << 20)
 
 static cpu_set_t initial_mask;
 
@@ -61,6 +59,19 @@ static void list_places(Topology *topology) {
     }
 }
 
+static void tell_workers(const Topology *topology) {
+    uint64_t cache_bytes = 0;
+    for (hwloc_obj_t level = topology->places->pdata[0]; level != NULL; level = level->parent) {
+        cache_bytes += hwloc_obj_type_is_dcache(level->type) ? level->attr->cache.size : 0;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%" G_GUINT64_FORMAT, cache_bytes);
+    for (guint i = 0; i < topology->places->len; i++) {
+        g_string_append_printf(text, " %u", ((hwloc_obj_t)topology->places->pdata[i])->os_index);
+    }
+    g_setenv(PLACES_VARIABLE, text->str, TRUE);
+}
+
 static const Topology *get_topology(void) {
     static Topology topology;
     // Without both flags hwloc ignores taskset, and pinning would escape the mask.
@@ -73,6 +84,7 @@ static const Topology *get_topology(void) {
             g_error("hwloc cannot read this machine's topology");
         }
         list_places(&topology);
+        tell_workers(&topology);
     }
     return &topology;
 }
@@ -119,45 +131,4 @@ char *topology_describe(void) {
         }
     }
     return g_string_free(text, FALSE);
-}
-
-static void bind_thread(const Topology *topology, int32_t first_place, int32_t places) {
-    hwloc_bitmap_t set = hwloc_bitmap_alloc();
-    for (int32_t place = first_place; place < first_place + places; place++) {
-        hwloc_obj_t object = topology->places->pdata[(guint)place % topology->places->len];
-        hwloc_bitmap_or(set, set, object->cpuset);
-    }
-    hwloc_set_cpubind(topology->tree, set, HWLOC_CPUBIND_THREAD);
-    hwloc_bitmap_free(set);
-}
-
-int32_t topology_pin_team(int32_t threads) {
-    const Topology *topology = get_topology();
-    int32_t team = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : team)
-    {
-        bind_thread(topology, omp_get_thread_num(), 1);
-        team++;
-    }
-    return team;
-}
-
-void topology_confine(int32_t threads) {
-    bind_thread(get_topology(), 0, threads);
-}
-
-// Twice their size, because caches do not simply drop what is oldest.
-void topology_empty_caches(void) {
-    static const volatile char *ballast;
-    static size_t size;
-    if (ballast == NULL) {
-        for (hwloc_obj_t level = get_topology()->places->pdata[0]; level != NULL; level = level->parent) {
-            size += hwloc_obj_type_is_dcache(level->type) ? 2 * level->attr->cache.size : 0;
-        }
-        size = size > 0 ? size : UNKNOWN_CACHE_BALLAST;
-        ballast = memset(g_malloc(size), 1, size);
-    }
-    for (size_t at = 0; at < size; at += 64) {
-        (void)ballast[at];
-    }
 }

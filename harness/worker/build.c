@@ -5,23 +5,20 @@
 #include "harness/system/build_info.h"
 #include "harness/system/process.h"
 #include "harness/system/words.h"
+#include "harness/worker/libraries.h"
 #include "harness/worker/revision.h"
 #include "harness/worker/sanitizer.h"
 
 #include <glob.h>
 #include <unistd.h>
 
-// Contracts round after every operation, which a fused multiply-add does not. Hidden and symbolic, a user's own crc32
-// is not replaced by that of the zlib in this program. Code that no variant reaches is dropped, with all that it calls.
-static const char *const usual_flags[] = {"-O2",
-                                          "-g",
-                                          "-ffp-contract=off",
-                                          "-shared",
-                                          "-fPIC",
-                                          "-fvisibility=hidden",
-                                          "-ffunction-sections",
-                                          "-Wl,-Bsymbolic,--gc-sections",
+// Contracts round after every operation, which a fused multiply-add does not. Code that no variant reaches is dropped,
+// with all that it calls.
+static const char *const usual_flags[] = {"-O2", "-g", "-ffp-contract=off", "-ffunction-sections", "-Wl,--gc-sections",
                                           NULL};
+static const char *const library_flags[] = {"-shared", "-fPIC", "-fvisibility=hidden", "-Wl,-Bsymbolic", NULL};
+
+static GPtrArray *all_plugins;
 
 // Where a plug-in is built.
 typedef struct Site {
@@ -119,11 +116,15 @@ static bool compile(Plugin *plugin, const char *path, const Guests *guests, Site
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)compiler);
     g_strv_builder_addv(builder, (const char **)usual_flags);
+    if (!plugin->is_program) {
+        g_strv_builder_addv(builder, (const char **)library_flags);
+    }
     for (char **word = operands; *word != NULL; word++) {
         const char *previous = word > operands ? word[-1] : "";
         if (word > operands && g_str_equal(*word, operands[0])) {
             continue; // a pattern matched the plug-in itself
         }
+        plugin->sanitized = plugin->sanitized || g_str_has_prefix(*word, "-fsanitize=");
         // A C++ compiler would take a .c file for C++.
         if (cxx && **word != '-' && g_str_has_suffix(*word, ".c") && !g_str_equal(previous, "-include")) {
             g_strv_builder_add_many(builder, "-xc", *word, "-xnone", NULL);
@@ -135,13 +136,24 @@ static bool compile(Plugin *plugin, const char *path, const Guests *guests, Site
     plugin->recipe = quote_words((const char *const *)recipe);
     // Where this machine keeps things is no part of the recipe.
     g_autofree char *headers = include_folder();
+    g_autofree char *worker = own_file("worker.o");
+    g_auto(GStrv) runtimes = g_strsplit(build_info.worker_libraries, ";", -1);
+    g_strv_builder_add_many(builder, "sh", "-c", "LC_ALL=C exec \"$@\" 2>&1", "sh", NULL);
     g_strv_builder_addv(builder, (const char **)recipe);
     g_strv_builder_add_many(builder, "-I", headers, "-o", plugin->library, site.flag, NULL);
-    g_auto(GStrv) argv = g_strv_builder_end(builder);
-    if (!process_run((const char *const *)argv, site.folder, NULL, NULL, NULL)) {
-        return FAIL(error, "it does not compile with: %s", plugin->recipe);
+    if (plugin->is_program) {
+        // The user's sources may have a main of their own.
+        g_strv_builder_add_many(builder, "-xnone", worker, "-Wl,--wrap=main,--export-dynamic-symbol=isobench_*", NULL);
+        g_strv_builder_addv(builder, (const char **)runtimes);
     }
-    return true;
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_autofree char *messages = NULL;
+    const bool made = process_run((const char *const *)argv, site.folder, NULL, &messages, NULL);
+    fputs(messages != NULL ? messages : "", stderr);
+    g_autofree char *undefined = messages != NULL ? list_undefined(messages) : NULL;
+    return made ||
+           (undefined != NULL ? FAIL(error, "nothing defines %s; add the source or the library to --cflags", undefined)
+                              : FAIL(error, "it does not compile with: %s", plugin->recipe));
 }
 
 static bool run_own_build(const char *command, const char *folder, GError **error) {
@@ -183,7 +195,8 @@ static bool make_library(Plugin *plugin, const char *path, const Guests *guests,
         return false;
     }
     g_autofree char *name = g_path_get_basename(path);
-    plugin->library = g_strconcat(scratch, "/", name, compiled ? ".so" : "", NULL);
+    plugin->is_program = compiled && !guests->as_library;
+    plugin->library = g_strconcat(scratch, "/", name, plugin->is_program ? ".worker" : compiled ? ".so" : "", NULL);
     g_autofree char *bytes = NULL;
     gsize length = 0;
     if ((compiled && !compile(plugin, path, guests, site, error)) ||
@@ -199,7 +212,7 @@ static bool make_library(Plugin *plugin, const char *path, const Guests *guests,
         plugin->library = mirror_surroundings(file, scratch);
     }
     plugin->recipe = g_strdup(guests->build);
-    return write_file(plugin->library, bytes, length, error);
+    return write_file(plugin->library, bytes, length, error) && list_libraries(plugin, error);
 }
 
 // Paths into the repository then lead into its copy.
@@ -286,11 +299,13 @@ const Plugin *plugin_build(const char *word, const Guests *guests, GError **erro
         return NULL;
     }
     g_autofree char *extra = guests->extra_flags != NULL ? quote_words(guests->extra_flags) : g_strdup("");
-    g_autofree char *request =
-        g_strjoin("\n", path, revisions, folder, extra, guests->sanitize ? "sanitized" : "", guests->cflags, NULL);
+    g_autofree char *request = g_strjoin("\n", path, revisions, folder, extra, guests->sanitize ? "sanitized" : "",
+                                         guests->as_library ? "library" : "", guests->cflags, NULL);
     Plugin *plugin = g_hash_table_lookup(done, request);
     if (plugin == NULL) {
         plugin = g_new0(Plugin, 1);
+        all_plugins = all_plugins != NULL ? all_plugins : g_ptr_array_new();
+        g_ptr_array_add(all_plugins, plugin);
         plugin->source = g_canonicalize_filename(path, folder);
         const bool made = at != NULL ? build_at(plugin, revisions, path, guests, folder, error)
                                      : build_in(plugin, path, guests, (Site){folder, NULL}, error);
@@ -303,4 +318,25 @@ const Plugin *plugin_build(const char *word, const Guests *guests, GError **erro
         set_error(error, "%s: it could not be built", path);
     }
     return plugin->checksum != NULL ? plugin : NULL;
+}
+
+const Plugin *plugin_at(const char *library) {
+    for (guint i = 0; library != NULL && all_plugins != NULL && i < all_plugins->len; i++) {
+        if (g_strcmp0(((const Plugin *)all_plugins->pdata[i])->library, library) == 0) {
+            return all_plugins->pdata[i];
+        }
+    }
+    return NULL;
+}
+
+bool plugin_add_twin(const Plugin *plugin, const Guests *guests, GError **error) {
+    Guests shared = *guests;
+    shared.as_library = true;
+    char **word = guests->plugins;
+    while (word[1] != NULL && plugin_build(*word, guests, NULL) != plugin) {
+        word++;
+    }
+    const Plugin *twin = plugin_build(*word, &shared, error);
+    ((Plugin *)plugin)->twin = twin != NULL ? twin->library : NULL;
+    return twin != NULL;
 }

@@ -1,4 +1,4 @@
-// Turns what --plugin names into a library that workers can load.
+// Turns what --plugin names into a worker of its own, or into a library that a worker can load.
 #ifndef HARNESS_WORKER_BUILD_H
 #define HARNESS_WORKER_BUILD_H
 
@@ -10,5 +10,11 @@ bool is_source_file(const char *path);
 // Compiles a source file, or runs the guests' own build, or takes a library as it is. The same request gives the same
 // Plugin again. `word` is one of the guests' plug-ins. What the compiler prints goes to standard error.
 const Plugin *plugin_build(const char *word, const Guests *guests, GError **error);
+
+// The plug-in with this `library`; NULL for NULL.
+const Plugin *plugin_at(const char *library);
+
+// Gives one of the guests' plug-ins its twin.
+bool plugin_add_twin(const Plugin *plugin, const Guests *guests, GError **error);
 
 #endif

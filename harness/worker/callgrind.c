@@ -67,8 +67,7 @@ bool callgrind_start(Callgrind *run, const Variant *variant, const Workload *wor
         return FAIL(error, "it is a program of its own; run that under valgrind");
     }
     run->folder = callgrind_is_installed(error) ? process_scratch_folder(error) : NULL;
-    g_autofree char *self = run->folder != NULL ? g_file_read_link("/proc/self/exe", error) : NULL;
-    if (self == NULL) {
+    if (run->folder == NULL) {
         return false;
     }
     g_autofree char *valgrind = g_find_program_in_path("valgrind");
@@ -86,7 +85,6 @@ bool callgrind_start(Callgrind *run, const Variant *variant, const Workload *wor
                                     "--toggle-collect=isobench_counted_preparation",
                                     "--toggle-collect=isobench_counted_queries",
                                     "--dump-before=isobench_counted_end",
-                                    self,
                                     NULL};
     run->worker = worker_new(variant, PURPOSE_CHECK);
     worker_set_launcher(run->worker, launcher);

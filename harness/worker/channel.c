@@ -1,7 +1,9 @@
 #include "harness/worker/channel.h"
 
+#include "harness/system/build_info.h"
 #include "harness/system/clock.h"
 #include "harness/system/process.h"
+#include "harness/worker/build.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,6 +33,24 @@ static GStrv worker_environment(Purpose purpose) {
     return purpose == PURPOSE_TIME ? environment : g_environ_setenv(environment, "OMP_WAIT_POLICY", "passive", TRUE);
 }
 
+static GStrv worker_words(const Channel *channel, const Problem *problem, const char *variant, const char *plugin,
+                          GStrv *environment) {
+    const Plugin *definer = plugin_at(problem->library), *code = *plugin != '\0' ? plugin_at(plugin) : definer;
+    g_autofree char *program = code != NULL && code->is_program ? g_strdup(code->library) : own_file("worker");
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words,
+                        channel->launcher != NULL ? (const char **)channel->launcher : (const char *[]){program, NULL});
+    const char *definition = definer == NULL                            ? ""
+                             : definer != code && definer->twin != NULL ? definer->twin
+                                                                        : definer->library;
+    g_strv_builder_add_many(words, program, WORKER_FLAG, problem->name, variant, plugin, definition, NULL);
+    // A launcher would load the libraries too.
+    const char *preloaded = code != NULL && channel->launcher == NULL ? code->preloaded : NULL;
+    *environment = sanitizer_environment(*environment, code != NULL && code->sanitized, preloaded,
+                                         channel->purpose != PURPOSE_SHRINK);
+    return g_strv_builder_end(words);
+}
+
 bool channel_open(Channel *channel, const Problem *problem, const char *variant, const char *plugin) {
     *channel = (Channel){.purpose = channel->purpose, .launcher = channel->launcher, .timeout = channel->timeout};
     int sockets[2];
@@ -38,16 +58,8 @@ bool channel_open(Channel *channel, const Problem *problem, const char *variant,
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0 || pipe2(chatter, O_CLOEXEC) != 0) {
         return fault_set(&channel->fault, FAULT_HARNESS, "cannot start a worker: %s", g_strerror(errno));
     }
-    const char *const alone[] = {"/proc/self/exe", "isobench", NULL};
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_addv(words, (const char **)(channel->launcher != NULL ? channel->launcher : alone));
-    g_strv_builder_add_many(words, WORKER_FLAG, problem->name, variant, plugin,
-                            problem->library != NULL ? problem->library : "", NULL);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
-    const char *runtime =
-        sanitizer_runtime(plugin) != NULL ? sanitizer_runtime(plugin) : sanitizer_runtime(problem->library);
-    g_auto(GStrv) environment =
-        sanitizer_environment(worker_environment(channel->purpose), runtime, channel->purpose != PURPOSE_SHRINK);
+    g_auto(GStrv) environment = worker_environment(channel->purpose);
+    g_auto(GStrv) argv = worker_words(channel, problem, variant, plugin, &environment);
     g_autoptr(GError) error = NULL;
     channel->process =
         process_start((const char *const *)argv, (const char *const *)environment, sockets[1], chatter[1], &error);

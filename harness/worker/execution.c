@@ -1,8 +1,8 @@
 #include "harness/worker/execution.h"
 
 #include "datasets/common/number.h"
+#include "harness/system/pinning.h"
 #include "harness/system/stopwatch.h"
-#include "harness/system/topology.h"
 
 #include <poll.h>
 #include <sys/resource.h>
@@ -68,7 +68,7 @@ double command_execute(const char *line, const Request *request, Array *output, 
     g_autofree char *threads = g_strdup_printf("%d", request->threads);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "OMP_NUM_THREADS", threads, TRUE);
     if (request->pinned) {
-        topology_confine(request->threads);
+        pinning_confine(request->threads);
     }
     Execution execution = {words, environment, request->count, output, fault, .usage.ru_maxrss = 0};
     const double nanoseconds = stopwatch_time(execute, NULL, &execution, 1);

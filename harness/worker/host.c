@@ -2,7 +2,7 @@
 
 #include "datasets/common/number.h"
 #include "harness/system/heap.h"
-#include "harness/system/topology.h"
+#include "harness/system/pinning.h"
 
 #include <omp.h>
 #include <stdatomic.h>
@@ -162,13 +162,13 @@ static bool make_scratch(Host *host) {
 }
 
 int32_t host_cores(const Host *host) {
-    return host->pinned ? (int32_t)MIN(host->footprint.team, topology_hardware_threads()) : 1;
+    return host->pinned ? (int32_t)MIN(host->footprint.team, pinning_places()) : 1;
 }
 
 void host_place_threads(const Host *host) {
     if (host->pinned) {
-        topology_confine(1);
-        topology_confine(host->problem->query_uses_team ? host->context.threads : 1);
+        pinning_confine(1);
+        pinning_confine(host->problem->query_uses_team ? host->context.threads : 1);
     }
 }
 
@@ -176,7 +176,7 @@ static double prepare_state(Host *host, uint64_t iterations) {
     double nanoseconds = 0;
     // A library with a thread pool of its own starts it now, and its threads inherit this one's processors.
     if (host->pinned) {
-        topology_confine(host->context.threads);
+        pinning_confine(host->context.threads);
     }
     heap_count(host->counts_memory);
     if (iterations > 0) {
@@ -198,7 +198,7 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
     host->pinned = pinned;
     host->counts_memory = iterations == 0;
     omp_set_num_threads(threads);
-    host->footprint.team = pinned ? topology_pin_team(threads) : threads;
+    host->footprint.team = pinned ? pinning_pin_team(threads) : threads;
     if (pinned) {
         fences_stop_reuse();
     }

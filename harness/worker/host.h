@@ -70,9 +70,8 @@ static inline iso_status host_call(const Host *host, Lane *lane, const void *que
     if (host->problem->answer != NULL) {
         status = host->problem->answer(&host->prepared, lane->scratch, query, &lane->output);
     } else {
-        const iso_solver *solver = host->prepared.variant->calls;
         lane->output.status = ISO_OK;
-        solver->answer(host->prepared.state, lane->scratch, query, &lane->output);
+        host->prepared.variant->answer(host->prepared.state, lane->scratch, query, &lane->output);
         status = lane->output.status;
     }
     if (G_UNLIKELY(lane->output.rejected)) {

@@ -1,8 +1,6 @@
 #include "harness/worker/in_process.h"
 
 #include "harness/worker/host.h"
-#include "harness/worker/plugin.h"
-#include "harness/worker/sanitizer.h"
 
 static void keep_answer(size_t query, Answer answer, void *answers) {
     (void)query;
@@ -35,22 +33,4 @@ Answers *answer_with_code(const char *library, const iso_variant *code, const Wo
 void abandon_answers(void) {
     host_clear(&host_here);
     g_clear_pointer(&answers_here, answers_free);
-}
-
-Answers *answer_in_process(const Variant *variant, const Workload *workload, int32_t threads, Fault *fault) {
-    g_autoptr(GError) error = NULL;
-    const char *library = variant->plugin != NULL ? variant->plugin->library : NULL;
-    const char *runtime = sanitizer_runtime(library);
-    const char *preloaded = g_getenv("LD_PRELOAD");
-    if (!runs_in_process(variant)) {
-        set_error(&error, "a command is a process of its own; give it the counterexample's files");
-    } else if (runtime != NULL && (preloaded == NULL || strstr(preloaded, "asan") == NULL)) {
-        set_error(&error, "to load it here, start isobench with LD_PRELOAD=%s ASAN_OPTIONS=detect_leaks=0", runtime);
-    }
-    const iso_variant *code = error == NULL ? load_variant(variant->problem, variant->own_name, library, &error) : NULL;
-    if (code == NULL) {
-        fault_set(fault, FAULT_HARNESS, "%s", error->message);
-        return NULL;
-    }
-    return answer_with_code(library, code, workload, threads, fault);
 }

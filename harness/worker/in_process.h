@@ -8,11 +8,8 @@ static inline bool runs_in_process(const Variant *variant) {
     return variant->origin != ORIGIN_COMMAND;
 }
 
-// Runs a variant in this very process, where a debugger sees it and a crash ends everything.
-// NULL with the fault set if it gives no answers.
-Answers *answer_in_process(const Variant *variant, const Workload *workload, int32_t threads, Fault *fault);
-
-// The same for code that is loaded already, from `library` or, if that is NULL, with the program.
+// Runs code that is loaded already, from `library` or, if that is NULL, with the program. NULL with the fault set if it
+// gives no answers.
 Answers *answer_with_code(const char *library, const iso_variant *code, const Workload *workload, int32_t threads,
                           Fault *fault);
 

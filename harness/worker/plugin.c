@@ -1,41 +1,26 @@
 #include "harness/worker/plugin.h"
 
-#include "isobench/plugin.h"
-
-#include <gmodule.h>
-
-// Either may be NULL.
-static bool open_plugin(const char *path, const iso_plugin **table, const iso_entry **entries, GError **error) {
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        return FAIL(error, "no such file");
-    }
-    g_autoptr(GError) cause = NULL;
-    GModule *module = g_module_open_full(path, G_MODULE_BIND_LOCAL, &cause);
-    if (module == NULL) {
-        const size_t repeated_path = g_str_has_prefix(cause->message, path) ? strlen(path) + strlen(": ") : 0;
-        return FAIL(error, "cannot be loaded as a plug-in: %s", cause->message + repeated_path);
-    }
-    void *symbol = NULL;
-    *entries = g_module_symbol(module, "isobench_entries", &symbol) ? *(const iso_entry **)symbol : NULL;
-    *table = g_module_symbol(module, "isobench_plugin", &symbol) ? symbol : NULL;
-    if (*table == NULL && *entries == NULL) {
-        return FAIL(error, "not an isobench plug-in: it exports no isobench_plugin, and has no ISO_FUNCTION or "
-                           "ISO_VARIANT; see plugin.h, function.h and problem.h");
-    }
-    for (const iso_entry *entry = *entries; entry != NULL; entry = entry->next) {
-        if ((entry->solver != NULL && entry->solver->struct_size != sizeof(iso_solver)) ||
-            (entry->problem != NULL && entry->problem->struct_size != sizeof(iso_problem))) {
-            return FAIL(error, "built with the headers of another isobench; rebuild it");
-        }
-    }
-    return *table == NULL || (*table)->version == ISO_PLUGIN_VERSION ||
-           FAIL(error, "built for plug-in interface version %u, but this isobench has version %d; rebuild it",
-                (*table)->version, ISO_PLUGIN_VERSION);
-}
+#include <dlfcn.h>
+#include <errno.h>
 
 bool plugin_entries(const char *path, const iso_entry **entries, GError **error) {
-    const iso_plugin *table = NULL;
-    return open_plugin(path, &table, entries, error);
+    // A source plug-in is linked into this very program.
+    void *module = dlopen(g_str_equal(path, program_invocation_name) ? NULL : path, RTLD_NOW);
+    if (module == NULL) {
+        const char *cause = dlerror();
+        return FAIL(error, "cannot be loaded as a plug-in: %s",
+                    cause + (g_str_has_prefix(cause, path) ? strlen(path) + strlen(": ") : 0));
+    }
+    const iso_entry *const *list = dlsym(module, "isobench_registry");
+    *entries = list != NULL ? *list : NULL;
+    if (*entries == NULL) {
+        return FAIL(error,
+                    "not an isobench plug-in: it has no ISO_PLUGIN, ISO_FUNCTION, ISO_PROBLEM or ISO_VARIANT, or "
+                    "was built with the headers of another version");
+    }
+    return (*entries)->version == ISO_PLUGIN_VERSION ||
+           FAIL(error, "built for plug-in interface version %u, but this isobench has version %d; rebuild it",
+                (*entries)->version, ISO_PLUGIN_VERSION);
 }
 
 const iso_problem *entries_problem(const iso_entry *entries, const char *name) {
@@ -45,17 +30,17 @@ const iso_problem *entries_problem(const iso_entry *entries, const char *name) {
     return entries != NULL ? entries->problem : NULL;
 }
 
-static iso_variant *variant_of(const iso_solver *solver) {
-    const iso_variant variant = {.problem = solver->problem,
-                                 .name = solver->name != NULL ? solver->name : solver->identifier,
-                                 .contract = solver->contract != NULL ? solver->contract : "exact",
-                                 .summary = solver->summary,
-                                 .calls = solver,
-                                 .prepare = solver->prepare,
-                                 .release = solver->release,
-                                 .create_scratch = solver->create_scratch,
-                                 .release_scratch = solver->release_scratch};
-    return g_memdup2(&variant, sizeof variant);
+// A variant from an older header is shorter, and the members that it lacks are zero.
+static iso_variant *complete_variant(const iso_entry *entry, size_t index) {
+    static GPtrArray *all; // so that they count as in use
+    all = all != NULL ? all : g_ptr_array_new();
+    iso_variant *variant = g_new0(iso_variant, 1);
+    g_ptr_array_add(all, variant);
+    memcpy(variant, (const char *)entry->variants + index * entry->variant_size,
+           MIN(entry->variant_size, sizeof *variant));
+    variant->name = variant->name != NULL ? variant->name : entry->identifier;
+    variant->contract = variant->contract != NULL ? variant->contract : "exact";
+    return variant;
 }
 
 GPtrArray *entries_variants(const iso_entry *entries, const char *problem) {
@@ -67,77 +52,54 @@ GPtrArray *entries_variants(const iso_entry *entries, const char *problem) {
                ((iso_entry *)sorted->pdata[place])->place < entries->place) {
             place++;
         }
-        if (entries->solver != NULL && g_str_equal(entries->solver->problem, problem)) {
-            g_ptr_array_insert(sorted, (int)place, (iso_entry *)entries);
-        }
+        g_ptr_array_insert(sorted, (int)place, (iso_entry *)entries);
     }
-    for (guint i = 0; i < sorted->len; i++) {
-        sorted->pdata[i] = variant_of(((iso_entry *)sorted->pdata[i])->solver);
-    }
-    return g_steal_pointer(&sorted);
-}
-
-static bool check_variant(const Problem *problem, const iso_variant *variant, const GPtrArray *earlier,
-                          GError **error) {
-    if (variant->name == NULL || *variant->name == '\0' || strchr(variant->name, ',') != NULL) {
-        return FAIL(error, "a variant needs a name, without commas");
-    }
-    for (guint i = 0; i < earlier->len; i++) {
-        if (g_str_equal(((const iso_variant *)earlier->pdata[i])->name, variant->name)) {
-            return FAIL(error, "two variants are called %s", variant->name);
-        }
-    }
-    if (variant->contract == NULL) {
-        return FAIL(error, "variant %s names no contract", variant->name);
-    }
-    if (problem->calls_are_complete != NULL &&
-        (variant->calls == NULL || !problem->calls_are_complete(variant->calls))) {
-        return FAIL(error, "variant %s lacks its query function", variant->name);
-    }
-    return true;
-}
-
-static GPtrArray *table_variants(const iso_plugin *table, const char *problem) {
     GPtrArray *variants = g_ptr_array_new();
-    for (uint32_t i = 0; table != NULL && i < table->variant_count; i++) {
-        if (g_strcmp0(table->variants[i].problem, problem) == 0) {
-            g_ptr_array_add(variants, (iso_variant *)&table->variants[i]);
+    for (guint i = 0; i < sorted->len; i++) {
+        const iso_entry *entry = sorted->pdata[i];
+        for (size_t index = 0; index < entry->variant_count; index++) {
+            iso_variant *variant = complete_variant(entry, index);
+            if (g_strcmp0(variant->problem, problem) == 0) {
+                g_ptr_array_add(variants, variant);
+            }
         }
     }
     return variants;
 }
 
-static void explain_no_variant(const char *problem, const iso_plugin *table, const iso_entry *entry, GError **error) {
-    const char *other = table != NULL && table->variant_count > 0 ? table->variants->problem : NULL;
-    other = entry == NULL ? other : entry->solver != NULL ? entry->solver->problem : entry->problem->name;
-    if (g_strcmp0(other, problem) == 0) {
-        set_error(error, "%s is built in, and takes variants of another form; see isobench new %s mine", problem,
-                  problem);
-    } else {
-        set_error(error, "has no variant for %s%s%s", problem, other != NULL ? ", but one for " : "",
-                  other != NULL ? other : "");
+static bool check_variant(const Problem *problem, const GPtrArray *variants, guint index, GError **error) {
+    const iso_variant *variant = variants->pdata[index];
+    if (variant->name == NULL || *variant->name == '\0' || strchr(variant->name, ',') != NULL) {
+        return FAIL(error, "a variant needs a name, without commas");
     }
+    for (guint i = 0; i < index; i++) {
+        if (g_str_equal(((const iso_variant *)variants->pdata[i])->name, variant->name)) {
+            return FAIL(error, "two variants are called %s", variant->name);
+        }
+    }
+    const bool complete = problem->calls_are_complete != NULL
+                              ? variant->calls != NULL && problem->calls_are_complete(variant->calls)
+                              : variant->answer != NULL;
+    return complete || FAIL(error, "variant %s lacks its query function; isobench new %s mine shows one", variant->name,
+                            problem->name);
 }
 
 GPtrArray *plugin_variants(const Problem *problem, const char *path, GError **error) {
-    const iso_plugin *table = NULL;
     const iso_entry *entries = NULL;
-    if (!open_plugin(path, &table, &entries, error)) {
+    if (!plugin_entries(path, &entries, error)) {
         return NULL;
     }
-    const bool takes_solvers = problem->calls_are_complete == NULL;
-    g_autoptr(GPtrArray) found =
-        takes_solvers ? entries_variants(entries, problem->name) : table_variants(table, problem->name);
-    if (found->len == 0 && (problem->library == NULL || entries_problem(entries, problem->name) == NULL)) {
-        explain_no_variant(problem->name, table, entries, error);
+    g_autoptr(GPtrArray) variants = entries_variants(entries, problem->name);
+    if (variants->len == 0 && (problem->library == NULL || entries_problem(entries, problem->name) == NULL)) {
+        const char *other = entries->problem != NULL ? entries->problem->name : entries->variants->problem;
+        set_error(error, "has no variant for %s%s%s", problem->name, other != NULL ? ", but one for " : "",
+                  other != NULL ? other : "");
         return NULL;
     }
-    g_autoptr(GPtrArray) variants = g_ptr_array_new();
-    for (guint i = 0; i < found->len; i++) {
-        if (!check_variant(problem, found->pdata[i], variants, error)) {
+    for (guint i = 0; i < variants->len; i++) {
+        if (!check_variant(problem, variants, i, error)) {
             return NULL;
         }
-        g_ptr_array_add(variants, found->pdata[i]);
     }
     return g_steal_pointer(&variants);
 }

@@ -1,12 +1,11 @@
-// Finds a plug-in's code. Loading one runs it, so only workers and `replay --in-process` do this. Errors give the cause
-// without the path.
+// Finds a plug-in's code. Loading one runs it, so only workers do this. Errors give the cause without the path.
 #ifndef HARNESS_WORKER_PLUGIN_H
 #define HARNESS_WORKER_PLUGIN_H
 
 #include "harness/model/problem.h"
 #include "isobench/problem.h"
 
-// What the macros of function.h and problem.h have defined in it; NULL for nothing.
+// What its macros have defined.
 bool plugin_entries(const char *path, const iso_entry **entries, GError **error);
 
 // NULL if the entries have none of this name.

@@ -1,4 +1,4 @@
-// What the supervising process and a worker say to each other over a socket. Both are the same program.
+// What the supervising process and a worker say to each other over a socket.
 #ifndef HARNESS_WORKER_PROTOCOL_H
 #define HARNESS_WORKER_PROTOCOL_H
 
@@ -7,9 +7,11 @@
 #include "harness/system/process.h"
 #include "harness/system/stopwatch.h"
 
-// A worker is started as: isobench WORKER_FLAG PROBLEM VARIANT PLUGIN LIBRARY, where the last three may be empty.
+// A worker is started with: WORKER_FLAG PROBLEM VARIANT PLUGIN LIBRARY, where the last three may be empty.
 // LIBRARY defines the problem.
 #define WORKER_FLAG "--worker"
+// Set for a worker that takes the place of a replay which has failed, and must exit as that would.
+#define FAILED_VARIABLE "ISOBENCH_FAILED"
 #define REPLY_MARK UINT64_C(0x68636e65626f7369)
 
 enum {

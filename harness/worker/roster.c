@@ -42,6 +42,17 @@ static void label_variant(Variant *variant, const char *label, bool alone) {
     variant->name = alone ? g_strdup(label) : g_strconcat(label, ":", variant->own_name, NULL);
 }
 
+// Variants in other plug-ins than their problem load that as a library.
+static bool share_problem(const Problem *problem, const Plugin *plugin, const Guests *guests, GError **error) {
+    const Plugin *definer = plugin_at(problem->library);
+    if (definer == NULL || definer == plugin || !definer->is_program) {
+        return true;
+    }
+    g_auto(GStrv) own = service_list(REQUEST_PROBLEMS, problem, plugin->library, error);
+    return own != NULL &&
+           (g_strv_contains((const char *const *)own, problem->name) || plugin_add_twin(definer, guests, error));
+}
+
 static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *word, const Guests *guests, Origin origin,
                        GError **error) {
     const char *path = plugin_file(word);
@@ -50,7 +61,9 @@ static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *wo
         return false;
     }
     g_autofree char *label = path > word ? g_strndup(word, strcspn(word, "@=")) : NULL;
-    g_auto(GStrv) fields = service_list(REQUEST_DESCRIBE, problem, plugin->library, error);
+    g_auto(GStrv) fields = share_problem(problem, plugin, guests, error)
+                               ? service_list(REQUEST_DESCRIBE, problem, plugin->library, error)
+                               : NULL;
     bool added = fields != NULL;
     for (char **field = fields; added && *field != NULL; field += DESCRIPTION_FIELDS) {
         const iso_variant described = {.name = field[0], .contract = field[1], .summary = field[2]};
@@ -68,26 +81,6 @@ static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *wo
         g_prefix_error(error, "%s%s%s: ", path, label != NULL ? " of " : "", label != NULL ? label : "");
     }
     return added;
-}
-
-// In the build folder or in an installation; NULL if no peer was built.
-static GPtrArray *list_peers(void) {
-    g_autofree char *built = beside_program("lib/isobench/peers");
-    g_autofree char *installed = beside_program(build_info.peer_folder);
-    return list_folder(g_file_test(built, G_FILE_TEST_IS_DIR) ? built : installed, NULL);
-}
-
-static void add_peers(GPtrArray *roster, const Problem *problem) {
-    g_autoptr(GPtrArray) paths = list_peers();
-    g_autofree char *prefix = g_strconcat(problem->name, "-", NULL);
-    for (guint i = 0; paths != NULL && i < paths->len; i++) {
-        g_autofree char *file = g_path_get_basename(paths->pdata[i]);
-        g_autoptr(GError) error = NULL;
-        if (g_str_has_prefix(file, prefix) &&
-            !add_plugin(roster, problem, paths->pdata[i], &(Guests){0}, ORIGIN_PEER, &error)) {
-            warn_user("a peer is left out: %s", error->message);
-        }
-    }
 }
 
 static bool add_command(GPtrArray *roster, const Problem *problem, const char *line, const char *contract,
@@ -139,7 +132,6 @@ GPtrArray *roster_new(const Problem *problem, const Guests *guests, GError **err
             return NULL;
         }
     }
-    add_peers(roster, problem);
     for (char **path = guests->plugins; path != NULL && *path != NULL; path++) {
         if (!add_plugin(roster, problem, *path, guests, ORIGIN_PLUGIN, error)) {
             return NULL;
@@ -152,4 +144,80 @@ GPtrArray *roster_new(const Problem *problem, const Guests *guests, GError **err
     }
     make_names_unique(roster);
     return g_steal_pointer(&roster);
+}
+
+// A peer's file is PROBLEM-NAME.so. A guest of that name takes its place. `only` may be NULL.
+static void add_peers(GPtrArray *roster, const char *only) {
+    const Problem *problem = roster->len > 0 ? ((const Variant *)roster->pdata[0])->problem : NULL;
+    g_autofree char *folder = own_file("peers");
+    g_autoptr(GPtrArray) paths = problem != NULL && problem->library == NULL ? list_folder(folder, NULL) : NULL;
+    for (guint i = 0; paths != NULL && i < paths->len; i++) {
+        g_autofree char *file = g_path_get_basename(paths->pdata[i]);
+        file[strcspn(file, ".")] = '\0';
+        g_auto(GStrv) parts = g_strsplit(file, "-", 2);
+        g_autoptr(GError) error = NULL;
+        if (g_strv_length(parts) == 2 && g_str_equal(parts[0], problem->name) &&
+            (only == NULL || g_ascii_strcasecmp(parts[1], only) == 0) &&
+            !name_is_taken(roster, roster->len, parts[1]) &&
+            !add_plugin(roster, problem, paths->pdata[i], &(Guests){0}, ORIGIN_PEER, &error)) {
+            warn_user("a peer is left out: %s", error->message);
+        }
+    }
+}
+
+void roster_add_peers(GPtrArray *roster) {
+    add_peers(roster, NULL);
+}
+
+static const Variant *choose(const GPtrArray *roster, const char *name, bool with_contracts, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) variants = g_ptr_array_new();
+    const Contract *contract = with_contracts ? ((const Variant *)roster->pdata[0])->problem->contracts : NULL;
+    for (; contract != NULL && contract->name != NULL; contract++) {
+        const Variant *reference = roster_reference_of(roster, contract);
+        if (reference != NULL) {
+            g_ptr_array_add(names, (char *)contract->name);
+            g_ptr_array_add(variants, (Variant *)reference);
+        }
+    }
+    for (guint i = 0; i < roster->len; i++) {
+        Variant *variant = roster->pdata[i];
+        if (!g_ptr_array_find_with_equal_func(names, variant->name, g_str_equal, NULL)) {
+            g_ptr_array_add(names, variant->name);
+            g_ptr_array_add(variants, variant);
+        }
+    }
+    g_ptr_array_add(names, NULL);
+    size_t index = 0;
+    const char *kind = with_contracts ? "contract or variant" : "variant";
+    return word_to_choice(kind, name, (const char *const *)names->pdata, &index, error) ? variants->pdata[index] : NULL;
+}
+
+static const Variant *find(const GPtrArray *roster, const char *name, bool with_contracts, GError **error) {
+    if (choose(roster, name, with_contracts, NULL) == NULL) {
+        add_peers((GPtrArray *)roster, name);
+    }
+    if (error != NULL && choose(roster, name, with_contracts, NULL) == NULL) {
+        add_peers((GPtrArray *)roster, NULL); // for the list of names
+    }
+    return choose(roster, name, with_contracts, error);
+}
+
+const Variant *roster_find(const GPtrArray *roster, const char *name, GError **error) {
+    return find(roster, name, false, error);
+}
+
+const Variant *roster_find_reference(const GPtrArray *roster, const char *name, GError **error) {
+    return find(roster, name, true, error);
+}
+
+const Variant *roster_reference_of(const GPtrArray *roster, const Contract *contract) {
+    for (guint i = 0; contract->reference != NULL && i < roster->len; i++) {
+        const Variant *variant = roster->pdata[i];
+        if (g_str_equal(contract->reference, FIRST_CLAIMANT) ? variant->contract == contract
+                                                             : g_str_equal(variant->name, contract->reference)) {
+            return variant;
+        }
+    }
+    return NULL;
 }

@@ -1,6 +1,5 @@
 #include "harness/worker/sanitizer.h"
 
-#include "harness/system/heap.h"
 #include "harness/system/process.h"
 
 // gcc leaves the conversion of floats out of "undefined".
@@ -8,59 +7,21 @@ const char *const sanitizer_flags[] = {"-O1", "-fsanitize=address,undefined,floa
                                        "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", NULL};
 
 const char *clang_runtime(const char *name, const char *extension) {
-    g_autofree char *folder = NULL;
     g_autofree char *target = NULL;
-    if (!process_run((const char *[]){"clang", "-print-runtime-dir", NULL}, NULL, NULL, &folder, NULL) ||
-        !process_run((const char *[]){"clang", "-dumpmachine", NULL}, NULL, NULL, &target, NULL)) {
+    if (!process_run((const char *[]){"clang", "-dumpmachine", NULL}, NULL, NULL, &target, NULL)) {
         return NULL;
     }
-    // Newer versions have a folder for each target, where older ones had a suffix.
-    g_autofree char *plain = g_strdup_printf("%s/libclang_rt.%s%s", g_strchomp(folder), name, extension);
-    g_autofree char *suffixed =
-        g_strdup_printf("%s/libclang_rt.%s-%.*s%s", folder, name, (int)strcspn(target, "-"), target, extension);
-    const char *path = g_file_test(plain, G_FILE_TEST_EXISTS) ? plain : suffixed;
-    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_intern_string(path) : NULL;
-}
-
-typedef struct Needs {
-    bool sanitized;
-    const char *runtime;
-} Needs;
-
-#define FIND(file, text) \
-    ((const char *)memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), text, sizeof(text) - 1))
-
-// By the names that it imports. gcc links a library to its runtimes, and clang leaves that to the program.
-static Needs find_needs(const char *plugin) {
-    g_autoptr(GMappedFile) file = *plugin != '\0' ? g_mapped_file_new(plugin, FALSE, NULL) : NULL;
-    if (file == NULL || g_mapped_file_get_length(file) == 0 ||
-        (FIND(file, "\0__asan_init\0") == NULL && FIND(file, "\0__ubsan_handle_") == NULL)) {
-        return (Needs){false, NULL};
+    // Some installations have a folder for each target, and others a suffix.
+    for (int suffix = (int)strcspn(target, "-"), attempt = 0; attempt < 2; attempt++, suffix = 0) {
+        g_autofree char *question = g_strdup_printf("-print-file-name=libclang_rt.%s%s%.*s%s", name,
+                                                    suffix > 0 ? "-" : "", suffix, target, extension);
+        g_autofree char *path = NULL;
+        if (process_run((const char *[]){"clang", question, NULL}, NULL, NULL, &path, NULL) &&
+            g_path_is_absolute(path)) {
+            return g_intern_string(g_strchomp(path));
+        }
     }
-    const char *linked = FIND(file, "\0libasan.so.");
-    if (linked != NULL) {
-        return (Needs){true, g_intern_string(linked + 1)};
-    }
-    return (Needs){true, FIND(file, "\0libubsan.so.") != NULL ? NULL : clang_runtime("asan", ".so")};
-}
-
-// A plug-in's private copy never changes.
-static const Needs *needs_of(const char *plugin) {
-    static GHashTable *known;
-    known = known != NULL ? known : g_hash_table_new(g_str_hash, g_str_equal);
-    if (!g_hash_table_contains(known, plugin)) {
-        const Needs needs = find_needs(plugin);
-        g_hash_table_insert(known, g_strdup(plugin), g_memdup2(&needs, sizeof needs));
-    }
-    return g_hash_table_lookup(known, plugin);
-}
-
-const char *sanitizer_runtime(const char *plugin) {
-    return plugin == NULL || BUILT_WITH_SANITIZER ? NULL : needs_of(plugin)->runtime;
-}
-
-bool is_sanitized(const char *plugin) {
-    return needs_of(plugin)->sanitized;
+    return NULL;
 }
 
 // What the user has set comes later, and so prevails.
@@ -69,17 +30,17 @@ static GStrv prepend(GStrv environment, const char *name, const char *value) {
     return g_environ_setenv(environment, name, joined, TRUE);
 }
 
-GStrv sanitizer_environment(GStrv environment, const char *preloaded, bool names_places) {
+GStrv sanitizer_environment(GStrv environment, bool sanitized, const char *preloaded, bool names_places) {
     const char *places =
         names_places ? "symbolize=1:allow_addr2line=1" : "symbolize=0:malloc_context_size=0:quarantine_size_mb=16";
     environment = prepend(prepend(environment, "ASAN_OPTIONS", places), "UBSAN_OPTIONS", places);
     environment = prepend(environment, "UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1");
-    if (preloaded == NULL) {
-        return environment;
-    }
-    return prepend(prepend(environment, "LD_PRELOAD", preloaded), "ASAN_OPTIONS",
-                   "detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=1:"
-                   "verify_asan_link_order=0");
+    environment = preloaded != NULL ? prepend(environment, "LD_PRELOAD", preloaded) : environment;
+    // A plug-in may come before the sanitizer's library.
+    environment = prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    return sanitized ? prepend(environment, "ASAN_OPTIONS",
+                               "detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=1")
+                     : environment;
 }
 
 static const char *after(const char *line, const char *marker) {

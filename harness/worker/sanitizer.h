@@ -7,16 +7,11 @@
 // For the compiler; ends with NULL.
 extern const char *const sanitizer_flags[];
 
-// The library that a process must start with if it is to load this plug-in; NULL if it needs none, or has it already.
-const char *sanitizer_runtime(const char *plugin);
-
-bool is_sanitized(const char *plugin);
-
 // The path of one of clang's run-time libraries, such as "asan" and ".so"; NULL if it is not installed.
 const char *clang_runtime(const char *name, const char *extension);
 
-// Adds what a process needs to run these libraries first, which have colons between them. Frees the old environment.
-GStrv sanitizer_environment(GStrv environment, const char *preloaded, bool names_places);
+// Adds the sanitizers' options, and libraries to load first, with colons between, or NULL. Frees the old environment.
+GStrv sanitizer_environment(GStrv environment, bool sanitized, const char *preloaded, bool names_places);
 
 typedef struct SanitizerReport {
     char what[200];  // empty if there is no report

@@ -67,7 +67,7 @@ static void send_bytes(const void *bytes, size_t size) {
 // A worker whose supervisor is gone has nothing left to do.
 static void receive_bytes(void *bytes, size_t size) {
     if (size > 0 && fread(bytes, 1, size, server.requests) != size) {
-        _exit(EXIT_SUCCESS);
+        _exit(g_getenv(FAILED_VARIABLE) != NULL ? EXIT_FAILURE : EXIT_SUCCESS);
     }
 }
 

@@ -1,7 +1,7 @@
 #include "harness/worker/timing.h"
 
 #include "harness/system/clock.h"
-#include "harness/system/topology.h"
+#include "harness/system/pinning.h"
 
 #include <math.h>
 #include <omp.h>
@@ -135,7 +135,7 @@ static void empty_logs(void *data) {
         empty_log(batch, omp_get_thread_num());
     }
     if (batch->cold && batch->unfinished) {
-        topology_empty_caches();
+        pinning_empty_caches();
         // The harness's own way to the variant is not what is to be cold.
         const Log *log = batch->logs;
         (void)*(const volatile char *)host_query(batch->host, batch->first + log->next % batch->count);

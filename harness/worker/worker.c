@@ -47,7 +47,7 @@ struct Worker {
 
 Worker *worker_new(const Variant *variant, Purpose purpose) {
     if (purpose == PURPOSE_TIME && variant->origin == ORIGIN_PLUGIN && !BUILT_WITH_SANITIZER &&
-        is_sanitized(variant->plugin->library)) {
+        variant->plugin->sanitized) {
         warn_user("%s was built with a sanitizer, so its times say little", variant->name);
     }
     Worker *worker = g_new(Worker, 1);

@@ -7,7 +7,6 @@
 #include "isobench/nav.h"
 #include "isobench/navmesh.h"
 #include "isobench/path.h"
-#include "isobench/plugin.h"
 #include "isobench/raster.h"
 #include "isobench/routing.h"
 #include "isobench/variant.h"

@@ -4,12 +4,21 @@
 
 #include "isobench/base.h"
 
+struct iso_output;
+
+// For a member that was added later, so that C++ compilers do not warn of the initialisers that leave it out.
+#if defined(__cplusplus) && __cplusplus >= 201402L
+#define ISO_ADDED = {}
+#else
+#define ISO_ADDED
+#endif
+
 // An implementation that prepares once per input and then answers queries. Its problem's header (walkable.h, raster.h
-// or nav.h) gives the type of `input` and of `calls`.
+// or nav.h) gives the type of `input` and of `calls`. Later versions add members at the end.
 typedef struct iso_variant {
-    const char *problem;  // "walkable", "raster", "snap" or "route"
+    const char *problem;  // such as "walkable"
     const char *name;     // unique within the problem, without commas
-    const char *contract; // the answers that it claims to give, such as "exact"
+    const char *contract; // the answers that it claims to give, by default "exact"; "none" for an approximation
     const char *summary;  // one line for `isobench list`; may be NULL
 
     // The problem's query functions. They run on several threads at once and must not change the state.
@@ -23,6 +32,9 @@ typedef struct iso_variant {
     // Optional working memory: each thread gets its own and passes it to its queries.
     iso_status (*create_scratch)(const void *state, const iso_context *context, void **scratch);
     void (*release_scratch)(void *scratch);
+
+    // In place of `calls`, for a problem of function.h or problem.h. Their macros fill it in.
+    void (*answer)(const void *state, void *scratch, const void *query, struct iso_output *output) ISO_ADDED;
 } iso_variant;
 
 #endif

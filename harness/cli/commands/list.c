@@ -26,6 +26,7 @@ static bool list_problem(const Problem *problem, const Guests *guests, GError **
     if (roster == NULL) {
         return false;
     }
+    roster_add_peers(roster);
     printf("%s%s%s: %s\n", style_code(stdout, STYLE_BOLD), problem->name, style_code(stdout, STYLE_PLAIN),
            problem->summary);
     for (const Contract *contract = problem->contracts; contract->name != NULL; contract++) {

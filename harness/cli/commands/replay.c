@@ -5,7 +5,6 @@
 #include "harness/cli/commands/commands.h"
 #include "harness/problems/problems.h"
 #include "harness/system/terminal.h"
-#include "harness/worker/in_process.h"
 #include "harness/worker/roster.h"
 
 #include <math.h>
@@ -83,20 +82,17 @@ static const Variant *choose_variant(const GPtrArray *roster, const Counterexamp
     return roster_find(roster, flags->variant != NULL ? flags->variant : example->variant, error);
 }
 
-static bool run_trial(const Trial *trial, Referee *referee, bool in_process, Finding *finding, TrialRun *run,
-                      GError **error) {
-    if (!in_process) {
-        g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_SHOW);
-        return trial_run(trial, worker, referee, finding, run, error);
+// This process becomes the variant's worker, and runs the case once more.
+static void run_in_place(const Trial *trial, const Workload *workload, bool passed) {
+    if (!passed) {
+        g_setenv(FAILED_VARIABLE, "1", TRUE);
     }
-    Fault fault;
-    run->answers = answer_in_process(trial->variant, referee_workload(referee), trial->threads[0], &fault);
-    if (run->answers != NULL) {
-        trial_judge(trial, referee, run->answers, finding);
-        return true;
+    process_give_place();
+    g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_SHOW);
+    g_autoptr(Answers) answers = answers_new();
+    if (worker_load(worker, workload, INFINITY) && worker_prepare(worker, trial->threads[0])) {
+        worker_answer(worker, workload->queries.count, INFINITY, answers);
     }
-    trial_blame(trial, referee, &fault, finding);
-    return fault.kind != FAULT_HARNESS || FAIL(error, "%s: %s: %s", finding->input, finding->variant, fault.detail);
 }
 
 static ExitCode replay(const char *path, const ReplayFlags *flags, GError **error) {
@@ -115,6 +111,10 @@ static ExitCode replay(const char *path, const ReplayFlags *flags, GError **erro
         !standard_for(roster, trial.variant, &example.criteria, &trial.standard, error)) {
         return EXIT_BAD_INPUT;
     }
+    if (flags->in_process && trial.variant->origin == ORIGIN_COMMAND) {
+        set_error(error, "a command is a process of its own; give it the counterexample's files");
+        return EXIT_BAD_INPUT;
+    }
     const Workload *workload = example.workload;
     g_autofree char *description = workload_describe(workload);
     g_autofree char *heading =
@@ -128,13 +128,17 @@ static ExitCode replay(const char *path, const ReplayFlags *flags, GError **erro
     referee_turn_to(referee, workload, INFINITY, trial.timeout);
     g_auto(Finding) finding = trial_begin(&trial, path, workload->scale);
     g_auto(TrialRun) run = {0};
-    if (!run_trial(&trial, referee, flags->in_process, &finding, &run, error)) {
+    g_autoptr(Worker) worker = worker_new(trial.variant, PURPOSE_SHOW);
+    if (!trial_run(&trial, worker, referee, &finding, &run, error)) {
         return EXIT_BAD_INPUT;
     }
     Difference *gravest = &finding.differences[finding.verdict];
     gravest->smallest = sketch_difference(&trial, referee, run.answers, gravest);
     trial_summarise(&trial, &finding);
     finding_print(&finding, &trial, 0, stdout);
+    if (flags->in_process) {
+        run_in_place(&trial, workload, finding.passed);
+    }
     return finding.passed ? EXIT_FINE : EXIT_VARIANT_FAILED;
 }
 
@@ -142,7 +146,8 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
     g_auto(ReplayFlags) flags = {0};
     const GOptionArg many = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionEntry entries[] = {
-        {"in-process", 0, 0, G_OPTION_ARG_NONE, &flags.in_process, "Run the variant once, here, for a debugger", NULL},
+        {"in-process", 0, 0, G_OPTION_ARG_NONE, &flags.in_process,
+         "Then run the variant in this process, for a debugger", NULL},
         {"variant", 0, 0, G_OPTION_ARG_FILENAME, &flags.variant, "Run this variant instead of the stored one", "V"},
         PLUGIN_ENTRIES(&flags.guests, "Load this plug-in instead of what is stored"),
         {"command", 0, 0, many, &flags.guests.commands, "Run this program instead of what is stored", "'PROGRAM ARGS'"},

@@ -124,7 +124,7 @@ Definition *definition_new(const char *name, const char *library, bool is_here) 
                                     .reductions = drawn_reductions,
                                     .sketch = drawn_sketch};
     if (library == NULL) {
-        GPtrArray *variants = entries_variants(isobench_entries, name);
+        GPtrArray *variants = entries_variants(isobench_registry, name);
         g_ptr_array_add(variants, NULL);
         definition->problem.variants = (const iso_variant *const *)g_ptr_array_free(variants, FALSE);
     }

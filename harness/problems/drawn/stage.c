@@ -26,7 +26,7 @@ bool stage_load(Stage *stage, const Problem *problem, const char *library, GErro
         }
         code = entries_problem(entries, problem->name);
     }
-    code = code != NULL ? code : entries_problem(isobench_entries, problem->name);
+    code = code != NULL ? code : entries_problem(isobench_registry, problem->name);
     if (code == NULL) {
         return FAIL(error, "nothing defines the problem %s", problem->name);
     }

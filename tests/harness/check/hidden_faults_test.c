@@ -61,8 +61,8 @@ static void test_reports_are_verdicts(const void *compiler) {
     assert_contains(again->err, "freed by thread");
     g_autoptr(Run) here =
         RUN_ISOBENCH("replay", "--in-process", finding_text(finding_of(findings, "stale"), "counterexample"));
-    assert_exit(here, 2);
-    assert_contains(here->err, "LD_PRELOAD=");
+    assert_exit(here, 1);
+    assert_contains(here->err, "freed by thread");
     g_unsetenv("CC");
 }
 

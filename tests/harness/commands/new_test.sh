@@ -2,7 +2,7 @@
 # Each problem's template builds as it is and passes, and one also does as C++.
 set -euo pipefail
 isobench=$1/isobench
-headers=$(realpath "$(dirname "$0")/../../../algorithms/include")
+headers=$(realpath "$1/include")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"

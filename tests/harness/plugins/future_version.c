@@ -1,4 +1,7 @@
 // A plug-in of an interface version that does not exist yet.
 #include <isobench/plugin.h>
 
-ISO_PLUGIN_EXPORT const iso_plugin isobench_plugin = {ISO_PLUGIN_VERSION + 1, 1, NULL};
+__attribute__((constructor)) static void enter(void) {
+    static iso_entry entry = {.version = ISO_PLUGIN_VERSION + 1};
+    isobench_registry = &entry;
+}

@@ -240,7 +240,7 @@ typedef struct iso_problem {
                                                                 .query_size = sizeof(struct called), \
                                                                 .draw_query = iso_query_##called,    \
                                                                 __VA_ARGS__};)                       \
-    ISO_ENTER(called, &iso_problem_##called, 0)                                                      \
+    ISO_ENTER(called, &iso_problem_##called, 0, 0, 0)                                                \
     static void iso_generate_##called(struct called *query ISO_UNUSED, iso_draw *draw ISO_UNUSED)
 
 // Defines a variant. A body follows, which answers `query` into `output`.
@@ -248,7 +248,7 @@ typedef struct iso_problem {
     ISO_DEFINE_VARIANT(problem, name, iso_no_state, iso_no_scratch, query, output, )
 
 // ISO_PREPARED_VARIANT(problem, name, state, scratch, query, output[, options]) is for a problem with an input, and
-// takes the options of iso_solver. In its body, `state` is what `.prepare` made, or else the input.
+// takes members of iso_variant as options. In its body, `state` is what `.prepare` made, or else the input.
 #define ISO_PREPARED_VARIANT(problem, name, state, scratch, query, ...) \
     ISO_DEFINE_VARIANT(problem, name, state, scratch, query, __VA_ARGS__, )
 
@@ -259,7 +259,7 @@ typedef struct iso_problem {
                                            iso_output *iso_answer) {                                        \
         iso_body_##of##_##called(iso_state, iso_scratch, (const struct of *)iso_query, iso_answer);         \
     }                                                                                                       \
-    ISO_DEFINE_SOLVER(of, called, __VA_ARGS__)                                                              \
+    ISO_ENTER_VARIANT(of, called, __VA_ARGS__)                                                              \
     static void iso_body_##of##_##called(const void *state ISO_UNUSED, void *scratch ISO_UNUSED,            \
                                          const struct of *query ISO_UNUSED, iso_output *output ISO_UNUSED)
 

@@ -9,7 +9,7 @@
 #ifndef ISOBENCH_FUNCTION_H
 #define ISOBENCH_FUNCTION_H
 
-#include "isobench/base.h"
+#include "isobench/variant.h"
 
 #include <string.h>
 
@@ -65,46 +65,36 @@ static inline void iso_reject(iso_output *output) {
                                            const void *iso_query ISO_UNUSED, iso_output *iso_answer) { \
         iso_function_##name(*(const iso_bytes *)iso_state, iso_answer);                                \
     }                                                                                                  \
-    ISO_DEFINE_SOLVER(function, name, )                                                                \
+    ISO_ENTER_VARIANT(function, name, )                                                                \
     static void iso_function_##name(iso_bytes input ISO_UNUSED, iso_output *output ISO_UNUSED)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// ---- What the macros define. Members after `answer` are the options of ISO_PREPARED_VARIANT, in problem.h.
+// ---- What all the macros of a plug-in come to: entries, which join a list as it is loaded.
 
-typedef struct iso_solver {
-    size_t struct_size;
-    const char *problem, *identifier;
-    // Runs on several threads at once, and must change neither the state nor the query.
-    void (*answer)(const void *state, void *scratch, const void *query, iso_output *output);
+#define ISO_PLUGIN_VERSION 2
 
-    const char *name;     // default: the identifier
-    const char *contract; // default: the problem's first; "none" for an approximation
-    const char *summary;
-    // As in iso_variant. Without `prepare`, the state is the input.
-    iso_status (*prepare)(const void *input, const iso_context *context, void **state);
-    void (*release)(void *state);
-    iso_status (*create_scratch)(const void *state, const iso_context *context, void **scratch);
-    void (*release_scratch)(void *scratch);
-} iso_solver;
-
-// A plug-in's definitions join a list as it is loaded. Each entry has one of the two.
 typedef struct iso_entry {
+    uint32_t version; // first in every version
     const struct iso_problem *problem;
-    const iso_solver *solver;
+    const iso_variant *variants;
+    size_t variant_count, variant_size;
+    const char *identifier; // names a variant that has no name
     const char *file;
     int place; // in that file
     struct iso_entry *next;
 } iso_entry;
 
-__attribute__((weak, visibility("default"))) iso_entry *isobench_entries;
+// Protected, so that two plug-ins in one process keep a list each.
+__attribute__((weak, used, visibility("protected"))) iso_entry *isobench_registry;
 
 #define ISO_UNUSED __attribute__((unused))
 
-#define ISO_ENTER(tag, problem, solver)                                       \
-    __attribute__((constructor)) static void iso_enter_##tag(void) {          \
-        static iso_entry entry = {problem, solver, __FILE__, __COUNTER__, 0}; \
-        entry.next = isobench_entries;                                        \
-        isobench_entries = &entry;                                            \
+#define ISO_ENTER(tag, problem, variants, count, identifier)                                             \
+    __attribute__((constructor)) static void iso_enter_##tag(void) {                                     \
+        static iso_entry entry = {ISO_PLUGIN_VERSION, problem,  variants,    count, sizeof(iso_variant), \
+                                  identifier,         __FILE__, __COUNTER__, 0};                         \
+        entry.next = isobench_registry;                                                                  \
+        isobench_registry = &entry;                                                                      \
     }
 
 // C++ compilers would warn of every option that is left out.
@@ -112,13 +102,11 @@ __attribute__((weak, visibility("default"))) iso_entry *isobench_entries;
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
         __VA_ARGS__ _Pragma("GCC diagnostic pop")
 
-#define ISO_DEFINE_SOLVER(of, called, ...)                                                                        \
-    ISO_WITH_DEFAULTS(static const iso_solver iso_solver_##of##_##called = {.struct_size = sizeof(iso_solver),    \
-                                                                            .problem = #of,                       \
-                                                                            .identifier = #called,                \
-                                                                            .answer = iso_answer_##of##_##called, \
-                                                                            __VA_ARGS__};)                        \
-    ISO_ENTER(of##_##called, 0, &iso_solver_##of##_##called)
+// The options end with a comma, if there are any.
+#define ISO_ENTER_VARIANT(of, called, ...)                                                   \
+    ISO_WITH_DEFAULTS(static const iso_variant iso_variant_##of##_##called = {               \
+                          .problem = #of, __VA_ARGS__.answer = iso_answer_##of##_##called};) \
+    ISO_ENTER(of##_##called, 0, &iso_variant_##of##_##called, 1, #called)
 
 #ifdef __cplusplus
 }
