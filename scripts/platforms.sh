@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/platforms.sh [windows|aarch64|wasm|msvc-branch...]
 # Builds libisobench for other platforms, all by default, and runs its examples and tests/portable there. The answers
-# must be those of this machine, bit for bit. Installs the compilers and emulators that are missing.
+# must be those of this machine, bit for bit, on each code path. Installs the compilers and emulators that are missing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
@@ -11,23 +11,25 @@ platforms=("$@")
 root=$PWD/build/platforms
 mingw_packages=(gcc-mingw-w64-x86-64-win32 wine wine64)
 
-# Sets `options` for CMake and the `runner` of programs.
+# Sets `options` for CMake, the `runner` of programs, and the platform's code `paths`.
 choose() {
+    paths=(simd128 portable)
     case $1 in
     native)
         install_packages build-essential cmake
-        options=() runner=(env)
+        options=() runner=(env) paths=(portable)
         ;;
     windows)
         install_packages "${mingw_packages[@]}"
         options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc) runner=(run_in_wine)
+        ! grep -qw avx2 /proc/cpuinfo || paths+=(avx2)
         ;;
     msvc-branch) # Clang with Microsoft's extensions stands in for MSVC
         install_packages "${mingw_packages[@]}" clang lld
         options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_TARGET=x86_64-w64-mingw32
             -DISOBENCH_OPENMP=OFF "-DCMAKE_C_FLAGS=-fms-extensions -DISO_MSVC"
             "-DCMAKE_EXE_LINKER_FLAGS=-L$(mingw_folder libgcc.a)")
-        runner=(run_in_wine)
+        runner=(run_in_wine) paths=(portable)
         ;;
     aarch64)
         install_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
@@ -58,7 +60,7 @@ run_in_wine() {
 
 run_in_node() {
     node --no-warnings --experimental-wasi-unstable-preview1 -e '
-        const wasi = new (require("wasi").WASI)({version: "preview1", returnOnExit: true});
+        const wasi = new (require("wasi").WASI)({version: "preview1", env: process.env, returnOnExit: true});
         const program = new WebAssembly.Module(require("fs").readFileSync(process.argv[1]));
         process.exitCode = wasi.start(new WebAssembly.Instance(program, {wasi_snapshot_preview1: wasi.wasiImport}));
     ' "$1"
@@ -75,11 +77,13 @@ for platform in native "${platforms[@]}"; do
     for source in examples/library/*.c; do
         "${runner[@]}" "$folder/examples/$(basename "$source" .c)_example" >/dev/null
     done
-    for source in tests/portable/*.c; do
-        "${runner[@]}" "$folder/portable_$(basename "$source" .c)"
-    done >"$folder/digests.txt"
-    if [[ $platform != native ]]; then
-        diff "$root/native/digests.txt" "$folder/digests.txt"
-        echo "$platform: all $(wc -l <"$folder/digests.txt") digests are those of this machine"
-    fi
+    for path in "${paths[@]}"; do
+        for source in tests/portable/*.c; do
+            ISOBENCH_CPU=$path EXPECTED_CPU=$path "${runner[@]}" "$folder/portable_$(basename "$source" .c)"
+        done >"$folder/digests.txt"
+        if [[ $platform != native ]]; then
+            diff "$root/native/digests.txt" "$folder/digests.txt"
+            echo "$platform, $path: all $(wc -l <"$folder/digests.txt") digests are those of this machine"
+        fi
+    done
 done

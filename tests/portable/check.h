@@ -51,6 +51,11 @@ static inline void check_variants(const iso_variant *const *variants, size_t cou
 
 static inline iso_context threaded_context(void) {
     iso_context context = iso_default_context();
+    // scripts/platforms.sh says which code path it means to test.
+    const char *expected = getenv("EXPECTED_CPU");
+    CHECK(expected == NULL || strcmp(expected, context.cpu == ISO_CPU_AVX2      ? "avx2"
+                                               : context.cpu == ISO_CPU_SIMD128 ? "simd128"
+                                                                                : "portable") == 0);
     context.threads = 3;
     return context;
 }

@@ -34,7 +34,7 @@ static iso_diagram draw_map(uint32_t number) {
 }
 
 static uint64_t digest_bitmaps(const iso_variant *variant) {
-    static const double scales[] = {0.05, 1};
+    static const double scales[] = {0.05, 0.1, 1};
     static int32_t cells[MOST_PIXELS];
     const iso_context context = threaded_context();
     const iso_raster_calls *calls = variant->calls;
