@@ -5,14 +5,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <malloc.h>
+#endif
+
 static void *iso_default_allocate(void *user, size_t size, size_t alignment) {
     (void)user;
-    return iso_system_allocate(size, alignment);
+#ifdef _WIN32
+    return _aligned_malloc(size, alignment);
+#else
+    // C11 wants a multiple of the alignment.
+    const size_t rounded = (size + alignment - 1) & ~(alignment - 1);
+    return alignment <= alignof(max_align_t) ? malloc(size) : rounded < size ? NULL : aligned_alloc(alignment, rounded);
+#endif
 }
 
 static void iso_default_release(void *user, void *block) {
     (void)user;
-    iso_system_release(block);
+#ifdef _WIN32
+    _aligned_free(block);
+#else
+    free(block);
+#endif
 }
 
 static iso_cpu iso_default_cpu(void) {

@@ -51,30 +51,27 @@ enum {
     BLOCK_ROWS = 8,
 };
 
-static inline bool is_all_zero(const uint8_t *pixels, ptrdiff_t pitch, iso_point size) {
-    uint8_t columns[BLOCK_WIDTH] = {0};
-    for (int32_t row = 0; row < size.y; row++) {
-        for (int32_t x = 0; x < size.x; x++) {
-            columns[x] |= pixels[row * pitch + x];
-        }
-    }
-    uint64_t any = 0;
-    for (int32_t x = 0; x < BLOCK_WIDTH; x += 8) {
-        any |= iso_load_little_64(columns + x);
-    }
-    return any == 0;
-}
-
 // How many of `count` blocks, side by side, are all zero before the first that is not. Vector code also asks the caches
 // for the pixels that lie `ahead` bytes from each block, which must be in the mask; 0 asks for none.
 static inline int32_t count_zero_portable(const uint8_t *pixels, ptrdiff_t pitch, iso_point size, int32_t count,
                                           ptrdiff_t ahead) {
     (void)ahead;
-    int32_t zero = 0;
-    while (zero < count && is_all_zero(pixels + zero * BLOCK_WIDTH, pitch, size)) {
-        zero++;
+    for (int32_t zero = 0; zero < count; zero++, pixels += BLOCK_WIDTH) {
+        uint8_t columns[BLOCK_WIDTH] = {0};
+        for (int32_t row = 0; row < size.y; row++) {
+            for (int32_t x = 0; x < size.x; x++) {
+                columns[x] |= pixels[row * pitch + x];
+            }
+        }
+        uint64_t any = 0;
+        for (int32_t x = 0; x < BLOCK_WIDTH; x += 8) {
+            any |= iso_load_little_64(columns + x);
+        }
+        if (any != 0) {
+            return zero;
+        }
     }
-    return zero;
+    return count;
 }
 
 #define ISO_KERNELS "common/pixel_bits_vectors.h"

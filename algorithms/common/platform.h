@@ -23,6 +23,9 @@
 #else
 #pragma STDC FP_CONTRACT OFF
 #endif
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wunused-function" // helpers of headers, which only other platforms or families call
+#endif
 #endif
 
 // What each branch defines:
@@ -131,31 +134,6 @@ typedef union iso_most_aligned {
     long long integer;
     void *pointer;
 } iso_most_aligned;
-
-#ifdef _WIN32
-#include <malloc.h>
-
-static inline void *iso_system_allocate(size_t size, size_t alignment) {
-    return _aligned_malloc(size, alignment);
-}
-
-static inline void iso_system_release(void *block) {
-    _aligned_free(block);
-}
-#else
-static inline void *iso_system_allocate(size_t size, size_t alignment) {
-    if (alignment <= alignof(iso_most_aligned)) {
-        return malloc(size);
-    }
-    // C11 wants a multiple of the alignment.
-    const size_t rounded = (size + alignment - 1) & ~(alignment - 1);
-    return rounded < size ? NULL : aligned_alloc(alignment, rounded);
-}
-
-static inline void iso_system_release(void *block) {
-    free(block);
-}
-#endif
 
 // A parallel region uses either context->threads threads or one. Any other size makes the runtime drop threads, and
 // their replacements are not pinned. Loop counters are signed, for MSVC.

@@ -35,15 +35,14 @@ __asm__(".ifndef .Liso_unaligned; .set .Liso_unaligned, 1\n"
 
 // ---- Choosing a code path
 
-#ifdef ISO_AVX2
+#if defined(ISO_AVX2)
 #define ISO_IF_AVX2(...) __VA_ARGS__
-#else
+#define ISO_IF_128(...) __VA_ARGS__
+#elif defined(ISO_128)
 #define ISO_IF_AVX2(...)
-#endif
-
-#ifdef ISO_128
 #define ISO_IF_128(...) __VA_ARGS__
 #else
+#define ISO_IF_AVX2(...)
 #define ISO_IF_128(...)
 #endif
 

@@ -80,7 +80,7 @@ typedef struct Machine {
     char *id; // a hash that tells machines apart without naming them
     char *processor, *system;
     char *topology;  // "1 package, 2 cores, 2 hardware threads; L1 32 KiB, ..."
-    char *code_path; // "avx2" or "portable"
+    char *code_path; // "avx2", "simd128" or "portable"
     int32_t usable_cores, usable_threads;
     uint64_t memory_bytes;
     double load;         // the one-minute load average at the start
