@@ -5,5 +5,5 @@ target_include_directories(isobench_datasets PUBLIC ${PROJECT_SOURCE_DIR} PRIVAT
 target_compile_definitions(isobench_datasets PUBLIC _GNU_SOURCE)
 target_link_libraries(isobench_datasets
     PUBLIC isobench::isobench PkgConfig::GLIB PkgConfig::YAJL PNG::PNG ZLIB::ZLIB
-    PRIVATE PkgConfig::QHULL PkgConfig::ZSTD ${CSV_LIBRARY})
+    PRIVATE PkgConfig::CAIRO PkgConfig::QHULL PkgConfig::ZSTD ${CSV_LIBRARY})
 isobench_compile_options(isobench_datasets)

@@ -297,6 +297,10 @@ bool csv_read_file(const char *path, const CsvLayout *layout, void *user, GError
     return text != NULL && csv_read_text(path, text, length, layout, user, error);
 }
 
+bool csv_has_column(const CsvRow *row, size_t column) {
+    return row->places[column] < row->header_width;
+}
+
 const char *csv_text(const CsvRow *row, size_t column) {
     return field_at(row, row->places[column]);
 }

@@ -25,6 +25,8 @@ bool csv_read_file(const char *path, const CsvLayout *layout, void *user, GError
 bool csv_read_text(const char *name, const char *text, size_t length, const CsvLayout *layout, void *user,
                    GError **error);
 
+bool csv_has_column(const CsvRow *row, size_t column);
+
 // Without the spaces around it, unless they are quoted; "" for an empty field or an absent column.
 const char *csv_text(const CsvRow *row, size_t column);
 

@@ -1,10 +1,9 @@
-// An RGB picture to draw on and to save as PNG. Drawing is clipped to the picture.
+// Pictures for people, drawn with cairo: frames with coordinates, marks in them, and a legend.
 #ifndef DATASETS_COMMON_PICTURE_H
 #define DATASETS_COMMON_PICTURE_H
 
 #include "datasets/common/error.h"
-
-#include <stdint.h>
+#include "datasets/common/marks.h"
 
 // 0xRRGGBB
 typedef uint32_t Colour;
@@ -24,32 +23,65 @@ enum {
     COLOUR_PURPLE = 0xcc79a7,
 };
 
-typedef struct Picture {
-    int32_t width, height;
-    uint8_t *rgb; // row-major, three bytes a pixel
-} Picture;
+// `share` runs from 0 (all `from`) to 1 (all `to`).
+Colour colour_mix(Colour from, Colour to, double share);
+Colour colour_of_ink(Ink ink);
 
-Picture *picture_new(int32_t width, int32_t height, Colour background, GError **error);
+typedef struct Picture Picture;
+
+// White. A picture that could not be made fails when it is encoded.
+Picture *picture_new(int32_t width, int32_t height);
 void picture_free(Picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
 
-void picture_set(Picture *picture, int32_t x, int32_t y, Colour colour);
-void picture_fill(Picture *picture, int32_t x, int32_t y, int32_t width, int32_t height, Colour colour);
-void picture_disc(Picture *picture, double x, double y, double radius, Colour colour);
-void picture_line(Picture *picture, double x0, double y0, double x1, double y1, double thickness, Colour colour);
-void picture_triangle(Picture *picture, const double x[3], const double y[3], Colour colour);
-
-enum {
-    PICTURE_LETTER_DOTS = 4 // from one letter to the next
-};
-
-// Black digits and capitals, five dots high. A dot is `dot` pixels a side.
-void picture_text(Picture *picture, int32_t left, int32_t top, int32_t dot, const char *text);
-
-// `share` runs from 0 (all `from`) to 1 (all `to`).
-Colour colour_mix(Colour from, Colour to, double share);
-
 GBytes *picture_encode_png(const Picture *picture, GError **error);
 bool picture_save_png(const Picture *picture, const char *path, GError **error);
+
+typedef struct Box {
+    double left, top, right, bottom;
+} Box;
+
+#define EMPTY_BOX ((Box){G_MAXDOUBLE, G_MAXDOUBLE, -G_MAXDOUBLE, -G_MAXDOUBLE})
+
+Box box_with(Box box, Spot spot);
+
+// A part of a picture that shows a part of a plane. The functions below take places on the plane, and sizes in the
+// picture's pixels. What lies outside stays at the frame's edge.
+typedef struct Frame {
+    Picture *picture;
+    Box shown; // of the plane
+    Box area;  // of the picture
+} Frame;
+
+enum {
+    // Around a frame's area, for its title and its coordinates.
+    FRAME_LEFT = 56,
+    FRAME_TOP = 26,
+    FRAME_RIGHT = 24,
+    FRAME_BOTTOM = 42,
+};
+
+// A new picture, just large enough for a frame of this size.
+Frame frame_alone(Box shown, double width, double height);
+
+// Covers whole pixels of the picture, and at least one, so that what is thin survives scaling down.
+void frame_fill(const Frame *frame, Box box, Colour colour);
+void frame_disc(const Frame *frame, Spot at, double radius, Colour colour);
+void frame_line(const Frame *frame, Spot from, Spot to, double thickness, Colour colour);
+void frame_triangle(const Frame *frame, const Spot corners[3], Colour inside, Colour outline);
+// Beside a spot, and so many lines further down.
+void frame_label(const Frame *frame, Spot at, int32_t line, const char *text);
+// Those of one world.
+void frame_marks(const Frame *frame, const Marks *marks, uint32_t world);
+// The border with its coordinates, a bar for the scale, and the title. `axes` names the two, as in "xy".
+void frame_finish(const Frame *frame, const char *title, const char *axes);
+
+typedef struct LegendEntry {
+    Colour colour;
+    const char *meaning;
+} LegendEntry;
+
+// Makes the picture larger, for a legend at its foot.
+void picture_add_legend(Picture *picture, const LegendEntry *entries, size_t count);
 
 #endif

@@ -1,6 +1,9 @@
 #include "datasets/maps/layers.h"
 
 #include "datasets/common/array.h"
+#include "datasets/common/picture.h"
+
+#include <png.h>
 
 enum {
     STRIP_LINES = 16 // a cache line's worth of columns
@@ -30,23 +33,28 @@ static Colour colour_of_cell(const iso_map *map, int32_t cell, size_t layer) {
     return record != NULL && record->colour != ISO_MAP_NO_COLOUR ? record->colour : colour_of_id(value);
 }
 
-Picture *map_draw_layer(const iso_map *map, uint32_t cell_count, size_t layer, GError **error) {
+// Not a Picture, as cairo stops at 32,767 pixels a side.
+bool map_write_layer(const iso_map *map, uint32_t cell_count, size_t layer, FILE *stream, GError **error) {
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)iso_map_width(map),
+                       .height = (png_uint_32)iso_map_height(map),
+                       .format = PNG_FORMAT_RGB};
+    const size_t pixels = (size_t)image.width * image.height;
     g_autofree Colour *colours = try_allocate(cell_count, sizeof *colours, error);
-    Picture *picture =
-        colours != NULL ? picture_new(iso_map_width(map), iso_map_height(map), COLOUR_BLACK, error) : NULL;
-    if (picture == NULL) {
-        return NULL;
+    g_autofree uint8_t *rgb = colours != NULL ? try_allocate(pixels, 3, error) : NULL;
+    if (rgb == NULL) {
+        return false;
     }
     for (uint32_t cell = 0; cell < cell_count; cell++) {
-        colours[cell] = colour_of_cell(map, (int32_t)cell, layer);
+        colours[cell] = GUINT32_TO_BE(colour_of_cell(map, (int32_t)cell, layer) << 8);
     }
     const int32_t *cells = iso_map_bitmap(map);
-    for (int32_t y = 0; y < picture->height; y++) {
-        for (int32_t x = 0; x < picture->width; x++) {
-            picture_set(picture, x, y, colours[*cells++]);
-        }
+    for (size_t i = 0; i < pixels; i++) {
+        memcpy(rgb + 3 * i, &colours[cells[i]], 3);
     }
-    return picture;
+    // The stream's own error tells more.
+    return png_image_write_to_stdio(&image, stream, 0, rgb, 0, NULL) || ferror(stream) ||
+           FAIL(error, "cannot encode the picture: %s", image.message);
 }
 
 bool map_write_bitmap(const iso_map *map, bool by_columns, FILE *stream, GError **error) {

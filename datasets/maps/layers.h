@@ -2,7 +2,7 @@
 #ifndef DATASETS_MAPS_LAYERS_H
 #define DATASETS_MAPS_LAYERS_H
 
-#include "datasets/common/picture.h"
+#include "datasets/common/error.h"
 #include "isobench/map.h"
 
 #include <stdio.h>
@@ -12,8 +12,8 @@ enum {
     MAP_LAYER_CELLS = ISO_MAP_PROPERTY_COUNT
 };
 
-// The bitmap must not be empty.
-Picture *map_draw_layer(const iso_map *map, uint32_t cell_count, size_t layer, GError **error);
+// As PNG. The bitmap must not be empty.
+bool map_write_layer(const iso_map *map, uint32_t cell_count, size_t layer, FILE *stream, GError **error);
 
 // As little-endian int32: entry y * width + x, or x * height + y if `by_columns`.
 bool map_write_bitmap(const iso_map *map, bool by_columns, FILE *stream, GError **error);

@@ -1,6 +1,7 @@
 #include "datasets/networks/drawing.h"
 
 #include "datasets/common/number.h"
+#include "datasets/networks/marks.h"
 #include "datasets/networks/survey.h"
 #include "isobench/routing.h"
 
@@ -11,28 +12,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(iso_landmarks_scratch, iso_landmarks_destroy_scrat
 
 enum {
     MAIN_SIDE = 900,
-    LEAST_SIDE = 180,
-    MOST_FRAMES = 257, // one large, and 16 by 16
-    MARGIN = 30,
-    DOT = 2, // of the lettering
-    MOST_LABELLED_DOORS = 60,
+    LEAST_SIDE = 240,
+    MOST_FRAMES = 257,       // one large, and 16 by 16
+    MOST_MARKED_FRAMES = 10, // and 3 by 3
+    MOST_LABELS = 60,
 };
 
-typedef struct Point {
-    double x, y;
-} Point;
-
-typedef struct Frame {
-    int32_t left, top, side; // the side is 0 for a world that is left out
-    Point middle;            // in the world
-    double scale;
-} Frame;
+#define COLOUR_PLAIN 0xb4b4b4
 
 typedef struct Drawing {
     const Network *network;
-    Frame *frames;   // by world
-    Colour *colours; // by node
-    Picture *picture;
+    const Marks *marks;
+    Colour *islands; // by node; NULL where the network is only the ground for marks
 } Drawing;
 
 static uint32_t size_of(const iso_network *graph, uint32_t world) {
@@ -64,86 +55,41 @@ static bool colour_islands(const iso_network *graph, Colour *colours, GError **e
     return true;
 }
 
-static Frame frame_world(const Network *network, uint32_t world, int32_t left, int32_t top, int32_t side) {
-    const iso_navmesh mesh = mesh_of(network, world);
-    const iso_network *graph = &network->graph;
-    const size_t count = mesh.polygon_count > 0 ? mesh.vertex_count : size_of(graph, world);
-    Point low = {INFINITY, INFINITY};
-    Point high = {-INFINITY, -INFINITY};
-    for (size_t i = 0; i < count; i++) {
-        const iso_vec3 at =
-            mesh.polygon_count > 0 ? mesh.vertices[i] : graph->positions[graph->world_starts[world] + i];
-        low = (Point){fmin(low.x, at.x), fmin(low.y, at.z)};
-        high = (Point){fmax(high.x, at.x), fmax(high.y, at.z)};
-    }
-    const double extent = fmax(high.x - low.x, high.y - low.y);
-    const Point middle = count > 0 ? (Point){(low.x + high.x) / 2, (low.y + high.y) / 2} : (Point){0, 0};
-    return (Frame){left, top, side, middle, (side - 2 * MARGIN) / (extent > 0 ? extent : 1)};
+static Colour colour_of_node(const Drawing *drawing, uint32_t node) {
+    return drawing->islands != NULL ? drawing->islands[node] : COLOUR_PLAIN;
 }
 
-// The largest world is on the left, and the others fill columns beside it.
-static Picture *lay_out(const Network *network, Frame *frames, GError **error) {
-    const iso_network *graph = &network->graph;
-    const int32_t others = (int32_t)CLAMP(graph->world_count, 1, MOST_FRAMES) - 1;
-    const int32_t rows = MAX((int32_t)ceil(sqrt(others)), 1);
-    const int32_t side = MAX(MAIN_SIDE / rows, LEAST_SIDE);
-    const int32_t height = rows * side;
-    uint32_t largest = 0;
-    for (uint32_t world = 0; world < graph->world_count; world++) {
-        largest = size_of(graph, world) > size_of(graph, largest) ? world : largest;
+// A square around the world, and around the marks on a plain one.
+static Box bounds_of(const Drawing *drawing, uint32_t world) {
+    const iso_network *graph = &drawing->network->graph;
+    const iso_navmesh mesh = mesh_of(drawing->network, world);
+    Box box = EMPTY_BOX;
+    for (uint32_t node = graph->world_starts[world]; node < graph->world_starts[world + 1]; node++) {
+        box = box_with(box, spot_of_position(graph->positions[node]));
     }
-    int32_t placed = 0;
-    for (uint32_t world = 0; world < graph->world_count; world++) {
-        if (world == largest) {
-            frames[world] = frame_world(network, world, 0, 0, height);
-        } else if (placed < others) {
-            frames[world] = frame_world(network, world, height + placed / rows * side, placed % rows * side, side);
-            placed++;
-        }
+    for (uint32_t i = 0; i < mesh.vertex_count; i++) {
+        box = box_with(box, spot_of_position(mesh.vertices[i]));
     }
-    if (graph->world_count > MOST_FRAMES) {
-        warn_user("the picture shows %d of the %s worlds", MOST_FRAMES, format_count(graph->world_count).text);
+    for (guint i = 0; drawing->islands == NULL && i < drawing->marks->len; i++) {
+        box = marks_at(drawing->marks, i)->world == world ? box_with(box, marks_at(drawing->marks, i)->to) : box;
     }
-    return picture_new(height + (others + rows - 1) / rows * side, height, COLOUR_WHITE, error);
-}
-
-// What lies outside its world stays at the edge of the frame.
-static Point project(const Frame *frame, iso_vec3 at) {
-    const double half = frame->side / 2.0;
-    return (Point){frame->left + half + CLAMP((at.x - frame->middle.x) * frame->scale, -half, half),
-                   frame->top + half + CLAMP((at.z - frame->middle.y) * frame->scale, -half, half)};
-}
-
-static void draw_line(const Drawing *drawing, uint32_t world, iso_vec3 from, iso_vec3 to, double thickness,
-                      Colour colour) {
-    const Frame *frame = &drawing->frames[world];
-    if (frame->side > 0) {
-        const Point a = project(frame, from);
-        const Point b = project(frame, to);
-        picture_line(drawing->picture, a.x, a.y, b.x, b.y, thickness, colour);
-    }
-}
-
-static void draw_disc(const Drawing *drawing, iso_location at, double width, Colour colour) {
-    draw_line(drawing, at.world, at.position, at.position, width, colour);
+    box = box.left <= box.right ? box : (Box){0, 0, 0, 0};
+    const double extent = fmax(box.right - box.left, box.bottom - box.top);
+    const double reach = extent > 0 ? 0.55 * extent : 1;
+    const Spot middle = {(box.left + box.right) / 2, (box.top + box.bottom) / 2, 0};
+    return (Box){middle.x - reach, middle.y - reach, middle.x + reach, middle.y + reach};
 }
 
 // A world's first nodes are the middles of its triangles.
-static void draw_mesh(const Drawing *drawing, uint32_t world, iso_navmesh mesh) {
-    const Colour *colours = drawing->colours + drawing->network->graph.world_starts[world];
-    const uint32_t count = MIN(mesh.polygon_count, size_of(&drawing->network->graph, world));
-    for (size_t triangle = 0; triangle < count; triangle++) {
-        double x[3];
-        double y[3];
+static void draw_mesh(const Drawing *drawing, const Frame *frame, uint32_t world, iso_navmesh mesh) {
+    const iso_network *graph = &drawing->network->graph;
+    for (uint32_t triangle = 0; triangle < MIN(mesh.polygon_count, size_of(graph, world)); triangle++) {
+        const Colour colour = colour_of_node(drawing, graph->world_starts[world] + triangle);
+        Spot corners[3];
         for (size_t i = 0; i < 3; i++) {
-            const Point corner = project(&drawing->frames[world], mesh.vertices[mesh.corners[3 * triangle + i]]);
-            x[i] = corner.x;
-            y[i] = corner.y;
+            corners[i] = spot_of_position(mesh.vertices[mesh.corners[3 * (size_t)triangle + i]]);
         }
-        picture_triangle(drawing->picture, x, y, colour_mix(colours[triangle], COLOUR_WHITE, 0.5));
-        for (size_t i = 0; i < 3; i++) {
-            picture_line(drawing->picture, x[i], y[i], x[(i + 1) % 3], y[(i + 1) % 3], 1, colours[triangle]);
-        }
+        frame_triangle(frame, corners, colour_mix(colour, COLOUR_WHITE, 0.5), colour);
     }
 }
 
@@ -164,72 +110,118 @@ static bool is_link(const iso_network *graph, iso_arc arc, uint32_t end_of_middl
     return true;
 }
 
-static void draw_world(const Drawing *drawing, uint32_t world) {
+static void draw_nodes(const Drawing *drawing, const Frame *frame, uint32_t world, iso_navmesh mesh) {
     const iso_network *graph = &drawing->network->graph;
-    const Frame *frame = &drawing->frames[world];
-    picture_fill(drawing->picture, frame->left, frame->top, frame->side, frame->side, COLOUR_PALE);
-    picture_fill(drawing->picture, frame->left + 1, frame->top + 1, frame->side - 2, frame->side - 2, COLOUR_WHITE);
-    g_autofree char *name = g_str_to_ascii(drawing->network->world_names[world], "C");
-    g_autofree char *title = g_strdup_printf("%u %s", world, name);
-    title[MIN(strlen(title), (size_t)(frame->side / (PICTURE_LETTER_DOTS * DOT) - 1))] = '\0';
-    picture_text(drawing->picture, frame->left + 3 * DOT, frame->top + 3 * DOT, DOT, title);
-
-    const iso_navmesh mesh = mesh_of(drawing->network, world);
-    draw_mesh(drawing, world, mesh);
     const uint32_t first = graph->world_starts[world];
     const uint32_t end = graph->world_starts[world + 1];
-    const double width = fmin(8, frame->side / (4 * sqrt(end - first + 1.0)));
+    const double radius = fmin(4, (frame->area.right - frame->area.left) / (8 * sqrt(end - first + 1.0)));
     for (uint32_t node = first; node < end; node++) {
-        const iso_vec3 from = graph->positions[node];
-        const Colour colour = mesh.polygon_count > 0 ? COLOUR_BLACK : drawing->colours[node];
+        const Spot from = spot_of_position(graph->positions[node]);
+        const Colour colour = mesh.polygon_count > 0 ? COLOUR_BLACK : colour_of_node(drawing, node);
         for (uint32_t arc = graph->arc_starts[node]; arc < graph->arc_starts[node + 1]; arc++) {
             const uint32_t to = graph->arcs[arc].to;
             if (to >= first && to < end &&
                 (mesh.polygon_count == 0 || is_link(graph, graph->arcs[arc], first + mesh.polygon_count))) {
-                draw_line(drawing, world, from, graph->positions[to], 1, colour);
+                frame_line(frame, from, spot_of_position(graph->positions[to]), 1, colour);
             }
         }
         if (mesh.polygon_count == 0) {
-            draw_disc(drawing, (iso_location){world, from}, width, colour);
+            frame_disc(frame, from, radius, colour);
         }
+    }
+}
+
+// The numbers of nodes at one spot go above each other.
+static void number_nodes(const iso_network *graph, const Frame *frame, uint32_t world) {
+    for (uint32_t node = graph->world_starts[world]; node < graph->world_starts[world + 1]; node++) {
+        const iso_vec3 at = graph->positions[node];
+        int32_t line = 0;
+        for (uint32_t other = graph->world_starts[world]; other < node; other++) {
+            line -= graph->positions[other].x == at.x && graph->positions[other].z == at.z;
+        }
+        frame_label(frame, spot_of_position(at), line, format_count(node).text);
     }
 }
 
 // A ring where a door starts, with the number of the world that it leads to.
-static void draw_doors(const Drawing *drawing, uint32_t world) {
-    const iso_network *graph = &drawing->network->graph;
+static void draw_doors(const Network *network, const Frame *frame, uint32_t world, bool labelled) {
+    const iso_network *graph = &network->graph;
     const iso_arc *first = graph->arcs + graph->arc_starts[graph->world_starts[world]];
     const iso_arc *end = graph->arcs + graph->arc_starts[graph->world_starts[world + 1]];
     size_t doors = 0;
     for (const iso_arc *arc = first; arc < end; arc++) {
-        doors += network_world_of(drawing->network, arc->to) != world;
+        doors += network_world_of(network, arc->to) != world;
     }
     for (const iso_arc *arc = first; arc < end; arc++) {
-        const uint32_t beyond = network_world_of(drawing->network, arc->to);
-        if (beyond == world) {
-            continue;
+        const uint32_t beyond = network_world_of(network, arc->to);
+        const Spot at = spot_of_position(graph->positions[arc->from]);
+        if (beyond != world) {
+            frame_disc(frame, at, 4, COLOUR_BLACK);
+            frame_disc(frame, at, 2.5, COLOUR_WHITE);
         }
-        const Point at = project(&drawing->frames[world], graph->positions[arc->from]);
-        picture_disc(drawing->picture, at.x, at.y, 5, COLOUR_BLACK);
-        picture_disc(drawing->picture, at.x, at.y, 3, COLOUR_WHITE);
-        if (doors <= MOST_LABELLED_DOORS) {
-            picture_text(drawing->picture, (int32_t)at.x + 4 * DOT, (int32_t)at.y - 5 * DOT, DOT,
-                         format_double(beyond).text);
+        if (beyond != world && labelled && doors <= MOST_LABELS) {
+            frame_label(frame, at, 0, format_count(beyond).text);
         }
     }
 }
 
-static void draw_step(const Drawing *drawing, iso_location from, iso_location to) {
-    if (from.world == to.world) {
-        draw_line(drawing, to.world, from.position, to.position, 3, COLOUR_VERMILION);
-    } else {
-        draw_disc(drawing, from, 16, COLOUR_VERMILION);
-        draw_disc(drawing, to, 16, COLOUR_VERMILION);
-    }
-}
-
-static bool draw_route(const Drawing *drawing, const iso_route_query *query, const iso_path *path) {
+static void draw_world(const Drawing *drawing, Picture *picture, uint32_t world, Spot corner, int32_t side) {
     const Network *network = drawing->network;
+    const double inside = side - FRAME_LEFT - FRAME_RIGHT;
+    const Spot first = {corner.x + FRAME_LEFT, corner.y + FRAME_TOP, 0};
+    const Frame frame = {picture, bounds_of(drawing, world), {first.x, first.y, first.x + inside, first.y + inside}};
+    const bool plain = drawing->islands == NULL;
+    draw_mesh(drawing, &frame, world, mesh_of(network, world));
+    draw_nodes(drawing, &frame, world, mesh_of(network, world));
+    frame_marks(&frame, drawing->marks, world);
+    draw_doors(network, &frame, world, !plain);
+    if (plain && network->graph.node_count <= MOST_LABELS) {
+        number_nodes(&network->graph, &frame, world);
+    }
+    const char *name = network->world_names[world];
+    g_autofree char *title = plain ? g_strdup(name) : g_strdup_printf("%u: %s", world, name);
+    frame_finish(&frame, title, "xz");
+}
+
+// The largest is on the left, and the others fill columns beside it.
+static Picture *draw_worlds(const Drawing *drawing, const uint32_t *worlds, size_t count, int32_t main_side) {
+    const int32_t others = MAX((int32_t)count - 1, 0);
+    const int32_t rows = MAX((int32_t)ceil(sqrt(others)), main_side > 2 * LEAST_SIDE ? 2 : 1);
+    const int32_t side = MAX(main_side / rows, LEAST_SIDE);
+    const int32_t height = rows * side;
+    Picture *picture = picture_new(height + (others + rows - 1) / rows * side, height);
+    size_t largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const iso_network *graph = &drawing->network->graph;
+        largest = size_of(graph, worlds[i]) > size_of(graph, worlds[largest]) ? i : largest;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const int32_t place = (int32_t)i - (i > largest);
+        const int32_t left = i == largest ? 0 : height + place / rows * side;
+        const int32_t top = i == largest ? 0 : place % rows * side;
+        draw_world(drawing, picture, worlds[i], (Spot){left, top, 0}, i == largest ? height : side);
+    }
+    return picture;
+}
+
+Picture *network_draw_marks(const Network *network, const Marks *marks) {
+    uint32_t worlds[MOST_MARKED_FRAMES];
+    size_t count = 0;
+    for (Ink ink = INKS; ink-- > INK_TIE;) {
+        for (guint i = 0; i < marks->len && count < MOST_MARKED_FRAMES; i++) {
+            bool is_new = marks_at(marks, i)->ink == ink;
+            for (size_t known = 0; known < count; known++) {
+                is_new = is_new && worlds[known] != marks_at(marks, i)->world;
+            }
+            worlds[count] = marks_at(marks, i)->world;
+            count += is_new;
+        }
+    }
+    const bool is_small = network->graph.node_count <= MOST_LABELS;
+    return draw_worlds(&(Drawing){network, marks, NULL}, worlds, count, is_small ? MAIN_SIDE / 2 : MAIN_SIDE);
+}
+
+static bool mark_route(const Network *network, const iso_route_query *query, const iso_path *path, Marks *marks) {
     iso_location last = query->from;
     iso_walk walk = {0};
     if (network->walker != NULL &&
@@ -237,22 +229,22 @@ static bool draw_route(const Drawing *drawing, const iso_route_query *query, con
         return false;
     }
     for (uint32_t i = 0; i < (network->walker != NULL ? walk.count : path->length); i++) {
-        const iso_location next = network->walker != NULL ? walk.waypoints[i].location
-                                                          : (iso_location){network_world_of(network, path->nodes[i]),
-                                                                           network->graph.positions[path->nodes[i]]};
-        draw_step(drawing, i > 0 ? last : next, next);
+        const iso_location next =
+            network->walker != NULL ? walk.waypoints[i].location : network_location_of(network, path->nodes[i]);
+        mark_step(marks, INK_VARIANT, i > 0 ? last : next, next);
         last = next;
     }
     if (network->walker != NULL) {
         iso_walker_destroy_walk(network->walker, &walk);
     }
-    draw_disc(drawing, query->from, 14, COLOUR_GREEN);
-    draw_disc(drawing, query->to, 10, COLOUR_BLACK);
+    mark_location(marks, INK_QUERY, query->from, 'S');
+    mark_location(marks, INK_QUERY, query->to, 'G');
     return true;
 }
 
-static bool draw_routes(const Drawing *drawing, const iso_route_query *queries, size_t count, GError **error) {
-    const iso_network *graph = &drawing->network->graph;
+static bool mark_routes(const Network *network, const iso_route_query *queries, size_t count, Marks *marks,
+                        GError **error) {
+    const iso_network *graph = &network->graph;
     const iso_context context = iso_default_context();
     g_autoptr(iso_landmarks) router = NULL;
     g_autoptr(iso_landmarks_scratch) scratch = NULL;
@@ -261,11 +253,11 @@ static bool draw_routes(const Drawing *drawing, const iso_route_query *queries, 
               iso_landmarks_create_scratch(router, &context, &scratch) == ISO_OK;
     size_t without_route = 0;
     for (size_t i = 0; ok && i < count; i++) {
-        const iso_route_query moved = network_move_ends(drawing->network, queries[i]);
+        const iso_route_query moved = network_move_ends(network, queries[i]);
         iso_path path = {.nodes = nodes};
         iso_landmarks_route(router, scratch, &moved, ISO_START_FIRST, &path);
         without_route += path.length == 0;
-        ok = draw_route(drawing, &queries[i], &path);
+        ok = mark_route(network, &queries[i], &path, marks);
     }
     if (ok && without_route > 0) {
         warn_user("there is no route for %zu of the %zu queries; only their ends are drawn", without_route, count);
@@ -275,26 +267,21 @@ static bool draw_routes(const Drawing *drawing, const iso_route_query *queries, 
 
 Picture *network_draw(const Network *network, const iso_route_query *queries, size_t count, GError **error) {
     const iso_network *graph = &network->graph;
-    g_autofree Frame *frames = try_allocate(graph->world_count, sizeof *frames, error);
-    g_autofree Colour *colours = frames != NULL ? try_allocate(graph->node_count, sizeof *colours, error) : NULL;
-    g_autoptr(Picture) picture =
-        colours != NULL && colour_islands(graph, colours, error) ? lay_out(network, frames, error) : NULL;
-    if (picture == NULL) {
+    g_autofree Colour *islands = try_allocate(graph->node_count, sizeof *islands, error);
+    g_autoptr(Marks) marks = marks_new();
+    if (islands == NULL || !colour_islands(graph, islands, error) ||
+        (count > 0 && !mark_routes(network, queries, count, marks, error))) {
         return NULL;
     }
-    const Drawing drawing = {network, frames, colours, picture};
+    // The largest world is never left out.
+    uint32_t worlds[MOST_FRAMES];
     for (uint32_t world = 0; world < graph->world_count; world++) {
-        if (frames[world].side > 0) {
-            draw_world(&drawing, world);
+        if (world < MOST_FRAMES || size_of(graph, world) > size_of(graph, worlds[MOST_FRAMES - 1])) {
+            worlds[MIN(world, MOST_FRAMES - 1)] = world;
         }
     }
-    if (count > 0 && !draw_routes(&drawing, queries, count, error)) {
-        return NULL;
+    if (graph->world_count > MOST_FRAMES) {
+        warn_user("the picture shows %d of the %s worlds", MOST_FRAMES, format_count(graph->world_count).text);
     }
-    for (uint32_t world = 0; world < graph->world_count; world++) {
-        if (frames[world].side > 0) {
-            draw_doors(&drawing, world);
-        }
-    }
-    return g_steal_pointer(&picture);
+    return draw_worlds(&(Drawing){network, marks, islands}, worlds, MIN(graph->world_count, MOST_FRAMES), MAIN_SIDE);
 }

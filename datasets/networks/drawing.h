@@ -8,4 +8,7 @@
 // Also draws the shortest route of each query, taut where there is a mesh. Warns of those that have none.
 Picture *network_draw(const Network *network, const iso_route_query *queries, size_t count, GError **error);
 
+// The first few worlds that have marks, in grey, with the numbers of a small network's nodes.
+Picture *network_draw_marks(const Network *network, const Marks *marks);
+
 #endif

@@ -121,7 +121,7 @@ bool check_input(Checker *checker, const Job *job, GError **error) {
         }
         publish(checker, &trial, &finding);
     }
-    if (job->problem->mutate != NULL) {
+    if (job->problem->cases->mutate != NULL) {
         checker->given = checker->given != NULL ? checker->given : workloads_new();
         g_ptr_array_add(checker->given, g_steal_pointer(&workload));
     }
@@ -134,7 +134,7 @@ const GPtrArray *checker_given(Checker *checker, GError **error) {
         return checker->given;
     }
     checker->given = workloads_new();
-    for (guint i = 0; selection->problem->mutate != NULL && i < selection->jobs->len; i++) {
+    for (guint i = 0; selection->problem->cases->mutate != NULL && i < selection->jobs->len; i++) {
         const Job *job = selection->jobs->pdata[i];
         if (job->generated != NULL) {
             continue;
@@ -350,8 +350,8 @@ static Workload *make_random_case(const void *user, Random *random, uint32_t num
     const Problem *problem = checker->selection->problem;
     const GPtrArray *given = checker->given;
     Workload *workload = given->len > 0 && number % 4 != 0
-                             ? problem->mutate(given->pdata[random_below(random, given->len)], random)
-                             : problem->adversarial(problem, random, number);
+                             ? problem->cases->mutate(given->pdata[random_below(random, given->len)], random)
+                             : problem->cases->draw(problem, random, number);
     if (workload == NULL) {
         set_error(error, "out of memory");
     }

@@ -2,6 +2,7 @@
 #ifndef HARNESS_CHECK_COUNTEREXAMPLE_H
 #define HARNESS_CHECK_COUNTEREXAMPLE_H
 
+#include "datasets/common/picture.h"
 #include "harness/check/trial.h"
 
 typedef struct Evidence {

@@ -120,10 +120,11 @@ Guide *guide_new(Checker *checker, GError **error) {
                      .longest_case = USUAL_CASE_BYTES,
                      .cases = g_ptr_array_new_with_free_func(g_free)};
     const Problem *problem = checker->selection->problem;
-    const bool ready = guide->folder != NULL &&
-                       (problem->from_bytes != NULL || FAIL(error, "--guided does not apply to %s", problem->name)) &&
-                       plan_trials(guide, error) && link_engine(guide, error) &&
-                       instrument(guide, checker->selection->guests.sanitize, error);
+    const bool ready =
+        guide->folder != NULL &&
+        (problem->cases->from_bytes != NULL || FAIL(error, "--guided does not apply to %s", problem->name)) &&
+        plan_trials(guide, error) && link_engine(guide, error) &&
+        instrument(guide, checker->selection->guests.sanitize, error);
     return ready ? g_steal_pointer(&guide) : NULL;
 }
 
@@ -168,7 +169,8 @@ static char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
     g_auto(GVariantBuilder) flags = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a{ss}"));
     g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" SEARCH_TRIAL));
     const Problem *problem = guide->checker->selection->problem;
-    for (const Flag *flag = problem->flags; flag != NULL && flag->name != NULL; flag++) {
+    const Flag *flag = NULL;
+    for (size_t at = 0; (flag = problem_flag_at(problem, at)) != NULL; at++) {
         if (problem_flag(problem, flag->name) != NULL) {
             g_variant_builder_add(&flags, "{ss}", flag->name, problem_flag(problem, flag->name));
         }
@@ -230,7 +232,7 @@ static Workload *load_case(const Guide *guide, const char *path, GError **error)
     const Problem *problem = guide->checker->selection->problem;
     g_autofree char *bytes = NULL;
     gsize size = 0;
-    return g_file_get_contents(path, &bytes, &size, error) ? problem->from_bytes(problem, (uint8_t *)bytes, size)
+    return g_file_get_contents(path, &bytes, &size, error) ? problem->cases->from_bytes(problem, (uint8_t *)bytes, size)
                                                            : NULL;
 }
 

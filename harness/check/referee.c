@@ -194,7 +194,7 @@ ReferenceAnswers referee_ask(Referee *referee, const Variant *reference, const V
                              bool overdraw) {
     const Reference *judge = choose_judge(referee, reference, variant, wanted, overdraw);
     const Reference *exact = judge;
-    if (referee->workload->problem->judge_needs_exact && judge->fault.kind == FAULT_NONE) {
+    if (referee->workload->problem->answers.needs_exact && judge->fault.kind == FAULT_NONE) {
         exact = choose_judge(referee, roster_find_reference(referee->roster, "exact", NULL), variant,
                              MIN(wanted, answers_count(judge->answers)), overdraw);
     }
@@ -235,7 +235,7 @@ Verdicts judge_answers(const Comparison *comparison, size_t first, size_t end, d
         if (answer_fault(answers_at(now.answers, query)) != FAULT_NONE) {
             counts[VERDICT_WORSE] = 1;
         } else {
-            now.workload->problem->judge(&now, query, &one);
+            now.workload->problem->answers.judge(&now, query, &one);
             tally_merge(&verdicts.tally, &one);
             memcpy(counts, one.counts, sizeof one.counts);
         }

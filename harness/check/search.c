@@ -76,7 +76,7 @@ static bool passes(const Pair *pair, const Workload *workload) {
     if (judge == NULL || !pair->judged || answers == NULL) {
         return judge == NULL || answers != NULL;
     }
-    const bool needs_exact = problem->judge_needs_exact && judge != problem->variants[0];
+    const bool needs_exact = problem->answers.needs_exact && judge != problem->variants[0];
     g_autoptr(Answers) exact = needs_exact ? answer(&(Code){NULL, problem->variants[0]}, workload) : NULL;
     const Comparison comparison = {.workload = workload,
                                    .variant_name = pair->tried.variant->name,
@@ -91,7 +91,7 @@ static bool passes(const Pair *pair, const Workload *workload) {
 
 // libFuzzer begins with no bytes in every process, so those must not end it.
 static int try_bytes(const uint8_t *bytes, size_t size) {
-    g_autoptr(Workload) workload = size > 0 ? search.problem.from_bytes(&search.problem, bytes, size) : NULL;
+    g_autoptr(Workload) workload = size > 0 ? search.problem.cases->from_bytes(&search.problem, bytes, size) : NULL;
     for (guint i = 0; workload != NULL && i < search.pairs->len; i++) {
         if (!passes(&g_array_index(search.pairs, Pair, i), workload)) {
             abort();

@@ -2,6 +2,7 @@
 #include "harness/check/shrink.h"
 
 #include "harness/check/counterexample.h"
+#include "harness/problems/pictures.h"
 #include "harness/system/clock.h"
 #include "harness/system/terminal.h"
 
@@ -145,7 +146,7 @@ static Workload *shrink(const GPtrArray *roster, const Trial *trial, Verdict ver
     size_t queries = 0;
     do {
         queries = count_queries(shrinker.best);
-        reduce_to_fixed_point(&shrinker, workload->problem->reductions);
+        reduce_to_fixed_point(&shrinker, workload->problem->cases->reductions);
         reduce_to_fixed_point(&shrinker, fewer_queries);
     } while (count_queries(shrinker.best) < queries);
     g_free(shrinker.runs);
@@ -207,9 +208,9 @@ static Picture *draw_difference(const Trial *trial, Referee *referee, const Answ
                                 const Difference *difference) {
     const Workload *workload = referee_workload(referee);
     g_auto(Excerpt) excerpt = {0};
-    return workload->problem->picture != NULL &&
+    return workload->problem->answers.mark != NULL &&
                    make_excerpt(trial, referee, answers, difference, workload_has_updates(workload), &excerpt)
-               ? workload->problem->picture(&excerpt.comparison, NULL)
+               ? comparison_picture(&excerpt.comparison)
                : NULL;
 }
 
@@ -222,11 +223,11 @@ char *sketch_difference(const Trial *trial, Referee *referee, const Answers *ans
         g_string_append_printf(text, "%zu. %s\n", i + 1, step);
     }
     g_auto(Excerpt) excerpt = {0};
-    if (workload->problem->sketch != NULL && make_excerpt(trial, referee, answers, difference, true, &excerpt)) {
+    if (make_excerpt(trial, referee, answers, difference, true, &excerpt)) {
         if (steps > 1) {
             g_string_append_printf(text, "At number %zu:\n", difference->query + 1);
         }
-        g_autofree char *sketch = workload->problem->sketch(&excerpt.comparison);
+        g_autofree char *sketch = comparison_sketch(&excerpt.comparison);
         g_string_append(text, sketch);
     }
     return g_string_free(text, FALSE);

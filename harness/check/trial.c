@@ -287,7 +287,7 @@ bool trial_run(const Trial *trial, Worker *worker, Referee *referee, Finding *fi
 void trial_summarise(const Trial *trial, Finding *finding) {
     const Problem *problem = trial->variant->problem;
     const Difference *gravest = finding_gravest(finding);
-    g_autofree char *tally = tally_describe(&finding->tally, problem->answer_noun, problem->error_unit);
+    g_autofree char *tally = tally_describe(&finding->tally, problem->answers.noun, problem->answers.error_unit);
     const char *updates = finding->updates == 0                     ? NULL
                           : finding->passed                         ? "; its updates pass too"
                           : gravest->workload == NULL               ? NULL

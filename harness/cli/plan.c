@@ -15,7 +15,8 @@ enum {
 };
 
 static const Flag *find_flag(const Problem *problem, const char *name) {
-    for (const Flag *flag = problem->flags; flag != NULL && flag->name != NULL; flag++) {
+    const Flag *flag = NULL;
+    for (size_t at = 0; (flag = problem_flag_at(problem, at)) != NULL; at++) {
         if (g_str_equal(flag->name, name)) {
             return flag;
         }
@@ -37,8 +38,9 @@ static uint32_t count_random_cases(const Settings *settings, const Problem *prob
     if (settings->preset == PRESET_RUN) {
         return choose_pace(settings)->random_cases;
     }
-    const bool wanted = settings->preset == PRESET_AB ||
-                        (settings->preset == PRESET_VERIFY && (settings->inputs[0] == NULL || problem->mutate != NULL));
+    const bool wanted =
+        settings->preset == PRESET_AB ||
+        (settings->preset == PRESET_VERIFY && (settings->inputs[0] == NULL || problem->cases->mutate != NULL));
     return wanted ? DEFAULT_RANDOM_CASES : 0;
 }
 
@@ -64,7 +66,7 @@ static bool pass_flags(Selection *selection, const Settings *settings, GError **
         selection->problem = selection->with_flags = g_memdup2(problem, sizeof *problem);
         selection->with_flags->flag_values = settings->problem_flags;
     }
-    return problem->check_flags == NULL || problem->check_flags(selection->problem, error);
+    return problem->queries->check_flags == NULL || problem->queries->check_flags(selection->problem, error);
 }
 
 static bool choose_variants(Selection *selection, char *const *names, GError **error) {

@@ -2,7 +2,9 @@
 #ifndef HARNESS_MODEL_INPUT_H
 #define HARNESS_MODEL_INPUT_H
 
-#include "harness/model/workload.h"
+#include "datasets/common/marks.h"
+#include "datasets/common/random.h"
+#include "harness/model/fields.h"
 
 typedef enum Effort {
     EFFORT_QUICK = 1,
@@ -17,15 +19,37 @@ typedef struct SuiteInput {
     const char *series; // inputs that differ only in size share one, and are plotted against size
     unsigned efforts;   // the Effort values that include it, or-ed
     double scale;
-    bool studied;         // whether Problem.study runs on it
+    bool studied;         // whether `run` shows on it where the legacy variants go wrong
     const char *left_out; // variants too slow for this input, with commas between; may be NULL
     const void *recipe;   // for InputKind.generate
 } SuiteInput;
+
+// One way to simplify a failing workload, which by then has as few queries as it can. The shrinker applies it to
+// ranges of parts, long ones first, and keeps each result that still fails.
+typedef struct Reduction {
+    // Such as the rows of a mask, or the sites that could be rounded.
+    size_t (*count_parts)(const Workload *workload);
+    // A new workload with these parts removed or simplified, or NULL if that is impossible or changes nothing.
+    // No sequence of reductions may lead back to where it began.
+    Workload *(*apply)(const Workload *workload, size_t first, size_t count);
+} Reduction;
+
+// How faults are looked for. Each kind of input has its own, which serve any problem whose queries are places on it.
+typedef struct CaseKind {
+    // Small hard cases, simplest first as `number` counts up from 0.
+    Workload *(*draw)(const Problem *problem, Random *random, uint32_t number);
+    // Optional: a random case near one of the user's inputs.
+    Workload *(*mutate)(const Workload *given, Random *random);
+    // The case that any bytes stand for, for a coverage-guided search. NULL if they stand for none.
+    Workload *(*from_bytes)(const Problem *problem, const uint8_t *bytes, size_t size);
+    const Reduction *reductions; // ends with a NULL `apply`
+} CaseKind;
 
 typedef struct InputKind {
     const char *size_unit; // what `size` counts, in the singular: "pixel"
     const char *file;      // a name for what `write` writes: "input.pgm"
     bool scaled;           // an input is taken at a scale
+    const Flag *flags;     // optional: those that `load` heeds; ends with a NULL name
 
     // Optional: the inputs that a path stands for, such as the rooms in a game's folder, or else the path itself.
     GPtrArray *(*expand_path)(const char *path, GError **error);
@@ -39,6 +63,8 @@ typedef struct InputKind {
     const char *(*why_trivial)(const void *input);
     // The form that commands and counterexamples get. Loading it again gives the same answers.
     void (*write)(const void *input, FILE *stream);
+    // Appends lines that draw the input with these marks, or sum it up if it is too large. See also pictures.h.
+    void (*sketch)(const void *input, const Marks *marks, GString *text);
 
     // `pack` lists the input's memory and returns the number of blocks; only the first may hold pointers, which mean
     // nothing in a worker. There, `unpack` makes a view of the copies: one block for g_free that starts with what

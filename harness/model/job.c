@@ -124,14 +124,15 @@ Workload *job_load(const Job *job, const char *query_file, uint64_t seed, size_t
     if (input == NULL) {
         return NULL;
     }
-    g_autoptr(Workload) workload = workload_new(problem, input, job->scale, (Array){.item_size = problem->query_size});
+    g_autoptr(Workload) workload =
+        workload_new(problem, input, job->scale, (Array){.item_size = problem->queries->size});
     // Not the generator's sequence, or the queries would land on what it placed.
     Random random = {~seed};
-    if (query_file != NULL && !problem->read_queries(problem, input, query_file, &workload->queries, error)) {
+    if (query_file != NULL && !problem->queries->read(problem, input, query_file, &workload->queries, error)) {
         return NULL;
     }
-    if ((query_file == NULL && !problem->default_queries(problem, input, &random, count, &workload->queries, error)) ||
-        (problem->move_queries != NULL && !problem->move_queries(workload, error))) {
+    if ((query_file == NULL && !problem->queries->seeded(problem, input, &random, count, &workload->queries, error)) ||
+        (problem->queries->move != NULL && !problem->queries->move(workload, error))) {
         g_prefix_error(error, "%s: ", job->name);
         return NULL;
     }

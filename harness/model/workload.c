@@ -51,7 +51,7 @@ char *workload_describe(const Workload *workload) {
 }
 
 char *workload_describe_query(const Workload *workload, size_t index) {
-    return workload->problem->describe_query(workload->input, workload_query(workload, index));
+    return workload->problem->queries->describe(workload->input, workload_query(workload, index));
 }
 
 void workload_write_input(const Workload *workload, FILE *stream) {
@@ -59,7 +59,7 @@ void workload_write_input(const Workload *workload, FILE *stream) {
 }
 
 void workload_write_queries(const Workload *workload, FILE *stream) {
-    workload->problem->write_queries(workload, stream);
+    workload->problem->queries->write(workload, stream);
 }
 
 bool workload_is_update(const Workload *workload, size_t index) {
@@ -108,6 +108,17 @@ char *workload_checksum(const Workload *workload) {
         }
     }
     return g_strdup(g_checksum_get_string(checksum));
+}
+
+size_t count_differing_bytes(Answer first, Answer second) {
+    const size_t shared = MIN(first.size, second.size);
+    size_t count = MAX(first.size, second.size) - shared;
+    if (shared > 0 && memcmp(first.bytes, second.bytes, shared) != 0) {
+        for (size_t i = 0; i < shared; i++) {
+            count += ((const char *)first.bytes)[i] != ((const char *)second.bytes)[i];
+        }
+    }
+    return count;
 }
 
 static uint64_t stir(uint64_t hash, uint64_t word) {

@@ -16,7 +16,7 @@ typedef struct Workload {
     double scale;      // 1 for a problem without scales
     Array queries;     // plain data without pointers, and with any padding zeroed
     SharedInput *shared;
-    Array given_queries; // see Problem.move_queries; empty in a workload that is made from another
+    Array given_queries; // see QueryKind.move; empty in a workload that is made from another
 } Workload;
 
 // Takes over the input and the queries.
@@ -72,6 +72,9 @@ typedef struct Answer {
     const void *bytes;
     size_t size;
 } Answer;
+
+// At the same place. Those that only the longer one has count too.
+size_t count_differing_bytes(Answer first, Answer second);
 
 // Tells answers apart by chance, not by proof. Never 0.
 uint64_t answer_digest(Answer answer);

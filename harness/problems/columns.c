@@ -1,18 +1,13 @@
 #include "harness/problems/columns.h"
 
-void columns_write_header(const char *const *names, const bool *used, FILE *stream) {
-    const char *separator = "";
-    for (size_t column = 0; names[column] != NULL; column++) {
-        if (used == NULL || used[column]) {
-            fprintf(stream, "%s%s", separator, names[column]);
-            separator = ",";
-        }
+void columns_write_header(const char *const *names, FILE *stream) {
+    for (; *names != NULL; names++) {
+        fprintf(stream, "%s%c", *names, names[1] != NULL ? ',' : '\n');
     }
-    fputc('\n', stream);
 }
 
 void columns_write_row(const Workload *workload, Answer answer, FILE *stream) {
-    const AnswerColumns *columns = workload->problem->answer_columns;
+    const AnswerColumns *columns = workload->problem->answers.columns;
     const bool printed = columns->print(workload, answer, stream);
     for (size_t column = 1; !printed && columns->names[column] != NULL; column++) {
         fputc(',', stream);
@@ -21,17 +16,17 @@ void columns_write_row(const Workload *workload, Answer answer, FILE *stream) {
 
 bool columns_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
     (void)error;
-    columns_write_header(workload->problem->answer_columns->names, NULL, stream);
+    columns_write_header(workload->problem->answers.columns->names, stream);
     for (size_t query = 0; query < answers_count(answers); query++) {
         columns_write_row(workload, answers_at(answers, query), stream);
-        fputc('\n', stream);
+        putc_unlocked('\n', stream);
     }
     return true;
 }
 
 bool columns_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers,
                           GError **error) {
-    const AnswerColumns *columns = workload->problem->answer_columns;
+    const AnswerColumns *columns = workload->problem->answers.columns;
     const CsvLayout layout = {columns->names, columns->required, .keep_empty_rows = true, .on_row = columns->parse};
     return csv_read_text("output", output, length, &layout, answers, error);
 }

@@ -13,7 +13,7 @@ struct AnswerColumns {
     bool (*parse)(const CsvRow *row, void *answers, GError **error);
 };
 
-// Problem.write_answers and Problem.read_answers, for a problem with `answer_columns`.
+// AnswerKind.write and AnswerKind.read, for a problem with `columns`.
 bool columns_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
 bool columns_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers,
                           GError **error);
@@ -21,7 +21,6 @@ bool columns_read_answers(const Workload *workload, const char *output, size_t l
 // One answer, without a line end.
 void columns_write_row(const Workload *workload, Answer answer, FILE *stream);
 
-// Those of the names that are `used`, or all for NULL.
-void columns_write_header(const char *const *names, const bool *used, FILE *stream);
+void columns_write_header(const char *const *names, FILE *stream);
 
 #endif

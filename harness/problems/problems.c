@@ -1,6 +1,5 @@
 #include "harness/problems/problems.h"
 
-#include "harness/model/defaults.h"
 #include "harness/problems/drawn/drawn.h"
 #include "harness/system/words.h"
 #include "harness/worker/build.h"
@@ -15,17 +14,12 @@ static const Problem *const plain[] = {&walkable_problem, &raster_problem, &snap
 static const iso_problem *const drawn[] = {&iso_problem_path, NULL};
 
 const Problem *find_plain_problem(const char *name) {
-    static Problem function;
-    if (function.name == NULL) {
-        function = function_problem;
-        problem_add_defaults(&function);
-    }
     for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {
         if (g_ascii_strcasecmp(plain[i]->name, name) == 0) {
             return plain[i];
         }
     }
-    return g_ascii_strcasecmp(function.name, name) == 0 ? &function : NULL;
+    return g_ascii_strcasecmp(function_problem.name, name) == 0 ? &function_problem : NULL;
 }
 
 const Problem *const *suite_problems(void) {

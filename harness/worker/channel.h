@@ -47,7 +47,7 @@ bool channel_abandon(Channel *channel, FaultKind kind, const char *detail);
 // and judge. These are the strings of a REQUEST_DESCRIBE or a REQUEST_PROBLEMS. Errors leave out the path.
 GStrv service_list(RequestKind kind, const Problem *problem, const char *plugin, GError **error);
 
-// What Problem.serve replies to these blocks; NULL with the channel's fault set. Starts a worker if there is none.
+// What Caller.serve replies to these blocks; NULL with the channel's fault set. Starts a worker if there is none.
 GByteArray *service_call(Channel *channel, const Problem *problem, const Block *blocks, size_t count);
 
 #endif

@@ -79,9 +79,11 @@ bool host_seal_input(Host *host) {
     }
     const Fence *queries = &host->blocks[host->block_count - 1];
     host->view = problem->kind->unpack(blocks);
-    host->arguments = (Arguments){host->view, queries->bytes, problem->query_size, queries->size / problem->query_size};
+    host->arguments =
+        (Arguments){host->view, queries->bytes, problem->queries->size, queries->size / problem->queries->size};
     g_autoptr(GError) error = NULL;
-    if (problem->redraw != NULL && !problem->redraw(problem, host->library, &host->arena, &host->arguments, &error)) {
+    if (problem->calls.redraw != NULL &&
+        !problem->calls.redraw(problem, host->library, &host->arena, &host->arguments, &error)) {
         return fault_set(&host->fault, FAULT_HARNESS, "%s", error->message);
     }
     arena_seal(&host->arena);
@@ -113,7 +115,7 @@ static void revoke_input(Host *host, bool revoked) {
 }
 
 static size_t capacity_for(const Host *host, const void *query) {
-    return host->problem->answer_capacity != NULL ? host->problem->answer_capacity(host->view, query) : 0;
+    return host->problem->calls.answer_capacity != NULL ? host->problem->calls.answer_capacity(host->view, query) : 0;
 }
 
 static bool open_lanes(Host *host, int32_t count) {
@@ -168,7 +170,7 @@ int32_t host_cores(const Host *host) {
 void host_place_threads(const Host *host) {
     if (host->pinned) {
         pinning_confine(1);
-        pinning_confine(host->problem->query_uses_team ? host->context.threads : 1);
+        pinning_confine(host->problem->calls.query_uses_team ? host->context.threads : 1);
     }
 }
 
@@ -187,7 +189,7 @@ static double prepare_state(Host *host, uint64_t iterations) {
         isobench_counted_preparation(host);
     }
     heap_count(false);
-    revoke_input(host, host->problem->revokes_input);
+    revoke_input(host, host->problem->calls.revokes_input);
     return nanoseconds;
 }
 
@@ -202,7 +204,7 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
     if (pinned) {
         fences_stop_reuse();
     }
-    if (!open_lanes(host, host->problem->query_uses_team ? 1 : threads)) {
+    if (!open_lanes(host, host->problem->calls.query_uses_team ? 1 : threads)) {
         return false;
     }
     heap_reset(pinned && host->counts_memory);
@@ -233,7 +235,7 @@ static void answer_one(Answering *answering, Lane *lane, size_t index) {
     const Host *host = answering->host;
     const void *query = host_query(host, index);
     // A rendering must write every element; other answers fill little of their capacity.
-    lane_watch(lane, capacity_for(host, query), host->problem->query_uses_team);
+    lane_watch(lane, capacity_for(host, query), host->problem->calls.query_uses_team);
     const iso_status status = host_call(host, lane, query);
     if (!lane_stayed_inside(lane)) {
         answering->overran = true;

@@ -67,8 +67,8 @@ static inline const void *host_query(const Host *host, size_t index) {
 static inline iso_status host_call(const Host *host, Lane *lane, const void *query) {
     lane->output.size = 0;
     iso_status status = ISO_OK;
-    if (host->problem->answer != NULL) {
-        status = host->problem->answer(&host->prepared, lane->scratch, query, &lane->output);
+    if (host->problem->calls.answer != NULL) {
+        status = host->problem->calls.answer(&host->prepared, lane->scratch, query, &lane->output);
     } else {
         lane->output.status = ISO_OK;
         host->prepared.variant->answer(host->prepared.state, lane->scratch, query, &lane->output);

@@ -77,8 +77,8 @@ static bool check_variant(const Problem *problem, const GPtrArray *variants, gui
             return FAIL(error, "two variants are called %s", variant->name);
         }
     }
-    const bool complete = problem->calls_are_complete != NULL
-                              ? variant->calls != NULL && problem->calls_are_complete(variant->calls)
+    const bool complete = problem->calls.calls_are_complete != NULL
+                              ? variant->calls != NULL && problem->calls.calls_are_complete(variant->calls)
                               : variant->answer != NULL;
     return complete || FAIL(error, "variant %s lacks its query function; isobench new %s mine shows one", variant->name,
                             problem->name);

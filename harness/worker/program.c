@@ -102,7 +102,7 @@ static FaultKind collect(const CaseFiles *files, const Workload *workload, const
         return workload->problem->sets_aside ? FAULT_REJECTED : FAULT_RUBBISH;
     }
     const size_t before = answers_count(answers);
-    if (workload->problem->read_answers(workload, output != NULL ? output : written, length, answers, error)) {
+    if (workload->problem->answers.read(workload, output != NULL ? output : written, length, answers, error)) {
         if (answers_count(answers) - before == workload->queries.count) {
             return FAULT_NONE;
         }

@@ -21,7 +21,7 @@ enum {
 typedef enum RequestKind {
     REQUEST_DESCRIBE, // -> the fields of each of the plug-in's variants, each terminated
     REQUEST_PROBLEMS, // -> the name of each problem that the plug-in defines, likewise
-    REQUEST_SERVE,    // with `count` blocks -> what Problem.serve replies
+    REQUEST_SERVE,    // with `count` blocks -> what Caller.serve replies
     REQUEST_LOAD,     // with `count` blocks, of which the last holds the queries
     REQUEST_PREPARE,  // timed if `iterations` is above 0, else its memory is counted
     REQUEST_ANSWER,   // -> the size of each answer as uint64_t, then the answers

@@ -134,7 +134,7 @@ static void serve_problem(const Request *request) {
         blocks[i] = (Block){bytes, request->sizes[i]};
     }
     g_autoptr(GByteArray) reply = g_byte_array_new();
-    server.problem->serve(server.problem, blocks, reply);
+    server.problem->calls.serve(server.problem, blocks, reply);
     send_reply(0, reply->len);
     send_bytes(reply->data, reply->len);
     for (size_t i = 0; i < request->count; i++) {

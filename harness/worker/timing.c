@@ -223,7 +223,8 @@ bool time_each_query(Host *host, const Request *request, QueryTime *times) {
         }
         const Answer answer = {lane->output.data, lane->output.size};
         times[index] =
-            (QueryTime){elapsed, problem->difficulty ? problem->difficulty(query, answer) : NAN, answer_digest(answer)};
+            (QueryTime){elapsed, problem->answers.difficulty ? problem->answers.difficulty(query, answer) : NAN,
+                        answer_digest(answer)};
         memset(lane->output.data, POISON, answer.size);
     }
     return true;

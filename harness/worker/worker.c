@@ -123,8 +123,8 @@ static void weigh(const Workload *workload, size_t *input_bytes, size_t *answer_
         *input_bytes += blocks[i].size;
     }
     g_autofree void *view = problem->kind->unpack(blocks);
-    *answer_capacity = workload->queries.count > 0 && problem->answer_capacity != NULL
-                           ? problem->answer_capacity(view, workload_query(workload, 0))
+    *answer_capacity = workload->queries.count > 0 && problem->calls.answer_capacity != NULL
+                           ? problem->calls.answer_capacity(view, workload_query(workload, 0))
                            : 0;
 }
 
@@ -324,7 +324,7 @@ bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers
         return answers_count(answers) >= count || take_expected(worker, answers);
     }
     const double start = clock_seconds();
-    const bool singly = worker->workload->problem->query_uses_team;
+    const bool singly = worker->workload->problem->calls.query_uses_team;
     // A budget may come with slow queries, and then only so many are known to end in time.
     const size_t proven =
         budget < INFINITY && !is_command(worker) && answers_count(answers) > 0 ? answers_count(answers) : SIZE_MAX;

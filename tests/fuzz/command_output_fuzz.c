@@ -6,8 +6,8 @@
 static Workload *make_workload(const char *name, const char *text) {
     const Problem *problem = find_problem(name, NULL);
     void *input = problem->kind->load(problem, fuzz_file(problem->kind->file, text, strlen(text)), 1, NULL);
-    Array queries = {.item_size = problem->query_size};
-    g_assert_true(input != NULL && problem->default_queries(problem, input, &(Random){1}, 1, &queries, NULL));
+    Array queries = {.item_size = problem->queries->size};
+    g_assert_true(input != NULL && problem->queries->seeded(problem, input, &(Random){1}, 1, &queries, NULL));
     return workload_new(problem, input, 1, queries);
 }
 
@@ -15,14 +15,14 @@ static void read_output(const Workload *workload, const char *output, size_t len
     const Problem *problem = workload->problem;
     g_autoptr(Answers) answers = answers_new();
     GError *error = NULL;
-    const bool accepted = problem->read_answers(workload, output, length, answers, &error);
+    const bool accepted = problem->answers.read(workload, output, length, answers, &error);
     fuzz_check_outcome(accepted, &error);
     if (accepted && answers_count(answers) == workload->queries.count) {
         const Comparison comparison = {workload, "a", "b", .answers = answers, .reference = answers, .exact = answers};
         Tally tally = {0};
-        problem->judge(&comparison, 0, &tally);
+        problem->answers.judge(&comparison, 0, &tally);
         g_assert_cmpuint(tally.counts[VERDICT_IDENTICAL] + tally.counts[VERDICT_INVALID], >, 0);
-        g_free(problem->sketch(&comparison));
+        g_free(comparison_sketch(&comparison));
     }
 }
 

@@ -1,5 +1,5 @@
 // The text that snap and route read: Moving AI scenarios, query CSV, and what a command prints.
-#include "harness/problems/inputs/network.h"
+#include "harness/problems/nav.h"
 #include "tests/fuzz/fuzz.h"
 
 static Network *make_network(void) {
@@ -16,9 +16,9 @@ static Network *make_network(void) {
 }
 
 static void read_queries(const Problem *problem, const Network *network, const char *path) {
-    g_auto(Array) queries = {.item_size = problem->query_size};
+    g_auto(Array) queries = {.item_size = problem->queries->size};
     GError *error = NULL;
-    fuzz_check_outcome(problem->read_queries(problem, network, path, &queries, &error), &error);
+    fuzz_check_outcome(problem->queries->read(problem, network, path, &queries, &error), &error);
     for (size_t i = 0; i < queries.count * nav_ends(&queries); i++) {
         g_assert_cmpuint(ARRAY_AT(&queries, iso_location, i).world, <, network->graph.world_count);
     }
@@ -26,18 +26,18 @@ static void read_queries(const Problem *problem, const Network *network, const c
 
 // Whatever is accepted must be safe to judge and to draw.
 static void read_answers(const Problem *problem, const char *output, size_t length) {
-    const Array queries = {g_malloc0(problem->query_size), 1, 1, problem->query_size};
+    const Array queries = {g_malloc0(problem->queries->size), 1, 1, problem->queries->size};
     g_autoptr(Workload) workload = workload_new(problem, make_network(), 1, queries);
     g_autoptr(Answers) answers = answers_new();
     GError *error = NULL;
-    const bool accepted = problem->read_answers(workload, output, length, answers, &error);
+    const bool accepted = problem->answers.read(workload, output, length, answers, &error);
     fuzz_check_outcome(accepted, &error);
     if (accepted) {
         const Comparison comparison = {workload, "a", "b", .answers = answers, .reference = answers, .exact = answers};
         Tally tally = {0};
-        problem->judge(&comparison, 0, &tally);
+        problem->answers.judge(&comparison, 0, &tally);
         g_assert_cmpuint(tally.counts[VERDICT_IDENTICAL] + tally.counts[VERDICT_INVALID], ==, 1);
-        g_free(problem->sketch(&comparison));
+        g_free(comparison_sketch(&comparison));
     }
 }
 

@@ -1,6 +1,6 @@
 // AGS's .crm files and data.xml, and query files with options. Whatever is read must be safe to search with.
 #include "datasets/rooms/formats.h"
-#include "harness/problems/walkable/walkable.h"
+#include "harness/problems/walkable.h"
 #include "tests/fuzz/fuzz.h"
 
 static void search_with(const iso_mask *mask, const iso_walkable_query *query) {
@@ -14,11 +14,14 @@ static void search_with(const iso_mask *mask, const iso_walkable_query *query) {
 
 static void try_queries(const Room *room, const uint8_t *data, size_t size) {
     GError *error = NULL;
-    g_auto(Array) queries = ARRAY_OF(iso_walkable_query);
+    g_auto(Array) queries = ARRAY_OF(Step);
     fuzz_check_outcome(
-        walkable_read_queries(&walkable_problem, room, fuzz_file("queries.csv", data, size), &queries, &error), &error);
+        walkable_problem.queries->read(&walkable_problem, room, fuzz_file("queries.csv", data, size), &queries, &error),
+        &error);
     for (size_t i = 0; i < queries.count; i++) {
-        search_with(&room->mask, &ARRAY_AT(&queries, iso_walkable_query, i));
+        if (!ARRAY_AT(&queries, Step, i).is_update) {
+            search_with(&room->mask, &ARRAY_AT(&queries, Step, i).query);
+        }
     }
 }
 

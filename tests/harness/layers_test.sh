@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../../harness"
 
 allowed=""
 status=0
-for layer in system model worker check results measure report problems cli; do
+for layer in system model worker problems check results measure report cli; do
     allowed+="${allowed:+|}$layer"
     test -d "$layer"
     if grep -rn '#include "harness/' "$layer" | grep -vE "\"harness/($allowed)/"; then

@@ -6,8 +6,8 @@ Workload *nav_case_from_files(const Problem *problem, const char *network, const
     g_autoptr(GError) error = NULL;
     void *input = problem->kind->load(problem, network, 1, &error);
     g_assert_no_error(error);
-    Array rows = {.item_size = problem->query_size};
-    problem->read_queries(problem, input, queries, &rows, &error);
+    Array rows = {.item_size = problem->queries->size};
+    problem->queries->read(problem, input, queries, &rows, &error);
     g_assert_no_error(error);
     return workload_new(problem, input, 1, rows);
 }
@@ -29,10 +29,10 @@ Answers *nav_answers(const iso_variant *variant, const Workload *workload, const
         g_assert_cmpint(variant->create_scratch(prepared.state, prepared.context, &scratch), ==, ISO_OK);
     }
     Answers *answers = answers_new();
-    g_autofree void *answer = g_malloc(workload->problem->answer_capacity(prepared.view, NULL));
+    g_autofree void *answer = g_malloc(workload->problem->calls.answer_capacity(prepared.view, NULL));
     for (size_t query = 0; query < workload->queries.count; query++) {
         iso_output output = {.data = answer};
-        workload->problem->answer(&prepared, scratch, workload_query(workload, query), &output);
+        workload->problem->calls.answer(&prepared, scratch, workload_query(workload, query), &output);
         answers_append(answers, (Answer){answer, output.size}, NULL);
     }
     if (scratch != NULL) {
@@ -51,7 +51,7 @@ Tally nav_tally(const Workload *workload, const Answers *answers, const char *re
                                    .exact = exact};
     Tally tally = {0};
     for (size_t query = 0; query < workload->queries.count; query++) {
-        workload->problem->judge(&comparison, query, &tally);
+        workload->problem->answers.judge(&comparison, query, &tally);
     }
     return tally;
 }
@@ -69,7 +69,7 @@ void assert_nav_rows(const iso_variant *variant, const Workload *workload, const
     char *text = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&text, &length);
-    g_assert_true(workload->problem->write_answers(workload, answers, stream, NULL));
+    g_assert_true(workload->problem->answers.write(workload, answers, stream, NULL));
     fclose(stream);
     g_assert_cmpstr(strchr(text, '\n') + 1, ==, rows);
     free(text);

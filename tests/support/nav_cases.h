@@ -2,7 +2,8 @@
 #ifndef TESTS_SUPPORT_NAV_CASES_H
 #define TESTS_SUPPORT_NAV_CASES_H
 
-#include "harness/problems/nav/answers.h"
+#include "datasets/common/csv_table.h"
+#include "harness/problems/nav.h"
 #include "tests/support/support.h"
 
 // From a network and a query file.

@@ -177,15 +177,9 @@ static bool draw(const Request *request, const Map *map, FILE *stream, GError **
         return FAIL(error, "%s: at scale %s the bitmap has no pixels", request->input,
                     format_double(request->scale).text);
     }
-    g_autoptr(Picture) picture = map_draw_layer(rendered, map->diagram.cell_count, request->layer, error);
-    g_clear_pointer(&rendered, iso_map_destroy);
-    g_autoptr(GBytes) png = picture != NULL ? picture_encode_png(picture, error) : NULL;
-    if (png == NULL) {
-        g_prefix_error(error, "%s: ", request->output);
-        return false;
-    }
-    fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), stream);
-    return true;
+    const bool written = map_write_layer(rendered, map->diagram.cell_count, request->layer, stream, error);
+    g_prefix_error(error, "%s: ", request->output);
+    return written;
 }
 
 // A raw bitmap does not say its size, so that goes to standard error.

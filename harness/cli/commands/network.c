@@ -10,7 +10,7 @@
 #include "datasets/networks/router_file.h"
 #include "datasets/networks/skelerealms.h"
 #include "datasets/networks/survey.h"
-#include "harness/problems/nav/queries.h"
+#include "harness/problems/nav.h"
 #include "harness/system/terminal.h"
 #include "harness/system/topology.h"
 
@@ -76,7 +76,7 @@ static bool is_picture(const char *path) {
 
 static bool draw(const Network *network, const char *path, const char *query_file, GError **error) {
     g_auto(Array) queries = ARRAY_OF(iso_route_query);
-    if (query_file != NULL && !route_read_queries(&route_problem, network, query_file, &queries, error)) {
+    if (query_file != NULL && !read_trips(&route_problem, network, query_file, &queries, error)) {
         return false;
     }
     g_autoptr(Picture) picture = network_draw(network, queries.items, queries.count, error);

@@ -62,7 +62,7 @@ static ExitCode solve(const Selection *selection, const char *path, GError **err
     }
     progress_clear();
     const bool written =
-        job->problem->write_answers(workload, answers, output_stream(output), error) && output_commit(output, error);
+        job->problem->answers.write(workload, answers, output_stream(output), error) && output_commit(output, error);
     return written ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 

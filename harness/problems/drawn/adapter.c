@@ -1,5 +1,4 @@
 #include "datasets/common/number.h"
-#include "harness/model/defaults.h"
 #include "harness/problems/drawn/drawn.h"
 #include "harness/system/words.h"
 #include "harness/worker/plugin.h"
@@ -19,11 +18,10 @@ static void *with_read_input(Definition *definition, void *read, double scale, G
     if (read == NULL) {
         return NULL;
     }
-    // A reader's ways to shrink its input may need a query of its own. Those of a room are made from the drawn pixels.
     const Problem *reader = reader_problem(definition->about.reads);
-    Array queries = {.item_size = reader->query_size};
-    if (definition->about.reads != ISO_READS_ROOM) {
-        reader->default_queries(reader, read, &(Random){0}, 1, &queries, NULL);
+    Array queries = {.item_size = reader->queries->size};
+    if (reader->queries->seeded != NULL) { // a map is shrunk around some of its rows
+        reader->queries->seeded(reader, read, &(Random){0}, 1, &queries, NULL);
     }
     return drawn_input_new(definition, workload_new(reader, read, scale, queries), DRAW_EXACT, 0, NULL, error);
 }
@@ -103,32 +101,32 @@ Definition *definition_new(const char *name, const char *library, bool is_here) 
                                    .size = input_size,
                                    .describe = describe_input,
                                    .write = drawn_write_input,
+                                   .sketch = drawn_sketch_input,
                                    .pack = drawn_pack,
                                    .unpack = stage_unpack};
+    static const QueryKind records = {sizeof(Record), .seeded = default_queries, .read = drawn_read_queries,
+                                      .write = drawn_write_queries, .describe = drawn_describe_query};
+    static const iso_variant *const no_variants[] = {NULL};
     definition->problem = (Problem){.name = g_strdup(name),
                                     .kind = &definition->kind,
+                                    .queries = &records,
+                                    .calls = {.redraw = redraw, .serve = serve},
+                                    .answers = {.noun = "answers",
+                                                .write = drawn_write_answers,
+                                                .read = drawn_read_answers,
+                                                .judge = drawn_judge,
+                                                .explain = drawn_explain},
+                                    .cases = &drawn_cases,
+                                    .suite = definition->suite,
+                                    .contracts = plain_contracts,
+                                    .variants = no_variants,
                                     .library = library,
-                                    .definition = definition,
-                                    .query_size = sizeof(Record),
-                                    .default_queries = default_queries,
-                                    .read_queries = drawn_read_queries,
-                                    .write_queries = drawn_write_queries,
-                                    .describe_query = drawn_describe_query,
-                                    .redraw = redraw,
-                                    .serve = serve,
-                                    .write_answers = drawn_write_answers,
-                                    .read_answers = drawn_read_answers,
-                                    .judge = drawn_judge,
-                                    .adversarial = drawn_adversarial,
-                                    .from_bytes = drawn_from_bytes,
-                                    .reductions = drawn_reductions,
-                                    .sketch = drawn_sketch};
+                                    .definition = definition};
     if (library == NULL) {
         GPtrArray *variants = entries_variants(isobench_registry, name);
         g_ptr_array_add(variants, NULL);
         definition->problem.variants = (const iso_variant *const *)g_ptr_array_free(variants, FALSE);
     }
-    problem_add_defaults(&definition->problem);
     return definition;
 }
 
@@ -208,13 +206,11 @@ static bool list_samples(Definition *definition, GError **error) {
 }
 
 static bool adopt_reader(Definition *definition, const Problem *reader, GError **error) {
-    static const Flag room_flags[] = {{"invert", NULL, "Swap walkable and blocked", FLAG_FOR_ALL}, {0}};
-    Problem *problem = &definition->problem;
     definition->kind.size_unit = reader->kind->size_unit;
     definition->kind.scaled = reader->kind->scaled;
     definition->kind.expand_path = reader->kind->expand_path;
     definition->kind.file = reader->kind->file;
-    problem->flags = definition->about.reads == ISO_READS_ROOM ? room_flags : NULL;
+    definition->kind.flags = reader->kind->flags;
     if (definition->about.reads == ISO_READS_ROOM && definition->about.samples[0].style[0] != '\0') {
         return list_samples(definition, error);
     }
@@ -237,7 +233,7 @@ bool definition_complete(Definition *definition, GError **error) {
     Problem *problem = &definition->problem;
     problem->summary = about->summary[0] != '\0' ? about->summary : "a problem of your own";
     const bool counts_bytes = !about->judges && about->element == ISO_BYTES;
-    problem->error_unit = about->unit[0] != '\0' ? about->unit : counts_bytes ? "bytes" : "units";
+    problem->answers.error_unit = about->unit[0] != '\0' ? about->unit : counts_bytes ? "bytes" : "units";
     for (size_t i = 0, deputies = 0; about->contracts[i].name[0] != '\0'; i++) {
         definition->contracts[i] =
             (Contract){about->contracts[i].name, about->contracts[i].reference, about->contracts[i].summary};
@@ -250,13 +246,9 @@ bool definition_complete(Definition *definition, GError **error) {
     for (size_t i = 0; i < 2 && about->classic[0][0] != '\0' && about->classic[1][0] != '\0'; i++) {
         problem->classic[i] = about->classic[i];
     }
-    problem->quality_name = about->quality_name;
-    problem->quality = about->quality_name[0] != '\0' ? drawn_quality : NULL;
-    if (about->paints || about->reads == ISO_READS_ROOM) {
-        problem->picture = drawn_picture;
-        problem->picture_legend = "The reference's answer is blue, and the variant's is orange. Grey is blocked.";
-    }
-    problem->suite = definition->suite;
+    problem->answers.quality_name = about->quality_name;
+    problem->answers.quality = about->quality_name[0] != '\0' ? drawn_quality : NULL;
+    problem->answers.mark = about->paints || about->reads == ISO_READS_ROOM ? drawn_mark : NULL;
     const Problem *reader = reader_problem(about->reads);
     if (reader != NULL) {
         return adopt_reader(definition, reader, error);

@@ -1,6 +1,5 @@
 // Judging answers, and writing and reading them: by the problem's own functions, or else by their element.
 #include "datasets/common/csv_table.h"
-#include "harness/model/defaults.h"
 #include "harness/problems/drawn/drawn.h"
 #include "harness/problems/drawn/elements.h"
 

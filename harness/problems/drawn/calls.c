@@ -25,7 +25,7 @@ GByteArray *definition_call(Definition *definition, const Block *blocks, size_t 
     g_autoptr(GByteArray) reply = NULL;
     if (definition->is_here) {
         reply = g_byte_array_new();
-        definition->problem.serve(&definition->problem, blocks, reply);
+        definition->problem.calls.serve(&definition->problem, blocks, reply);
     } else {
         definition->channel.timeout = LEAST_TIMEOUT;
         for (size_t i = 0; i < count; i++) {

@@ -5,7 +5,6 @@
 enum {
     SMALL_SIZE = 100,
     SMALL_ROOM_AREA = 1000,
-    LARGEST_ROOM_SIDE = 300,
     MOST_QUERY_BYTES = 1 << 20,
     MOST_SINGLE_PARTS = 4096,
     USUAL_GUIDED_SIZE = 32,
@@ -23,38 +22,14 @@ static Workload *with_queries(DrawnInput *input, double scale, Call call, Block 
                                                                                          : NULL;
 }
 
-// Specks of noise make the corners and narrow gaps where searches go wrong; blocks and real styles make long runs.
-static Room *random_room(Random *random, uint32_t number) {
-    const int32_t side = (int32_t)random_case_size(random, number, LARGEST_ROOM_SIDE);
-    const int32_t width = random_between(random, 1 + side / 4, side + 2);
-    const int32_t height = random_between(random, 1 + side / 4, side + 2);
-    const uint32_t kind = random_below(random, 8);
-    const RoomRecipe recipe = {(RoomStyle)random_below(random, ROOM_NOISE), width, height};
-    Room *room = kind == 0 ? room_generate(&recipe, random_next(random), NULL) : room_new(width, height, NULL);
-    g_assert(room != NULL);
-    const double blocked = kind < 3 ? 0 : kind < 6 ? 0.02 + 0.1 * random_unit(random) : 0.5 * random_unit(random);
-    for (size_t i = 0; kind > 0 && i < room_area(room); i++) {
-        room->pixels[i] = random_chance(random, blocked) ? 0 : UINT8_MAX;
-    }
-    for (int32_t blocks = kind > 0 && kind < 4 ? random_between(random, 1, 12) : 0; blocks > 0; blocks--) {
-        iso_rect block = {.left = random_between(random, 0, width - 1)};
-        block.top = random_between(random, 0, height - 1);
-        block.right = block.left + random_between(random, 0, random_chance(random, 0.5) ? width / 2 : 1);
-        block.bottom = block.top + random_between(random, 0, random_chance(random, 0.5) ? height / 2 : 1);
-        room_fill(room, block, random_chance(random, 0.8) ? 0 : (uint8_t)random_below(random, 256));
-    }
-    return room;
-}
-
 static DrawnInput *random_input(Definition *definition, Random *random, uint32_t number, GError **error) {
     const Problem *reader = reader_problem(definition->about.reads);
     if (reader == NULL) {
         const int64_t size = random_case_size(random, number, definition->about.largest_size);
         return drawn_input_of_size(definition, size, DRAW_HARD, random_next(random), error);
     }
-    Workload *read = definition->about.reads == ISO_READS_ROOM ? workload_new(reader, random_room(random, number), 1,
-                                                                              (Array){.item_size = reader->query_size})
-                                                               : reader->adversarial(reader, random, number);
+    g_autoptr(Workload) drawn = reader->cases->draw(reader, random, number);
+    Workload *read = workload_slice(drawn, 0, MIN(drawn->queries.count, 1));
     return drawn_input_new(definition, read, DRAW_EXACT, 0, NULL, error);
 }
 
@@ -62,7 +37,7 @@ static double scale_of(const DrawnInput *input) {
     return input != NULL && input->read != NULL ? input->read->scale : 1;
 }
 
-Workload *drawn_adversarial(const Problem *problem, Random *random, uint32_t number) {
+static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     Definition *definition = problem->definition;
     g_autoptr(GError) error = NULL;
     DrawnInput *input = random_input(definition, random, number, &error);
@@ -79,7 +54,7 @@ Workload *drawn_adversarial(const Problem *problem, Random *random, uint32_t num
 }
 
 // The first bytes choose among the random inputs, or else the size, and the rest are the query's values.
-Workload *drawn_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
+static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
     Definition *definition = problem->definition;
     const bool has_input = definition->about.draws_input || definition->about.reads != ISO_READS_NOTHING;
     uint32_t seed = 0;
@@ -92,7 +67,8 @@ Workload *drawn_from_bytes(const Problem *problem, const uint8_t *bytes, size_t 
     DrawnInput *input = NULL;
     if (definition->about.reads == ISO_READS_BYTES) {
         const Problem *reader = reader_problem(ISO_READS_BYTES);
-        input = drawn_input_new(definition, reader->from_bytes(reader, bytes, size), DRAW_EXACT, 0, NULL, &error);
+        input =
+            drawn_input_new(definition, reader->cases->from_bytes(reader, bytes, size), DRAW_EXACT, 0, NULL, &error);
     } else if (has_input) {
         input = random_input(definition, &(Random){seed}, seed % 128, &error);
     } else {
@@ -140,24 +116,23 @@ static GPtrArray *find_coordinates(const GPtrArray *sets) {
     return found;
 }
 
-// The pixels stand in as the starts of a room's own queries, which move as rows and columns are cut.
+// The drawn pixels move as a room's rows and columns are cut.
 static Workload *reduce_read_input(const DrawnInput *input, const ChoiceEdit *edit, const GPtrArray *sets) {
-    const Reduction *reduction = &input->read->problem->reductions[edit->choice];
+    const Reduction *reduction = &input->read->problem->cases->reductions[edit->choice];
     if (input->header.reads != ISO_READS_ROOM) {
         return reduction->apply(input->read, edit->first, edit->count);
     }
     g_autoptr(GPtrArray) found = find_coordinates(sets);
     int64_t **coordinates = (int64_t **)found->pdata;
     const size_t count = found->len / 2;
-    iso_walkable_query *starts = g_new0(iso_walkable_query, count + 1);
+    iso_point *starts = g_new0(iso_point, count + 1);
     for (size_t i = 0; i < count; i++) {
-        starts[i].start = (iso_point){(int32_t)*coordinates[2 * i], (int32_t)*coordinates[2 * i + 1]};
-        starts[i].step = 1;
+        starts[i] = (iso_point){(int32_t)*coordinates[2 * i], (int32_t)*coordinates[2 * i + 1]};
     }
     g_autoptr(Workload) room = workload_with_queries(input->read, (Array){starts, count, count + 1, sizeof *starts});
     Workload *reduced = reduction->apply(room, edit->first, edit->count);
     for (size_t i = 0; reduced != NULL && i < count; i++) {
-        const iso_point start = ((const iso_walkable_query *)workload_query(reduced, i))->start;
+        const iso_point start = *(const iso_point *)workload_query(reduced, i);
         *coordinates[2 * i] = start.x;
         *coordinates[2 * i + 1] = start.y;
     }
@@ -174,7 +149,7 @@ static const GArray *edits_of(const Workload *workload) {
     g_bytes_unref(input->edited_queries);
     input->edited_queries = g_steal_pointer(&queries);
     input->edits = g_array_new(FALSE, FALSE, sizeof(ChoiceEdit));
-    const Reduction *reductions = input->read != NULL ? input->read->problem->reductions : NULL;
+    const Reduction *reductions = input->read != NULL ? input->read->problem->cases->reductions : NULL;
     for (guint i = 0; reductions != NULL && reductions[i].apply != NULL; i++) {
         const size_t parts = reductions[i].count_parts(input->read);
         edits_add_ranges(input->edits, (ChoiceEdit){.kind = EDIT_READ_INPUT, .choice = i}, parts);
@@ -227,3 +202,5 @@ static Workload *apply_edit(const Workload *workload, const ChoiceEdit *edit) {
 }
 
 DEFINE_EDIT_REDUCTIONS(drawn_reductions, edits_of, apply_edit);
+
+const CaseKind drawn_cases = {.draw = draw, .from_bytes = from_bytes, .reductions = drawn_reductions};

@@ -3,7 +3,7 @@
 #define HARNESS_PROBLEMS_DRAWN_DRAW_H
 
 #include "harness/problems/drawn/choices.h"
-#include "harness/problems/drawn/values.h"
+#include "harness/problems/values.h"
 #include "harness/worker/fence.h"
 #include "isobench/problem.h"
 

@@ -29,7 +29,7 @@ typedef struct DrawnInput {
     Definition *definition;
     uint64_t number;
     InputHeader header;
-    Workload *read;     // as its reader's problem has it; NULL for none
+    Workload *read;     // of the reader_problem; NULL for none
     GByteArray *record; // grows as queries are drawn
     guint own_size;     // of the input's part of that
     int64_t size;
@@ -43,8 +43,8 @@ static inline const DrawnInput *drawn_input(const Workload *workload) {
 }
 
 // NULL unless the input is a room.
-static inline const iso_mask *drawn_mask(const DrawnInput *input) {
-    return input->header.reads == ISO_READS_ROOM ? &((const Room *)input->read->input)->mask : NULL;
+static inline const Room *drawn_room(const DrawnInput *input) {
+    return input->header.reads == ISO_READS_ROOM ? input->read->input : NULL;
 }
 
 static inline Block drawn_record(const DrawnInput *input, const void *query) {
@@ -83,9 +83,7 @@ bool drawn_add_queries(const DrawnInput *input, Call call, Block given, size_t m
                        GError **error);
 
 // cases.c
-Workload *drawn_adversarial(const Problem *problem, Random *random, uint32_t number);
-Workload *drawn_from_bytes(const Problem *problem, const uint8_t *bytes, size_t size);
-extern const Reduction drawn_reductions[];
+extern const CaseKind drawn_cases;
 
 // tables.c
 void *drawn_read_input(Definition *definition, const char *path, GError **error);
@@ -105,7 +103,8 @@ bool drawn_read_answers(const Workload *workload, const char *output, size_t len
 
 // sketch.c
 char *drawn_describe_query(const void *input, const void *query);
-char *drawn_sketch(const Comparison *comparison);
-Picture *drawn_picture(const Comparison *comparison, GError **error);
+void drawn_sketch_input(const void *data, const Marks *marks, GString *text);
+void drawn_mark(const Comparison *comparison, size_t query, Marks *marks);
+void drawn_explain(const Comparison *comparison, GString *text);
 
 #endif

@@ -42,14 +42,14 @@ const ChoiceEdit *edits_pick(const GArray *edits, unsigned coarsest, unsigned fi
 // Defines the Reductions `name` from two functions: const GArray *edits_of(const Workload *), and Workload
 // *apply(const Workload *, const ChoiceEdit *). The shrinker comes to single parts of a short list first, and repeats
 // them for as long as they help. So each band of fineness is a list that also counts the coarser edits.
-#define DEFINE_EDIT_REDUCTIONS(name, edits_of, apply)                         \
-    EDIT_BAND(name##_coarse, edits_of, apply, 0, 1)                           \
-    EDIT_BAND(name##_middle, edits_of, apply, 2, 3)                           \
-    EDIT_BAND(name##_fine, edits_of, apply, 4, EDITS_FINEST + 1)              \
-    const Reduction name[] = {{count_##name##_coarse, apply_##name##_coarse}, \
-                              {count_##name##_middle, apply_##name##_middle}, \
-                              {count_##name##_fine, apply_##name##_fine},     \
-                              {NULL, NULL}}
+#define DEFINE_EDIT_REDUCTIONS(name, edits_of, apply)                                \
+    EDIT_BAND(name##_coarse, edits_of, apply, 0, 1)                                  \
+    EDIT_BAND(name##_middle, edits_of, apply, 2, 3)                                  \
+    EDIT_BAND(name##_fine, edits_of, apply, 4, EDITS_FINEST + 1)                     \
+    static const Reduction name[] = {{count_##name##_coarse, apply_##name##_coarse}, \
+                                     {count_##name##_middle, apply_##name##_middle}, \
+                                     {count_##name##_fine, apply_##name##_fine},     \
+                                     {NULL, NULL}}
 
 #define EDIT_BAND(band, edits_of, apply, coarsest, finest)                                       \
     static size_t count_##band(const Workload *workload) {                                       \

@@ -1,7 +1,6 @@
 #include "harness/problems/drawn/elements.h"
 
 #include "datasets/common/number.h"
-#include "harness/model/defaults.h"
 
 enum {
     SHOWN_BEFORE = 4, // elements, before the first that differs

@@ -1,6 +1,9 @@
 #include "harness/problems/drawn/stage.h"
 
-#include "harness/problems/problems.h"
+#include "harness/problems/inputs/bytes.h"
+#include "harness/problems/inputs/map.h"
+#include "harness/problems/inputs/network.h"
+#include "harness/problems/inputs/room.h"
 #include "harness/worker/lane.h"
 #include "harness/worker/plugin.h"
 
@@ -9,11 +12,18 @@ enum {
 };
 
 const Problem *reader_problem(iso_reader reads) {
-    static const char *const names[] = {[ISO_READS_BYTES] = "function",
-                                        [ISO_READS_ROOM] = "walkable",
-                                        [ISO_READS_MAP] = "raster",
-                                        [ISO_READS_NETWORK] = "snap"};
-    return reads != ISO_READS_NOTHING ? find_plain_problem(names[reads]) : NULL;
+    static const QueryField xy[] = {{"x", MEANS_X, offsetof(iso_point, x), .low = INT32_MIN},
+                                    {"y", MEANS_Y, offsetof(iso_point, y), .low = INT32_MIN},
+                                    {0}};
+    static const QueryKind pixels = {sizeof(iso_point), .fields = xy};
+    static const QueryKind trips = {.size = sizeof(iso_route_query)};
+    static const Problem readers[] = {
+        [ISO_READS_BYTES] = {.kind = &bytes_kind, .queries = &whole_input, .cases = &bytes_cases, .suite = bytes_suite},
+        [ISO_READS_ROOM] = {.kind = &room_kind, .queries = &pixels, .cases = &room_cases, .suite = room_suite},
+        [ISO_READS_MAP] = {.kind = &map_kind, .queries = &band_queries, .cases = &map_cases, .suite = map_suite},
+        [ISO_READS_NETWORK] = {
+            .kind = &network_kind, .queries = &trips, .cases = &network_cases, .suite = network_suite}};
+    return reads != ISO_READS_NOTHING ? &readers[reads] : NULL;
 }
 
 bool stage_load(Stage *stage, const Problem *problem, const char *library, GError **error) {

@@ -27,7 +27,7 @@ typedef struct Record {
     uint32_t offset, size;
 } Record;
 
-// The built-in problem whose inputs these are; NULL for none.
+// The kind of input, as a problem without answers whose queries are places on it. NULL for none.
 const Problem *reader_problem(iso_reader reads);
 
 enum {
@@ -103,7 +103,7 @@ bool stage_load(Stage *stage, const Problem *problem, const char *library, GErro
 
 void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply);
 
-// Problem.unpack and the work of Problem.redraw.
+// InputKind.unpack and the work of Caller.redraw.
 void *stage_unpack(const Block *blocks);
 bool stage_redraw(Stage *stage, Arena *arena, Arguments *arguments, GError **error);
 

@@ -178,7 +178,7 @@ bool drawn_read_queries(const Problem *problem, const void *input, const char *p
     (void)problem;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GByteArray) rows = g_byte_array_new();
-    Table table = {.names = names, .rows = rows, .mask = drawn_mask(input)};
+    Table table = {.names = names, .rows = rows, .mask = drawn_room(input) != NULL ? &drawn_room(input)->mask : NULL};
     if (!learn_names(input, (Call){.mode = DRAW_EVEN, .count = 1}, (Block){0}, names, error)) {
         return false;
     }

@@ -5,11 +5,9 @@
 #include "harness/model/problem.h"
 
 extern const InputKind bytes_kind;
-
-// An input with a copy of these bytes, or with zeros for NULL. NULL with an error.
-iso_bytes *bytes_input_new(const void *bytes, size_t size, GError **error);
-
-// Such an input with its query. NULL for want of memory.
-Workload *bytes_workload_new(const Problem *problem, const void *bytes, size_t size);
+extern const SuiteInput bytes_suite[];
+extern const CaseKind bytes_cases;
+// An input implies one query.
+extern const QueryKind whole_input;
 
 #endif

@@ -3,6 +3,12 @@
 #include "datasets/common/number.h"
 #include "harness/system/words.h"
 
+enum {
+    SAMPLED_BANDS = 16,
+    PIXELS_PER_BAND = 1 << 18,
+    LISTED_SITES = 12,
+};
+
 RasterInput *raster_input_new(const Map *map, double scale, GError **error) {
     RasterInput input = {.map = map, .scale = scale};
     iso_bitmap_size *rounded = &input.sizes[ISO_SIZE_ROUNDED];
@@ -34,7 +40,8 @@ void raster_input_free(void *input) {
     }
 }
 
-int32_t raster_band_height(iso_bitmap_size size) {
+// The rows in each sample of a bitmap past MOST_WHOLE_PIXELS.
+static int32_t raster_band_height(iso_bitmap_size size) {
     return CLAMP(PIXELS_PER_BAND / size.width, 1, size.height / SAMPLED_BANDS);
 }
 
@@ -125,10 +132,51 @@ static void *unpack(const Block *blocks) {
     return view;
 }
 
+char symbol_of_cell(uint32_t cell) {
+    static const char symbols[] = G_CSET_DIGITS G_CSET_a_2_z G_CSET_A_2_Z;
+    return symbols[cell % (sizeof symbols - 1)];
+}
+
+static void sketch(const void *data, const Marks *marks, GString *text) {
+    (void)marks;
+    const RasterInput *input = data;
+    const iso_diagram *diagram = &input->map->diagram;
+    g_string_append_printf(text, "canvas %sx%s at scale %s, %s site%s\n", format_double(diagram->width).text,
+                           format_double(diagram->height).text, format_double(input->scale).text,
+                           format_count(diagram->cell_count).text, diagram->cell_count == 1 ? "" : "s");
+    for (uint32_t cell = 0; diagram->cell_count <= LISTED_SITES && cell < diagram->cell_count; cell++) {
+        g_string_append_printf(text, "  %c: (%s, %s)\n", symbol_of_cell(cell),
+                               format_double(diagram->sites[cell].x).text, format_double(diagram->sites[cell].y).text);
+    }
+}
+
+#define USUAL (EFFORT_NORMAL | EFFORT_FULL)
+#define SEARCHES "nearest-site,nanoflann"
+
+// A recipe is the number of cells, on a canvas of 1920x1080.
+#define CELLS(count) (&(const uint32_t){count})
+
+// A search per pixel takes most of a case's time, so the reference is timed only on the smallest bitmaps.
+const SuiteInput map_suite[] = {
+    {"map-5k", NULL, EFFORT_QUICK, 0.5, true, SEARCHES, CELLS(5000)},
+    {"map-5k", NULL, EFFORT_QUICK, 0.1, false, NULL, CELLS(5000)},
+    {"map-10k", "map", USUAL, 1, true, "nearest-site", CELLS(10000)},
+    {"map-1k", "map", USUAL, 1, false, SEARCHES, CELLS(1000)},
+    {"map-100k", "map", USUAL, 1, false, SEARCHES, CELLS(100000)},
+    {"map-1m", "map", EFFORT_FULL, 1, false, SEARCHES, CELLS(1000000)},
+    {"map-10k", NULL, USUAL, 0.1, false, NULL, CELLS(10000)},
+    {"map-10k", NULL, EFFORT_FULL, 4, false, SEARCHES ",aabb-godot", CELLS(10000)},
+    {0},
+};
+
+static const Flag flags[] = {{"size", "WxH", "Size of a map's canvas, in place of the file's", FLAG_FOR_ALL}, {0}};
+
 const InputKind map_kind = {
     .size_unit = "cell",
     .file = "input.json",
     .scaled = true,
+    .flags = flags,
+    .sketch = sketch,
     .load = load,
     .generate = generate,
     .release = raster_input_free,
@@ -139,3 +187,59 @@ const InputKind map_kind = {
     .describe = describe_input,
     .write = write_input,
 };
+
+// ---- The rows to ask for
+
+static Band whole_bitmap(const RasterInput *input) {
+    return (Band){0, input->sizes[ISO_SIZE_ROUNDED].height};
+}
+
+Workload *raster_workload_new(const Problem *problem, RasterInput *input) {
+    if (input == NULL) {
+        return NULL;
+    }
+    const Band band = whole_bitmap(input);
+    return workload_new(problem, input, input->scale, (Array){g_memdup2(&band, sizeof band), 1, 1, sizeof band});
+}
+
+// The first rows, the last rows, and some rows of each stretch between them.
+static bool sample_bands(iso_bitmap_size size, Random *random, Array *queries, GError **error) {
+    const int32_t stretch = size.height / SAMPLED_BANDS;
+    const int32_t rows = raster_band_height(size);
+    Band *bands = array_extend(queries, SAMPLED_BANDS, error);
+    if (bands == NULL) {
+        return false;
+    }
+    for (int32_t i = 0; i < SAMPLED_BANDS; i++) {
+        bands[i] = (Band){i * stretch + random_between(random, 0, stretch - rows), rows};
+    }
+    bands[0].first = 0;
+    bands[SAMPLED_BANDS - 1].first = size.height - rows;
+    return true;
+}
+
+static bool seeded_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                           GError **error) {
+    (void)problem;
+    const RasterInput *raster = input;
+    const iso_bitmap_size size = raster->sizes[ISO_SIZE_TRUNCATED];
+    if (count > 0 && count_pixels(size) > MOST_WHOLE_PIXELS) {
+        return sample_bands(size, random, queries, error);
+    }
+    if (count_pixels(size) > ISO_MAX_BITMAP_PIXELS) {
+        return FAIL(error, "at scale %s, the bitmap of %dx%d is past the limit of 2^31 pixels",
+                    format_double(raster->scale).text, size.width, size.height);
+    }
+    const Band band = whole_bitmap(raster);
+    return array_append(queries, &band, 1, error);
+}
+
+static char *describe_query(const void *input, const void *query) {
+    const Band *band = query;
+    if (band->count >= ((const RasterInput *)input)->sizes[ISO_SIZE_TRUNCATED].height) {
+        return g_strdup("the whole bitmap");
+    }
+    return g_strdup_printf("rows %d to %d", band->first, band->first + band->count - 1);
+}
+
+const QueryKind band_queries = {sizeof(Band), .seeded = seeded_queries, .describe = describe_query};

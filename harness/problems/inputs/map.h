@@ -6,14 +6,19 @@
 #include "harness/model/problem.h"
 
 extern const InputKind map_kind;
+extern const SuiteInput map_suite[];
+extern const CaseKind map_cases;
+extern const Reduction map_reductions[];
+// The whole bitmap, or a sample of its rows.
+extern const QueryKind band_queries;
 
 // A larger bitmap is checked and timed on a sample of its rows.
 #define MOST_WHOLE_PIXELS (INT64_C(1) << 28)
 
-enum {
-    SAMPLED_BANDS = 16,
-    PIXELS_PER_BAND = 1 << 18,
-};
+// A query: these rows, as far as the variant's bitmap has them.
+typedef struct Band {
+    int32_t first, count;
+} Band;
 
 typedef struct RasterInput {
     const Map *map;
@@ -37,7 +42,10 @@ RasterInput *raster_input_new(const Map *map, double scale, GError **error);
 // Takes over the map, also on failure. A NULL map gives NULL.
 RasterInput *raster_input_take(Map *map, double scale, GError **error);
 void raster_input_free(void *input);
-// The rows in each sample of a bitmap past MOST_WHOLE_PIXELS.
-int32_t raster_band_height(iso_bitmap_size size);
+// Takes over the input, and asks for its whole bitmap. A NULL input gives NULL.
+Workload *raster_workload_new(const Problem *problem, RasterInput *input);
+
+// A character for a cell, in a sketch.
+char symbol_of_cell(uint32_t cell);
 
 #endif

@@ -1,13 +1,28 @@
-// What snap and route share: their input is a Network, and a query is a row of locations, one or two.
+// Networks as inputs. An input is a Network, variants get an iso_network, and a query is one location or two.
 #ifndef HARNESS_PROBLEMS_INPUTS_NETWORK_H
 #define HARNESS_PROBLEMS_INPUTS_NETWORK_H
 
-#include "datasets/networks/network.h"
+#include "datasets/networks/marks.h"
 #include "harness/model/problem.h"
 
 extern const InputKind network_kind;
-extern const Problem snap_problem;
-extern const Problem route_problem;
+extern const SuiteInput network_suite[];
+// A network has arcs only for queries of two locations.
+extern const CaseKind network_cases;
+extern const Reduction network_reductions[];
+
+// One location, drawn evenly in the bounds of a world, which is drawn in proportion to its nodes.
+extern const QueryKind location_queries;
+
+// The members of a QueryKind for an iso_route_query. Seeded ones are even pairs of nodes.
+bool seeded_trips(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                  GError **error);
+bool read_trips(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
+void write_locations(const Workload *workload, FILE *stream);
+char *describe_trip(const void *input, const void *query);
+
+// "(1, 0, 2.5)"
+char *describe_position(iso_vec3 position);
 
 // SuiteInput.recipe
 typedef struct NetworkRecipe {
@@ -26,15 +41,14 @@ static inline bool nav_world_has(const iso_network *graph, uint32_t world, uint3
     return node >= graph->world_starts[world] && node < graph->world_starts[world + 1];
 }
 
-iso_location nav_location_of(const Network *network, uint32_t node);
-
 // NULL if there is none.
 const iso_arc *nav_find_arc(const iso_network *graph, uint32_t from, uint32_t to);
 
-// As the contracts round it. The judges do not share this with the variants that they judge.
-static inline float nav_squared_distance(iso_vec3 a, iso_vec3 b) {
-    const iso_vec3 offset = {a.x - b.x, a.y - b.y, a.z - b.z};
-    return (offset.x * offset.x + offset.y * offset.y) + offset.z * offset.z;
+// What a command's node number becomes if it is negative or too large. No network has it.
+#define NAV_IMPOSSIBLE_NODE (ISO_NO_NODE - 1)
+
+static inline uint32_t nav_node_from_number(double number) {
+    return number >= 0 && number < NAV_IMPOSSIBLE_NODE ? (uint32_t)number : NAV_IMPOSSIBLE_NODE;
 }
 
 typedef struct NavBounds {

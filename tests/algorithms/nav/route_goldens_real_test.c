@@ -85,7 +85,8 @@ static void test_real_self_loop(void) {
     Array queries = ARRAY_OF(iso_route_query);
     for (uint32_t pair = 0; pair < 25; pair++) {
         if (pair / 5 != pair % 5) {
-            const iso_route_query query = {nav_location_of(network, pair / 5), nav_location_of(network, pair % 5)};
+            const iso_route_query query = {network_location_of(network, pair / 5),
+                                           network_location_of(network, pair % 5)};
             array_append(&queries, &query, 1, NULL);
         }
     }

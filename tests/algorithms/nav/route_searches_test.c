@@ -162,7 +162,7 @@ static void check_workload(const Workload *workload, const iso_variant *router, 
 static void test_references(void) {
     Random random = {3};
     for (uint32_t number = 0; number < CASES; number++) {
-        g_autoptr(Workload) workload = route_problem.adversarial(&route_problem, &random, number);
+        g_autoptr(Workload) workload = route_problem.cases->draw(&route_problem, &random, number);
         if (nav_graph(workload)->node_count <= MOST_NODES) {
             check_workload(workload, &iso_route_dijkstra_variant, &iso_snap_scan_variant, check_by_bellman_ford);
             check_workload(workload, &iso_route_node_tree_variant, &iso_snap_scan_variant, check_by_plain_hybrid);
@@ -175,7 +175,7 @@ static void test_references(void) {
 static void test_packed_on_every_setting(void) {
     Random random = {4};
     for (uint32_t number = 0; number < CASES; number++) {
-        g_autoptr(Workload) workload = route_problem.adversarial(&route_problem, &random, number);
+        g_autoptr(Workload) workload = route_problem.cases->draw(&route_problem, &random, number);
         g_autoptr(Answers) reference = nav_answers(&iso_route_node_tree_variant, workload, NULL);
         iso_context context;
         for (size_t setting = 0; context_setting(setting, &context); setting++) {
@@ -190,7 +190,7 @@ static void test_packed_wide_records(void) {
     Random random = {5};
     Network *network = network_generate(70000, 30, 1, NULL);
     Array queries = ARRAY_OF(iso_route_query);
-    g_assert_true(route_problem.default_queries(&route_problem, network, &random, 8, &queries, NULL));
+    g_assert_true(route_problem.queries->seeded(&route_problem, network, &random, 8, &queries, NULL));
     g_autoptr(Workload) workload = workload_new(&route_problem, network, 1, queries);
     g_autoptr(Answers) reference = nav_answers(&iso_route_node_tree_variant, workload, NULL);
     g_autoptr(Answers) answers = nav_answers(&iso_route_packed_variant, workload, NULL);
@@ -202,7 +202,7 @@ static void test_marks_wrap_round(void) {
     const iso_variant *variant = &iso_route_dijkstra_variant;
     const iso_route_calls *calls = variant->calls;
     const iso_context context = iso_default_context();
-    const iso_route_query query = {nav_location_of(network, 0), nav_location_of(network, 199)};
+    const iso_route_query query = {network_location_of(network, 0), network_location_of(network, 199)};
     void *state = NULL;
     void *scratch = NULL;
     g_assert_cmpint(variant->prepare(&network->graph, &context, &state), ==, ISO_OK);

@@ -15,7 +15,7 @@ static const iso_variant *const routers[] = {&iso_route_landmarks_variant, &iso_
 
 static Workload *with_random_pairs(Network *network, Random *random, size_t count) {
     Array queries = ARRAY_OF(iso_route_query);
-    g_assert_true(route_problem.default_queries(&route_problem, network, random, count, &queries, NULL));
+    g_assert_true(route_problem.queries->seeded(&route_problem, network, random, count, &queries, NULL));
     return workload_new(&route_problem, network, 1, queries);
 }
 
@@ -48,7 +48,7 @@ static void check_workload(const Workload *workload, bool on_every_setting) {
 static void test_adversarial(void) {
     Random random = {6};
     for (uint32_t number = 0; number < ADVERSARIAL_CASES; number++) {
-        g_autoptr(Workload) workload = route_problem.adversarial(&route_problem, &random, number);
+        g_autoptr(Workload) workload = route_problem.cases->draw(&route_problem, &random, number);
         check_workload(workload, false);
     }
 }

@@ -27,7 +27,7 @@ static void assert_exact_rows(const char *members, const char *queries, const ch
 static void test_adversarial(void) {
     Random random = {1};
     for (uint32_t number = 0; number < 490; number++) {
-        g_autoptr(Workload) workload = snap_problem.adversarial(&snap_problem, &random, number);
+        g_autoptr(Workload) workload = snap_problem.cases->draw(&snap_problem, &random, number);
         assert_trees_agree_with_scan(workload);
     }
 }
@@ -49,7 +49,7 @@ static void test_tree_sizes(void) {
         }
         Network *network = network_builder_finish(builder, NULL);
         Array queries = ARRAY_OF(iso_location);
-        g_assert_true(snap_problem.default_queries(&snap_problem, network, &random, 100, &queries, NULL));
+        g_assert_true(snap_problem.queries->seeded(&snap_problem, network, &random, 100, &queries, NULL));
         g_autoptr(Workload) workload = workload_new(&snap_problem, network, 1, queries);
         assert_trees_agree_with_scan(workload);
     }

@@ -1,6 +1,6 @@
 // The checksums of expected.csv. Slow variants skip the large bitmaps, unless the test runs with `-m thorough`.
 #include "datasets/common/csv_table.h"
-#include "harness/problems/raster/raster.h"
+#include "harness/problems/raster.h"
 #include "tests/algorithms/raster/rendering.h"
 #include "tests/support/support.h"
 

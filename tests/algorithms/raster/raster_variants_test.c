@@ -1,7 +1,9 @@
 // Every raster variant against its reference, and the reference against a search of all sites.
-#include "harness/problems/raster/raster.h"
+#include "harness/problems/raster.h"
 #include "tests/algorithms/raster/rendering.h"
 #include "tests/support/support.h"
+
+#include <math.h>
 
 static int32_t *search_all_sites(const iso_raster_input *input, iso_rows rows) {
     int32_t *cells = g_new0(int32_t, pixels_in(rows));
@@ -47,7 +49,7 @@ static iso_rows some_rows(iso_rows all, Random *random) {
 static void test_adversarial_maps(void) {
     Random random = {g_test_thorough() ? (uint64_t)g_test_rand_int() : 1};
     for (uint32_t number = 0; number < (g_test_thorough() ? 20000U : 600U); number++) {
-        g_autoptr(Workload) workload = raster_adversarial(&raster_problem, &random, number);
+        g_autoptr(Workload) workload = raster_problem.cases->draw(&raster_problem, &random, number);
         const iso_raster_input input = {((const RasterInput *)workload->input)->map->diagram, workload->scale};
         const iso_rows all = all_rows(&input, ISO_SIZE_TRUNCATED);
         const iso_rows rows = number % 3 == 0 ? some_rows(all, &random) : all;

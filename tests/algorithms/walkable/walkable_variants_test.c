@@ -1,6 +1,6 @@
 // Every variant against the reference of its contract, with all options, on every setting.
 #include "datasets/rooms/generate.h"
-#include "harness/problems/walkable/walkable.h"
+#include "harness/problems/walkable.h"
 #include "tests/support/support.h"
 
 static const iso_variant *const checked[] = {
@@ -20,8 +20,8 @@ static void assert_same(const char *name, const iso_mask *mask, const iso_walkab
                         Nearest wanted) {
     if (memcmp(&got, &wanted, sizeof got) != 0) {
         g_error("%s on %dx%d, %s: found %d (%d, %d), not %d (%d, %d)", name, mask->width, mask->height,
-                walkable_describe_query(NULL, query), got.found, got.pixel.x, got.pixel.y, wanted.found, wanted.pixel.x,
-                wanted.pixel.y);
+                walkable_problem.queries->describe(NULL, query), got.found, got.pixel.x, got.pixel.y, wanted.found,
+                wanted.pixel.x, wanted.pixel.y);
     }
 }
 
@@ -77,7 +77,7 @@ static void check_variants(const iso_mask *mask, const iso_walkable_query *queri
 static void test_adversarial(void) {
     Random random = {1};
     for (uint32_t number = 0; number < (g_test_thorough() ? 40000 : 600); number++) {
-        g_autoptr(Workload) workload = walkable_adversarial(&walkable_problem, &random, number);
+        g_autoptr(Workload) workload = walkable_problem.cases->draw(&walkable_problem, &random, number);
         const iso_mask *mask = &((const Room *)workload->input)->mask;
         iso_walkable_query *queries = workload->queries.items;
         for (size_t i = 1; i < workload->queries.count; i += 2) {
@@ -237,7 +237,7 @@ static bool walk_all_rings(const iso_mask *mask, const iso_walkable_query *query
 static void test_ags362_shortcuts(void) {
     Random random = {3};
     for (uint32_t number = 0; number < 1500; number++) {
-        g_autoptr(Workload) workload = walkable_adversarial(&walkable_problem, &random, number % 64);
+        g_autoptr(Workload) workload = walkable_problem.cases->draw(&walkable_problem, &random, number % 64);
         const iso_mask *mask = &((const Room *)workload->input)->mask;
         for (int i = 0; i < 16; i++) {
             iso_walkable_query query = {.limited = true, .limits = random_rect(&random, mask->width, mask->height)};

@@ -1,6 +1,6 @@
 // Real rooms: what the readers make of them, and every variant against the answers of AGS itself.
 #include "datasets/common/csv_table.h"
-#include "harness/problems/walkable/walkable.h"
+#include "harness/problems/walkable.h"
 #include "tests/support/support.h"
 
 #include <zlib.h>

@@ -84,7 +84,7 @@ static inline void add_difference(Measurement *measurement, const char *against,
 
 // One of each kind, with this as every text.
 static inline void add_exhibits(Case *measured, const char *text) {
-    g_autoptr(Picture) picture = picture_new(8, 5, COLOUR_SKY, NULL);
+    g_autoptr(Picture) picture = picture_new(8, 5);
     Exhibit *pictures = exhibit_new(EXHIBIT_PICTURES, text, text);
     exhibit_add_picture(pictures, text, picture);
     exhibit_add_picture(pictures, text, picture);

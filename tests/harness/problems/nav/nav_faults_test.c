@@ -1,5 +1,6 @@
 // The defects of the legacy contracts are found without an input and shrunk, and reductions are well behaved.
 #include "datasets/common/source.h"
+#include "harness/problems/pictures.h"
 #include "harness/problems/problems.h"
 #include "tests/support/nav_cases.h"
 
@@ -31,17 +32,17 @@ static void test_defect_is_found(const void *data) {
 static void test_reductions_end(const void *data) {
     const Problem *problem = data;
     size_t kinds = 0;
-    while (problem->reductions[kinds].apply != NULL) {
+    while (problem->cases->reductions[kinds].apply != NULL) {
         kinds++;
     }
     g_assert(kinds > 0);
     Random random = {6};
     for (uint32_t number = 60; number < 100; number++) {
-        g_autoptr(Workload) all = problem->adversarial(problem, &random, number);
+        g_autoptr(Workload) all = problem->cases->draw(problem, &random, number);
         g_autoptr(Workload) workload = workload_slice(all, 0, 1);
         int applied = 0;
         for (int idle = 0; idle < 300; idle++) {
-            const Reduction *reduction = &problem->reductions[random_below(&random, (uint32_t)kinds)];
+            const Reduction *reduction = &problem->cases->reductions[random_below(&random, (uint32_t)kinds)];
             const uint32_t parts = (uint32_t)reduction->count_parts(workload);
             const uint32_t first = random_below(&random, parts);
             const uint32_t count = 1 + random_below(&random, MIN(parts - first, 3));
@@ -67,7 +68,7 @@ static void test_sketch(void) {
     g_autoptr(Answers) reference = nav_answers(&iso_route_dijkstra_variant, workload, NULL);
     const Comparison comparison = {
         .workload = workload, .variant_name = "mine", .reference_name = "dijkstra", .reference = reference};
-    g_autofree char *sketch = route_problem.sketch(&comparison);
+    g_autofree char *sketch = comparison_sketch(&comparison);
     g_assert_cmpstr(sketch, ==,
                     "world \"a\", with its nodes by number:\n"
                     "       x=0  x=2      x=10\n"
@@ -76,10 +77,10 @@ static void test_sketch(void) {
                     "  z=5    .    G         .\n"
                     "0 <-> 1 costs 1\n"
                     "1 -> 2 costs 0.5\n"
-                    "query S to G: from (0, 0, 0) in \"a\" to (2, 0, 5) in \"a\"\n"
+                    "query: from (0, 0, 0) in \"a\" to (2, 0, 5) in \"a\"\n"
                     "mine: no answer\n"
                     "dijkstra: nodes 0 1 2, cost 1.5\n");
-    g_autoptr(Picture) picture = route_problem.picture(&comparison, NULL);
+    g_autoptr(Picture) picture = comparison_picture(&comparison);
     g_assert_nonnull(picture);
 }
 

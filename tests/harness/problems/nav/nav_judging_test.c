@@ -1,4 +1,5 @@
 // The verdict on single answers, given as a command would print them.
+#include "harness/problems/pictures.h"
 #include "tests/support/nav_cases.h"
 
 // A square with two cheapest ways from 0 to 3 and a dear diagonal, and another world.
@@ -16,7 +17,7 @@ static Answers *parse(const Workload *workload, const char *row, GError **error)
     const char *header = workload->problem == &snap_problem ? "node,x,y,z\n" : "cost,points,nodes\n";
     g_autofree char *output = g_strconcat(header, row, "\n", NULL);
     g_autoptr(Answers) answers = answers_new();
-    const bool read = workload->problem->read_answers(workload, output, strlen(output), answers, error);
+    const bool read = workload->problem->answers.read(workload, output, strlen(output), answers, error);
     return read ? g_steal_pointer(&answers) : NULL;
 }
 
@@ -35,8 +36,8 @@ static void assert_ruling(const Workload *workload, const char *reference_name, 
                                    .answers = answers,
                                    .reference = reference,
                                    .exact = exact};
-    g_autofree char *sketch = workload->problem->sketch(&comparison);
-    g_autoptr(Picture) picture = workload->problem->picture(&comparison, NULL);
+    g_autofree char *sketch = comparison_sketch(&comparison);
+    g_autoptr(Picture) picture = comparison_picture(&comparison);
     assert_contains(sketch, "\nmine: ");
     g_assert_nonnull(picture);
 }
@@ -113,8 +114,8 @@ static void test_second_batch_of_a_command(void) {
     static const char output[] = "node,x,y,z\n0,,,\n";
     g_autoptr(Workload) batch = nav_case(&snap_problem, network, "a,1,0,0");
     g_autoptr(Answers) answers = answers_new();
-    g_assert_true(snap_problem.read_answers(batch, output, strlen(output), answers, NULL));
-    g_assert_true(snap_problem.read_answers(batch, output, strlen(output), answers, NULL));
+    g_assert_true(snap_problem.answers.read(batch, output, strlen(output), answers, NULL));
+    g_assert_true(snap_problem.answers.read(batch, output, strlen(output), answers, NULL));
     g_assert_cmpuint(answers_count(answers), ==, 2);
 }
 

@@ -131,7 +131,7 @@ static void test_report_has_mean_length(void) {
 }
 
 static void test_adapter_is_public(void) {
-    g_autofree char *source = get_text(source_path("harness/problems/path/path.c"));
+    g_autofree char *source = get_text(source_path("harness/problems/path.c"));
     g_assert_false(g_regex_match_simple("#include (\"(?!isobench/)|<glib)", source, 0, 0));
 }
 

@@ -1,6 +1,7 @@
 // The report's split of aabb's error into unwritten and overwritten pixels, against defects.csv.
 #include "datasets/common/csv_table.h"
-#include "harness/problems/raster/raster.h"
+#include "harness/measure/study.h"
+#include "harness/problems/raster.h"
 #include "tests/algorithms/raster/rendering.h"
 #include "tests/support/support.h"
 
@@ -38,7 +39,8 @@ static bool check_row(const CsvRow *row, void *user, GError **error) {
     if (!g_str_equal(csv_text(row, MAP), goldens->name) || input.scale > 1) {
         return true;
     }
-    g_autoptr(Workload) workload = raster_workload_new(raster_input_new(goldens->map, input.scale, error));
+    g_autoptr(Workload) workload =
+        raster_workload_new(&raster_problem, raster_input_new(goldens->map, input.scale, error));
     g_autoptr(Answers) boxes = answers_of(&iso_raster_aabb_fast_variant, &input);
     g_autoptr(Answers) exact = answers_of(&iso_raster_scanline_variant, &input);
     Defects defects;

@@ -1,6 +1,6 @@
 // The adversarial cases must expose the faults of real searches at any seed, not by luck. These searches run in this
 // process and only until they fail; those of the wrong_walkable plug-in go through `verify`.
-#include "harness/problems/walkable/walkable.h"
+#include "harness/problems/walkable.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -203,7 +203,7 @@ static bool is_caught(Fault fault, uint64_t seed) {
     Random seeds = {seed};
     for (uint32_t number = 0; number < DEFAULT_CASES; number++) {
         Random random = {random_next(&seeds)};
-        g_autoptr(Workload) workload = walkable_adversarial(&walkable_problem, &random, number);
+        g_autoptr(Workload) workload = walkable_problem.cases->draw(&walkable_problem, &random, number);
         if (exposes(workload, fault)) {
             return true;
         }

@@ -73,7 +73,7 @@ static void test_commands_see_only_options_in_use(void) {
 }
 
 static void test_bad_options(void) {
-    static const char *const flags[][2] = {{"--limits=1,2,3", "four numbers"},
+    static const char *const flags[][2] = {{"--limits=1,2,3", "4 numbers"},
                                            {"--limits=1,2,3,x", "--limits"},
                                            {"--range=-1", "--range"},
                                            {"--step=0", "--step"}};
@@ -84,6 +84,7 @@ static void test_bad_options(void) {
     static const char *const files[][2] = {{"x,y\n0,0\n65537,0\n", "bad.csv: line 3"},
                                            {"x,y,step\n0,0,0\n", "step"},
                                            {"x,y,place,resolution\n0,0,1,0\n", "resolution"},
+                                           {"x,y,fill,fill_right\n4,4,1,3\n", "query 1: fill_right"},
                                            {"x,y\n1,\n", "bad.csv: line 2"}};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autoptr(Run) run = RUN_ISOBENCH("solve", "walkable", "room.pgm", "--variant", "spiral", "--queries",
@@ -146,7 +147,7 @@ static void test_replay_keeps_options(void) {
     g_autoptr(Run) again = RUN_ISOBENCH("replay", folder);
     assert_exit(again, 1);
     assert_contains(again->out, "1x1 pixels, 100.0% walkable");
-    assert_contains(again->out, "), top rows barred\n");
+    assert_contains(again->out, "), bar_top = 1\n");
     g_assert_cmpstr(again->err, ==, "");
 }
 

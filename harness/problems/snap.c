@@ -1,0 +1,153 @@
+// The problem "snap": the node of a world that is nearest to a position.
+#include "harness/problems/columns.h"
+#include "harness/problems/nav.h"
+
+#include <math.h>
+
+static bool calls_are_complete(const void *calls) {
+    return ((const iso_snap_calls *)calls)->snap != NULL;
+}
+
+static size_t answer_capacity(const void *view, const void *query) {
+    (void)view;
+    (void)query;
+    return sizeof(uint32_t);
+}
+
+static iso_status snap(const Prepared *prepared, void *scratch, const void *query, iso_output *output) {
+    const iso_snap_calls *calls = prepared->variant->calls;
+    *(uint32_t *)output->data = calls->snap(prepared->state, scratch, query);
+    output->size = sizeof(uint32_t);
+    return ISO_OK;
+}
+
+static bool print_answer(const Workload *workload, Answer answer, FILE *stream) {
+    const iso_network *graph = nav_graph(workload);
+    const uint32_t node = *(const uint32_t *)answer.bytes;
+    if (node < graph->node_count) {
+        const iso_vec3 at = graph->positions[node];
+        csv_put(stream, format_integer(node), ',');
+        csv_put(stream, format_float(at.x), ',');
+        csv_put(stream, format_float(at.y), ',');
+        csv_put(stream, format_float(at.z), 0);
+    } else if (node != ISO_NO_NODE) {
+        fprintf(stream, "%u,,,", node);
+    }
+    return node != ISO_NO_NODE;
+}
+
+static bool take_row(const CsvRow *row, void *answers, GError **error) {
+    const bool found = *csv_text(row, 0) != '\0';
+    int64_t number = 0;
+    if (found && !csv_integer(row, 0, INT32_MIN, UINT32_MAX, &number, error)) {
+        return false;
+    }
+    const uint32_t node = found ? nav_node_from_number((double)number) : ISO_NO_NODE;
+    return answers_append(answers, (Answer){&node, sizeof node}, error);
+}
+
+static const AnswerColumns columns = {(const char *const[]){"node", "x", "y", "z", NULL}, 1, print_answer, take_row};
+
+static Decision compare(const Comparison *comparison, size_t query) {
+    const iso_network *graph = nav_graph(comparison->workload);
+    const iso_location *location = workload_query(comparison->workload, query);
+    const uint32_t node = snap_answer_at(comparison->answers, query);
+    const uint32_t reference = snap_answer_at(comparison->reference, query);
+    if (node != ISO_NO_NODE && !nav_world_has(graph, location->world, node)) {
+        return (Decision){VERDICT_INVALID, NAN};
+    }
+    if (node == reference) {
+        return (Decision){VERDICT_IDENTICAL, 0};
+    }
+    // The reference may be a user's variant, and so be faulty too.
+    if (!nav_world_has(graph, location->world, reference)) {
+        const bool world_is_empty = graph->world_starts[location->world] == graph->world_starts[location->world + 1];
+        return (Decision){node != ISO_NO_NODE || world_is_empty ? VERDICT_BETTER : VERDICT_TIE, NAN};
+    }
+    if (node == ISO_NO_NODE) {
+        return (Decision){VERDICT_WORSE, NAN};
+    }
+    const float own = nav_squared_distance(graph->positions[node], location->position);
+    const float other = nav_squared_distance(graph->positions[reference], location->position);
+    if (own == other) {
+        return (Decision){VERDICT_TIE, 0};
+    }
+    return (Decision){own < other ? VERDICT_BETTER : VERDICT_WORSE, fabs(sqrt((double)own) - sqrt((double)other))};
+}
+
+static void judge(const Comparison *comparison, size_t query, Tally *tally) {
+    const Decision decision = compare(comparison, query);
+    tally_add(tally, decision.verdict, decision.error);
+}
+
+static void mark(const Comparison *comparison, size_t query, Marks *marks) {
+    const iso_network *graph = nav_graph(comparison->workload);
+    const iso_location *location = workload_query(comparison->workload, query);
+    mark_location(marks, INK_QUERY, *location, 'Q');
+    for (Ink ink = INK_REFERENCE; ink <= INK_VARIANT; ink++) {
+        const uint32_t node =
+            side_of(comparison, ink) != NULL ? snap_answer_at(side_of(comparison, ink), query) : ISO_NO_NODE;
+        if (nav_world_has(graph, location->world, node)) {
+            marks_add(marks, (Marker){MARK_ARROW, ink, spot_of_position(location->position),
+                                      spot_of_position(graph->positions[node]), 0, location->world});
+        } else if (node < graph->node_count) {
+            mark_location(marks, ink, network_location_of(comparison->workload->input, node), 0);
+        }
+    }
+}
+
+static char *describe_answer(const Workload *workload, Answer answer) {
+    const iso_network *graph = nav_graph(workload);
+    const iso_location *location = workload_query(workload, 0);
+    const uint32_t node = *(const uint32_t *)answer.bytes;
+    if (node == ISO_NO_NODE) {
+        return g_strdup("no node");
+    }
+    if (!nav_world_has(graph, location->world, node)) {
+        return g_strdup_printf("node %u, which %s", node,
+                               node < graph->node_count ? "is in another world" : "does not exist");
+    }
+    const float squared = nav_squared_distance(graph->positions[node], location->position);
+    g_autofree char *position = describe_position(graph->positions[node]);
+    return g_strdup_printf("node %u at %s, %.3g away (squared: %s)", node, position, sqrt((double)squared),
+                           format_float(squared).text);
+}
+
+static void explain(const Comparison *comparison, GString *text) {
+    explain_sides(comparison, describe_answer, text);
+}
+
+static const Contract contracts[] = {
+    {"exact", "scan", "the least float32 squared distance, then the lowest node number"},
+    {"skelerealms", "skelerealms", "what the K-D tree of Skelerealms finds, which is often not the nearest node"},
+    {NULL, NULL, NULL},
+};
+
+static const iso_variant *const variants[] = {
+    &iso_snap_scan_variant, &iso_snap_node_tree_variant, &iso_snap_packed_variant, &iso_snap_skelerealms_variant, NULL,
+};
+
+const Problem snap_problem = {
+    .name = "snap",
+    .summary = "the nearest node in a world",
+    .kind = &network_kind,
+    .queries = &location_queries,
+    .calls = {.revokes_input = true,
+              .calls_are_complete = calls_are_complete,
+              .answer_capacity = answer_capacity,
+              .answer = snap},
+    .answers = {.noun = "answers",
+                .error_unit = "in distance",
+                .write = columns_write_answers,
+                .read = columns_read_answers,
+                .columns = &columns,
+                .judge = judge,
+                .mark = mark,
+                .explain = explain},
+    .cases = &network_cases,
+    .suite = network_suite,
+    .contracts = contracts,
+    .variants = variants,
+    .deputies = (const char *const[]){"packed", "node-tree", NULL},
+    .classic = {"node-tree", "packed"},
+};
