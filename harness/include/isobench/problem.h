@@ -143,11 +143,15 @@ static inline iso_verdict iso_compare_costs(double answer, double reference) {
 __attribute__((format(printf, 2, 3))) static inline void iso_printf(iso_output *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const size_t spare = text->capacity - text->size;
+    const size_t length = (size_t)vsnprintf((char *)text->data + text->size, spare, format, arguments);
     va_end(arguments);
-    va_start(arguments, format);
-    vsnprintf((char *)iso_reserve(text, size), size, format, arguments);
-    va_end(arguments);
+    char *place = (char *)iso_reserve(text, length + 1);
+    if (length >= spare) {
+        va_start(arguments, format);
+        vsnprintf(place, length + 1, format, arguments);
+        va_end(arguments);
+    }
     text->size--;
 }
 

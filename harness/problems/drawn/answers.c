@@ -4,7 +4,8 @@
 #include "harness/problems/drawn/elements.h"
 
 enum {
-    MOST_STEADINESS_CHECKS = 16
+    MOST_STEADINESS_CHECKS = 16,
+    PRINTED_BYTES_A_CALL = 1 << 17,
 };
 
 static const Description *about_of(const Workload *workload) {
@@ -81,9 +82,32 @@ double drawn_quality(const Workload *workload, const Answers *answers, size_t qu
     return response.error;
 }
 
-GByteArray *drawn_render(const Workload *workload, CallKind kind, const Answers *answers, size_t query) {
+GByteArray *drawn_paint(const Workload *workload, const Answers *answers, size_t query) {
     Response response;
-    return ask(workload, (Call){.kind = kind}, query, block_of(answers, query), (Block){0}, &response);
+    return ask(workload, (Call){.kind = CALL_PAINT}, query, block_of(answers, query), (Block){0}, &response);
+}
+
+GByteArray *drawn_print(const Workload *workload, const Answers *answers, size_t *next, size_t end) {
+    g_autoptr(GByteArray) queries = g_byte_array_new();
+    g_autoptr(GArray) padded = g_array_new(TRUE, TRUE, 1);
+    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (; *next < end && queries->len + padded->len < PRINTED_BYTES_A_CALL; ++*next) {
+        const Block record = drawn_record(workload->input, workload_query(workload, *next));
+        const Answer answer = answers_at(answers, *next);
+        g_byte_array_append(queries, record.bytes, (guint)record.size);
+        g_array_append_vals(padded, answer.bytes, (guint)answer.size);
+        g_array_set_size(padded, (guint)padded_size(padded->len));
+        g_array_append_val(sizes, answer.size);
+    }
+    g_autoptr(GError) error = NULL;
+    Response response;
+    GByteArray *lines = drawn_call(workload->input, (Call){CALL_PRINT, DRAW_EXACT, .count = sizes->len},
+                                   (Block){queries->data, queries->len}, (Block){padded->data, padded->len},
+                                   (Block){sizes->data, sizes->len * sizeof(size_t)}, &response, &error);
+    if (lines == NULL) {
+        drawn_give_up(error);
+    }
+    return lines;
 }
 
 static const char *columns_of(const Description *about) {
@@ -94,12 +118,12 @@ bool drawn_write_answers(const Workload *workload, const Answers *answers, FILE 
     (void)error;
     const Description *about = about_of(workload);
     fprintf(stream, "%s\n", about->prints ? about->answer_columns : "answer");
-    for (size_t query = 0; query < answers_count(answers); query++) {
+    for (size_t query = 0; query < answers_count(answers);) {
         if (about->prints) {
-            g_autoptr(GByteArray) row = drawn_render(workload, CALL_PRINT, answers, query);
-            fprintf(stream, "%.*s\n", (int)row->len, row->len > 0 ? (const char *)row->data : "");
+            g_autoptr(GByteArray) lines = drawn_print(workload, answers, &query, answers_count(answers));
+            fwrite(lines->data, 1, lines->len, stream);
         } else {
-            g_autoptr(Choices) values = elements_as_choices(about->element, answers_at(answers, query));
+            g_autoptr(Choices) values = elements_as_choices(about->element, answers_at(answers, query++));
             g_autofree char *field = choice_to_field(values->pdata[0]);
             fprintf(stream, "%s\n", *field != '\0' ? field : "\"\"");
         }

@@ -133,13 +133,6 @@ DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode m
     return drawn_input_new(definition, NULL, mode, seed, given, error);
 }
 
-// Moves past one set of packed choices, and returns its size.
-static size_t skip_set(iso_bytes *packed) {
-    const size_t before = packed->size;
-    g_ptr_array_unref(choices_unpack(packed));
-    return before - packed->size;
-}
-
 bool drawn_add_queries(const DrawnInput *input, Call call, Block given, size_t most_bytes, Array *queries, size_t *used,
                        GError **error) {
     const size_t end = queries->count + call.count;
@@ -151,7 +144,7 @@ bool drawn_add_queries(const DrawnInput *input, Call call, Block given, size_t m
         call.seed = random_next(&seeds);
         iso_bytes after = rest;
         for (uint32_t i = 0; call.mode >= DRAW_NEAR && i < call.count; i++) {
-            skip_set(&after);
+            choices_take(&after);
         }
         const Block choices = {rest.data, call.mode >= DRAW_NEAR ? rest.size - after.size : rest.size};
         Response response;
@@ -162,11 +155,11 @@ bool drawn_add_queries(const DrawnInput *input, Call call, Block given, size_t m
         }
         for (iso_bytes sets = {made->data, made->len}; sets.size > 0;) {
             const uint32_t offset = input->record->len + made->len - (uint32_t)sets.size;
-            if (!array_append(queries, &(Record){offset, (uint32_t)skip_set(&sets)}, 1, error)) {
+            if (!array_append(queries, &(Record){offset, (uint32_t)choices_take(&sets).size}, 1, error)) {
                 return false;
             }
             if (call.mode >= DRAW_NEAR) {
-                skip_set(&rest);
+                choices_take(&rest);
             }
         }
         g_byte_array_append(input->record, made->data, made->len);

@@ -10,10 +10,6 @@ enum {
     LEAST_COUNTED_RUN = 5,
 };
 
-static guint value_size(ChoiceKind kind) {
-    return kind == CHOICE_BYTE || kind == CHOICE_TEXT ? 1 : sizeof(int64_t);
-}
-
 static void choice_free(void *choice) {
     g_array_unref(((Choice *)choice)->values);
     g_free(choice);
@@ -25,7 +21,7 @@ Choices *choices_new(void) {
 
 Choice *choices_add(Choices *choices, const char *name, ChoiceKind kind) {
     Choice *choice = g_new(Choice, 1);
-    *choice = (Choice){.kind = kind, .values = g_array_new(TRUE, TRUE, value_size(kind))};
+    *choice = (Choice){.kind = kind, .values = g_array_new(TRUE, TRUE, choice_value_size(kind))};
     g_strlcpy(choice->name, name, sizeof choice->name);
     g_ptr_array_add(choices, choice);
     return choice;
@@ -40,54 +36,72 @@ Choice *choices_find(const Choices *choices, const char *name) {
     return NULL;
 }
 
-// Each choice is its name's length, its kind, its count of values, its name and its values. A zero length ends the set.
+// Each choice is its name's length, its kind, its count of values, its name and its values.
+enum {
+    PACKED_HEAD = 2 + sizeof(guint)
+};
+
+void choice_pack(PackedChoice choice, GByteArray *packed) {
+    const guint size = choice.count * choice_value_size(choice.kind);
+    const guint start = packed->len;
+    uint8_t *head = g_byte_array_set_size(packed, start + PACKED_HEAD + (guint)choice.name_length + size)->data + start;
+    head[0] = (uint8_t)choice.name_length;
+    head[1] = (uint8_t)choice.kind;
+    memcpy(head + 2, &choice.count, sizeof choice.count);
+    memcpy(head + PACKED_HEAD, choice.name, choice.name_length);
+    if (size > 0) {
+        memcpy(head + PACKED_HEAD + choice.name_length, choice.values, size);
+    }
+}
+
+bool choice_take(iso_bytes *packed, PackedChoice *choice) {
+    const uint8_t *head = packed->data;
+    size_t size = packed->size > 0 && head[0] == 0 ? 1 : packed->size;
+    bool whole = size >= PACKED_HEAD && head[0] <= LONGEST_CHOICE_NAME && head[1] < CHOICE_KINDS;
+    if (whole) {
+        *choice = (PackedChoice){(const char *)head + PACKED_HEAD, head[0], head[1], 0, head + PACKED_HEAD + head[0]};
+        memcpy(&choice->count, head + 2, sizeof choice->count);
+        size = PACKED_HEAD + head[0] + (size_t)choice->count * choice_value_size(choice->kind);
+        whole = size <= packed->size;
+    }
+    *packed = size < packed->size ? (iso_bytes){head + size, packed->size - size} : (iso_bytes){NULL, 0};
+    return whole;
+}
+
+iso_bytes choices_take(iso_bytes *packed) {
+    const iso_bytes all = *packed;
+    for (PackedChoice choice; choice_take(packed, &choice);) {
+    }
+    return (iso_bytes){all.data, all.size - packed->size};
+}
+
 void choices_pack(const Choices *choices, GByteArray *packed) {
     for (guint i = 0; i < choices->len; i++) {
         const Choice *choice = choices->pdata[i];
-        const uint8_t head[] = {(uint8_t)strlen(choice->name), (uint8_t)choice->kind};
-        g_byte_array_append(packed, head, sizeof head);
-        g_byte_array_append(packed, (const uint8_t *)&choice->values->len, sizeof choice->values->len);
-        g_byte_array_append(packed, (const uint8_t *)choice->name, head[0]);
-        g_byte_array_append(packed, (const uint8_t *)choice->values->data,
-                            choice->values->len * value_size(choice->kind));
+        choice_pack((PackedChoice){choice->name, strlen(choice->name), choice->kind, choice->values->len,
+                                   (const uint8_t *)choice->values->data},
+                    packed);
     }
     g_byte_array_append(packed, (const uint8_t[]){0}, 1);
 }
 
-static bool take(iso_bytes *packed, void *bytes, size_t size) {
-    if (size > packed->size) {
-        *packed = (iso_bytes){NULL, 0};
-        return false;
-    }
-    if (size > 0) {
-        memcpy(bytes, packed->data, size);
-        *packed = (iso_bytes){packed->data + size, packed->size - size};
-    }
-    return true;
-}
-
 Choices *choices_unpack(iso_bytes *packed) {
     Choices *choices = choices_new();
-    uint8_t length = 0;
-    uint8_t kind = 0;
-    guint count = 0;
-    while (take(packed, &length, 1) && length > 0 && length <= LONGEST_CHOICE_NAME && take(packed, &kind, 1) &&
-           kind < CHOICE_KINDS && take(packed, &count, sizeof count) && count <= packed->size) {
-        Choice *choice = choices_add(choices, "", (ChoiceKind)kind);
-        g_array_set_size(choice->values, count);
-        take(packed, choice->name, length);
-        take(packed, choice->values->data, (size_t)count * value_size(choice->kind));
+    for (PackedChoice taken; choice_take(packed, &taken);) {
+        Choice *choice = choices_add(choices, "", taken.kind);
+        memcpy(choice->name, taken.name, taken.name_length);
+        g_array_append_vals(choice->values, taken.values, taken.count);
     }
     return choices;
 }
 
 int64_t choice_integer(const Choice *choice, size_t index) {
-    return value_size(choice->kind) == 1 ? g_array_index(choice->values, uint8_t, index)
-                                         : g_array_index(choice->values, int64_t, index);
+    return choice_value_size(choice->kind) == 1 ? g_array_index(choice->values, uint8_t, index)
+                                                : g_array_index(choice->values, int64_t, index);
 }
 
 void choice_set_integer(Choice *choice, size_t index, int64_t value) {
-    if (value_size(choice->kind) == 1) {
+    if (choice_value_size(choice->kind) == 1) {
         g_array_index(choice->values, uint8_t, index) = (uint8_t)value;
     } else {
         g_array_index(choice->values, int64_t, index) = value;
@@ -197,7 +211,7 @@ bool choice_parse_field(Choice *choice, const char *field) {
 }
 
 char *choice_describe(const Choice *choice) {
-    const size_t size = value_size(choice->kind);
+    const size_t size = choice_value_size(choice->kind);
     const size_t count = choice->values->len;
     GString *text = g_string_new(count == 0 ? "nothing" : "");
     size_t index = 0;

@@ -39,6 +39,35 @@ Choice *choices_find(const Choices *choices, const char *name);
 void choices_pack(const Choices *choices, GByteArray *packed);
 Choices *choices_unpack(iso_bytes *packed);
 
+// The same one by one, without allocating. A set ends with a zero byte.
+typedef struct PackedChoice {
+    const char *name; // not terminated
+    size_t name_length;
+    ChoiceKind kind;
+    guint count;
+    const uint8_t *values; // not aligned
+} PackedChoice;
+
+void choice_pack(PackedChoice choice, GByteArray *packed);
+// False after taking the end of the set.
+bool choice_take(iso_bytes *packed, PackedChoice *choice);
+// Takes a whole set, and returns it.
+iso_bytes choices_take(iso_bytes *packed);
+
+static inline guint choice_value_size(ChoiceKind kind) {
+    return kind == CHOICE_BYTE || kind == CHOICE_TEXT ? 1 : sizeof(int64_t);
+}
+
+// In any letter case.
+static inline bool choice_is_named(const PackedChoice *choice, const char *name) {
+    for (size_t i = 0; i < choice->name_length; i++) {
+        if (name[i] == '\0' || (name[i] | ' ') != (choice->name[i] | ' ')) {
+            return false;
+        }
+    }
+    return name[choice->name_length] == '\0';
+}
+
 // Whether the first is the easier to read. No endless chain of ever simpler choices exists.
 bool choices_are_simpler(const GPtrArray *first_sets, const GPtrArray *second_sets);
 

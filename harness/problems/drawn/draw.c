@@ -19,69 +19,115 @@ G_GNUC_PRINTF(3, 4) static void complain(Drawer *drawer, bool of_generator, cons
     }
 }
 
-// A field holds what was typed and, after a zero byte, the one number that a spreadsheet may have meant by that.
-static void interpret(Drawer *drawer, Choice *given, ChoiceKind kind) {
-    g_autoptr(GArray) field = g_array_ref(given->values);
-    g_autoptr(Choices) parsed = choices_new();
-    Choice *values = choices_add(parsed, "", kind);
-    const char *number = field->data + strlen(field->data) + 1;
-    if (!choice_parse_field(values, field->data)) {
-        g_array_set_size(values->values, 0);
-        if (kind == CHOICE_BYTE || *number == '\0' || !choice_parse_field(values, number)) {
+// All that is drawn under one name.
+typedef struct Named {
+    Choice made;
+    Habit habit;
+    PackedChoice given; // its count is 0 if there is none
+    Choice parsed;      // holds the values of `given`, if that was text
+} Named;
+
+static void named_free(void *data) {
+    Named *named = data;
+    g_array_unref(named->made.values);
+    g_array_unref(named->parsed.values);
+    g_free(named);
+}
+
+static void empty(Choice *choice, ChoiceKind kind) {
+    if (choice->values != NULL && choice_value_size(kind) != choice_value_size(choice->kind)) {
+        g_clear_pointer(&choice->values, g_array_unref);
+    }
+    choice->values = choice->values != NULL ? g_array_set_size(choice->values, 0)
+                                            : g_array_new(FALSE, TRUE, choice_value_size(kind));
+    choice->kind = kind;
+}
+
+// A field holds what was typed and then the one number that a spreadsheet may have meant by that, both terminated.
+static void interpret(Drawer *drawer, Named *named) {
+    const ChoiceKind kind = named->made.kind;
+    const char *typed = (const char *)named->given.values;
+    const char *number = typed + strlen(typed) + 1;
+    empty(&named->parsed, kind);
+    if (!choice_parse_field(&named->parsed, typed)) {
+        empty(&named->parsed, kind);
+        if (kind == CHOICE_BYTE || *number == '\0' || !choice_parse_field(&named->parsed, number)) {
             const char *wanted = kind == CHOICE_BYTE   ? "bytes in hexadecimal"
                                  : kind == CHOICE_RECT ? "left:top:right:bottom"
                                  : kind == CHOICE_REAL ? "a number"
                                                        : "a whole number";
-            complain(drawer, false, "%s: \"%.40s\" is not %s", given->name, field->data, wanted);
+            complain(drawer, false, "%s: \"%.40s\" is not %s", named->made.name, typed, wanted);
         }
     }
-    g_array_unref(given->values);
-    given->values = g_array_ref(values->values);
-    given->kind = kind;
+    named->given.kind = kind;
+    named->given.count = named->parsed.values->len;
+    named->given.values = (const uint8_t *)named->parsed.values->data;
 }
 
-// One name, as it is being drawn.
+static Named *add_name(Drawer *drawer, const char *name, ChoiceKind kind) {
+    if (drawer->name_count == drawer->names->len) {
+        g_ptr_array_add(drawer->names, g_new0(Named, 1));
+        empty(&((Named *)drawer->names->pdata[drawer->name_count])->parsed, kind);
+    }
+    Named *named = drawer->names->pdata[drawer->name_count++];
+    if (*name == '\0' || strcmp(named->made.name, name) != 0) {
+        static const char letters[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_";
+        if (*name == '\0' || name[strspn(name, letters)] != '\0' || strlen(name) > LONGEST_CHOICE_NAME) {
+            complain(drawer, true, "draws \"%.70s\", but a name is 1 to 60 letters, digits and underscores", name);
+        }
+        g_strlcpy(named->made.name, *name != '\0' ? name : "_", sizeof named->made.name);
+    }
+    empty(&named->made, kind);
+    named->habit = drawer->mode == DRAW_HARD ? random_habit(&drawer->random) : HABIT_EVEN;
+    bool found = false;
+    for (iso_bytes rest = drawer->given; !found && choice_take(&rest, &named->given);) {
+        found = choice_is_named(&named->given, name);
+    }
+    if (found && named->given.kind == CHOICE_TEXT) {
+        interpret(drawer, named);
+    }
+    named->given = found && named->given.kind == kind ? named->given : (PackedChoice){.count = 0};
+    return named;
+}
+
+static Named *find_name(const Drawer *drawer, const PackedChoice *wanted) {
+    for (guint i = drawer->name_count; i-- > 0;) {
+        if (choice_is_named(wanted, ((Named *)drawer->names->pdata[i])->made.name)) {
+            return drawer->names->pdata[i];
+        }
+    }
+    return NULL;
+}
+
+// Some values of one name, as they are being drawn.
 typedef struct Slot {
+    const Named *named;
     Choice *made;
-    const Choice *given; // may be NULL
-    Habit habit;
     guint first; // the index of the first new value
-    guint known; // how many of the new values the record has
+    guint known; // how many of the new values the record has; those are filled in
 } Slot;
 
 static Slot add_values(Drawer *drawer, const char *name, ChoiceKind kind, size_t count) {
-    static const char letters[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_";
-    Choice *made = choices_find(drawer->made, name);
-    if (made == NULL || made->kind != kind) {
-        if (made != NULL) {
-            complain(drawer, true, "draws two kinds of value under the name %s", name);
-        } else if (*name == '\0' || name[strspn(name, letters)] != '\0' || strlen(name) > LONGEST_CHOICE_NAME) {
-            complain(drawer, true, "draws \"%.70s\", but a name is 1 to 60 letters, digits and underscores", name);
-        }
-        made = choices_add(drawer->made, *name != '\0' ? name : "_", kind);
-        const Habit habit = drawer->mode == DRAW_HARD ? random_habit(&drawer->random) : HABIT_EVEN;
-        g_array_append_val(drawer->habits, habit);
+    Named *named = find_name(drawer, &(PackedChoice){name, strlen(name), .count = 0});
+    if (named != NULL && named->made.kind != kind) {
+        complain(drawer, true, "draws two kinds of value under the name %s", name);
     }
-    if (count > MOST_VALUES - made->values->len) {
+    named = named != NULL && named->made.kind == kind ? named : add_name(drawer, name, kind);
+    GArray *values = named->made.values;
+    if (count > MOST_VALUES - values->len) {
         g_printerr("it draws more than %d values of %s\n", MOST_VALUES, name);
         abort();
     }
-    guint index = 0;
-    g_ptr_array_find(drawer->made, made, &index);
-    Choice *given = drawer->given != NULL ? choices_find(drawer->given, name) : NULL;
-    if (given != NULL && given->kind == CHOICE_TEXT) {
-        interpret(drawer, given, kind);
+    const guint first = values->len;
+    const guint known = MIN((guint)count, named->given.count - MIN(named->given.count, first));
+    if (known > 0) {
+        g_array_append_vals(values, named->given.values + (size_t)first * choice_value_size(kind), known);
     }
-    Slot slot = {made, given != NULL && given->kind == kind ? given : NULL, g_array_index(drawer->habits, Habit, index),
-                 made->values->len, 0};
-    g_array_set_size(made->values, slot.first + (guint)count);
-    if (slot.given != NULL && slot.given->values->len > slot.first) {
-        slot.known = MIN((guint)count, slot.given->values->len - slot.first);
+    if (known < count) {
+        g_array_set_size(values, first + (guint)count);
+        complain(drawer, false, first + known == 0 ? "%s is missing" : "%s has too few values", name);
     }
-    if (slot.known < count) {
-        complain(drawer, false, slot.first + slot.known == 0 ? "%s is missing" : "%s has too few values", name);
-    }
-    return slot;
+    return (Slot){named, &named->made, first, known};
 }
 
 static size_t take_raw(Drawer *drawer, void *bytes, size_t count) {
@@ -118,14 +164,15 @@ static int64_t next_integer(Drawer *drawer, const char *name, ChoiceKind kind, i
         complain(drawer, true, "draws %s from an empty range, %lld to %lld", name, (long long)low, (long long)high);
         high = low;
     } else if (slot.known > 0) {
-        value = choice_integer(slot.given, slot.first);
+        value = choice_integer(slot.made, slot.first);
     } else if (drawer->raw.size > 0) {
         value = idea != NULL ? raw_integer(drawer, -1, MAX(drawer->mask->width, drawer->mask->height))
                              : raw_integer(drawer, low, high);
     } else if (invents(drawer)) {
-        value = idea != NULL                                 ? *idea
-                : slot.habit == HABIT_SAME && slot.first > 0 ? choice_integer(slot.made, 0)
-                                                             : random_integer(&drawer->random, slot.habit, low, high);
+        value = idea != NULL ? *idea
+                : slot.named->habit == HABIT_SAME && slot.first > 0
+                    ? choice_integer(slot.made, 0)
+                    : random_integer(&drawer->random, slot.named->habit, low, high);
     }
     if (value < low || value > high) {
         complain(drawer, false, "%s: %lld is not from %lld to %lld", name, (long long)value, (long long)low,
@@ -148,14 +195,15 @@ static double draw_real(iso_draw *draw, const char *name, double low, double hig
     if (!(low <= high)) {
         complain(drawer, true, "draws %s from an empty range, %g to %g", name, low, high);
     } else if (slot.known > 0) {
-        value = *choice_real(slot.given, slot.first);
+        value = *choice_real(slot.made, slot.first);
     } else if (drawer->raw.size > 0) {
         float raw = 0;
         take_raw(drawer, &raw, sizeof raw);
         value = raw;
     } else if (invents(drawer)) {
-        value = slot.habit == HABIT_SAME && slot.first > 0 ? *choice_real(slot.made, 0)
-                                                           : random_real(&drawer->random, slot.habit, low, high);
+        value = slot.named->habit == HABIT_SAME && slot.first > 0
+                    ? *choice_real(slot.made, 0)
+                    : random_real(&drawer->random, slot.named->habit, low, high);
     }
     if (!(value >= low && value <= high)) {
         complain(drawer, false, "%s: %g is not from %g to %g", name, value, low, high);
@@ -178,7 +226,7 @@ static uint8_t *draw_bytes(iso_draw *draw, const char *name, size_t count) {
     const Slot slot = add_values(drawer, name, CHOICE_BYTE, count);
     uint8_t *bytes = draw_memory(draw, count);
     if (slot.known > 0) {
-        memcpy(bytes, slot.given->values->data + slot.first, slot.known);
+        memcpy(bytes, slot.made->values->data + slot.first, slot.known);
     } else if (take_raw(drawer, bytes, count) == 0 && invents(drawer)) {
         (drawer->mode == DRAW_HARD ? random_hard_bytes : random_even_bytes)(&drawer->random, bytes, count);
     }
@@ -219,8 +267,9 @@ static iso_point invent_pixel(Drawer *drawer, bool walkable) {
 }
 
 static int32_t next_coordinate(Drawer *drawer, const char *name, const char *suffix, ChoiceKind kind, int32_t idea) {
-    char column[LONGEST_CHOICE_NAME + 2];
-    g_snprintf(column, sizeof column, "%s%s", name, suffix);
+    char column[LONGEST_CHOICE_NAME + 4];
+    const size_t length = strnlen(name, LONGEST_CHOICE_NAME + 1);
+    g_strlcpy((char *)memcpy(column, name, length) + length, suffix, sizeof column - length);
     return (int32_t)next_integer(drawer, column, kind, -ISO_MAX_START, ISO_MAX_START, &idea);
 }
 
@@ -235,8 +284,8 @@ static iso_rect *draw_rects(iso_draw *draw, const char *name, size_t most, size_
     Drawer *drawer = (Drawer *)draw;
     const Slot slot = add_values(drawer, name, CHOICE_RECT, 0);
     *count = 0;
-    if (slot.given != NULL) {
-        *count = slot.given->values->len / 4;
+    if (slot.named->given.name != NULL) {
+        *count = slot.named->given.count / 4;
     } else if (drawer->mode == DRAW_RAW) {
         *count = (size_t)raw_integer(drawer, 0, (int64_t)most);
     } else if (drawer->mode == DRAW_HARD && random_chance(&drawer->random, 0.3)) {
@@ -256,26 +305,43 @@ static iso_rect *draw_rects(iso_draw *draw, const char *name, size_t most, size_
     return rects;
 }
 
-void drawer_begin(Drawer *drawer, Choices *given) {
+// So that a generator that calls rand gives the same case in every process. That is srand(1), which would take longer
+// than all else in a small query.
+static void restart_rand(void) {
+    static int32_t fresh[32], in_use[32], spare[32];
+    if (fresh[0] == 0) {
+        initstate(1, (char *)fresh, sizeof fresh);
+        initstate(1, (char *)spare, sizeof spare);
+    }
+    // Leaving a state writes to it.
+    setstate((char *)spare);
+    setstate(memcpy(in_use, fresh, sizeof fresh));
+}
+
+void drawer_begin(Drawer *drawer, iso_bytes given) {
     drawer->calls = (iso_draw){sizeof(iso_draw), drawer->calls.input, drawer->calls.size, draw_integer, draw_real,
                                draw_bytes,       draw_memory,         draw_pixel,         draw_rects};
     drawer->given = given;
-    drawer->made = choices_new();
-    drawer->habits = g_array_new(FALSE, FALSE, sizeof(Habit));
+    drawer->names = drawer->names != NULL ? drawer->names : g_ptr_array_new_with_free_func(named_free);
+    drawer->name_count = 0;
     drawer->filled_in = 0;
-    // So that a generator that calls rand gives the same case in every process.
-    srand(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    restart_rand();
 }
 
-Choices *drawer_end(Drawer *drawer) {
-    for (guint i = 0; drawer->given != NULL && i < drawer->given->len; i++) {
-        const Choice *given = drawer->given->pdata[i];
-        const Choice *made = choices_find(drawer->made, given->name);
-        if (given->kind != CHOICE_TEXT && given->values->len > (made != NULL ? made->values->len : 0)) {
-            complain(drawer, false, "%s has too many values", given->name);
+void drawer_end(Drawer *drawer, GByteArray *made) {
+    for (PackedChoice given; choice_take(&drawer->given, &given);) {
+        const Named *named = find_name(drawer, &given);
+        if (named != NULL ? named->given.count > named->made.values->len
+                          : given.kind != CHOICE_TEXT && given.count > 0) {
+            complain(drawer, false, "%.*s has too many values", (int)given.name_length, given.name);
         }
     }
-    g_clear_pointer(&drawer->given, g_ptr_array_unref);
-    g_array_unref(drawer->habits);
-    return g_steal_pointer(&drawer->made);
+    if (made != NULL) {
+        // A Named starts with its Choice.
+        choices_pack(&(Choices){drawer->names->pdata, drawer->name_count}, made);
+    }
+}
+
+void drawer_clear(Drawer *drawer) {
+    g_clear_pointer(&drawer->names, g_ptr_array_unref);
 }

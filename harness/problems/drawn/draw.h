@@ -30,15 +30,18 @@ typedef struct Drawer {
     Arena *arena;
     Complaint complaint;
 
-    Choices *given, *made;
-    GArray *habits; // of each of those made
+    iso_bytes given;  // packed
+    GPtrArray *names; // what is known of each; kept from one set to the next
+    guint name_count;
     size_t filled_in;
 } Drawer;
 
 // Fill in the members up to `arena` first, or leave them zero. A drawer may draw one set after another.
-// Takes over `given`, which is NULL unless the mode has a record.
-void drawer_begin(Drawer *drawer, Choices *given);
-// Returns what was drawn.
-Choices *drawer_end(Drawer *drawer);
+// `given` is a packed set, and is empty unless the mode has a record.
+void drawer_begin(Drawer *drawer, iso_bytes given);
+// Appends what was drawn, unless `made` is NULL.
+void drawer_end(Drawer *drawer, GByteArray *made);
+void drawer_clear(Drawer *drawer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Drawer, drawer_clear)
 
 #endif

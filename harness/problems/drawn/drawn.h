@@ -96,8 +96,9 @@ void drawn_judge(const Comparison *comparison, size_t query, Tally *tally);
 // What the judge says of it; NULL for nothing.
 char *drawn_why(const Comparison *comparison, size_t query);
 double drawn_quality(const Workload *workload, const Answers *answers, size_t query);
-// The reply to CALL_PRINT or CALL_PAINT.
-GByteArray *drawn_render(const Workload *workload, CallKind kind, const Answers *answers, size_t query);
+GByteArray *drawn_paint(const Workload *workload, const Answers *answers, size_t query);
+// A line for each of some answers from *next on, which moves past them.
+GByteArray *drawn_print(const Workload *workload, const Answers *answers, size_t *next, size_t end);
 bool drawn_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
 bool drawn_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
 

@@ -52,8 +52,7 @@ void drawn_mark(const Comparison *comparison, size_t query, Marks *marks) {
     }
     for (Ink ink = INK_REFERENCE; drawn_input(workload)->definition->about.paints && ink <= INK_VARIANT; ink++) {
         const Answers *answers = side_of(comparison, ink);
-        g_autoptr(GByteArray) strokes =
-            answers != NULL ? drawn_render(workload, CALL_PAINT, answers, query) : g_byte_array_new();
+        g_autoptr(GByteArray) strokes = answers != NULL ? drawn_paint(workload, answers, query) : g_byte_array_new();
         double ends[4];
         for (size_t at = 0; at + sizeof ends <= strokes->len; at += sizeof ends) {
             memcpy(ends, strokes->data + at, sizeof ends);
@@ -66,9 +65,9 @@ void drawn_mark(const Comparison *comparison, size_t query, Marks *marks) {
 
 static void sketch_row(const Workload *workload, const char *name, const Answers *answers, GString *text) {
     if (answers != NULL) {
-        g_autoptr(GByteArray) row = drawn_render(workload, CALL_PRINT, answers, 0);
-        g_string_append_printf(text, "%s: %.*s%s\n", name, (int)MIN(row->len, LONGEST_ROW),
-                               row->len > 0 ? (const char *)row->data : "", row->len > LONGEST_ROW ? " ..." : "");
+        g_autoptr(GByteArray) row = drawn_print(workload, answers, &(size_t){0}, 1);
+        g_string_append_printf(text, "%s: %.*s%s\n", name, (int)MIN(row->len - 1, LONGEST_ROW), (const char *)row->data,
+                               row->len - 1 > LONGEST_ROW ? " ..." : "");
     }
 }
 

@@ -102,19 +102,18 @@ static iso_bytes bytes_of(Block block) {
     return (iso_bytes){block.bytes, block.size};
 }
 
-static Choices *draw_input(const iso_problem *code, Drawer *drawer, Block record) {
-    iso_bytes packed = bytes_of(record);
-    drawer_begin(drawer, choices_unpack(&packed));
+static void draw_input(const iso_problem *code, Drawer *drawer, Block record, GByteArray *made) {
+    drawer_begin(drawer, choices_take(&(iso_bytes){record.bytes, record.size}));
     if (code->reads == ISO_READS_NOTHING) {
         drawer->calls.size = iso_draw_int(&drawer->calls, SIZE_CHOICE, 1, INT32_MAX);
         drawer->calls.input = NULL;
         drawer->calls.input = code->draw_input != NULL ? code->draw_input(&drawer->calls) : NULL;
     }
-    return drawer_end(drawer);
+    drawer_end(drawer, made);
 }
 
 // The blocks must last as long as the input.
-static Choices *set_input(Stage *stage, const Block *blocks) {
+static void set_input(Stage *stage, const Block *blocks, GByteArray *made) {
     const InputHeader *header = blocks[BLOCK_HEADER].bytes;
     const Problem *reader = reader_problem(header->reads);
     Block read[MAX_BLOCKS] = {blocks[0]};
@@ -125,13 +124,13 @@ static Choices *set_input(Stage *stage, const Block *blocks) {
     stage->drawer.calls.input = stage->view;
     stage->drawer.calls.size = MAX(header->size, 1);
     stage->drawer.mask = header->reads == ISO_READS_ROOM ? stage->view : NULL;
-    return draw_input(&stage->code, &stage->drawer, stage->record);
+    draw_input(&stage->code, &stage->drawer, stage->record, made);
 }
 
-static Choices *draw_query(const iso_problem *code, Drawer *drawer, iso_bytes *packed, void *query) {
-    drawer_begin(drawer, drawer->mode >= DRAW_NEAR ? choices_unpack(packed) : NULL);
+static void draw_query(const iso_problem *code, Drawer *drawer, iso_bytes *packed, void *query, GByteArray *made) {
+    drawer_begin(drawer, drawer->mode >= DRAW_NEAR ? choices_take(packed) : (iso_bytes){NULL, 0});
     code->draw_query(&drawer->calls, query);
-    return drawer_end(drawer);
+    drawer_end(drawer, made);
 }
 
 static void *allocate(Arena *arena, size_t size) {
@@ -142,10 +141,9 @@ static void *allocate(Arena *arena, size_t size) {
     return memory;
 }
 
-static void *redraw_query(const iso_problem *code, Drawer *drawer, Block record) {
+static void *next_query(const iso_problem *code, Drawer *drawer, iso_bytes *packed, GByteArray *made) {
     void *query = allocate(drawer->arena, code->query_size);
-    iso_bytes packed = bytes_of(record);
-    g_ptr_array_unref(draw_query(code, drawer, &packed, query));
+    draw_query(code, drawer, packed, query, made);
     return query;
 }
 
@@ -159,10 +157,9 @@ static void take_input(Stage *stage, const Block *given, GByteArray *reply) {
         void *copy = allocate(&stage->arena, given[i].size);
         blocks[i] = (Block){given[i].size > 0 ? memcpy(copy, given[i].bytes, given[i].size) : copy, given[i].size};
     }
-    g_autoptr(Choices) made = set_input(stage, blocks);
-    arena_seal(&stage->arena);
     const guint first = reply->len;
-    choices_pack(made, reply);
+    set_input(stage, blocks, reply);
+    arena_seal(&stage->arena);
     const size_t size = reply->len - first;
     stage->record = (Block){memcpy(allocate(&stage->arena, size), reply->data + first, size), size};
 }
@@ -172,9 +169,7 @@ static void draw_queries(Stage *stage, uint32_t count, Block given, GByteArray *
     iso_bytes packed = bytes_of(given);
     drawer->raw = drawer->mode == DRAW_RAW ? packed : (iso_bytes){NULL, 0};
     for (uint32_t i = 0; i < count && drawer->arena->used < MOST_BYTES_A_CALL; i++) {
-        void *query = allocate(drawer->arena, stage->code.query_size);
-        g_autoptr(Choices) made = draw_query(&stage->code, drawer, &packed, query);
-        choices_pack(made, reply);
+        next_query(&stage->code, drawer, &packed, reply);
         if (drawer->complaint.text[0] != '\0') {
             return;
         }
@@ -198,10 +193,11 @@ static bool hold_the_same(const Fence *first, const Fence *second) {
 static bool is_steady(const Stage *stage, Block query) {
     Arena arenas[2] = {{.used = 0}, {.used = 0}};
     for (size_t i = 0; i < 2; i++) {
-        Drawer drawer = stage->drawer;
+        g_auto(Drawer) drawer = stage->drawer;
+        drawer.names = NULL;
         drawer.arena = &arenas[i];
-        g_ptr_array_unref(draw_input(&stage->code, &drawer, stage->record));
-        redraw_query(&stage->code, &drawer, query);
+        draw_input(&stage->code, &drawer, stage->record, NULL);
+        next_query(&stage->code, &drawer, &(iso_bytes){query.bytes, query.size}, NULL);
     }
     bool steady = arenas[0].fences.count == arenas[1].fences.count;
     for (size_t i = 0; steady && i < arenas[0].fences.count; i++) {
@@ -220,13 +216,12 @@ static void parse(const iso_problem *code, Block text, iso_output *answer) {
     code->parse_answer((const char *const *)fields->pdata, answer);
 }
 
-static void handle_answer(Stage *stage, const Block *blocks, Response *response, GByteArray *reply) {
+static void handle_answers(Stage *stage, const Block *blocks, Response *response, GByteArray *reply) {
     const Call *call = blocks[0].bytes;
     const iso_problem *code = &stage->code;
-    const void *query = redraw_query(code, &stage->drawer, blocks[1]);
-    arena_seal(stage->drawer.arena);
-    const iso_case about = {sizeof about,        stage->drawer.calls.input, query,
-                            bytes_of(blocks[2]), bytes_of(blocks[3]),       call->contract};
+    iso_bytes packed = bytes_of(blocks[1]);
+    iso_case about = {sizeof about,        stage->drawer.calls.input, next_query(code, &stage->drawer, &packed, NULL),
+                      bytes_of(blocks[2]), bytes_of(blocks[3]),       call->contract};
     if (call->kind == CALL_JUDGE) {
         const iso_verdict verdict = code->judge(&about);
         response->verdict = verdict.kind;
@@ -244,11 +239,21 @@ static void handle_answer(Stage *stage, const Block *blocks, Response *response,
     }
     if (call->kind == CALL_PARSE) {
         parse(code, blocks[2], &lane.output);
-    } else {
-        (call->kind == CALL_PRINT ? code->print_answer : code->paint)(&about, &lane.output);
+    } else if (call->kind == CALL_PAINT) {
+        code->paint(&about, &lane.output);
+    }
+    g_byte_array_append(reply, lane.output.data, (guint)lane.output.size);
+    about.reference = (iso_bytes){NULL, 0};
+    for (uint32_t i = 0; call->kind == CALL_PRINT && i < call->count; i++) {
+        about.query = i > 0 ? next_query(code, &stage->drawer, &packed, NULL) : about.query;
+        about.answer.size = ((const size_t *)blocks[3].bytes)[i];
+        lane.output.size = 0;
+        code->print_answer(&about, &lane.output);
+        iso_write(&lane.output, "\n", 1);
+        g_byte_array_append(reply, lane.output.data, (guint)lane.output.size);
+        about.answer.data += padded_size(about.answer.size);
     }
     response->verdict = lane.output.rejected ? ISO_INVALID : ISO_IDENTICAL;
-    g_byte_array_append(reply, lane.output.data, (guint)lane.output.size);
     fence_close(&lane.buffer);
 }
 
@@ -256,8 +261,7 @@ void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
     const Call *call = blocks[0].bytes;
     g_auto(Arena) arena = {.used = 0};
     Drawer *drawer = &stage->drawer;
-    *drawer = (Drawer){
-        .calls = drawer->calls, .mode = call->mode, .random = {call->seed}, .mask = drawer->mask, .arena = &arena};
+    *drawer = (Drawer){drawer->calls, call->mode, {call->seed}, .mask = drawer->mask, &arena, .names = drawer->names};
     Response response = {.used = 0};
     const char *flaw = "";
     if (call->kind == CALL_DESCRIBE) {
@@ -267,7 +271,7 @@ void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
     } else if (call->kind == CALL_QUERIES) {
         draw_queries(stage, call->count, blocks[1], reply);
     } else if (call->kind != CALL_STEADY) {
-        handle_answer(stage, blocks, &response, reply);
+        handle_answers(stage, blocks, &response, reply);
     } else if (!is_steady(stage, blocks[1])) {
         flaw = "gives other arguments each time for the same draws; it must depend on nothing else";
     }
@@ -287,14 +291,14 @@ void *stage_unpack(const Block *blocks) {
 
 bool stage_redraw(Stage *stage, Arena *arena, Arguments *arguments, GError **error) {
     Drawer *drawer = &stage->drawer;
-    *drawer = (Drawer){.mode = DRAW_EXACT, .arena = arena};
-    g_ptr_array_unref(set_input(stage, arguments->input));
+    *drawer = (Drawer){.mode = DRAW_EXACT, .arena = arena, .names = drawer->names};
+    set_input(stage, arguments->input, NULL);
     const size_t size = stage->code.query_size;
     char *queries = allocate(arena, arguments->query_count * size);
     const Record *records = (const Record *)arguments->queries;
     for (size_t i = 0; i < arguments->query_count; i++) {
         iso_bytes packed = {(const uint8_t *)stage->record.bytes + records[i].offset, records[i].size};
-        g_ptr_array_unref(draw_query(&stage->code, drawer, &packed, queries + i * size));
+        draw_query(&stage->code, drawer, &packed, queries + i * size, NULL);
     }
     *arguments = (Arguments){drawer->calls.input, queries, size, arguments->query_count};
     return drawer->complaint.text[0] == '\0' ||

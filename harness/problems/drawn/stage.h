@@ -69,7 +69,7 @@ typedef enum CallKind {
     CALL_STEADY,   // complains if the same choices give other arguments each time
     CALL_JUDGE,    // -> why
     CALL_QUALITY,  // -> only the Response's error
-    CALL_PRINT,    // -> text
+    CALL_PRINT,    // with `count` queries, their padded answers, and their sizes for a reference -> a line each
     CALL_PAINT,    // -> four doubles a stroke
     CALL_PARSE,    // with terminated fields for an answer -> the answer
 } CallKind;
@@ -81,6 +81,10 @@ typedef struct Call {
     uint32_t count;
     Name contract;
 } Call;
+
+static inline size_t padded_size(size_t size) {
+    return (size + FENCE_ALIGNMENT - 1) / FENCE_ALIGNMENT * FENCE_ALIGNMENT;
+}
 
 // The end of every reply.
 typedef struct Response {

@@ -11,16 +11,27 @@ enum {
     LONGEST_NUMBER = 40
 };
 
-// Adds the names that are new, and returns whether there were any.
-static bool add_names(GPtrArray *names, const Choices *choices) {
-    const guint before = names->len;
-    for (guint i = 0; i < choices->len; i++) {
-        g_autofree char *name = g_ascii_strdown(((const Choice *)choices->pdata[i])->name, -1);
-        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
-            g_ptr_array_add(names, g_steal_pointer(&name));
+// Adds the names that are new in any number of sets.
+static void add_names(GPtrArray *names, iso_bytes packed) {
+    for (guint guess = 0; packed.size > 0;) {
+        PackedChoice choice;
+        if (!choice_take(&packed, &choice)) {
+            guess = 0;
+            continue;
         }
+        guint tried = 0;
+        while (tried < names->len && !choice_is_named(&choice, names->pdata[(guess + tried) % names->len])) {
+            tried++;
+        }
+        if (tried == names->len) {
+            g_ptr_array_add(names, g_ascii_strdown(choice.name, (gssize)choice.name_length));
+        }
+        guess += tried + 1;
     }
-    return names->len > before;
+}
+
+static iso_bytes record_from(const DrawnInput *input, guint start) {
+    return (iso_bytes){input->record->data + start, input->record->len - start};
 }
 
 static bool has_values(const Choices *choices) {
@@ -38,7 +49,8 @@ static void write_table(const DrawnInput *input, const Record *records, size_t c
     bool numbered = false;
     for (size_t row = 0; row < count; row++) {
         g_autoptr(Choices) choices = drawn_choices(input, records != NULL ? &records[row] : NULL);
-        add_names(names, choices);
+        const Block record = drawn_record(input, records != NULL ? &records[row] : NULL);
+        add_names(names, (iso_bytes){record.bytes, record.size});
         numbered = numbered || !has_values(choices);
     }
     for (guint i = 0; i < names->len; i++) {
@@ -73,6 +85,7 @@ typedef struct Table {
     const GPtrArray *names;
     GByteArray *rows; // packed choices of text
     uint32_t count;
+    GString *field;
     const iso_mask *mask;  // if the input is a room
     uint32_t blocked_rows; // of a scenario
 } Table;
@@ -80,19 +93,22 @@ typedef struct Table {
 static bool read_row(const CsvRow *row, void *user, GError **error) {
     (void)error;
     Table *table = user;
-    g_autoptr(Choices) choices = choices_new();
     for (guint i = 0; i < table->names->len; i++) {
+        const char *name = table->names->pdata[i];
         const char *text = csv_text(row, i);
+        const size_t length = strlen(text);
         double number = 0;
-        if (*text != '\0') {
-            const bool is_number = strlen(text) < LONGEST_NUMBER && csv_number(row, i, &number, NULL);
-            const NumberText meant = is_number ? format_double(number) : (NumberText){""};
-            GArray *field = choices_add(choices, table->names->pdata[i], CHOICE_TEXT)->values;
-            g_array_append_vals(g_array_append_vals(field, text, (guint)strlen(text) + 1), meant.text,
-                                (guint)strlen(meant.text));
+        if (length > 0) {
+            const bool is_number = length < LONGEST_NUMBER && text[strspn(text, G_CSET_DIGITS)] != '\0' &&
+                                   csv_number(row, i, &number, NULL);
+            g_string_append_len(g_string_truncate(table->field, 0), text, (gssize)length + 1);
+            g_string_append(table->field, is_number ? format_double(number).text : "");
+            choice_pack((PackedChoice){name, strlen(name), CHOICE_TEXT, (guint)table->field->len + 1,
+                                       (const uint8_t *)table->field->str},
+                        table->rows);
         }
     }
-    choices_pack(choices, table->rows);
+    g_byte_array_append(table->rows, (const uint8_t[]){0}, 1);
     table->count++;
     return true;
 }
@@ -128,6 +144,7 @@ static bool read_table(const char *path, Table *table, GError **error) {
     if (table->mask != NULL && is_scenario(path)) {
         return scenario_read(path, read_scenario_row, table, error);
     }
+    g_autoptr(GString) field = table->field = g_string_new(NULL);
     return csv_read_file(path, &(CsvLayout){.columns = columns, .required = 1, .on_row = read_row}, table, error);
 }
 
@@ -149,9 +166,10 @@ void *drawn_read_input(Definition *definition, const char *path, GError **error)
         if (near == NULL) {
             break;
         }
-        g_autoptr(Choices) made = drawn_choices(near, NULL);
+        const guint known = names->len;
+        add_names(names, record_from(near, 0));
         drawn_input_free(near);
-        if (!add_names(names, made)) {
+        if (names->len == known) {
             DrawnInput *input = drawn_input_new(definition, NULL, DRAW_EXACT, 0, given, error);
             g_prefix_error(error, "%s: ", path);
             return input;
@@ -160,42 +178,35 @@ void *drawn_read_input(Definition *definition, const char *path, GError **error)
     return NULL;
 }
 
-// Draws queries only to see their names, and takes them off the record again.
-static bool learn_names(const DrawnInput *input, Call call, Block given, GPtrArray *names, GError **error) {
-    const guint recorded = input->record->len;
-    g_auto(Array) queries = ARRAY_OF(Record);
-    size_t used = 0;
-    const bool drawn = drawn_add_queries(input, call, given, SIZE_MAX, &queries, &used, error);
-    for (size_t i = 0; drawn && i < queries.count; i++) {
-        g_autoptr(Choices) made = drawn_choices(input, &ARRAY_AT(&queries, Record, i));
-        add_names(names, made);
-    }
-    g_byte_array_set_size(input->record, recorded);
-    return drawn;
-}
-
-bool drawn_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error) {
+bool drawn_read_queries(const Problem *problem, const void *data, const char *path, Array *queries, GError **error) {
     (void)problem;
+    const DrawnInput *input = data;
+    const guint recorded = input->record->len;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GByteArray) rows = g_byte_array_new();
     Table table = {.names = names, .rows = rows, .mask = drawn_room(input) != NULL ? &drawn_room(input)->mask : NULL};
-    if (!learn_names(input, (Call){.mode = DRAW_EVEN, .count = 1}, (Block){0}, names, error)) {
+    GError *cause = NULL;
+    size_t used = 0;
+    if (!drawn_add_queries(input, (Call){.mode = DRAW_EVEN, .count = 1}, (Block){0}, SIZE_MAX, queries, &used, error)) {
         return false;
     }
-    for (guint known = G_MAXUINT; known != names->len;) {
+    add_names(names, record_from(input, recorded));
+    for (guint known = G_MAXUINT; known != names->len; add_names(names, record_from(input, recorded))) {
         known = names->len;
-        if (!read_table(path, &table, error) || !learn_names(input, (Call){.mode = DRAW_NEAR, .count = table.count},
-                                                             (Block){rows->data, rows->len}, names, error)) {
+        g_clear_error(&cause);
+        g_byte_array_set_size(input->record, recorded);
+        queries->count = 0;
+        if (!read_table(path, &table, error)) {
             return false;
         }
+        drawn_add_queries(input, (Call){.mode = DRAW_EXACT, .count = table.count}, (Block){rows->data, rows->len},
+                          SIZE_MAX, queries, &used, &cause);
     }
-    if (table.blocked_rows > 0) {
+    if (cause != NULL) {
+        g_propagate_prefixed_error(error, cause, "%s: ", path);
+    } else if (table.blocked_rows > 0) {
         warn_user("%s: %u of %u rows start or end on a blocked cell, or on water", path, table.blocked_rows,
                   table.count);
     }
-    size_t used = 0;
-    const bool read = drawn_add_queries(input, (Call){.mode = DRAW_EXACT, .count = table.count},
-                                        (Block){rows->data, rows->len}, SIZE_MAX, queries, &used, error);
-    g_prefix_error(error, "%s: ", path);
-    return read;
+    return cause == NULL;
 }
