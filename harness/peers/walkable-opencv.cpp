@@ -135,10 +135,3 @@ const iso_variant variants[] = {{
 } // namespace
 
 ISO_PLUGIN(variants)
-
-// For tests/benchmarks/pixel_targets.c.
-extern "C" __attribute__((visibility("default"))) iso_status
-opencv_distance_field(const iso_mask *mask, const iso_context *context, float *distances) {
-    cv::Mat field(mask->height, mask->width, CV_32FC1, distances);
-    return transform(wrap(*mask), context, field);
-}

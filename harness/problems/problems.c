@@ -6,12 +6,13 @@
 #include "harness/worker/channel.h"
 
 extern const Problem walkable_problem, raster_problem, snap_problem, route_problem, function_problem;
-extern const iso_problem iso_problem_path;
+extern const iso_problem iso_problem_path, iso_problem_distances, iso_problem_lookup, iso_problem_update;
 
 static const Problem *const plain[] = {&walkable_problem, &raster_problem, &snap_problem, &route_problem};
 
 // Those that are written on the public interface, as a user's are.
-static const iso_problem *const drawn[] = {&iso_problem_path, NULL};
+static const iso_problem *const drawn[] = {&iso_problem_path, &iso_problem_distances, &iso_problem_lookup,
+                                           &iso_problem_update, NULL};
 
 const Problem *find_plain_problem(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {

@@ -8,6 +8,7 @@
 
 // Templates that define a problem, which takes the plug-in's name.
 static const char *const own_problems[] = {"arguments", "problem", NULL};
+static const char *const small_problems[] = {"distances", "lookup", "update", NULL};
 
 // The name goes into C, CMake and file names. `problem` is NULL if it is to name a problem.
 static bool check_name(const Problem *problem, const char *name, GError **error) {
@@ -38,6 +39,9 @@ static bool write_template(const char *asset, const char *name, const char *path
 
 static bool write_plugin(const char *kind, const char *name, const char *folder, GError **error) {
     g_autofree char *template = g_strconcat("templates/", kind, ".c", NULL);
+    if (g_strv_contains(small_problems, kind)) {
+        return FAIL(error, "%s has no template: start from a variant in harness/problems/%s.c", kind, kind);
+    }
     g_autofree char *source = g_strdup_printf("%s/%s.c", folder, name);
     g_autofree char *project = g_build_filename(folder, "CMakeLists.txt", NULL);
     const char *const paths[] = {source, project};

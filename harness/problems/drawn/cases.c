@@ -45,6 +45,7 @@ static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     const bool has_input = definition->about.draws_input || definition->about.reads != ISO_READS_NOTHING;
     uint32_t count = size <= SMALL_SIZE || has_input ? 16 : 3;
     count = definition->about.reads == ISO_READS_ROOM ? (size <= SMALL_ROOM_AREA ? 128 : 32) : count;
+    count = definition->about.most_queries > 0 ? MIN(count, definition->about.most_queries) : count;
     const Call call = {.mode = DRAW_HARD, .seed = random_next(random), .count = count};
     Workload *workload = with_queries(input, scale_of(input), call, (Block){0}, &error);
     if (workload == NULL) {
