@@ -105,6 +105,13 @@ typedef struct Caller {
 typedef struct AnswerKind {
     const char *noun;       // what a tally counts, in the plural: "answers", "pixels"
     const char *error_unit; // of a tally's errors: "pixels", "in cost"
+    // Optional: what makes a query hard, such as the distance to its answer. Time is plotted against it.
+    const char *difficulty_label;
+    double (*difficulty)(const void *query, Answer answer); // NAN leaves the query out
+    // Optional: a figure for one answer, such as "length", in the unit of errors. Each variant's mean is reported.
+    const char *quality_name;
+    double (*quality)(const Workload *workload, const Answers *answers, size_t query);
+
     // As `solve` prints them, and as a command's output is read.
     bool (*write)(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
     bool (*read)(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
@@ -117,13 +124,6 @@ typedef struct AnswerKind {
     void (*mark)(const Comparison *comparison, size_t query, Marks *marks);
     // Appends lines on the first query and both answers to it.
     void (*explain)(const Comparison *comparison, GString *text);
-
-    // Optional: what makes a query hard, such as the distance to its answer. Time is plotted against it.
-    const char *difficulty_label;
-    double (*difficulty)(const void *query, Answer answer); // NAN leaves the query out
-    // Optional: a figure for one answer, such as "length", in the unit of errors. Each variant's mean is reported.
-    const char *quality_name;
-    double (*quality)(const Workload *workload, const Answers *answers, size_t query);
 } AnswerKind;
 
 struct Problem {
@@ -131,8 +131,20 @@ struct Problem {
     const InputKind *kind;
     const QueryKind *queries;
     const Updates *updates; // optional
-    Caller calls;
-    AnswerKind answers;
+    // The second members are the names that measure/ still uses.
+    union {
+        Caller calls;
+        bool query_uses_team;
+    };
+    union {
+        AnswerKind answers;
+        struct {
+            const char *answer_noun, *error_unit, *difficulty_label;
+            double (*difficulty)(const void *query, Answer answer);
+            const char *quality_name;
+            double (*quality)(const Workload *workload, const Answers *answers, size_t query);
+        };
+    };
     const CaseKind *cases;
     const SuiteInput *suite; // ends with a NULL name
 
