@@ -1,5 +1,7 @@
 // Walkable variants whose work is known, for the tests of figures and for scripts/calibrate.sh.
 // KNOWN_STEPS in the environment sets the steps of a unit of work, of which `usual` does 8. A step takes about 1 ns.
+// KNOWN_PADDING, a macro, makes steps whose time depends on where the linker puts them, and moves them by so many
+// bytes.
 #include <isobench/plugin.h>
 
 #include <stdlib.h>
@@ -51,6 +53,25 @@ static uint32_t hash(iso_point point) {
     return (uint32_t)(bits >> 32);
 }
 
+#ifdef KNOWN_PADDING
+// The padding never runs, and only moves the code after it.
+__attribute__((constructor)) static void pad(void) {
+    if (getenv("KNOWN_NEVER") != NULL) {
+        __asm__ volatile(".skip %c0" : : "i"(KNOWN_PADDING));
+    }
+}
+
+// A step takes as long as fetching it does, which depends on the lines of the cache that the loop lies in.
+__attribute__((noinline)) static void work(long steps) {
+    for (long step = 0; step < steps; step++) {
+#ifdef __x86_64__
+        __asm__ volatile(".rept 13; .quad 0x841f0f; .endr"); // a nop of 8 bytes
+#else
+        __asm__ volatile(".rept 26; nop; .endr");
+#endif
+    }
+}
+#else
 // Each step waits for the one before, through all queries, so the time is in proportion to their number.
 __attribute__((noinline)) static void work(long steps) {
     static _Thread_local uint64_t carried __attribute__((tls_model("initial-exec")));
@@ -61,6 +82,7 @@ __attribute__((noinline)) static void work(long steps) {
     }
     carried = bits;
 }
+#endif
 
 // Right for a room whose only walkable pixel is its first, and next to no work.
 static bool answer(const State *state, long units, iso_point *found) {
