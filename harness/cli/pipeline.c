@@ -278,21 +278,9 @@ static bool time_cases(const Pipeline *pipeline, GError **error) {
 
 static void record_findings(Results *results, const GPtrArray *findings) {
     for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        const Difference *gravest = finding_gravest(finding);
-        const char *const replay[] = {"isobench", "replay", gravest->counterexample, NULL};
-        if (finding->set_aside) {
-            continue;
+        if (!((const Finding *)findings->pdata[i])->set_aside) {
+            findings_add_copy(results->checks, findings->pdata[i]);
         }
-        Check *check = g_new(Check, 1);
-        *check = (Check){.variant = g_strdup(finding->variant),
-                         .passed = finding->passed,
-                         .random_cases = (uint32_t)finding->cases,
-                         .judgement = {g_strdup(finding->against), finding->strict, finding->tolerance,
-                                       finding->verdict, finding->tally, finding->checked, g_strdup(finding->summary)},
-                         .smallest = g_strdup(gravest->smallest),
-                         .replay = gravest->counterexample != NULL ? quote_words(replay) : NULL};
-        g_ptr_array_add(results->checks, check);
     }
 }
 
@@ -328,7 +316,7 @@ static bool all_passed(const Results *results) {
     bool passed = true;
     size_t judged = results->checks->len;
     for (guint i = 0; i < results->checks->len; i++) {
-        passed = passed && ((const Check *)results->checks->pdata[i])->passed;
+        passed = passed && ((const Finding *)results->checks->pdata[i])->passed;
     }
     for (guint i = 0; i < results->cases->len; i++) {
         const GPtrArray *measurements = ((const Case *)results->cases->pdata[i])->measurements;

@@ -129,8 +129,7 @@ static void compare_with_contracts(const GPtrArray *roster, const Trial *own, Re
         g_auto(Finding) finding = trial_begin(&trial, "", 1);
         trial_judge(&trial, referee, answers, &finding);
         if (finding_gravest(&finding)->fault == FAULT_NONE) {
-            const Judgement judgement = judgement_of(&finding);
-            g_ptr_array_add(measurement->differences, g_memdup2(&judgement, sizeof judgement));
+            findings_add_copy(measurement->differences, &finding);
         }
     }
 }
@@ -347,7 +346,7 @@ static void drop_those_set_aside(const Benchmark *benchmark, const TimedCase *al
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
         if (timed->finding.set_aside && measured->measurements->len == 1) {
             g_free(measured->trivial);
-            measured->trivial = g_strconcat("it was ", timed->measurement->check.detail, NULL);
+            measured->trivial = g_strconcat("it was ", finding_gravest(&timed->finding)->detail, NULL);
         }
         if (timed->finding.set_aside) {
             g_ptr_array_remove(measured->measurements, timed->measurement);

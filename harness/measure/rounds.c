@@ -38,21 +38,9 @@ void timed_variant_clear(void *data) {
     }
 }
 
-Judgement judgement_of(const Finding *finding) {
-    return (Judgement){.against = g_strdup(finding->against),
-                       .strict = finding->strict,
-                       .tolerance = finding->tolerance,
-                       .verdict = finding->verdict,
-                       .tally = finding->tally,
-                       .queries = finding->checked,
-                       .detail = g_strdup(finding_gravest(finding)->detail)};
-}
-
 void timed_record(TimedVariant *timed) {
     Measurement *measurement = timed->measurement;
-    g_free(measurement->check.against);
-    g_free(measurement->check.detail);
-    measurement->check = judgement_of(&timed->finding);
+    finding_copy(&measurement->check, &timed->finding);
     measurement->passed = timed->finding.passed;
     if (!measurement->passed) {
         g_array_set_size(measurement->prepare, 0);
@@ -101,14 +89,14 @@ void timed_digest(const TimedCase *all, TimedVariant *timed) {
     if (timed->measurement->passed) {
         digest_new_answers(timed);
     }
-    if (!timed->measurement->passed || timed->measurement->check.queries == all->workload->queries.count) {
+    if (!timed->measurement->passed || timed->measurement->check.checked == all->workload->queries.count) {
         g_clear_pointer(&timed->answers, answers_free);
     }
 }
 
 // How many of the first queries can be judged. Tries to make that `wanted`.
 static size_t timed_extend_pool(const TimedCase *all, const TimedVariant *timed, size_t wanted) {
-    const size_t judged = timed->measurement->check.queries;
+    const size_t judged = timed->measurement->check.checked;
     wanted = MIN(wanted, all->workload->queries.count);
     if (wanted <= judged) {
         return judged;
@@ -167,7 +155,7 @@ static bool timed_batch(TimedCase *all, TimedVariant *timed, size_t warm_up, Sam
 
 // Judges the answers that were first given while it was timed.
 static void timed_judge(const TimedCase *all, TimedVariant *timed) {
-    if (timed->measurement->passed && timed->digests->len > timed->measurement->check.queries) {
+    if (timed->measurement->passed && timed->digests->len > timed->measurement->check.checked) {
         trial_judge(&timed->trial, all->referee, timed->answers, &timed->finding);
         timed_record(timed);
     }

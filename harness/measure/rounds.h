@@ -53,7 +53,6 @@ void timed_variant_clear(void *data);
 
 // Records what a check has found.
 void timed_record(TimedVariant *timed);
-Judgement judgement_of(const Finding *finding);
 
 // Call this once its check has left it the answers.
 void timed_digest(const TimedCase *all, TimedVariant *timed);

@@ -69,7 +69,7 @@ static Tally tally_against(const ProblemView *problem, const char *name, const c
     FOR_EACH (CaseView, view, problem->cases) {
         const Measurement *variant = find_variant(view, name);
         for (guint i = 0; variant != NULL && i <= variant->differences->len; i++) {
-            const Judgement *found = i == 0 ? &variant->check : variant->differences->pdata[i - 1];
+            const Finding *found = i == 0 ? &variant->check : variant->differences->pdata[i - 1];
             if (g_strcmp0(found->against, contract) == 0) {
                 tally_merge(&sum, &found->tally);
                 break;
@@ -118,7 +118,7 @@ static GPtrArray *list_contracts(const ProblemView *problem) {
     GPtrArray *contracts = g_ptr_array_new();
     FOR_EACH (Measurement, variant, problem->variants) {
         for (guint i = 0; i <= variant->differences->len; i++) {
-            const Judgement *found = i == 0 ? &variant->check : variant->differences->pdata[i - 1];
+            const Finding *found = i == 0 ? &variant->check : variant->differences->pdata[i - 1];
             if (found->against != NULL &&
                 !g_ptr_array_find_with_equal_func(contracts, found->against, g_str_equal, NULL)) {
                 g_ptr_array_add(contracts, found->against);

@@ -1,6 +1,7 @@
 // What people paste into a pull request: the comparison that was asked for, in at most 40 lines.
 #include "harness/report/survey.h"
 #include "harness/results/gate.h"
+#include "harness/system/words.h"
 
 #include <math.h>
 
@@ -119,14 +120,13 @@ static void add_contrast(GArray *list, const Survey *survey, const char *variant
             add_case(&sum, view);
         }
     }
-    FOR_EACH (Check, check, survey->results->checks) {
-        const Judgement *found = &check->judgement;
-        if (g_str_equal(check->variant, variant) && check->random_cases > 0) {
-            tally_merge(&sum.on_random, &found->tally);
-            sum.random_cases += check->random_cases;
+    FOR_EACH (Finding, check, survey->results->checks) {
+        if (g_str_equal(check->variant, variant) && check->cases > 0) {
+            tally_merge(&sum.on_random, &check->tally);
+            sum.random_cases += (unsigned)check->cases;
         }
         if (g_str_equal(check->variant, variant) && !check->passed && sum.failure == NULL) {
-            sum.failure = TEXT("{bad} on random cases: {}", verdict_name(found->verdict), found->detail);
+            sum.failure = TEXT("{bad} on random cases: {}", verdict_name(check->verdict), check->summary);
         }
     }
     g_array_insert_val(list, sum.failure != NULL ? 0 : list->len, sum);
@@ -146,9 +146,9 @@ static GArray *list_contrasts(const Survey *survey) {
             }
         }
     }
-    FOR_EACH (Check, check, survey->results->checks) {
+    FOR_EACH (Finding, check, survey->results->checks) {
         if (survey->problems->len == 0 && g_hash_table_add(seen, check->variant)) {
-            add_contrast(list, survey, check->variant, check->judgement.against);
+            add_contrast(list, survey, check->variant, check->against);
         }
     }
 
@@ -287,13 +287,16 @@ static void add_remarks(Document *document, const Survey *survey, guint most) {
     }
 }
 
-static void add_counterexample(Document *document, const Check *check) {
+static void add_counterexample(Document *document, const Finding *check) {
     g_autoptr(GString) so_far = render_markdown(document);
-    g_auto(GStrv) lines = g_strsplit(check->smallest, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(finding_gravest(check)->smallest, "\n", -1);
+    const char *folder = finding_gravest(check)->counterexample;
     int room = MOST_LINES - LINES_AFTER_COUNTEREXAMPLE - (int)g_string_replace(so_far, "\n", "\n", 0);
     document_say(document, PART_PARAGRAPH,
                  TEXT("The smallest case on which {variant} fails{text}:", check->variant,
-                      check->replay != NULL ? TEXT(", which {name} runs again", check->replay) : NULL));
+                      folder != NULL ? TEXT(", which {name} runs again",
+                                            keep(quote_words((const char *[]){"isobench", "replay", folder, NULL})))
+                                     : NULL));
     for (char **line = lines; *line != NULL && room > 0; line++) {
         if (**line != '\0') {
             document_say(document, PART_VERBATIM, --room == 0 && line[1] != NULL ? "…" : shown(*line));
@@ -303,9 +306,9 @@ static void add_counterexample(Document *document, const Check *check) {
 
 void add_summary(Document *document, const Survey *survey, bool on_terminal) {
     const Results *results = survey->results;
-    const Check *shrunk = NULL;
-    FOR_EACH (Check, check, results->checks) {
-        shrunk = shrunk == NULL && check->smallest != NULL ? check : shrunk;
+    const Finding *shrunk = NULL;
+    FOR_EACH (Finding, check, results->checks) {
+        shrunk = shrunk == NULL && finding_gravest(check)->smallest != NULL ? check : shrunk;
     }
     g_autoptr(GArray) list = list_contrasts(survey);
     const Contrast *first = list->len > 0 ? &g_array_index(list, Contrast, 0) : &(Contrast){0};

@@ -246,13 +246,14 @@ const char *failure_name(const Measurement *failed) {
     return failed->check.verdict == VERDICT_IDENTICAL ? "failed" : verdict_name(failed->check.verdict);
 }
 
-const char *describe_failure(const Case *measured, const Judgement *check) {
+const char *describe_failure(const Case *measured, const Finding *check) {
+    const char *detail = finding_gravest(check)->detail;
     if (tally_verdict(&check->tally) == VERDICT_IDENTICAL) {
-        return check->detail != NULL ? check->detail : verdict_name(check->verdict);
+        return detail != NULL ? detail : verdict_name(check->verdict);
     }
     return words("against %s, %s%s", check->against,
                  keep(tally_describe(&check->tally, measured->answer_noun, measured->error_unit)),
-                 check->detail != NULL ? words("; %s", check->detail) : "");
+                 detail != NULL ? words("; %s", detail) : "");
 }
 
 const char *describe_differences(const Tally *tally) {

@@ -78,7 +78,7 @@ const char *case_subtitle(const CaseView *view);
 
 // "crashed", "timeout", "worse" and the like; and what went wrong, such as "killed by SIGSEGV".
 const char *failure_name(const Measurement *failed);
-const char *describe_failure(const Case *measured, const Judgement *check);
+const char *describe_failure(const Case *measured, const Finding *check);
 
 // Such as "21.2% worse, 3% tie"; empty if all are identical.
 const char *describe_differences(const Tally *tally);

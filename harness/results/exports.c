@@ -62,7 +62,7 @@ static void put_measurement(FILE *stream, const Measurement *measurement) {
     put_label(stream, measurement->contract);
     put_label(stream, origin_name(measurement->origin));
     put_label(stream, measurement->passed ? "true" : "false");
-    put_count(stream, (int64_t)measurement->check.queries);
+    put_count(stream, (int64_t)measurement->check.checked);
     put_count(stream, measurement->team > 0 ? measurement->team : -1);
     put_count(stream, measurement->query->len);
 }

@@ -29,7 +29,7 @@ static void initialise(const Record *record, void *item) {
             initialise(field->record, member);
         } else if (field->kind == FIELD_VALUES) {
             *(GArray **)member = g_array_new(false, true, (guint)field->record->size);
-        } else if (field->kind == FIELD_POINTERS) {
+        } else if (field->kind == FIELD_POINTERS && *(GPtrArray **)member == NULL) {
             *(GPtrArray **)member = g_ptr_array_new_with_free_func(field->record->free);
         } else if (field->kind > FIELD_POINTERS) {
             *(GPtrArray **)member =
@@ -50,7 +50,7 @@ static void clear(const Record *record, void *item) {
     for (const Field *field = record->fields; field->key != NULL; field++) {
         void *member = (char *)item + field->offset;
         if (field->kind == FIELD_TEXT || field->kind == FIELD_OPTIONAL_TEXT) {
-            g_free(*(char **)member);
+            g_clear_pointer((char **)member, g_free);
         } else if (field->kind == FIELD_PNG) {
             g_bytes_unref(*(GBytes **)member);
         } else if (field->kind == FIELD_RECORD) {
@@ -67,6 +67,21 @@ void record_free(const Record *record, void *item) {
     if (item != NULL) {
         clear(record, item);
         g_free(item);
+    }
+}
+
+void record_copy(const Record *record, void *to, const void *from) {
+    for (const Field *field = record->fields; field->key != NULL; field++) {
+        void *member = (char *)to + field->offset;
+        const void *original = (const char *)from + field->offset;
+        if (field->kind == FIELD_TEXT || field->kind == FIELD_OPTIONAL_TEXT) {
+            g_free(*(char **)member);
+            *(char **)member = g_strdup(*(char *const *)original);
+        } else if (field->kind == FIELD_RECORD) {
+            record_copy(field->record, member, original);
+        } else {
+            memcpy(member, original, field->size);
+        }
     }
 }
 
@@ -149,8 +164,10 @@ static void write_field(JsonWriter *writer, const Field *field, const void *memb
 static void write_object(JsonWriter *writer, const char *key, const Record *record, const void *item) {
     json_open_object(writer, key);
     for (const Field *field = record->fields; field->key != NULL; field++) {
-        if (!field->retired) {
-            write_field(writer, field, (const char *)item + field->offset);
+        const char *member = (const char *)item + field->offset;
+        const bool is_zero = member[0] == 0 && memcmp(member, member + 1, field->size - 1) == 0;
+        if (!field->retired && !(field->sparse && is_zero)) {
+            write_field(writer, field, member);
         }
     }
     json_close_object(writer);
@@ -180,6 +197,7 @@ static bool read_text(const JsonEvent *event, char **text, GError **error) {
     if (event->kind != JSON_STRING) {
         return FAIL(error, " must be text");
     }
+    g_free(*text);
     *text = g_utf8_make_valid(event->text, (gssize)event->length);
     return true;
 }
@@ -273,7 +291,7 @@ static bool read_item(Reader *reader, const JsonEvent *event, Frame *list, GErro
     }
     GPtrArray *items = *(GPtrArray **)list->target;
     g_ptr_array_add(items, NULL);
-    void **item = &items->pdata[index];
+    void **item = &items->pdata[items->len - 1];
     if (list->field->kind == FIELD_TEXTS) {
         return read_text(event, (char **)item, error);
     }
@@ -296,7 +314,7 @@ static bool read_key(Frame *frame, const JsonEvent *event, GError **error) {
 static bool check_complete(Frame *frame, GError **error) {
     for (frame->field = frame->record->fields; frame->field->key != NULL; frame->field++) {
         const bool seen = frame->seen >> (frame->field - frame->record->fields) & 1;
-        if (!seen && !frame->field->added && !frame->field->retired) {
+        if (!seen && !frame->field->added && !frame->field->retired && !frame->field->sparse) {
             return FAIL(error, " is missing");
         }
     }

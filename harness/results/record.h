@@ -30,7 +30,8 @@ typedef struct Field {
     size_t offset, size;
     FieldKind kind;
     bool added;   // after format 1, so that it may be absent
-    bool retired; // from an older format: read, and never written
+    bool retired; // from an older format: read, and never written. It may share its member with another field
+    bool sparse;  // left out while all its bytes are zero
     double low, high, initial;
     const char *(*name)(unsigned choice);
     const Record *record;
@@ -46,7 +47,8 @@ struct Record {
 #define MOST_STORED 0x1p53
 
 // The start of a Field.
-#define MEMBER(Type, member) #member, offsetof(Type, member), sizeof(((Type *)NULL)->member)
+#define NAMED(key, Type, member) key, offsetof(Type, member), sizeof(((Type *)NULL)->member)
+#define MEMBER(Type, member) NAMED(#member, Type, member)
 
 // Defines NAME_record from the Fields that follow.
 #define DEFINE_RECORD(Type, name, ...)       \
@@ -59,6 +61,9 @@ struct Record {
 // With initial numbers, and empty lists that free their items.
 void *record_new(const Record *record);
 void record_free(const Record *record, void *item);
+
+// Replaces the stored members of a record that has no lists.
+void record_copy(const Record *record, void *to, const void *from);
 
 void record_write(const Record *record, const void *item, FILE *stream);
 

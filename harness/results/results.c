@@ -5,10 +5,15 @@
 #include <math.h>
 
 #define MOST_THREADS 65536
-#define COUNT(verdict) offsetof(Tally, counts[verdict]), sizeof(uint64_t)
+#define DIFFERENCE(key, verdict) \
+    key, (verdict) * sizeof(Difference), sizeof(Difference), FIELD_RECORD, .record = &difference_record, .sparse = true
 
 static const char *name_verdict(unsigned choice) {
     return verdict_name((Verdict)choice);
+}
+
+static const char *name_fault(unsigned choice) {
+    return choice == FAULT_NONE ? "none" : fault_name((FaultKind)choice);
 }
 
 static const char *name_origin(unsigned choice) {
@@ -67,23 +72,49 @@ DEFINE_RECORD(ProbeTime, probe,
     {MEMBER(ProbeTime, nanoseconds), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED});
 
 DEFINE_RECORD(Tally, tally,
-    {"identical", COUNT(VERDICT_IDENTICAL), FIELD_INTEGER, .high = MOST_STORED},
-    {"tie", COUNT(VERDICT_TIE), FIELD_INTEGER, .high = MOST_STORED},
-    {"better", COUNT(VERDICT_BETTER), FIELD_INTEGER, .high = MOST_STORED},
-    {"worse", COUNT(VERDICT_WORSE), FIELD_INTEGER, .high = MOST_STORED},
-    {"invalid", COUNT(VERDICT_INVALID), FIELD_INTEGER, .high = MOST_STORED},
+    {NAMED("identical", Tally, counts[VERDICT_IDENTICAL]), FIELD_INTEGER, .high = MOST_STORED},
+    {NAMED("tie", Tally, counts[VERDICT_TIE]), FIELD_INTEGER, .high = MOST_STORED},
+    {NAMED("better", Tally, counts[VERDICT_BETTER]), FIELD_INTEGER, .high = MOST_STORED},
+    {NAMED("worse", Tally, counts[VERDICT_WORSE]), FIELD_INTEGER, .high = MOST_STORED},
+    {NAMED("invalid", Tally, counts[VERDICT_INVALID]), FIELD_INTEGER, .high = MOST_STORED},
     {MEMBER(Tally, sized), FIELD_INTEGER, .high = MOST_STORED},
     {MEMBER(Tally, error_sum), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX},
     {MEMBER(Tally, error_max), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX});
 
-DEFINE_RECORD(Judgement, judgement,
-    {MEMBER(Judgement, against), .kind = FIELD_TEXT},
-    {MEMBER(Judgement, strict), FIELD_BOOL, .added = true},
-    {MEMBER(Judgement, tolerance), FIELD_NUMBER, .high = DBL_MAX, .added = true},
-    {MEMBER(Judgement, verdict), FIELD_CHOICE, .high = ALL_VERDICTS - 1, .name = name_verdict},
-    {MEMBER(Judgement, tally), FIELD_RECORD, .record = &tally_record},
-    {MEMBER(Judgement, queries), FIELD_INTEGER, .high = MOST_STORED},
-    {MEMBER(Judgement, detail), .kind = FIELD_OPTIONAL_TEXT});
+DEFINE_RECORD(Difference, difference,
+    {MEMBER(Difference, count), FIELD_INTEGER, .high = MOST_STORED},
+    {MEMBER(Difference, fault), FIELD_CHOICE, .high = FAULT_KINDS - 1, .name = name_fault, .sparse = true},
+    {MEMBER(Difference, detail), FIELD_OPTIONAL_TEXT, .sparse = true},
+    {MEMBER(Difference, smallest), FIELD_OPTIONAL_TEXT, .sparse = true},
+    {MEMBER(Difference, counterexample), FIELD_OPTIONAL_TEXT, .sparse = true});
+
+_Static_assert(ALL_VERDICTS == 7, "each verdict needs a row here");
+DEFINE_RECORD(Difference[ALL_VERDICTS], differences,
+    {DIFFERENCE("identical", VERDICT_IDENTICAL)},
+    {DIFFERENCE("tie", VERDICT_TIE)},
+    {DIFFERENCE("better", VERDICT_BETTER)},
+    {DIFFERENCE("worse", VERDICT_WORSE)},
+    {DIFFERENCE("invalid", VERDICT_INVALID)},
+    {DIFFERENCE("crashed", VERDICT_CRASHED)},
+    {DIFFERENCE("timeout", VERDICT_TIMEOUT)});
+
+DEFINE_RECORD(Finding, finding,
+    {MEMBER(Finding, problem), FIELD_OPTIONAL_TEXT, .sparse = true},
+    {MEMBER(Finding, variant), FIELD_OPTIONAL_TEXT, .sparse = true},
+    {MEMBER(Finding, input), FIELD_OPTIONAL_TEXT, .sparse = true},
+    {MEMBER(Finding, against), .kind = FIELD_TEXT},
+    {MEMBER(Finding, strict), FIELD_BOOL, .added = true},
+    {MEMBER(Finding, tolerance), FIELD_NUMBER, .high = DBL_MAX, .added = true},
+    {MEMBER(Finding, passed), FIELD_BOOL, .added = true},
+    {MEMBER(Finding, set_aside), FIELD_BOOL, .sparse = true},
+    {MEMBER(Finding, verdict), FIELD_CHOICE, .high = ALL_VERDICTS - 1, .name = name_verdict},
+    {MEMBER(Finding, tally), FIELD_RECORD, .record = &tally_record},
+    {MEMBER(Finding, differences), FIELD_RECORD, .record = &differences_record, .sparse = true},
+    {MEMBER(Finding, summary), FIELD_OPTIONAL_TEXT, .sparse = true},
+    {NAMED("queries", Finding, checked), FIELD_INTEGER, .high = MOST_STORED},
+    {MEMBER(Finding, cases), FIELD_INTEGER, .high = MOST_STORED, .sparse = true},
+    {MEMBER(Finding, cases_set_aside), FIELD_INTEGER, .high = MOST_STORED, .sparse = true},
+    {NAMED("detail", Finding, summary), FIELD_OPTIONAL_TEXT, .retired = true});
 
 DEFINE_RECORD(PluginBuild, plugin,
     {MEMBER(PluginBuild, checksum), .kind = FIELD_OPTIONAL_TEXT},
@@ -97,8 +128,8 @@ DEFINE_RECORD(Measurement, measurement,
     {MEMBER(Measurement, threads), FIELD_INTEGER, .low = 1, .high = MOST_THREADS},
     {MEMBER(Measurement, team), FIELD_INTEGER, .high = MOST_THREADS},
     {MEMBER(Measurement, passed), .kind = FIELD_BOOL},
-    {MEMBER(Measurement, check), FIELD_RECORD, .record = &judgement_record},
-    {MEMBER(Measurement, differences), FIELD_POINTERS, .record = &judgement_record},
+    {MEMBER(Measurement, check), FIELD_RECORD, .record = &finding_record},
+    {MEMBER(Measurement, differences), FIELD_POINTERS, .record = &finding_record},
     {MEMBER(Measurement, prepare), FIELD_VALUES, .record = &sample_record},
     {MEMBER(Measurement, query), FIELD_VALUES, .record = &sample_record},
     {MEMBER(Measurement, kept_bytes), FIELD_INTEGER, .low = -1, .high = MOST_STORED, .initial = -1},
@@ -123,7 +154,7 @@ DEFINE_RECORD(Case, case,
     {MEMBER(Case, series), .kind = FIELD_OPTIONAL_TEXT},
     {MEMBER(Case, checksum), .kind = FIELD_TEXT},
     {MEMBER(Case, scale), FIELD_NUMBER, .high = MOST_STORED, .initial = 1},
-    {"renders", offsetof(Case, single_use), sizeof(bool), .kind = FIELD_BOOL},
+    {NAMED("renders", Case, single_use), .kind = FIELD_BOOL},
     {MEMBER(Case, scaled), FIELD_BOOL, .added = true},
     {MEMBER(Case, trivial), FIELD_OPTIONAL_TEXT, .added = true},
     {MEMBER(Case, size), FIELD_INTEGER, .high = MOST_STORED},
@@ -162,14 +193,14 @@ DEFINE_RECORD(Limits, limits,
     {MEMBER(Limits, prepare_slowdown), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN},
     {MEMBER(Limits, memory_growth), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN});
 
-DEFINE_RECORD(Check, check,
-    {MEMBER(Check, problem), FIELD_OPTIONAL_TEXT, .added = true},
-    {MEMBER(Check, variant), .kind = FIELD_TEXT},
-    {MEMBER(Check, passed), .kind = FIELD_BOOL},
-    {MEMBER(Check, random_cases), FIELD_INTEGER, .high = INT32_MAX},
-    {MEMBER(Check, judgement), FIELD_RECORD, .record = &judgement_record},
-    {MEMBER(Check, smallest), .kind = FIELD_OPTIONAL_TEXT},
-    {MEMBER(Check, replay), .kind = FIELD_OPTIONAL_TEXT});
+// In format 2, a finding apart from the timing. Loading moves its case to the verdict that it shows.
+DEFINE_RECORD(Finding, check,
+    {"judgement", 0, sizeof(Finding), FIELD_RECORD, .record = &finding_record},
+    {MEMBER(Finding, variant), .kind = FIELD_TEXT},
+    {MEMBER(Finding, passed), .kind = FIELD_BOOL},
+    {NAMED("random_cases", Finding, cases), FIELD_INTEGER, .high = INT32_MAX},
+    {NAMED("smallest", Finding, differences[0].smallest), .kind = FIELD_OPTIONAL_TEXT},
+    {NAMED("replay", Finding, differences[0].counterexample), .kind = FIELD_OPTIONAL_TEXT});
 
 DEFINE_RECORD(Results, results,
     {MEMBER(Results, format), FIELD_INTEGER, .low = 1, .high = RESULTS_FORMAT, .initial = RESULTS_FORMAT},
@@ -185,7 +216,8 @@ DEFINE_RECORD(Results, results,
     {MEMBER(Results, plan), .kind = FIELD_TEXTS},
     {MEMBER(Results, machines), FIELD_POINTERS, .record = &machine_record},
     {MEMBER(Results, cases), FIELD_POINTERS, .record = &case_record},
-    {MEMBER(Results, checks), FIELD_POINTERS, .record = &check_record, .added = true},
+    {NAMED("findings", Results, checks), FIELD_POINTERS, .record = &finding_record, .added = true},
+    {MEMBER(Results, checks), FIELD_POINTERS, .record = &check_record, .retired = true},
     {MEMBER(Results, revisions), FIELD_OPTIONAL_TEXT, .added = true});
 // clang-format on
 
@@ -207,8 +239,13 @@ Measurement *measurement_new(void) {
     return record_new(&measurement_record);
 }
 
-Check *check_new(void) {
-    return record_new(&check_record);
+void finding_copy(Finding *to, const Finding *from) {
+    record_copy(&finding_record, to, from);
+}
+
+void findings_add_copy(GPtrArray *findings, const Finding *finding) {
+    g_ptr_array_add(findings, record_new(&finding_record));
+    finding_copy(findings->pdata[findings->len - 1], finding);
 }
 
 void results_free(Results *results) {

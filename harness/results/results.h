@@ -2,6 +2,7 @@
 #ifndef HARNESS_RESULTS_RESULTS_H
 #define HARNESS_RESULTS_RESULTS_H
 
+#include "harness/model/finding.h"
 #include "harness/model/sample.h"
 #include "harness/model/variant.h"
 #include "harness/results/exhibit.h"
@@ -19,17 +20,6 @@ typedef struct ProbeTime {
     double nanoseconds;
 } ProbeTime;
 
-// A variant's answers judged against a contract's reference.
-typedef struct Judgement {
-    char *against;
-    bool strict; // only identical answers could pass
-    double tolerance;
-    Verdict verdict;
-    Tally tally;
-    uint64_t queries; // how many were checked
-    char *detail;     // what went wrong beyond the tally, such as "exited with status 3"; may be NULL
-} Judgement;
-
 // The build of a plug-in that was measured. Each member may be NULL.
 typedef struct PluginBuild {
     char *checksum, *recipe, *compiler;
@@ -45,8 +35,8 @@ typedef struct Measurement {
     int32_t team;           // the threads that really ran; 0 if unknown
     bool own_times;         // a command has reported them itself
     bool passed;            // false also after a crash or a time-out while it was timed
-    Judgement check;        // against its own contract ("none": against exact, and never failed for its answers)
-    GPtrArray *differences; // Judgement: against the problem's other contracts; only at the case's first thread count
+    Finding check;          // against its own contract ("none": against exact, and never failed for its answers)
+    GPtrArray *differences; // Finding: against the problem's other contracts; only at the case's first thread count
     GArray *prepare;        // Sample; at least one per process, and none for a command
     GArray *query;          // Sample
     int64_t kept_bytes, peak_bytes, scratch_bytes, resident_bytes; // -1 if unknown
@@ -100,16 +90,6 @@ typedef struct Limits {
     double slowdown, prepare_slowdown, memory_growth;
 } Limits;
 
-// A check apart from the timing: on random cases, or to shrink a failure.
-typedef struct Check {
-    char *problem; // NULL before format 3
-    char *variant;
-    bool passed;
-    uint32_t random_cases;   // 0 for an input
-    Judgement judgement;     // its detail tells the whole outcome
-    char *smallest, *replay; // a failure's drawing, and the command that runs it again; may be NULL
-} Check;
-
 typedef struct Results {
     uint32_t format; // in format 1, all samples are wall times
     Limits limits;
@@ -123,7 +103,7 @@ typedef struct Results {
     GPtrArray *plugins;          // strings: the name and the checksum of each variant from a plug-in
     GPtrArray *machines;         // Machine
     GPtrArray *cases;            // Case: the finished ones, by number
-    GPtrArray *checks;           // Check
+    GPtrArray *checks;           // Finding: those made apart from the timing, such as on random cases
     char *revisions;             // a sentence that names those that `ab` compared; may be NULL
 } Results;
 
@@ -134,7 +114,6 @@ Results *results_new(void);
 Machine *machine_new(void);
 Case *case_new(void);
 Measurement *measurement_new(void);
-Check *check_new(void);
 
 void results_free(Results *results);
 void machine_free(Machine *machine);
@@ -143,6 +122,10 @@ void case_free(Case *measured);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Case, case_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurement, measurement_free)
+
+// Each copies what is stored of a finding, which is all but its workloads.
+void finding_copy(Finding *to, const Finding *from);
+void findings_add_copy(GPtrArray *findings, const Finding *finding);
 
 void results_sort_cases(Results *results);
 

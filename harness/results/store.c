@@ -135,6 +135,11 @@ static bool check_references(const Results *results, GError **error) {
     if (results->shard > results->shard_count) {
         return FAIL(error, "shard is %u, but shard_count is %u", results->shard, results->shard_count);
     }
+    for (guint i = 0; i < results->checks->len; i++) {
+        if (((const Finding *)results->checks->pdata[i])->variant == NULL) {
+            return FAIL(error, "findings[%u].variant is missing", i);
+        }
+    }
     g_autofree bool *numbers_seen = g_new0(bool, results->plan->len);
     for (guint i = 0; i < results->cases->len; i++) {
         if (!check_case(results, results->cases->pdata[i], numbers_seen, error)) {
@@ -166,15 +171,49 @@ static void migrate_probes(Case *measured) {
     }
 }
 
+// Before format 3, a finding had only its gravest kind of difference.
+static void migrate_finding(Finding *finding) {
+    Difference gravest = finding->differences[0];
+    finding->differences[0] = (Difference){.count = 0};
+    g_auto(GStrv) replay = NULL;
+    if (gravest.counterexample != NULL && g_shell_parse_argv(gravest.counterexample, NULL, &replay, NULL)) {
+        g_free(gravest.counterexample);
+        gravest.counterexample = g_strdup(replay[g_strv_length(replay) - 1]);
+    }
+    difference_clear(&finding->differences[finding->verdict]);
+    finding->differences[finding->verdict] = gravest;
+    for (int verdict = VERDICT_TIE; verdict < ALL_VERDICTS; verdict++) {
+        finding->differences[verdict].count =
+            verdict < ANSWER_VERDICTS ? finding->tally.counts[verdict] : verdict == (int)finding->verdict;
+    }
+}
+
 static void migrate(Results *results) {
     for (guint c = 0; c < results->cases->len; c++) {
         Case *measured = results->cases->pdata[c];
         migrate_probes(measured);
         measured->scaled |= results->format == 1 && measured->single_use;
-        for (guint m = 0; results->format == 1 && m < measured->measurements->len; m++) {
-            const Measurement *measurement = measured->measurements->pdata[m];
-            migrate_samples(measurement->prepare);
-            migrate_samples(measurement->query);
+        for (guint m = 0; m < measured->measurements->len; m++) {
+            Measurement *measurement = measured->measurements->pdata[m];
+            Finding *check = &measurement->check;
+            if (results->format < 3 && check->variant == NULL) {
+                migrate_finding(check);
+                check->variant = g_strdup(measurement->variant);
+                check->passed = measurement->passed;
+                g_free(check->differences[check->verdict].detail);
+                check->differences[check->verdict].detail = g_steal_pointer(&check->summary);
+            }
+            if (results->format == 1) {
+                migrate_samples(measurement->prepare);
+                migrate_samples(measurement->query);
+            }
+        }
+    }
+    for (guint i = 0; i < results->checks->len; i++) {
+        Finding *finding = results->checks->pdata[i];
+        if (results->format < 3 && finding->input == NULL) {
+            migrate_finding(finding);
+            finding->input = g_strdup(finding->cases > 0 ? "random" : "");
         }
     }
 }

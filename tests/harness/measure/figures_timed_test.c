@@ -96,7 +96,7 @@ static void test_timed_answers_are_checked(void) {
     set_steps("1");
     g_autoptr(Run) run = BENCH("--variant", "usual,wrapping");
     g_autoptr(Results) results = load(run, 1);
-    assert_contains(find(results, "wrapping")->check.detail, "while it was timed");
+    assert_contains(finding_gravest(&find(results, "wrapping")->check)->detail, "while it was timed");
     g_assert_cmpuint(find(results, "wrapping")->query->len, ==, 0);
 }
 
@@ -108,7 +108,7 @@ static void test_timed_queries_are_all_judged(void) {
     g_assert_cmpuint(usual->query->len, >, 0);
     for (guint i = 0; i < usual->query->len; i++) {
         const Sample *sample = &g_array_index(usual->query, Sample, i);
-        g_assert_cmpuint(sample->first_query + sample->queries, <=, usual->check.queries);
+        g_assert_cmpuint(sample->first_query + sample->queries, <=, usual->check.checked);
     }
 }
 

@@ -325,12 +325,13 @@ static void test_summary_of_the_worst_run_has_40_lines(void) {
     g_ptr_array_add(results->plan, g_strdup("puzzle lost"));
     g_autofree char *plain = summary_of(results);
     assert_contains(plain, "The report has 7 more.");
-    const Check check = {.variant = g_strdup("c"),
-                         .judgement.against = g_strdup("b"),
-                         .smallest = g_strnfill(200, '\n'),
-                         .replay = g_strdup("again")};
+    const Finding check = {
+        .variant = g_strdup("c"),
+        .against = g_strdup("b"),
+        .verdict = VERDICT_WORSE,
+        .differences[VERDICT_WORSE] = {1, .smallest = g_strnfill(200, '\n'), .counterexample = g_strdup("again")}};
     for (size_t i = 0; i < 200; i += 2) {
-        check.smallest[i] = '#';
+        check.differences[VERDICT_WORSE].smallest[i] = '#';
     }
     g_ptr_array_add(results->checks, g_memdup2(&check, sizeof check));
     g_autofree char *summary = summary_of(results);

@@ -59,10 +59,10 @@ static inline Measurement *add_variant(Case *measured, Entrant entrant) {
     measurement->threads = measurement->team = MAX(entrant.threads, 1);
     measurement->check.against = g_strdup(g_str_equal(measurement->contract, "none") ? "exact" : measurement->contract);
     if (!measurement->passed) {
-        measurement->check.detail = g_strdup("killed by SIGSEGV");
+        measurement->check.differences[VERDICT_CRASHED].detail = g_strdup("killed by SIGSEGV");
         return measurement;
     }
-    measurement->check.queries = measurement->check.tally.counts[VERDICT_IDENTICAL] = measured->query_count;
+    measurement->check.checked = measurement->check.tally.counts[VERDICT_IDENTICAL] = measured->query_count;
     measurement->kept_bytes = measurement->peak_bytes = entrant.kept_bytes;
     for (guint i = 0; i < measurement->prepare->len; i++) {
         g_array_index(measurement->prepare, Sample, i).nanoseconds = entrant.prepare_ns;
@@ -74,8 +74,8 @@ static inline Measurement *add_variant(Case *measured, Entrant entrant) {
 
 // Of 1,000 answers, `count` get the verdict and are 2 pixels off.
 static inline void add_difference(Measurement *measurement, const char *against, Verdict verdict, unsigned count) {
-    Judgement *difference = g_new(Judgement, 1);
-    *difference = (Judgement){.against = g_strdup(against), .verdict = verdict, .queries = 1000};
+    Finding *difference = g_new(Finding, 1);
+    *difference = (Finding){.against = g_strdup(against), .verdict = verdict, .checked = 1000};
     for (unsigned i = 0; i < 1000; i++) {
         tally_add(&difference->tally, i < count ? verdict : VERDICT_IDENTICAL, 2);
     }

@@ -25,12 +25,12 @@ static void test_reads_format_1(void) {
     const Measurement *fast = case_find(measured, "scanline", 1);
     g_assert_cmpfloat(g_array_index(fast->query, Sample, 1).nanoseconds, ==, 102);
     g_assert_cmpint(fast->resident_bytes, ==, 5000000000);
-    const Judgement *difference = case_find(measured, "aabb", 1)->differences->pdata[0];
+    const Finding *difference = case_find(measured, "aabb", 1)->differences->pdata[0];
     g_assert_cmpuint(difference->tally.counts[VERDICT_WORSE], ==, 7);
     const Measurement *failed = case_find(measured, "mine", 1);
     g_assert_cmpint(failed->origin, ==, ORIGIN_PLUGIN);
     g_assert_cmpint(failed->kept_bytes, ==, -1);
-    g_assert_cmpstr(failed->check.detail, ==, "killed by SIGSEGV");
+    g_assert_cmpstr(finding_gravest(&failed->check)->detail, ==, "killed by SIGSEGV");
     const Panel *panel = ((Exhibit *)measured->exhibits->pdata[0])->panels->pdata[0];
     g_assert_cmpint(memcmp(g_bytes_get_data(panel->png, NULL), "\x89PNG", 4), ==, 0);
     const Exhibit *probes = measured->exhibits->pdata[measured->exhibits->len - 1];
@@ -45,7 +45,7 @@ static void test_saves_all_that_it_reads(const void *sample) {
     g_autofree char *again = get_text("again/results.json");
     g_auto(GStrv) parts = g_regex_split_simple("\"\\w+\":|[][{},\n]", original, 0, 0);
     for (char **part = parts; *part != NULL; part++) {
-        assert_contains(again, g_strstrip(*part));
+        assert_contains(again, g_str_equal(g_strstrip(*part), "null") ? "" : *part);
     }
     g_autoptr(Results) loaded = load_run("again");
     save_run(loaded, "third");
@@ -63,6 +63,19 @@ static void test_reads_format_2(void) {
     g_assert_cmpfloat(lazy->prepare_instructions, >, 3e7);
     g_assert_cmpfloat(g_array_index(lazy->query, Sample, 0).cpu_ns, >, 0);
     assert_contains(lazy->warnings->pdata[0], "counts as preparation");
+}
+
+static void test_reads_a_check_of_format_2(void) {
+    g_autoptr(Results) first = load_run(source_path("tests/fuzz/seeds/results/format-2-failed.json"));
+    save_run(first, "again");
+    g_autoptr(Results) results = load_run("again");
+    const Finding *finding = results->checks->pdata[0];
+    g_assert_cmpstr(finding->variant, ==, "head");
+    g_assert_true(finding_fails(finding) && finding->cases > 0);
+    g_assert_cmpint(finding->verdict, ==, VERDICT_WORSE);
+    g_assert_cmpuint(finding_gravest(finding)->count, ==, finding->tally.counts[VERDICT_WORSE]);
+    g_assert_true(g_str_has_prefix(finding_gravest(finding)->counterexample, "the evidence/counterexamples/"));
+    assert_contains(finding_gravest(finding)->smallest, "1 byte");
 }
 
 static void test_awkward_values(void) {
@@ -217,6 +230,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/store/saves-all-of-1", SAMPLE, test_saves_all_that_it_reads);
     g_test_add_data_func("/store/saves-all-of-2", "tests/fuzz/seeds/results/format-2.json",
                          test_saves_all_that_it_reads);
+    g_test_add_func("/store/check-of-format-2", test_reads_a_check_of_format_2);
     g_test_add_func("/store/awkward-values", test_awkward_values);
     g_test_add_func("/store/edited-files", test_edited_files);
     g_test_add_func("/store/repeated-case", test_repeated_case);
