@@ -50,6 +50,7 @@ static Results *plan_results(const Pipeline *pipeline) {
     results->build = describe_build();
     results->limits = settings->limits;
     results->cold = settings->cold;
+    results->must_decide = settings->must_decide;
     results->shard = settings->shard.number;
     results->shard_count = settings->shard.count;
     const GPtrArray *roster = benchmark_at(pipeline, 0)->selection->roster;
@@ -312,25 +313,6 @@ ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide
                                                       : EXIT_FINE;
 }
 
-static bool all_passed(const Results *results) {
-    bool passed = true;
-    size_t judged = results->checks->len;
-    for (guint i = 0; i < results->checks->len; i++) {
-        passed = passed && ((const Finding *)results->checks->pdata[i])->passed;
-    }
-    for (guint i = 0; i < results->cases->len; i++) {
-        const GPtrArray *measurements = ((const Case *)results->cases->pdata[i])->measurements;
-        for (guint j = 0; j < measurements->len; j++, judged++) {
-            passed = passed && ((const Measurement *)measurements->pdata[j])->passed;
-        }
-    }
-    if (judged == 0 && results->cases->len > 0) {
-        warn_user("everything was set aside, so nothing has passed; give inputs that the reference accepts");
-        return false;
-    }
-    return passed;
-}
-
 static bool has_any_failure(const GPtrArray *findings) {
     bool any = false;
     for (guint i = 0; i < findings->len; i++) {
@@ -368,11 +350,12 @@ ExitCode pipeline_run(const Settings *settings, Results **results, GError **erro
         !shrink_failures(&pipeline, error) || !publish(&pipeline, error)) {
         return EXIT_BAD_INPUT;
     }
-    const bool passed = all_passed(pipeline.results);
-    const GateOutcome gate =
-        passed && pipeline.results->cases->len > 0 ? gate_judge_run(pipeline.results, NULL) : GATE_NONE;
+    const ExitCode code = (ExitCode)results_outcome(pipeline.results);
+    if (code == EXIT_FINE && pipeline.results->cases->len > 0 && !pipeline.results->change.same_code) {
+        gate_exit(gate_judge_run(pipeline.results, NULL), NULL, settings->must_decide); // for its warning
+    }
     if (results != NULL) {
         *results = g_steal_pointer(&pipeline.results);
     }
-    return passed ? gate_exit(gate, NULL, settings->must_decide) : EXIT_VARIANT_FAILED;
+    return code;
 }

@@ -195,3 +195,25 @@ GateOutcome gate_judge_run(const Results *results, GPtrArray *lines) {
     }
     return gravest == GATE_NONE ? GATE_UNDECIDED : gravest;
 }
+
+Outcome results_outcome(const Results *results) {
+    bool passed = true;
+    size_t judged = results->checks->len;
+    for (guint i = 0; i < results->checks->len; i++) {
+        passed = passed && !finding_fails(results->checks->pdata[i]);
+    }
+    for (guint i = 0; i < results->cases->len; i++) {
+        const GPtrArray *measurements = ((const Case *)results->cases->pdata[i])->measurements;
+        for (guint j = 0; j < measurements->len; j++, judged++) {
+            passed = passed && ((const Measurement *)measurements->pdata[j])->passed;
+        }
+    }
+    if (!passed || (judged == 0 && results->cases->len > 0)) {
+        return OUTCOME_FAILED;
+    }
+    const GateOutcome gate =
+        results->cases->len > 0 && !results->change.same_code ? gate_judge_run(results, NULL) : GATE_NONE;
+    return gate == GATE_EXCEEDED                            ? OUTCOME_EXCEEDED
+           : gate == GATE_UNDECIDED && results->must_decide ? OUTCOME_UNDECIDED
+                                                            : OUTCOME_PASSED;
+}

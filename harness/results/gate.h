@@ -22,6 +22,16 @@ bool gate_has_limits(const Limits *limits);
 // each limit that held throughout ("held: ...").
 GateOutcome gate_judge_run(const Results *results, GPtrArray *lines);
 
+// How a run ends. The values are the program's exit codes, so that a summary's first line cannot disagree with them.
+typedef enum Outcome {
+    OUTCOME_PASSED = 0,
+    OUTCOME_FAILED = 1, // a check, or there was nothing to judge
+    OUTCOME_EXCEEDED = 3,
+    OUTCOME_UNDECIDED = 4,
+} Outcome;
+
+Outcome results_outcome(const Results *results);
+
 // Whether more samples could change the outcome for this variant, in a run of so many comparisons.
 bool gate_is_open(const Case *measured, const Measurement *variant, const Limits *limits, size_t comparisons);
 

@@ -143,6 +143,11 @@ DEFINE_RECORD(Measurement, measurement,
     {MEMBER(Measurement, given_queries), FIELD_INTEGER, .high = MOST_STORED, .added = true},
     {MEMBER(Measurement, prepare_instructions), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .added = true, .initial = NAN},
     {MEMBER(Measurement, query_instructions), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .added = true, .initial = NAN},
+    {MEMBER(Measurement, allocations), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX, .added = true, .initial = NAN},
+    {MEMBER(Measurement, allocated_bytes), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX, .added = true, .initial = NAN},
+    {MEMBER(Measurement, page_faults), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX, .added = true, .initial = NAN},
+    {MEMBER(Measurement, leaked_bytes), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX, .added = true, .initial = NAN},
+    {MEMBER(Measurement, quality), FIELD_OPTIONAL_NUMBER, .low = -DBL_MAX, .high = DBL_MAX, .added = true, .initial = NAN},
     {MEMBER(Measurement, warnings), FIELD_TEXTS, .added = true});
 
 DEFINE_RECORD(Case, case,
@@ -202,6 +207,17 @@ DEFINE_RECORD(Finding, check,
     {NAMED("smallest", Finding, differences[0].smallest), .kind = FIELD_OPTIONAL_TEXT},
     {NAMED("replay", Finding, differences[0].counterexample), .kind = FIELD_OPTIONAL_TEXT});
 
+DEFINE_RECORD(Change, change,
+    {MEMBER(Change, base), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(Change, head), .kind = FIELD_OPTIONAL_TEXT},
+    {MEMBER(Change, modified), .kind = FIELD_BOOL},
+    {MEMBER(Change, files), .kind = FIELD_TEXTS},
+    {MEMBER(Change, same_code), .kind = FIELD_BOOL},
+    {MEMBER(Change, lines_changed), FIELD_INTEGER, .low = -1, .high = MOST_STORED, .initial = -1},
+    {MEMBER(Change, lines_run), FIELD_INTEGER, .low = -1, .high = MOST_STORED, .initial = -1},
+    {MEMBER(Change, lines_missed), .kind = FIELD_TEXTS},
+    {MEMBER(Change, left_out), .kind = FIELD_TEXTS});
+
 DEFINE_RECORD(Results, results,
     {MEMBER(Results, format), FIELD_INTEGER, .low = 1, .high = RESULTS_FORMAT, .initial = RESULTS_FORMAT},
     {MEMBER(Results, command), .kind = FIELD_TEXT},
@@ -218,6 +234,9 @@ DEFINE_RECORD(Results, results,
     {MEMBER(Results, cases), FIELD_POINTERS, .record = &case_record},
     {NAMED("findings", Results, checks), FIELD_POINTERS, .record = &finding_record, .added = true},
     {MEMBER(Results, checks), FIELD_POINTERS, .record = &check_record, .retired = true},
+    {MEMBER(Results, change), FIELD_RECORD, .record = &change_record, .added = true},
+    {MEMBER(Results, repeat), FIELD_OPTIONAL_TEXT, .sparse = true},
+    {MEMBER(Results, must_decide), FIELD_BOOL, .sparse = true},
     {MEMBER(Results, revisions), FIELD_OPTIONAL_TEXT, .added = true});
 // clang-format on
 

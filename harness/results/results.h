@@ -43,7 +43,9 @@ typedef struct Measurement {
     Latency latency;
     GPtrArray *probes;      // ProbeTime, of formats 1 and 2; loading turns them into an exhibit
     uint64_t given_queries; // how many there are if they are the user's; 0 if they were drawn, and stand for others too
-    double prepare_instructions, query_instructions; // of one; NAN unless they were counted
+    double prepare_instructions, query_instructions;                // of one; NAN unless they were counted
+    double allocations, allocated_bytes, page_faults, leaked_bytes; // of one query; NAN if unknown
+    double quality;      // the mean over the queries; NAN if the problem has none
     GPtrArray *warnings; // strings that complete a sentence about the variant: "leaks 32 bytes with every query"
 } Measurement;
 
@@ -90,6 +92,18 @@ typedef struct Limits {
     double slowdown, prepare_slowdown, memory_growth;
 } Limits;
 
+// What `ab` compared. In other runs, `base` is NULL.
+typedef struct Change {
+    char *base, *head; // commits; for the working tree, that of HEAD
+    bool modified;     // the head is the working tree, and differs from its commit
+    GPtrArray *files;  // strings: those that differ between the sides, from the repository's top
+    bool same_code;    // the change does not reach the plug-in
+
+    int64_t lines_changed, lines_run; // that hold code in the head's build; -1 if it gives no coverage
+    GPtrArray *lines_missed;          // strings: "src/a.c:5" or "src/a.c:5-9"
+    GPtrArray *left_out;              // strings: the variants that only one side has
+} Change;
+
 typedef struct Results {
     uint32_t format; // in format 1, all samples are wall times
     Limits limits;
@@ -105,6 +119,9 @@ typedef struct Results {
     GPtrArray *cases;            // Case: the finished ones, by number
     GPtrArray *checks;           // Finding: those made apart from the timing, such as on random cases
     char *revisions;             // a sentence that names those that `ab` compared; may be NULL
+    Change change;
+    char *repeat; // the command for another clone, with commits in place of branches; may be NULL
+    bool must_decide;
 } Results;
 
 extern const Record *const results_schema, *const case_schema;
