@@ -54,8 +54,8 @@ static Case *describe_case(const Job *job, const Workload *workload) {
     measured->size = workload_size(workload);
     measured->query_count = workload->queries.count;
     measured->size_unit = g_strdup(problem->kind->size_unit);
-    measured->answer_noun = g_strdup(problem->answer_noun);
-    measured->error_unit = g_strdup(problem->error_unit);
+    measured->answer_noun = g_strdup(problem->answers.noun);
+    measured->error_unit = g_strdup(problem->answers.error_unit);
     measured->classic_old = g_strdup(problem->classic[0]);
     measured->classic_new = g_strdup(problem->classic[1]);
     measured->classic_fair = g_strdup(problem->classic[2]);
@@ -182,27 +182,27 @@ static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size
     return true;
 }
 
-// Adds a table of the mean of Problem.quality, over the queries that all variants answered. `answers` has those of each
-// variant, in the case's order; NULL leaves one out.
+// Adds a table of the mean of AnswerKind.quality, over the queries that all variants answered. `answers` has those of
+// each variant, in the case's order; NULL leaves one out.
 static void add_quality_table(const Workload *workload, const GPtrArray *answers, Case *measured) {
     const Problem *problem = workload->problem;
     size_t shared = MOST_RATED_QUERIES;
     for (guint i = 0; i < answers->len; i++) {
         shared = answers->pdata[i] != NULL ? MIN(shared, answers_find_fault(answers->pdata[i])) : shared;
     }
-    if (problem->quality == NULL || shared == 0) {
+    if (problem->answers.quality == NULL || shared == 0) {
         return;
     }
-    g_autofree char *title = g_strconcat("Mean ", problem->quality_name, NULL);
+    g_autofree char *title = g_strconcat("Mean ", problem->answers.quality_name, NULL);
     g_autofree char *caption =
-        g_strdup_printf("In %s, over the same %s queries.", problem->error_unit, format_count(shared).text);
+        g_strdup_printf("In %s, over the same %s queries.", problem->answers.error_unit, format_count(shared).text);
     g_autoptr(Exhibit) table = exhibit_new(EXHIBIT_TABLE, title, caption);
-    exhibit_add_row(table, "variant", problem->quality_name, NULL);
+    exhibit_add_row(table, "variant", problem->answers.quality_name, NULL);
     for (guint i = 0; i < answers->len; i++) {
         if (answers->pdata[i] != NULL) {
             double sum = 0;
             for (size_t query = 0; query < shared; query++) {
-                sum += problem->quality(workload, answers->pdata[i], query);
+                sum += problem->answers.quality(workload, answers->pdata[i], query);
             }
             g_autofree char *mean = g_strdup_printf("%.7g", sum / (double)shared);
             exhibit_add_row(table, ((const Measurement *)measured->measurements->pdata[i])->variant, mean, NULL);
@@ -215,7 +215,7 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
 
 // Answers can be large, so each variant's go as soon as nothing needs them.
 static bool check_all(const Benchmark *benchmark, const TimedCase *all, size_t variants, GError **error) {
-    const bool is_rated = all->workload->problem->quality != NULL;
+    const bool is_rated = all->workload->problem->answers.quality != NULL;
     g_autoptr(GPtrArray) rated = g_ptr_array_new();
     for (size_t first = 0; first < variants; first++) {
         if (!check_variant(benchmark, all, first, variants, error)) {

@@ -433,14 +433,14 @@ static void time_details(TimedCase *all, TimedVariant *timed, Sample opening, ui
     }
     progress_show("%s: single queries of %s", all->title, timed->measurement->variant);
     // The rounds have given the time of a rendering, or of an only query.
-    if (!problem->query_uses_team && all->workload->queries.count > 1) {
+    if (!problem->calls.query_uses_team && all->workload->queries.count > 1) {
         time_singly(all, timed, opening);
     }
 }
 
 void summarise_details(const TimedCase *all) {
     const Problem *problem = all->workload->problem;
-    const char *label = problem->difficulty_label != NULL ? problem->difficulty_label : "";
+    const char *label = problem->answers.difficulty_label != NULL ? problem->answers.difficulty_label : "";
     g_autofree char *title = g_strconcat("Query time against ", label, NULL);
     g_autoptr(Exhibit) chart = exhibit_new(EXHIBIT_CHART, title, "Medians of queries timed one by one, on one thread.");
     exhibit_set_axes(chart, label, true, "query time (ns)", true);
@@ -588,7 +588,7 @@ static void time_first_pass(TimedCase *all, TimedVariant *timed, uint32_t proces
 static void time_batch(TimedCase *all, TimedVariant *timed, uint32_t process, uint32_t round) {
     const Pace *pace = all->pace;
     const Group *group = timed->group;
-    const uint32_t threads = all->workload->problem->query_uses_team ? 1 : (uint32_t)timed->measurement->threads;
+    const uint32_t threads = all->workload->problem->calls.query_uses_team ? 1 : (uint32_t)timed->measurement->threads;
     Sample sample = {process, round, group->first, group->end - group->first, .iterations = 1};
     const double seconds = timed->query_seconds * sample.queries;
     // Only a batch of the whole pool is repeated; a branch predictor could learn a smaller one.

@@ -131,7 +131,8 @@ static Exhibit *show_defect(const Study *study, const Defect *defect) {
         return NULL;
     }
     const AnswerKind *answers = &defect->problem->answers;
-    const Comparison comparison = {sample, defect->contract, "exact", legacy, exact, exact, defect->problem->contracts};
+    const Comparison comparison = {
+        sample, defect->contract, "exact", legacy, exact, exact, .contract = defect->problem->contracts};
     Tally tally = {0};
     for (size_t query = 0; query < sample->queries.count; query++) {
         answers->judge(&comparison, query, &tally);

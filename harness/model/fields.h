@@ -32,6 +32,7 @@ typedef enum Meaning {
 } Meaning;
 
 // A table ends with a row of zeros. Its first two columns are required.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of the tables
 typedef struct QueryField {
     const char *column; // may be NULL
     Meaning meaning;

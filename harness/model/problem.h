@@ -50,6 +50,7 @@ typedef struct Comparison {
     const Answers *reference;
     const Answers *exact;     // only with AnswerKind.needs_exact
     const Contract *contract; // that the reference claims; may be NULL
+    bool same_bytes;          // as in `ab`: other bytes are not identical, whatever the contract allows
 } Comparison;
 
 // For a problem whose input can change under a prepared variant. An update stands among the queries, and its answer is
@@ -105,13 +106,6 @@ typedef struct Caller {
 typedef struct AnswerKind {
     const char *noun;       // what a tally counts, in the plural: "answers", "pixels"
     const char *error_unit; // of a tally's errors: "pixels", "in cost"
-    // Optional: what makes a query hard, such as the distance to its answer. Time is plotted against it.
-    const char *difficulty_label;
-    double (*difficulty)(const void *query, Answer answer); // NAN leaves the query out
-    // Optional: a figure for one answer, such as "length", in the unit of errors. Each variant's mean is reported.
-    const char *quality_name;
-    double (*quality)(const Workload *workload, const Answers *answers, size_t query);
-
     // As `solve` prints them, and as a command's output is read.
     bool (*write)(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
     bool (*read)(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
@@ -120,10 +114,18 @@ typedef struct AnswerKind {
     // Adds the verdict on one query's answer to the tally, or one for each of its elements.
     void (*judge)(const Comparison *comparison, size_t query, Tally *tally);
     bool needs_exact;
+    double tolerance; // errors up to this are ties, unless --tolerance says otherwise
     // Optional: marks a query, and each side's answer to it unless that side is NULL. Without it there is no picture.
     void (*mark)(const Comparison *comparison, size_t query, Marks *marks);
     // Appends lines on the first query and both answers to it.
     void (*explain)(const Comparison *comparison, GString *text);
+
+    // Optional: what makes a query hard, such as the distance to its answer. Time is plotted against it.
+    const char *difficulty_label;
+    double (*difficulty)(const void *query, Answer answer); // NAN leaves the query out
+    // Optional: a figure for one answer, such as "length", in the unit of errors. Each variant's mean is reported.
+    const char *quality_name;
+    double (*quality)(const Workload *workload, const Answers *answers, size_t query);
 } AnswerKind;
 
 struct Problem {
@@ -131,20 +133,8 @@ struct Problem {
     const InputKind *kind;
     const QueryKind *queries;
     const Updates *updates; // optional
-    // The second members are the names that measure/ still uses.
-    union {
-        Caller calls;
-        bool query_uses_team;
-    };
-    union {
-        AnswerKind answers;
-        struct {
-            const char *answer_noun, *error_unit, *difficulty_label;
-            double (*difficulty)(const void *query, Answer answer);
-            const char *quality_name;
-            double (*quality)(const Workload *workload, const Answers *answers, size_t query);
-        };
-    };
+    Caller calls;
+    AnswerKind answers;
     const CaseKind *cases;
     const SuiteInput *suite; // ends with a NULL name
 

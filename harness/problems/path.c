@@ -75,14 +75,30 @@ static double length_by_steps(const iso_mask *mask, iso_path_query query, iso_po
     return length;
 }
 
+static iso_verdict compare_ends(const iso_path_query *query, iso_point end, iso_point right_end) {
+    iso_verdict verdict = iso_compare_costs(sqrt((double)iso_squared_distance(end, query->to)),
+                                            sqrt((double)iso_squared_distance(right_end, query->to)));
+    verdict.why = verdict.kind == ISO_WORSE ? "it ends farther from the goal" : "it ends nearer to the goal";
+    return verdict;
+}
+
+// Two revisions, whatever their contract: where they end decides, and then their lengths.
+static iso_verdict judge_change(const iso_path_query *query, iso_waypoints walk, iso_waypoints old) {
+    const iso_verdict ends = compare_ends(query, end_of(walk, query), end_of(old, query));
+    iso_verdict lengths = iso_compare_costs(iso_path_length(walk), iso_path_length(old));
+    lengths.why = lengths.kind == ISO_WORSE ? "it is longer" : "it is shorter";
+    const bool as_long = lengths.error <= LENGTH_TOLERANCE * iso_path_length(old);
+    return ends.kind != ISO_TIE ? ends
+           : as_long            ? (iso_verdict){ISO_TIE, 0, "other waypoints, as long a walk"}
+                                : lengths;
+}
+
 static iso_verdict judge_exact(const iso_mask *mask, const iso_path_query *query, iso_waypoints walk,
                                iso_waypoints reference) {
     const iso_point end = end_of(walk, query);
     const iso_point right_end = end_of(reference, query);
-    iso_verdict verdict = iso_compare_costs(sqrt((double)iso_squared_distance(end, query->to)),
-                                            sqrt((double)iso_squared_distance(right_end, query->to)));
+    const iso_verdict verdict = compare_ends(query, end, right_end);
     if (verdict.kind != ISO_TIE) {
-        verdict.why = verdict.kind == ISO_WORSE ? "it ends farther from the goal" : "it ends nearer to the goal";
         return verdict;
     }
     if (walk.count == 0) {
@@ -105,17 +121,21 @@ static iso_verdict judge_exact(const iso_mask *mask, const iso_path_query *query
 static iso_verdict judge(const iso_case *compared) {
     const iso_path_query *query = &((const struct path *)compared->query)->query;
     const iso_mask *mask = compared->input;
+    const bool is_sound = find_flaw(mask, query, compared->reference) == NULL;
     const char *flaw = find_flaw(mask, query, compared->answer);
+    const iso_waypoints walk = walk_of(compared->answer);
+    const iso_waypoints reference = walk_of(compared->reference);
+    if (compared->is_change && is_sound == (flaw == NULL)) {
+        return judge_change(query, walk, reference);
+    }
     if (flaw != NULL) {
         return iso_invalid(flaw);
     }
-    const iso_waypoints walk = walk_of(compared->answer);
-    const iso_waypoints reference = walk_of(compared->reference);
-    if (strcmp(compared->contract, "ags") == 0) {
+    if (!compared->is_change && strcmp(compared->contract, "ags") == 0) {
         const double error = fabs(iso_path_length(walk) - iso_path_length(reference));
         return (iso_verdict){ISO_WORSE, error > 0 ? error : NAN, "the waypoints differ"};
     }
-    if (find_flaw(mask, query, compared->reference) != NULL) {
+    if (!is_sound) {
         return (iso_verdict){ISO_BETTER, NAN, "the reference's walk is not valid"};
     }
     return judge_exact(mask, query, walk, reference);

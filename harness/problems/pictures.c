@@ -140,13 +140,13 @@ static Picture *paint_plane(const Marks *marks) {
 static Picture *paint(const Workload *workload, const Marks *marks, GArray *legend) {
     const InputKind *kind = workload->problem->kind;
     // The strokes of a user's problem are on its input only if that is a room.
-    const Room *room = workload->problem->definition != NULL ? drawn_room(workload->input)
-                       : kind == &room_kind                  ? workload->input
-                                                             : NULL;
-    return room != NULL            ? paint_room(room, marks, legend)
-           : kind == &map_kind     ? paint_map(workload->input, marks, legend)
-           : kind == &network_kind ? network_draw_marks(workload->input, marks)
-                                   : paint_plane(marks);
+    if (workload->problem->definition != NULL) {
+        const Room *room = drawn_room(workload->input);
+        return room != NULL ? paint_room(room, marks, legend) : paint_plane(marks);
+    }
+    return kind == &room_kind  ? paint_room(workload->input, marks, legend)
+           : kind == &map_kind ? paint_map(workload->input, marks, legend)
+                               : network_draw_marks(workload->input, marks);
 }
 
 // Gives each dot of a query the ink of its verdict.

@@ -71,7 +71,13 @@ static inline iso_status host_call(const Host *host, Lane *lane, const void *que
         status = host->problem->calls.answer(&host->prepared, lane->scratch, query, &lane->output);
     } else {
         lane->output.status = ISO_OK;
-        host->prepared.variant->answer(host->prepared.state, lane->scratch, query, &lane->output);
+        const iso_variant *variant = host->prepared.variant;
+        void *scratch =
+            G_UNLIKELY(variant->set_up != NULL) ? variant->set_up(host->prepared.state, query) : lane->scratch;
+        variant->answer(host->prepared.state, scratch, query, &lane->output);
+        if (G_UNLIKELY(variant->clean_up != NULL)) {
+            variant->clean_up(scratch, query, &lane->output);
+        }
         status = lane->output.status;
     }
     if (G_UNLIKELY(lane->output.rejected)) {

@@ -42,13 +42,22 @@ Answers *nav_answers(const iso_variant *variant, const Workload *workload, const
     return answers;
 }
 
+static const Contract *contract_of(const Problem *problem, const char *name) {
+    const iso_variant *const *variant = problem->variants;
+    while (!g_str_equal((*variant)->name, name)) {
+        variant++;
+    }
+    return find_contract(problem, (*variant)->contract, NULL);
+}
+
 Tally nav_tally(const Workload *workload, const Answers *answers, const char *reference_name, const Answers *reference,
                 const Answers *exact) {
     const Comparison comparison = {.workload = workload,
                                    .reference_name = reference_name,
                                    .answers = answers,
                                    .reference = reference,
-                                   .exact = exact};
+                                   .exact = exact,
+                                   .contract = contract_of(workload->problem, reference_name)};
     Tally tally = {0};
     for (size_t query = 0; query < workload->queries.count; query++) {
         workload->problem->answers.judge(&comparison, query, &tally);

@@ -35,6 +35,10 @@ typedef struct iso_variant {
 
     // In place of `calls`, for a problem of function.h or problem.h. Their macros fill it in.
     void (*answer)(const void *state, void *scratch, const void *query, struct iso_output *output) ISO_ADDED;
+    // Optional with `answer`: work around each call that is not timed. What `set_up` returns is that call's scratch.
+    // `clean_up` releases it, and may first add to the answer. Several calls may be set up at once.
+    void *(*set_up)(const void *state, const void *query)ISO_ADDED;
+    void (*clean_up)(void *made, const void *query, struct iso_output *output) ISO_ADDED;
 } iso_variant;
 
 #endif

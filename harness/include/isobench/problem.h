@@ -112,10 +112,12 @@ typedef struct iso_case {
     iso_bytes answer;
     iso_bytes reference;  // only for the judge
     const char *contract; // likewise: the one that the reference claims
+    // Likewise: `ab` asks what has changed, so say which of the two is better, even where both meet the contract.
+    bool is_change;
 } iso_case;
 
 typedef enum iso_verdict_kind {
-    ISO_IDENTICAL, // the contract does not tell the two apart, so even `--strict` passes it
+    ISO_IDENTICAL, // the contract does not tell the two apart, so even `--strict` passes it; for `ab` it is a tie
     ISO_TIE,
     ISO_BETTER,
     ISO_WORSE,

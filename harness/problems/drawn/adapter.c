@@ -242,6 +242,7 @@ bool definition_complete(Definition *definition, GError **error) {
             definition->deputies[deputies++] = about->contracts[i].deputy;
         }
     }
+    problem->answers.tolerance = about->tolerance;
     problem->deputies = definition->deputies;
     for (size_t i = 0; i < 2 && about->classic[0][0] != '\0' && about->classic[1][0] != '\0'; i++) {
         problem->classic[i] = about->classic[i];

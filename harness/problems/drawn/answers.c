@@ -30,7 +30,7 @@ static GByteArray *ask(const Workload *workload, Call call, size_t query, Block 
 }
 
 static GByteArray *ask_judge(const Comparison *comparison, size_t query, Response *response) {
-    Call call = {.kind = CALL_JUDGE};
+    Call call = {.kind = CALL_JUDGE, .same_bytes = comparison->same_bytes};
     g_strlcpy(call.contract, comparison->contract != NULL ? comparison->contract->name : "exact", sizeof call.contract);
     return ask(comparison->workload, call, query, block_of(comparison->answers, query),
                block_of(comparison->reference, query), response);

@@ -23,7 +23,7 @@ const Problem *reader_problem(iso_reader reads) {
         [ISO_READS_MAP] = {.kind = &map_kind, .queries = &band_queries, .cases = &map_cases, .suite = map_suite},
         [ISO_READS_NETWORK] = {
             .kind = &network_kind, .queries = &trips, .cases = &network_cases, .suite = network_suite}};
-    return reads != ISO_READS_NOTHING ? &readers[reads] : NULL;
+    return readers[reads].kind != NULL ? &readers[reads] : NULL;
 }
 
 bool stage_load(Stage *stage, const Problem *problem, const char *library, GError **error) {
@@ -221,7 +221,8 @@ static void handle_answers(Stage *stage, const Block *blocks, Response *response
     const iso_problem *code = &stage->code;
     iso_bytes packed = bytes_of(blocks[1]);
     iso_case about = {sizeof about,        stage->drawer.calls.input, next_query(code, &stage->drawer, &packed, NULL),
-                      bytes_of(blocks[2]), bytes_of(blocks[3]),       call->contract};
+                      bytes_of(blocks[2]), bytes_of(blocks[3]),       call->contract,
+                      call->same_bytes};
     if (call->kind == CALL_JUDGE) {
         const iso_verdict verdict = code->judge(&about);
         response->verdict = verdict.kind;

@@ -80,6 +80,7 @@ typedef struct Call {
     uint64_t seed;
     uint32_t count;
     Name contract;
+    bool same_bytes;
 } Call;
 
 static inline size_t padded_size(size_t size) {

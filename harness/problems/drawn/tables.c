@@ -144,7 +144,8 @@ static bool read_table(const char *path, Table *table, GError **error) {
     if (table->mask != NULL && is_scenario(path)) {
         return scenario_read(path, read_scenario_row, table, error);
     }
-    g_autoptr(GString) field = table->field = g_string_new(NULL);
+    g_autoptr(GString) field = g_string_new(NULL);
+    table->field = field;
     return csv_read_file(path, &(CsvLayout){.columns = columns, .required = 1, .on_row = read_row}, table, error);
 }
 

@@ -65,7 +65,7 @@ static void test_ruling(const void *data) {
     g_autoptr(Workload) workload = workload_of(&ruling->query);
     g_autoptr(Answers) answers = parse(workload, ruling->answer, NULL);
     g_autoptr(Answers) reference = parse(workload, ruling->reference, NULL);
-    const Comparison comparison = {workload, "mine", "theirs", answers, reference, NULL, NULL};
+    const Comparison comparison = {workload, "mine", "theirs", answers, .reference = reference};
     Tally tally = {0};
     walkable_problem.answers.judge(&comparison, 0, &tally);
     g_assert_cmpstr(verdict_name(tally_verdict(&tally)), ==, verdict_name(ruling->verdict));
