@@ -8,8 +8,8 @@
 #define PICK(random, values) ((values)[random_below(random, G_N_ELEMENTS(values))])
 
 Habit random_habit(Random *random) {
-    static const Habit habits[] = {HABIT_EVEN,  HABIT_EVEN, HABIT_MIXED, HABIT_MIXED, HABIT_MIXED,
-                                   HABIT_MIXED, HABIT_SAME, HABIT_SAME,  HABIT_ENDS,  HABIT_FEW};
+    static const Habit habits[] = {HABIT_EVEN, HABIT_EVEN, HABIT_MIXED, HABIT_MIXED, HABIT_MIXED,   HABIT_MIXED,
+                                   HABIT_SAME, HABIT_SAME, HABIT_ENDS,  HABIT_FEW,   HABIT_REPEATS, HABIT_REPEATS};
     return PICK(random, habits);
 }
 
@@ -39,23 +39,35 @@ int64_t random_integer(Random *random, Habit habit, int64_t low, int64_t high) {
         return even_integer(random, (uint64_t)simplest - (uint64_t)low > 4 ? simplest - 4 : low,
                             (uint64_t)high - (uint64_t)simplest > 4 ? simplest + 4 : high);
     }
-    const bool at_edge = habit == HABIT_SAME || (habit == HABIT_MIXED && random_chance(random, 0.6));
+    const bool at_edge = habit == HABIT_SAME || (habit != HABIT_EVEN && random_chance(random, 0.6));
     return at_edge ? edge_integer(random, low, high) : even_integer(random, low, high);
+}
+
+// Each power of two is as likely as another: mostly from a trillionth to a trillion, or else down to the least.
+static double any_magnitude(Random *random, double low, double high) {
+    const int32_t most = ilogb(fmax(fmin(fmax(fabs(low), fabs(high)), DBL_MAX), DBL_MIN));
+    const int32_t usual = MIN(most, 40);
+    const int32_t power = random_chance(random, 0.8) ? random_between(random, MIN(usual - 20, -40), usual)
+                                                     : random_between(random, DBL_MIN_EXP - DBL_MANT_DIG, most);
+    const double size = ldexp(1 + random_unit(random), power);
+    return high <= 0 || (low < 0 && random_chance(random, 0.5)) ? -size : size;
 }
 
 double random_real(Random *random, Habit habit, double low, double high) {
     const double share = random_unit(random);
     const double even = fmin(fmax(fmax(low, -DBL_MAX) * (1 - share) + fmin(high, DBL_MAX) * share, low), high);
-    if (habit == HABIT_EVEN || (habit == HABIT_MIXED && random_chance(random, 0.5))) {
+    if (habit == HABIT_EVEN || (habit == HABIT_MIXED && random_chance(random, 0.3))) {
         return even;
     }
     if (habit == HABIT_ENDS) {
         return share < 0.5 ? low : high;
     }
     const double half = random_between(random, -8, 8) / 2.0;
-    const double tiny = ldexp(even, -random_between(random, 1, 30));
-    const double edges[] = {low, high, 0, -0.0, 1, -1, half, tiny, round(even), FLT_MIN, FLT_TRUE_MIN};
-    const double edge = habit == HABIT_FEW ? half : PICK(random, edges);
+    const double any = any_magnitude(random, low, high);
+    const double edges[] = {low, high, 0, -0.0, 1, -1, half, round(even), FLT_MIN, FLT_TRUE_MIN,
+                            // Where a difference loses its digits.
+                            low + fabs(any), high - fabs(any), 1 + any};
+    const double edge = habit == HABIT_FEW ? half : random_chance(random, 0.4) ? any : PICK(random, edges);
     return edge >= low && edge <= high ? edge : even;
 }
 
@@ -125,6 +137,13 @@ void random_hard_bytes(Random *random, uint8_t *bytes, size_t count) {
     if (kind == 5 || kind == 6) {
         add_repeats(random, bytes, count);
     }
+}
+
+int64_t classic_case_size(uint32_t number, int64_t largest) {
+    const uint32_t period = number < 1000 ? 5 : 50;
+    const uint32_t turn = number / period;
+    const int64_t size = (INT64_C(2) << turn / 3 % MIN(g_bit_storage((gulong)largest), 32)) + turn % 3 - 1;
+    return number >= 100 && number % period == 0 && size <= largest ? size : 0;
 }
 
 int64_t random_case_size(Random *random, uint32_t number, int64_t largest) {

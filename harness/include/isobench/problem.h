@@ -27,8 +27,8 @@ extern "C" {
 
 // ---- Drawing. A generator must depend on nothing but its draws: every process runs it again from the record.
 // Names are made of letters, digits and underscores; one may be drawn many times. Ranges include both ends. Checks
-// favour edge values, and timings draw evenly. Memory from a draw is aligned to 64 bytes, lasts as long as the case,
-// and is read-only once the generator has returned.
+// favour edges and repeats, and timings draw evenly. Memory from a draw is aligned to 64 bytes, lasts as long as the
+// case, and is read-only once the generator has returned.
 
 typedef struct iso_draw iso_draw;
 struct iso_draw {
@@ -41,6 +41,7 @@ struct iso_draw {
     void *(*memory)(iso_draw *draw, size_t size);
     iso_point (*pixel)(iso_draw *draw, const char *name, bool walkable);
     iso_rect *(*rects)(iso_draw *draw, const char *name, size_t most, size_t *count);
+    double (*real_or_nan)(iso_draw *draw, const char *name, double low, double high);
 };
 
 // How large the case should be, from 1 up. Checks go from small to large, and timings climb a ladder of sizes.
@@ -66,6 +67,11 @@ static inline double iso_draw_real(iso_draw *draw, const char *name, double low,
     return draw->real(draw, name, low, high);
 }
 
+// Checks now and then give NaN, and a file of queries may. For infinities, make them the ends of the range.
+static inline double iso_draw_real_or_nan(iso_draw *draw, const char *name, double low, double high) {
+    return draw->real_or_nan(draw, name, low, high);
+}
+
 static inline uint8_t *iso_draw_bytes(iso_draw *draw, const char *name, size_t count) {
     return draw->bytes(draw, name, count);
 }
@@ -73,6 +79,13 @@ static inline uint8_t *iso_draw_bytes(iso_draw *draw, const char *name, size_t c
 // Zeroed memory, for what a generator works out from its draws.
 static inline void *iso_draw_memory(iso_draw *draw, size_t size) {
     return draw->memory(draw, size);
+}
+
+// For a sequence, such as of operations: draws a count up to the size, and returns so many zeroed items. Then draw
+// each item in a loop, starting each with the same name. A failure shrinks by dropping whole items.
+static inline void *iso_draw_list(iso_draw *draw, const char *name, size_t item_size, size_t *count) {
+    *count = (size_t)iso_draw_int(draw, name, 0, iso_draw_size(draw));
+    return iso_draw_memory(draw, *count * item_size);
 }
 
 static inline int32_t *iso_draw_ints(iso_draw *draw, const char *name, size_t count, int32_t low, int32_t high) {

@@ -25,7 +25,8 @@ static Workload *with_queries(DrawnInput *input, double scale, Call call, Block 
 static DrawnInput *random_input(Definition *definition, Random *random, uint32_t number, GError **error) {
     const Problem *reader = reader_problem(definition->about.reads);
     if (reader == NULL) {
-        const int64_t size = random_case_size(random, number, definition->about.largest_size);
+        const int64_t classic = classic_case_size(number, definition->about.largest_size);
+        const int64_t size = classic > 0 ? classic : random_case_size(random, number, definition->about.largest_size);
         return drawn_input_of_size(definition, size, DRAW_HARD, random_next(random), error);
     }
     g_autoptr(Workload) drawn = reader->cases->draw(reader, random, number);
@@ -180,12 +181,39 @@ static Workload *redraw_near(const Workload *workload, Workload *read, const GPt
     return redrawn;
 }
 
+// Also lowers the count of the loop, if one was drawn before it.
+static void drop_turns(const Workload *workload, const ChoiceEdit *edit, GPtrArray *sets) {
+    const Choice *leader = ((const Choices *)sets->pdata[edit->set])->pdata[edit->choice];
+    const int64_t turns = leader->values->len;
+    Call call = {CALL_QUERIES, DRAW_NEAR, .count = 1, .dropped = {.first = (guint)edit->first, (guint)edit->count}};
+    g_strlcpy(call.dropped.name, leader->name, sizeof call.dropped.name);
+    const Block record = drawn_record(workload->input, workload_query(workload, edit->set - 1));
+    Response response;
+    g_autoptr(GByteArray) rest = drawn_call(workload->input, call, record, (Block){0}, (Block){0}, &response, NULL);
+    if (rest == NULL) {
+        return;
+    }
+    g_ptr_array_unref(sets->pdata[edit->set]);
+    const Choices *choices = sets->pdata[edit->set] = choices_unpack(&(iso_bytes){rest->data, rest->len});
+    for (guint i = MIN(edit->choice, choices->len); i-- > 0;) {
+        Choice *count = choices->pdata[i];
+        if (count->kind == CHOICE_INTEGER && count->values->len == 1 && choice_integer(count, 0) == turns) {
+            choice_set_integer(count, 0, turns - (int64_t)edit->count);
+            return;
+        }
+    }
+}
+
 static Workload *apply_edit(const Workload *workload, const ChoiceEdit *edit) {
     const DrawnInput *input = workload->input;
     g_autoptr(GPtrArray) sets = sets_of(workload);
     Workload *read = NULL;
     if (edit->kind != EDIT_READ_INPUT) {
-        edit_apply(edit, sets);
+        if (edit->kind == EDIT_DROP_TURNS) {
+            drop_turns(workload, edit, sets);
+        } else {
+            edit_apply(edit, sets);
+        }
         read = input->read != NULL ? workload_slice(input->read, 0, input->read->queries.count) : NULL;
     } else if ((read = reduce_read_input(input, edit, sets)) == NULL) {
         return NULL;

@@ -131,7 +131,7 @@ static void weigh(const Choice *choice, long double weights[WEIGHTS]) {
             weights[WEIGHT_MAGNITUDE] += fabsl(value) + (value < 0 ? 0.5L : 0);
         } else if (choice->values->len <= LINE_WIDTH) {
             weights[WEIGHT_DIGITS] += (long double)strlen(format_double(*choice_real(choice, i)).text);
-            weights[WEIGHT_MAGNITUDE] += ceil(fabs(*choice_real(choice, i)));
+            weights[WEIGHT_MAGNITUDE] += ceil(fmin(fabs(*choice_real(choice, i)), G_MAXDOUBLE));
         }
     }
 }

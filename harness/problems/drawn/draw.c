@@ -23,8 +23,9 @@ G_GNUC_PRINTF(3, 4) static void complain(Drawer *drawer, bool of_generator, cons
 typedef struct Named {
     Choice made;
     Habit habit;
-    PackedChoice given; // its count is 0 if there is none
-    Choice parsed;      // holds the values of `given`, if that was text
+    guint drop_from, drop_end; // of its values
+    PackedChoice given;        // its count is 0 if there is none
+    Choice parsed;             // holds the values of `given`, if that was text
 } Named;
 
 static void named_free(void *data) {
@@ -78,6 +79,7 @@ static Named *add_name(Drawer *drawer, const char *name, ChoiceKind kind) {
         g_strlcpy(named->made.name, *name != '\0' ? name : "_", sizeof named->made.name);
     }
     empty(&named->made, kind);
+    named->drop_from = named->drop_end = 0;
     named->habit = drawer->mode == DRAW_HARD ? random_habit(&drawer->random) : HABIT_EVEN;
     bool found = false;
     for (iso_bytes rest = drawer->given; !found && choice_take(&rest, &named->given);) {
@@ -97,6 +99,16 @@ static Named *find_name(const Drawer *drawer, const PackedChoice *wanted) {
         }
     }
     return NULL;
+}
+
+// Before a value of the name that begins each turn.
+static void begin_turn(const Drawer *drawer, guint turn) {
+    for (guint i = 0; i < drawer->name_count; i++) {
+        Named *named = drawer->names->pdata[i];
+        named->drop_from = turn == drawer->dropped.first ? named->made.values->len : named->drop_from;
+        named->drop_end =
+            turn == drawer->dropped.first + drawer->dropped.count ? named->made.values->len : named->drop_end;
+    }
 }
 
 // Some values of one name, as they are being drawn.
@@ -119,6 +131,9 @@ static Slot add_values(Drawer *drawer, const char *name, ChoiceKind kind, size_t
         abort();
     }
     const guint first = values->len;
+    if (drawer->dropped.count > 0 && strcmp(name, drawer->dropped.name) == 0) {
+        begin_turn(drawer, first);
+    }
     const guint known = MIN((guint)count, named->given.count - MIN(named->given.count, first));
     if (known > 0) {
         g_array_append_vals(values, named->given.values + (size_t)first * choice_value_size(kind), known);
@@ -141,6 +156,24 @@ static size_t take_raw(Drawer *drawer, void *bytes, size_t count) {
 
 static bool invents(Drawer *drawer) {
     return drawer->mode == DRAW_HARD || drawer->mode == DRAW_EVEN || ++drawer->filled_in > MOST_PLAIN_FILLINGS;
+}
+
+// Fills the slot with a value that was drawn before, under its own name or another, if its habit has it so.
+static bool repeats(Drawer *drawer, Slot slot) {
+    Random *random = &drawer->random;
+    const Habit habit = slot.named->habit;
+    const Choice *source = slot.made;
+    if (habit == HABIT_MIXED || habit == HABIT_REPEATS) {
+        const Named *other = drawer->names->pdata[random_below(random, drawer->name_count)];
+        source = slot.first == 0 || random_chance(random, 0.25) ? &other->made : source;
+    }
+    const guint count = source == slot.made ? slot.first : source->kind == slot.made->kind ? source->values->len : 0;
+    const double chance = habit == HABIT_SAME ? 1 : habit == HABIT_REPEATS ? 0.7 : habit == HABIT_MIXED ? 0.1 : 0;
+    if (count == 0 || chance == 0 || !random_chance(random, chance)) {
+        return false;
+    }
+    choice_set_integer(slot.made, slot.first, choice_integer(source, random_below(random, count)));
+    return true;
 }
 
 // A value in range stands in the bytes as itself, so that a search can plant one that it has seen compared.
@@ -168,16 +201,22 @@ static int64_t next_integer(Drawer *drawer, const char *name, ChoiceKind kind, i
     } else if (drawer->raw.size > 0) {
         value = idea != NULL ? raw_integer(drawer, -1, MAX(drawer->mask->width, drawer->mask->height))
                              : raw_integer(drawer, low, high);
-    } else if (invents(drawer)) {
-        value = idea != NULL ? *idea
-                : slot.named->habit == HABIT_SAME && slot.first > 0
-                    ? choice_integer(slot.made, 0)
-                    : random_integer(&drawer->random, slot.named->habit, low, high);
+    } else if (!invents(drawer)) {
+        value = 0;
+    } else if (idea != NULL) {
+        value = *idea;
+    } else if (repeats(drawer, slot)) {
+        value = choice_integer(slot.made, slot.first);
+    } else {
+        // A case's size is chosen with care, so a length that may be just that often is.
+        const bool fills = drawer->mode == DRAW_HARD && slot.first == 0 && high == drawer->calls.size &&
+                           random_chance(&drawer->random, 0.4);
+        value = fills ? high : random_integer(&drawer->random, slot.named->habit, low, high);
     }
     if (value < low || value > high) {
         complain(drawer, false, "%s: %lld is not from %lld to %lld", name, (long long)value, (long long)low,
                  (long long)high);
-        const bool repeated = slot.known == 0 && slot.first > 0 && drawer->mode == DRAW_HARD;
+        const bool repeated = slot.known == 0 && drawer->mode == DRAW_HARD;
         value = repeated ? random_integer(&drawer->random, HABIT_MIXED, low, high) : CLAMP(value, low, high);
     }
     choice_set_integer(slot.made, slot.first, value);
@@ -188,8 +227,7 @@ static int64_t draw_integer(iso_draw *draw, const char *name, int64_t low, int64
     return next_integer((Drawer *)draw, name, CHOICE_INTEGER, low, high, NULL);
 }
 
-static double draw_real(iso_draw *draw, const char *name, double low, double high) {
-    Drawer *drawer = (Drawer *)draw;
+static double next_real(Drawer *drawer, const char *name, double low, double high, bool may_be_nan) {
     const Slot slot = add_values(drawer, name, CHOICE_REAL, 1);
     double value = 0;
     if (!(low <= high)) {
@@ -201,15 +239,28 @@ static double draw_real(iso_draw *draw, const char *name, double low, double hig
         take_raw(drawer, &raw, sizeof raw);
         value = raw;
     } else if (invents(drawer)) {
-        value = slot.named->habit == HABIT_SAME && slot.first > 0
-                    ? *choice_real(slot.made, 0)
-                    : random_real(&drawer->random, slot.named->habit, low, high);
+        const Habit habit = slot.named->habit;
+        value = repeats(drawer, slot) ? *choice_real(slot.made, slot.first)
+                : may_be_nan && habit != HABIT_EVEN && random_chance(&drawer->random, 0.1)
+                    ? NAN
+                    : random_real(&drawer->random, habit, low, high);
     }
-    if (!(value >= low && value <= high)) {
-        complain(drawer, false, "%s: %g is not from %g to %g", name, value, low, high);
+    if (isnan(value) ? !may_be_nan : value < low || value > high) {
+        complain(drawer, false,
+                 isnan(value) ? "%s: %g is not from %g to %g; iso_draw_real_or_nan would take it"
+                              : "%s: %g is not from %g to %g",
+                 name, value, low, high);
         value = fmin(fmax(value, low), high);
     }
     return *choice_real(slot.made, slot.first) = value;
+}
+
+static double draw_real(iso_draw *draw, const char *name, double low, double high) {
+    return next_real((Drawer *)draw, name, low, high, false);
+}
+
+static double draw_real_or_nan(iso_draw *draw, const char *name, double low, double high) {
+    return next_real((Drawer *)draw, name, low, high, true);
 }
 
 static void *draw_memory(iso_draw *draw, size_t size) {
@@ -319,8 +370,9 @@ static void restart_rand(void) {
 }
 
 void drawer_begin(Drawer *drawer, iso_bytes given) {
-    drawer->calls = (iso_draw){sizeof(iso_draw), drawer->calls.input, drawer->calls.size, draw_integer, draw_real,
-                               draw_bytes,       draw_memory,         draw_pixel,         draw_rects};
+    drawer->calls =
+        (iso_draw){sizeof(iso_draw), drawer->calls.input, drawer->calls.size, draw_integer, draw_real,
+                   draw_bytes,       draw_memory,         draw_pixel,         draw_rects,   draw_real_or_nan};
     drawer->given = given;
     drawer->names = drawer->names != NULL ? drawer->names : g_ptr_array_new_with_free_func(named_free);
     drawer->name_count = 0;
@@ -335,6 +387,11 @@ void drawer_end(Drawer *drawer, GByteArray *made) {
                           : given.kind != CHOICE_TEXT && given.count > 0) {
             complain(drawer, false, "%.*s has too many values", (int)given.name_length, given.name);
         }
+    }
+    for (guint i = 0; drawer->dropped.count > 0 && i < drawer->name_count; i++) {
+        const Named *named = drawer->names->pdata[i];
+        g_array_remove_range(named->made.values, named->drop_from,
+                             named->drop_end - MIN(named->drop_from, named->drop_end));
     }
     if (made != NULL) {
         // A Named starts with its Choice.

@@ -21,6 +21,12 @@ typedef struct Complaint {
     char text[200];    // empty for none; the first is kept
 } Complaint;
 
+// Some turns of a loop, each of which begins by drawing this name.
+typedef struct Turns {
+    char name[LONGEST_CHOICE_NAME + 1];
+    guint first, count;
+} Turns;
+
 typedef struct Drawer {
     iso_draw calls;
     DrawMode mode;
@@ -28,6 +34,7 @@ typedef struct Drawer {
     iso_bytes raw;
     const iso_mask *mask; // if the input is a room
     Arena *arena;
+    Turns dropped; // all that is drawn in them is left out of what was made
     Complaint complaint;
 
     iso_bytes given;  // packed
@@ -36,7 +43,7 @@ typedef struct Drawer {
     size_t filled_in;
 } Drawer;
 
-// Fill in the members up to `arena` first, or leave them zero. A drawer may draw one set after another.
+// Fill in the members up to `dropped` first, or leave them zero. A drawer may draw one set after another.
 // `given` is a packed set, and is empty unless the mode has a record.
 void drawer_begin(Drawer *drawer, iso_bytes given);
 // Appends what was drawn, unless `made` is NULL.

@@ -55,6 +55,16 @@ static size_t longest_choice(const Choices *choices) {
     return longest;
 }
 
+// Where the turns of a loop draw different names, only the generator knows which values belong to one.
+static bool begins_uneven_turns(const Choices *choices, guint index) {
+    const Choice *choice = choices->pdata[index];
+    bool uneven = false;
+    for (guint later = index + 1; later < choices->len; later++) {
+        uneven = uneven || ((const Choice *)choices->pdata[later])->values->len != choice->values->len;
+    }
+    return uneven && choice->kind == CHOICE_INTEGER && choice->values->len > 1;
+}
+
 static void add_edits_of(GArray *edits, ChoiceEdit edit, const Choices *choices) {
     const Choice *choice = choices->pdata[edit.choice];
     const size_t count = choice->values->len;
@@ -64,6 +74,10 @@ static void add_edits_of(GArray *edits, ChoiceEdit edit, const Choices *choices)
     if (is_count || count > 1 || choice->kind == CHOICE_BYTE) {
         edit.kind = is_count ? EDIT_FEWER : EDIT_CUT;
         edits_add_ranges(edits, edit, parts);
+    }
+    if (edit.set > 0 && begins_uneven_turns(choices, edit.choice)) {
+        edit.kind = EDIT_DROP_TURNS;
+        edits_add_ranges(edits, edit, count - 1); // a lower count drops the last
     }
     for (size_t cut = parts / 2; cut > 0 && parts > 64 && (is_count || choice->kind == CHOICE_BYTE); cut /= 8) {
         add(edits, edit, EDIT_SATURATE, 2, parts - cut, cut);

@@ -11,6 +11,7 @@ typedef enum EditKind {
     EDIT_ZERO,        // zeroes `count` of the values that are not zero, from the `first` of those on
     EDIT_LOWER,       // moves value `first` towards zero by `count`, or rounds it to `count` digits; 0 makes it 1 or -1
     EDIT_LOWER_ALIKE, // the same, and every equal value with it
+    EDIT_DROP_TURNS,  // the caller's: drops `count` turns, from `first` on, of a loop that begins by drawing `choice`
     EDIT_READ_INPUT,  // the caller's: `choice` is one of a reader's reductions
 } EditKind;
 

@@ -262,7 +262,8 @@ void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
     const Call *call = blocks[0].bytes;
     g_auto(Arena) arena = {.used = 0};
     Drawer *drawer = &stage->drawer;
-    *drawer = (Drawer){drawer->calls, call->mode, {call->seed}, .mask = drawer->mask, &arena, .names = drawer->names};
+    *drawer = (Drawer){drawer->calls, call->mode,    {call->seed},          .mask = drawer->mask,
+                       &arena,        call->dropped, .names = drawer->names};
     Response response = {.used = 0};
     const char *flaw = "";
     if (call->kind == CALL_DESCRIBE) {

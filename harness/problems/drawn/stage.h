@@ -79,6 +79,7 @@ typedef struct Call {
     DrawMode mode; // with DRAW_RAW, queries have bytes for their choices
     uint64_t seed;
     uint32_t count;
+    Turns dropped;
     Name contract;
     bool same_bytes;
 } Call;

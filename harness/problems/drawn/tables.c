@@ -90,19 +90,27 @@ typedef struct Table {
     uint32_t blocked_rows; // of a scenario
 } Table;
 
+// As CHOICE_TEXT has it. What a point or a comma means in a lone number is for the whole file to say.
+static bool read_field(const CsvRow *row, size_t column, GString *field, GError **error) {
+    const char *text = csv_text(row, column);
+    const bool has_mark = strpbrk(text, ".,") != NULL && strpbrk(text, " :") == NULL;
+    double number = 0;
+    const bool is_number = (has_mark || (strlen(text) < LONGEST_NUMBER && text[strspn(text, G_CSET_DIGITS)] != '\0')) &&
+                           csv_number(row, column, &number, has_mark ? error : NULL);
+    const NumberText meant = is_number ? format_double(number) : (NumberText){""};
+    g_string_append(g_string_append_c(g_string_assign(field, has_mark ? meant.text : text), '\0'), meant.text);
+    return is_number || !has_mark;
+}
+
 static bool read_row(const CsvRow *row, void *user, GError **error) {
-    (void)error;
     Table *table = user;
     for (guint i = 0; i < table->names->len; i++) {
         const char *name = table->names->pdata[i];
         const char *text = csv_text(row, i);
-        const size_t length = strlen(text);
-        double number = 0;
-        if (length > 0) {
-            const bool is_number = length < LONGEST_NUMBER && text[strspn(text, G_CSET_DIGITS)] != '\0' &&
-                                   csv_number(row, i, &number, NULL);
-            g_string_append_len(g_string_truncate(table->field, 0), text, (gssize)length + 1);
-            g_string_append(table->field, is_number ? format_double(number).text : "");
+        if (*text != '\0') {
+            if (!read_field(row, i, table->field, error)) {
+                return false;
+            }
             choice_pack((PackedChoice){name, strlen(name), CHOICE_TEXT, (guint)table->field->len + 1,
                                        (const uint8_t *)table->field->str},
                         table->rows);
