@@ -220,7 +220,10 @@ static Text instructions_text(const Measurement *variant, Phase phase) {
 
 static Text against_baseline(const CaseView *view, const Measurement *variant) {
     const Measurement *baseline = baseline_of(view->measured, variant);
-    return variant != baseline       ? speedup_text(speedup_over(variant, baseline, view->phase))
+    const Text speedup = speedup_text(speedup_over(variant, baseline, view->phase));
+    const bool differs = speedup != NULL && g_strcmp0(variant->check.against, baseline->variant) == 0 &&
+                         variant->check.verdict != VERDICT_IDENTICAL;
+    return variant != baseline       ? text_join(speedup, ", ", differs ? "of other answers" : NULL)
            : view->variants->len > 1 ? "baseline"
                                      : NULL;
 }
@@ -242,7 +245,9 @@ static Text payback_text(const CaseView *view, const Measurement *variant) {
 static Text describe_case(const CaseView *view) {
     const uint64_t queries = view->phase == PHASE_BOTH ? 1 : view->measured->query_count;
     return TEXT("{}{}{aside}", view->measured->description,
-                queries > 1 ? words("; %s queries", count_text(queries)) : NULL,
+                queries > 1                   ? words("; %s queries", count_text(queries))
+                : is_repeated(view->measured) ? "; one input, repeated"
+                                              : NULL,
                 view->measured->trivial != NULL ? words("trivial: %s", view->measured->trivial) : NULL);
 }
 
@@ -315,11 +320,13 @@ static void add_memory_plot(Document *document, const Survey *survey, const Case
 
 static void add_memory_table(Document *document, const Survey *survey, const CaseView *view) {
     (void)survey;
-    Part *table = TABLE(document, case_title(view), NULL, "Variant", "Keeps", "Scratch", "Peak", "Resident");
+    Part *table = TABLE(document, case_title(view), NULL, "Variant", "Keeps", "Scratch", "Peak", "Resident",
+                        "Allocations for a call", "Page faults for a call");
     FOR_EACH (Measurement, variant, view->variants) {
-        if (variant->passed) {
+        if (variant->query->len > 0) {
             ROW(table, variant_text(variant), bytes_text(variant->kept_bytes), bytes_text(variant->scratch_bytes),
-                bytes_text(variant->peak_bytes), bytes_text(variant->resident_bytes));
+                bytes_text(variant->peak_bytes), bytes_text(variant->resident_bytes), mean_text(variant->allocations),
+                mean_text(variant->page_faults));
         }
     }
 }

@@ -1,4 +1,6 @@
-// What people paste into a pull request: the comparison that was asked for, in at most 40 lines.
+// What people paste into a pull request: the comparison that was asked for, under a first line that agrees with the
+// exit code.
+#include "harness/report/report.h"
 #include "harness/report/survey.h"
 #include "harness/results/gate.h"
 #include "harness/system/words.h"
@@ -6,11 +8,11 @@
 #include <math.h>
 
 enum {
-    MOST_LINES = 40,
-    LINES_AFTER_COUNTEREXAMPLE = 11, // its fences, its two sentences, and the command
     MOST_REMARKS = 4,
     MOST_ROWS = 12,
-    MOST_ROWS_BESIDE_COUNTEREXAMPLE = 3,
+    MOST_NAMES = 12, // in a list of files or lines
+    MOST_CASES = 6,
+    MOST_LINES_OF_A_CASE = 24,
 };
 
 static void add_missing_cases(Document *document, const Results *results) {
@@ -32,8 +34,8 @@ static void add_missing_cases(Document *document, const Results *results) {
 
 void add_notices(Document *document, const Survey *survey) {
     const Results *results = survey->results;
-    // After a failure on random cases, nothing is meant to be timed.
-    if (results->cases->len > 0 || results->checks->len == 0) {
+    // After a failure on random cases, or for the same code, nothing need be timed.
+    if (results->cases->len > 0 || (results->checks->len == 0 && !results->change.same_code)) {
         add_missing_cases(document, results);
     }
     Text warnings = NULL;
@@ -77,62 +79,77 @@ void add_notices(Document *document, const Survey *survey) {
 // One variant against its baseline, over all of a problem's cases.
 typedef struct Contrast {
     const char *variant, *baseline, *against;
-    const CaseView *worst, *best, *largest; // NULL if nothing was timed
-    Tally on_inputs, on_random;
-    unsigned inputs, random_cases, timed;
-    Text failure;
-    bool may_differ;     // each was judged by a contract of its own, or the baseline strays from theirs
-    double instructions; // the sum of the logarithms of its ratios
+    Speedups speedups;
+    uint64_t inputs, input_answers, random_cases, random_answers, set_aside;
+    uint64_t counts[ALL_VERDICTS];
+    const Difference *examples[ALL_VERDICTS];
+    Tally tally;
+    bool fails, differs;
+    bool may_differ; // each was judged by a contract of its own, or the baseline strays from theirs
+    Text where;      // the input on which it first failed
 } Contrast;
 
-static Estimate contrast_in(const Contrast *comparison, const CaseView *view) {
-    return speedup_over(find_variant(view, comparison->variant), find_variant(view, comparison->baseline), view->phase);
+// An input may have been checked twice, to shrink a failure. Only one of its findings `counts`.
+static void add_finding(Contrast *sum, const Finding *finding, bool counts) {
+    const uint64_t answers = counts ? tally_total(&finding->tally) : 0;
+    sum->against = finding->against;
+    sum->inputs += finding->cases == 0 && answers > 0;
+    *(finding->cases == 0 ? &sum->input_answers : &sum->random_answers) += answers;
+    sum->random_cases += finding->cases;
+    sum->set_aside += finding->cases_set_aside;
+    tally_merge(&sum->tally, counts ? &finding->tally : &(Tally){0});
+    for (int kind = VERDICT_TIE; kind < ALL_VERDICTS; kind++) {
+        const Difference *difference = &finding->differences[kind];
+        const uint64_t count = MAX(MAX(difference->count, kind < ANSWER_VERDICTS ? finding->tally.counts[kind] : 0),
+                                   kind == (int)finding->verdict);
+        sum->counts[kind] = counts ? sum->counts[kind] + count : MAX(sum->counts[kind], count);
+        sum->differs |= count > 0;
+        if (count > 0 && (sum->examples[kind] == NULL || sum->examples[kind]->smallest == NULL)) {
+            sum->examples[kind] = difference;
+        }
+    }
 }
 
 static void add_case(Contrast *sum, const CaseView *view) {
     const Measurement *variant = find_variant(view, sum->variant), *baseline = find_variant(view, sum->baseline);
     const Measurement *failed = find_failure(view, sum->variant);
-    if (failed != NULL && sum->failure == NULL) {
-        sum->failure = TEXT("{bad} on {name}", failure_name(failed), view->label);
+    if (variant != NULL) {
+        add_finding(sum, &(failed != NULL ? failed : variant)->check, true);
     }
-    if (variant == NULL || baseline == NULL) {
-        return;
+    if (failed != NULL && !sum->fails) {
+        sum->fails = true;
+        sum->where = TEXT(" on {name}", view->label);
     }
-    sum->against = variant->check.against;
-    sum->inputs += tally_total(&variant->check.tally) > 0;
-    tally_merge(&sum->on_inputs, &variant->check.tally);
-    const bool one_standard = g_strcmp0(sum->against, baseline->check.against) == 0 && !describe_straying(baseline);
-    sum->may_differ |= !one_standard && g_strcmp0(sum->against, sum->baseline) != 0;
-    const double speedup = contrast_in(sum, view).value;
-    if (!isnan(speedup) && view->measured->trivial == NULL) {
-        const bool first = sum->timed++ == 0;
-        sum->worst = first || speedup < contrast_in(sum, sum->worst).value ? view : sum->worst;
-        sum->best = first || speedup > contrast_in(sum, sum->best).value ? view : sum->best;
-        sum->largest = first || view->measured->size > sum->largest->measured->size ? view : sum->largest;
-        sum->instructions += log(count_instructions(variant, view->phase) / count_instructions(baseline, view->phase));
+    if (variant != NULL && baseline != NULL && g_strcmp0(sum->against, sum->baseline) != 0) {
+        sum->may_differ |= g_strcmp0(sum->against, baseline->check.against) != 0 || describe_straying(baseline) != NULL;
     }
 }
 
 static void add_contrast(GArray *list, const Survey *survey, const char *variant, const char *baseline) {
-    Contrast sum = {variant, baseline, .against = baseline};
+    Contrast sum = {variant, baseline, baseline, .speedups.overall = {NAN, NAN, NAN}};
     FOR_EACH (ProblemView, problem, survey->problems) {
+        sum.speedups = speedups_of(problem, variant, baseline);
         FOR_EACH (CaseView, view, problem->cases) {
             add_case(&sum, view);
         }
     }
-    FOR_EACH (Finding, check, survey->results->checks) {
-        if (g_str_equal(check->variant, variant) && check->cases > 0) {
-            tally_merge(&sum.on_random, &check->tally);
-            sum.random_cases += (unsigned)check->cases;
-        }
-        if (g_str_equal(check->variant, variant) && !check->passed && sum.failure == NULL) {
-            sum.failure = TEXT("{bad} on random cases: {}", verdict_name(check->verdict), check->summary);
+    const bool was_measured = sum.inputs > 0 || sum.fails;
+    FOR_EACH (Finding, finding, survey->results->checks) {
+        if (g_str_equal(finding->variant, variant)) {
+            add_finding(&sum, finding, finding->cases > 0 || !was_measured);
+            sum.fails |= finding_fails(finding);
         }
     }
-    g_array_insert_val(list, sum.failure != NULL ? 0 : list->len, sum);
+    g_array_append_val(list, sum);
 }
 
-// The user's variants, or all if there are none; those that failed first.
+static int worst_first(const void *first, const void *second) {
+    const Contrast *a = first, *b = second;
+    const double x = fmin(a->speedups.overall.value, INFINITY), y = fmin(b->speedups.overall.value, INFINITY);
+    return a->fails != b->fails ? b->fails - a->fails : (x > y) - (x < y);
+}
+
+// The user's variants, or all if there are none. A run of several problems has no such list.
 static GArray *list_contrasts(const Survey *survey) {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Contrast));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -146,51 +163,209 @@ static GArray *list_contrasts(const Survey *survey) {
             }
         }
     }
-    FOR_EACH (Finding, check, survey->results->checks) {
-        if (survey->problems->len == 0 && g_hash_table_add(seen, check->variant)) {
-            add_contrast(list, survey, check->variant, check->against);
+    FOR_EACH (Finding, finding, survey->results->checks) {
+        if (survey->problems->len == 0 && g_hash_table_add(seen, finding->variant)) {
+            add_contrast(list, survey, finding->variant, finding->against);
         }
     }
-
+    g_array_sort(list, worst_first);
     return list;
 }
 
-static Estimate overall(const Survey *survey, const Contrast *sum) {
-    return estimate_overall(survey->results->cases, sum->variant, sum->baseline, sum->best->threads, sum->best->phase);
-}
-
-static Text claim(const Survey *survey, const Contrast *sum) {
-    static const char *const verbs[] = {[CONCLUSION_UNDECIDED] = "is not clearly faster or slower",
-                                        [CONCLUSION_FASTER] = "is faster",
-                                        [CONCLUSION_SLOWER] = "is slower"};
-    if (sum->failure != NULL) {
-        return TEXT("The check of {variant} against {variant} fails", sum->variant, sum->against);
+// Such as "990 worse, 1 crashed".
+static Text kinds_text(const Contrast *sum) {
+    Text kinds = NULL;
+    for (int kind = ALL_VERDICTS - 1; kind > VERDICT_IDENTICAL; kind--) {
+        if (sum->counts[kind] > 0) {
+            kinds = text_join(kinds, ", ", words("%s %s", count_text(sum->counts[kind]), verdict_name((Verdict)kind)));
+        }
     }
-    if (sum->timed == 0) {
-        return TEXT("{variant} could not be timed against {variant}", sum->variant, sum->baseline);
-    }
-    const Verdict gravest = MAX(tally_verdict(&sum->on_inputs), tally_verdict(&sum->on_random));
-    const char *answers = gravest == VERDICT_IDENTICAL && !sum->may_differ ? "gives the same" : "may give other";
-    const Estimate speedup = overall(survey, sum);
-    return TEXT("{variant} {} answers, and {} than {variant}: {text}", sum->variant, answers, verbs[conclude(speedup)],
-                sum->baseline, speedup_text(speedup));
-}
-
-static Text tally_text(const Tally *tally, unsigned cases, const char *noun) {
-    const char *differences = describe_differences(tally);
-    return cases == 0 ? NULL
-                      : words("%s on %s, %s", count_text(tally_total(tally)), counted(cases, noun),
-                              *differences != '\0' ? differences : "all identical");
+    return kinds;
 }
 
 static Text answers_text(const Contrast *sum) {
-    return sum->failure != NULL ? sum->failure
-                                : text_join(tally_text(&sum->on_inputs, sum->inputs, "input"), "; ",
-                                            tally_text(&sum->on_random, sum->random_cases, "random case"));
+    const char *inputs = words("%s on %s", count_text(sum->input_answers), counted(sum->inputs, "input"));
+    const char *random = words("%s on %s", count_text(sum->random_answers), counted(sum->random_cases, "random case"));
+    const Text compared = text_join(sum->inputs > 0 ? inputs : NULL, " and ", sum->random_cases > 0 ? random : NULL);
+    const Text found = sum->differs ? TEXT(sum->fails ? "{bad}" : "{strong}", text_to_plain(kinds_text(sum)))
+                       : text_is_empty(compared) ? "none compared"
+                                                 : "all identical";
+    return TEXT("{text}{aside}", text_join(compared, ", ", found),
+                sum->set_aside > 0 ? words("%s set aside, as neither side answers", counted(sum->set_aside, "case"))
+                                   : NULL);
+}
+
+static Text overall_text(const Contrast *sum) {
+    return text_join(speedup_text(sum->speedups.overall), ", ",
+                     sum->differs && sum->speedups.count > 0 ? "of other answers" : NULL);
+}
+
+static Text claim(const Contrast *sum) {
+    static const char *const verbs[] = {[CONCLUSION_UNDECIDED] = "is not clearly faster or slower",
+                                        [CONCLUSION_FASTER] = "is faster",
+                                        [CONCLUSION_SLOWER] = "is slower"};
+    if (sum->fails) {
+        return TEXT("{variant} differs from {variant}{text}", sum->variant, sum->against,
+                    sum->differs ? TEXT(": {text}", kinds_text(sum)) : sum->where);
+    }
+    const Text answers = sum->differs      ? TEXT("gives other answers{aside}", text_to_plain(kinds_text(sum)))
+                         : sum->may_differ ? "may give other answers"
+                                           : "gives the same answers";
+    return sum->speedups.count == 0
+               ? TEXT("{variant} {text}, but could not be timed against {variant}", sum->variant, answers,
+                      sum->baseline)
+               : TEXT("{variant} {text}, and {} than {variant}: {text}", sum->variant, answers,
+                      verbs[conclude(sum->speedups.overall)], sum->baseline, speedup_text(sum->speedups.overall));
+}
+
+// All that a summary is made from.
+typedef struct Summary {
+    const Survey *survey;
+    const Results *results;
+    Outcome outcome;
+    GArray *contrasts;   // the worst first
+    GPtrArray *remarks;  // strings: failures, and then what the gate found
+    const char *gravest; // the remark that explains the outcome; may be NULL
+} Summary;
+
+static Summary summary_of(const Survey *survey) {
+    const Results *results = survey->results;
+    Summary summary = {
+        survey, results, results_outcome(results), list_contrasts(survey), g_ptr_array_new_with_free_func(g_free),
+        NULL};
+    FOR_EACH (Case, measured, results->cases) {
+        FOR_EACH (Measurement, variant, measured->measurements) {
+            if (!variant->passed) {
+                g_ptr_array_add(summary.remarks,
+                                g_strdup_printf("%s: %s failed: %s", keep(case_label(measured, variant->threads)),
+                                                variant->variant, describe_failure(measured, &variant->check)));
+            }
+        }
+    }
+    FOR_EACH (Finding, finding, results->checks) {
+        if (finding_fails(finding) && summary.contrasts->len == 0) {
+            g_ptr_array_add(summary.remarks, g_strdup_printf("%s: %s failed: %s", shown(finding->problem),
+                                                             finding->variant, shown(finding->summary)));
+        }
+    }
+    const guint failures = summary.remarks->len;
+    if (survey->problems->len > 0 && !results->change.same_code) {
+        gate_judge_run(results, summary.remarks);
+    }
+    // The gate's sentences start with "too slow", "too large" and so on where a limit is exceeded.
+    for (guint i = 0; i < summary.remarks->len && summary.gravest == NULL; i++) {
+        const char *remark = summary.remarks->pdata[i];
+        const bool explains = summary.outcome == OUTCOME_FAILED     ? i < failures
+                              : summary.outcome == OUTCOME_EXCEEDED ? g_str_has_prefix(remark, "too ")
+                                                                    : !g_str_has_prefix(remark, "held");
+        summary.gravest = explains ? remark : NULL;
+    }
+    return summary;
+}
+
+static void summary_clear(void *item) {
+    g_array_unref(((Summary *)item)->contrasts);
+    g_ptr_array_unref(((Summary *)item)->remarks);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Summary, summary_clear)
+
+static const Contrast *contrast_at(const Summary *summary, guint index) {
+    return index < summary->contrasts->len ? &g_array_index(summary->contrasts, Contrast, index) : NULL;
+}
+
+static bool is_unreached(const Summary *summary) {
+    return summary->results->change.same_code && summary->outcome == OUTCOME_PASSED;
+}
+
+static const char *outcome_word(Outcome outcome) {
+    return outcome == OUTCOME_PASSED     ? "Passes"
+           : outcome == OUTCOME_FAILED   ? "Fails"
+           : outcome == OUTCOME_EXCEEDED ? "Over a limit"
+                                         : "Undecided";
+}
+
+static const char *lines_text(const Change *change) {
+    return words("%s of %s", count_text((uint64_t)change->lines_run),
+                 counted((uint64_t)change->lines_changed, "changed line"));
+}
+
+static Text passing_claim(const Summary *summary) {
+    const Change *change = &summary->results->change;
+    const guint count = summary->contrasts->len;
+    bool same = true;
+    for (guint i = 0; i < count; i++) {
+        same = same && !contrast_at(summary, i)->differs && !contrast_at(summary, i)->may_differ;
+    }
+    const Text all = count == 0 ? "every variant meets its contract"
+                                : words("%u variants %s", count, same ? "give the same answers" : "pass their checks");
+    return TEXT("{text}{}{}", count == 1 ? claim(contrast_at(summary, 0)) : all,
+                change->lines_run < change->lines_changed ? words("; only %s ran", lines_text(change)) : NULL,
+                summary->gravest != NULL ? "; the gate could not tell" : NULL);
+}
+
+static Text headline(const Summary *summary) {
+    const Contrast *worst = contrast_at(summary, 0);
+    if (is_unreached(summary)) {
+        return "The change does not reach this plug-in";
+    }
+    return TEXT("{}: {text}", outcome_word(summary->outcome),
+                summary->outcome == OUTCOME_PASSED                                    ? passing_claim(summary)
+                : summary->outcome == OUTCOME_FAILED && worst != NULL && worst->fails ? claim(worst)
+                : summary->gravest != NULL                                            ? shown(summary->gravest)
+                                                                                      : "no answers could be compared");
+}
+
+static Text names_text(const GPtrArray *names) {
+    Text list = NULL;
+    for (guint i = 0; i < MIN(names->len, MOST_NAMES); i++) {
+        list = text_join(list, ", ", TEXT("{name}", names->pdata[i]));
+    }
+    return text_join(list, " and ", names->len > MOST_NAMES ? words("%u more", names->len - MOST_NAMES) : NULL);
+}
+
+static Text coverage_text(const Change *change) {
+    return change->base == NULL || change->same_code ? NULL
+           : change->lines_changed < 0 ? "cannot tell which changed lines ran, as the build gives no coverage"
+           : change->lines_changed == 0
+               ? "no changed line of the head holds code"
+               : text_join(words("%s ran", lines_text(change)), "; not run: ", names_text(change->lines_missed));
+}
+
+// The commits, and the compilers of the user's variants or else of isobench.
+static Text sides_text(const Summary *summary) {
+    const Results *results = summary->results;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    Text compilers = NULL;
+    bool any_users = false;
+    FOR_EACH (ProblemView, problem, summary->survey->problems) {
+        FOR_EACH (Measurement, variant, problem->variants) {
+            char *compiler = variant->plugin.compiler;
+            any_users |= is_users(variant);
+            compilers = text_join(compilers, " and ",
+                                  compiler != NULL && g_hash_table_add(seen, compiler) ? shown(compiler) : NULL);
+        }
+    }
+    compilers = any_users || summary->survey->problems->len == 0 ? compilers : shown(results->build.compiler);
+    return text_join(shown(results->revisions), " ",
+                     text_is_empty(compilers) ? NULL : TEXT("Built with {text}.", compilers));
+}
+
+static Text method_text(const Summary *summary) {
+    const Contrast *first = contrast_at(summary, 0);
+    const CaseView *view = first != NULL ? first->speedups.largest : NULL;
+    return view == NULL
+               ? NULL
+               : words("%s on %s%s%s, with 95%% intervals.%s", time_label(view),
+                       counted((uint64_t)view->threads, "thread"), summary->results->cold ? " with cold caches" : "",
+                       first->speedups.count > 1 ? words(", as the geometric mean of %u inputs", first->speedups.count)
+                                                 : "",
+                       is_repeated(view->measured) ? " A call repeats one input, which the processor may learn." : "");
 }
 
 static Text extreme_text(const Contrast *sum, const CaseView *view) {
-    return sum->timed > 1 ? TEXT("{text} on {name}", speedup_text(contrast_in(sum, view)), view->label) : NULL;
+    return sum->speedups.count > 1
+               ? TEXT("{text} on {name}", speedup_text(speedup_in(view, sum->variant, sum->baseline)), view->label)
+               : NULL;
 }
 
 static Text both_times(const Contrast *sum, const CaseView *view) {
@@ -200,15 +375,26 @@ static Text both_times(const Contrast *sum, const CaseView *view) {
                 throughput_text(view->measured, baseline));
 }
 
+// Empty unless both are known.
+static Text versus(const char *before, Text own, Text old, const char *after) {
+    return text_is_empty(own) || text_is_empty(old) ? NULL : TEXT("{}{text} against {text}{}", before, own, old, after);
+}
+
 static Text memory_text(const Contrast *sum) {
-    const Measurement *own = find_variant(sum->largest, sum->variant), *old = find_variant(sum->largest, sum->baseline);
-    if (MIN(own->peak_bytes, old->peak_bytes) < 0) {
-        return NULL;
-    }
-    Text peak = TEXT("at its peak {} against {}", bytes_text(own->peak_bytes), bytes_text(old->peak_bytes));
-    return MIN(own->kept_bytes, old->kept_bytes) < 0 // as for commands
-               ? peak
-               : TEXT("keeps {} against {}; {text}", bytes_text(own->kept_bytes), bytes_text(old->kept_bytes), peak);
+    const CaseView *view = sum->speedups.largest;
+    const Measurement *own = find_variant(view, sum->variant), *old = find_variant(view, sum->baseline);
+    return text_join(versus("keeps ", bytes_text(own->kept_bytes), bytes_text(old->kept_bytes), ""), "; ",
+                     versus("at its peak ", bytes_text(own->peak_bytes), bytes_text(old->peak_bytes), ""));
+}
+
+static Text call_text(const Measurement *own, const Measurement *old) {
+    const Text leaks = versus("", mean_bytes_text(own->leaked_bytes), mean_bytes_text(old->leaked_bytes), " leaked");
+    const Text bytes =
+        versus(", of ", mean_bytes_text(own->allocated_bytes), mean_bytes_text(old->allocated_bytes), "");
+    Text text = versus("", mean_text(own->allocations), mean_text(old->allocations), " allocations");
+    text = TEXT("{text}{text}", text, own->allocations + old->allocations > 0 ? bytes : NULL);
+    text = text_join(text, "; ", versus("", mean_text(own->page_faults), mean_text(old->page_faults), " page faults"));
+    return text_join(text, "; ", own->leaked_bytes + old->leaked_bytes > 0 ? leaks : NULL);
 }
 
 static void add_item(Document *document, Text label, Text content) {
@@ -217,36 +403,43 @@ static void add_item(Document *document, Text label, Text content) {
     }
 }
 
-static void add_details(Document *document, const Results *results, const Contrast *sum) {
-    const CaseView *view = sum->largest;
-    if (sum->timed == 1) {
+static void add_figures(Document *document, const Summary *summary, const Contrast *sum) {
+    const Speedups *all = &sum->speedups;
+    const CaseView *view = all->largest;
+    const Measurement *own = find_variant(view, sum->variant), *old = find_variant(view, sum->baseline);
+    const Text on = all->count > 1 ? TEXT(", on {name}", view->label) : NULL;
+    add_item(document, "Speed-up", summary->outcome != OUTCOME_PASSED || sum->differs ? overall_text(sum) : NULL);
+    if (all->count == 1) {
         add_item(document, TEXT("{} on {name}", time_label(view), view->label), both_times(sum, view));
     } else {
-        add_item(document, "Worst", text_join(extreme_text(sum, sum->worst), ", ", both_times(sum, sum->worst)));
-        add_item(document, "Best", text_join(extreme_text(sum, sum->best), ", ", both_times(sum, sum->best)));
+        add_item(document, "Worst", text_join(extreme_text(sum, all->worst), ", ", both_times(sum, all->worst)));
+        add_item(document, "Best", text_join(extreme_text(sum, all->best), ", ", both_times(sum, all->best)));
     }
-    const Estimate threaded =
-        estimate_overall(results->cases, sum->variant, sum->baseline, view->most_threads, view->phase);
-    const Estimate prepared =
-        estimate_overall(results->cases, sum->variant, sum->baseline, view->threads, PHASE_PREPARE);
-    const bool indexed = has_index(find_variant(view, sum->variant)) || has_index(find_variant(view, sum->baseline));
-    const double growth = 100 * expm1(sum->instructions / sum->timed);
     add_item(document, words("On %d threads", view->most_threads),
-             view->most_threads > view->threads ? speedup_text(threaded) : NULL);
-    add_item(document, "Preparation", indexed && view->phase == PHASE_QUERY ? speedup_text(prepared) : NULL);
-    add_item(document, "Instructions", isnan(growth) ? NULL : words("%+.1f%%", growth));
-    add_item(document, sum->timed > 1 ? TEXT("Memory, on {name}", view->label) : "Memory", memory_text(sum));
+             view->most_threads > view->threads ? speedup_text(all->threaded) : NULL);
+    add_item(document, "Preparation",
+             (has_index(own) || has_index(old)) && view->phase == PHASE_QUERY ? speedup_text(all->prepared) : NULL);
+    add_item(document, "Instructions",
+             isnan(all->instructions) ? NULL : words("%+.1f%%", 100 * (all->instructions - 1)));
+    add_item(document, TEXT("Mean quality{text}", on),
+             isnan(own->quality + old->quality) ? NULL : words("%.7g against %.7g", own->quality, old->quality));
+    add_item(document, TEXT("Memory{text}", on), memory_text(sum));
+    add_item(document, TEXT("For a call{text}", on), call_text(own, old));
 }
 
-static void add_table(Document *document, const Survey *survey, const GArray *list, guint most) {
-    Part *table = TABLE(document, NULL, list->len > most ? words("The report has %u more.", list->len - most) : NULL,
-                        "Variant", "Against", "Answers", "Speed-up", "Worst", "Best", "Memory, on the largest input");
-    for (guint i = 0; i < MIN(list->len, most); i++) {
-        const Contrast *sum = &g_array_index(list, Contrast, i);
+static void add_table(Document *document, const Summary *summary) {
+    const guint count = summary->contrasts->len;
+    Part *table =
+        TABLE(document, NULL, count > MOST_ROWS ? words("The report has %u more.", count - MOST_ROWS) : NULL, "Variant",
+              "Against", "Answers", "Speed-up", "Worst", "Best", "Memory, on the largest input", "For a call");
+    for (guint i = 0; i < MIN(count, MOST_ROWS); i++) {
+        const Contrast *sum = contrast_at(summary, i);
+        const CaseView *view = sum->speedups.largest;
         ROW(table, TEXT("{variant}", sum->variant), TEXT("{variant}", sum->baseline),
             TEXT("{text}{aside}", answers_text(sum), sum->may_differ ? words("against %s", sum->against) : NULL),
-            sum->timed > 0 ? speedup_text(overall(survey, sum)) : NULL, extreme_text(sum, sum->worst),
-            extreme_text(sum, sum->best), sum->timed > 0 ? memory_text(sum) : NULL);
+            overall_text(sum), extreme_text(sum, sum->speedups.worst), extreme_text(sum, sum->speedups.best),
+            view != NULL ? memory_text(sum) : NULL,
+            view != NULL ? call_text(find_variant(view, sum->variant), find_variant(view, sum->baseline)) : NULL);
     }
 }
 
@@ -266,75 +459,106 @@ static void add_fastest(Document *document, const Survey *survey) {
     }
 }
 
-// Failures, and then what the gate found.
-static void add_remarks(Document *document, const Survey *survey, guint most) {
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    FOR_EACH (Case, measured, survey->results->cases) {
-        FOR_EACH (Measurement, variant, measured->measurements) {
-            if (!variant->passed) {
-                const char *where = keep(case_label(measured, variant->threads));
-                const char *how = describe_failure(measured, &variant->check);
-                g_ptr_array_add(lines, g_strdup_printf("%s: %s failed: %s", where, variant->variant, how));
-            }
+// A long one loses its middle, as the answers come last.
+static void add_drawing(Document *document, const char *drawing) {
+    g_auto(GStrv) lines = g_strsplit(g_strchomp((char *)words("%s", drawing)), "\n", -1);
+    const guint count = g_strv_length(lines), half = MOST_LINES_OF_A_CASE / 2;
+    for (guint i = 0; i < count; i++) {
+        const bool is_cut = count > MOST_LINES_OF_A_CASE && i >= half && i <= count - half;
+        if (*lines[i] != '\0' && (!is_cut || i == half)) {
+            document_say(document, PART_VERBATIM, is_cut ? "…" : shown(lines[i]));
         }
-    }
-    if (survey->problems->len > 0) {
-        gate_judge_run(survey->results, lines);
-    }
-    for (guint i = 0; i < MIN(lines->len, most); i++) {
-        const char *more = i + 1 == most && lines->len > most ? words("and %u more", lines->len - most) : NULL;
-        document_say(document, PART_ITEM, TEXT("{}{aside}", lines->pdata[i], more));
     }
 }
 
-static void add_counterexample(Document *document, const Finding *check) {
-    g_autoptr(GString) so_far = render_markdown(document);
-    g_auto(GStrv) lines = g_strsplit(finding_gravest(check)->smallest, "\n", -1);
-    const char *folder = finding_gravest(check)->counterexample;
-    int room = MOST_LINES - LINES_AFTER_COUNTEREXAMPLE - (int)g_string_replace(so_far, "\n", "\n", 0);
-    document_say(document, PART_PARAGRAPH,
-                 TEXT("The smallest case on which {variant} fails{text}:", check->variant,
-                      folder != NULL ? TEXT(", which {name} runs again",
-                                            keep(quote_words((const char *[]){"isobench", "replay", folder, NULL})))
-                                     : NULL));
-    for (char **line = lines; *line != NULL && room > 0; line++) {
-        if (**line != '\0') {
-            document_say(document, PART_VERBATIM, --room == 0 && line[1] != NULL ? "…" : shown(*line));
+// Each kind of difference, with its count and its smallest case.
+static void add_examples(Document *document, const Summary *summary) {
+    unsigned added = 0;
+    for (guint i = 0; i < summary->contrasts->len; i++) {
+        const Contrast *sum = contrast_at(summary, i);
+        for (int kind = ALL_VERDICTS - 1; kind > VERDICT_IDENTICAL; kind--) {
+            const Difference *example = sum->examples[kind];
+            if (example == NULL || (example->smallest == NULL && example->detail == NULL) || added++ >= MOST_CASES) {
+                continue;
+            }
+            const char *const replay[] = {"isobench", "replay", example->counterexample, NULL};
+            document_say(document, PART_PARAGRAPH,
+                         TEXT("{variant}, {strong}{aside}.{}{text}{}", sum->variant,
+                              words("%s %s", count_text(sum->counts[kind]), verdict_name((Verdict)kind)),
+                              example->detail, example->smallest != NULL ? " The smallest case" : NULL,
+                              example->smallest != NULL && replay[2] != NULL
+                                  ? TEXT(", which {name} runs again", keep(quote_words(replay)))
+                                  : NULL,
+                              example->smallest != NULL ? ":" : NULL));
+            add_drawing(document, example->smallest != NULL ? example->smallest : "");
         }
     }
+}
+
+static void add_findings(Document *document, const Summary *summary, guint most_remarks) {
+    const Change *change = &summary->results->change;
+    const Contrast *only = summary->contrasts->len == 1 ? contrast_at(summary, 0) : NULL;
+    if (only != NULL) {
+        add_item(document, TEXT("Answers, against {name}", only->against), answers_text(only));
+    } else if (summary->contrasts->len > 1) {
+        add_table(document, summary);
+    } else {
+        add_fastest(document, summary->survey);
+    }
+    add_item(document, "Coverage", coverage_text(change));
+    add_item(document, "Not compared, as only one side has it", names_text(change->left_out));
+    if (only != NULL && only->speedups.count > 0) {
+        add_figures(document, summary, only);
+    }
+    const guint count = summary->remarks->len;
+    for (guint i = 0; i < MIN(count, most_remarks); i++) {
+        const char *more =
+            i + 1 == most_remarks && count > most_remarks ? words("and %u more", count - most_remarks) : NULL;
+        document_say(document, PART_ITEM, TEXT("{}{aside}", summary->remarks->pdata[i], more));
+    }
+    add_examples(document, summary);
+}
+
+static void add_command(Document *document, const Change *change, const char *command) {
+    document_say(document, PART_PARAGRAPH,
+                 change->modified
+                     ? TEXT("To repeat it, with the same uncommitted changes to {name}:", words("%.12s", change->head))
+                     : "To repeat it:");
+    document_say(document, PART_VERBATIM, TEXT("{} -o repeated", command));
 }
 
 void add_summary(Document *document, const Survey *survey, bool on_terminal) {
+    g_auto(Summary) summary = summary_of(survey);
     const Results *results = survey->results;
-    const Finding *shrunk = NULL;
-    FOR_EACH (Finding, check, results->checks) {
-        shrunk = shrunk == NULL && finding_gravest(check)->smallest != NULL ? check : shrunk;
-    }
-    g_autoptr(GArray) list = list_contrasts(survey);
-    const Contrast *first = list->len > 0 ? &g_array_index(list, Contrast, 0) : &(Contrast){0};
-    Text method = NULL, title = list->len > 1 ? words("%u variants pass their checks", list->len) : "Summary";
-    if (first->timed > 0) {
-        method = words("%s on %s%s%s, with 95%% intervals.", time_label(first->best),
-                       counted((uint64_t)first->best->threads, "thread"), results->cold ? " with cold caches" : "",
-                       first->timed > 1 ? words(", as the geometric mean of %u inputs", first->timed) : "");
-    }
-    title = list->len == 1 || first->failure != NULL ? claim(survey, first) : title;
-    document_add(document, PART_CLAIM, title, text_join(shown(results->revisions), " ", method));
-    add_notices(document, survey);
-    if (list->len == 0) {
-        add_fastest(document, survey);
-    } else if (list->len > 1) {
-        add_table(document, survey, list, shrunk != NULL ? MOST_ROWS_BESIDE_COUNTEREXAMPLE : MOST_ROWS);
+    document_add(document, PART_CLAIM, headline(&summary),
+                 text_join(sides_text(&summary), " ", is_unreached(&summary) ? NULL : method_text(&summary)));
+    if (is_unreached(&summary)) {
+        add_item(document, "Both sides build to the same code. Changed",
+                 results->change.files->len > 0 ? names_text(results->change.files) : "nothing");
     } else {
-        add_item(document, TEXT("Answers, against {name}", first->against), answers_text(first));
-        if (first->timed > 0) {
-            add_details(document, results, first);
-        }
+        add_notices(document, survey);
+        add_findings(document, &summary, on_terminal ? G_MAXUINT : MOST_REMARKS);
     }
-    add_remarks(document, survey, on_terminal ? G_MAXUINT : MOST_REMARKS);
-    if (shrunk != NULL) {
-        add_counterexample(document, shrunk);
+    add_command(document, &results->change, results->repeat != NULL ? results->repeat : results->command);
+}
+
+// Several runs in one summary
+
+static Gist gist_of(const Summary *summary) {
+    Gist gist = {false, is_unreached(summary) ? (Estimate){1, 1, 1} : (Estimate){NAN, NAN, NAN}};
+    for (guint i = 0; i < summary->contrasts->len && !is_unreached(summary); i++) {
+        const Contrast *sum = contrast_at(summary, i);
+        const Estimate speedup = sum->speedups.overall;
+        gist.differs |= sum->differs;
+        gist.speedup = isnan(gist.speedup.value) || fabs(log(speedup.value)) > fabs(log(gist.speedup.value))
+                           ? speedup
+                           : gist.speedup;
     }
-    document_say(document, PART_PARAGRAPH, "To repeat it:");
-    document_say(document, PART_VERBATIM, TEXT("{} -o repeated", results->command));
+    return gist;
+}
+
+Gist report_gist(const Results *results) {
+    g_autoptr(Survey) survey = survey_new(results);
+    g_auto(Summary) summary = summary_of(survey);
+    return gist_of(&summary);
 }

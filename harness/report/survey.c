@@ -180,7 +180,7 @@ const Measurement *find_fastest(const CaseView *view) {
 Speedups speedups_of(const ProblemView *problem, const char *variant, const char *baseline) {
     Speedups found = {0};
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    double least = INFINITY, most = 0;
+    double least = INFINITY, most = 0, logarithms = 0;
     FOR_EACH (CaseView, view, problem->cases) {
         const double speedup = speedup_in(view, variant, baseline).value;
         if (!isnan(speedup) && view->measured->trivial == NULL) {
@@ -189,12 +189,15 @@ Speedups speedups_of(const ProblemView *problem, const char *variant, const char
             found.best = found.best == NULL || speedup > most ? view : found.best;
             found.largest =
                 found.largest == NULL || view->measured->size > found.largest->measured->size ? view : found.largest;
+            logarithms += log(count_instructions(find_variant(view, variant), view->phase) /
+                              count_instructions(find_variant(view, baseline), view->phase));
             least = fmin(least, speedup);
             most = fmax(most, speedup);
         }
     }
     const CaseView *typical = found.largest != NULL ? found.largest : problem->main;
     found.count = cases->len;
+    found.instructions = exp(logarithms / cases->len);
     found.overall = estimate_overall(cases, variant, baseline, typical->threads, typical->phase);
     found.prepared = estimate_overall(cases, variant, baseline, typical->threads, PHASE_PREPARE);
     found.threaded = estimate_overall(cases, variant, baseline, typical->most_threads, typical->phase);
@@ -207,6 +210,10 @@ Estimate speedup_in(const CaseView *view, const char *variant, const char *basel
 
 Estimate speedup_over(const Measurement *variant, const Measurement *other, Phase phase) {
     return estimate_speedup(variant, other, phase, 1);
+}
+
+bool is_repeated(const Case *measured) {
+    return measured->query_count == 1 && !measured->single_use;
 }
 
 bool is_users(const Measurement *measurement) {

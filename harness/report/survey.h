@@ -50,6 +50,7 @@ typedef struct Speedups {
     unsigned count;
     const CaseView *worst, *best, *largest; // NULL if the count is 0
     Estimate overall, prepared, threaded;   // geometric means; the last is on the most threads
+    double instructions;                    // the variant's over the other's, likewise; NAN if they were not counted
 } Speedups;
 
 Speedups speedups_of(const ProblemView *problem, const char *variant, const char *baseline);
@@ -57,6 +58,9 @@ Estimate speedup_in(const CaseView *view, const char *variant, const char *basel
 
 // NAN if either is NULL or has no times.
 Estimate speedup_over(const Measurement *variant, const Measurement *other, Phase phase);
+
+// Whether every timed call had the same arguments.
+bool is_repeated(const Case *measured);
 
 // Whether the user brought it.
 bool is_users(const Measurement *measurement);

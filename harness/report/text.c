@@ -137,6 +137,16 @@ Text bytes_text(int64_t bytes) {
     return bytes < 0 ? NULL : shown(format_bytes((double)bytes).text);
 }
 
+Text mean_text(double count) {
+    return !(count >= 0)           ? NULL
+           : count == floor(count) ? count_text((uint64_t)fmin(count, MOST_STORED))
+                                   : shown(format_rounded(count).text);
+}
+
+Text mean_bytes_text(double bytes) {
+    return bytes >= 0 ? shown(format_bytes(bytes).text) : NULL;
+}
+
 // The ends of a very wide one would be many digits that say nothing.
 static const char *interval_text(Estimate estimate, NumberText (*format)(double value)) {
     NumberText low = format(estimate.low), high = format(estimate.high);

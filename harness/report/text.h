@@ -62,6 +62,8 @@ const char *counted(uint64_t count, const char *noun);
 // These are empty where there is nothing to show. An interval is an aside.
 Text time_text(double nanoseconds);
 Text bytes_text(int64_t bytes);
+Text mean_text(double count);
+Text mean_bytes_text(double bytes);
 Text time_estimate_text(Estimate time);
 Text speedup_text(Estimate speedup);
 

@@ -75,6 +75,11 @@ static void put_newer_columns(FILE *stream, const Case *measured, const Measurem
     put_label(stream, measurement->own_times ? "true" : "false");
     put_label(stream, measured->trivial);
     put_label(stream, measurement->plugin.checksum);
+    put_number(stream, measurement->allocations);
+    put_number(stream, measurement->allocated_bytes);
+    put_number(stream, measurement->page_faults);
+    put_number(stream, measurement->leaked_bytes);
+    put_number(stream, measurement->quality);
     fputc('\n', stream);
 }
 
@@ -82,7 +87,8 @@ void export_summary(const Results *results, FILE *stream) {
     fputs("problem,input,scale,variant,threads,verdict,prepare_ns,query_ns,kept_bytes,peak_bytes,"
           "scratch_bytes,resident_bytes,query_low_ns,query_high_ns,p50_ns,p99_ns,slowest_ns,slowest_query,"
           "contract,origin,passed,checked_queries,team,rounds,size,size_unit,machine,"
-          "wall_ns,cpu_ns,prepare_instructions,query_instructions,own_times,trivial,plugin_checksum\n",
+          "wall_ns,cpu_ns,prepare_instructions,query_instructions,own_times,trivial,plugin_checksum,"
+          "allocations,allocated_bytes,page_faults,leaked_bytes,quality\n",
           stream);
     for (guint c = 0; c < results->cases->len; c++) {
         const Case *measured = results->cases->pdata[c];
@@ -99,7 +105,7 @@ void export_summary(const Results *results, FILE *stream) {
 
 void export_ratios(const Results *results, FILE *stream) {
     fputs("problem,input,scale,threads,variant,baseline,speedup,low,high,conclusion,timed,verdict,machine,"
-          "instruction_speedup,trivial\n",
+          "instruction_speedup,trivial,other_answers\n",
           stream);
     g_autoptr(GArray) ratios = list_ratios(results);
     for (guint i = 0; i < ratios->len; i++) {
@@ -120,6 +126,12 @@ void export_ratios(const Results *results, FILE *stream) {
         put_number(stream, count_instructions(baseline_of(ratio->measured, ratio->variant), phase) /
                                count_instructions(ratio->variant, phase));
         put_label(stream, ratio->measured->trivial);
+        const Measurement *baseline = baseline_of(ratio->measured, ratio->variant);
+        const bool same = baseline != NULL && ratio->variant->check.verdict == VERDICT_IDENTICAL &&
+                          (g_strcmp0(ratio->variant->check.against, baseline->variant) == 0 ||
+                           (g_strcmp0(ratio->variant->check.against, baseline->check.against) == 0 &&
+                            baseline->check.verdict == VERDICT_IDENTICAL));
+        put_label(stream, same ? "false" : "true");
         fputc('\n', stream);
     }
 }
@@ -163,7 +175,7 @@ static void open_run(const Benchmark *benchmark, const char *name, const char *t
     json_write_integer(writer, "per_family_instance_index", 0);
     json_write_string(writer, "run_name", benchmark->name);
     json_write_string(writer, "run_type", type);
-    json_write_integer(writer, "repetitions", benchmark->measurement->passed ? benchmark->samples->len : 1);
+    json_write_integer(writer, "repetitions", MAX(benchmark->samples->len, 1));
     json_write_integer(writer, "threads", benchmark->measurement->threads);
     json_write_integer(writer, "iterations", iterations);
     json_write_double(writer, "real_time", wall);

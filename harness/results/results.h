@@ -25,7 +25,7 @@ typedef struct PluginBuild {
     char *checksum, *recipe, *compiler;
 } PluginBuild;
 
-// One variant at one thread count. A variant that failed its check has no samples.
+// One variant at one thread count. One that failed its check has samples only in `ab`.
 typedef struct Measurement {
     char *variant; // unique in the case at this thread count: a variant named twice is "spiral" and "spiral#2"
     char *contract;

@@ -282,7 +282,7 @@ static Estimate interval(Figure figure, size_t comparisons) {
 }
 
 static bool has_times(const Measurement *measurement) {
-    return measurement != NULL && measurement->passed;
+    return measurement != NULL && (measurement->passed || measurement->query->len > 0);
 }
 
 static Figure speedup_of(Pair pair, Phase phase) {

@@ -10,7 +10,7 @@
 // Fewer can miss a kind of query that is one in fifty.
 #define ENOUGH_TIMED_QUERIES 256U
 
-// A value with its 95% interval. All NAN without samples, and for a variant that failed.
+// A value with its 95% interval. All NAN without samples.
 typedef struct Estimate {
     double value, low, high;
 } Estimate;

@@ -3,8 +3,8 @@
 source "$(dirname "$0")/page.sh"
 
 run_page docs/check-my-change.md
-grep -q '^### .head. gives the same answers' evidence/summary.md
-grep -q '^The smallest case on which .head. fails' wrong/summary.md
+grep -q '^### Passes: .head. gives the same answers' evidence/summary.md
+grep -q '^.head., .* The smallest case' wrong/summary.md
 
 # The job's own command, on the commit that it would find.
 cd demo

@@ -62,8 +62,6 @@ static void make_repository(void) {
 static void assert_summary(const char *part) {
     g_autofree char *summary = get_text("out/summary.md");
     assert_contains(summary, part);
-    g_auto(GStrv) lines = g_strsplit(summary, "\n", -1);
-    g_assert_cmpuint(g_strv_length(lines) - 1, <=, 40);
 }
 
 static void test_exit_codes(const void *extension) {
@@ -84,11 +82,11 @@ static void test_exit_codes(const void *extension) {
     assert_summary("- could not tell: ");
 
     g_free(in_repository(1, "sed -i 's/>= \\*best/> *best/' src/search.c && %s", ab));
-    assert_summary("### The check of `head` against `base` fails");
+    assert_summary("### Fails: `head` differs from `base`");
     assert_summary("isobench replay ../out/counterexamples/walkable-head-");
     g_free(in_repository(1, "git commit -qam ties && cd / && isobench replay \"$OLDPWD\"/../out/counterexamples/*"));
     g_free(in_repository(0, "git reset -q HEAD^ && %s --allow-better", ab));
-    assert_summary("`head` may give other answers");
+    assert_summary("Passes: `head` gives other answers");
 }
 
 static void test_fault_that_only_an_input_shows(void) {
@@ -96,7 +94,7 @@ static void test_fault_that_only_an_input_shows(void) {
     g_free(in_repository(1, "sed -i 's/return 1/return width != 97 || dy != 0/' src/search.c && " AB
                             "--plugin tests/mine.c --random 0"));
     assert_summary("room.png, 1 thread: head failed: against base, ");
-    assert_summary("The smallest case on which `head` fails");
+    assert_summary("The smallest case");
     g_autofree char *before = get_text("out/summary.md");
     g_free(in_repository(0, "isobench report ../out"));
     assert_summary(before);
@@ -154,7 +152,7 @@ static void test_functions_are_paired_by_name(void) {
     assert_summary("| `head:copy` | `base:copy` |");
     assert_summary("| `head:measure` | `base:measure` |");
     g_free(in_repository(1, "sed -i 's/n = in.size/n = in.size %% 7/' two.cpp && %s", ab));
-    assert_summary("### The check of `head:measure` against `base:measure` fails");
+    assert_summary("### Fails: `head:measure` differs from `base:measure`");
     g_free(in_repository(0, "%s --variant head:copy", ab));
 }
 

@@ -1,4 +1,5 @@
 // What the report concludes from known times.
+#include "harness/results/gate.h"
 #include "tests/harness/report/report_fixture.h"
 
 // Words alone: without gnuplot, which report_files_test covers.
@@ -11,7 +12,7 @@ static char *summary_of(const Results *results) {
     g_free(markdown_of(results));
     char *summary = get_text("out/summary.md");
     g_auto(GStrv) lines = g_strsplit(summary, "\n", -1);
-    g_assert_cmpuint(g_strv_length(lines) - 1, <=, 40);
+    g_assert_cmpuint(g_strv_length(lines) - 1, <=, 64);
     return summary;
 }
 
@@ -161,7 +162,7 @@ static void test_huge_run_shrinks_to_a_summary(void) {
     }
     g_autofree char *markdown = markdown_of(results);
     g_autofree char *summary = summary_of(results);
-    assert_contains(summary, "### `quick` gives the same answers, and is faster than `plain`: **9.00×** (");
+    assert_contains(summary, "### Passes: `quick` gives the same answers, and is faster than `plain`: **9.00×** (");
     assert_contains(summary, "- Answers, against `exact`: 800,000 on 800 inputs, all identical\n");
     assert_cell(markdown, "`quick`", "Over all inputs", "**9.00×** (");
     g_assert_cmpuint(strlen(markdown), <, 4000);
@@ -228,7 +229,7 @@ static void test_speedups_are_over_the_baseline(void) {
     g_autofree char *with_mine = markdown_of(results);
     assert_cell(with_mine, "`mine`", "Speed-up", "**10.0×** (");
     g_autofree char *summary = summary_of(results);
-    assert_contains(summary, "### `mine` gives the same answers, and is faster than `old`");
+    assert_contains(summary, "### Passes: `mine` gives the same answers, and is faster than `old`");
 }
 
 static void test_classic_shows_the_fair_rival(void) {
@@ -258,8 +259,8 @@ static void test_better_answers_are_not_the_same(void) {
     g_autofree char *markdown = markdown_of(results);
     assert_cell(markdown, "`mine`", "Result", "36% better");
     g_autofree char *summary = summary_of(results);
-    assert_contains(summary, "`mine` may give other answers");
-    assert_contains(summary, "1,000 on 1 input, 36% better");
+    assert_contains(summary, "`mine` gives other answers (360 better)");
+    assert_contains(summary, "of other answers");
     mine->kept_bytes = -1;
     g_autofree char *of_command = summary_of(results);
     assert_contains(of_command, ": at its peak ");
@@ -312,7 +313,7 @@ static void test_losses(void) {
     assert_contains(summary, "- problem0 on islands-32768");
 }
 
-static void test_summary_of_the_worst_run_has_40_lines(void) {
+static void test_summary_of_the_worst_run_is_short(void) {
     g_autoptr(Results) results = new_run();
     results->limits.slowdown = 5;
     results->format = 1;
@@ -335,7 +336,85 @@ static void test_summary_of_the_worst_run_has_40_lines(void) {
     }
     g_ptr_array_add(results->checks, g_memdup2(&check, sizeof check));
     g_autofree char *summary = summary_of(results);
-    assert_contains(summary, "\n#\n#\n…\n```");
+    assert_contains(summary, "\n#\n…\n#\n");
+}
+
+static void assert_headline(const Results *results, Outcome outcome, const char *start, const char *part) {
+    g_autofree char *summary = summary_of(results);
+    g_assert_cmpint(results_outcome(results), ==, outcome);
+    *strchr(summary, '\n') = '\0';
+    g_assert_true(g_str_has_prefix(summary + strlen("### "), start));
+    assert_contains(summary, part);
+}
+
+static void test_headline_agrees_with_the_exit_code(void) {
+    g_autoptr(Results) results = new_run();
+    Case *measured = add_case(results, "puzzle", "input", 1000);
+    measured->query_count = 1;
+    add_variant(measured, (Entrant){"old", .query_ns = 1000});
+    Measurement *level = add_variant(measured, (Entrant){"level", .query_ns = 1000});
+    add_variant(measured, (Entrant){"slow", .query_ns = 2000});
+    for (guint i = 0; i < 3 * 18; i++) {
+        g_array_index(((Measurement *)measured->measurements->pdata[i / 18])->query, Sample, i % 18).queries = 1;
+    }
+    assert_headline(results, OUTCOME_PASSED, "Passes", "2 variants");
+    results->limits.slowdown = 5;
+    assert_headline(results, OUTCOME_EXCEEDED, "Over a limit", "slow is 100");
+    results->limits.slowdown = 101;
+    assert_headline(results, OUTCOME_PASSED, "Passes", "could not tell");
+    results->must_decide = true;
+    assert_headline(results, OUTCOME_UNDECIDED, "Undecided", "slow is 100");
+    level->passed = false;
+    level->check.verdict = VERDICT_CRASHED;
+    assert_headline(results, OUTCOME_FAILED, "Fails", "`level`");
+    level->passed = true;
+    level->check.verdict = VERDICT_IDENTICAL;
+    ((Measurement *)measured->measurements->pdata[0])->passed = false;
+    assert_headline(results, OUTCOME_FAILED, "Fails", "old");
+}
+
+static void test_summary_of_a_change(void) {
+    g_autoptr(Results) results = new_run();
+    Case *measured = add_case(results, "puzzle", "input", 1000);
+    Measurement *base = add_variant(measured, (Entrant){"base", .query_ns = 1000});
+    Measurement *head = add_variant(measured, (Entrant){"head", .query_ns = 500});
+    base->allocations = base->page_faults = 0;
+    head->allocations = 2;
+    head->page_faults = 64.5;
+    head->plugin.compiler = g_strdup("clang 19");
+    Change *change = &results->change;
+    change->base = g_strdup("0123");
+    change->lines_changed = 3;
+    change->lines_run = 2;
+    g_ptr_array_add(change->lines_missed, g_strdup("src/<b>@me.c:5"));
+    g_ptr_array_add(change->files, g_strdup("lib.c"));
+    const Finding finding = {.variant = "head",
+                             .against = "base",
+                             .passed = true,
+                             .cases = 9,
+                             .differences[VERDICT_TIE] = {7, .smallest = "n = 1"},
+                             .differences[VERDICT_BETTER] = {2, .smallest = "```n = 2", .counterexample = "a b"}};
+    findings_add_copy(results->checks, &finding);
+    assert_headline(results, OUTCOME_PASSED, "Passes", "2 of 3 changed lines");
+    g_autofree char *summary = summary_of(results);
+    const char *const parts[] = {"clang 19",
+                                 "`src/<b>@me.c:5`",
+                                 "**7 tie**",
+                                 "```\nn = 1\n```",
+                                 "**2 better**",
+                                 "````\n```n = 2\n````",
+                                 "`isobench replay 'a b'`",
+                                 "2 against 0 allocations",
+                                 "64.5 against 0 page faults",
+                                 "of other answers"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        assert_contains(summary, parts[i]);
+    }
+    change->same_code = true;
+    g_autofree char *unreached = summary_of(results);
+    assert_contains(unreached, "`lib.c`");
+    assert_lacks(unreached, "answers");
+    assert_lacks(unreached, "×");
 }
 
 static char *console_of(const Results *results) {
@@ -396,6 +475,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/report/same-file-name-in-two-folders", test_same_file_name_in_two_folders);
     g_test_add_func("/report/huge-run-shrinks-to-a-summary", test_huge_run_shrinks_to_a_summary);
     g_test_add_func("/report/several-problems-open-with-their-winners", test_several_problems_open_with_their_winners);
+    g_test_add_func("/report/headline-agrees-with-the-exit-code", test_headline_agrees_with_the_exit_code);
+    g_test_add_func("/report/summary-of-a-change", test_summary_of_a_change);
     g_test_add_func("/report/console", test_console);
     g_test_add_func("/report/console-fits-110-columns", test_console_fits_110_columns);
     g_test_add_func("/report/large-run-shows-a-chart-once", test_large_run_shows_a_chart_once);
@@ -405,6 +486,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/report/trivial-case-concludes-nothing", test_trivial_case_concludes_nothing);
     g_test_add_func("/report/bytes-have-a-throughput", test_bytes_have_a_throughput);
     g_test_add_func("/report/losses", test_losses);
-    g_test_add_func("/report/summary-of-the-worst-run-has-40-lines", test_summary_of_the_worst_run_has_40_lines);
+    g_test_add_func("/report/summary-of-the-worst-run-is-short", test_summary_of_the_worst_run_is_short);
     return g_test_run();
 }
