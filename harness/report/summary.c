@@ -183,10 +183,13 @@ static Text kinds_text(const Contrast *sum) {
     return kinds;
 }
 
+static Text extent_text(uint64_t answers, uint64_t cases, const char *noun) {
+    return cases == 0 ? NULL : text_join(answers != cases ? count_text(answers) : NULL, " on ", counted(cases, noun));
+}
+
 static Text answers_text(const Contrast *sum) {
-    const char *inputs = words("%s on %s", count_text(sum->input_answers), counted(sum->inputs, "input"));
-    const char *random = words("%s on %s", count_text(sum->random_answers), counted(sum->random_cases, "random case"));
-    const Text compared = text_join(sum->inputs > 0 ? inputs : NULL, " and ", sum->random_cases > 0 ? random : NULL);
+    const Text compared = text_join(extent_text(sum->input_answers, sum->inputs, "input"), " and ",
+                                    extent_text(sum->random_answers, sum->random_cases, "random case"));
     const Text found = sum->differs ? TEXT(sum->fails ? "{bad}" : "{strong}", text_to_plain(kinds_text(sum)))
                        : text_is_empty(compared) ? "none compared"
                                                  : "all identical";

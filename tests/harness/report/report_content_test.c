@@ -379,6 +379,7 @@ static void test_summary_of_a_change(void) {
     Measurement *base = add_variant(measured, (Entrant){"base", .query_ns = 1000});
     Measurement *head = add_variant(measured, (Entrant){"head", .query_ns = 500});
     base->allocations = base->page_faults = 0;
+    head->origin = ORIGIN_PLUGIN;
     head->allocations = 2;
     head->page_faults = 64.5;
     head->plugin.compiler = g_strdup("clang 19");
