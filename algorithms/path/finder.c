@@ -20,20 +20,31 @@ void iso_path_finder_destroy(iso_path_finder *finder) {
         return;
     }
     const iso_allocator allocator = finder->context.allocator;
-    const path_buffer buffers[] = {finder->waypoints.buffer,
-                                   finder->pixels.buffer,
-                                   finder->queue,
-                                   finder->places,
-                                   finder->mask_copy,
-                                   finder->costs,
-                                   finder->diagonal_queue,
-                                   finder->pixel_nodes,
-                                   finder->rows,
-                                   finder->columns,
-                                   finder->spans,
-                                   finder->row_spans,
-                                   finder->nodes,
-                                   finder->slots};
+    const path_kept *kept = &finder->kept;
+    const path_buffer buffers[] = {
+        finder->waypoints.buffer,
+        finder->pixels.buffer,
+        finder->queue,
+        finder->places,
+        finder->mask_copy,
+        finder->costs,
+        finder->diagonal_queue,
+        finder->pixel_nodes,
+        finder->region.bits,
+        finder->region.spans,
+        finder->region.rows,
+        finder->columns,
+        finder->nodes.array,
+        finder->nodes.slots,
+        kept->region.bits,
+        kept->region.spans,
+        kept->region.rows,
+        kept->parts,
+        kept->corner_store.array,
+        kept->corner_store.slots,
+        kept->views,
+        kept->sights,
+    };
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
         iso_release(&allocator, buffers[i].data);
     }
@@ -54,6 +65,28 @@ bool iso_path_grow(iso_path_finder *finder, path_buffer *buffer, size_t count, s
     memset(data + buffer->bytes, 0, count * size - buffer->bytes);
     iso_release(&finder->context.allocator, buffer->data);
     *buffer = (path_buffer){data, count * size};
+    return true;
+}
+
+bool iso_path_grow_nodes(iso_path_finder *finder, path_nodes *nodes) {
+    path_node_store *store = nodes->store;
+    const int32_t shift = nodes->capacity == 0 ? 22 : nodes->shift - 2;
+    const size_t slot_count = (size_t)(UINT32_MAX >> shift) + 1;
+    const size_t capacity = slot_count / 4;
+    if (shift == 0) {
+        finder->out_of_memory = true;
+    }
+    const bool grown = shift > 0 && path_reserve(finder, &store->array, capacity + 1, sizeof(path_node)) &&
+                       path_reserve(finder, &store->slots, slot_count, sizeof(uint32_t));
+    nodes->array = store->array.data;
+    if (!grown) {
+        return false;
+    }
+    *nodes = (path_nodes){store, store->array.data, store->slots.data, nodes->count, (uint32_t)capacity, shift};
+    memset(nodes->slots, 0, slot_count * sizeof(uint32_t));
+    for (uint32_t i = 1; i <= nodes->count; i++) {
+        *path_node_slot(nodes, path_node_pixel(nodes, i)) = i;
+    }
     return true;
 }
 
@@ -131,20 +164,32 @@ bool iso_path_is_open(const iso_mask *mask, const iso_path_query *query, iso_poi
     return path_is_open(mask, query, pixel.x, pixel.y);
 }
 
-bool iso_path_is_clear(const iso_mask *mask, const iso_path_query *query, iso_point a, iso_point b) {
-    if (!iso_path_is_open(mask, query, a) || !iso_path_is_open(mask, query, b)) {
+bool iso_path_last_clear(const iso_mask *mask, const iso_path_query *query, iso_point a, iso_point b, iso_point *last) {
+    if (!path_is_in_range(b) || !iso_path_is_open(mask, query, a)) {
         return false;
+    }
+    // Most lines are nowhere near a rectangle.
+    const iso_rect box = {path_min(a.x, b.x), path_min(a.y, b.y), path_max(a.x, b.x), path_max(a.y, b.y)};
+    iso_path_query near = *query;
+    while (near.blocked_count > 0 && iso_rect_is_empty(iso_rect_intersect(near.blocked[near.blocked_count - 1], box))) {
+        near.blocked_count--;
     }
     const path_line line = path_line_between(a, b);
     for (int32_t step = 1; step <= line.steps; step++) {
         const iso_point next = path_line_pixel(&line, step);
-        if (!path_is_open(mask, query, next.x, next.y) ||
-            !(path_is_open(mask, query, next.x, a.y) || path_is_open(mask, query, a.x, next.y))) {
-            return false;
+        if (!path_is_open(mask, &near, next.x, next.y) ||
+            !(path_is_open(mask, &near, next.x, a.y) || path_is_open(mask, &near, a.x, next.y))) {
+            break;
         }
         a = next;
     }
+    *last = a;
     return true;
+}
+
+bool iso_path_is_clear(const iso_mask *mask, const iso_path_query *query, iso_point a, iso_point b) {
+    iso_point last;
+    return iso_path_is_open(mask, query, b) && iso_path_last_clear(mask, query, a, b, &last) && path_same(last, b);
 }
 
 double iso_path_length(iso_waypoints walk) {

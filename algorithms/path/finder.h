@@ -15,15 +15,57 @@ typedef struct path_points {
     size_t count;
 } path_points;
 
+typedef struct path_node {
+    int16_t x, y;
+    uint32_t parent;
+    int64_t cost; // INT64_MAX in a new node
+} path_node;
+
+typedef struct path_node_store {
+    path_buffer array, slots;
+} path_node_store;
+
+// The nodes of a search that visits few of a mask's pixels: an array, and a hash table of its indices. Start with the
+// store alone.
+typedef struct path_nodes {
+    path_node_store *store;
+    path_node *array; // from index 1, as a slot with 0 is free
+    uint32_t *slots;
+    uint32_t count, capacity;
+    int32_t shift; // from a hash to a slot
+} path_nodes;
+
+// The memory of a path_region.
+typedef struct path_region_store {
+    path_buffer bits, spans, rows;
+} path_region_store;
+
+// What iso_path_finder_keep has read, and what `jump` has seen of it since.
+typedef struct path_kept {
+    iso_mask mask; // without pixels if there is none
+    iso_area_set areas;
+    path_region_store region;
+    path_buffer parts; // the box around each connected part
+    path_node_store corner_store;
+    path_nodes corners;
+    path_buffer views, sights;
+    size_t view_count, sight_count;
+} path_kept;
+
 struct iso_path_finder {
     iso_context context;
     // Once set, a call only has to stay within its buffers and come to an end; its answer is dropped.
     bool out_of_memory;
     path_points waypoints, pixels;
     path_buffer queue, places;
-    path_buffer mask_copy, costs, diagonal_queue, pixel_nodes; // of the plain variants
-    uint16_t search_number;                                    // the latest in pixel_nodes
-    path_buffer rows, columns, spans, row_spans, nodes, slots; // of the fast ones
+    // Of the plain variants.
+    path_buffer mask_copy, costs, diagonal_queue, pixel_nodes;
+    uint16_t search_number; // the latest in pixel_nodes
+    // Of the fast ones.
+    path_region_store region;
+    path_buffer columns;
+    path_node_store nodes;
+    path_kept kept;
 };
 
 // Keeps the contents and adds zeros.
@@ -44,6 +86,38 @@ static inline void path_append(iso_path_finder *finder, path_points *points, iso
 }
 
 void iso_path_reverse(path_points *points);
+
+// Makes room for more nodes, or for the first ones. It may move the array.
+bool iso_path_grow_nodes(iso_path_finder *finder, path_nodes *nodes);
+
+static inline iso_point path_node_pixel(const path_nodes *nodes, uint32_t index) {
+    return (iso_point){nodes->array[index].x, nodes->array[index].y};
+}
+
+static inline uint32_t *path_node_slot(const path_nodes *nodes, iso_point pixel) {
+    uint32_t slot =
+        ((uint32_t)pixel.x * UINT32_C(0xc13fa9a9) + (uint32_t)pixel.y * UINT32_C(0x91e10da5)) >> nodes->shift;
+    for (; nodes->slots[slot] != 0; slot = (slot + 1) & UINT32_MAX >> nodes->shift) {
+        const path_node *node = &nodes->array[nodes->slots[slot]];
+        if (node->x == pixel.x && node->y == pixel.y) {
+            break;
+        }
+    }
+    return &nodes->slots[slot];
+}
+
+// Finds or adds a pixel's node. Returns 0 without memory.
+static inline uint32_t path_node_at(iso_path_finder *finder, path_nodes *nodes, iso_point pixel) {
+    if (!ISO_LIKELY(nodes->count < nodes->capacity) && !iso_path_grow_nodes(finder, nodes)) {
+        return 0;
+    }
+    uint32_t *slot = path_node_slot(nodes, pixel);
+    if (*slot == 0) {
+        *slot = ++nodes->count;
+        nodes->array[*slot] = (path_node){(int16_t)pixel.x, (int16_t)pixel.y, *slot, INT64_MAX};
+    }
+    return *slot;
+}
 
 // Fills in finder->waypoints, which start empty, for an open start.
 typedef void path_method(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query);

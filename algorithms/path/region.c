@@ -2,6 +2,51 @@
 
 #include "common/pixel_bits.h"
 
+#include <math.h>
+
+// ---- Lines on bits.
+
+static inline bool path_line_fails_at(const path_plane *rows, const path_line *line, int32_t step) {
+    const iso_point before = path_line_pixel(line, step - 1);
+    const iso_point pixel = path_line_pixel(line, step);
+    return !path_plane_has(rows, pixel.y, pixel.x) ||
+           !(path_plane_has(rows, pixel.y, before.x) || path_plane_has(rows, before.y, pixel.x));
+}
+
+// The step at which the line comes level with the pixel.
+static inline int32_t path_step_beside(const path_line *line, iso_point pixel) {
+    const int32_t along = abs(line->stride.x) == PATH_UNIT ? (pixel.x - line->from.x) * (line->stride.x / PATH_UNIT)
+                                                           : (pixel.y - line->from.y) * (line->stride.y / PATH_UNIT);
+    return path_clamp(along, 0, line->steps);
+}
+
+bool iso_path_plane_is_clear_near(const path_plane *rows, iso_point from, iso_point to, iso_point pixel) {
+    const path_line line = path_line_between(from, to);
+    const int32_t middle = path_step_beside(&line, pixel);
+    for (int32_t step = path_max(middle - 1, 1); step <= path_min(middle + 1, line.steps); step++) {
+        if (path_line_fails_at(rows, &line, step)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool iso_path_plane_is_clear(const path_plane *rows, iso_point from, iso_point to, iso_point *obstacle) {
+    const path_line line = path_line_between(from, to);
+    int32_t behind = path_step_beside(&line, *obstacle);
+    for (int32_t ahead = behind + 1; behind > 0 || ahead <= line.steps; behind--, ahead++) {
+        if (behind > 0 && path_line_fails_at(rows, &line, behind)) {
+            *obstacle = path_line_pixel(&line, behind);
+            return false;
+        }
+        if (ahead <= line.steps && path_line_fails_at(rows, &line, ahead)) {
+            *obstacle = path_line_pixel(&line, ahead);
+            return false;
+        }
+    }
+    return true;
+}
+
 // ---- From bytes to bits. `enabled` is NULL if only area 0 is blocked.
 
 // Writes width / 64 + 1 words, so a blocked pixel ends the row.
@@ -25,120 +70,304 @@ static void path_clear_bits(uint64_t *words, int32_t left, int32_t right) {
     }
 }
 
-// Reads a row, from -1 to the height, into bits and spans.
+// ---- From bits to spans.
+
+static path_plane path_rows_of(const path_region_store *store, const iso_mask *mask) {
+    return (path_plane){store->bits.data, mask->width / 64 + 2, 1};
+}
+
+static bool path_begin_region(iso_path_finder *finder, const iso_mask *mask, path_region_store *store, iso_rect window,
+                              path_region *region) {
+    const size_t words = ((size_t)mask->width / 64 + 2) * ((size_t)mask->height / 64 + 2) * 64;
+    const bool fine = path_reserve(finder, &store->bits, words, sizeof(uint64_t)) &&
+                      path_reserve(finder, &store->rows, (size_t)mask->height + 2, sizeof(path_row));
+    window = iso_rect_intersect(window, iso_mask_bounds(mask));
+    window.left &= ~63;
+    window.right = path_min(window.right | 63, mask->width - 1);
+    *region = (path_region){.store = store, .rows = path_rows_of(store, mask), .window = window};
+    return fine;
+}
+
+// Reads the window's part of a row, from -1 to the height.
 static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
                           path_region *region, int32_t y) {
-    if (!path_reserve(finder, &finder->spans, region->span_count + (size_t)mask->width / 2 + 1, sizeof(path_span))) {
+    const iso_rect window = region->window;
+    const int32_t width = window.right - window.left + 1;
+    if (!path_reserve(finder, &region->store->spans, region->span_count + (size_t)width / 2 + 1, sizeof(path_span))) {
         return false;
     }
-    const int32_t word_count = mask->width / 64 + 1;
-    uint64_t *words = path_word(&region->rows, y, 0);
+    const int32_t word_count = width / 64 + 1;
+    uint64_t *words = path_word(&region->rows, y, window.left);
     words[-1] = 0;
-    if (y < 0 || y == mask->height) {
+    if (y < window.top || y > window.bottom) {
         memset(words, 0, (size_t)word_count * sizeof *words);
     } else {
-        const iso_area_set *enabled = unusual_areas(mask);
-        ISO_FOR_CPU(finder->context.cpu, path_pack_row)(iso_mask_row(mask, y), mask->width, enabled, words);
+        const uint8_t *pixels = iso_mask_row(mask, y) + window.left;
+        ISO_FOR_CPU(finder->context.cpu, path_pack_row)(pixels, width, unusual_areas(mask), words);
     }
     for (size_t i = 0; i < query->blocked_count; i++) {
-        const iso_rect rect = iso_rect_intersect(query->blocked[i], (iso_rect){0, y, mask->width - 1, y});
+        const iso_rect rect = iso_rect_intersect(query->blocked[i], (iso_rect){window.left, y, window.right, y});
         if (!iso_rect_is_empty(rect)) {
-            path_clear_bits(words, rect.left, rect.right);
+            path_clear_bits(words, rect.left - window.left, rect.right - window.left);
         }
     }
-    path_span *spans = finder->spans.data;
+    path_span *spans = region->spans = region->store->spans.data;
     size_t count = region->span_count;
     uint64_t inside = 0; // all ones within a span
     for (int32_t i = 0; i < word_count; i++) {
         for (uint64_t edges = words[i] ^ inside; edges != 0;) {
             const int32_t bit = iso_lowest_bit(edges);
             if (inside != 0) {
-                spans[count++].right = (int16_t)(64 * i + bit - 1);
+                spans[count++].right = (int16_t)(window.left + 64 * i + bit - 1);
             } else {
-                spans[count] = (path_span){.left = (int16_t)(64 * i + bit), .y = (int16_t)y};
+                spans[count] = (path_span){.left = (int16_t)(window.left + 64 * i + bit), .y = (int16_t)y};
             }
             inside = ~inside;
             edges ^= UINT64_MAX << bit;
         }
     }
-    ((path_row *)finder->row_spans.data)[y + 1] = (path_row){(uint32_t)region->span_count, (uint32_t)count};
+    ((path_row *)region->store->rows.data)[y + 1] = (path_row){(uint32_t)region->span_count, (uint32_t)count};
     region->span_count = count;
+    return true;
+}
+
+// Reads a row, and joins its spans to those of a row beside it.
+static bool path_add_row(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
+                         path_region *region, int32_t y, int32_t beside) {
+    if (!path_read_row(finder, mask, query, region, y)) {
+        return false;
+    }
+    const path_row upper_row = path_row_at(region, path_min(y, beside));
+    const path_row lower_row = path_row_at(region, path_max(y, beside));
+    for (uint32_t i = upper_row.first, j = lower_row.first; i < upper_row.end && j < lower_row.end;) {
+        path_span *upper = &region->spans[i];
+        path_span *lower = &region->spans[j];
+        const bool touch = path_max(upper->left, lower->left) <= path_min(upper->right, lower->right);
+        upper->beside[1] = upper->beside_count[1] == 0 ? j : upper->beside[1];
+        lower->beside[0] = lower->beside_count[0] == 0 ? i : lower->beside[0];
+        upper->beside_count[1] += touch;
+        lower->beside_count[0] += touch;
+        const bool upper_ends = upper->right <= lower->right;
+        const bool lower_ends = lower->right <= upper->right;
+        i += upper_ends;
+        j += lower_ends;
+    }
     return true;
 }
 
 // ---- The flood, breadth first, with its queue in finder->queue.
 
-static void path_queue_neighbours(iso_path_finder *finder, path_region *region, uint32_t index) {
-    path_span *spans = finder->spans.data;
+// Why a span is on the way.
+enum {
+    PATH_TO_LOOP = 1,
+    PATH_TO_PIXEL = 2,
+};
+
+static inline void path_queue_neighbours(uint32_t *queue, path_region *region, uint32_t index) {
+    path_span *spans = region->spans;
     path_span *span = &spans[index];
     for (int32_t side = 0; side < 2; side++) {
-        const int32_t y = span->y + 2 * side - 1;
-        const uint32_t end = path_row_at(finder, y).end;
-        span->beside[side] = path_span_at(finder, span->left, y);
-        for (uint32_t i = span->beside[side]; i < end && spans[i].left <= span->right; i++) {
+        for (uint32_t i = span->beside[side], end = i + span->beside_count[side]; i < end; i++) {
             if (!spans[i].reached) {
                 spans[i].reached = true;
                 spans[i].parent = index;
-                ((uint32_t *)finder->queue.data)[region->reached_count++] = i;
+                queue[region->reached_count++] = i;
             } else if (i != span->parent) {
-                span->on_the_way = true; // round an obstacle
+                span->on_the_way = PATH_TO_LOOP; // round an obstacle
             }
         }
     }
 }
 
-bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, path_region *region) {
+static void path_begin_flood(uint32_t *queue, path_region *region, uint32_t index) {
+    path_span *span = &region->spans[index];
+    span->reached = true;
+    span->parent = *queue = index;
+    region->reached_count = 1;
+    region->bounds = (iso_rect){span->left, span->y, span->right, span->y};
+}
+
+static inline iso_rect path_include(iso_rect box, const path_span *span) {
+    return (iso_rect){path_min(box.left, span->left), path_min(box.top, span->y), path_max(box.right, span->right),
+                      path_max(box.bottom, span->y)};
+}
+
+static inline iso_point path_nearest_in(const path_span *span, iso_point goal) {
+    return (iso_point){path_clamp(goal.x, span->left, span->right), span->y};
+}
+
+bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, iso_rect window,
+                      path_region *region) {
     const iso_point start = query->from;
-    const size_t pitch = (size_t)mask->width / 64 + 2;
-    const size_t lines = ((size_t)mask->height / 64 + 2) * 64;
-    if (!path_reserve(finder, &finder->rows, pitch * lines, sizeof(uint64_t)) ||
-        !path_reserve(finder, &finder->row_spans, (size_t)mask->height + 2, sizeof(path_row)) ||
-        !path_reserve(finder, &finder->queue, 1, sizeof(uint32_t))) {
+    if (!path_begin_region(finder, mask, &finder->region, window, region) ||
+        !path_reserve(finder, &finder->queue, 1, sizeof(uint32_t)) ||
+        !path_read_row(finder, mask, query, region, start.y) ||
+        !path_add_row(finder, mask, query, region, start.y - 1, start.y) ||
+        !path_add_row(finder, mask, query, region, start.y + 1, start.y)) {
         return false;
     }
-    *region =
-        (path_region){.rows = {finder->rows.data, (ptrdiff_t)pitch, 1}, .bounds = {start.x, start.y, start.x, start.y}};
-    for (int32_t y = start.y - 1; y <= start.y + 1; y++) {
-        if (!path_read_row(finder, mask, query, region, y)) {
-            return false;
-        }
-    }
-    const uint32_t first = path_span_at(finder, start.x, start.y);
-    ((path_span *)finder->spans.data)[first].reached = true;
-    *(uint32_t *)finder->queue.data = first;
-    region->reached_count = 1;
+    path_begin_flood(finder->queue.data, region, path_span_at(region, start.x, start.y));
     int64_t nearest = INT64_MAX;
     for (size_t taken = 0; taken < region->reached_count; taken++) {
         const uint32_t index = ((const uint32_t *)finder->queue.data)[taken];
-        const path_span span = ((const path_span *)finder->spans.data)[index];
+        const iso_point pixel = path_nearest_in(&region->spans[index], query->to);
         const iso_rect old = region->bounds;
-        region->bounds = (iso_rect){path_min(old.left, span.left), path_min(old.top, span.y),
-                                    path_max(old.right, span.right), path_max(old.bottom, span.y)};
-        if ((span.y < old.top && !path_read_row(finder, mask, query, region, span.y - 1)) ||
-            (span.y > old.bottom && !path_read_row(finder, mask, query, region, span.y + 1)) ||
+        region->bounds = path_include(old, &region->spans[index]);
+        if ((pixel.y < old.top && !path_add_row(finder, mask, query, region, pixel.y - 1, pixel.y)) ||
+            (pixel.y > old.bottom && !path_add_row(finder, mask, query, region, pixel.y + 1, pixel.y)) ||
             !path_reserve(finder, &finder->queue, region->span_count, sizeof(uint32_t))) {
             return false;
         }
-        const iso_point pixel = {path_clamp(query->to.x, span.left, span.right), span.y};
         const int64_t distance = iso_squared_distance(pixel, query->to);
         if (distance <= nearest) {
             region->end_is_tied = distance == nearest;
             region->end = distance < nearest || path_is_better_end(pixel, region->end, query->to) ? pixel : region->end;
             nearest = distance;
         }
-        path_queue_neighbours(finder, region, index);
+        path_queue_neighbours(finder->queue.data, region, index);
     }
     return true;
 }
 
 void iso_path_mark_dead_ends(iso_path_finder *finder, const path_region *region) {
-    path_span *spans = finder->spans.data;
+    path_span *spans = region->spans;
     const uint32_t *order = finder->queue.data;
-    spans[path_span_at(finder, region->end.x, region->end.y)].on_the_way = true;
     for (size_t i = region->reached_count; i-- > 1;) {
         const path_span *span = &spans[order[i]];
         spans[span->parent].on_the_way |= span->on_the_way;
     }
+}
+
+void iso_path_switch_way_to(const path_region *region, iso_point pixel, bool open) {
+    path_span *span = &region->spans[path_span_at(region, pixel.x, pixel.y)];
+    for (; span->on_the_way == (open ? 0 : PATH_TO_PIXEL); span = &region->spans[span->parent]) {
+        span->on_the_way = open ? PATH_TO_PIXEL : 0;
+    }
+}
+
+// ---- The end of a walk, without a flood of everything.
+
+// Moves the end to a better pixel of this row, if there is one in that part, or for PATH_ANY_PART in any.
+#define PATH_ANY_PART UINT32_MAX
+static void path_improve_end(const path_region *region, int32_t y, uint32_t part, iso_point goal, iso_point *end) {
+    const path_row row = path_row_at(region, y);
+    const int64_t middle = path_span_at(region, goal.x, y);
+    for (int64_t step = -1; step <= 1; step += 2) {
+        for (int64_t i = middle - (step < 0); i >= row.first && i < row.end; i += step) {
+            const iso_point pixel = path_nearest_in(&region->spans[i], goal);
+            if (!path_is_better_end(pixel, *end, goal)) {
+                break;
+            }
+            *end = part == PATH_ANY_PART || region->spans[i].part == part ? pixel : *end;
+        }
+    }
+}
+
+bool iso_path_end_is_sure(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
+                          path_region *region) {
+    const iso_point goal = query->to;
+    const int32_t radius = (int32_t)sqrt((double)iso_squared_distance(region->end, goal));
+    const iso_rect around = {goal.x - radius, goal.y - radius, goal.x + radius, goal.y + radius};
+    const iso_rect box = iso_rect_intersect(around, iso_mask_bounds(mask));
+    if (!iso_rect_contains(region->window, (iso_point){box.left, box.top}) ||
+        !iso_rect_contains(region->window, (iso_point){box.right, box.bottom})) {
+        return false;
+    }
+    iso_point best = region->end;
+    for (int32_t y = box.top; y <= box.bottom; y++) {
+        const bool is_read = y >= region->bounds.top - 1 && y <= region->bounds.bottom + 1;
+        if (!is_read && !path_read_row(finder, mask, query, region, y)) {
+            return false;
+        }
+        path_improve_end(region, y, PATH_ANY_PART, goal, &best);
+    }
+    return path_same(best, region->end);
+}
+
+// ---- A kept mask: all of its rows, with each span in a numbered part.
+
+static bool path_number_parts(iso_path_finder *finder, path_region *region) {
+    uint32_t *queue = finder->queue.data;
+    for (uint32_t first = 0, part = 0; first < region->span_count; first++) {
+        if (region->spans[first].reached) {
+            continue;
+        }
+        if (!path_reserve(finder, &finder->kept.parts, (size_t)part + 1, sizeof(iso_rect))) {
+            return false;
+        }
+        path_begin_flood(queue, region, first);
+        for (size_t taken = 0; taken < region->reached_count; taken++) {
+            path_span *span = &region->spans[queue[taken]];
+            path_queue_neighbours(queue, region, queue[taken]);
+            region->bounds = path_include(region->bounds, span);
+            span->part = part;
+        }
+        iso_path_mark_dead_ends(finder, region);
+        ((iso_rect *)finder->kept.parts.data)[part++] = region->bounds;
+    }
+    return true;
+}
+
+static iso_area_set path_areas_of(const iso_mask *mask) {
+    return mask->areas != NULL ? *mask->areas : iso_default_areas();
+}
+
+iso_status iso_path_finder_keep(iso_path_finder *finder, const iso_mask *mask) {
+    path_kept *kept = &finder->kept;
+    kept->mask.pixels = NULL;
+    const iso_status status = mask != NULL ? check_mask(mask) : ISO_OK;
+    if (mask == NULL || status != ISO_OK) {
+        return status;
+    }
+    finder->out_of_memory = false;
+    const iso_path_query query = {.blocked_count = 0};
+    path_region region;
+    bool fine = path_begin_region(finder, mask, &kept->region, iso_mask_bounds(mask), &region) &&
+                path_read_row(finder, mask, &query, &region, -1);
+    for (int32_t y = 0; fine && y <= mask->height; y++) {
+        fine = path_add_row(finder, mask, &query, &region, y, y - 1);
+    }
+    if (!fine || !path_reserve(finder, &finder->queue, region.span_count, sizeof(uint32_t)) ||
+        !path_number_parts(finder, &region)) {
+        return ISO_OUT_OF_MEMORY;
+    }
+    kept->mask = *mask;
+    kept->areas = path_areas_of(mask);
+    kept->corners = (path_nodes){.store = &kept->corner_store};
+    kept->view_count = kept->sight_count = 0;
+    return ISO_OK;
+}
+
+bool iso_path_recall(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, path_region *region) {
+    path_kept *kept = &finder->kept;
+    const iso_area_set areas = path_areas_of(mask);
+    if (mask->pixels != kept->mask.pixels || mask->width != kept->mask.width || mask->height != kept->mask.height ||
+        iso_mask_pitch(mask) != iso_mask_pitch(&kept->mask) || memcmp(&areas, &kept->areas, sizeof areas) != 0) {
+        return false;
+    }
+    const iso_point start = query->from;
+    const iso_point goal = query->to;
+    *region = (path_region){.store = &kept->region,
+                            .spans = kept->region.spans.data,
+                            .rows = path_rows_of(&kept->region, mask),
+                            .end = start};
+    if (!path_plane_has(&region->rows, start.y, start.x)) {
+        return false; // somebody has drawn on the mask
+    }
+    const uint32_t part = region->spans[path_span_at(region, start.x, start.y)].part;
+    const iso_rect box = region->bounds = ((const iso_rect *)kept->parts.data)[part];
+    const iso_point middle = {path_clamp(goal.x, box.left, box.right), path_clamp(goal.y, box.top, box.bottom)};
+    for (int32_t away = 0, rows_tried = 1; rows_tried > 0; away++) {
+        rows_tried = 0;
+        for (int32_t y = middle.y - away; y <= middle.y + away; y += path_max(2 * away, 1)) {
+            if (y >= box.top && y <= box.bottom &&
+                iso_squared_distance((iso_point){middle.x, y}, goal) <= iso_squared_distance(region->end, goal)) {
+                path_improve_end(region, y, part, goal, &region->end);
+                rows_tried++;
+            }
+        }
+    }
+    return true;
 }
 
 // ---- From rows to columns, a tile of 64 by 64 bits at a time.

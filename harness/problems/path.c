@@ -215,10 +215,10 @@ ISO_PROBLEM(path, drawn, draw, .summary = "a walk across a room, as waypoints", 
     query->blocked = iso_draw_rects(draw, "blocked", MOST_RECTANGLES, &query->blocked_count);
 }
 
-// ---- The variants. None prepares anything, so the time of a query includes reading the mask.
+// ---- The variants. Only `jump` keeps the mask; for the others, the time of a query includes reading it.
 
 // A game's finder has long since grown to the size of its mask, so this one gets a first walk, off the mask.
-static iso_status create_finder(iso_path_function *find, const iso_mask *room, const iso_context *context,
+static iso_status create_finder(iso_path_function *find, bool keeps, const iso_mask *room, const iso_context *context,
                                 void **scratch) {
     iso_path_query query = {.to = {-1, -1}};
     for (int32_t i = 0; i < room->width * room->height && !iso_mask_is_walkable(room, query.from); i++) {
@@ -227,7 +227,9 @@ static iso_status create_finder(iso_path_function *find, const iso_mask *room, c
     iso_path_finder *finder = NULL;
     iso_waypoints walk;
     iso_status status = iso_path_finder_create(context, &finder);
-    if (status == ISO_OK && (status = find(finder, room, &query, &walk)) != ISO_OK) {
+    status = status == ISO_OK ? iso_path_finder_keep(finder, keeps ? room : NULL) : status;
+    status = status == ISO_OK ? find(finder, room, &query, &walk) : status;
+    if (status != ISO_OK) {
         iso_path_finder_destroy(finder);
         return status;
     }
@@ -239,19 +241,23 @@ static void destroy_finder(void *finder) {
     iso_path_finder_destroy(finder);
 }
 
-#define PATH_VARIANT(called, ...)                                                                      \
+#define PATH_VARIANT(called, find, keeps, ...)                                                         \
     static iso_status create_##called(const void *room, const iso_context *context, void **scratch) {  \
-        return create_finder(iso_path_##called, room, context, scratch);                               \
+        return create_finder(find, keeps, room, context, scratch);                                     \
     }                                                                                                  \
     ISO_PREPARED_VARIANT(path, called, room, finder, drawn, output, .create_scratch = create_##called, \
                          .release_scratch = destroy_finder, __VA_ARGS__) {                             \
         iso_waypoints walk;                                                                            \
-        output->status = iso_path_##called(finder, room, &drawn->query, &walk);                        \
+        output->status = find(finder, room, &drawn->query, &walk);                                     \
         iso_write(output, walk.points, walk.count * sizeof *walk.points);                              \
     }
 
-PATH_VARIANT(flood, .summary = "Dijkstra's search over pixels")
-PATH_VARIANT(jump, .summary = "a flood over spans, jump points on bits, and a string pulled tight")
-PATH_VARIANT(jump_steps, .name = "jump-steps", .summary = "the same search, for a shortest path by steps")
-PATH_VARIANT(ags, .contract = "ags", .summary = "the engine's finder, pixel by pixel")
-PATH_VARIANT(ags_fast, .name = "ags-fast", .contract = "ags", .summary = "the same waypoints, from bits and spans")
+PATH_VARIANT(flood, iso_path_flood, false, .summary = "Dijkstra's search over pixels")
+PATH_VARIANT(jump, iso_path_jump, true, .summary = "a string pulled tight round corners, on a mask that it keeps")
+PATH_VARIANT(jump_fresh, iso_path_jump, false, .name = "jump-fresh",
+             .summary = "the same, reading the mask around each walk")
+PATH_VARIANT(jump_steps, iso_path_jump_steps, false, .name = "jump-steps",
+             .summary = "jump points on bits, for a shortest path by steps")
+PATH_VARIANT(ags, iso_path_ags, false, .contract = "ags", .summary = "the engine's finder, pixel by pixel")
+PATH_VARIANT(ags_fast, iso_path_ags_fast, false, .name = "ags-fast", .contract = "ags",
+             .summary = "the same waypoints, from bits and spans")

@@ -1,7 +1,7 @@
 // Walks across a mask, as a list of waypoints. docs/path.md has the rules for steps and straight lines.
 //
-// Nothing is prepared: each call reads the mask as it is then, so its pixels and its areas may change freely
-// between calls.
+// Each call reads the mask as it is then, so its pixels and its areas may change freely between calls, unless the
+// finder keeps it.
 #ifndef ISOBENCH_PATH_H
 #define ISOBENCH_PATH_H
 
@@ -28,6 +28,11 @@ typedef struct iso_path_finder iso_path_finder;
 iso_status iso_path_finder_create(const iso_context *context, iso_path_finder **finder);
 void iso_path_finder_destroy(iso_path_finder *finder); // accepts NULL
 
+// Reads a mask once, for all calls of iso_path_jump with it, which then also remember what its corners see. Call it
+// again after changing a pixel, and with NULL before the pixels are freed. Any other mask, or this one with other areas
+// switched, is read afresh by each call. It fails as a walk does, and then keeps nothing.
+iso_status iso_path_finder_keep(iso_path_finder *finder, const iso_mask *mask);
+
 // Each finder fails with ISO_OUT_OF_MEMORY, ISO_TOO_LARGE for a side above ISO_MAX_MASK_SIDE, or
 // ISO_INVALID_ARGUMENT for a side below 1, rows that overlap or a coordinate out of range. There are then no waypoints,
 // and the finder can still be used.
@@ -47,6 +52,10 @@ bool iso_path_is_open(const iso_mask *mask, const iso_path_query *query, iso_poi
 
 // Whether the straight line from `a` to `b` can be walked. The line back may have other pixels.
 bool iso_path_is_clear(const iso_mask *mask, const iso_path_query *query, iso_point a, iso_point b);
+
+// How far that line can be walked, as by WalkStraight in AGS: `b` if it is clear. `b` may lie outside the mask. Returns
+// false, and writes nothing, if `a` is not open or a coordinate of `b` is beyond plus or minus ISO_MAX_START.
+bool iso_path_last_clear(const iso_mask *mask, const iso_path_query *query, iso_point a, iso_point b, iso_point *last);
 
 // In pixels.
 double iso_path_length(iso_waypoints walk);

@@ -6,17 +6,23 @@
 static iso_path_function *const variants[] = {iso_path_flood, iso_path_jump, iso_path_jump_steps, iso_path_ags,
                                               iso_path_ags_fast};
 
-static void check_query(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
+// The keeper may keep the mask.
+static void check_query(iso_path_finder *finder, iso_path_finder *keeper, const iso_mask *mask,
+                        const iso_path_query *query) {
     g_autofree char *legacy = walk_text(walk_with(iso_path_ags, finder, mask, query));
     assert_walk(walk_with(iso_path_ags_fast, finder, mask, query), legacy);
     g_assert_cmpint(iso_path_is_clear(mask, query, query->from, query->to), ==,
                     is_clear(mask, query, query->from, query->to));
     const iso_waypoints plain = walk_with(iso_path_flood, finder, mask, query);
-    if (!is_open(mask, query, query->from.x, query->from.y)) {
+    iso_point last;
+    const bool starts = iso_path_last_clear(mask, query, query->from, query->to, &last);
+    g_assert_cmpint(starts, ==, is_open(mask, query, query->from.x, query->from.y));
+    if (!starts) {
         assert_walk(plain, "");
         assert_walk(walk_with(iso_path_jump, finder, mask, query), "");
         return;
     }
+    g_assert_cmpint(iso_squared_distance(last, last_clear(mask, query, query->from, query->to)), ==, 0);
     const iso_point end = plain.points[plain.count - 1];
     const double longest = iso_path_length(plain) + 1e-9;
     assert_exact(mask, query, plain, end, longest);
@@ -24,6 +30,7 @@ static void check_query(iso_path_finder *finder, const iso_mask *mask, const iso
     assert_exact(mask, query, steps, end, longest);
     g_assert_cmpfloat(iso_path_length(steps), >=, longest - 2e-9);
     assert_exact(mask, query, walk_with(iso_path_jump, finder, mask, query), end, longest);
+    assert_exact(mask, query, walk_with(iso_path_jump, keeper, mask, query), end, longest);
 }
 
 static iso_point pixel_near(const iso_mask *mask, Random *random, int32_t margin) {
@@ -38,6 +45,8 @@ static iso_rect rect_near(const iso_mask *mask, Random *random) {
 }
 
 static void check_room(iso_path_finder *finder, const iso_mask *mask, Random *random, int count) {
+    g_autoptr(iso_path_finder) keeper = new_finder(ISO_CPU_AVX2);
+    g_assert_cmpint(iso_path_finder_keep(keeper, mask), ==, ISO_OK);
     for (int i = 0; i < count; i++) {
         iso_rect blocked[3];
         iso_path_query query = {pixel_near(mask, random, 1), {0, 0}, blocked, i % 2 == 0 ? 0 : random_below(random, 4)};
@@ -45,10 +54,14 @@ static void check_room(iso_path_finder *finder, const iso_mask *mask, Random *ra
             query.from = pixel_near(mask, random, 0);
         }
         query.to = pixel_near(mask, random, i % 16 == 15 ? 30000 : i % 4);
+        if (i % 3 == 1) { // short enough for a window
+            query.to.x = query.from.x + random_between(random, -12, 12);
+            query.to.y = query.from.y + random_between(random, -12, 12);
+        }
         for (size_t k = 0; k < query.blocked_count; k++) {
             blocked[k] = rect_near(mask, random);
         }
-        check_query(finder, mask, &query);
+        check_query(finder, keeper, mask, &query);
     }
 }
 
@@ -194,7 +207,7 @@ static void test_long_walks(void) {
         room_fill(maze, (iso_rect){y % 4 == 1 ? 0 : 1, y, y % 4 == 1 ? 98 : 99, y}, 0);
     }
     const iso_path_query query = {.from = {0, 0}, .to = {50, 800}};
-    check_query(finder, &maze->mask, &query);
+    check_query(finder, finder, &maze->mask, &query);
     const iso_waypoints legacy = walk_with(iso_path_ags_fast, finder, &maze->mask, &query);
     g_assert_true(legacy.count == 0 || legacy.points[legacy.count - 1].y < 700);
     g_assert_cmpfloat(iso_path_length(walk_with(iso_path_jump, finder, &maze->mask, &query)), >, 39000);
@@ -203,8 +216,9 @@ static void test_long_walks(void) {
         const iso_point last = {tall ? 2 : ISO_MAX_MASK_SIDE - 1, tall ? ISO_MAX_MASK_SIDE - 1 : 2};
         g_autoptr(Room) strip = room_new(last.x + 1, last.y + 1, NULL);
         room_invert(strip);
-        check_query(finder, &strip->mask, &(iso_path_query){.to = {ISO_MAX_START, ISO_MAX_START}});
-        check_query(finder, &strip->mask, &(iso_path_query){.from = last, .to = {-ISO_MAX_START, -ISO_MAX_START}});
+        check_query(finder, finder, &strip->mask, &(iso_path_query){.to = {ISO_MAX_START, ISO_MAX_START}});
+        check_query(finder, finder, &strip->mask,
+                    &(iso_path_query){.from = last, .to = {-ISO_MAX_START, -ISO_MAX_START}});
         const iso_rect post = {last.x / 2, last.y / 2, last.x / 2, last.y / 2};
         const iso_path_query past = {{0, 0}, last, &post, 1};
         assert_exact(&strip->mask, &past, walk_with(iso_path_jump, finder, &strip->mask, &past), last, 32768);
@@ -223,6 +237,33 @@ static void test_search_numbers_wrap(void) {
         walk_with(iso_path_ags, finder, &room->mask, &right);
     }
     assert_walk(walk_with(iso_path_ags, finder, &room->mask, &left), first);
+}
+
+// Neither earlier walks nor a mask kept earlier change an answer, and a switched area is noticed.
+static void test_keeping(void) {
+    g_autoptr(iso_path_finder) old = new_finder(ISO_CPU_AVX2);
+    g_autoptr(iso_path_finder) young = new_finder(ISO_CPU_AVX2);
+    g_autoptr(Room) room = room_new(150, 100, NULL);
+    iso_area_set areas = iso_default_areas();
+    iso_mask mask = room->mask;
+    mask.areas = &areas;
+    Random random = {5};
+    for (int round = 0; round < 4; round++) {
+        for (size_t i = 0; i < room_area(room); i++) {
+            room->pixels[i] = (uint8_t)(random_chance(&random, 0.02 * (1 << round)) ? 2 * (i % 2) : 1);
+        }
+        g_assert_cmpint(iso_path_finder_keep(old, &mask), ==, ISO_OK);
+        for (int i = 0; i < 60; i++) {
+            iso_path_query query = {.from = pixel_near(&mask, &random, 0)};
+            query.to = pixel_near(&mask, &random, 2);
+            iso_area_set_switch(&areas, 2, i % 3 != 1);
+            g_assert_cmpint(iso_path_finder_keep(young, i % 3 != 1 ? &mask : NULL), ==, ISO_OK);
+            g_autofree char *wanted = walk_text(walk_with(iso_path_jump, young, &mask, &query));
+            assert_walk(walk_with(iso_path_jump, old, &mask, &query), wanted);
+        }
+    }
+    mask.width = 0;
+    g_assert_cmpint(iso_path_finder_keep(old, &mask), ==, ISO_INVALID_ARGUMENT);
 }
 
 static void test_bad_arguments(void) {
@@ -258,7 +299,11 @@ static iso_status attempt_walks(const iso_context *context, void *user) {
             g_assert_cmpint(walk.count > 2, ==, status == ISO_OK);
         }
     }
-    return status;
+    g_autoptr(iso_path_finder) keeper = NULL;
+    iso_waypoints walk;
+    status = status == ISO_OK ? iso_path_finder_create(context, &keeper) : status;
+    status = status == ISO_OK ? iso_path_finder_keep(keeper, &mask) : status;
+    return status == ISO_OK ? iso_path_jump(keeper, &mask, &(iso_path_query){.to = {55, 5}}, &walk) : status;
 }
 
 static void test_out_of_memory(void) {
@@ -279,6 +324,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/path/engine-masks", test_engine_masks);
     g_test_add_func("/path/long-walks", test_long_walks);
     g_test_add_func("/path/search-numbers-wrap", test_search_numbers_wrap);
+    g_test_add_func("/path/keeping", test_keeping);
     g_test_add_func("/path/bad-arguments", test_bad_arguments);
     g_test_add_func("/path/out-of-memory", test_out_of_memory);
     return g_test_run();

@@ -15,17 +15,23 @@ static inline bool is_open(const iso_mask *mask, const iso_path_query *query, in
     return open;
 }
 
-static inline bool is_clear(const iso_mask *mask, const iso_path_query *query, iso_point from, iso_point to) {
+// From an open pixel.
+static inline iso_point last_clear(const iso_mask *mask, const iso_path_query *query, iso_point from, iso_point to) {
     const int32_t steps = MAX(ABS(to.x - from.x), ABS(to.y - from.y));
-    bool clear = is_open(mask, query, from.x, from.y);
     iso_point at = from;
-    for (int32_t i = 1; clear && i <= steps; i++) {
+    for (int32_t i = 1; i <= steps; i++) {
         const int32_t x = (int32_t)floor(from.x + 0.5 + i * trunc((to.x - from.x) * 65536.0 / steps) / 65536);
         const int32_t y = (int32_t)floor(from.y + 0.5 + i * trunc((to.y - from.y) * 65536.0 / steps) / 65536);
-        clear = is_open(mask, query, x, y) && (is_open(mask, query, x, at.y) || is_open(mask, query, at.x, y));
+        if (!is_open(mask, query, x, y) || !(is_open(mask, query, x, at.y) || is_open(mask, query, at.x, y))) {
+            break;
+        }
         at = (iso_point){x, y};
     }
-    return clear;
+    return at;
+}
+
+static inline bool is_clear(const iso_mask *mask, const iso_path_query *query, iso_point from, iso_point to) {
+    return is_open(mask, query, from.x, from.y) && iso_squared_distance(last_clear(mask, query, from, to), to) == 0;
 }
 
 static inline iso_path_finder *new_finder(iso_cpu most) {

@@ -2,13 +2,12 @@
 #ifndef ISOBENCH_PATH_JUMP_H
 #define ISOBENCH_PATH_JUMP_H
 
-#include "path/nodes.h"
 #include "path/region.h"
 
 typedef struct jump_entry {
     int64_t estimate; // of the whole path
     uint32_t node;
-    uint32_t cone; // see cones.c; 0 for the node itself
+    uint32_t cone; // see jump.c; 0 for the node itself
 } jump_entry;
 
 typedef struct jump_search {
@@ -16,7 +15,9 @@ typedef struct jump_search {
     const path_region *region;
     path_nodes nodes;
     size_t queued;
+    // For jump.c.
     uint32_t cone_count;
+    struct jump_view *listing; // if set, corners go into this view and not into the queue
 } jump_search;
 
 // The newest of equal entries comes first, which keeps to one of many equal paths.
@@ -58,11 +59,5 @@ static inline uint32_t jump_improve(jump_search *search, uint32_t parent, iso_po
     search->nodes.array[index].cost = cost;
     return index;
 }
-
-// Leaves the shortest string to the region's end in finder->waypoints.
-void iso_jump_find_string(iso_path_finder *finder, const path_region *region, iso_point start);
-
-// Shortens a walk whose legs are clear, and keeps them so.
-void iso_jump_polish(path_points *waypoints, const path_plane *rows);
 
 #endif

@@ -1,7 +1,7 @@
 // A shortest path by steps: A* over jump points, with runs on bits and no nodes where a diagonal only turns (Harabor
-// and Grastien, "Improving Jump Point Search", 2014). So the way from a parent is diagonal first, and then straight. It
-// costs as `jump` does, with one more bit a pixel.
-#include "path/jump/jump.h"
+// and Grastien, "Improving Jump Point Search", 2014). So the way from a parent is diagonal first, and then straight.
+// Time grows with the rows that the start can reach, and with the jump points. It keeps 2 bits a pixel.
+#include "path/jump.h"
 
 // A diagonal goes back to the queue once it has led this far astray, rather than scan a room that may never matter.
 #define JUMP_PATIENCE (16 * PATH_STRAIGHT_COST)
@@ -99,10 +99,11 @@ static void jump_expand(jump_search *search, uint32_t index) {
 
 static void jump_walk_by_steps(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     path_region region;
-    if (!iso_path_explore(finder, mask, query, &region) || !iso_path_add_columns(finder, mask, &region)) {
+    if (!iso_path_explore(finder, mask, query, iso_mask_bounds(mask), &region) ||
+        !iso_path_add_columns(finder, mask, &region)) {
         return;
     }
-    jump_search search = {.finder = finder, .region = &region};
+    jump_search search = {.finder = finder, .region = &region, .nodes = {.store = &finder->nodes}};
     const uint32_t first = jump_improve(&search, 0, query->from, 0);
     jump_push(&search, (jump_entry){jump_cost(query->from, region.end), first, 0});
     while (search.queued > 0 && !finder->out_of_memory) {

@@ -1,6 +1,6 @@
 // What decides the waypoints of AGS, whichever way the search runs: its arithmetic, and the order of its ties.
-#ifndef ISOBENCH_PATH_AGS_RULES_H
-#define ISOBENCH_PATH_AGS_RULES_H
+#ifndef ISOBENCH_PATH_AGS_H
+#define ISOBENCH_PATH_AGS_H
 
 #include "path/finder.h"
 #include "path/steps.h"

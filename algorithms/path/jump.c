@@ -1,0 +1,548 @@
+// Exact walks, pulled tight. A flood over spans finds the end, so a blocked goal costs no more than an open one. If the
+// line to it is not clear, a search that jumps from corner to corner finds the shortest string, and a last pass takes
+// up the slack that whole pixels leave. All that happens in a window around the walk, which grows until no way out of
+// it could be better. A kept mask needs no window and no flood, and its corners remember which others they see.
+// Time grows with the rows of the window, and with the corners on the way. It keeps a bit a pixel, and a little for
+// each span and corner.
+#include "path/jump.h"
+
+#include <math.h>
+
+// ---- The shortest string from the start to the end. Join the centres of open pixels into squares and triangles: every
+// legal step lies within that shape, and any line within it is clear. So the string is no longer than any path by
+// steps, and it bends only at pixels. Between two spans the shape is a trapezium. The search is A* over corners and the
+// cones that they see, which move a row at a time, after Anya (Harabor, Grastien, Oz and Aksakalli, 2016).
+
+enum {
+    JUMP_ROWS_A_TURN = 8,  // a cone moves so far before it asks whether another is more promising
+    JUMP_LEAST_MARGIN = 4, // of a window
+    // A corner that sees more does not remember it, so that its first visit and its memory have a bound.
+    JUMP_MOST_LISTED_ROWS = 2048,
+    JUMP_MOST_SIGHTS = 128,
+};
+
+typedef struct jump_gate {
+    int32_t left, right;
+} jump_gate;
+
+typedef struct jump_slope {
+    int32_t across, rows;
+} jump_slope;
+
+// What a corner sees of a span, which it enters by `gate`. Cones are in finder->places, from index 1.
+typedef struct jump_cone {
+    jump_slope left, right;
+    jump_gate gate;
+    uint32_t span;
+} jump_cone;
+
+// A corner, under the key of its node.
+typedef struct jump_sight {
+    int16_t x, y;
+    uint32_t span;
+    int64_t distance;
+} jump_sight;
+
+// What a corner of a kept mask sees, for all strings that come to it upwards, along its row or downwards.
+typedef struct jump_view {
+    enum {
+        JUMP_UNSEEN,
+        JUMP_LISTED,
+        JUMP_TOO_WIDE
+    } state;
+    uint32_t first, end; // in kept->sights
+    iso_rect box;        // around all that it sees
+} jump_view;
+
+// How a string comes to a corner.
+typedef struct jump_approach {
+    iso_point corner;
+    int32_t side;    // to which it turns there; 0 at the start
+    int32_t heading; // in y
+    jump_slope ahead;
+} jump_approach;
+
+// Where a string may leave a span for its neighbour, or enter from it.
+static inline jump_gate jump_opening(path_span span, path_span neighbour) {
+    return (jump_gate){path_max(span.left, neighbour.left - 1), path_min(span.right, neighbour.right + 1)};
+}
+
+static inline bool jump_is_left_of(jump_slope a, jump_slope b) {
+    return a.across * b.rows < b.across * a.rows;
+}
+
+static inline bool jump_sees(const jump_cone *cone, jump_slope slope) {
+    return !jump_is_left_of(slope, cone->left) && !jump_is_left_of(cone->right, slope);
+}
+
+// Returns whether anything is left of it.
+static inline bool jump_narrow(jump_cone *cone, jump_slope left, jump_slope right) {
+    cone->left = jump_is_left_of(cone->left, left) ? left : cone->left;
+    cone->right = jump_is_left_of(right, cone->right) ? right : cone->right;
+    return !jump_is_left_of(cone->right, cone->left);
+}
+
+static inline int64_t jump_length(double dx, double dy) {
+    return (int64_t)(sqrt(dx * dx + dy * dy) * (double)PATH_STRAIGHT_COST + 0.5);
+}
+
+static inline int64_t jump_distance(iso_point a, iso_point b) {
+    return jump_length(b.x - a.x, b.y - a.y);
+}
+
+// A corner has a node for each way that the string turns there: towards -x under its own y, and towards +x under -1 -
+// y.
+static inline iso_point jump_corner(const jump_search *search, uint32_t index) {
+    const iso_point key = path_node_pixel(&search->nodes, index);
+    return (iso_point){key.x, path_max(key.y, -1 - key.y)};
+}
+
+static ISO_ALWAYS_INLINE void jump_offer_sight(jump_search *search, uint32_t parent, jump_sight sight) {
+    const int64_t cost = search->nodes.array[parent].cost + sight.distance;
+    const uint32_t index = jump_improve(search, parent, (iso_point){sight.x, sight.y}, cost);
+    if (index != 0) {
+        jump_push(search,
+                  (jump_entry){cost + jump_distance(jump_corner(search, index), search->region->end), index, 0});
+    }
+}
+
+static void jump_offer_corner(jump_search *search, uint32_t parent, iso_point corner, int32_t side) {
+    jump_sight sight = {.x = (int16_t)corner.x,
+                        .y = (int16_t)(side > 0 ? -1 - corner.y : corner.y),
+                        .distance = jump_distance(jump_corner(search, parent), corner)};
+    path_buffer *sights = &search->finder->kept.sights;
+    if (search->listing == NULL) {
+        jump_offer_sight(search, parent, sight);
+    } else if (path_reserve(search->finder, sights, (size_t)search->listing->end + 1, sizeof sight)) {
+        sight.span = path_span_at(search->region, corner.x, corner.y);
+        ((jump_sight *)sights->data)[search->listing->end++] = sight;
+    }
+}
+
+// A view serves every walk, so it has the dead ends too.
+static inline bool jump_may_enter(const jump_search *search, const path_span *span) {
+    return span->on_the_way != 0 || search->listing != NULL;
+}
+
+// Of the shortest string through the cone's part of its row, were nothing else in the way.
+static int64_t jump_estimate(const jump_search *search, uint32_t root, const jump_cone *cone) {
+    const iso_point from = jump_corner(search, root);
+    const int32_t y = search->region->spans[cone->span].y;
+    const int32_t rows = abs(y - from.y);
+    const jump_slope end = {search->region->end.x - from.x, rows + abs(search->region->end.y - y)};
+    // An end behind the row counts as its mirror image, up to twice as many rows away.
+    const bool left = (int64_t)end.across * cone->left.rows < (int64_t)cone->left.across * end.rows;
+    const bool right = (int64_t)end.across * cone->right.rows > (int64_t)cone->right.across * end.rows;
+    if (!left && !right) {
+        return search->nodes.array[root].cost + jump_length(end.across, end.rows);
+    }
+    const jump_slope edge = left ? cone->left : cone->right;
+    const double x = (double)edge.across * rows / edge.rows;
+    return search->nodes.array[root].cost + jump_length(x, rows) + jump_length(end.across - x, end.rows - rows);
+}
+
+static void jump_queue_cone(jump_search *search, uint32_t root, const jump_cone *cone, int64_t estimate) {
+    if (path_reserve(search->finder, &search->finder->places, (size_t)search->cone_count + 2, sizeof *cone)) {
+        ((jump_cone *)search->finder->places.data)[++search->cone_count] = *cone;
+        if (search->listing == NULL) {
+            jump_push(search, (jump_entry){estimate, root, search->cone_count});
+        }
+    }
+}
+
+// Offers the corners that the cone touches on its row, and moves it to the next. Where it splits, the other parts are
+// queued. Returns false if nothing of it gets through.
+static ISO_ALWAYS_INLINE bool jump_cross_row(jump_search *search, uint32_t root, iso_point from, jump_cone *cone) {
+    const path_span *spans = search->region->spans;
+    const path_span span = spans[cone->span];
+    const jump_cone seen = *cone;
+    const int32_t rows = abs(span.y - from.y);
+    const iso_point end = search->region->end;
+    if (span.y == end.y && search->listing == NULL && jump_sees(&seen, (jump_slope){end.x - from.x, rows})) {
+        jump_offer_corner(search, root, end, -1);
+        return false;
+    }
+    if (span.left < seen.gate.left && jump_sees(&seen, (jump_slope){seen.gate.left - from.x, rows})) {
+        jump_offer_corner(search, root, (iso_point){seen.gate.left, span.y}, -1);
+    }
+    if (span.right > seen.gate.right && jump_sees(&seen, (jump_slope){seen.gate.right - from.x, rows})) {
+        jump_offer_corner(search, root, (iso_point){seen.gate.right, span.y}, 1);
+    }
+    const bool down = span.y > from.y;
+    bool through = false;
+    for (uint32_t i = spans[cone->span].beside[down], last = i + spans[cone->span].beside_count[down];
+         i < last && spans[i].left <= seen.gate.right + 1; i++) {
+        if (!jump_may_enter(search, &spans[i]) || spans[i].right + 1 < seen.gate.left) {
+            continue;
+        }
+        const jump_gate out = jump_opening(span, spans[i]);
+        jump_cone next = {seen.left, seen.right, jump_opening(spans[i], span), i};
+        const jump_slope near_left = {out.left - from.x, rows};
+        const jump_slope near_right = {out.right - from.x, rows};
+        const jump_slope far_left = {next.gate.left - from.x, rows + 1};
+        const jump_slope far_right = {next.gate.right - from.x, rows + 1};
+        if (jump_sees(&seen, near_left) && jump_is_left_of(far_left, near_left)) {
+            jump_offer_corner(search, root, (iso_point){out.left, span.y}, -1);
+        }
+        if (jump_sees(&seen, near_right) && jump_is_left_of(near_right, far_right)) {
+            jump_offer_corner(search, root, (iso_point){out.right, span.y}, 1);
+        }
+        if (jump_narrow(&next, near_left, near_right) && jump_narrow(&next, far_left, far_right)) {
+            if (through) {
+                jump_queue_cone(search, root, &next, jump_estimate(search, root, &next));
+            } else {
+                *cone = next;
+            }
+            through = true;
+        }
+    }
+    return through;
+}
+
+static void jump_follow_cone(jump_search *search, uint32_t root, jump_cone cone) {
+    const iso_point from = jump_corner(search, root);
+    for (int32_t moved = 1; jump_cross_row(search, root, from, &cone); moved++) {
+        if (moved % JUMP_ROWS_A_TURN == 0 && search->queued > 0) {
+            const int64_t estimate = jump_estimate(search, root, &cone);
+            if (estimate > ((const jump_entry *)search->finder->queue.data)->estimate) {
+                jump_queue_cone(search, root, &cone, estimate);
+                return;
+            }
+        }
+    }
+}
+
+static jump_approach jump_approach_of(const jump_search *search, uint32_t root) {
+    const iso_point corner = jump_corner(search, root);
+    const iso_point parent = jump_corner(search, search->nodes.array[root].parent);
+    const int32_t side = path_same(parent, corner) ? 0 : search->nodes.array[root].y < 0 ? 1 : -1;
+    return (jump_approach){
+        corner, side, path_heading(parent, corner).y, {corner.x - parent.x, abs(corner.y - parent.y)}};
+}
+
+// Looks from a corner into what its parent could not see; from the start, everywhere. With `for_end`, only towards
+// that.
+static void jump_look_round(jump_search *search, uint32_t root, jump_approach way, bool for_end) {
+    const path_span *spans = search->region->spans;
+    const iso_point corner = way.corner;
+    const int32_t side = way.side;
+    const path_span *span = &spans[path_span_at(search->region, corner.x, corner.y)];
+    const iso_point end = search->region->end;
+    if (search->listing == NULL && end.y == span->y && end.x >= span->left && end.x <= span->right) {
+        jump_offer_corner(search, root, end, -1);
+        return;
+    }
+    const jump_slope to_end = {end.x - corner.x, abs(end.y - corner.y)};
+    for (int32_t sign = -1; sign <= 1; sign += 2) {
+        if (for_end && sign != path_heading(corner, end).y) {
+            continue;
+        }
+        for (uint32_t i = span->beside[sign > 0], last = i + span->beside_count[sign > 0]; i < last; i++) {
+            if (!jump_may_enter(search, &spans[i])) {
+                continue;
+            }
+            const jump_gate out = jump_opening(*span, spans[i]);
+            const int32_t along = (out.left > corner.x) - (out.right < corner.x);
+            if (along != 0) {
+                if (!for_end && (side == 0 || way.heading != 0) && along != -side) {
+                    jump_offer_corner(search, root, (iso_point){along > 0 ? out.left : out.right, span->y}, along);
+                }
+                continue;
+            }
+            const jump_gate gate = jump_opening(spans[i], *span);
+            jump_cone cone = {{gate.left - corner.x, 1}, {gate.right - corner.x, 1}, gate, i};
+            // But for going on ahead, a taut string enters an opening only round its nearer end.
+            const bool taut = sign == way.heading ? jump_narrow(&cone, side > 0 ? way.ahead : cone.left,
+                                                                side > 0 ? cone.right : way.ahead)
+                                                  : side == 0 || corner.x == (side > 0 ? out.left : out.right);
+            if (taut && search->listing != NULL) {
+                jump_queue_cone(search, root, &cone, 0);
+            } else if (taut && (!for_end || jump_narrow(&cone, to_end, to_end))) {
+                jump_follow_cone(search, root, cone);
+            }
+        }
+    }
+}
+
+// Lists what the corner sees if a string comes to it at the flattest slope that the row before allows.
+static void jump_list_view(jump_search *search, uint32_t root, jump_approach way, jump_view *view) {
+    path_kept *kept = &search->finder->kept;
+    const path_span *spans = search->region->spans;
+    const path_span *span = &spans[path_span_at(search->region, way.corner.x, way.corner.y)];
+    int32_t across = way.side * ISO_MAX_MASK_SIDE;
+    for (uint32_t i = span->beside[way.heading < 0], last = i + span->beside_count[way.heading < 0]; i < last; i++) {
+        const jump_gate out = jump_opening(*span, spans[i]);
+        const jump_gate gate = jump_opening(spans[i], *span);
+        if (out.left <= way.corner.x && way.corner.x <= out.right) {
+            across =
+                way.side > 0 ? path_min(across, way.corner.x - gate.right) : path_max(across, way.corner.x - gate.left);
+        }
+    }
+    way.ahead = (jump_slope){across, 1};
+    const uint32_t first = (uint32_t)kept->sight_count;
+    *view = (jump_view){JUMP_TOO_WIDE, first, first, {span->left, span->y, span->right, span->y}};
+    const uint32_t queued_cones = search->cone_count;
+    search->listing = view;
+    jump_look_round(search, root, way, false);
+    int32_t rows = 0;
+    while (search->cone_count > queued_cones && rows <= JUMP_MOST_LISTED_ROWS &&
+           view->end - first <= JUMP_MOST_SIGHTS) {
+        jump_cone cone = ((const jump_cone *)search->finder->places.data)[search->cone_count--];
+        do {
+            const int32_t y = spans[cone.span].y;
+            view->box = (iso_rect){path_min(view->box.left, cone.gate.left), path_min(view->box.top, y),
+                                   path_max(view->box.right, cone.gate.right), path_max(view->box.bottom, y)};
+            rows++;
+        } while (jump_cross_row(search, root, way.corner, &cone));
+    }
+    if (search->finder->out_of_memory) {
+        view->state = JUMP_UNSEEN;
+    } else if (search->cone_count == queued_cones && view->end - first <= JUMP_MOST_SIGHTS) {
+        view->state = JUMP_LISTED;
+        kept->sight_count = view->end;
+    }
+    search->cone_count = queued_cones;
+    search->listing = NULL;
+}
+
+// A view is listed at its first use, never later, so no answer depends on the queries before it. NULL without memory.
+static const jump_view *jump_view_of(jump_search *search, uint32_t root, jump_approach way) {
+    path_kept *kept = &search->finder->kept;
+    const size_t corner = path_node_at(search->finder, &kept->corners, path_node_pixel(&search->nodes, root));
+    if (corner == 0 || !path_reserve(search->finder, &kept->views, 3 * corner, sizeof(jump_view))) {
+        return NULL;
+    }
+    jump_view *views = kept->views.data;
+    for (; kept->view_count < 3 * corner; kept->view_count++) {
+        views[kept->view_count].state = JUMP_UNSEEN;
+    }
+    jump_view *view = &views[3 * corner - 2] + way.heading;
+    if (view->state == JUMP_UNSEEN) {
+        jump_list_view(search, root, way, view);
+    }
+    return view;
+}
+
+static void jump_expand_corner(jump_search *search, uint32_t root, const path_kept *kept) {
+    const jump_approach way = jump_approach_of(search, root);
+    const jump_view *view = kept != NULL && way.side != 0 ? jump_view_of(search, root, way) : NULL;
+    if (view == NULL || view->state != JUMP_LISTED) {
+        jump_look_round(search, root, way, false);
+        return;
+    }
+    for (uint32_t i = view->first; i < view->end; i++) {
+        const jump_sight sight = ((const jump_sight *)kept->sights.data)[i];
+        const int32_t rows = (path_max(sight.y, -1 - sight.y) - way.corner.y) * way.heading;
+        const int32_t turn = (sight.x - way.corner.x) * way.ahead.rows - way.ahead.across * path_max(rows, 0);
+        if ((rows <= 0 || turn * way.side >= 0) && search->region->spans[sight.span].on_the_way != 0) {
+            jump_offer_sight(search, root, sight);
+        }
+    }
+    if (iso_rect_contains(view->box, search->region->end)) {
+        jump_look_round(search, root, way, true);
+    }
+}
+
+// Leaves the shortest string to the region's end in finder->waypoints, unless it is longer than the limit.
+static bool jump_find_string(iso_path_finder *finder, const path_region *region, iso_point start, int64_t limit,
+                             const path_kept *kept) {
+    jump_search search = {.finder = finder, .region = region, .nodes = {.store = &finder->nodes}};
+    const uint32_t first = jump_improve(&search, 0, start, 0);
+    jump_push(&search, (jump_entry){jump_distance(start, region->end), first, 0});
+    while (search.queued > 0 && !finder->out_of_memory) {
+        const jump_entry entry = jump_pop(&search);
+        const iso_point corner = jump_corner(&search, entry.node);
+        if (entry.estimate > limit) {
+            break;
+        }
+        if (entry.cone != 0) {
+            jump_follow_cone(&search, entry.node, ((const jump_cone *)finder->places.data)[entry.cone]);
+        } else if (path_same(corner, region->end)) {
+            for (uint32_t index = entry.node; index != first; index = search.nodes.array[index].parent) {
+                path_append(finder, &finder->waypoints, jump_corner(&search, index));
+            }
+            path_append(finder, &finder->waypoints, start);
+            iso_path_reverse(&finder->waypoints);
+            return !finder->out_of_memory;
+        } else if (entry.estimate == search.nodes.array[entry.node].cost + jump_distance(corner, region->end)) {
+            jump_expand_corner(&search, entry.node, kept);
+        }
+    }
+    return false;
+}
+
+// ---- A line may pass half a pixel closer to an obstacle than the string does. This takes up some of that slack: it
+// drops the waypoints that a line can skip, and slides the others along their legs.
+
+enum {
+    JUMP_MOST_SLIDE = 24, // only the slightest bends allow more, and they have next to nothing to gain
+};
+
+static double jump_detour(iso_point before, iso_point turn, iso_point after) {
+    return sqrt((double)iso_squared_distance(before, turn)) + sqrt((double)iso_squared_distance(turn, after));
+}
+
+// Slides a turn towards `ahead`, as far as the line from `behind` gets past the corner. `forwards` says which of them
+// comes first in the walk.
+static iso_point jump_slide(const path_plane *rows, iso_point behind, iso_point turn, iso_point ahead, bool forwards) {
+    const path_line leg = path_line_between(turn, ahead);
+    int32_t reach = 0;
+    for (; reach + 1 < path_min(leg.steps, JUMP_MOST_SLIDE); reach++) {
+        const iso_point pixel = path_line_pixel(&leg, reach + 1);
+        if (!iso_path_plane_is_clear_near(rows, forwards ? behind : pixel, forwards ? pixel : behind, turn)) {
+            break;
+        }
+    }
+    const double length = jump_detour(behind, turn, ahead) - 1e-9;
+    const iso_point ends[2] = {forwards ? behind : ahead, forwards ? ahead : behind};
+    iso_point obstacles[2] = {turn, turn};
+    for (; reach > 0; reach--) {
+        const iso_point pixel = path_line_pixel(&leg, reach);
+        if (jump_detour(behind, pixel, ahead) < length &&
+            iso_path_plane_is_clear(rows, ends[0], pixel, &obstacles[0]) &&
+            iso_path_plane_is_clear(rows, pixel, ends[1], &obstacles[1])) {
+            return pixel;
+        }
+    }
+    return turn;
+}
+
+static void jump_skip_waypoints(path_points *waypoints, const path_plane *rows) {
+    iso_point *points = path_array(waypoints);
+    size_t kept = 0;
+    for (size_t i = 0; i < waypoints->count; i++) {
+        for (; kept >= 2; kept--) {
+            iso_point obstacle = points[kept - 1];
+            if (!iso_path_plane_is_clear(rows, points[kept - 2], points[i], &obstacle)) {
+                break;
+            }
+        }
+        points[kept++] = points[i];
+    }
+    waypoints->count = kept;
+}
+
+// Shortens a walk whose legs are clear, and keeps them so.
+static void jump_polish(path_points *waypoints, const path_plane *rows) {
+    iso_point *points = path_array(waypoints);
+    jump_skip_waypoints(waypoints, rows);
+    for (size_t i = 1; i + 1 < waypoints->count; i++) {
+        const iso_point before = points[i - 1];
+        const iso_point after = points[i + 1];
+        const iso_point later = jump_slide(rows, before, points[i], after, true);
+        const iso_point sooner = jump_slide(rows, after, points[i], before, false);
+        points[i] = jump_detour(before, later, after) <= jump_detour(before, sooner, after) ? later : sooner;
+    }
+    jump_skip_waypoints(waypoints, rows);
+}
+
+// ---- The walk.
+
+// Returns false if there is none shorter than the limit.
+static bool jump_walk_in(iso_path_finder *finder, const path_region *region, const iso_path_query *query, int64_t limit,
+                         path_kept *kept) {
+    // A line to the goal itself has been tried.
+    iso_point obstacle = region->end;
+    if (!path_same(region->end, query->to) &&
+        iso_path_plane_is_clear(&region->rows, query->from, region->end, &obstacle)) {
+        path_append(finder, &finder->waypoints, query->from);
+        path_append(finder, &finder->waypoints, region->end);
+        return true;
+    }
+    iso_path_switch_way_to(region, query->from, true);
+    iso_path_switch_way_to(region, region->end, true);
+    const bool found = jump_find_string(finder, region, query->from, limit, kept);
+    iso_path_switch_way_to(region, query->from, false);
+    iso_path_switch_way_to(region, region->end, false);
+    if (found) {
+        jump_polish(&finder->waypoints, &region->rows);
+    }
+    return found;
+}
+
+// No string that leaves the window is shorter. INT64_MAX if none can leave.
+static int64_t jump_shortest_way_out(const iso_mask *mask, const path_region *region, iso_point start) {
+    const iso_rect window = region->window;
+    const iso_rect bounds = region->bounds;
+    const iso_point end = region->end;
+    const bool open[4] = {
+        bounds.left == window.left && window.left > 0, bounds.right == window.right && window.right < mask->width - 1,
+        bounds.top == window.top && window.top > 0, bounds.bottom == window.bottom && window.bottom < mask->height - 1};
+    const iso_point mirrored[4] = {{2 * window.left - end.x, end.y},
+                                   {2 * window.right - end.x, end.y},
+                                   {end.x, 2 * window.top - end.y},
+                                   {end.x, 2 * window.bottom - end.y}};
+    int64_t shortest = INT64_MAX;
+    for (int32_t side = 0; side < 4; side++) {
+        const int64_t length = open[side] ? jump_distance(start, mirrored[side]) : INT64_MAX;
+        shortest = length < shortest ? length : shortest;
+    }
+    return shortest;
+}
+
+static void jump_walk_in_windows(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
+    const iso_rect whole = iso_mask_bounds(mask);
+    const iso_point a = query->from;
+    const iso_point b = {path_clamp(query->to.x, 0, whole.right), path_clamp(query->to.y, 0, whole.bottom)};
+    for (int32_t margin = JUMP_LEAST_MARGIN + path_line_between(a, b).steps / 3; !finder->out_of_memory; margin *= 3) {
+        const iso_rect around = {path_min(a.x, b.x) - margin, path_min(a.y, b.y) - margin, path_max(a.x, b.x) + margin,
+                                 path_max(a.y, b.y) + margin};
+        const iso_rect window = iso_rect_intersect(around, whole);
+        // A large window saves too little to risk a second try.
+        const bool large =
+            (window.right - window.left + 1) * (window.bottom - window.top + 1) > mask->width * mask->height / 4;
+        path_region region;
+        if (!iso_path_explore(finder, mask, query, large ? whole : window, &region)) {
+            return;
+        }
+        iso_path_mark_dead_ends(finder, &region);
+        const int64_t limit = jump_shortest_way_out(mask, &region, a);
+        if (((limit == INT64_MAX || iso_path_end_is_sure(finder, mask, query, &region)) &&
+             jump_walk_in(finder, &region, query, limit, NULL)) ||
+            large) {
+            return;
+        }
+    }
+}
+
+// Whether every leg stays two pixels from every rectangle, which then change nothing.
+static bool jump_keeps_off(const path_points *waypoints, const iso_path_query *query) {
+    for (size_t leg = 1; leg < waypoints->count; leg++) {
+        const iso_point a = path_array(waypoints)[leg - 1];
+        const iso_point b = path_array(waypoints)[leg];
+        const iso_rect box = {path_min(a.x, b.x) - 2, path_min(a.y, b.y) - 2, path_max(a.x, b.x) + 2,
+                              path_max(a.y, b.y) + 2};
+        for (size_t i = 0; i < query->blocked_count; i++) {
+            const iso_rect rect = iso_rect_intersect(query->blocked[i], box);
+            if (iso_rect_is_empty(rect)) {
+                continue;
+            }
+            // Twice the offset of its middle across the leg, against twice its reach.
+            const int64_t dx = b.x - a.x;
+            const int64_t dy = b.y - a.y;
+            const int64_t offset = dx * (rect.top + rect.bottom - 2 * a.y) - dy * (rect.left + rect.right - 2 * a.x);
+            if (llabs(offset) <= llabs(dx) * (rect.bottom - rect.top + 4) + llabs(dy) * (rect.right - rect.left + 4)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void jump_walk(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
+    path_region region;
+    if (iso_path_is_clear(mask, query, query->from, query->to)) {
+        path_append(finder, &finder->waypoints, query->from);
+        path_append(finder, &finder->waypoints, query->to);
+    } else if (!iso_path_recall(finder, mask, query, &region) ||
+               !jump_walk_in(finder, &region, query, INT64_MAX, &finder->kept) ||
+               !jump_keeps_off(&finder->waypoints, query)) {
+        finder->waypoints.count = 0;
+        jump_walk_in_windows(finder, mask, query);
+    }
+}
+
+iso_status iso_path_jump(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
+                         iso_waypoints *walk) {
+    return iso_path_answer(jump_walk, finder, mask, query, walk);
+}
