@@ -44,6 +44,9 @@ void iso_landmarks_route_nodes(const iso_landmarks *landmarks, iso_landmarks_scr
 // The node that iso_snapper_nearest would give.
 uint32_t iso_landmarks_nearest_node(const iso_landmarks *landmarks, const iso_location *location);
 
+// The room that `path->nodes` needs.
+uint32_t iso_landmarks_node_count(const iso_landmarks *landmarks);
+
 // Doors that lock. Each of these takes one arc, so name a two-way door in both directions. No query may run meanwhile.
 // `cost` is at least the arc's cost in the network, and INFINITY closes it. ISO_INVALID_ARGUMENT, and no change, if it
 // is less, or if no arc leads from one node to the other. Self-loops count as no arcs.
@@ -79,6 +82,12 @@ void iso_hierarchy_route(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *
 void iso_hierarchy_route_nodes(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *scratch, uint32_t start,
                                uint32_t goal, iso_path_order order, iso_path *path);
 
+// The node that iso_snapper_nearest would give.
+uint32_t iso_hierarchy_nearest_node(const iso_hierarchy *hierarchy, const iso_location *location);
+
+// The room that `path->nodes` needs.
+uint32_t iso_hierarchy_node_count(const iso_hierarchy *hierarchy);
+
 typedef struct iso_labels iso_labels;
 typedef struct iso_labels_scratch iso_labels_scratch;
 
@@ -105,6 +114,9 @@ void iso_labels_route_nodes(const iso_labels *labels, iso_labels_scratch *scratc
 
 // The node that iso_snapper_nearest would give.
 uint32_t iso_labels_nearest_node(const iso_labels *labels, const iso_location *location);
+
+// The room that `path->nodes` needs.
+uint32_t iso_labels_node_count(const iso_labels *labels);
 
 // The cost of the path between two nodes, several times sooner than the path. INFINITY if there is none.
 double iso_labels_cost(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, uint32_t goal);
@@ -134,10 +146,6 @@ iso_status iso_hierarchy_read(const void *bytes, size_t size, iso_bytes_use use,
                               iso_hierarchy **hierarchy);
 iso_status iso_labels_read(const void *bytes, size_t size, iso_bytes_use use, const iso_context *context,
                            iso_labels **labels);
-
-// The room that `path->nodes` needs.
-uint32_t iso_hierarchy_node_count(const iso_hierarchy *hierarchy);
-uint32_t iso_labels_node_count(const iso_labels *labels);
 
 extern const iso_variant iso_route_landmarks_variant;
 extern const iso_variant iso_route_hierarchy_variant;

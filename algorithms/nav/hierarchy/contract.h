@@ -58,11 +58,4 @@ iso_status iso_contract(const iso_network *network, iso_table_budget budget, con
                         iso_draft *draft);
 void iso_draft_free(iso_draft *draft);
 
-// Building blocks of iso_contract, from draft.c.
-iso_status iso_draft_create(const iso_network *network, const iso_context *context, iso_draft *draft);
-// May move every list, and may leave a pair of nodes listed twice.
-iso_status iso_draft_append(iso_draft *draft, uint32_t side, uint32_t node, iso_draft_arc arc);
-// Drops arcs to contracted nodes and the dearer of repeated arcs. `places` has a zero for each node, before and after.
-void iso_draft_tidy(const iso_draft *draft, uint32_t side, uint32_t node, uint32_t *places);
-
 #endif

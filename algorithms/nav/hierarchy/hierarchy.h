@@ -1,5 +1,4 @@
-// A prepared hierarchy, as its parts share it. Preparation goes through contract.c, layout.c and
-// table.c; for a query, see query.h.
+// A prepared hierarchy. contract.c and hierarchy.c make it; for a query, see query.h.
 //
 // Nodes go by rank here: every link of a node below the core leads to a higher rank, and the core has the highest.
 #ifndef ISOBENCH_NAV_HIERARCHY_H
@@ -78,9 +77,5 @@ static inline uint32_t iso_shortcut_between(const iso_hierarchy_side *side, uint
 
 iso_status iso_hierarchy_create_within(const iso_network *network, iso_table_budget budget, const iso_context *context,
                                        iso_hierarchy **hierarchy);
-
-// The stages of preparation that follow iso_contract.
-iso_status iso_lay_out_hierarchy(const iso_draft *draft, iso_hierarchy *hierarchy);
-iso_status iso_tabulate_core(const iso_context *context, iso_hierarchy *hierarchy);
 
 #endif

@@ -149,8 +149,6 @@ static inline void iso_step_back_in_core(const iso_hierarchy *hierarchy, iso_mee
 void iso_trace_climb(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side, uint32_t rank,
                      iso_hops *hops);
 
-iso_unpacker *iso_unpacker_create(iso_arena *arena, const iso_hierarchy *hierarchy);
-
 // Writes the nodes of a path, start first.
 void iso_unpack(iso_unpacker *unpacker, const iso_shortcut *shortcuts, uint32_t start, const iso_hop *hops,
                 uint32_t hop_count, iso_path *path);

@@ -1,6 +1,326 @@
 // A query: climb from both ends to the core, cross it, and unpack the path.
 #include "nav/hierarchy/query.h"
 
+// ---- The middle of a query: from where one climb entered the core to where the other did.
+
+// Most of the core's nodes that a climb reached are reached as cheaply by way of another. This keeps the nearest, drops
+// those that it makes needless, and repeats.
+size_t iso_select_entries(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side) {
+    const bool by_column = side == ISO_IN && !hierarchy->two_way;
+    const size_t row_step = by_column ? 1 : iso_core_size(hierarchy);
+    const size_t column_step = by_column ? iso_core_size(hierarchy) : 1;
+    iso_core_entry *entries = climb->entries;
+    size_t count = climb->reached_count - climb->first_entry;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t rank = climb->reached[climb->first_entry + i];
+        entries[i] = (iso_core_entry){climb->costs[rank], rank - hierarchy->core_start, true};
+    }
+    for (size_t kept = 0; kept < count; kept++) {
+        size_t nearest = kept;
+        double least = INFINITY;
+        for (size_t i = kept; i < count; i++) {
+            nearest = entries[i].cost < least ? i : nearest;
+            least = entries[i].cost < least ? entries[i].cost : least;
+        }
+        const iso_core_entry entry = entries[nearest];
+        entries[nearest] = entries[kept];
+        entries[kept] = entry;
+        const double *onward = hierarchy->core_costs + entry.place * row_step;
+        // In two passes, so that no read of the table waits for the one before it.
+        for (size_t i = kept + 1; i < count; i++) {
+            entries[i].needed =
+                (entry.cost + onward[entries[i].place * column_step]) * ISO_TIE_FACTOR > entries[i].cost;
+        }
+        size_t end = kept + 1;
+        for (size_t i = kept + 1; i < count; i++) {
+            const iso_core_entry other = entries[i];
+            entries[end] = other;
+            end += other.needed;
+        }
+        count = end;
+    }
+    return count;
+}
+
+static void cross_by_table(const iso_hierarchy *hierarchy, const iso_climb *climbs, iso_meeting *best) {
+    const size_t entry_count = iso_select_entries(hierarchy, &climbs[ISO_OUT], ISO_OUT);
+    const size_t exit_count = iso_select_entries(hierarchy, &climbs[ISO_IN], ISO_IN);
+    const iso_core_entry *entries = climbs[ISO_OUT].entries;
+    const iso_core_entry *exits = climbs[ISO_IN].entries;
+    for (const iso_core_entry *from = entries; from < entries + entry_count; from++) {
+        const double *row = hierarchy->core_costs + (size_t)from->place * iso_core_size(hierarchy);
+        for (const iso_core_entry *to = exits; to < exits + exit_count; to++) {
+            const double cost = from->cost + row[to->place] + to->cost;
+            if (cost < best->cost) {
+                *best = (iso_meeting){cost, {hierarchy->core_start + from->place, hierarchy->core_start + to->place}};
+            }
+        }
+    }
+}
+
+// Every node that the opposite search has yet to settle is at least `beyond` from its end.
+static void expand_in_core(uint32_t core_start, iso_climb *climb, const iso_climb *opposite, double beyond,
+                           iso_meeting *best) {
+    const uint32_t rank = core_start + iso_node_heap_pop(&climb->heap);
+    const iso_link_range *range = &climb->side->ranges[rank];
+    const double here = climb->costs[rank];
+    for (uint32_t link = range->first_link; link < range[1].first_link; link++) {
+        const uint32_t next = climb->side->links[link].node;
+        const double cost = here + iso_link_cost(&climb->side->links[link]);
+        if (cost < climb->costs[next]) {
+            if (climb->costs[next] == INFINITY) {
+                climb->reached[climb->reached_count++] = next;
+            }
+            climb->costs[next] = cost;
+            climb->parents[next] = rank;
+            if (cost + opposite->costs[next] < best->cost) {
+                *best = (iso_meeting){cost + opposite->costs[next], {next, next}};
+            }
+            if (cost + beyond < best->cost) {
+                iso_node_heap_offer(&climb->heap, next - core_start, cost);
+            }
+        }
+    }
+}
+
+static void queue_entries(uint32_t core_start, iso_climb *climb) {
+    for (uint32_t i = climb->first_entry; i < climb->reached_count; i++) {
+        const uint32_t rank = climb->reached[i];
+        iso_node_heap_offer(&climb->heap, rank - core_start, climb->costs[rank]);
+    }
+}
+
+// Dijkstra's search from both sides. The least key of an empty heap is infinite, which ends it.
+static void cross_by_search(uint32_t core_start, iso_climb *climbs, iso_meeting *best) {
+    queue_entries(core_start, &climbs[ISO_OUT]);
+    queue_entries(core_start, &climbs[ISO_IN]);
+    while (climbs[ISO_OUT].heap.keys[0] + climbs[ISO_IN].heap.keys[0] < best->cost) {
+        const uint32_t side = climbs[ISO_OUT].heap.size <= climbs[ISO_IN].heap.size ? ISO_OUT : ISO_IN;
+        expand_in_core(core_start, &climbs[side], &climbs[1 - side], climbs[1 - side].heap.keys[0], best);
+    }
+    iso_node_heap_clear(&climbs[ISO_OUT].heap);
+    iso_node_heap_clear(&climbs[ISO_IN].heap);
+}
+
+iso_meeting iso_meet_climbs(const iso_climb *climbs) {
+    iso_meeting best = {.cost = INFINITY};
+    for (uint32_t i = 0; i < climbs[ISO_OUT].reached_count; i++) {
+        const uint32_t rank = climbs[ISO_OUT].reached[i];
+        const double cost = climbs[ISO_OUT].costs[rank] + climbs[ISO_IN].costs[rank];
+        if (cost < best.cost) {
+            best = (iso_meeting){cost, {rank, rank}};
+        }
+    }
+    return best;
+}
+
+iso_meeting iso_join_climbs(const iso_hierarchy *hierarchy, iso_climb *climbs) {
+    iso_meeting best = iso_meet_climbs(climbs);
+    if (hierarchy->core_costs != NULL) {
+        cross_by_table(hierarchy, climbs, &best);
+    } else {
+        cross_by_search(hierarchy->core_start, climbs, &best);
+    }
+    return best;
+}
+
+static void flood_by_table(const iso_hierarchy *hierarchy, const iso_climb *climb, double *restrict costs) {
+    const uint32_t size = iso_core_size(hierarchy);
+    const size_t entry_count = iso_select_entries(hierarchy, climb, ISO_OUT);
+    for (const iso_core_entry *from = climb->entries; from < climb->entries + entry_count; from++) {
+        const double *row = hierarchy->core_costs + (size_t)from->place * size;
+        const double here = from->cost;
+        for (uint32_t place = 0; place < size; place++) {
+            costs[place] = here + row[place] < costs[place] ? here + row[place] : costs[place];
+        }
+    }
+}
+
+void iso_flood_core(const iso_hierarchy *hierarchy, iso_climb *climbs, double *costs) {
+    if (hierarchy->core_costs == NULL) {
+        iso_meeting unused = {.cost = INFINITY};
+        queue_entries(hierarchy->core_start, &climbs[ISO_OUT]);
+        while (climbs[ISO_OUT].heap.size > 0) {
+            expand_in_core(hierarchy->core_start, &climbs[ISO_OUT], &climbs[ISO_IN], 0, &unused);
+        }
+    }
+    memcpy(costs, climbs[ISO_OUT].costs + hierarchy->core_start, iso_core_size(hierarchy) * sizeof *costs);
+    if (hierarchy->core_costs != NULL) {
+        flood_by_table(hierarchy, &climbs[ISO_OUT], costs);
+    }
+}
+
+// ---- Replaces the shortcuts of a path by the nodes that they pass.
+
+enum {
+    MAX_BEADS = 1 << 16
+};
+
+// A node of the path, in a linked list.
+typedef struct Bead {
+    uint32_t node, next;
+} Bead;
+
+// A shortcut that has yet to be opened, and the bead that it starts from.
+typedef struct Gap {
+    uint32_t shortcut;
+    uint16_t after, side;
+} Gap;
+
+struct iso_unpacker {
+    uint32_t node_count;
+    uint32_t bead_room;
+    uint32_t depth, shortcut_count;
+    Bead *beads;
+    Gap *gaps;
+    uint64_t *seen; // a bit per node, all clear between paths
+    uint32_t *predecessors;
+    iso_hop *stack;
+};
+
+static size_t word_count(uint32_t node_count) {
+    return node_count / 64 + 1;
+}
+
+static iso_unpacker *iso_unpacker_create(iso_arena *arena, const iso_hierarchy *hierarchy) {
+    iso_unpacker unpacker = {
+        .node_count = hierarchy->node_count, .depth = hierarchy->depth, .shortcut_count = hierarchy->shortcut_count};
+    unpacker.bead_room = hierarchy->node_count < MAX_BEADS ? hierarchy->node_count : MAX_BEADS;
+    unpacker.beads = iso_arena_array(arena, unpacker.bead_room, sizeof(Bead));
+    unpacker.gaps = iso_arena_array(arena, 2 * (size_t)unpacker.bead_room, sizeof(Gap));
+    unpacker.seen = iso_arena_zeroed(arena, word_count(hierarchy->node_count), sizeof(uint64_t));
+    unpacker.predecessors = iso_arena_array(arena, hierarchy->node_count, sizeof(uint32_t));
+    unpacker.stack = iso_arena_array(arena, (size_t)hierarchy->depth + 1, sizeof(iso_hop));
+    iso_unpacker *copy = iso_arena_array(arena, 1, sizeof(iso_unpacker));
+    return copy != NULL ? memcpy(copy, &unpacker, sizeof(unpacker)) : NULL;
+}
+
+static bool was_seen(const iso_unpacker *unpacker, uint32_t node) {
+    return (unpacker->seen[node / 64] >> (node % 64)) & 1;
+}
+
+static void see(const iso_unpacker *unpacker, uint32_t node) {
+    unpacker->seen[node / 64] |= UINT64_C(1) << (node % 64);
+}
+
+// Returns whether it had been seen before.
+static bool see_again(const iso_unpacker *unpacker, uint32_t node) {
+    const bool seen = was_seen(unpacker, node);
+    see(unpacker, node);
+    return seen;
+}
+
+static void unsee(const iso_unpacker *unpacker, const uint32_t *nodes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        unpacker->seen[nodes[i] / 64] = 0;
+    }
+}
+
+// Queues a shortcut, or nothing for a plain arc, without a branch. Returns the new length of the queue.
+static size_t queue_gap(Gap *gaps, size_t count, const iso_shortcut *shortcuts, Gap gap) {
+    const bool real = gap.shortcut != ISO_NO_SHORTCUT;
+    ISO_PREFETCH(&shortcuts[gap.shortcut * real]);
+    gaps[count] = gap;
+    return count + real;
+}
+
+// Opens shortcuts breadth first, so that many of their cache misses overlap. Returns how many beads there are, or 0 if
+// they do not fit.
+static uint32_t string_beads(const iso_unpacker *unpacker, const iso_shortcut *shortcuts, uint32_t start,
+                             const iso_hop *hops, uint32_t hop_count) {
+    Bead *beads = unpacker->beads;
+    Gap *gaps = unpacker->gaps;
+    const uint32_t room = unpacker->bead_room;
+    if (hop_count >= room) {
+        return 0;
+    }
+    size_t gap_count = 0;
+    beads[0] = (Bead){start, 1};
+    for (uint32_t i = 0; i < hop_count; i++) {
+        beads[i + 1] = (Bead){hops[i].node, i + 2};
+        gap_count = queue_gap(gaps, gap_count, shortcuts, (Gap){hops[i].shortcut, (uint16_t)i, (uint16_t)hops[i].side});
+    }
+    uint32_t count = hop_count + 1;
+    for (size_t i = 0; i < gap_count; i++, count++) {
+        if (count == room) {
+            return 0;
+        }
+        const Gap gap = gaps[i];
+        const iso_shortcut *shortcut = &shortcuts[gap.shortcut];
+        beads[count] = (Bead){shortcut->via, beads[gap.after].next};
+        beads[gap.after].next = count;
+        gap_count = queue_gap(gaps, gap_count, shortcuts, (Gap){shortcut->halves[gap.side], gap.after, ISO_IN});
+        gap_count =
+            queue_gap(gaps, gap_count, shortcuts, (Gap){shortcut->halves[1 - gap.side], (uint16_t)count, ISO_OUT});
+    }
+    return count;
+}
+
+// Returns whether every node is there only once.
+static bool copy_beads(const iso_unpacker *unpacker, uint32_t count, uint32_t *nodes) {
+    bool repeats = false;
+    for (uint32_t i = 0, bead = 0; i < count; i++, bead = unpacker->beads[bead].next) {
+        nodes[i] = unpacker->beads[bead].node;
+        repeats |= see_again(unpacker, nodes[i]);
+    }
+    unsee(unpacker, nodes, count);
+    return !repeats;
+}
+
+bool iso_repeats_a_node(const iso_unpacker *unpacker, const iso_path *path) {
+    bool repeats = false;
+    for (uint32_t i = 0; i < path->length; i++) {
+        repeats |= see_again(unpacker, path->nodes[i]);
+    }
+    unsee(unpacker, path->nodes, path->length);
+    return repeats;
+}
+
+// Shortcuts can hide cycles that cost nothing, even exponentially many. This notes where each node is first reached
+// from, and skips any hop to a node that it has seen, so it opens no shortcut twice in one direction. Only forged
+// bytes can reach the limits on opening.
+static void unpack_without_cycles(const iso_unpacker *unpacker, const iso_shortcut *shortcuts, uint32_t start,
+                                  const iso_hop *hops, uint32_t hop_count, iso_path *path) {
+    iso_hop *stack = unpacker->stack;
+    uint32_t here = start;
+    uint64_t may_open = 2 * (uint64_t)unpacker->shortcut_count;
+    see(unpacker, start);
+    for (uint32_t i = 0; i < hop_count; i++) {
+        stack[0] = hops[i];
+        for (size_t depth = 1; depth > 0;) {
+            const iso_hop hop = stack[--depth];
+            if (was_seen(unpacker, hop.node)) {
+                here = hop.node;
+            } else if (hop.shortcut == ISO_NO_SHORTCUT) {
+                see(unpacker, hop.node);
+                unpacker->predecessors[hop.node] = here;
+                here = hop.node;
+            } else if (depth < unpacker->depth && may_open > 0) {
+                may_open--;
+                const iso_shortcut *shortcut = &shortcuts[hop.shortcut];
+                stack[depth++] = (iso_hop){shortcut->halves[1 - hop.side], ISO_OUT, hop.node};
+                stack[depth++] = (iso_hop){shortcut->halves[hop.side], ISO_IN, shortcut->via};
+            }
+        }
+    }
+    memset(unpacker->seen, 0, word_count(unpacker->node_count) * sizeof(uint64_t));
+    for (path->length = 0; here != start; here = unpacker->predecessors[here]) {
+        path->nodes[path->length++] = here;
+    }
+    path->nodes[path->length++] = start;
+    iso_reverse_path(path);
+}
+
+void iso_unpack(iso_unpacker *unpacker, const iso_shortcut *shortcuts, uint32_t start, const iso_hop *hops,
+                uint32_t hop_count, iso_path *path) {
+    path->length = string_beads(unpacker, shortcuts, start, hops, hop_count);
+    if (path->length == 0 || !copy_beads(unpacker, path->length, path->nodes)) {
+        unpack_without_cycles(unpacker, shortcuts, start, hops, hop_count, path);
+    }
+}
+
+// ---- The climbs, and the whole query.
+
 iso_status iso_hierarchy_create_scratch(const iso_hierarchy *hierarchy, const iso_context *context,
                                         iso_hierarchy_scratch **scratch) {
     const uint32_t node_count = hierarchy->node_count;

@@ -1,5 +1,4 @@
-// Prepared labels, as their parts share them. build.c makes the labels, regions.c the regions and runs.c the runs; a
-// query goes through search.c, and path.c if it wants the nodes.
+// Prepared labels. labels.c makes them, and search.c answers from them.
 #ifndef ISOBENCH_NAV_LABELS_H
 #define ISOBENCH_NAV_LABELS_H
 
@@ -73,21 +72,8 @@ static inline uint32_t iso_hub_of(uint32_t key) {
 // Takes over the hierarchy, and destroys it on failure. Returns NULL if there is no memory.
 iso_labels *iso_labels_around(iso_hierarchy *hierarchy, const iso_context *context);
 
-// The stages of preparation, in their order. Each keeps at most `room` hubs or nodes.
-iso_status iso_build_runs(iso_labels *labels, uint32_t room);
-iso_status iso_build_labels(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context);
-iso_status iso_mark_regions(iso_labels *labels);
-
 // A climb that leaps from the first nodes with a label of this kind to all their hubs.
 void iso_climb_by_labels(const iso_labels *labels, iso_hub_kind kind, iso_hierarchy_scratch *scratch, uint32_t side,
                          uint32_t origin);
-
-// Lists the hops between two ranks by way of a meeting. `climbs` is NULL if the labels of those two gave it.
-void iso_trace_labels(const iso_labels *labels, iso_hub_kind kind, const uint32_t ends[2], const iso_climb *climbs,
-                      const iso_meeting *meeting, const iso_labels_scratch *scratch, iso_hops *hops);
-
-// Writes the nodes of a path whose cost is set, start first.
-void iso_write_runs(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start, const iso_hops *hops,
-                    iso_path *path);
 
 #endif
