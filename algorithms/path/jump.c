@@ -43,17 +43,6 @@ typedef struct jump_sight {
     int64_t distance;
 } jump_sight;
 
-// What a corner of a kept mask sees, for all strings that come to it upwards, along its row or downwards.
-typedef struct jump_view {
-    enum {
-        JUMP_UNSEEN,
-        JUMP_LISTED,
-        JUMP_TOO_WIDE
-    } state;
-    uint32_t first, end; // in kept->sights
-    iso_rect box;        // around all that it sees
-} jump_view;
-
 // How a string comes to a corner.
 typedef struct jump_approach {
     iso_point corner;

@@ -10,6 +10,17 @@ typedef struct jump_entry {
     uint32_t cone; // see jump.c; 0 for the node itself
 } jump_entry;
 
+// What a corner of a kept mask sees, for all strings that come to it upwards, along its row or downwards.
+typedef struct jump_view {
+    enum {
+        JUMP_UNSEEN,
+        JUMP_LISTED,
+        JUMP_TOO_WIDE
+    } state;
+    uint32_t first, end; // in kept->sights
+    iso_rect box;        // around all that it sees
+} jump_view;
+
 typedef struct jump_search {
     iso_path_finder *finder;
     const path_region *region;
@@ -17,7 +28,7 @@ typedef struct jump_search {
     size_t queued;
     // For jump.c.
     uint32_t cone_count;
-    struct jump_view *listing; // if set, corners go into this view and not into the queue
+    jump_view *listing; // if set, corners go into this view and not into the queue
 } jump_search;
 
 // The newest of equal entries comes first, which keeps to one of many equal paths.

@@ -140,7 +140,7 @@ typedef struct Tiny {
 
 static void make_tiny(Tiny *tiny) {
     static const uint32_t world_starts[] = {0, 6};
-    static const iso_vec3 positions[6] = {{0, 0, 0}};
+    static const iso_vec3 positions[6] = {[2] = {50, 0, 0}};
     static const uint32_t arc_starts[] = {0, 1, 2, 4, 5, 5, 5};
     *tiny = (Tiny){{{0, 1, 1}, {1, 2, 2}, {2, 0, 4}, {2, 3, 1e308}, {3, 4, 1e308}},
                    {1, 6, world_starts, positions, arc_starts, tiny->arcs}};
@@ -178,6 +178,11 @@ static void test_by_node_in_either_order(void) {
     g_assert_cmpint(iso_landmarks_create_scratch(landmarks, &context, &landmarks_scratch), ==, ISO_OK);
     g_assert_cmpint(iso_hierarchy_create(&tiny.network, &context, &hierarchy), ==, ISO_OK);
     g_assert_cmpint(iso_hierarchy_create_scratch(hierarchy, &context, &hierarchy_scratch), ==, ISO_OK);
+    g_assert_cmpuint(iso_landmarks_node_count(landmarks), ==, tiny.network.node_count);
+    g_assert_cmpuint(iso_hierarchy_node_count(hierarchy), ==, tiny.network.node_count);
+    const iso_location near_third = {.position.x = 49};
+    g_assert_cmpuint(iso_landmarks_nearest_node(landmarks, &near_third), ==, 2);
+    g_assert_cmpuint(iso_hierarchy_nearest_node(hierarchy, &near_third), ==, 2);
     memset(&tiny, 0xff, sizeof tiny);
     uint32_t nodes[6];
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
