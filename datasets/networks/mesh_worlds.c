@@ -69,7 +69,7 @@ static bool add_links(const Level *world, const iso_navmesh *mesh, Array *links,
     const iso_navmesh_input alone = {1, 0, mesh, NULL, ISO_DEFAULT_WELD_DISTANCE};
     iso_network graph;
     iso_walker *walker = NULL;
-    bool ok = check_status(iso_navmesh_build_network(&context, &alone, &graph), error) &&
+    bool ok = check_status(iso_navmesh_build_linked_network(&context, &alone, NULL, 0, &graph), error) &&
               check_status(iso_walker_create(&alone, &graph, &context, &walker), error);
     for (size_t i = 0; ok && i < world->mesh.links.count; i++) {
         const MeshLink link = ARRAY_AT(&world->mesh.links, MeshLink, i);

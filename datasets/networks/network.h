@@ -52,7 +52,7 @@ bool network_add_world(NetworkBuilder *builder, const char *name, GError **error
 bool network_add_node(NetworkBuilder *builder, iso_vec3 position, GError **error);
 uint32_t network_builder_node_count(const NetworkBuilder *builder);
 
-// Copies the mesh, which is made of triangles. The world's nodes must be as iso_navmesh_build_network makes them.
+// Copies the mesh, which is made of triangles. The world's nodes must be as isobench/navmesh.h makes them.
 bool network_add_mesh(NetworkBuilder *builder, const iso_navmesh *mesh, GError **error);
 
 // Connecting a pair again replaces its cost. An edge is an arc each way.

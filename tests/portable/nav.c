@@ -125,7 +125,8 @@ int main(void) {
     const iso_navmesh meshes[] = {draw_mesh(), draw_mesh()};
     const iso_door doors[] = {{{0, {2, 0, 2}}, {1, {9, 0, 3}}}, {{1, {5, 0, 11}}, {0, {12, 0, 12}}}};
     const iso_navmesh_input input = {COUNT(meshes), COUNT(doors), meshes, doors, ISO_DEFAULT_WELD_DISTANCE};
-    CHECK(iso_navmesh_build_network(&context, &input, &network) == ISO_OK && network.node_count <= MOST_NODES);
+    CHECK(iso_navmesh_build_linked_network(&context, &input, NULL, 0, &network) == ISO_OK &&
+          network.node_count <= MOST_NODES);
 
     const iso_variant *const snappers[] = {&iso_snap_scan_variant, &iso_snap_packed_variant,
                                            &iso_snap_node_tree_variant, &iso_snap_skelerealms_variant};

@@ -1,5 +1,5 @@
-// Makes a navigation network from the walkable polygons of several worlds and the doors between them, and turns its
-// routes into walks on those polygons.
+// Finds the shortest walks on the walkable polygons of a world. Makes a navigation network from those of several worlds
+// and the doors between them, and turns its routes into walks.
 #ifndef ISOBENCH_NAVMESH_H
 #define ISOBENCH_NAVMESH_H
 
@@ -39,13 +39,10 @@ typedef struct iso_navmesh_input {
 // Polygons are cut into triangles, which are neighbours where they share a side by position. A world's nodes are the
 // middles of its triangles, then those of the shared sides, then the points of the mesh nearest to the ends of doors
 // (without a mesh, the ends themselves). Edges join nodes of one triangle, so each stays on the mesh; it costs its
-// length.
+// length. A link, such as a jump or a ladder, is like a door, but stays in its world and costs its length.
 //
 // Returns ISO_INVALID_ARGUMENT for input that breaks the rules above, and ISO_TOO_LARGE beyond ISO_MAX_NODES or
 // ISO_MAX_POLYGON_CORNERS. *network is then empty. The input is not kept. Uses one thread; calls may run concurrently.
-iso_status iso_navmesh_build_network(const iso_context *context, const iso_navmesh_input *input, iso_network *network);
-
-// The same, with links, such as jumps and ladders. A link is like a door, but stays in its world and costs its length.
 iso_status iso_navmesh_build_linked_network(const iso_context *context, const iso_navmesh_input *input,
                                             const iso_door *links, uint32_t link_count, iso_network *network);
 
@@ -54,7 +51,7 @@ void iso_navmesh_destroy_network(const iso_context *context, iso_network *networ
 
 // Makes a mesh of triangles in which the gaps between regions are bridged, as by Godot's edge connection margin: where
 // unshared sides of two regions overlap, and are at most `margin` apart at both ends of the overlap. `regions` has a
-// number for each polygon; ISO_NO_REGION joins nothing. Fails as iso_navmesh_build_network does, with *joined empty.
+// number for each polygon; ISO_NO_REGION joins nothing. Fails as building a network does, with *joined empty.
 #define ISO_NO_REGION UINT32_MAX
 iso_status iso_navmesh_join_regions(const iso_context *context, const iso_navmesh *mesh, const uint32_t *regions,
                                     float margin, float weld_distance, iso_navmesh *joined);
@@ -62,11 +59,59 @@ iso_status iso_navmesh_join_regions(const iso_context *context, const iso_navmes
 // For a mesh from iso_navmesh_join_regions, with the same context. Leaves it empty.
 void iso_navmesh_destroy(const iso_context *context, iso_navmesh *joined);
 
+// A walk on one mesh, start first: both ends, each corner, and each place where the slope changes.
+typedef struct iso_line {
+    iso_vec3 *points;  // the caller's array
+    uint32_t capacity; // four for each triangle of the mesh are always enough
+    uint32_t count;    // 0 if there is no walk. If it is above the capacity, only the first points were written
+} iso_line;
+
+// Of the points that were written.
+double iso_line_length(const iso_line *line);
+double iso_line_length_from_above(const iso_line *line);
+
+// Finds the walk between two positions of a world that is shortest as seen from above, without doors or links.
+// - An end that is within the weld distance above or below a triangle stays where it is. Any other moves to the nearest
+//   point of the mesh. Nobody stands on a triangle that has no area from above. Of equal triangles, the first counts.
+// - A walk passes between triangles that share a side, so floors may lie above one another. From above it turns only
+//   at vertices, even where the mesh folds back under itself.
+// Never changes once created, so any number of threads may ask at once, each with a scratch object of its own.
+typedef struct iso_shortest iso_shortest;
+typedef struct iso_shortest_scratch iso_shortest_scratch;
+
+// Enough for the index of most meshes.
+#define ISO_DEFAULT_INDEX_BYTES 3600
+
+// Keeps nothing of the input, whose doors are not read. Fails as building a network does, and leaves NULL.
+// `index_bytes` is what an index may take for each triangle. With 0, creating takes linear time and each query searches
+// the mesh, which suits a few queries or a mesh that changes. So it does in a world whose index would be larger.
+iso_status iso_shortest_create(const iso_navmesh_input *input, size_t index_bytes, const iso_context *context,
+                               iso_shortest **shortest);
+iso_status iso_shortest_create_scratch(const iso_shortest *shortest, const iso_context *context,
+                                       iso_shortest_scratch **scratch);
+
+// The positions are finite. There is no walk between two worlds. Allocates nothing.
+void iso_shortest_walk(const iso_shortest *shortest, iso_shortest_scratch *scratch, const iso_route_query *query,
+                       iso_line *line);
+
+// Both accept NULL.
+void iso_shortest_destroy_scratch(iso_shortest_scratch *scratch);
+void iso_shortest_destroy(iso_shortest *shortest);
+
+// iso_variant.calls for "walk", whose input is an iso_navmesh_input.
+typedef struct iso_walk_calls {
+    void (*walk)(const void *state, void *scratch, const iso_route_query *query, iso_line *line);
+} iso_walk_calls;
+
+extern const iso_variant iso_walk_visibility_variant; // the reference
+extern const iso_variant iso_walk_interval_variant;   // iso_shortest without an index
+extern const iso_variant iso_walk_shortest_variant;
+
 // Relates positions and routes to the meshes. Never changes once created, so any number of threads may ask at once.
 typedef struct iso_walker iso_walker;
 
 // `network` was built from `input`, whose doors are not read here. A world without polygons may have any nodes. The
-// arrays of the network and the meshes' vertices must outlive the walker. ISO_INVALID_ARGUMENT if they do not fit.
+// arrays of the network must outlive the walker. ISO_INVALID_ARGUMENT if they do not fit.
 iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *network, const iso_context *context,
                              iso_walker **walker);
 
@@ -94,7 +139,7 @@ typedef struct iso_walk {
 // On which side a walk passes an obstacle. The cheapest path between nodes does not always take the shorter one.
 typedef enum iso_walk_sides {
     ISO_SAME_SIDES = 0,    // as the path, which may have its reasons, such as closed arcs; takes time by its length
-    ISO_SHORTER_SIDES = 1, // searches the mesh again between jumps, with about 270 bytes a triangle of the world
+    ISO_SHORTER_SIDES = 1, // between jumps, as iso_shortest_walk without an index
 } iso_walk_sides;
 
 // Pulls a path taut between the points of the mesh under the query's own positions. The walk stays on the mesh, and

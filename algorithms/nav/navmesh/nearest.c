@@ -1,63 +1,173 @@
-// The nearest point of a mesh. Bakers write triangles region by region, so a tree of boxes over runs of them prunes
-// well without any sorting.
+// Finds the triangles at a position, in a tree that has eight boxes to a node, which compilers test as vectors.
 #include "nav/navmesh/parts.h"
 
 #include "common/allocate.h"
+#include "nav/kd_points.h"
+
+#include <float.h>
 
 enum {
-    TRIANGLES_PER_LEAF = 8
+    BOX_LANES = 8
 };
 
-typedef struct mesh_search {
-    const mesh_tree *tree;
-    mesh_point target, best;
-    double best_distance; // squared
-    uint32_t best_triangle;
-} mesh_search;
+struct iso_mesh_boxes {
+    float low[3][BOX_LANES], high[3][BOX_LANES];
+    uint32_t below[BOX_LANES]; // a node, or in a leaf a triangle; ISO_NO_NODE under an empty box
+};
+
+// Brings near points together in runs of `run`.
+static void sort_into_runs(iso_kd_point *points, uint32_t count, uint32_t run) {
+    if (count > run) {
+        const uint32_t half = (count + run - 1) / run / 2 * run;
+        iso_kd_split(points, count, half);
+        sort_into_runs(points, half, run);
+        sort_into_runs(points + half, count - half, run);
+    }
+}
+
+static void enclose_in_lane(mesh_boxes *boxes, uint32_t lane, uint32_t axis, float low, float high) {
+    boxes->low[axis][lane] = low < boxes->low[axis][lane] ? low : boxes->low[axis][lane];
+    boxes->high[axis][lane] = high > boxes->high[axis][lane] ? high : boxes->high[axis][lane];
+}
+
+typedef struct tree_maker {
+    mesh_tree tree;
+    bool is_sorted;
+    uint32_t node_count;
+} tree_maker;
+
+// Each box of the new node gets `run` triangles.
+static uint32_t add_mesh_boxes(tree_maker *maker, iso_kd_point *middles, uint32_t count, uint32_t run) {
+    const mesh_surface *surface = &maker->tree.surface;
+    const uint32_t node = maker->node_count++;
+    mesh_boxes *boxes = &maker->tree.boxes[node];
+    if (maker->is_sorted && run > 1) {
+        sort_into_runs(middles, count, run);
+    }
+    for (uint32_t lane = 0, first = 0; lane < BOX_LANES; lane++, first += run) {
+        const uint32_t size = first >= count ? 0 : count - first < run ? count - first : run;
+        const uint32_t below = boxes->below[lane] = size == 0 ? ISO_NO_NODE
+                                                    : run == 1
+                                                        ? middles[first].node
+                                                        : add_mesh_boxes(maker, middles + first, size, run / BOX_LANES);
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            boxes->low[axis][lane] = INFINITY;
+            boxes->high[axis][lane] = -INFINITY;
+            for (uint32_t i = 0; size > 0 && run == 1 && i < 3; i++) {
+                const iso_vec3 v = surface->vertices[surface->corners[3 * below + i]];
+                const float at = axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+                enclose_in_lane(boxes, lane, axis, at, at);
+            }
+            for (uint32_t i = 0; size > 0 && run > 1 && i < BOX_LANES; i++) {
+                const mesh_boxes *inner = &maker->tree.boxes[below];
+                enclose_in_lane(boxes, lane, axis, inner->low[axis][i], inner->high[axis][i]);
+            }
+        }
+    }
+    return node;
+}
+
+static double lesser(double a, double b) {
+    return b < a ? b : a;
+}
 
 static mesh_point least_point(mesh_point a, mesh_point b) {
-    return (mesh_point){fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z)};
+    return (mesh_point){lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)};
 }
 
 static mesh_point greatest_point(mesh_point a, mesh_point b) {
-    return (mesh_point){fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)};
+    return (mesh_point){-lesser(-a.x, -b.x), -lesser(-a.y, -b.y), -lesser(-a.z, -b.z)};
 }
 
-static void enclose_mesh_box(mesh_box *outer, mesh_box inner) {
-    *outer = (mesh_box){least_point(outer->low, inner.low), greatest_point(outer->high, inner.high)};
-}
-
-mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface) {
-    mesh_tree tree = {.surface = *surface, .first_leaf = 1};
-    while (tree.first_leaf * TRIANGLES_PER_LEAF < surface->triangle_count) {
-        tree.first_leaf *= 2;
-    }
-    tree.boxes = iso_allocate(allocator, 2 * (size_t)tree.first_leaf, sizeof *tree.boxes);
-    if (tree.boxes == NULL) {
-        return tree;
-    }
-    for (uint32_t b = 0; b < 2 * tree.first_leaf; b++) {
-        tree.boxes[b] = (mesh_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    }
-    for (uint32_t corner = 0; corner < 3 * surface->triangle_count; corner++) {
-        const mesh_point point = mesh_corner(surface, corner);
-        enclose_mesh_box(&tree.boxes[tree.first_leaf + corner / 3 / TRIANGLES_PER_LEAF], (mesh_box){point, point});
-    }
-    for (uint32_t b = 2 * tree.first_leaf - 1; b > 1; b--) {
-        enclose_mesh_box(&tree.boxes[b / 2], tree.boxes[b]);
+mesh_tree iso_mesh_bare_tree(const mesh_surface *surface) {
+    mesh_tree tree = {*surface, NULL, 0, {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t corner = 0; surface->corners != NULL && corner < 3 * surface->triangle_count; corner++) {
+        tree.low = least_point(tree.low, mesh_corner(surface, corner));
+        tree.high = greatest_point(tree.high, mesh_corner(surface, corner));
     }
     return tree;
 }
 
-// Squared, and infinite for an empty box.
-static double mesh_box_distance(const mesh_search *nearest, uint32_t b) {
-    const mesh_box *bounds = &nearest->tree->boxes[b];
-    return mesh_squared_distance(nearest->target,
-                                 least_point(greatest_point(nearest->target, bounds->low), bounds->high));
+mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface, bool is_sorted) {
+    const uint32_t count = surface->triangle_count;
+    tree_maker maker = {iso_mesh_bare_tree(surface), is_sorted, 0};
+    mesh_tree *tree = &maker.tree;
+    uint32_t run = 1;
+    for (; run * BOX_LANES < count; run *= BOX_LANES) {
+        tree->depth++;
+    }
+    iso_kd_point *middles = iso_allocate(allocator, count, sizeof *middles);
+    if (middles != NULL) {
+        tree->boxes = iso_allocate(allocator, count / (BOX_LANES - 1) + tree->depth + 1, sizeof *tree->boxes);
+    }
+    if (middles != NULL && tree->boxes != NULL) {
+        for (uint32_t triangle = 0; triangle < count; triangle++) {
+            const iso_vec3 middle = mesh_middle(surface, 3 * triangle, 3);
+            middles[triangle] = (iso_kd_point){{middle.x, middle.y, middle.z}, triangle};
+        }
+        add_mesh_boxes(&maker, middles, count, run);
+    }
+    iso_release(allocator, middles);
+    return *tree;
 }
 
+static ISO_ALWAYS_INLINE void visit_boxes(const mesh_tree *tree, iso_vec3 low, iso_vec3 high,
+                                          void (*visit)(void *user, uint32_t triangle), void *user) {
+    static const uint32_t lane_bits[BOX_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    struct {
+        const mesh_boxes *boxes;
+        uint32_t lanes; // that overlap and are yet to be visited
+    } above[10];
+    const mesh_boxes *boxes = tree->boxes;
+    for (uint32_t depth = 0;; depth++) {
+        uint32_t lanes = 0;
+        ISO_UNROLL(1)
+        for (uint32_t i = 0; i < BOX_LANES; i++) {
+            const bool overlaps = (boxes->low[0][i] <= high.x) & (boxes->high[0][i] >= low.x) &
+                                  (boxes->low[1][i] <= high.y) & (boxes->high[1][i] >= low.y) &
+                                  (boxes->low[2][i] <= high.z) & (boxes->high[2][i] >= low.z);
+            lanes |= lane_bits[i] & (0U - overlaps);
+        }
+        for (; depth == tree->depth && lanes != 0; lanes &= lanes - 1) {
+            visit(user, boxes->below[iso_lowest_bit(lanes)]);
+        }
+        while (lanes == 0) {
+            if (depth-- == 0) {
+                return;
+            }
+            boxes = above[depth].boxes;
+            lanes = above[depth].lanes;
+        }
+        above[depth].boxes = boxes;
+        above[depth].lanes = lanes & (lanes - 1);
+        boxes = &tree->boxes[boxes->below[iso_lowest_bit(lanes)]];
+    }
+}
+
+// Within the mesh's bounds, and so within the range of floats, which no empty box overlaps.
+static iso_vec3 within_bounds(const mesh_tree *tree, mesh_point point) {
+    return mesh_narrow(least_point(greatest_point(point, tree->low), tree->high));
+}
+
+void iso_mesh_visit_near(const mesh_tree *tree, mesh_point a, mesh_point b, double distance,
+                         void (*visit)(void *user, uint32_t triangle), void *user) {
+    const mesh_point margin = {distance, distance, distance};
+    visit_boxes(tree, within_bounds(tree, mesh_minus(least_point(a, b), margin)),
+                within_bounds(tree, mesh_along(greatest_point(a, b), 1, margin)), visit, user);
+}
+
+typedef struct mesh_search {
+    const mesh_tree *tree;
+    const bool *bears; // the triangles that count; NULL for all
+    iso_vec3 target;
+    double weld_distance;
+    mesh_point best;
+    double best_distance; // squared
+    uint32_t best_triangle;
+} mesh_search;
+
 static void consider_mesh_point(mesh_search *nearest, uint32_t triangle, mesh_point point) {
-    const double distance = mesh_squared_distance(point, nearest->target);
+    const double distance = mesh_squared_distance(point, mesh_widen(nearest->target));
     if (distance < nearest->best_distance ||
         (distance == nearest->best_distance && triangle < nearest->best_triangle)) {
         nearest->best = point;
@@ -67,70 +177,149 @@ static void consider_mesh_point(mesh_search *nearest, uint32_t triangle, mesh_po
 }
 
 static void search_triangle(mesh_search *nearest, uint32_t triangle) {
-    const mesh_tree *tree = nearest->tree;
-    const mesh_point corners[3] = {mesh_corner(&tree->surface, 3 * triangle),
-                                   mesh_corner(&tree->surface, 3 * triangle + 1),
-                                   mesh_corner(&tree->surface, 3 * triangle + 2)};
+    if (nearest->bears != NULL && !nearest->bears[triangle]) {
+        return;
+    }
+    const mesh_surface *surface = &nearest->tree->surface;
+    const mesh_point target = mesh_widen(nearest->target);
+    const mesh_point corners[3] = {mesh_corner(surface, 3 * triangle), mesh_corner(surface, 3 * triangle + 1),
+                                   mesh_corner(surface, 3 * triangle + 2)};
     for (size_t i = 0; i < 3; i++) {
         const mesh_point a = corners[i];
         const mesh_point b = corners[(i + 1) % 3];
-        consider_mesh_point(nearest, triangle, mesh_between(a, b, mesh_clamp(mesh_share(a, b, nearest->target))));
+        consider_mesh_point(nearest, triangle, mesh_between(a, b, mesh_clamp(mesh_share(a, b, target))));
     }
     const mesh_point normal = mesh_normal(corners[0], corners[1], corners[2]);
-    if (mesh_dot(normal, normal) > 0 && mesh_covers(corners, normal, nearest->target)) {
-        const double height = mesh_dot(mesh_minus(nearest->target, corners[0]), normal) / mesh_dot(normal, normal);
+    if (mesh_dot(normal, normal) > 0 && mesh_covers(corners, normal, target)) {
+        const double height = mesh_dot(mesh_minus(target, corners[0]), normal) / mesh_dot(normal, normal);
         // Rounding must not take the point out of the mesh's bounds, and so perhaps out of the range of floats.
-        const mesh_point foot = mesh_along(nearest->target, -height, normal);
+        const mesh_point foot = mesh_along(target, -height, normal);
         consider_mesh_point(nearest, triangle,
-                            least_point(greatest_point(foot, tree->boxes[1].low), tree->boxes[1].high));
+                            least_point(greatest_point(foot, nearest->tree->low), nearest->tree->high));
     }
 }
 
-static void search_mesh_box(mesh_search *nearest, uint32_t b) {
-    const mesh_tree *tree = nearest->tree;
-    if (mesh_box_distance(nearest, b) > nearest->best_distance) {
-        return;
+// Nearest box first. The boxes' distances are floats, hence the margin.
+static void search_boxes(mesh_search *nearest, const mesh_boxes *boxes, uint32_t depth) {
+    const float target[3] = {nearest->target.x, nearest->target.y, nearest->target.z};
+    float distances[BOX_LANES] = {0};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        ISO_UNROLL(1)
+        for (uint32_t i = 0; i < BOX_LANES; i++) {
+            const float raised = target[axis] > boxes->low[axis][i] ? target[axis] : boxes->low[axis][i];
+            const float gap = (raised < boxes->high[axis][i] ? raised : boxes->high[axis][i]) - target[axis];
+            distances[i] += gap * gap;
+        }
     }
-    if (b < tree->first_leaf) {
-        const uint32_t nearer = 2 * b + (mesh_box_distance(nearest, 2 * b + 1) < mesh_box_distance(nearest, 2 * b));
-        search_mesh_box(nearest, nearer);
-        search_mesh_box(nearest, nearer ^ 1);
-        return;
-    }
-    const uint32_t first = (b - tree->first_leaf) * TRIANGLES_PER_LEAF;
-    for (uint32_t t = first; t < first + TRIANGLES_PER_LEAF && t < tree->surface.triangle_count; t++) {
-        search_triangle(nearest, t);
+    for (uint32_t done = 0; done < (1U << BOX_LANES) - 1;) {
+        uint32_t lane = (uint32_t)iso_lowest_bit(~done);
+        for (uint32_t i = 0; i < BOX_LANES; i++) {
+            lane = distances[i] < distances[lane] ? i : lane;
+        }
+        if (lesser(distances[lane], FLT_MAX) > nearest->best_distance * 1.00001 + FLT_MIN) {
+            return;
+        }
+        done |= 1U << lane;
+        distances[lane] = INFINITY;
+        if (boxes->below[lane] == ISO_NO_NODE) {
+            continue;
+        }
+        if (depth == nearest->tree->depth) {
+            search_triangle(nearest, boxes->below[lane]);
+        } else {
+            search_boxes(nearest, &nearest->tree->boxes[boxes->below[lane]], depth + 1);
+        }
     }
 }
 
 uint32_t iso_mesh_project(const mesh_tree *tree, iso_vec3 *point) {
-    mesh_search nearest = {.tree = tree, .target = mesh_widen(*point), .best_distance = INFINITY};
-    search_mesh_box(&nearest, 1);
+    mesh_search nearest = {.tree = tree, .target = *point, .best_distance = INFINITY};
+    search_boxes(&nearest, tree->boxes, 0);
     *point = mesh_narrow(nearest.best);
     return nearest.best_triangle;
 }
 
-static void visit_overlap(const mesh_tree *tree, uint32_t b, const mesh_box *range,
-                          void (*visit)(void *user, uint32_t triangle), void *user) {
-    const mesh_point low = greatest_point(range->low, tree->boxes[b].low);
-    const mesh_point high = least_point(range->high, tree->boxes[b].high);
-    if (low.x > high.x || low.y > high.y || low.z > high.z) {
-        return;
+bool iso_mesh_bears(const mesh_surface *surface, uint32_t triangle) {
+    double longest = 0; // both squared
+    double farthest = 0;
+    for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+        const flat_point at = mesh_flat_corner(surface, corner);
+        const flat_point side = flat_minus(mesh_flat_corner(surface, mesh_next_corner(corner)), at);
+        longest = -lesser(-longest, -flat_dot(side, side));
+        farthest = -lesser(-farthest, -flat_dot(at, at));
     }
-    if (b < tree->first_leaf) {
-        visit_overlap(tree, 2 * b, range, visit, user);
-        visit_overlap(tree, 2 * b + 1, range, visit, user);
-        return;
-    }
-    const uint32_t first = (b - tree->first_leaf) * TRIANGLES_PER_LEAF;
-    for (uint32_t t = first; t < first + TRIANGLES_PER_LEAF && t < tree->surface.triangle_count; t++) {
-        visit(user, t);
-    }
+    return fabs(mesh_flat_area(surface, triangle)) > 2e-7 * sqrt(longest * farthest);
 }
 
-void iso_mesh_visit_near(const mesh_tree *tree, mesh_point a, mesh_point b, double distance,
-                         void (*visit)(void *user, uint32_t triangle), void *user) {
-    const mesh_point margin = {distance, distance, distance};
-    const mesh_box range = {mesh_minus(least_point(a, b), margin), mesh_along(greatest_point(a, b), 1, margin)};
-    visit_overlap(tree, 1, &range, visit, user);
+// What each corner weighs in a point, times twice the area from above. None is negative if the point is inside.
+static ISO_ALWAYS_INLINE double weigh_corners(const mesh_surface *surface, uint32_t triangle, flat_point at,
+                                              double weights[3]) {
+    const flat_point a = flat_minus(mesh_flat_corner(surface, 3 * triangle), at);
+    const flat_point b = flat_minus(mesh_flat_corner(surface, 3 * triangle + 1), at);
+    const flat_point c = flat_minus(mesh_flat_corner(surface, 3 * triangle + 2), at);
+    const double area = flat_cross(flat_minus(b, a), flat_minus(c, a));
+    const double sign = copysign(1, area);
+    weights[0] = sign * flat_cross(b, c);
+    weights[1] = sign * flat_cross(c, a);
+    weights[2] = sign * flat_cross(a, b);
+    return sign * area;
+}
+
+static ISO_ALWAYS_INLINE void try_standing(void *user, uint32_t triangle) {
+    mesh_search *search = user;
+    const mesh_surface *surface = &search->tree->surface;
+    double weights[3];
+    const double area = weigh_corners(surface, triangle, flat_from_above(search->target), weights);
+    double height = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        height += weights[i] * (mesh_corner(surface, 3 * triangle + i).y - search->target.y);
+    }
+    const bool stands = (lesser(weights[0], lesser(weights[1], weights[2])) >= 0) & search->bears[triangle] &
+                        (fabs(height) <= search->weld_distance * area) & (triangle < search->best_triangle);
+    search->best_triangle = stands ? triangle : search->best_triangle;
+}
+
+static flat_point strictly_inside(const mesh_surface *surface, uint32_t triangle, flat_point at) {
+    // Uneven, so that a point that was moved is in line with no two vertices.
+    static const double least[3] = {1.0471975e-8, 1.4142135e-8, 1.7724538e-8};
+    double weights[3];
+    const double area = weigh_corners(surface, triangle, at, weights);
+    if (lesser(weights[0], lesser(weights[1], weights[2])) > least[0] * area) {
+        return at;
+    }
+    flat_point sum = {0, 0};
+    double total = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        const flat_point corner = mesh_flat_corner(surface, 3 * triangle + i);
+        const double weight = (weights[i] > 0 ? weights[i] : 0) + least[i] * area;
+        sum = (flat_point){sum.x + weight * corner.x, sum.y + weight * corner.y};
+        total += weight;
+    }
+    return (flat_point){sum.x / total, sum.y / total};
+}
+
+mesh_spot iso_mesh_stand(const mesh_tree *tree, const bool *bears, double weld_distance, iso_vec3 position) {
+    mesh_search search = {tree, bears, position, weld_distance, mesh_widen(position), INFINITY, ISO_NO_NODE};
+    const uint32_t tries = tree->boxes == NULL ? tree->surface.triangle_count : 0;
+    if (tree->boxes != NULL) {
+        const iso_vec3 low = {position.x, (float)-lesser(weld_distance - position.y, FLT_MAX), position.z};
+        const iso_vec3 high = {position.x, (float)lesser(position.y + weld_distance, FLT_MAX), position.z};
+        visit_boxes(tree, low, high, try_standing, &search);
+    }
+    for (uint32_t triangle = 0; triangle < tries; triangle++) {
+        try_standing(&search, triangle);
+    }
+    if (search.best_triangle == ISO_NO_NODE) {
+        if (tree->boxes != NULL) {
+            search_boxes(&search, tree->boxes, 0);
+        }
+        for (uint32_t triangle = 0; triangle < tries; triangle++) {
+            search_triangle(&search, triangle);
+        }
+    }
+    mesh_spot spot = {search.best_triangle, mesh_narrow(search.best), {0, 0}};
+    if (spot.triangle != ISO_NO_NODE) {
+        spot.at = strictly_inside(&tree->surface, spot.triangle, flat_from_above(spot.position));
+    }
+    return spot;
 }

@@ -71,6 +71,32 @@ static inline bool mesh_covers(const mesh_point corners[3], mesh_point normal, m
            mesh_dot(mesh_normal(corners[2], corners[0], p), normal) >= 0;
 }
 
+// A point or a direction in a plane: from above, or where triangles are unfolded.
+typedef struct flat_point {
+    double x, y;
+} flat_point;
+
+static inline flat_point flat_from_above(iso_vec3 v) {
+    return (flat_point){v.x, v.z};
+}
+
+static inline flat_point flat_minus(flat_point a, flat_point b) {
+    return (flat_point){a.x - b.x, a.y - b.y};
+}
+
+static inline double flat_dot(flat_point a, flat_point b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+// Positive if b points to the left of a. For differences of floats, rounding may give 0 but never the wrong sign.
+static inline double flat_cross(flat_point a, flat_point b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+static inline double flat_distance(flat_point a, flat_point b) {
+    return sqrt(flat_dot(flat_minus(a, b), flat_minus(a, b)));
+}
+
 // A world's mesh as triangles. Side s runs from corner s to the next corner of triangle s / 3.
 typedef struct mesh_surface {
     const iso_vec3 *vertices;
@@ -84,6 +110,29 @@ static inline mesh_point mesh_corner(const mesh_surface *surface, uint32_t corne
 
 static inline uint32_t mesh_next_corner(uint32_t corner) {
     return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+static inline uint32_t mesh_previous_corner(uint32_t corner) {
+    return corner % 3 == 0 ? corner + 2 : corner - 1;
+}
+
+static inline flat_point mesh_flat_corner(const mesh_surface *surface, uint32_t corner) {
+    return flat_from_above(surface->vertices[surface->corners[corner]]);
+}
+
+// Twice the area from above, which is positive if the corners turn left.
+static inline double mesh_flat_area(const mesh_surface *surface, uint32_t triangle) {
+    const flat_point a = mesh_flat_corner(surface, 3 * triangle);
+    return flat_cross(flat_minus(mesh_flat_corner(surface, 3 * triangle + 1), a),
+                      flat_minus(mesh_flat_corner(surface, 3 * triangle + 2), a));
+}
+
+// Where the line from `eye` in a direction crosses a side, as seen from above.
+static inline iso_vec3 mesh_passage(const mesh_surface *surface, uint32_t side, flat_point eye, flat_point direction) {
+    const uint32_t end = mesh_next_corner(side);
+    const double a = flat_cross(direction, flat_minus(mesh_flat_corner(surface, side), eye));
+    const double b = flat_cross(direction, flat_minus(mesh_flat_corner(surface, end), eye));
+    return mesh_narrow(mesh_between(mesh_corner(surface, side), mesh_corner(surface, end), a != b ? a / (a - b) : 0));
 }
 
 // Of a triangle (3 corners) or a side (2).
@@ -111,22 +160,46 @@ mesh_surface iso_mesh_surface(const iso_allocator *allocator, const iso_navmesh 
 // For each side, the first one between the same two vertices, which may be this one. NULL without memory.
 uint32_t *iso_mesh_match_sides(const iso_allocator *allocator, const mesh_surface *surface);
 
-typedef struct mesh_box {
-    mesh_point low, high;
-} mesh_box;
+// For each side, the next in a ring of all sides between the same two vertices. The ring leads down to the first of
+// them, and from that to the last. NULL without memory.
+uint32_t *iso_mesh_ring_sides(const iso_allocator *allocator, const mesh_surface *surface);
 
-// Boxes around runs of a surface's triangles.
+// Whether a triangle repeats a vertex or an earlier triangle, and so joins nothing new.
+bool iso_mesh_repeats(const mesh_surface *surface, const uint32_t *twins, uint32_t triangle);
+
+typedef struct iso_mesh_boxes mesh_boxes;
+
+// Boxes around a surface's triangles.
 typedef struct mesh_tree {
     mesh_surface surface;
-    mesh_box *boxes; // box b encloses 2b and 2b + 1; the root is 1
-    uint32_t first_leaf;
+    mesh_boxes *boxes; // the root is the first
+    uint32_t depth;    // of the leaves
+    mesh_point low, high;
 } mesh_tree;
 
-// Borrows the surface's arrays. Release `boxes`, which is NULL without memory.
-mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface);
+// Borrows the surface's arrays. Release `boxes`, which is NULL without memory. A tree that is not sorted is slower, and
+// visits triangles in their order.
+mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface, bool is_sorted);
+
+// One without boxes.
+mesh_tree iso_mesh_bare_tree(const mesh_surface *surface);
 
 // Moves a point to the nearest point of a surface that is not empty, and returns the triangle in which that lies.
 uint32_t iso_mesh_project(const mesh_tree *tree, iso_vec3 *point);
+
+// An end of a walk.
+typedef struct mesh_spot {
+    uint32_t triangle; // ISO_NO_NODE if there is none to stand on
+    iso_vec3 position;
+    flat_point at; // the same from above, but strictly inside the triangle, so that no side needs a rule of its own
+} mesh_spot;
+
+// Whether a triangle has an area from above that is more than the rounding of its vertices.
+bool iso_mesh_bears(const mesh_surface *surface, uint32_t triangle);
+
+// Where a walk from or to a position ends, as isobench/navmesh.h says, among the triangles that `bears` marks. A tree
+// without boxes tries them all.
+mesh_spot iso_mesh_stand(const mesh_tree *tree, const bool *bears, double weld_distance, iso_vec3 position);
 
 // Visits every triangle that comes within `distance` of the line from a to b, and some more.
 void iso_mesh_visit_near(const mesh_tree *tree, mesh_point a, mesh_point b, double distance,
@@ -144,5 +217,8 @@ typedef struct mesh_list {
 #define MESH_LIST_OF(type, from) ((mesh_list){.allocator = (from), .item_size = sizeof(type)})
 
 void iso_mesh_append(mesh_list *list, const void *item);
+
+// Writes a walk's points without those that lie on the line between their neighbours.
+void iso_mesh_write_line(const iso_vec3 *points, uint32_t count, iso_line *line);
 
 #endif

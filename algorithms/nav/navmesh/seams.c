@@ -208,7 +208,7 @@ iso_status iso_navmesh_join_regions(const iso_context *context, const iso_navmes
     if (surface.corners != NULL && (firsts = iso_mesh_match_sides(allocator, &surface)) != NULL &&
         (maker.regions = iso_allocate(allocator, surface.triangle_count, 3 * sizeof(uint32_t))) != NULL &&
         (maker.first_cuts = iso_allocate(allocator, surface.triangle_count, 3 * sizeof(uint32_t))) != NULL &&
-        (maker.tree = iso_mesh_tree(allocator, &surface)).boxes != NULL) {
+        (maker.tree = iso_mesh_tree(allocator, &surface, false)).boxes != NULL) {
         label_free_sides(&maker, mesh, regions, firsts);
         make_seams(&maker, mesh);
         starts = seams_failed(&maker) ? NULL : iso_allocate(allocator, maker.corners.count / 3 + 1, sizeof *starts);

@@ -226,3 +226,48 @@ uint32_t *iso_mesh_match_sides(const iso_allocator *allocator, const mesh_surfac
     iso_release(allocator, table.slots);
     return firsts;
 }
+
+uint32_t *iso_mesh_ring_sides(const iso_allocator *allocator, const mesh_surface *surface) {
+    uint32_t *twins = iso_mesh_match_sides(allocator, surface);
+    for (uint32_t side = 0; twins != NULL && side < 3 * surface->triangle_count; side++) {
+        const uint32_t first = twins[side];
+        twins[side] = side;
+        if (first / 3 != side / 3) {
+            twins[side] = twins[first];
+            twins[first] = side;
+        }
+    }
+    return twins;
+}
+
+bool iso_mesh_repeats(const mesh_surface *surface, const uint32_t *twins, uint32_t triangle) {
+    const uint32_t side = 3 * triangle;
+    const uint32_t *v = &surface->corners[side];
+    bool repeats = v[0] == v[1] || v[1] == v[2] || v[2] == v[0];
+    for (uint32_t twin = twins[side]; twin < side && !repeats; twin = twins[twin]) {
+        repeats = surface->corners[mesh_previous_corner(twin)] == v[2];
+    }
+    return repeats;
+}
+
+// Within about the rounding of its coordinates.
+static bool is_on_the_way(mesh_point before, mesh_point point, mesh_point after) {
+    const mesh_point foot = mesh_between(before, after, mesh_clamp(mesh_share(before, after, point)));
+    return mesh_squared_distance(point, foot) <= 3e-14 * (mesh_dot(before, before) + mesh_dot(after, after));
+}
+
+void iso_mesh_write_line(const iso_vec3 *points, uint32_t count, iso_line *line) {
+    line->count = 0;
+    mesh_point kept = {0, 0, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        const mesh_point point = mesh_widen(points[i]);
+        const bool is_last = i + 1 == count;
+        if (i == 0 || (is_last ? mesh_squared_distance(kept, point) > 0
+                               : !is_on_the_way(kept, point, mesh_widen(points[i + 1])))) {
+            kept = point;
+            if (line->count++ < line->capacity) {
+                line->points[line->count - 1] = points[i];
+            }
+        }
+    }
+}

@@ -10,13 +10,6 @@
 // Relative lengths and sines below this are rounding.
 #define TAUT_SLACK 1e-9
 
-// A waypoint that is nearer than this share of their distance to the line between its neighbours is left out.
-#define STRAIGHT_SLACK 1e-6
-
-typedef struct flat_point {
-    double x, y;
-} flat_point;
-
 // A crossed side, unfolded. The ends are left and right. The first and the last gate are the ends of the line.
 typedef struct gate {
     flat_point ends[2];
@@ -34,19 +27,6 @@ typedef struct taut_line {
     mesh_point from, to;
     mesh_list gates, touches, spare;
 } taut_line;
-
-static flat_point flat_minus(flat_point a, flat_point b) {
-    return (flat_point){a.x - b.x, a.y - b.y};
-}
-
-static double flat_dot(flat_point a, flat_point b) {
-    return a.x * b.x + a.y * b.y;
-}
-
-// Positive if b points to the left of a.
-static double flat_cross(flat_point a, flat_point b) {
-    return a.x * b.y - a.y * b.x;
-}
 
 static mesh_point taut_vertex(const taut_line *line, uint32_t vertex) {
     return mesh_widen(line->ground->tree.surface.vertices[vertex]);
@@ -270,28 +250,16 @@ static bool find_detours(taut_line *line) {
     return found;
 }
 
-static bool is_on_the_way(mesh_point before, mesh_point point, mesh_point after) {
-    const mesh_point foot = mesh_between(before, after, mesh_clamp(mesh_share(before, after, point)));
-    return mesh_distance(point, foot) <= STRAIGHT_SLACK * mesh_distance(before, after);
-}
-
-static void list_bends(const taut_line *line, mesh_list *bends) {
+static void list_passages(const taut_line *line, mesh_list *points) {
     const gate_touch *touch = line->touches.items;
-    mesh_point kept = line->from;
-    mesh_point candidate = line->from;
-    for (uint32_t i = 1; i < line->gates.count; i++) {
+    for (uint32_t i = 1; i + 1 < line->gates.count; i++) {
         touch += i > touch[1].gate;
-        const mesh_point next = gate_passage(line, i, touch[0], touch[1]);
-        if (!is_on_the_way(kept, candidate, next)) {
-            const iso_vec3 bend = mesh_narrow(candidate);
-            iso_mesh_append(bends, &bend);
-            kept = candidate;
-        }
-        candidate = next;
+        const iso_vec3 passage = mesh_narrow(gate_passage(line, i, touch[0], touch[1]));
+        iso_mesh_append(points, &passage);
     }
 }
 
-bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 from, iso_vec3 to, mesh_list *bends) {
+bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 from, iso_vec3 to, mesh_list *points) {
     const iso_allocator *allocator = corridor->allocator;
     taut_line line = {ground,
                       corridor,
@@ -301,6 +269,7 @@ bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 
                       MESH_LIST_OF(gate_touch, allocator),
                       MESH_LIST_OF(mesh_crossing, allocator)};
     double previous = INFINITY;
+    iso_mesh_append(points, &from);
     while (corridor->count > 0 && !corridor->failed) {
         unfold_corridor(&line);
         const double length = line.gates.failed ? 0 : find_touches(&line);
@@ -308,7 +277,7 @@ bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 
             break;
         }
         if (!(length < previous) || !find_detours(&line)) {
-            list_bends(&line, bends);
+            list_passages(&line, points);
             break;
         }
         previous = length;
@@ -316,8 +285,9 @@ bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 
         line.spare = *corridor;
         *corridor = shorter;
     }
+    iso_mesh_append(points, &to);
     iso_release(allocator, line.gates.items);
     iso_release(allocator, line.touches.items);
     iso_release(allocator, line.spare.items);
-    return !corridor->failed && !line.gates.failed && !line.touches.failed && !bends->failed;
+    return !corridor->failed && !line.gates.failed && !line.touches.failed && !points->failed;
 }

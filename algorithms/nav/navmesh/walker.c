@@ -3,11 +3,13 @@
 #include "nav/navmesh/walker.h"
 
 #include "common/allocate.h"
+#include "nav/navmesh/plan.h"
 
 struct iso_walker {
     iso_allocator allocator;
     iso_network network;
     iso_snapper *snapper;
+    iso_shortest *shortest;
     mesh_floor *floors; // by world
 };
 
@@ -22,7 +24,7 @@ static bool is_middle_of(const iso_walker *walker, uint32_t world, uint32_t node
            is_at_node(walker, node, mesh_middle(surface, corner, count));
 }
 
-// Turns the twins from the first side of each group into rings, and numbers the sides' nodes.
+// Numbers the sides' nodes.
 static iso_status match_floor_nodes(const iso_walker *walker, uint32_t world) {
     mesh_floor *ground = &walker->floors[world];
     const uint32_t triangles = ground->tree.surface.triangle_count;
@@ -30,11 +32,10 @@ static iso_status match_floor_nodes(const iso_walker *walker, uint32_t world) {
     ground->first_side_node = first_node + triangles;
     bool fits = true;
     for (uint32_t side = 0; fits && side < 3 * triangles; side++) {
-        const uint32_t first = ground->twins[side];
-        ground->twins[side] = side;
+        const uint32_t first = ground->twins[side]; // or one that has its node already
         ground->side_nodes[side] = ISO_NO_NODE;
         fits = side % 3 > 0 || is_middle_of(walker, world, first_node + side / 3, side, 3);
-        if (first / 3 == side / 3) {
+        if (first >= side) {
             continue;
         }
         if (ground->side_nodes[first] == ISO_NO_NODE) {
@@ -43,25 +44,20 @@ static iso_status match_floor_nodes(const iso_walker *walker, uint32_t world) {
             fits = fits && is_middle_of(walker, world, ground->side_nodes[first], side, 2);
         }
         ground->side_nodes[side] = ground->side_nodes[first];
-        ground->twins[side] = ground->twins[first];
-        ground->twins[first] = side;
     }
     return fits ? ISO_OK : ISO_INVALID_ARGUMENT;
 }
 
-static iso_status lay_floor(const iso_walker *walker, const iso_navmesh_input *input, uint32_t world) {
+static iso_status lay_floor(const iso_walker *walker, uint32_t world) {
     const iso_allocator *allocator = &walker->allocator;
+    const mesh_plan *plan = &walker->shortest->plans[world];
     mesh_floor *ground = &walker->floors[world];
-    const iso_status status = iso_mesh_check(&input->meshes[world], input->weld_distance);
-    if (status != ISO_OK || input->meshes[world].polygon_count == 0) {
-        return status;
+    *ground = (mesh_floor){.tree = plan->tree, .twins = plan->twins};
+    const size_t sides = 3 * (size_t)plan->tree.surface.triangle_count;
+    if (sides == 0) {
+        return ISO_OK;
     }
-    const mesh_surface surface = ground->tree.surface =
-        iso_mesh_surface(allocator, &input->meshes[world], input->weld_distance);
-    const size_t sides = 3 * (size_t)surface.triangle_count;
-    if (surface.corners == NULL || (ground->tree = iso_mesh_tree(allocator, &surface)).boxes == NULL ||
-        (ground->twins = iso_mesh_match_sides(allocator, &surface)) == NULL ||
-        (ground->side_nodes = iso_allocate(allocator, sides, sizeof(uint32_t))) == NULL ||
+    if ((ground->side_nodes = iso_allocate(allocator, sides, sizeof(uint32_t))) == NULL ||
         (ground->node_sides = iso_allocate(allocator, sides / 2, sizeof(uint32_t))) == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
@@ -78,11 +74,12 @@ iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *
     if (made == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
-    *made = (iso_walker){context->allocator, *network, NULL,
+    *made = (iso_walker){context->allocator, *network, NULL, NULL,
                          iso_allocate_zeroed(&context->allocator, network->world_count, sizeof(mesh_floor))};
     iso_status status = made->floors != NULL ? iso_snapper_create(network, context, &made->snapper) : ISO_OUT_OF_MEMORY;
+    status = status == ISO_OK ? iso_shortest_create(input, 0, context, &made->shortest) : status;
     for (uint32_t world = 0; status == ISO_OK && world < network->world_count; world++) {
-        status = lay_floor(made, input, world);
+        status = lay_floor(made, world);
     }
     if (status != ISO_OK) {
         iso_walker_destroy(made);
@@ -99,12 +96,10 @@ void iso_walker_destroy(iso_walker *walker) {
     const iso_allocator allocator = walker->allocator;
     for (uint32_t world = 0; walker->floors != NULL && world < walker->network.world_count; world++) {
         const mesh_floor *ground = &walker->floors[world];
-        iso_release(&allocator, ground->tree.surface.corners);
-        iso_release(&allocator, ground->tree.boxes);
-        iso_release(&allocator, ground->twins);
         iso_release(&allocator, ground->side_nodes);
         iso_release(&allocator, ground->node_sides);
     }
+    iso_shortest_destroy(walker->shortest);
     iso_snapper_destroy(walker->snapper);
     iso_release(&allocator, walker->floors);
     iso_release(&allocator, walker);
@@ -180,8 +175,8 @@ iso_location iso_walker_node_under(const iso_walker *walker, const iso_location 
 // A walk in the making. Its last waypoint is where the corridor starts.
 typedef struct walk_maker {
     const iso_walker *walker;
-    iso_walk_sides sides;
-    mesh_list waypoints, corridor, bends, other_bends;
+    mesh_list waypoints, corridor, points;
+    iso_shortest_scratch *scratch; // for ISO_SHORTER_SIDES
     iso_location last;
     double length;
     uint32_t triangle; // in which the corridor ends; ISO_NO_NODE off the mesh
@@ -198,43 +193,32 @@ static void add_waypoint(walk_maker *maker, iso_location location, bool is_jump,
     }
 }
 
-static double bent_length(iso_vec3 from, const mesh_list *bends, iso_vec3 to) {
-    double length = 0;
-    for (uint32_t i = 0; i <= bends->count; i++) {
-        const iso_vec3 next = i < bends->count ? ((const iso_vec3 *)bends->items)[i] : to;
-        length += mesh_distance(mesh_widen(from), mesh_widen(next));
-        from = next;
-    }
-    return length;
-}
-
-static void try_other_sides(walk_maker *maker, iso_vec3 end) {
-    const mesh_floor *ground = &maker->walker->floors[maker->last.world];
-    const mesh_crossing *steps = maker->corridor.items;
-    const mesh_spot from = {steps[0].out / 3, maker->last.position};
-    const mesh_spot to = {steps[maker->corridor.count - 1].in / 3, end};
-    maker->corridor.count = maker->other_bends.count = 0;
-    maker->failed = !iso_mesh_find_corridor(ground, from, to, &maker->corridor) ||
-                    !iso_mesh_pull_taut(ground, &maker->corridor, from.position, end, &maker->other_bends);
-    if (bent_length(from.position, &maker->other_bends, end) < bent_length(from.position, &maker->bends, end)) {
-        const mesh_list longer = maker->bends;
-        maker->bends = maker->other_bends;
-        maker->other_bends = longer;
-    }
-}
-
+// From above, a wall costs nothing to climb and a fold is hard to pass, so on such a mesh the corridor is tried too.
 static void end_corridor(walk_maker *maker, iso_vec3 end) {
-    const uint32_t world = maker->last.world;
-    maker->failed |=
-        !iso_mesh_pull_taut(&maker->walker->floors[world], &maker->corridor, maker->last.position, end, &maker->bends);
-    if (maker->sides == ISO_SHORTER_SIDES && maker->bends.count > 0 && !maker->failed) {
-        try_other_sides(maker, end);
+    const iso_location from = maker->last;
+    const mesh_plan *plan = &maker->walker->shortest->plans[from.world];
+    iso_line best = {0};
+    if (maker->scratch != NULL && maker->corridor.count > 0) {
+        best = iso_plan_walk(plan, maker->scratch, from.position, end);
     }
-    for (uint32_t i = 0; i < maker->bends.count; i++) {
-        add_waypoint(maker, (iso_location){world, ((const iso_vec3 *)maker->bends.items)[i]}, false, true);
+    // An end on a wall has moved.
+    const bool fits =
+        best.count > 0 && mesh_distance(mesh_widen(best.points[0]), mesh_widen(from.position)) +
+                                  mesh_distance(mesh_widen(best.points[best.count - 1]), mesh_widen(end)) <=
+                              2 * plan->weld_distance;
+    if (!fits || plan->has_folds) {
+        maker->points.count = 0;
+        maker->failed |= !iso_mesh_pull_taut(&maker->walker->floors[from.world], &maker->corridor, from.position, end,
+                                             &maker->points);
+        const iso_line taut = {maker->points.items, maker->points.count, maker->points.count};
+        best = !fits || iso_line_length(&taut) < iso_line_length(&best) ? taut : best;
     }
-    add_waypoint(maker, (iso_location){world, end}, false, true);
-    maker->corridor.count = maker->bends.count = 0;
+    iso_mesh_write_line(best.points, best.count, &best);
+    for (uint32_t i = 1; i + 1 < best.count; i++) {
+        add_waypoint(maker, (iso_location){from.world, best.points[i]}, false, true);
+    }
+    add_waypoint(maker, (iso_location){from.world, end}, false, true);
+    maker->corridor.count = 0;
 }
 
 static void stand_at(walk_maker *maker, mesh_place place) {
@@ -318,17 +302,19 @@ iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query
     }
     const iso_allocator *allocator = &walker->allocator;
     walk_maker maker = {.walker = walker,
-                        .sides = sides,
                         .waypoints = MESH_LIST_OF(iso_waypoint, allocator),
                         .corridor = MESH_LIST_OF(mesh_crossing, allocator),
-                        .bends = MESH_LIST_OF(iso_vec3, allocator),
-                        .other_bends = MESH_LIST_OF(iso_vec3, allocator)};
+                        .points = MESH_LIST_OF(iso_vec3, allocator)};
+    if (path->length > 0 && sides == ISO_SHORTER_SIDES) {
+        const iso_context context = {.allocator = *allocator};
+        maker.failed = iso_shortest_create_scratch(walker->shortest, &context, &maker.scratch) != ISO_OK;
+    }
     if (path->length > 0) {
         follow_path(&maker, *query, path);
     }
+    iso_shortest_destroy_scratch(maker.scratch);
     iso_release(allocator, maker.corridor.items);
-    iso_release(allocator, maker.bends.items);
-    iso_release(allocator, maker.other_bends.items);
+    iso_release(allocator, maker.points.items);
     *walk = (iso_walk){maker.waypoints.items, maker.waypoints.count, maker.length};
     if (maker.failed || maker.waypoints.failed) {
         iso_walker_destroy_walk(walker, walk);

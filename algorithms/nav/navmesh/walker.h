@@ -1,10 +1,10 @@
-// What walker.c, which follows a path through the triangles, shares with taut.c and corridor.c.
+// What walker.c, which follows a path through the triangles, shares with taut.c.
 #ifndef ISOBENCH_NAV_NAVMESH_WALKER_H
 #define ISOBENCH_NAV_NAVMESH_WALKER_H
 
 #include "nav/navmesh/parts.h"
 
-// One world's mesh, with its neighbours.
+// One world's mesh and its nodes. The tree and the twins belong to the walker's iso_shortest.
 typedef struct mesh_floor {
     mesh_tree tree;
     uint32_t *twins;      // by side: a ring of all sides between the same two vertices
@@ -31,15 +31,7 @@ typedef struct mesh_crossing {
 void iso_mesh_cross(const mesh_floor *ground, mesh_list *corridor, mesh_crossing step);
 
 // `from` lies in the first triangle of the corridor and `to` in its last. Changes the corridor until no line through
-// it can be shortened, and appends the iso_vec3 between the ends of that line. False without memory.
-bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 from, iso_vec3 to, mesh_list *bends);
-
-typedef struct mesh_spot {
-    uint32_t triangle;
-    iso_vec3 position;
-} mesh_spot;
-
-// Fills an empty corridor with a nearly shortest one between two spots that are connected. False without memory.
-bool iso_mesh_find_corridor(const mesh_floor *ground, mesh_spot from, mesh_spot to, mesh_list *corridor);
+// it can be shortened, and appends that line as iso_vec3: its ends, and a point on each side. False without memory.
+bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 from, iso_vec3 to, mesh_list *points);
 
 #endif

@@ -87,21 +87,37 @@ static bool pack_trees(const iso_network *graph, Packing *packing, GError **erro
     return ok;
 }
 
+// Box b encloses 2b and 2b + 1. The root is 1, and a leaf has a run of eight triangles.
+static bool pack_boxes(const mesh_surface *surface, Array *boxes, GError **error) {
+    size_t first_leaf = 1;
+    while (8 * first_leaf < surface->triangle_count) {
+        first_leaf *= 2;
+    }
+    iso_vec3 *bounds = array_extend(boxes, 4 * first_leaf, error);
+    for (size_t i = 0; bounds != NULL && i < 4 * first_leaf; i++) {
+        bounds[i] = i % 2 == 0 ? (iso_vec3){INFINITY, INFINITY, INFINITY} : (iso_vec3){-INFINITY, -INFINITY, -INFINITY};
+    }
+    for (uint32_t corner = 0; bounds != NULL && corner < 3 * surface->triangle_count; corner++) {
+        const iso_vec3 v = surface->vertices[surface->corners[corner]];
+        for (size_t box = first_leaf + corner / 24; box > 0; box /= 2) {
+            iso_vec3 *b = &bounds[2 * box];
+            b[0] = (iso_vec3){fminf(b[0].x, v.x), fminf(b[0].y, v.y), fminf(b[0].z, v.z)};
+            b[1] = (iso_vec3){fmaxf(b[1].x, v.x), fmaxf(b[1].y, v.y), fmaxf(b[1].z, v.z)};
+        }
+    }
+    return bounds != NULL;
+}
+
 static bool pack_mesh(const iso_navmesh *mesh, Packing *packing, GError **error) {
     const iso_allocator allocator = iso_default_context().allocator;
     const mesh_surface surface = iso_mesh_surface(&allocator, mesh, ISO_DEFAULT_WELD_DISTANCE);
-    const mesh_tree tree = surface.corners != NULL ? iso_mesh_tree(&allocator, &surface) : (mesh_tree){0};
-    bool ok = tree.boxes != NULL || FAIL(error, "%s", iso_status_text(ISO_OUT_OF_MEMORY));
+    bool ok = surface.corners != NULL ? pack_boxes(&surface, &packing->boxes, error)
+                                      : FAIL(error, "%s", iso_status_text(ISO_OUT_OF_MEMORY));
     for (uint32_t corner = 0; ok && corner < 3 * surface.triangle_count; corner++) {
         const uint32_t vertex = (uint32_t)packing->vertices.count + surface.corners[corner];
         ok = array_append(&packing->corners, &vertex, 1, error);
     }
-    for (uint32_t box = 0; ok && box < 2 * tree.first_leaf; box++) {
-        const iso_vec3 bounds[] = {mesh_narrow(tree.boxes[box].low), mesh_narrow(tree.boxes[box].high)};
-        ok = array_append(&packing->boxes, bounds, 2, error);
-    }
     iso_release(&allocator, surface.corners);
-    iso_release(&allocator, tree.boxes);
     return ok && array_append(&packing->vertices, mesh->vertices, mesh->vertex_count, error);
 }
 

@@ -55,7 +55,7 @@ static Built build(const iso_navmesh *meshes, uint32_t world_count, const iso_do
     const iso_context context = iso_default_context();
     const iso_navmesh_input input = {world_count, door_count, meshes, doors, ISO_DEFAULT_WELD_DISTANCE};
     Built built;
-    g_assert_cmpint(iso_navmesh_build_network(&context, &input, &built.graph), ==, ISO_OK);
+    g_assert_cmpint(iso_navmesh_build_linked_network(&context, &input, NULL, 0, &built.graph), ==, ISO_OK);
     assert_well_formed(&built.graph);
     return built;
 }
@@ -187,7 +187,7 @@ static void test_repeats_and_slivers(void) {
 
 static iso_status attempt(const iso_context *context, void *input) {
     iso_network graph;
-    const iso_status status = iso_navmesh_build_network(context, input, &graph);
+    const iso_status status = iso_navmesh_build_linked_network(context, input, NULL, 0, &graph);
     g_assert_true((status == ISO_OK) == (graph.positions != NULL));
     iso_navmesh_destroy_network(context, &graph);
     return status;

@@ -1,0 +1,357 @@
+// The shortest walk on a mesh, as seen from above. It is a straight line, or turns only at corners. Without an index,
+// this is interval search (Cui, Harabor and Grastien, 2017): A* over the corners and the cones that they see. Where the
+// room for waiting cones runs out, a cone is swept at once, so that the memory is bounded. The plan takes about 300
+// bytes a triangle, and a query's time grows with the area that it searches. See hubs.c for the index.
+#include "nav/navmesh/plan.h"
+
+static uint32_t count_waiting_cones(uint32_t corner_count) {
+    return 64 + corner_count / 2;
+}
+
+// It runs from the walk's end, so that the steps lead forwards.
+typedef struct interval_search {
+    const mesh_plan *plan;
+    iso_shortest_scratch *scratch;
+    const mesh_spot *goal; // its node follows the corners, and the waiting cones follow that
+    uint32_t eye;
+    flat_point eye_at;
+    double eye_length, least; // the length to the eye, and the estimate of what is being swept
+    uint32_t reached_count, waiting_count, first_free;
+} interval_search;
+
+static bool take_step(interval_search *search, uint32_t node, flat_point at, uint32_t sight) {
+    plan_step *step = &search->scratch->steps[node];
+    const double length = search->eye_length + flat_distance(search->eye_at, at);
+    // The margin keeps rounding from opening a corner again.
+    if (!(length < step->length * (1 - 1e-13))) {
+        return false;
+    }
+    search->scratch->reached[search->reached_count] = node;
+    search->reached_count += step->length == INFINITY;
+    *step = (plan_step){length, search->eye, sight};
+    return true;
+}
+
+static void reach_corner(void *user, uint32_t corner, uint32_t sight) {
+    interval_search *search = user;
+    const flat_point at = search->plan->corners[corner].at;
+    if (take_step(search, corner, at, sight) &&
+        plan_onward_wedge(search->plan, corner, search->eye_at) != ISO_NO_NODE) {
+        iso_node_heap_offer(&search->scratch->heap, corner,
+                            search->scratch->steps[corner].length + flat_distance(at, search->goal->at));
+    }
+}
+
+static void reach_goal(interval_search *search, uint32_t sight) {
+    const uint32_t node = search->plan->corner_count;
+    if (take_step(search, node, search->goal->at, sight)) {
+        iso_node_heap_offer(&search->scratch->heap, node, search->scratch->steps[node].length);
+    }
+}
+
+static ISO_ALWAYS_INLINE void look_for_goal(void *user, const plan_cone *cone) {
+    interval_search *search = user;
+    if (plan_side_of(search->plan, cone->gate) - 3 * search->goal->triangle < 3) {
+        const flat_point direction = flat_minus(search->goal->at, search->eye_at);
+        if (plan_cone_holds(cone, direction)) {
+            reach_goal(search, plan_sight(cone, direction));
+        }
+    }
+}
+
+// The least length from the eye through a cone's part of its gate to the goal, if nothing else is in the way.
+static double estimate_through(const interval_search *search, const plan_cone *cone) {
+    const plan_gate *one = &search->plan->gates[mesh_next_corner(cone->gate)];
+    const plan_gate *other = &search->plan->gates[mesh_previous_corner(cone->gate)];
+    const flat_point normal = {(double)one->z - other->z, (double)other->x - one->x};
+    const double depth = flat_dot(normal, flat_minus((flat_point){one->x, one->z}, search->eye_at));
+    flat_point goal = flat_minus(search->goal->at, search->eye_at);
+    const double short_of = depth - flat_dot(normal, goal);
+    if (short_of * depth > 0) { // the goal is on the eye's side: aim at its mirror image
+        const double factor = 2 * short_of / flat_dot(normal, normal);
+        goal = (flat_point){goal.x + factor * normal.x, goal.y + factor * normal.y};
+    }
+    const bool is_left = flat_cross(goal, cone->left) < 0;
+    const flat_point ray = is_left ? cone->left : cone->right;
+    const double reach = is_left || flat_cross(cone->right, goal) < 0 ? depth / flat_dot(normal, ray) : 0;
+    const flat_point turn = {reach * ray.x, reach * ray.y};
+    return sqrt(flat_dot(turn, turn)) + flat_distance(turn, goal);
+}
+
+static bool keep_cone(void *user, const plan_cone *cone) {
+    interval_search *search = user;
+    iso_shortest_scratch *scratch = search->scratch;
+    if (cone->gate >= PLAN_FORK) {
+        return false;
+    }
+    const double estimate = search->eye_length + estimate_through(search, cone);
+    uint32_t slot = search->first_free;
+    // A ray that runs along its gate gives no finite estimate.
+    if (!(estimate > search->least * (1 + 1e-9) && estimate < INFINITY) ||
+        (slot == ISO_NO_NODE && search->waiting_count == count_waiting_cones(search->plan->corner_count))) {
+        return false;
+    }
+    if (slot == ISO_NO_NODE) {
+        slot = search->waiting_count++;
+    } else {
+        search->first_free = scratch->waiting[slot].eye;
+    }
+    scratch->waiting[slot] = (plan_waiting_cone){*cone, search->eye};
+    iso_node_heap_offer(&scratch->heap, search->plan->corner_count + 1 + slot, estimate);
+    return true;
+}
+
+static void move_eye(interval_search *search, uint32_t eye, const mesh_spot *origin) {
+    search->eye = eye;
+    search->eye_at = plan_eye_of(search->plan, eye, origin).at;
+    search->eye_length = eye != ISO_NO_NODE ? search->scratch->steps[eye].length : 0;
+}
+
+// Sweeps what the corner hides from the point before it. If that is nothing, the walk runs on along a wall.
+static void turn_corner(interval_search *search, flat_point before, plan_watcher watcher) {
+    const mesh_plan *plan = search->plan;
+    const uint32_t onward = plan_onward_wedge(plan, search->eye, before);
+    if (onward == ISO_NO_NODE) {
+        return;
+    }
+    const plan_cone whole = plan_wedge(plan, onward);
+    plan_cone hidden = whole;
+    *(onward % 2 == 0 ? &hidden.left : &hidden.right) = flat_minus(search->eye_at, before);
+    for (uint32_t i = 0; i < 3; i++) {
+        if (plan_corner_at(plan, 3 * search->goal->triangle + i) == search->eye) {
+            reach_goal(search, ISO_NO_NODE);
+        }
+    }
+    plan_sweep_corner(plan, search->scratch, search->eye, flat_cross(hidden.right, hidden.left) > 0 ? &hidden : &whole,
+                      watcher, search);
+}
+
+static bool search_intervals(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot ends[2]) {
+    const plan_watcher watcher = {reach_corner, look_for_goal, keep_cone};
+    const mesh_spot *origin = &ends[1];
+    const uint32_t goal = plan->corner_count;
+    interval_search search = {.plan = plan, .scratch = scratch, .goal = &ends[0], .first_free = ISO_NO_NODE};
+    move_eye(&search, ISO_NO_NODE, origin);
+    plan_see_triangle(plan, origin->triangle, ISO_NO_NODE, watcher, &search);
+    scratch->forks_left = PLAN_MOST_FORKS;
+    for (uint32_t count = iso_plan_look_around(plan, origin, scratch->stack), node = 0; node != goal;) {
+        plan_sweep(plan, scratch, search.eye_at, count, watcher, &search);
+        search.least = scratch->heap.keys[0];
+        node = scratch->heap.size > 0 ? iso_node_heap_pop(&scratch->heap) : goal;
+        count = node > goal;
+        if (node > goal) {
+            plan_waiting_cone *waiting = &scratch->waiting[node - goal - 1];
+            move_eye(&search, waiting->eye, origin);
+            scratch->stack[0] = waiting->cone;
+            waiting->eye = search.first_free;
+            search.first_free = node - goal - 1;
+        } else if (node < goal) {
+            move_eye(&search, node, origin);
+            turn_corner(&search, plan_eye_of(plan, scratch->steps[node].previous, origin).at, watcher);
+        }
+    }
+    const bool arrives = scratch->steps[goal].length < INFINITY;
+    flat_point at = ends[0].at;
+    for (uint32_t node = goal; arrives && node != ISO_NO_NODE; node = scratch->steps[node].previous) {
+        const plan_step *step = &scratch->steps[node];
+        const plan_eye next = plan_eye_of(plan, step->previous, origin);
+        if (node != goal) {
+            plan_add_point(scratch, plan_corner_position(&plan->corners[node]));
+        }
+        iso_plan_trace(plan, scratch, at, step->sight, &next);
+        at = next.at;
+    }
+    iso_node_heap_clear(&scratch->heap);
+    while (search.reached_count > 0) {
+        scratch->steps[scratch->reached[--search.reached_count]].length = INFINITY;
+    }
+    return arrives;
+}
+
+iso_line iso_plan_walk(const mesh_plan *plan, iso_shortest_scratch *scratch, iso_vec3 from, iso_vec3 to) {
+    const mesh_spot ends[2] = {iso_mesh_stand(&plan->tree, plan->bears, plan->weld_distance, from),
+                               iso_mesh_stand(&plan->tree, plan->bears, plan->weld_distance, to)};
+    scratch->point_count = 0;
+    if (ends[0].triangle != ISO_NO_NODE && plan->islands[ends[0].triangle] == plan->islands[ends[1].triangle]) {
+        const plan_eye goal = plan_eye_of(plan, ISO_NO_NODE, &ends[1]);
+        plan_add_point(scratch, ends[0].position);
+        // The index finds nothing if lengths overflow its floats.
+        const bool arrives =
+            ends[0].triangle == ends[1].triangle || iso_plan_trace_from(plan, scratch, &ends[0], false, &goal) ||
+            (plan->index != NULL && iso_plan_look_up(plan, scratch, ends)) || search_intervals(plan, scratch, ends);
+        plan_add_point(scratch, ends[1].position);
+        scratch->point_count = arrives ? scratch->point_count : 0;
+    }
+    return (iso_line){scratch->points, scratch->point_count, scratch->point_count};
+}
+
+void iso_shortest_walk(const iso_shortest *shortest, iso_shortest_scratch *scratch, const iso_route_query *query,
+                       iso_line *line) {
+    iso_line whole = {0};
+    if (query->from.world == query->to.world && query->from.world < shortest->world_count) {
+        whole = iso_plan_walk(&shortest->plans[query->from.world], scratch, query->from.position, query->to.position);
+    }
+    iso_mesh_write_line(whole.points, whole.count, line);
+}
+
+static double line_length(const iso_line *line, double climb) {
+    double length = 0;
+    for (uint32_t i = 1; i < line->count && i < line->capacity; i++) {
+        mesh_point leg = mesh_minus(mesh_widen(line->points[i]), mesh_widen(line->points[i - 1]));
+        leg.y *= climb;
+        length += sqrt(mesh_dot(leg, leg));
+    }
+    return length;
+}
+
+double iso_line_length(const iso_line *line) {
+    return line_length(line, 1);
+}
+
+double iso_line_length_from_above(const iso_line *line) {
+    return line_length(line, 0);
+}
+
+iso_status iso_shortest_create_scratch(const iso_shortest *shortest, const iso_context *context,
+                                       iso_shortest_scratch **scratch) {
+    iso_arena arena = {.allocator = context->allocator};
+    const uint32_t nodes = shortest->most_corners + 1;
+    const uint32_t cones = count_waiting_cones(shortest->most_corners);
+    iso_shortest_scratch made = {.point_capacity = shortest->most_sides / 3 * 4 + 1};
+    *scratch = iso_arena_array(&arena, 1, sizeof made);
+    // On the way to any cone, a vertex splits off at most one other.
+    made.stack = iso_arena_array(&arena, (size_t)shortest->most_vertices + 2 * PLAN_MOST_FORKS, sizeof *made.stack);
+    made.points = iso_arena_array(&arena, made.point_capacity, sizeof *made.points);
+    made.heap = iso_node_heap_create(&arena, nodes + cones);
+    made.steps = iso_arena_array(&arena, nodes, sizeof *made.steps);
+    made.reached = iso_arena_array(&arena, nodes + 1, sizeof *made.reached);
+    made.waiting = iso_arena_array(&arena, cones, sizeof *made.waiting);
+    made.views = iso_arena_array(&arena, 4 * (size_t)nodes + 8, sizeof *made.views);
+    made.hubs = iso_arena_array(&arena, nodes, 2 * sizeof *made.hubs);
+    if (arena.failed) {
+        iso_arena_free(arena);
+        *scratch = NULL;
+        return ISO_OUT_OF_MEMORY;
+    }
+    for (uint32_t node = 0; node < nodes; node++) {
+        made.steps[node].length = INFINITY;
+        made.hubs[2 * (size_t)node] = made.hubs[2 * (size_t)node + 1] = plan_pack(INFINITY, 0);
+    }
+    made.arena = arena;
+    **scratch = made;
+    return ISO_OK;
+}
+
+void iso_shortest_destroy_scratch(iso_shortest_scratch *scratch) {
+    if (scratch != NULL) {
+        iso_arena_free(scratch->arena);
+    }
+}
+
+static uint32_t most_of(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static bool index_plans(iso_shortest *shortest, size_t index_bytes, const iso_context *context) {
+    iso_shortest_scratch *scratch;
+    bool ok = iso_shortest_create_scratch(shortest, context, &scratch) == ISO_OK;
+    for (uint32_t world = 0; ok && world < shortest->world_count; world++) {
+        mesh_plan *plan = &shortest->plans[world];
+        size_t bytes;
+        ok = iso_plan_index(plan, scratch,
+                            iso_multiply_sizes(index_bytes, plan->side_count / 3, &bytes) ? bytes : SIZE_MAX);
+    }
+    iso_shortest_destroy_scratch(scratch);
+    return ok;
+}
+
+iso_status iso_shortest_create(const iso_navmesh_input *input, size_t index_bytes, const iso_context *context,
+                               iso_shortest **shortest) {
+    *shortest = NULL;
+    iso_shortest *made = iso_allocate_zeroed(&context->allocator, (size_t)input->world_count + 1, sizeof(mesh_plan));
+    if (made == NULL) {
+        return ISO_OUT_OF_MEMORY;
+    }
+    made->allocator = context->allocator;
+    made->world_count = input->world_count;
+    iso_status status = ISO_OK;
+    for (uint32_t world = 0; status == ISO_OK && world < input->world_count; world++) {
+        const iso_navmesh *mesh = &input->meshes[world];
+        mesh_plan *plan = &made->plans[world];
+        status = iso_mesh_check(mesh, input->weld_distance);
+        if (status == ISO_OK && mesh->polygon_count > 0 &&
+            !iso_plan_create(&made->allocator, mesh, input->weld_distance, plan)) {
+            status = ISO_OUT_OF_MEMORY;
+        }
+        made->most_vertices = most_of(made->most_vertices, mesh->vertex_count);
+        made->most_sides = most_of(made->most_sides, plan->side_count);
+        made->most_corners = most_of(made->most_corners, plan->corner_count);
+    }
+    if (status == ISO_OK && index_bytes > 0 && !index_plans(made, index_bytes, context)) {
+        status = ISO_OUT_OF_MEMORY;
+    }
+    if (status != ISO_OK) {
+        iso_shortest_destroy(made);
+        return status;
+    }
+    *shortest = made;
+    return ISO_OK;
+}
+
+void iso_shortest_destroy(iso_shortest *shortest) {
+    if (shortest != NULL) {
+        const iso_allocator allocator = shortest->allocator;
+        for (uint32_t world = 0; world < shortest->world_count; world++) {
+            iso_plan_clear(&allocator, &shortest->plans[world]);
+        }
+        iso_release(&allocator, shortest);
+    }
+}
+
+static iso_status prepare_walks(const void *input, size_t index_bytes, const iso_context *context, void **state) {
+    iso_shortest *shortest;
+    const iso_status status = iso_shortest_create(input, index_bytes, context, &shortest);
+    *state = shortest;
+    return status;
+}
+
+static iso_status prepare_interval(const void *input, const iso_context *context, void **state) {
+    return prepare_walks(input, 0, context, state);
+}
+
+static iso_status prepare_shortest(const void *input, const iso_context *context, void **state) {
+    return prepare_walks(input, ISO_DEFAULT_INDEX_BYTES, context, state);
+}
+
+static void release_shortest(void *state) {
+    iso_shortest_destroy(state);
+}
+
+static iso_status create_shortest_scratch(const void *state, const iso_context *context, void **scratch) {
+    iso_shortest_scratch *typed;
+    const iso_status status = iso_shortest_create_scratch(state, context, &typed);
+    *scratch = typed;
+    return status;
+}
+
+static void release_shortest_scratch(void *scratch) {
+    iso_shortest_destroy_scratch(scratch);
+}
+
+static void walk_shortest(const void *state, void *scratch, const iso_route_query *query, iso_line *line) {
+    iso_shortest_walk(state, scratch, query, line);
+}
+
+static const iso_walk_calls shortest_calls = {.walk = walk_shortest};
+
+#define SHORTEST_VARIANT(NAME, SUMMARY)                                                                        \
+    {                                                                                                          \
+        .problem = "walk", .name = #NAME, .contract = "exact", .summary = (SUMMARY), .calls = &shortest_calls, \
+        .prepare = prepare_##NAME, .release = release_shortest, .create_scratch = create_shortest_scratch,     \
+        .release_scratch = release_shortest_scratch                                                            \
+    }
+
+const iso_variant iso_walk_interval_variant =
+    SHORTEST_VARIANT(interval, "Interval search, with next to no preparation");
+const iso_variant iso_walk_shortest_variant =
+    SHORTEST_VARIANT(shortest, "Hub labels on the corners that see each other");

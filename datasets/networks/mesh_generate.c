@@ -1,0 +1,150 @@
+// A grid of squares, of which some are missing, and whose vertices are shaken.
+#include "datasets/networks/mesh_generate.h"
+
+#include "common/allocate.h"
+#include "datasets/common/array.h"
+#include "nav/navmesh/parts.h"
+
+typedef struct Ground {
+    uint64_t seed;
+    int32_t side;
+    double holes, shake, hills;
+    double bridges, oddities; // chances, for each square and each triangle
+    double steps;             // the share of squares that are raised, with upright sides
+    double cosine, sine, offset;
+    Array vertices;
+} Ground;
+
+// The same whenever it is asked for a place and a purpose.
+static double chance_at(const Ground *ground, int32_t x, int32_t z, uint64_t purpose) {
+    Random random = {ground->seed ^ (purpose << 56) ^ (uint64_t)x << 28 ^ (uint64_t)z};
+    random.state = random_next(&random);
+    return random_unit(&random);
+}
+
+static bool is_floor(const Ground *ground, int32_t x, int32_t z) {
+    return x < ground->side && z < ground->side && chance_at(ground, x, z, 0) >= ground->holes;
+}
+
+static double wave(int32_t at, int32_t period) {
+    const double phase = (double)(at % period) / period;
+    return 4 * phase * (1 - phase);
+}
+
+static iso_vec3 vertex_at(const Ground *ground, int32_t x, int32_t z, double rise) {
+    const double u = x + ground->shake * (chance_at(ground, x, z, 1) - 0.5);
+    const double v = z + ground->shake * (chance_at(ground, x, z, 2) - 0.5);
+    const double height = 2 * x > ground->side ? ground->hills * wave(x - ground->side / 2, 11) * wave(z, 7) : 0;
+    return (iso_vec3){(float)(ground->offset + ground->cosine * u - ground->sine * v), (float)(height + rise),
+                      (float)(ground->sine * u + ground->cosine * v)};
+}
+
+static bool add_triangle(Ground *ground, Random *random, iso_vec3 a, iso_vec3 b, iso_vec3 c, GError **error) {
+    const iso_vec3 m = mesh_narrow(mesh_between(mesh_widen(a), mesh_widen(b), 0.5));
+    const struct {
+        size_t count;
+        iso_vec3 vertices[9];
+    } ways[] = {{3, {a, b, c}},          {3, {b, a, c}},          {9, {a, m, c, m, b, c, a, b, m}},
+                {6, {a, m, c, m, b, c}}, {6, {a, b, c, c, b, a}}, {6, {a, b, c, a, b, a}}};
+    const size_t way = random_chance(random, ground->oddities) ? random_below(random, G_N_ELEMENTS(ways)) : 0;
+    return array_append(&ground->vertices, ways[way].vertices, ways[way].count, error);
+}
+
+static bool add_quad(Ground *ground, Random *random, const iso_vec3 ring[4], GError **error) {
+    const uint32_t first = random_below(random, 2);
+    return add_triangle(ground, random, ring[first], ring[first + 1], ring[first + 2], error) &&
+           add_triangle(ground, random, ring[first + 2], ring[(first + 3) % 4], ring[first], error);
+}
+
+static bool add_square(Ground *ground, Random *random, int32_t x, int32_t z, double left, double right,
+                       GError **error) {
+    const iso_vec3 ring[] = {vertex_at(ground, x, z, left), vertex_at(ground, x + 1, z, right),
+                             vertex_at(ground, x + 1, z + 1, right), vertex_at(ground, x, z + 1, left)};
+    return add_quad(ground, random, ring, error);
+}
+
+static double rise_at(const Ground *ground, int32_t x, int32_t z) {
+    return chance_at(ground, x, z, 3) < ground->steps ? 0.25 : 0;
+}
+
+static bool add_floor(Ground *ground, Random *random, int32_t x, int32_t z, GError **error) {
+    const double rise = rise_at(ground, x, z);
+    bool ok = add_square(ground, random, x, z, rise, rise, error);
+    for (int32_t i = 0; ok && i < 2; i++) {
+        const double other = rise_at(ground, x + i, z + 1 - i);
+        const iso_vec3 step[] = {vertex_at(ground, x + i, z + 1 - i, rise), vertex_at(ground, x + 1, z + 1, rise),
+                                 vertex_at(ground, x + 1, z + 1, other), vertex_at(ground, x + i, z + 1 - i, other)};
+        ok = other == rise || !is_floor(ground, x + i, z + 1 - i) || add_quad(ground, random, step, error);
+    }
+    // A bridge goes up over one hole and down over another. An odd one has open floor under its ramps.
+    const int32_t length = random_between(random, 3, 6);
+    const bool has_ramps = !is_floor(ground, x + 1, z) && !is_floor(ground, x + length, z);
+    if (x + length < ground->side && random_chance(random, has_ramps ? ground->bridges : ground->oddities / 2)) {
+        const double height = 1 + random_unit(random);
+        for (int32_t i = 1; ok && i <= length; i++) {
+            ok = add_square(ground, random, x + i, z, i > 1 ? height : 0, i < length ? height : 0, error);
+        }
+    }
+    return ok;
+}
+
+static Network *make_ground(Ground *ground, Random *random, uint32_t most_triangles, GError **error) {
+    ground->seed = random_next(random);
+    ground->vertices = ARRAY_OF(iso_vec3);
+    bool ok = true;
+    for (int32_t z = 0; z < ground->side; z++) {
+        for (int32_t x = 0; ok && x < ground->side; x++) {
+            ok = !is_floor(ground, x, z) || add_floor(ground, random, x, z, error);
+        }
+    }
+    const uint32_t count = (uint32_t)MIN(ground->vertices.count / 3, most_triangles);
+    Network *network = ok ? mesh_from_triangles("ground", ground->vertices.items, count, error) : NULL;
+    array_clear(&ground->vertices);
+    return network;
+}
+
+Network *mesh_generate(uint32_t triangles, uint64_t seed, GError **error) {
+    Ground ground = {.holes = 0.2, .shake = 0.45, .hills = 1.5, .bridges = 0.2, .cosine = 1};
+    ground.side = (int32_t)sqrt(triangles / (2 * (1 - ground.holes))) + 2;
+    return make_ground(&ground, &(Random){seed}, triangles, error);
+}
+
+Network *mesh_generate_awkward(Random *random, GError **error) {
+    static const double shares[] = {0, 0, 0.1, 0.3};
+    static const double shakes[] = {0, 0, 0, 1e-6, 0.45, 0.45, 1.5};
+    static const double turns[][3] = {{1, 0, 0}, {1, 0, 0}, {0.8, 0.6, 0}, {96, 28, -5000}, {0.28, 0.96, 300}};
+    Ground ground = {.side = random_between(random, 1, 12), .bridges = 0.5};
+    ground.holes = 0.4 * random_unit(random);
+    ground.shake = RANDOM_PICK(random, shakes);
+    ground.hills = 5 * RANDOM_PICK(random, shares);
+    ground.oddities = RANDOM_PICK(random, shares);
+    ground.steps = RANDOM_PICK(random, shares);
+    const double *turn = RANDOM_PICK(random, turns);
+    ground.cosine = turn[0];
+    ground.sine = turn[1];
+    ground.offset = turn[2];
+    return make_ground(&ground, random, UINT32_MAX, error);
+}
+
+Network *mesh_from_triangles(const char *name, const iso_vec3 *vertices, uint32_t count, GError **error) {
+    const iso_context context = iso_default_context();
+    g_autofree iso_vec3 *distinct = g_new(iso_vec3, 3 * (size_t)count);
+    g_autofree uint32_t *starts = g_new0(uint32_t, (size_t)count + 1);
+    uint32_t *corners = iso_mesh_weld(&context.allocator, vertices, 3 * count, ISO_DEFAULT_WELD_DISTANCE);
+    iso_navmesh mesh = {0, count, distinct, starts, corners};
+    for (uint32_t i = 0; corners != NULL && i < 3 * count; i++) {
+        distinct[mesh.vertex_count] = vertices[i];
+        corners[i] = corners[i] == i ? mesh.vertex_count++ : corners[corners[i]];
+        starts[i / 3 + 1] = i + 1;
+    }
+    const iso_navmesh_input input = {1, 0, &mesh, NULL, ISO_DEFAULT_WELD_DISTANCE};
+    iso_network graph = {0};
+    const iso_status status =
+        corners != NULL ? iso_navmesh_build_linked_network(&context, &input, NULL, 0, &graph) : ISO_OUT_OF_MEMORY;
+    g_autoptr(NetworkBuilder) builder = network_builder_new();
+    const bool ok = (status == ISO_OK || FAIL(error, "%s", iso_status_text(status))) &&
+                    network_add_graph(builder, &graph, &name, &mesh, error);
+    iso_navmesh_destroy_network(&context, &graph);
+    iso_release(&context.allocator, corners);
+    return ok ? network_builder_finish(builder, error) : NULL;
+}
