@@ -39,7 +39,7 @@ static void print_help(const char *prefix) {
            "  --version          Show the version\n\n"
            "Example:\n  %.*s\n\n"
            "Exit codes: 0 fine; 1 a variant failed its check, crashed or timed out; 2 bad usage or input;\n"
-           "3 slower or larger than allowed; 4 the gate could not tell, with --must-decide.\n",
+           "3 slower or larger than allowed; 4 likely slower, or with --must-decide the gate could not tell.\n",
            (int)strcspn(example, "\n"), example);
 }
 

@@ -8,7 +8,7 @@ int main(int argc, char **argv) {
         if (*argv[4] != '\0') {
             g_unsetenv("LD_PRELOAD"); // the programs that a plug-in starts must not load it
         }
-        return worker_serve(find_problem_of_worker(argv[2], argv[5]), argv + 2);
+        return isobench_serve(find_problem_of_worker(argv[2], argv[5]), argv + 2);
     }
     if (argc > 4 && g_str_equal(argv[1], SEARCH_FLAG)) {
         return search_serve(find_problem_here, argc - 2, argv + 2);

@@ -64,7 +64,7 @@ measure() {
             cat output >&2
             exit 2
         fi
-        tripped=$(grep -c '^too slow: .*tenth-slower' output || true)
+        tripped=$(grep -c 'too slow: .*tenth-slower' output || true)
         [[ -s $log ]] || sed -n '1s/^/setting,seed,tripped,/p' run/ratios.csv >"$log"
         sed "1d; s/^/$1,$seed,$tripped,/" run/ratios.csv >>"$log"
     done

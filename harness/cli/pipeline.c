@@ -308,9 +308,7 @@ ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide
         fflush(stdout);
         warn_user("the gate could not tell, and passes; with --must-decide it would exit with 4");
     }
-    return outcome == GATE_EXCEEDED                   ? EXIT_TOO_SLOW
-           : outcome == GATE_UNDECIDED && must_decide ? EXIT_UNDECIDED
-                                                      : EXIT_FINE;
+    return (ExitCode)gate_outcome(outcome, must_decide);
 }
 
 static bool has_any_failure(const GPtrArray *findings) {

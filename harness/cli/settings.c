@@ -118,7 +118,7 @@ Settings settings_new(Preset preset) {
                       .seed = DEFAULT_SEED,
                       .random = -1,
                       .shrink = DEFAULT_SHRINK_SECONDS,
-                      .limits = {NAN, NAN, NAN},
+                      .limits = {NAN, NAN, NAN, NAN},
                       .shard = {1, 1}};
 }
 

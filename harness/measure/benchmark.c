@@ -7,6 +7,8 @@
 #include "harness/system/terminal.h"
 #include "harness/worker/callgrind.h"
 
+#include <math.h>
+
 enum {
     // Several times what a branch predictor can learn.
     SEEDED_QUERIES = 32768,
@@ -145,6 +147,12 @@ static void record_memory(const TimedVariant *timed, Footprint first, Footprint 
     measurement->peak_bytes = first.peak;
     measurement->scratch_bytes = first.scratch;
     measurement->resident_bytes = first.resident;
+    const double repeats = (double)(second.answered - first.answered);
+    if (repeats > 0 && first.allocations >= 0) {
+        measurement->allocations = (double)(second.allocations - first.allocations) / repeats;
+        measurement->allocated_bytes = (double)(second.allocated - first.allocated) / repeats;
+    }
+    measurement->leaked_bytes = repeats > 0 ? (double)(leaks ? leak : 0) : NAN;
     if (leaks) {
         timed_warn(timed, "leaks about %s with every query", format_bytes((double)leak).text);
     }
@@ -204,8 +212,10 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
             for (size_t query = 0; query < shared; query++) {
                 sum += problem->answers.quality(workload, answers->pdata[i], query);
             }
+            Measurement *measurement = measured->measurements->pdata[i];
+            measurement->quality = isfinite(sum) ? sum / (double)shared : NAN;
             g_autofree char *mean = g_strdup_printf("%.7g", sum / (double)shared);
-            exhibit_add_row(table, ((const Measurement *)measured->measurements->pdata[i])->variant, mean, NULL);
+            exhibit_add_row(table, measurement->variant, mean, NULL);
         }
     }
     if (table->rows->len > 1) {

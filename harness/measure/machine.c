@@ -21,15 +21,32 @@ static char *describe_system(void) {
                            kernel.machine);
 }
 
-// The processors' worth of time that a container may use, which hwloc does not see; 0 for no limit.
-static double processor_quota(void) {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents("/sys/fs/cgroup/cpu.max", &text, NULL, NULL)) {
-        return 0;
+// 0 for "max", for -1, and for a file that is not there. `rest` gets the number after it.
+static double read_limit(const char *folder, const char *name, double *rest) {
+    g_autofree char *path = g_build_filename(folder, name, NULL), *text = NULL;
+    char *end = NULL;
+    const double first = g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtod(text, &end) : 0;
+    *rest = first > 0 ? g_ascii_strtod(end, NULL) : 0;
+    return MAX(first, 0);
+}
+
+// A line is "0::GROUP" in version 2 of control groups, and such as "4:cpu,cpuacct:GROUP" in version 1.
+double machine_quota(const char *membership, const char *mount) {
+    double least = 0;
+    g_auto(GStrv) lines = g_strsplit(membership, "\n", -1);
+    for (char **line = lines; *line != NULL; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, ":", 3);
+        for (char *end = g_strv_length(fields) == 3 ? strchr(fields[2], '\0') : NULL; end != NULL;
+             end = strrchr(fields[2], '/')) {
+            *end = '\0';
+            g_autofree char *folder = g_build_filename(mount, fields[1], fields[2], NULL);
+            double period = 0, unused = 0;
+            double quota = read_limit(folder, *fields[1] == '\0' ? "cpu.max" : "cpu.cfs_quota_us", &period);
+            quota = quota > 0 ? quota / (period > 0 ? period : read_limit(folder, "cpu.cfs_period_us", &unused)) : 0;
+            least = quota > 0 && (least == 0 || quota < least) ? quota : least;
+        }
     }
-    char *period = NULL;
-    const double quota = strtod(text, &period);
-    return quota > 0 ? quota / strtod(period, NULL) : 0;
+    return least;
 }
 
 // The load average remembers work that ended a minute ago, such as the build or the last run, so look at who runs now.
@@ -61,7 +78,9 @@ void machine_choose_waiting(int32_t threads) {
 
 static void add_warnings(Machine *machine, int32_t most_threads) {
     GPtrArray *warnings = machine->warnings;
-    const double quota = processor_quota();
+    g_autofree char *groups = NULL;
+    const double quota =
+        g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL) ? machine_quota(groups, "/sys/fs/cgroup") : 0;
     if (most_threads > machine->usable_threads) {
         g_ptr_array_add(warnings, g_strdup_printf("oversubscribed: %d threads, but this process may use only %d",
                                                   most_threads, machine->usable_threads));

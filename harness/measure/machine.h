@@ -6,6 +6,10 @@
 
 uint64_t machine_memory_bytes(void);
 
+// The processors' worth of time that a process's control groups and those above them allow, which hwloc does not see;
+// 0 for no limit. `membership` is the text of /proc/self/cgroup.
+double machine_quota(const char *membership, const char *mount);
+
 // With warnings about what may spoil a measurement on up to `most_threads` threads.
 Machine *describe_machine(int32_t most_threads);
 

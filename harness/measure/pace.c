@@ -69,6 +69,7 @@ const Pace headline_pace = {.effort = EFFORT_FULL,
 Pace pace_among(const Pace *pace, size_t cases) {
     Pace own = *pace;
     own.case_seconds = fmin(pace->case_seconds, pace->run_seconds / (double)cases);
+    own.whole_patience = pace->patience;
     own.patience = fmin(pace->patience, 2 * pace->run_seconds / (double)cases);
     return own;
 }

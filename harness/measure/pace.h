@@ -13,6 +13,7 @@ typedef struct Pace {
     double precision;       // further processes are started for a speed-up that is not known within this share
     double case_seconds;    // but not after this
     double patience;        // or, for a gate that cannot tell, after this
+    double whole_patience;  // what `patience` was before the cases shared it
     double run_seconds;     // the cases of a large run share this instead, or twice this for a gate
     double check_seconds;   // for a reference, and for a variant's check
     double latency_seconds; // for timing a variant's queries one by one

@@ -229,6 +229,7 @@ size_t schedule_turn(size_t turn, size_t count, uint32_t round) {
 // The processor's own caches explain this factor between a new query and a repeated one, and this much time.
 #define USUAL_REPEAT_GAIN 3.0
 #define USUAL_REPEAT_NS 300.0
+#define LIKELY_STRETCH 4
 
 static double quantile_of(const GArray *samples, double share) {
     g_autofree double *times = g_new(double, samples->len);
@@ -248,6 +249,14 @@ static double repeat_gain(const TimedVariant *timed) {
     const double first = timed->first_passes->len > 1 ? quantile_of(timed->first_passes, 0) : 0;
     const double again = quantile_of(timed->batches, 0.5);
     return first > USUAL_REPEAT_GAIN * again && first > again + USUAL_REPEAT_NS ? first / again : 0;
+}
+
+static double mean_faults(const GArray *samples) {
+    double sum = 0;
+    for (guint i = 0; i < samples->len; i++) {
+        sum += g_array_index(samples, Sample, i).faults;
+    }
+    return samples->len > 0 ? sum / samples->len : NAN;
 }
 
 static void replace(GArray *samples, const GArray *with) {
@@ -280,6 +289,8 @@ static void settle_samples(const TimedCase *all) {
         if (measurement->passed) {
             replace(measurement->query,
                     any_remembers && timed->first_passes->len > 0 ? timed->first_passes : timed->batches);
+            measurement->page_faults =
+                timed->trial.variant->timing == TIMING_CALLS ? mean_faults(measurement->query) : NAN;
             replace(measurement->prepare, timed->preparations);
             if (any_lazy && prepares_lazily(timed, 0.5)) {
                 charge_openings(measurement->prepare, timed->openings);
@@ -341,8 +352,10 @@ static bool choose_groups(const TimedCase *all, uint32_t processes, double secon
         if (!variant->passed) {
             continue;
         }
-        const bool undecided =
-            seconds < pace->patience && gate_is_open(all->measured, variant, all->limits, all->comparisons);
+        const GateOutcome doubt = gate_doubt(all->measured, variant, all->limits, all->comparisons);
+        // A likely slowdown fails the run, so it gets more than its share of a large run's time to show what it is.
+        const bool presses = doubt == GATE_LIKELY && processes < LIKELY_STRETCH * pace->processes;
+        const bool undecided = doubt != GATE_NONE && seconds < (presses ? pace->whole_patience : pace->patience);
         const Estimate speedup = estimate_speedup(variant, baseline, compared_phase(all->measured), 1);
         if (undecided || (has_time && variant != baseline && is_wider(speedup, pace->precision))) {
             wake(all, variant, undecided ? 0 : pace->precision / 2);
@@ -502,6 +515,7 @@ static bool time_opening(TimedCase *all, TimedVariant *timed, uint32_t process) 
                            fmax(first.wall_ns - again.wall_ns, 0) * count,
                            fmax(first.cpu_ns - again.cpu_ns, 0) * count};
     g_array_append_val(timed->openings, excess);
+    timed->opening_untimed_ns = again.untimed_ns * count;
     timed->opening_ns = process > 0 ? fmin(timed->opening_ns, again.nanoseconds * count) : again.nanoseconds * count;
     return true;
 }
@@ -513,7 +527,7 @@ static bool calibrate(TimedCase *all, TimedVariant *timed) {
     const double threads = timed->measurement->threads;
     const size_t query_count = all->workload->queries.count;
     Sample sample = by_call ? opening_of(all, timed) : (Sample){.iterations = 1};
-    double elapsed = timed->opening_ns * NANOSECOND;
+    double elapsed = (timed->opening_ns + timed->opening_untimed_ns) * NANOSECOND;
     for (size_t end = sample.first_query; elapsed < (by_call ? round / 2 : longest_round(all, timed)) &&
                                           sample.queries * sample.iterations < query_count + (by_call ? 1000 : 0);) {
         sample.iterations *= sample.queries == query_count ? 4 : 1;
@@ -522,7 +536,7 @@ static bool calibrate(TimedCase *all, TimedVariant *timed) {
         if (!timed_batch(all, timed, 0, &sample)) {
             return false;
         }
-        elapsed = sample.nanoseconds * NANOSECOND * sample.queries * (double)sample.iterations;
+        elapsed = (sample.nanoseconds + sample.untimed_ns) * NANOSECOND * sample.queries * (double)sample.iterations;
     }
     timed->query_seconds = fmax(elapsed / sample.queries / (double)sample.iterations, NANOSECOND);
     timed->query_seconds += all->cold ? COLD_SECONDS : 0;

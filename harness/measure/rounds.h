@@ -30,6 +30,7 @@ typedef struct TimedVariant {
     GArray *preparations, *batches; // Sample
     GArray *openings;               // Sample: how much longer a process's first queries took than they did again
     double opening_ns;              // what they took again
+    double opening_untimed_ns;      // and what setting them up and cleaning up took
     GArray *first_passes;           // Sample: over queries that the process had not seen, where rounds repeat them
     GArray *singles;                // QueryTime
 } TimedVariant;

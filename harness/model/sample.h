@@ -11,6 +11,7 @@ typedef struct Sample {
     uint64_t iterations;           // passes over the batch, or preparations
     double nanoseconds;            // what one query, or one preparation, is charged: see stopwatch_read
     double wall_ns, cpu_ns;        // the clocks that this comes from; the latter, of all threads, may be NAN
+    double faults, untimed_ns;     // not stored: its page faults, and the time of its set-up and clean-up
 } Sample;
 
 #endif

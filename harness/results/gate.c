@@ -25,7 +25,8 @@ bool gate_parse_limit(const char *flag, const char *text, double *percent, GErro
 }
 
 bool gate_has_limits(const Limits *limits) {
-    return !isnan(limits->slowdown) || !isnan(limits->prepare_slowdown) || !isnan(limits->memory_growth);
+    return !isnan(limits->slowdown) || !isnan(limits->prepare_slowdown) || !isnan(limits->memory_growth) ||
+           !isnan(limits->quality_loss);
 }
 
 // One variant beside its baseline.
@@ -47,8 +48,10 @@ static GateOutcome tell(const Question *question, GateOutcome outcome, const cha
         va_end(arguments);
         g_autofree char *label = case_label(question->measured, question->variant->threads);
         g_ptr_array_add(question->lines, g_strdup_printf("%s: %s: %s %s; the limit is %g%%",
-                                                         outcome == GATE_EXCEEDED ? excess : "could not tell", label,
-                                                         question->variant->variant, finding, percent));
+                                                         outcome == GATE_EXCEEDED ? excess
+                                                         : outcome == GATE_LIKELY ? "likely slower"
+                                                                                  : "could not tell",
+                                                         label, question->variant->variant, finding, percent));
     }
     return outcome;
 }
@@ -60,9 +63,10 @@ static double percent_more(double speedup) {
 static GateOutcome hold_speedup(const Question *question, Estimate speedup, Estimate surely, const char *verb,
                                 const char *than, double percent) {
     const double limit = fmax(percent, NOISE_MARGIN * 100);
-    const GateOutcome outcome = percent_more(surely.high) > limit    ? GATE_EXCEEDED
-                                : percent_more(speedup.low) <= limit ? GATE_HELD
-                                                                     : GATE_UNDECIDED;
+    const GateOutcome outcome = percent_more(surely.high) > limit     ? GATE_EXCEEDED
+                                : percent_more(speedup.low) <= limit  ? GATE_HELD
+                                : percent_more(speedup.value) > limit ? GATE_LIKELY
+                                                                      : GATE_UNDECIDED;
     return tell(question, outcome, "too slow", percent, "%s %.1f%% slower than %s (%.1f%% to %.1f%%)", verb,
                 percent_more(speedup.value), than, percent_more(speedup.high), percent_more(speedup.low));
 }
@@ -82,10 +86,7 @@ static GateOutcome hold_instructions(const Question *question, Phase phase, doub
                 question->baseline->variant, usual);
 }
 
-static GateOutcome hold_time(const Question *question, Phase phase, double percent) {
-    if (!isnan(count_instructions(question->variant, phase) + count_instructions(question->baseline, phase))) {
-        return hold_instructions(question, phase, percent);
-    }
+static GateOutcome hold_clock(const Question *question, Phase phase, double percent) {
     const Estimate speedup = estimate_speedup(question->variant, question->baseline, phase, question->to_pass);
     if (isnan(speedup.value)) {
         const bool prepares_alone = phase == PHASE_PREPARE && question->variant->prepare->len > 0 &&
@@ -97,6 +98,28 @@ static GateOutcome hold_time(const Question *question, Phase phase, double perce
     return hold_speedup(question, speedup,
                         estimate_speedup(question->variant, question->baseline, phase, question->to_fail),
                         phase == PHASE_PREPARE ? "prepares" : "is", question->baseline->variant, percent);
+}
+
+// A count misses stalls, the kernel, and code for processors that valgrind does not have. So it gives way to a clock
+// that clearly shows another ratio, and says the opposite.
+static GateOutcome hold_time(const Question *question, Phase phase, double percent) {
+    const double own = count_instructions(question->variant, phase),
+                 usual = count_instructions(question->baseline, phase);
+    if (isnan(own + usual)) {
+        return hold_clock(question, phase, percent);
+    }
+    Question silent = *question;
+    silent.lines = NULL;
+    const Estimate clock = estimate_speedup(question->variant, question->baseline, phase, question->to_fail);
+    const bool disagrees =
+        usual / own > clock.high * (1 + NOISE_MARGIN) || usual / own < clock.low / (1 + NOISE_MARGIN);
+    const GateOutcome by_clock = hold_clock(&silent, phase, percent),
+                      by_count = hold_instructions(&silent, phase, percent);
+    const bool is_brief =
+        phase == PHASE_PREPARE && estimate_time(question->variant, phase).value < NEGLIGIBLE_NANOSECONDS;
+    const bool overrules =
+        disagrees && !is_brief && (by_count == GATE_HELD ? by_clock >= GATE_LIKELY : by_clock == GATE_HELD);
+    return (overrules ? hold_clock : hold_instructions)(question, phase, percent);
 }
 
 static GateOutcome hold_queries(const Question *question, double percent) {
@@ -124,6 +147,12 @@ static GateOutcome hold_bytes(const Question *question, const char *verb, int64_
 
 static GateOutcome hold_memory(const Question *question, double percent) {
     const Measurement *variant = question->variant;
+    const double usual_leak = question->baseline->leaked_bytes;
+    if (variant->leaked_bytes > usual_leak * (1 + percent / 100)) {
+        return tell(question, GATE_EXCEEDED, "too large", percent, "leaks %s with every query where %s leaks %s",
+                    format_bytes(variant->leaked_bytes).text, question->baseline->variant,
+                    format_bytes(usual_leak).text);
+    }
     const GateOutcome kept =
         hold_bytes(question, "keeps", variant->kept_bytes, question->baseline->kept_bytes, percent);
     return kept != GATE_HELD
@@ -148,19 +177,47 @@ static double limit_of(const Limits *limits, size_t measure) {
 static GateOutcome ask(Question question, const Limits *limits, size_t measure) {
     question.baseline = baseline_of(question.measured, question.variant);
     if (isnan(limit_of(limits, measure)) || question.measured->trivial != NULL || question.baseline == NULL ||
-        question.baseline == question.variant || !question.variant->passed || !question.baseline->passed) {
+        question.baseline == question.variant || question.variant->query->len == 0 ||
+        question.baseline->query->len == 0) {
         return GATE_NONE;
     }
     return measures[measure].hold(&question, limit_of(limits, measure));
 }
 
-bool gate_is_open(const Case *measured, const Measurement *variant, const Limits *limits, size_t comparisons) {
+GateOutcome gate_doubt(const Case *measured, const Measurement *variant, const Limits *limits, size_t comparisons) {
     const Question question = {measured, variant, .to_pass = LOOKS, .to_fail = LOOKS * comparisons};
-    bool open = false;
+    GateOutcome doubt = GATE_NONE;
     for (size_t measure = 0; measure < G_N_ELEMENTS(measures); measure++) {
-        open = open || ask(question, limits, measure) == GATE_UNDECIDED;
+        const GateOutcome outcome = ask(question, limits, measure);
+        doubt = outcome == GATE_UNDECIDED || outcome == GATE_LIKELY ? MAX(doubt, outcome) : doubt;
     }
-    return open;
+    return doubt;
+}
+
+// Less is better. Inputs count together, so that a gain on one makes up for a loss on another.
+static GateOutcome hold_quality(const GArray *ratios, const char *name, double percent, GPtrArray *lines) {
+    double own = 0, usual = 0;
+    const char *than = NULL;
+    for (guint i = 0; i < ratios->len; i++) {
+        const Measurement *variant = g_array_index(ratios, Ratio, i).variant;
+        const Measurement *baseline = baseline_of(g_array_index(ratios, Ratio, i).measured, variant);
+        if (g_str_equal(variant->variant, name) && baseline != NULL && !isnan(variant->quality + baseline->quality)) {
+            own += variant->quality;
+            usual += baseline->quality;
+            than = baseline->variant;
+        }
+    }
+    const double loss = own == usual ? 0 : 100 * (own - usual) / fabs(usual);
+    const GateOutcome outcome = than == NULL ? GATE_UNDECIDED : loss > percent ? GATE_EXCEEDED : GATE_HELD;
+    if (lines != NULL) {
+        g_ptr_array_add(
+            lines, than == NULL
+                       ? g_strdup_printf("could not tell: %s has no figure for its quality", name)
+                       : g_strdup_printf("%s: the mean quality of %s is %.3g%% %s than that of %s; the limit is %g%%",
+                                         outcome == GATE_HELD ? "held" : "too poor", name, fabs(loss),
+                                         loss < 0 ? "better" : "worse", than, percent));
+    }
+    return outcome;
 }
 
 // A run passes only if each comparison does, so only a failure needs the correction for their number.
@@ -182,6 +239,13 @@ GateOutcome gate_judge_run(const Results *results, GPtrArray *lines) {
             gravest = MAX(gravest, outcome);
         }
     }
+    g_autoptr(GHashTable) rated = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; !isnan(results->limits.quality_loss) && i < ratios->len; i++) {
+        char *name = g_array_index(ratios, Ratio, i).variant->variant;
+        const GateOutcome outcome =
+            g_hash_table_add(rated, name) ? hold_quality(ratios, name, results->limits.quality_loss, lines) : GATE_NONE;
+        gravest = MAX(gravest, outcome);
+    }
     for (size_t measure = 0; lines != NULL && measure < G_N_ELEMENTS(measures); measure++) {
         if (outcomes[measure] == GATE_HELD) {
             g_ptr_array_add(
@@ -194,6 +258,12 @@ GateOutcome gate_judge_run(const Results *results, GPtrArray *lines) {
         g_ptr_array_add(lines, g_strdup("could not tell: no case has times of a variant and its baseline that count"));
     }
     return gravest == GATE_NONE ? GATE_UNDECIDED : gravest;
+}
+
+Outcome gate_outcome(GateOutcome gate, bool must_decide) {
+    return gate == GATE_EXCEEDED                                            ? OUTCOME_EXCEEDED
+           : gate == GATE_LIKELY || (gate == GATE_UNDECIDED && must_decide) ? OUTCOME_UNDECIDED
+                                                                            : OUTCOME_PASSED;
 }
 
 Outcome results_outcome(const Results *results) {
@@ -213,7 +283,5 @@ Outcome results_outcome(const Results *results) {
     }
     const GateOutcome gate =
         results->cases->len > 0 && !results->change.same_code ? gate_judge_run(results, NULL) : GATE_NONE;
-    return gate == GATE_EXCEEDED                            ? OUTCOME_EXCEEDED
-           : gate == GATE_UNDECIDED && results->must_decide ? OUTCOME_UNDECIDED
-                                                            : OUTCOME_PASSED;
+    return gate_outcome(gate, results->must_decide);
 }

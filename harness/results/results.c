@@ -196,7 +196,8 @@ DEFINE_RECORD(Build, build,
 DEFINE_RECORD(Limits, limits,
     {MEMBER(Limits, slowdown), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN},
     {MEMBER(Limits, prepare_slowdown), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN},
-    {MEMBER(Limits, memory_growth), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN});
+    {MEMBER(Limits, memory_growth), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN},
+    {MEMBER(Limits, quality_loss), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .added = true, .initial = NAN});
 
 // In format 2, a finding apart from the timing. Loading moves its case to the verdict that it shows.
 DEFINE_RECORD(Finding, check,

@@ -89,7 +89,7 @@ enum {
 
 // How much more than its baseline a variant may take, in percent; NAN for no limit.
 typedef struct Limits {
-    double slowdown, prepare_slowdown, memory_growth;
+    double slowdown, prepare_slowdown, memory_growth, quality_loss;
 } Limits;
 
 // What `ab` compared. In other runs, `base` is NULL.

@@ -18,8 +18,9 @@
 #define PEAK_SLACK (1 << 20)
 
 static atomic_bool counting;
-static _Thread_local bool overlooked;
-static _Atomic int64_t live_bytes, peak_bytes, overlooked_bytes;
+static _Thread_local bool overlooked, excused;
+static _Atomic int64_t live_bytes, peak_bytes, overlooked_bytes, allocations, allocated_bytes;
+static bool sees_malloc;
 
 typedef struct Pages {
     int64_t counted, overlooked; // in bytes
@@ -43,6 +44,13 @@ static void add_bytes(int64_t bytes) {
     }
 }
 
+static void add_allocation(int64_t bytes) {
+    if (bytes > 0 && !overlooked && !excused) {
+        allocations++;
+        allocated_bytes += bytes;
+    }
+}
+
 __attribute__((weak)) int __sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
                                                                     void (*on_free)(const volatile void *));
 __attribute__((weak)) size_t __sanitizer_get_allocated_size(const volatile void *block);
@@ -56,6 +64,7 @@ static void on_malloc(const volatile void *block, size_t size) {
     (void)block;
     if (counting) {
         add_bytes((int64_t)size);
+        add_allocation((int64_t)size);
     }
 }
 
@@ -85,7 +94,7 @@ static struct {
 static bool find_next(void) {
     static bool searching;
     if (G_UNLIKELY(next.free == NULL) && !searching) {
-        searching = true;
+        searching = sees_malloc = true;
         *(void **)&next.malloc = dlsym(RTLD_NEXT, "malloc");
         *(void **)&next.calloc = dlsym(RTLD_NEXT, "calloc");
         *(void **)&next.realloc = dlsym(RTLD_NEXT, "realloc");
@@ -102,6 +111,7 @@ static int64_t counted_size(void *block) {
 
 static void *counted(void *block, int64_t replaced) {
     const int64_t change = counted_size(block) - replaced;
+    add_allocation(change + replaced);
     if (change != 0) {
         add_bytes(change);
     }
@@ -238,6 +248,15 @@ void heap_overlook_pages(void *pages, size_t size) {
         madvise(pages, size, MADV_DONTDUMP);
         madvise(pages, size, MADV_RANDOM);
     }
+}
+
+void heap_excuse(bool on) {
+    excused = on;
+}
+
+void heap_read_allocations(int64_t *blocks, int64_t *bytes) {
+    *blocks = sees_malloc || has_hooks() ? allocations : -1;
+    *bytes = *blocks >= 0 ? allocated_bytes : -1;
 }
 
 int64_t heap_live_bytes(void) {

@@ -27,6 +27,12 @@ void heap_overlook(bool on);
 // Leaves out pages that the harness has mapped for itself.
 void heap_overlook_pages(void *pages, size_t size);
 
+// The blocks that were allocated while counting, freed or not, and their bytes; -1 if a plug-in has its own allocator.
+void heap_read_allocations(int64_t *blocks, int64_t *bytes);
+
+// Leaves the calling thread's blocks out of those two figures alone, until it says otherwise.
+void heap_excuse(bool on);
+
 int64_t heap_live_bytes(void);
 int64_t heap_peak_bytes(void);
 

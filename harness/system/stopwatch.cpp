@@ -33,6 +33,12 @@ double read_delay() {
     return total;
 }
 
+double read_page_faults() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_minflt + usage.ru_majflt);
+}
+
 class Clocks : public benchmark::BenchmarkReporter {
   public:
     explicit Clocks(const Work &work) {
@@ -55,14 +61,16 @@ class Clocks : public benchmark::BenchmarkReporter {
         cpu = runs.front().cpu_accumulated_time * 1e9;
     }
 
-    double wall = NAN, cpu = NAN, own_cpu = 0, delay = 0, stops = 1;
+    double wall = NAN, cpu = NAN, own_cpu = 0, delay = 0, stops = 1, faults = 0;
     bool slept = false;
 
   private:
     void pause(const Work &work, benchmark::State &state) {
         state.PauseTiming();
         own_cpu += clock_thread_nanoseconds();
+        faults += read_page_faults();
         work.between(work.user);
+        faults -= read_page_faults();
         stops++;
         own_cpu -= clock_thread_nanoseconds();
         state.ResumeTiming();
@@ -71,6 +79,7 @@ class Clocks : public benchmark::BenchmarkReporter {
     void loop(const Work &work, benchmark::State &state) {
         delay = -read_delay();
         const long sleeps = clock_thread_sleeps();
+        faults = -read_page_faults();
         own_cpu = -clock_thread_nanoseconds();
         bool first = true;
         for ([[maybe_unused]] auto iteration : state) {
@@ -83,6 +92,7 @@ class Clocks : public benchmark::BenchmarkReporter {
             } while (work.unfinished != nullptr && *work.unfinished);
         }
         own_cpu += clock_thread_nanoseconds();
+        faults += read_page_faults();
         slept = clock_thread_sleeps() != sleeps;
         delay += read_delay();
     }
@@ -90,11 +100,12 @@ class Clocks : public benchmark::BenchmarkReporter {
 
 Elapsed measure_stop() {
     const Work nothing = {[](void *) {}, [](void *) {}, nullptr, 16, 1, nullptr, nullptr};
-    Elapsed least = {INFINITY, INFINITY, INFINITY};
+    Elapsed least = {INFINITY, INFINITY, INFINITY, 0, 0};
     for (int attempt = 0; attempt < 5; attempt++) {
         const Clocks clocks(nothing);
         least = {std::min(least.charged, clocks.own_cpu / clocks.stops),
-                 std::min(least.wall, clocks.wall / clocks.stops), std::min(least.cpu, clocks.cpu / clocks.stops)};
+                 std::min(least.wall, clocks.wall / clocks.stops), std::min(least.cpu, clocks.cpu / clocks.stops), 0,
+                 0};
     }
     return least;
 }
@@ -119,7 +130,7 @@ Elapsed stopwatch_read(const Work *work) {
     }
     charged = waited ? std::max(charged, wall - clocks.delay) : charged;
     const auto iterations = static_cast<double>(work->iterations);
-    return {std::min(charged, wall) / iterations, wall / iterations, cpu / iterations};
+    return {std::min(charged, wall) / iterations, wall / iterations, cpu / iterations, clocks.faults / iterations, 0};
 }
 
 double stopwatch_time(void (*body)(void *user), void (*between)(void *user), void *user, uint64_t iterations) {

@@ -29,6 +29,8 @@ typedef struct Work {
 typedef struct Elapsed {
     double charged; // what it would have taken without other programs
     double wall, cpu;
+    double faults;  // of pages, and a count
+    double untimed; // left for the caller, who knows what of `between` belongs to the work
 } Elapsed;
 
 Elapsed stopwatch_read(const Work *work);

@@ -12,17 +12,13 @@ bool callgrind_is_installed(GError **error) {
 }
 
 // A line of cost is "POSITION COUNT". It is the function's own unless it follows a "calls=".
-static double own_cost(char *const *lines, const char *function, GPtrArray *callees) {
+static double own_cost(char *const *lines, const char *function) {
     double cost = 0;
     bool inside = false;
     for (char *const *line = lines + 1; *line != NULL; line++) {
         inside = g_str_has_prefix(*line, "fn=") ? g_str_equal(*line + strlen("fn="), function) : inside;
         if (inside && g_ascii_isdigit(**line) && !g_str_has_prefix(line[-1], "calls=") && strchr(*line, ' ') != NULL) {
             cost += g_ascii_strtod(strchr(*line, ' '), NULL);
-        }
-        if (inside && callees != NULL && g_str_has_prefix(*line, "cfn=") &&
-            !g_ptr_array_find_with_equal_func(callees, *line + strlen("cfn="), g_str_equal, NULL)) {
-            g_ptr_array_add(callees, *line + strlen("cfn="));
         }
     }
     return cost;
@@ -34,14 +30,8 @@ static double variants_cost(const char *profile) {
         return 0;
     }
     g_auto(GStrv) lines = g_strsplit(profile, "\n", -1);
-    g_autoptr(GPtrArray) adapters = g_ptr_array_new();
-    double cost = g_ascii_strtod(totals + strlen("\ntotals:"), NULL) -
-                  own_cost(lines, "isobench_counted_preparation", NULL) -
-                  own_cost(lines, "isobench_counted_queries", adapters);
-    for (guint i = 0; i < adapters->len; i++) {
-        cost -= own_cost(lines, adapters->pdata[i], NULL);
-    }
-    return cost;
+    return g_ascii_strtod(totals + strlen("\ntotals:"), NULL) - own_cost(lines, "isobench_counted_preparation") -
+           own_cost(lines, "isobench_counted_queries");
 }
 
 // Before each reply, callgrind has written a file with a new number.
@@ -74,18 +64,12 @@ bool callgrind_start(Callgrind *run, const Variant *variant, const Workload *wor
     g_autoptr(GString) output = g_string_new(run->folder);
     g_string_replace(output, "%", "%%", 0);
     g_string_append(g_string_prepend(output, "--callgrind-out-file="), "/step");
-    const char *const launcher[] = {valgrind,
-                                    "valgrind",
-                                    "--tool=callgrind",
-                                    "--quiet",
-                                    "--vgdb=no",
-                                    output->str,
-                                    "--compress-strings=no",
-                                    "--compress-pos=no",
-                                    "--toggle-collect=isobench_counted_preparation",
-                                    "--toggle-collect=isobench_counted_queries",
-                                    "--dump-before=isobench_counted_end",
-                                    NULL};
+    const char *const launcher[] = {
+        valgrind, "valgrind", "--tool=callgrind", "--quiet", "--vgdb=no", output->str, "--compress-strings=no",
+        "--compress-pos=no", "--toggle-collect=isobench_counted_preparation",
+        "--toggle-collect=isobench_counted_queries",
+        // Every thread starts out counted, and the worker's own stops that as it serves.
+        "--toggle-collect=isobench_serve", "--collect-atstart=yes", "--dump-before=isobench_counted_end", NULL};
     run->worker = worker_new(variant, PURPOSE_CHECK);
     worker_set_launcher(run->worker, launcher);
     const bool loaded =

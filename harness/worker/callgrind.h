@@ -8,7 +8,7 @@ typedef struct Callgrind {
     Worker *worker;
     char *folder;
     char *profile;       // of the last step, in callgrind's format
-    double instructions; // of the last step, without the harness's loop and the problem's adapter
+    double instructions; // of the last step, on all threads, without the harness's loop
 } Callgrind;
 
 bool callgrind_is_installed(GError **error);

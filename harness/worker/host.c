@@ -208,7 +208,7 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
         return false;
     }
     heap_reset(pinned && host->counts_memory);
-    host->elapsed = (Elapsed){0, 0, 0};
+    host->elapsed = (Elapsed){0};
     host->prepared.state = (void *)host->prepared.view;
     *nanoseconds = host->prepared.variant->prepare != NULL ? prepare_state(host, iterations) : 0;
     host_place_threads(host);
@@ -221,6 +221,29 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
     host->footprint.scratch = (host->ready_bytes - host->footprint.kept) / MAX(host->lane_count, 1);
     host->footprint.peak = heap_peak_bytes();
     return ready;
+}
+
+void *host_set_up(const Host *host, const Lane *lane, const void *query) {
+    if (host->prepared.variant->set_up == NULL) {
+        return lane->scratch;
+    }
+    heap_excuse(true);
+    void *scratch = host->prepared.variant->set_up(host->prepared.state, query);
+    heap_excuse(false);
+    return scratch;
+}
+
+void host_clean_up(const Host *host, Lane *lane, void *scratch, const void *query) {
+    if (host->prepared.variant->clean_up == NULL) {
+        return;
+    }
+    const bool rejected = answer_fault((Answer){lane->output.data, lane->output.size}) != FAULT_NONE;
+    heap_excuse(true);
+    host->prepared.variant->clean_up(scratch, query, &lane->output);
+    heap_excuse(false);
+    if (rejected || lane->output.rejected) {
+        lane_reject(lane);
+    }
 }
 
 typedef struct Answering {
@@ -236,7 +259,9 @@ static void answer_one(Answering *answering, Lane *lane, size_t index) {
     const void *query = host_query(host, index);
     // A rendering must write every element; other answers fill little of their capacity.
     lane_watch(lane, capacity_for(host, query), host->problem->calls.query_uses_team);
-    const iso_status status = host_call(host, lane, query);
+    void *scratch = host_set_up(host, lane, query);
+    const iso_status status = host_ask(host, lane, scratch, query);
+    host_clean_up(host, lane, scratch, query);
     if (!lane_stayed_inside(lane)) {
         answering->overran = true;
     } else if (status != ISO_OK) {
@@ -302,6 +327,7 @@ bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void 
     heap_count(false);
     host->footprint.peak = heap_peak_bytes();
     host->footprint.grown = heap_live_bytes() - host->ready_bytes;
+    heap_read_allocations(&host->footprint.allocations, &host->footprint.allocated);
     host->footprint.answered += (int64_t)count;
     if (answering.overran) {
         return fault_set(&host->fault, FAULT_STRAY_ACCESS, "wrote outside the buffer for its answer");

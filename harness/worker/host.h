@@ -64,20 +64,14 @@ static inline const void *host_query(const Host *host, size_t index) {
 }
 
 // The one place where a variant is asked. The answer is the lane's output.
-static inline iso_status host_call(const Host *host, Lane *lane, const void *query) {
+static inline iso_status host_ask(const Host *host, Lane *lane, void *scratch, const void *query) {
     lane->output.size = 0;
     iso_status status = ISO_OK;
     if (host->problem->calls.answer != NULL) {
-        status = host->problem->calls.answer(&host->prepared, lane->scratch, query, &lane->output);
+        status = host->problem->calls.answer(&host->prepared, scratch, query, &lane->output);
     } else {
         lane->output.status = ISO_OK;
-        const iso_variant *variant = host->prepared.variant;
-        void *scratch =
-            G_UNLIKELY(variant->set_up != NULL) ? variant->set_up(host->prepared.state, query) : lane->scratch;
-        variant->answer(host->prepared.state, scratch, query, &lane->output);
-        if (G_UNLIKELY(variant->clean_up != NULL)) {
-            variant->clean_up(scratch, query, &lane->output);
-        }
+        host->prepared.variant->answer(host->prepared.state, scratch, query, &lane->output);
         status = lane->output.status;
     }
     if (G_UNLIKELY(lane->output.rejected)) {
@@ -85,5 +79,10 @@ static inline iso_status host_call(const Host *host, Lane *lane, const void *que
     }
     return status;
 }
+
+// What comes before and after that, and is not timed. The first gives the call's scratch, and the second may add to the
+// lane's output.
+void *host_set_up(const Host *host, const Lane *lane, const void *query);
+void host_clean_up(const Host *host, Lane *lane, void *scratch, const void *query);
 
 #endif

@@ -51,11 +51,12 @@ typedef struct Request {
 // In bytes; -1 where unknown.
 typedef struct Footprint {
     int64_t kept, scratch, peak, resident;
-    int64_t team;            // the threads that really ran
-    int64_t grown, answered; // what the queries since the preparation have left allocated, and their number
+    int64_t team;                   // the threads that really ran
+    int64_t grown, answered;        // what the queries since the preparation have left allocated, and their number
+    int64_t allocations, allocated; // so far, in blocks and in bytes
 } Footprint;
 
-#define UNKNOWN_FOOTPRINT ((Footprint){.kept = -1, .scratch = -1, .peak = -1, .resident = -1})
+#define UNKNOWN_FOOTPRINT ((Footprint){.kept = -1, .scratch = -1, .peak = -1, .resident = -1, .allocations = -1})
 
 typedef struct Reply {
     uint64_t mark; // tells a reply from what a variant may have written to the socket
@@ -72,7 +73,7 @@ typedef struct QueryTime {
     uint64_t digest;
 } QueryTime;
 
-// The main function of a worker; argv starts at PROBLEM.
-int worker_serve(const Problem *problem, char **argv);
+// The main function of a worker; argv starts at PROBLEM. Callgrind knows it by name.
+int isobench_serve(const Problem *problem, char **argv);
 
 #endif

@@ -267,7 +267,7 @@ static void serve_command(const Request *request) {
     }
 }
 
-int worker_serve(const Problem *problem, char **argv) {
+int isobench_serve(const Problem *problem, char **argv) {
     static void (*const handlers[])(const Request *request) = {
         [REQUEST_DESCRIBE] = describe,     [REQUEST_LOAD] = load,
         [REQUEST_PREPARE] = prepare,       [REQUEST_ANSWER] = answer,

@@ -15,6 +15,11 @@ enum {
     LOG_BYTES = 1 << 18,
     CACHE_LINE = 64,
     LOG_ENTRIES = LOG_BYTES / CACHE_LINE,
+    // Stopping the clocks takes longer than a short call, so calls are set up together, until they last so long between
+    // two stops, or setting them up does.
+    MOST_SET_UP = 256,
+    ENOUGH_STRETCH_NS = 30000,
+    LONGEST_SET_UP_NS = 1000000,
 };
 
 // The calls of a batch are numbered through all its passes.
@@ -25,6 +30,12 @@ typedef struct Log {
         const char *query;
         size_t size;
     } entries[LOG_ENTRIES];
+
+    // For a variant with set-up or clean-up.
+    void *made[MOST_SET_UP]; // the scratch of each entry, and of the calls that come next
+    size_t ready, wanted;    // how many of those there are, and should be
+    int64_t resumed;         // when they were made
+    Lane whole;              // one answer at a time, with what its clean-up adds
 } Log;
 
 typedef struct Batch {
@@ -33,7 +44,8 @@ typedef struct Batch {
     uint64_t calls, turn;
     int32_t team;
     Log *logs;
-    bool cold, unfinished;
+    bool cold, sets_up, unfinished;
+    double untimed_ns;
     AnswerTaker take;
     void *user;
     SharedWork shared;
@@ -46,17 +58,19 @@ static size_t logged_size(size_t size) {
 }
 
 // Returns whether there is room for more. This is the timed loop.
-static inline bool answer_turn(Batch *batch, Lane *lane, Log *log) {
+__attribute__((always_inline)) static inline bool answer_turn(Batch *batch, Lane *lane, Log *log, bool sets_up) {
     const Host *host = batch->host;
     const size_t step = host->arguments.query_size;
     const char *const first = host_query(host, batch->first);
     const char *const end = first + batch->count * step;
     const char *query = first + log->next % batch->count * step;
     struct Entry *const begun = log->entries + log->count;
-    struct Entry *const last = begun + MIN(log->end - log->next, batch->cold ? 1 : LOG_ENTRIES - log->count);
+    const size_t room = batch->cold ? 1 : (sets_up ? log->ready : LOG_ENTRIES) - log->count;
+    struct Entry *const last = begun + MIN(log->end - log->next, room);
     struct Entry *entry = begun;
     do {
-        const iso_status status = host_call(host, lane, query);
+        const iso_status status =
+            host_ask(host, lane, sets_up ? log->made[entry - log->entries] : lane->scratch, query);
         if (G_UNLIKELY(status != ISO_OK)) {
             batch->failure = status;
         }
@@ -68,20 +82,26 @@ static inline bool answer_turn(Batch *batch, Lane *lane, Log *log) {
     return lane->kept < LOG_BYTES && log->count < LOG_ENTRIES && !batch->cold;
 }
 
-// Until the batch is done, or the lane's log is full.
+// Returns whether the lane has calls to make.
+static inline bool take_turn(Batch *batch, Log *log) {
+    if (log->next == log->end) {
+        const uint64_t first = atomic_fetch_add(&batch->taken, batch->turn);
+        log->next = MIN(first, batch->calls);
+        log->end = MIN(first + batch->turn, batch->calls);
+    }
+    return log->next < log->end;
+}
+
+// Until the batch is done, the lane's log is full, or no call is set up.
 void isobench_counted_queries(void *data, int32_t thread) {
     Batch *batch = data;
     Log *log = &batch->logs[thread];
-    do {
-        if (log->next == log->end) {
-            const uint64_t first = atomic_fetch_add(&batch->taken, batch->turn);
-            if (first >= batch->calls) {
-                return;
-            }
-            log->next = first;
-            log->end = MIN(first + batch->turn, batch->calls);
-        }
-    } while (answer_turn(batch, &batch->host->lanes[thread], log));
+    Lane *lane = &batch->host->lanes[thread];
+    if (log->ready > 0) {
+        answer_turn(batch, lane, log, true);
+    }
+    while (!batch->sets_up && take_turn(batch, log) && answer_turn(batch, lane, log, false)) {
+    }
 }
 
 void isobench_counted_end(void) {
@@ -111,15 +131,45 @@ static void answer_until_full(void *data) {
     }
 }
 
-static void empty_log(const Batch *batch, int32_t thread) {
+static void set_up_calls(Batch *batch, const Lane *lane, Log *log, bool were_brief) {
+    log->wanted = CLAMP(log->wanted * (were_brief && !batch->cold ? 2 : 1), 1, MOST_SET_UP);
+    const int64_t start = clock_nanoseconds();
+    while (take_turn(batch, log) && log->ready < MIN(log->wanted, log->end - log->next) &&
+           (log->ready == 0 || clock_nanoseconds() - start < LONGEST_SET_UP_NS)) {
+        const void *query = host_query(batch->host, batch->first + (log->next + log->ready) % batch->count);
+        log->made[log->ready++] = host_set_up(batch->host, lane, query);
+    }
+    log->resumed = clock_nanoseconds();
+}
+
+static Answer clean_up_call(const Batch *batch, Log *log, size_t index, Answer answer) {
+    log->whole.output.size = 0;
+    iso_write(&log->whole.output, answer.bytes, answer.size);
+    host_clean_up(batch->host, &log->whole, log->made[index], log->entries[index].query);
+    return (Answer){log->whole.output.data, log->whole.output.size};
+}
+
+static void empty_log(Batch *batch, int32_t thread) {
     const Arguments *arguments = &batch->host->arguments;
     Log *log = &batch->logs[thread];
+    const bool were_brief = log->count == log->wanted && clock_nanoseconds() - log->resumed < ENOUGH_STRETCH_NS;
+    const double start = batch->sets_up ? clock_thread_nanoseconds() : 0;
     uint8_t *bytes = lane_rewind(&batch->host->lanes[thread]);
-    for (const struct Entry *entry = log->entries; batch->take != NULL && entry < log->entries + log->count; entry++) {
-        batch->take((size_t)(entry->query - arguments->queries) / arguments->query_size, (Answer){bytes, entry->size},
-                    batch->user);
-        memset(bytes, POISON, entry->size); // or a variant that writes nothing would find its answer there
+    for (size_t index = 0; index < log->count; index++) {
+        const struct Entry *entry = &log->entries[index];
+        const Answer own = {bytes, entry->size};
+        const Answer answer = batch->sets_up ? clean_up_call(batch, log, index, own) : own;
+        if (batch->take != NULL) {
+            batch->take((size_t)(entry->query - arguments->queries) / arguments->query_size, answer, batch->user);
+            memset(bytes, POISON, entry->size); // or a variant that writes nothing would find its answer there
+        }
         bytes += logged_size(entry->size);
+    }
+    if (batch->sets_up) {
+        log->ready -= log->count;
+        memmove(log->made, log->made + log->count, log->ready * sizeof *log->made);
+        set_up_calls(batch, &batch->host->lanes[thread], log, were_brief);
+        batch->untimed_ns += clock_thread_nanoseconds() - start;
     }
     log->count = 0;
 }
@@ -152,6 +202,7 @@ static void begin(Batch *batch, size_t first, size_t count, uint64_t passes) {
     batch->taken = 0;
     batch->shared = (SharedWork){0, false};
     batch->unfinished = count > 0;
+    batch->untimed_ns = 0;
 }
 
 // Other variants have had the caches since the last round. This takes the queries before the batch, or else the last
@@ -171,8 +222,10 @@ static bool open_logs(Batch *batch, const Request *request) {
     Host *host = batch->host;
     batch->team = (int32_t)MIN(host->lane_count, host->footprint.team);
     batch->logs = g_aligned_alloc0((size_t)batch->team, sizeof(Log), _Alignof(Log));
+    batch->sets_up = host->prepared.variant->set_up != NULL || host->prepared.variant->clean_up != NULL;
     for (int32_t thread = 0; thread < batch->team; thread++) {
-        if (!lane_widen(&host->lanes[thread], request->largest_answer, LOG_BYTES + CACHE_LINE)) {
+        if (!lane_widen(&host->lanes[thread], request->largest_answer, LOG_BYTES + CACHE_LINE) ||
+            (batch->sets_up && !lane_open(&batch->logs[thread].whole, request->largest_answer))) {
             return fault_set(&host->fault, FAULT_HARNESS, "out of memory for its answers");
         }
     }
@@ -193,7 +246,11 @@ bool time_batch(Host *host, const Request *request, AnswerTaker take, void *user
                                                    &batch.unfinished, batch.team > 1 ? &batch.shared : NULL});
         empty_logs(&batch);
         const double calls = (double)batch.calls;
-        host->elapsed = (Elapsed){all.charged / calls, all.wall / calls, all.cpu / calls};
+        host->elapsed = (Elapsed){all.charged / calls, all.wall / calls, all.cpu / calls, all.faults / calls,
+                                  batch.untimed_ns / calls};
+    }
+    for (int32_t thread = 0; batch.sets_up && thread < batch.team; thread++) {
+        fence_close(&batch.logs[thread].whole.buffer);
     }
     g_aligned_free(batch.logs);
     return host->fault.kind == FAULT_NONE && host_accept(host, batch.failure);
@@ -215,9 +272,11 @@ bool time_each_query(Host *host, const Request *request, QueryTime *times) {
     const double overhead = clock_overhead();
     for (size_t index = 0; index < request->count; index++) {
         const void *query = host_query(host, index);
+        void *scratch = host_set_up(host, lane, query);
         const int64_t start = clock_nanoseconds();
-        const iso_status status = host_call(host, lane, query);
+        const iso_status status = host_ask(host, lane, scratch, query);
         const double elapsed = fmax((double)(clock_nanoseconds() - start) - overhead, 1);
+        host_clean_up(host, lane, scratch, query);
         if (!host_accept(host, status)) {
             return false;
         }

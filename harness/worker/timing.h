@@ -8,7 +8,8 @@
 // that is NULL, one at a time and with the clocks stopped.
 bool time_batch(Host *host, const Request *request, AnswerTaker take, void *user);
 
-// Callgrind counts within the first and isobench_counted_preparation, and writes its counts at the second.
+// Of the worker's own thread, callgrind counts what is within the first and isobench_counted_preparation. It writes its
+// counts at the second.
 G_GNUC_NO_INLINE void isobench_counted_queries(void *data, int32_t thread);
 G_GNUC_NO_INLINE void isobench_counted_end(void);
 

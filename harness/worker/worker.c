@@ -259,6 +259,8 @@ static void set_times(Sample *sample, Elapsed elapsed) {
     sample->nanoseconds = elapsed.charged;
     sample->wall_ns = elapsed.wall;
     sample->cpu_ns = elapsed.cpu;
+    sample->faults = elapsed.faults;
+    sample->untimed_ns = elapsed.untimed;
 }
 
 bool worker_time_preparation(Worker *worker, int32_t threads, Sample *sample) {
@@ -269,7 +271,7 @@ bool worker_time_preparation(Worker *worker, int32_t threads, Sample *sample) {
     if (worker_reports_own_times(worker) && sample->iterations > 0) {
         g_autoptr(Answers) answers = answers_new();
         const bool ran = ask_command(worker, 0, 1, answers, &sample->nanoseconds);
-        set_times(sample, (Elapsed){worker->last_times.preparation, worker->last_times.preparation, NAN});
+        set_times(sample, (Elapsed){worker->last_times.preparation, worker->last_times.preparation, .cpu = NAN});
         sample->iterations = 1;
         return ran;
     }

@@ -45,10 +45,12 @@ static void test_slowdown_on_a_faster_machine(void) {
     g_autoptr(Run) strict = compare_with(after, "20%");
     assert_exit(strict, 3);
     assert_contains(strict->out, "too slow: walkable on room-0, 1 thread: mine is 30.0% slower than in the old run");
-    g_autoptr(Run) unsure = compare_with(after, "29.5");
+    g_autoptr(Run) likely = compare_with(after, "29.5");
+    assert_exit(likely, 4);
+    g_autoptr(Run) unsure = compare_with(after, "30.5");
     assert_exit(unsure, 0);
     assert_contains(unsure->out, "could not tell");
-    g_autoptr(Run) insisting = RUN_ISOBENCH("compare", "old", "new", "--max-slowdown", "29.5", "--must-decide");
+    g_autoptr(Run) insisting = RUN_ISOBENCH("compare", "old", "new", "--max-slowdown", "30.5", "--must-decide");
     assert_exit(insisting, 4);
     g_autoptr(Run) without_gate = compare_with(after, NULL);
     assert_exit(without_gate, 0);
@@ -153,11 +155,14 @@ static void test_gate_within_a_run(void) {
     g_autoptr(Results) results = run_of(100, 130);
     made_up_variant(only_case(results), "quick", 10);
     made_up_variant(only_case(results), "broken", 0);
-    assert_gate(results, (Limits){40, NAN, NAN}, GATE_HELD, "held: time is at most 40%");
-    assert_gate(results, (Limits){30, NAN, NAN}, GATE_UNDECIDED, "could not tell");
-    assert_gate(results, (Limits){20, NAN, NAN}, GATE_EXCEEDED, "1 thread: mine is 30.0% slower than base");
+    assert_gate(results, (Limits){40, NAN, NAN, NAN}, GATE_HELD, "held: time is at most 40%");
+    assert_gate(results, (Limits){30.1, NAN, NAN, NAN}, GATE_UNDECIDED, "could not tell");
+    g_assert_cmpint(gate_outcome(GATE_UNDECIDED, false), ==, 0);
+    assert_gate(results, (Limits){29.9, NAN, NAN, NAN}, GATE_LIKELY, "likely slower");
+    g_assert_cmpint(gate_outcome(GATE_LIKELY, false), ==, 4);
+    assert_gate(results, (Limits){20, NAN, NAN, NAN}, GATE_EXCEEDED, "1 thread: mine is 30.0% slower than base");
     only_case(results)->trivial = g_strdup("it is empty");
-    assert_gate(results, (Limits){20, NAN, NAN}, GATE_UNDECIDED, "no case");
+    assert_gate(results, (Limits){20, NAN, NAN, NAN}, GATE_UNDECIDED, "no case");
 }
 
 static void test_gate_on_preparation_and_memory(void) {
@@ -169,10 +174,28 @@ static void test_gate_on_preparation_and_memory(void) {
             g_array_index(measurement->prepare, Sample, s).nanoseconds = 1e6 * (1 + i);
         }
     }
-    assert_gate(results, (Limits){10, 50, NAN}, GATE_EXCEEDED, "mine prepares 100.0% slower");
-    assert_gate(results, (Limits){10, 150, 40}, GATE_EXCEEDED, "too large");
-    assert_gate(results, (Limits){10, 150, 40}, GATE_EXCEEDED, "held: preparation time");
-    assert_gate(results, (Limits){NAN, NAN, 50}, GATE_HELD, "held: memory");
+    assert_gate(results, (Limits){10, 50, NAN, NAN}, GATE_EXCEEDED, "mine prepares 100.0% slower");
+    assert_gate(results, (Limits){10, 150, 40, NAN}, GATE_EXCEEDED, "too large");
+    assert_gate(results, (Limits){10, 150, 40, NAN}, GATE_EXCEEDED, "held: preparation time");
+    assert_gate(results, (Limits){NAN, NAN, 50, NAN}, GATE_HELD, "held: memory");
+}
+
+static void test_count_gives_way_to_a_clear_clock(void) {
+    static const struct {
+        double time, count; // against 100 of each
+        GateOutcome outcome;
+        const char *words;
+    } cases[] = {
+        {100, 100, GATE_HELD, "held"}, {105, 106, GATE_EXCEEDED, "106 instructions"},
+        {106, 104, GATE_HELD, "held"}, {600, 100, GATE_EXCEEDED, "500.0% slower"},
+        {50, 200, GATE_HELD, "held"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Results) results = run_of(100, cases[i].time);
+        ((Measurement *)only_case(results)->measurements->pdata[0])->query_instructions = 100;
+        ((Measurement *)only_case(results)->measurements->pdata[1])->query_instructions = cases[i].count;
+        assert_gate(results, (Limits){5, NAN, NAN, NAN}, cases[i].outcome, cases[i].words);
+    }
 }
 
 int main(int argc, char **argv) {
@@ -188,5 +211,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/gate/within-a-run", test_gate_within_a_run);
     g_test_add_func("/compare/rebuilt-baseline", test_rebuilt_baseline);
     g_test_add_func("/gate/preparation-and-memory", test_gate_on_preparation_and_memory);
+    g_test_add_func("/gate/count-and-clock", test_count_gives_way_to_a_clear_clock);
     return g_test_run();
 }
