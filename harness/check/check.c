@@ -30,6 +30,10 @@ enum {
     COMMAND_BATCH_SIZE = 1 << 24,
     // Where each run starts a program, only one case in so many is run again.
     RERUN_INTERVAL = 8,
+    // Each costs a new process.
+    MOST_FAULTS = 50,
+    // Until the cases have this size together, all are kept for faults that need an earlier one.
+    HISTORY_SIZE = 1 << 24,
 };
 
 // An odd count, so that work does not split evenly.
@@ -47,20 +51,29 @@ bool check_plan(const Checker *checker, const Variant *variant, double budget, T
                      .thread_counts = given ? selection->threads->len : G_N_ELEMENTS(default_threads),
                      .timeout = selection->timeout,
                      .budget = budget};
-    return standard_for(selection->roster, variant, &checker->criteria, &trial->standard, error);
+    if (!standard_for(selection->roster, variant, &checker->criteria, &trial->standard, error)) {
+        return false;
+    }
+    trial->standard.sets_aside = trial->standard.sets_aside && selection->variants->len > 1;
+    trial_keep_to_one_thread(trial);
+    return true;
 }
 
 bool check_conclude(const Checker *checker, const Trial *trial, Referee *of_input, const Answers *answers,
                     Finding *finding, GError **error) {
-    (void)error;
     trial_summarise(trial, finding);
-    if (finding_fails(finding) && finding_gravest(finding)->workload != NULL) {
-        shrink_difference(checker, trial, of_input, answers, finding, finding->verdict);
+    bool fair = true;
+    for (int i = 0; i < ALL_VERDICTS; i++) {
+        const Verdict verdict = verdicts_by_gravity[i];
+        const bool is_shown = finding_fails_by(finding, verdict) || (trial->standard.shown & VERDICT_BIT(verdict)) != 0;
+        if (fair && is_shown && finding->differences[verdict].workload != NULL) {
+            fair = shrink_difference(checker, trial, of_input, answers, finding, verdict, error);
+        }
     }
     for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
-        g_clear_pointer(&finding->differences[verdict].workload, workload_free);
+        difference_drop_case(&finding->differences[verdict]);
     }
-    return true;
+    return fair;
 }
 
 static void print_heading(const Checker *checker, const char *title, const char *description) {
@@ -171,9 +184,11 @@ typedef struct Series {
     const Checker *checker;
     const Cases *cases;
     GArray *candidates;
+    GPtrArray *history; // the batch, after the cases of at least one other
     Random seeds;
     uint32_t least;  // of the cases
     uint32_t number; // of the next to be made
+    uint64_t size;   // of all so far
     bool is_extra;   // the batch is beyond the least
     double deadline; // for those
 } Series;
@@ -185,11 +200,15 @@ static Candidate *candidate_at(const Series *series, guint index) {
 static bool goes_on(const Series *series, const Candidate *candidate) {
     const bool has_failed = finding_fails(&candidate->finding);
     const double start_seconds = worker_start_seconds(candidate->worker);
-    if (has_failed && finding_gravest(&candidate->finding)->fault != FAULT_NONE) {
+    const Finding *finding = &candidate->finding;
+    if (has_failed && !finding_can_be_timed(finding) &&
+        (start_seconds > 0 || finding_gravest(finding)->workload == NULL || finding->verdict == VERDICT_TIMEOUT ||
+         finding->differences[VERDICT_CRASHED].count + finding->differences[VERDICT_INVALID].count >= MOST_FAULTS)) {
         return false;
     }
     if (series->is_extra) {
-        return !has_failed && start_seconds == 0 && clock_seconds() < series->deadline;
+        return (!has_failed || candidate->trial.standard.same_bytes) && start_seconds == 0 &&
+               clock_seconds() < series->deadline;
     }
     // Once a slow variant has failed, more cases would only refine the counts.
     const double budget = has_failed ? CASES_BUDGET / 5 : CASES_BUDGET + FREE_STARTS * start_seconds;
@@ -197,6 +216,9 @@ static bool goes_on(const Series *series, const Candidate *candidate) {
 }
 
 static bool try_case(Candidate *candidate, Referee *referee, bool is_last, GError **error) {
+    if (trial_keep_to_one_thread(&candidate->trial)) {
+        worker_reset(candidate->worker);
+    }
     Trial trial = candidate->trial;
     const bool is_costly = worker_start_seconds(candidate->worker) > 0;
     trial.single_run = candidate->is_ahead ? !is_last : is_costly && candidate->tried % RERUN_INTERVAL != 0;
@@ -221,7 +243,7 @@ static GPtrArray *make_batch(Series *series, uint32_t most, GError **error) {
             most_size = MAX(most_size, starts_programs ? COMMAND_BATCH_SIZE : BATCH_SIZE);
         }
     }
-    g_autoptr(GPtrArray) batch = workloads_new();
+    g_autoptr(GPtrArray) batch = g_ptr_array_new();
     const uint32_t end = series->is_extra ? cases->count : series->least;
     for (uint64_t size = 0; series->number < end && batch->len < most && size < most_size; series->number++) {
         Random random = {random_next(&series->seeds)};
@@ -235,7 +257,9 @@ static GPtrArray *make_batch(Series *series, uint32_t most, GError **error) {
         }
         if (workload != NULL) {
             size += workload_size(workload);
+            series->size += workload_size(workload);
             g_ptr_array_add(batch, workload);
+            g_ptr_array_add(series->history, workload);
         }
     }
     return g_steal_pointer(&batch);
@@ -247,6 +271,8 @@ static bool try_batch(const Series *series, Referee *referee, const GPtrArray *b
     referee_expect(referee, workloads, batch->len);
     for (guint i = 0; i < series->candidates->len; i++) {
         Candidate *candidate = candidate_at(series, i);
+        g_free(candidate->runs);
+        candidate->runs = trial_list_runs(&candidate->trial, &candidate->run_count);
         candidate->is_ahead =
             goes_on(series, candidate) &&
             worker_expect(candidate->worker, workloads, batch->len, candidate->runs, candidate->run_count, timeout);
@@ -275,12 +301,14 @@ static bool run_series(Series *series, GError **error) {
     mallopt(M_MMAP_THRESHOLD, 1 << 22);
     mallopt(M_TRIM_THRESHOLD, 1 << 24);
     g_autoptr(Referee) referee = referee_new(series->checker->selection->roster);
-    for (uint32_t most = FIRST_BATCH;; most = MIN(most * BATCH_GROWTH, LARGEST_BATCH)) {
+    for (uint32_t most = FIRST_BATCH, latest = 0;; most = MIN(most * BATCH_GROWTH, LARGEST_BATCH)) {
         const uint32_t before = series->number;
+        g_ptr_array_remove_range(series->history, 0, series->history->len - MIN(series->history->len, latest));
         g_autoptr(GPtrArray) batch = make_batch(series, most, error);
         if (batch == NULL || series->number == before) {
             return batch != NULL;
         }
+        latest = !series->is_extra && series->size < HISTORY_SIZE ? series->history->len : batch->len;
         if (!try_batch(series, referee, batch, error)) {
             return false;
         }
@@ -326,9 +354,11 @@ bool check_cases(const Checker *checker, const Cases *cases, GError **error) {
     const Selection *selection = checker->selection;
     g_autoptr(GArray) candidates = g_array_new(FALSE, TRUE, sizeof(Candidate));
     g_array_set_clear_func(candidates, candidate_clear);
+    g_autoptr(GPtrArray) history = workloads_new();
     Series series = {.checker = checker,
                      .cases = cases,
                      .candidates = g_array_set_size(candidates, selection->variants->len),
+                     .history = history,
                      .seeds = {selection->seed},
                      .least = cases->exhaustive ? cases->count : MIN(cases->count, DEFAULT_RANDOM_CASES),
                      .deadline = clock_seconds() + MORE_CASES_SECONDS};
@@ -339,7 +369,7 @@ bool check_cases(const Checker *checker, const Cases *cases, GError **error) {
         }
         candidate->finding = trial_begin(&candidate->trial, cases->name, 1);
         candidate->worker = worker_new(candidate->trial.variant, PURPOSE_CHECK);
-        candidate->runs = trial_list_runs(&candidate->trial, &candidate->run_count);
+        candidate->trial.history = history;
     }
     return run_series(&series, error) && conclude_series(&series, error);
 }
@@ -365,27 +395,37 @@ bool check_random(Checker *checker, uint32_t cases, GError **error) {
     return checker_given(checker, error) != NULL && check_cases(checker, &random, error);
 }
 
-static bool is_ever_judged(const GPtrArray *findings, const char *variant) {
+bool findings_have_evidence(const GPtrArray *findings, GError **error) {
+    g_autoptr(GHashTable) proven = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        if (g_str_equal(finding->variant, variant) && !finding->set_aside) {
-            return true;
+        if (finding->evidence > 0 || finding_fails(finding)) {
+            g_hash_table_add(proven, g_strconcat(finding->variant, " ", finding->problem, NULL));
         }
     }
-    return false;
+    for (guint i = findings->len; i-- > 0;) {
+        const Finding *finding = findings->pdata[i];
+        g_autofree char *name = g_strconcat(finding->variant, " ", finding->problem, NULL);
+        if (g_hash_table_contains(proven, name)) {
+            continue;
+        }
+        return tally_total(&finding->tally) > 0
+                   ? FAIL(
+                         error,
+                         "every answer of %s and %s is empty, so %s has passed nothing; write the result to the output",
+                         finding->variant, finding->against, finding->variant)
+                   : FAIL(error,
+                          "no case is answered by both %s and %s, so %s has passed nothing; give inputs that they "
+                          "accept",
+                          finding->variant, finding->against, finding->variant);
+    }
+    return true;
 }
 
 bool findings_all_passed(const GPtrArray *findings) {
+    bool passed = true;
     for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        if (finding->set_aside && !is_ever_judged(findings, finding->variant)) {
-            warn_user("everything was set aside, so %s has passed nothing; give inputs that %s accepts",
-                      finding->variant, finding->against);
-            return false;
-        }
-        if (finding_fails(finding)) {
-            return false;
-        }
+        passed = passed && !finding_fails(findings->pdata[i]);
     }
-    return true;
+    return passed;
 }

@@ -49,12 +49,16 @@ bool check_cases(const Checker *checker, const Cases *cases, GError **error);
 const GPtrArray *checker_given(Checker *checker, GError **error);
 
 // The first and the last step of every check, for a caller that runs the trial itself. The last shrinks and saves each
-// failure, and words the summary. `of_input` is the referee of a user's input, for a picture of the whole; else NULL.
+// kind of difference that fails or is to be shown, and words the summary. `of_input` is the referee of a user's input,
+// for a picture of the whole; else NULL.
 bool check_plan(const Checker *checker, const Variant *variant, double budget, Trial *trial, GError **error);
 bool check_conclude(const Checker *checker, const Trial *trial, Referee *of_input, const Answers *answers,
                     Finding *finding, GError **error);
 
-// Every variant has passed all that was judged, and something was.
+// Empty answers are no pass, nor are cases that not both sides answer. False with an error if a variant has no other.
+bool findings_have_evidence(const GPtrArray *findings, GError **error);
+
+// None has failed.
 bool findings_all_passed(const GPtrArray *findings);
 
 #endif

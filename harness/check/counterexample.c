@@ -14,11 +14,11 @@ enum {
 };
 
 static void write_input(const Evidence *evidence, FILE *stream) {
-    workload_write_input(evidence->workload, stream);
+    workload_write_input(((const Workload *)evidence->cases->pdata[evidence->cases->len - 1]), stream);
 }
 
 static void write_queries(const Evidence *evidence, FILE *stream) {
-    workload_write_queries(evidence->workload, stream);
+    workload_write_queries(((const Workload *)evidence->cases->pdata[evidence->cases->len - 1]), stream);
 }
 
 // All of the run's guests, as their names depend on one another; but none if the failure involves none.
@@ -60,8 +60,8 @@ static void write_case(const Evidence *evidence, FILE *stream) {
     json_write_string(json, "variant", trial->variant->name);
     json_write_string(json, "against", trial->standard.name);
     json_write_bool(json, "strict", trial->standard.strict);
-    json_write_double(json, "tolerance", trial->standard.tolerance);
-    json_write_double(json, "scale", evidence->workload->scale);
+    json_write_double(json, "tolerance", evidence->criteria->tolerance);
+    json_write_double(json, "scale", ((const Workload *)evidence->cases->pdata[evidence->cases->len - 1])->scale);
     json_open_array(json, "threads");
     for (size_t i = 0; i < trial->thread_counts; i++) {
         json_write_integer(json, NULL, trial->threads[i]);
@@ -92,7 +92,7 @@ static bool save_picture(const Picture *picture, const char *folder, const char 
 
 static char *folder_name(const Evidence *evidence) {
     const Trial *trial = evidence->trial;
-    g_autofree char *checksum = workload_checksum(evidence->workload);
+    g_autofree char *checksum = workload_checksum(((const Workload *)evidence->cases->pdata[evidence->cases->len - 1]));
     g_autofree char *identity = g_strjoin("\n", checksum, evidence->found_in, trial->variant->name,
                                           trial->standard.name, trial->variant->source, NULL);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
@@ -101,7 +101,7 @@ static char *folder_name(const Evidence *evidence) {
 }
 
 char *counterexample_save(const Evidence *evidence, const char *parent, GError **error) {
-    const Problem *problem = evidence->workload->problem;
+    const Problem *problem = ((const Workload *)evidence->cases->pdata[evidence->cases->len - 1])->problem;
     g_autofree char *name = folder_name(evidence);
     g_autofree char *folder = g_build_filename(parent, name, NULL);
     const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);

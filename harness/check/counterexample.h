@@ -8,8 +8,9 @@
 typedef struct Evidence {
     const Trial *trial;
     const Guests *guests;
-    const Workload *workload; // shrunk
-    const Finding *finding;   // on that
+    const Criteria *criteria;
+    const GPtrArray *cases; // the shrunk Workload, after any that it needs before it
+    const Finding *finding; // on the last
     const char *found_in;
     uint64_t seed;
     const Picture *picture;  // of the shrunk case; may be NULL

@@ -179,11 +179,11 @@ static char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
         const Variant *variant = g_array_index(trials, Trial, i).variant;
         const Standard *standard = &g_array_index(trials, Trial, i).standard;
         const Variant *reference = standard->reference;
-        g_variant_builder_add(&list, SEARCH_TRIAL, library_for_search(guide, variant->plugin->library),
-                              variant->own_name,
-                              library_for_search(guide, reference->plugin != NULL ? reference->plugin->library : NULL),
-                              runs_in_process(reference) ? reference->own_name : "", standard->sets_aside,
-                              judges && standard->binding, standard->strict, standard->tolerance);
+        g_variant_builder_add(
+            &list, SEARCH_TRIAL, library_for_search(guide, variant->plugin->library), variant->own_name,
+            library_for_search(guide, reference->plugin != NULL ? reference->plugin->library : NULL),
+            runs_in_process(reference) ? reference->own_name : "", variant_is_guest(reference) && reference != variant,
+            standard->same_bytes, judges ? standard->allowed : ~0U, standard->tolerance);
     }
     g_autoptr(GVariant) plan = g_variant_ref_sink(g_variant_new(SEARCH_PLAN, &flags, &list));
     return g_variant_print(plan, FALSE);

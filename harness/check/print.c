@@ -21,7 +21,7 @@ static const char *verdict_word(const Finding *finding) {
 }
 
 static char *make_remark(const Finding *finding, const Standard *standard) {
-    const bool answered = finding_gravest(finding)->fault == FAULT_NONE;
+    const bool answered = finding_can_be_timed(finding);
     g_autoptr(GString) remark = g_string_new(NULL);
     g_string_printf(remark, "against %s: %s", finding->against, finding->summary);
     if (answered && finding->checked < finding->queries) {
@@ -36,7 +36,7 @@ static char *make_remark(const Finding *finding, const Standard *standard) {
         g_string_append(remark, " (random cases go to extremes; an input gives typical figures)");
     }
     if (finding->cases_set_aside > 0 && finding->cases + finding->cases_set_aside > 1) {
-        g_string_append_printf(remark, " (%s of %s cases set aside, as %s rejects them or dies)",
+        g_string_append_printf(remark, " (%s of %s cases set aside, as it and %s both reject them or die)",
                                format_count(finding->cases_set_aside).text,
                                format_count(finding->cases_set_aside + finding->cases).text, standard->reference->name);
     }
@@ -47,7 +47,6 @@ static char *make_remark(const Finding *finding, const Standard *standard) {
 }
 
 static void print_smallest(const Difference *difference, FILE *stream) {
-    fputc('\n', stream);
     print_indented(difference->smallest, stream);
     if (difference->counterexample != NULL) {
         g_autofree char *picture = g_build_filename(difference->counterexample, "picture.png", NULL);
@@ -68,8 +67,14 @@ void finding_print(const Finding *finding, const Trial *trial, int name_width, F
     fprintf(stream, "  %s%-4s%s  %s%*s  %-9s  %s\n", style_code(stream, finding->passed ? STYLE_GOOD : STYLE_BAD), mark,
             style_code(stream, STYLE_PLAIN), name, MAX(name_width - (int)g_utf8_strlen(name, -1), 0), "",
             verdict_word(finding), remark);
-    for (int verdict = ALL_VERDICTS; verdict-- > 0;) {
+    size_t kinds = 0;
+    for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
+        kinds += finding->differences[verdict].count > 0;
+    }
+    for (int i = 0; i < ALL_VERDICTS; i++) {
+        const Verdict verdict = verdicts_by_gravity[i];
         if (finding->differences[verdict].smallest != NULL) {
+            fprintf(stream, kinds > 1 ? "\n    %s:\n" : "\n", verdict_name(verdict));
             print_smallest(&finding->differences[verdict], stream);
         }
     }
@@ -109,6 +114,21 @@ static void write_finding(const Finding *finding, JsonWriter *json) {
     json_write_integer(json, "guided_runs", (int64_t)finding->reach.runs);
     json_write_integer(json, "branches", (int64_t)finding->reach.branches);
     json_write_integer(json, "branches_reached", (int64_t)finding->reach.reached);
+    json_open_object(json, "differences");
+    for (int i = 0; i < ALL_VERDICTS; i++) {
+        const Difference *difference = &finding->differences[verdicts_by_gravity[i]];
+        if (difference->count > 0) {
+            json_open_object(json, verdict_name(verdicts_by_gravity[i]));
+            json_write_integer(json, "count", (int64_t)difference->count);
+            json_write_bool(json, "passed", !finding_fails_by(finding, verdicts_by_gravity[i]));
+            json_write_string(json, "fault", fault_name(difference->fault));
+            json_write_string(json, "detail", difference->detail);
+            json_write_string(json, "counterexample", difference->counterexample);
+            json_write_string(json, "shrunk", difference->smallest);
+            json_close_object(json);
+        }
+    }
+    json_close_object(json);
     json_close_object(json);
 }
 

@@ -1,5 +1,6 @@
 #include "harness/check/referee.h"
 
+#include "harness/check/judge.h"
 #include "harness/system/clock.h"
 #include "harness/system/topology.h"
 #include "harness/worker/roster.h"
@@ -13,6 +14,9 @@
 #define OVERDRAFT_SECONDS 4.0
 #define OVERDRAFT_BUDGETS 8
 #define ENOUGH_QUERIES 2048U
+// For starting a reference again and again on one input. A small case ends at its first death.
+#define REVIVAL_SECONDS 5.0
+#define BRIEF_SHARE 0.03
 
 // One variant's answers, by which others are judged.
 typedef struct Reference {
@@ -23,13 +27,17 @@ typedef struct Reference {
     double seconds;   // spent on them
     size_t sampled;   // of a deputy: the answers that were found to be the reference's
     Fault fault;
+    Fault death; // the first
+    bool is_down;
+    double revived_until;
 } Reference;
 
 struct Referee {
     const GPtrArray *roster;
     const Workload *workload;
     double budget, timeout;
-    Reference *references; // one for each variant of the roster
+    double brief_timeout;
+    GPtrArray *references; // those that have been asked
     Workload *sequence;    // of updates and queries; NULL until asked for
     Referee *of_sequence;
     Workload *const *expected;
@@ -37,19 +45,22 @@ struct Referee {
     unsigned hints;
 };
 
+static void reference_free(void *data) {
+    Reference *reference = data;
+    worker_free(reference->worker);
+    answers_free(reference->answers);
+    g_free(reference);
+}
+
 Referee *referee_new(const GPtrArray *roster) {
     Referee *referee = g_new(Referee, 1);
-    *referee = (Referee){.roster = roster, .references = g_new0(Reference, roster->len)};
+    *referee = (Referee){.roster = roster, .references = g_ptr_array_new_with_free_func(reference_free)};
     return referee;
 }
 
 void referee_free(Referee *referee) {
     while (referee != NULL) {
-        for (guint i = 0; i < referee->roster->len; i++) {
-            worker_free(referee->references[i].worker);
-            answers_free(referee->references[i].answers);
-        }
-        g_free(referee->references);
+        g_ptr_array_unref(referee->references);
         workload_free(referee->sequence);
         g_autofree const Referee *spent = referee;
         referee = spent->of_sequence;
@@ -61,8 +72,8 @@ void referee_turn_to(Referee *referee, const Workload *workload, double budget, 
     referee->budget = budget;
     referee->timeout = timeout;
     g_clear_pointer(&referee->sequence, workload_free);
-    for (guint i = 0; i < referee->roster->len; i++) {
-        g_clear_pointer(&referee->references[i].answers, answers_free);
+    for (guint i = 0; i < referee->references->len; i++) {
+        g_clear_pointer(&((Reference *)referee->references->pdata[i])->answers, answers_free);
     }
 }
 
@@ -92,42 +103,111 @@ void referee_expect(Referee *referee, Workload *const *workloads, size_t count) 
     referee->hints++;
 }
 
-// Goes on until there are `count` answers, or `budget` seconds have been spent on all of them.
-static void extend(Reference *reference, size_t count, double budget) {
-    if (reference->fault.kind == FAULT_NONE && reference->seconds < budget) {
-        const double start = clock_seconds();
-        if (!worker_answer(reference->worker, count, budget - reference->seconds, reference->answers)) {
-            reference->fault = *worker_fault(reference->worker);
-        }
-        reference->seconds += clock_seconds() - start;
+double referee_brief_timeout(const Referee *referee) {
+    return referee->brief_timeout;
+}
+
+static double timeout_for(const Referee *referee, const Variant *variant) {
+    return !variant_is_guest(variant)   ? fmax(referee->timeout, default_timeout(referee->workload))
+           : referee->brief_timeout > 0 ? referee->brief_timeout
+                                        : referee->timeout;
+}
+
+// A new process could not take up a sequence of updates.
+static void note_fault(Referee *referee, Reference *reference) {
+    const Fault *fault = worker_fault(reference->worker);
+    const Workload *workload = referee->workload;
+    if (!variant_is_guest(reference->variant) || fault->kind == FAULT_HARNESS || workload_has_updates(workload)) {
+        reference->fault = *fault;
+        return;
+    }
+    if (reference->death.kind == FAULT_NONE) {
+        reference->death = *fault;
+        reference->revived_until = referee->expected_count > 0 ? 0 : clock_seconds() + REVIVAL_SECONDS;
+    }
+    if (fault->kind == FAULT_HANG && reference->variant->origin != ORIGIN_COMMAND) {
+        referee->brief_timeout =
+            fmin(BRIEF_SHARE * default_timeout(workload), referee->timeout > 0 ? referee->timeout : INFINITY);
+    }
+    reference->is_down = true;
+    if (worker_suspects(reference->worker) > 1) {
+        reference->revived_until = fmax(reference->revived_until, clock_seconds() + REVIVAL_SECONDS);
+    } else if (answers_count(reference->answers) < workload->queries.count) {
+        answers_append(reference->answers, fault_answer(fault->kind), NULL);
     }
 }
 
+// Goes on until there are `count` answers, or `budget` seconds have been spent on all of them.
+static void extend(Referee *referee, Reference *reference, size_t count, double budget) {
+    for (bool died = true; died && reference->fault.kind == FAULT_NONE && answers_count(reference->answers) < count;) {
+        const double start = clock_seconds();
+        if (reference->is_down ? start > reference->revived_until : reference->seconds >= budget) {
+            return;
+        }
+        died = (reference->is_down && !worker_resume(reference->worker, timeout_for(referee, reference->variant))) ||
+               !worker_answer(reference->worker, count, budget - reference->seconds, reference->answers);
+        reference->is_down = false;
+        if (died) {
+            note_fault(referee, reference);
+        } else {
+            reference->seconds += clock_seconds() - start;
+        }
+    }
+}
+
+static Reference *find_reference(Referee *referee, const Variant *variant) {
+    for (guint i = 0; i < referee->references->len; i++) {
+        if (((const Reference *)referee->references->pdata[i])->variant == variant) {
+            return referee->references->pdata[i];
+        }
+    }
+    Reference *reference = g_new(Reference, 1);
+    *reference = (Reference){variant, .worker = worker_new(variant, PURPOSE_CHECK)};
+    g_ptr_array_add(referee->references, reference);
+    return reference;
+}
+
 static Reference *start(Referee *referee, const Variant *variant, size_t count, double budget) {
-    guint index = 0;
-    g_ptr_array_find((GPtrArray *)referee->roster, variant, &index);
-    Reference *reference = &referee->references[index];
+    Reference *reference = find_reference(referee, variant);
     if (reference->answers != NULL) {
         return reference;
     }
     const Workload *workload = referee->workload;
-    const bool guest = variant_is_guest(variant);
-    const bool large = workload_size(workload) >= THREADED_INPUT_SIZE;
-    const double timeout = guest ? referee->timeout : fmax(referee->timeout, default_timeout(workload));
-    Worker *worker = reference->worker != NULL ? reference->worker : worker_new(variant, PURPOSE_CHECK);
+    const bool threaded = !variant_is_guest(variant) && workload_size(workload) >= THREADED_INPUT_SIZE;
+    const double timeout = timeout_for(referee, variant);
+    Worker *worker = reference->worker;
     if (reference->hints != referee->hints) {
         static const int32_t one_run[] = {1};
         worker_expect(worker, referee->expected, referee->expected_count, one_run, 1, timeout);
     }
     *reference = (Reference){variant, worker, referee->hints, .answers = answers_new()};
-    const bool ready = worker_load(reference->worker, workload, timeout) &&
-                       worker_prepare(reference->worker, large && !guest ? topology_cores() : 1);
+    const bool ready =
+        worker_load(worker, workload, timeout) && worker_prepare(worker, threaded ? topology_cores() : 1);
     const double begun = clock_seconds();
-    if (!ready || !worker_answer_sample(reference->worker, count, budget, reference->answers)) {
-        reference->fault = *worker_fault(reference->worker);
+    if (ready && worker_answer_sample(worker, count, budget, reference->answers)) {
+        reference->seconds = clock_seconds() - begun;
+    } else {
+        note_fault(referee, reference);
+        extend(referee, reference, count, budget);
     }
-    reference->seconds = clock_seconds() - begun;
     return reference;
+}
+
+bool referee_dies_among(Referee *referee, const Variant *variant, size_t first, size_t count) {
+    if (!variant_is_guest(variant)) {
+        return false;
+    }
+    const size_t end = MIN(first + count, referee->workload->queries.count);
+    Reference *reference = start(referee, variant, end, referee->budget);
+    const double usual = reference->revived_until;
+    reference->revived_until = clock_seconds() + REVIVAL_SECONDS;
+    extend(referee, reference, end, reference->seconds + REVIVAL_SECONDS);
+    reference->revived_until = usual;
+    bool dies = false;
+    for (size_t query = first; query < MIN(end, answers_count(reference->answers)); query++) {
+        dies = dies || fault_is_death(answer_fault(answers_at(reference->answers, query)));
+    }
+    return dies;
 }
 
 // No variant vouches for itself.
@@ -155,16 +235,16 @@ static Reference *start_deputy(Referee *referee, const Variant *variant, const R
                                        .reference = reference->answers,
                                        .exact = reference->answers};
         const Verdicts verdicts = judge_answers(&comparison, 0, deputy->sampled, 0);
-        if (verdicts_gravest(&verdicts) != VERDICT_IDENTICAL) {
+        if (!verdicts_pass(&verdicts, VERDICT_BIT(VERDICT_IDENTICAL))) {
             fault_set(&deputy->fault, FAULT_HARNESS, "its answers differ");
         }
     }
     return deputy;
 }
 
-static void gather(Reference *reference, size_t wanted, double budget, bool overdraw) {
-    extend(reference, wanted, budget);
-    extend(reference, overdraw ? MIN(wanted, ENOUGH_QUERIES) : 0,
+static void gather(Referee *referee, Reference *reference, size_t wanted, double budget, bool overdraw) {
+    extend(referee, reference, wanted, budget);
+    extend(referee, reference, overdraw ? MIN(wanted, ENOUGH_QUERIES) : 0,
            budget + fmin(OVERDRAFT_SECONDS, OVERDRAFT_BUDGETS * budget));
 }
 
@@ -179,14 +259,14 @@ static const Reference *choose_judge(Referee *referee, const Variant *named, con
     }
     if (substitute != NULL) {
         Reference *deputy = start_deputy(referee, substitute, reference);
-        gather(deputy, wanted, referee->budget, overdraw);
+        gather(referee, deputy, wanted, referee->budget, overdraw);
         if (deputy->fault.kind == FAULT_NONE) {
             return deputy;
         }
         warn_user("%s cannot stand in for %s, so fewer queries are judged: %s", substitute->name, named->name,
                   deputy->fault.detail);
     }
-    gather(reference, wanted, referee->budget, overdraw && named != variant);
+    gather(referee, reference, wanted, referee->budget, overdraw && named != variant);
     return reference;
 }
 
@@ -208,52 +288,5 @@ ReferenceAnswers referee_ask(Referee *referee, const Variant *reference, const V
                               .deputy = judge->variant != reference ? judge->variant : NULL,
                               .sampled = judge->sampled,
                               .culprit = exact->fault.kind != FAULT_NONE ? exact->variant : NULL,
-                              .fault = &exact->fault};
-}
-
-Verdicts judge_answers(const Comparison *comparison, size_t first, size_t end, double tolerance) {
-    Verdicts verdicts = {.set_aside = 0};
-    double largest[ALL_VERDICTS] = {0};
-    Comparison now = *comparison;
-    g_autoptr(Workload) updated = NULL;
-    for (size_t query = 0; query < end; query++) {
-        if (workload_is_update(now.workload, query)) {
-            Workload *next = workload_updated(now.workload, query, 1);
-            workload_free(updated);
-            now.workload = updated = next;
-            continue;
-        }
-        if (query < first) {
-            continue;
-        }
-        if (answer_fault(answers_at(now.reference, query)) != FAULT_NONE) {
-            verdicts.set_aside++;
-            continue;
-        }
-        Tally one = {.tolerance = tolerance};
-        uint64_t counts[ALL_VERDICTS] = {0};
-        if (answer_fault(answers_at(now.answers, query)) != FAULT_NONE) {
-            counts[VERDICT_WORSE] = 1;
-        } else {
-            now.workload->problem->answers.judge(&now, query, &one);
-            tally_merge(&verdicts.tally, &one);
-            memcpy(counts, one.counts, sizeof one.counts);
-        }
-        for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
-            if (counts[verdict] > 0 && (verdicts.counts[verdict] == 0 || one.error_max > largest[verdict])) {
-                largest[verdict] = one.error_max;
-                verdicts.queries[verdict] = query;
-            }
-            verdicts.counts[verdict] += counts[verdict];
-        }
-    }
-    return verdicts;
-}
-
-Verdict verdicts_gravest(const Verdicts *verdicts) {
-    int verdict = ALL_VERDICTS - 1;
-    while (verdict > VERDICT_IDENTICAL && verdicts->counts[verdict] == 0) {
-        verdict--;
-    }
-    return (Verdict)verdict;
+                              .fault = exact->fault.kind != FAULT_NONE ? &exact->fault : &judge->death};
 }

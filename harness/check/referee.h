@@ -29,8 +29,8 @@ typedef struct ReferenceAnswers {
     size_t count;           // the queries that can be judged
     const Variant *deputy;  // whose answers stand in for the reference's; may be NULL
     size_t sampled;         // how many of the deputy's answers the reference has judged
-    const Variant *culprit; // a reference that has failed, or NULL
-    const Fault *fault;     // of the culprit
+    const Variant *culprit; // a reference that has failed and left nothing to judge by, or NULL
+    const Fault *fault;     // of the culprit, or else of the first query that the reference died on
 } ReferenceAnswers;
 
 // Where the reference is too slow for `wanted` queries, a deputy other than the variant answers them. With `overdraw`,
@@ -38,17 +38,10 @@ typedef struct ReferenceAnswers {
 ReferenceAnswers referee_ask(Referee *referee, const Variant *reference, const Variant *variant, size_t wanted,
                              bool overdraw);
 
-typedef struct Verdicts {
-    Tally tally;                   // of the queries that both sides have answered
-    uint64_t counts[ALL_VERDICTS]; // of those and the others
-    size_t queries[ALL_VERDICTS];  // for each verdict, the query with the largest error
-    size_t set_aside;              // queries without a verdict
-} Verdicts;
+// Whether the reference dies on one of these queries. A user's own may, and fault_answer then stands in its answers.
+bool referee_dies_among(Referee *referee, const Variant *reference, size_t first, size_t count);
 
-// The one place where answers are compared: those to the queries from `first` up to `end`.
-Verdicts judge_answers(const Comparison *comparison, size_t first, size_t end, double tolerance);
-
-// The gravest that occurs.
-Verdict verdicts_gravest(const Verdicts *verdicts);
+// Once a reference has hung, more hangs are likely and are not waited for as long. Until then this is 0.
+double referee_brief_timeout(const Referee *referee);
 
 #endif

@@ -1,6 +1,6 @@
 #include "harness/check/search.h"
 
-#include "harness/check/referee.h"
+#include "harness/check/judge.h"
 #include "harness/worker/fence.h"
 #include "harness/worker/in_process.h"
 #include "harness/worker/plugin.h"
@@ -17,7 +17,8 @@ typedef struct Code {
 
 typedef struct Pair {
     Code tried, reference;
-    gboolean sets_aside, judged, strict;
+    gboolean sets_aside, same_bytes;
+    guint32 allowed;
     double tolerance;
 } Pair;
 
@@ -69,11 +70,11 @@ static bool passes(const Pair *pair, const Workload *workload) {
     const Problem *problem = &search.problem;
     const iso_variant *judge = pair->reference.variant;
     g_autoptr(Answers) reference = judge != NULL ? ask_reference(pair, workload) : NULL;
-    if (judge != NULL && (reference == NULL || answers_find_fault(reference) == 0)) {
+    if (judge != NULL && reference == NULL) {
         return true;
     }
     g_autoptr(Answers) answers = answer(&pair->tried, workload);
-    if (judge == NULL || !pair->judged || answers == NULL) {
+    if (judge == NULL || answers == NULL) {
         return judge == NULL || answers != NULL;
     }
     const bool needs_exact = problem->answers.needs_exact && judge != problem->variants[0];
@@ -84,9 +85,10 @@ static bool passes(const Pair *pair, const Workload *workload) {
                                    .answers = answers,
                                    .reference = reference,
                                    .exact = exact != NULL ? exact : reference,
-                                   .contract = find_contract(problem, judge->contract, NULL)};
+                                   .contract = find_contract(problem, judge->contract, NULL),
+                                   .same_bytes = pair->same_bytes};
     const Verdicts verdicts = judge_answers(&comparison, 0, workload->queries.count, pair->tolerance);
-    return verdict_passes(verdicts_gravest(&verdicts), pair->strict);
+    return verdicts_pass(&verdicts, pair->allowed);
 }
 
 // libFuzzer begins with no bytes in every process, so those must not end it.
@@ -123,8 +125,8 @@ static bool read_plan(const char *text, GError **error) {
     search.pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair;
     for (const char *name = NULL, *reference = NULL;
-         g_variant_iter_next(trials, "(s&ss&sbbbd)", &pair.tried.library, &name, &pair.reference.library, &reference,
-                             &pair.sets_aside, &pair.judged, &pair.strict, &pair.tolerance);) {
+         g_variant_iter_next(trials, "(s&ss&sbbud)", &pair.tried.library, &name, &pair.reference.library, &reference,
+                             &pair.sets_aside, &pair.same_bytes, &pair.allowed, &pair.tolerance);) {
         if (!load_code(&pair.tried, name, error) || !load_code(&pair.reference, reference, error)) {
             return false;
         }

@@ -8,9 +8,9 @@
 #define SEARCH_FLAG "--search"
 
 // The plan is a GVariant as text: the problem's flags, and the trials. A trial is the variant's library and name; the
-// reference's, with no name if it cannot run here; whether to set aside what that dies on; whether to judge; whether
-// strictly; and the tolerance.
-#define SEARCH_TRIAL "(ssssbbbd)"
+// reference's, with no name if it cannot run here; whether to set aside what that dies on; whether other bytes
+// differ; the verdicts that pass; and the tolerance.
+#define SEARCH_TRIAL "(ssssbbud)"
 #define SEARCH_PLAN "(a{ss}a" SEARCH_TRIAL ")"
 
 // argv starts at PROBLEM.

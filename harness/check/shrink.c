@@ -13,9 +13,11 @@
 #define HANG_PATIENCE 0.015
 #define OTHER_PATIENCE 0.2
 #define CONFIRMATION_SECONDS 5.0
+#define REPETITION_SECONDS 1.0
 
 enum {
     MOST_STEPS_LISTED = 8,
+    MOST_EARLIER_SHOWN = 3,
     MOST_QUERIES_IN_ONE_GO = 128,
 };
 
@@ -28,7 +30,9 @@ typedef struct Shrinker {
     Verdict verdict;
     FaultKind fault;
     double patience, given_timeout, deadline;
-    Workload *best;
+    GPtrArray *cases; // the failing one, after any that it needs before it
+    guint slot;       // of the one that is being reduced
+    bool is_careful;  // each attempt gets a new process
     unsigned attempts;
 } Shrinker;
 
@@ -36,32 +40,53 @@ static bool has_time(const Shrinker *shrinker) {
     return clock_seconds() < shrinker->deadline;
 }
 
-// Takes over the candidate, and keeps it if it fails as the original did.
+static Workload *last_of(const GPtrArray *cases) {
+    return cases->pdata[cases->len - 1];
+}
+
+static const Workload *best(const Shrinker *shrinker) {
+    return shrinker->cases->pdata[shrinker->slot];
+}
+
+// Whether the last of the cases shows the difference that the original did.
+static bool still_fails(Shrinker *shrinker, const GPtrArray *cases) {
+    Workload *workload = last_of(cases);
+    Trial *trial = &shrinker->trial;
+    const double starting_up = worker_start_seconds(shrinker->worker);
+    trial->timeout = fmin(default_timeout(workload) * shrinker->patience + starting_up, shrinker->given_timeout);
+    trial->budget = fmax(shrinker->deadline - clock_seconds(), 1);
+    if (shrinker->is_careful) {
+        worker_reset(shrinker->worker);
+        trial_precede(trial, shrinker->worker, cases, cases->len - 1);
+    }
+    // A crash or a hang shows without the reference's answers.
+    const bool is_mended = shrinker->verdict == VERDICT_MENDS;
+    const bool needs_answers = !fault_is_death(shrinker->fault) || is_mended || !trial->single_run;
+    referee_turn_to(shrinker->referee, workload, needs_answers ? trial->budget : 0.01, is_mended ? trial->timeout : 0);
+    const size_t expected = workload->queries.count <= MOST_QUERIES_IN_ONE_GO && starting_up == 0;
+    referee_expect(shrinker->referee, &workload, expected);
+    worker_expect(shrinker->worker, &workload, expected, shrinker->runs, shrinker->run_count, trial->timeout);
+    g_auto(Finding) finding = trial_begin(trial, "", 1);
+    trial_run(trial, shrinker->worker, shrinker->referee, &finding, NULL, NULL);
+    const Difference *difference = &finding.differences[shrinker->verdict];
+    return difference->workload != NULL && difference->fault == shrinker->fault;
+}
+
+// Takes over the candidate, and keeps it in the place of the best if the failure stays.
 static bool try_candidate(Shrinker *shrinker, Workload *candidate) {
     if (candidate == NULL || candidate->queries.count == 0) {
         workload_free(candidate);
         return false;
     }
-    Trial *trial = &shrinker->trial;
-    const double starting_up = worker_start_seconds(shrinker->worker);
-    trial->timeout = fmin(default_timeout(candidate) * shrinker->patience + starting_up, shrinker->given_timeout);
-    trial->budget = fmax(shrinker->deadline - clock_seconds(), 1);
-    // A crash or a hang shows without the reference's answers.
-    const bool needs_answers = shrinker->fault == FAULT_NONE || !trial->single_run;
-    referee_turn_to(shrinker->referee, candidate, needs_answers ? trial->budget : 0.01, 0);
-    const size_t expected = candidate->queries.count <= MOST_QUERIES_IN_ONE_GO && starting_up == 0;
-    referee_expect(shrinker->referee, &candidate, expected);
-    worker_expect(shrinker->worker, &candidate, expected, shrinker->runs, shrinker->run_count, trial->timeout);
-    g_auto(Finding) finding = trial_begin(trial, "", 1);
-    trial_run(trial, shrinker->worker, shrinker->referee, &finding, NULL, NULL);
-    const Difference *difference = &finding.differences[shrinker->verdict];
-    const bool fails = difference->workload != NULL && difference->fault == shrinker->fault;
-    workload_free(fails ? shrinker->best : candidate);
-    shrinker->best = fails ? candidate : shrinker->best;
+    void **place = &shrinker->cases->pdata[shrinker->slot];
+    Workload *before = *place;
+    *place = candidate;
+    const bool fails = still_fails(shrinker, shrinker->cases);
+    *place = fails ? candidate : before;
+    workload_free(fails ? before : candidate);
     if (++shrinker->attempts % 64 == 0 || fails) {
-        const Problem *problem = shrinker->best->problem;
-        progress_show("%s: shrinking the failure: %" G_GUINT64_FORMAT " %ss", trial->variant->name,
-                      workload_size(shrinker->best), problem->kind->size_unit);
+        progress_show("%s: shrinking the failure: %" G_GUINT64_FORMAT " %ss", shrinker->trial.variant->name,
+                      workload_size(best(shrinker)), best(shrinker)->problem->kind->size_unit);
     }
     return fails;
 }
@@ -82,14 +107,14 @@ static Workload *drop_queries(const Workload *workload, size_t first, size_t cou
 // Cuts the parts into so many ranges and tries each, from the back, so that a success does not move those still to be
 // tried.
 static bool reduce(Shrinker *shrinker, const Reduction *reduction, size_t pieces, bool *at_finest) {
-    size_t end = reduction->count_parts(shrinker->best);
+    size_t end = reduction->count_parts(best(shrinker));
     const size_t length = (end + pieces - 1) / pieces;
     *at_finest = *at_finest && length <= 1;
     bool reduced = false;
     while (end > 0 && has_time(shrinker)) {
         const size_t first = end - MIN(end, length);
-        reduced = try_candidate(shrinker, reduction->apply(shrinker->best, first, end - first)) || reduced;
-        const size_t parts = reduction->count_parts(shrinker->best);
+        reduced = try_candidate(shrinker, reduction->apply(best(shrinker), first, end - first)) || reduced;
+        const size_t parts = reduction->count_parts(best(shrinker));
         end = MIN(first, parts);
     }
     return reduced;
@@ -117,14 +142,71 @@ static void reduce_to_fixed_point(Shrinker *shrinker, const Reduction *reduction
     }
 }
 
-// Returns the smallest found within `budget` seconds, at worst a copy. *finished tells whether nothing more could be
-// taken away.
-static Workload *shrink(const GPtrArray *roster, const Trial *trial, Verdict verdict, const Difference *difference,
-                        double budget, bool *finished) {
+// On a smaller input, fewer queries may do, and the other way round.
+static void reduce_case(Shrinker *shrinker) {
+    static const Reduction fewer_queries[] = {{count_queries, drop_queries}, {NULL, NULL}};
+    size_t queries = 0;
+    reduce_to_fixed_point(shrinker, fewer_queries);
+    do {
+        queries = count_queries(best(shrinker));
+        reduce_to_fixed_point(shrinker, best(shrinker)->problem->cases->reductions);
+        reduce_to_fixed_point(shrinker, fewer_queries);
+    } while (count_queries(best(shrinker)) < queries);
+}
+
+static void drop_earlier_cases(Shrinker *shrinker) {
+    GPtrArray *cases = shrinker->cases;
+    for (guint length = cases->len / 2; length > 0; length /= 2) {
+        for (guint first = 0; first + 1 < cases->len && has_time(shrinker);) {
+            const guint count = MIN(length, cases->len - 1 - first);
+            g_autoptr(GPtrArray) fewer = g_ptr_array_new();
+            g_ptr_array_extend(fewer, cases, NULL, NULL);
+            if (still_fails(shrinker, g_ptr_array_remove_range(fewer, first, count))) {
+                g_ptr_array_remove_range(cases, first, count);
+            } else {
+                first += count;
+            }
+        }
+    }
+}
+
+// The difference's case up to the last query that was judged, and before it, if asked for, its history.
+static GPtrArray *cases_of(const Difference *difference, bool with_history) {
+    GPtrArray *cases = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
+    for (guint i = 0; with_history && difference->history != NULL && i < difference->history->len; i++) {
+        const Workload *earlier = difference->history->pdata[i];
+        g_ptr_array_add(cases, workload_slice(earlier, 0, earlier->queries.count));
+    }
+    const size_t all = difference->workload->queries.count;
+    g_ptr_array_add(cases,
+                    workload_slice(difference->workload, 0, difference->checked > 0 ? difference->checked : all));
+    return cases;
+}
+
+static void reduce_cases(Shrinker *shrinker, const Difference *difference) {
+    drop_earlier_cases(shrinker);
+    shrinker->slot = shrinker->cases->len - 1;
+    if (count_queries(best(shrinker)) > 1 && has_time(shrinker) &&
+        !try_candidate(shrinker, workload_slice(difference->workload, difference->query, 1))) {
+        try_candidate(shrinker, workload_slice(difference->workload, 0, difference->query + 1));
+    }
+    for (guint slot = shrinker->cases->len; slot-- > 0;) {
+        shrinker->slot = slot;
+        reduce_case(shrinker);
+    }
+}
+
+static bool fails_afresh(Shrinker *shrinker, const GPtrArray *cases) {
+    shrinker->is_careful = true;
+    return still_fails(shrinker, cases);
+}
+
+// Returns the smallest cases found within `budget` seconds, at worst copies. *finished tells whether nothing more could
+// be taken away. One process for all attempts is quick, but may carry something from one to the next.
+static GPtrArray *shrink(const GPtrArray *roster, const Trial *trial, Verdict verdict, const Difference *difference,
+                         double budget, bool *finished) {
     g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_SHRINK);
     g_autoptr(Referee) referee = referee_new(roster);
-    const Workload *workload = difference->workload;
-    const size_t suspects = difference->checked > 0 ? difference->checked : workload->queries.count;
     Shrinker shrinker = {.trial = *trial,
                          .worker = worker,
                          .referee = referee,
@@ -133,25 +215,29 @@ static Workload *shrink(const GPtrArray *roster, const Trial *trial, Verdict ver
                          .patience = difference->fault == FAULT_HANG ? HANG_PATIENCE : OTHER_PATIENCE,
                          .given_timeout = trial->timeout > 0 ? trial->timeout : INFINITY,
                          .deadline = clock_seconds() + budget,
-                         .best = workload_slice(workload, 0, suspects)};
+                         .cases = cases_of(difference, false)};
     shrinker.trial.single_run = !difference->needs_reruns;
     shrinker.runs = trial_list_runs(&shrinker.trial, &shrinker.run_count);
-    static const Reduction fewer_queries[] = {{count_queries, drop_queries}, {NULL, NULL}};
-    if (shrinker.best->queries.count > 1 && has_time(&shrinker) &&
-        !try_candidate(&shrinker, workload_slice(workload, difference->query, 1))) {
-        try_candidate(&shrinker, workload_slice(workload, 0, difference->query + 1));
-        reduce_to_fixed_point(&shrinker, fewer_queries);
+    // A race comes and goes by itself, and a command is a new process anyway.
+    const bool may_remember = trial->variant->origin != ORIGIN_COMMAND && difference->fault != FAULT_HANG &&
+                              (!difference->needs_reruns || difference->fault == FAULT_UNREPEATABLE);
+    const bool needs_history = may_remember && difference->history != NULL && !fails_afresh(&shrinker, shrinker.cases);
+    if (!needs_history) {
+        shrinker.is_careful = false;
+        reduce_cases(&shrinker, difference);
     }
-    // On a smaller input, fewer queries may do, and the other way round.
-    size_t queries = 0;
-    do {
-        queries = count_queries(shrinker.best);
-        reduce_to_fixed_point(&shrinker, workload->problem->cases->reductions);
-        reduce_to_fixed_point(&shrinker, fewer_queries);
-    } while (count_queries(shrinker.best) < queries);
+    if (needs_history || (may_remember && !fails_afresh(&shrinker, shrinker.cases))) {
+        g_autoptr(GPtrArray) cases = cases_of(difference, needs_history);
+        shrinker.deadline = clock_seconds() + budget;
+        if (fails_afresh(&shrinker, cases)) {
+            g_ptr_array_unref(shrinker.cases);
+            shrinker.cases = g_steal_pointer(&cases);
+            reduce_cases(&shrinker, difference);
+        }
+    }
     g_free(shrinker.runs);
     *finished = has_time(&shrinker);
-    return shrinker.best;
+    return shrinker.cases;
 }
 
 // Some of the queries with both sides' answers, on the input as the updates before them have left it.
@@ -181,15 +267,20 @@ static bool make_excerpt(const Trial *trial, Referee *referee, const Answers *an
     alone = alone || answers_find_fault(reference.comparison.reference) < count ||
             (answers != NULL && answers_find_fault(answers) < count);
     const size_t first = alone ? difference->query : 0;
-    if (first >= count || answer_fault(answers_at(reference.comparison.reference, first)) != FAULT_NONE) {
+    if (first >= count) {
         return false;
     }
-    count = alone ? 1 : count;
     g_autoptr(Workload) updated = workload_updated(referee_workload(referee), 0, first);
-    excerpt->comparison = reference.comparison;
-    excerpt->comparison.workload = excerpt->workload = workload_slice(updated, first, count);
-    excerpt->comparison.answers =
-        answers != NULL && answer_fault(answers_at(answers, first)) == FAULT_NONE ? answers : NULL;
+    Comparison *comparison = &excerpt->comparison;
+    *comparison = reference.comparison;
+    comparison->workload = excerpt->workload = workload_slice(updated, first, alone ? 1 : count);
+    comparison->same_bytes = trial->standard.same_bytes;
+    comparison->answers = answers != NULL && answer_fault(answers_at(answers, first)) == FAULT_NONE ? answers : NULL;
+    // Problems show an answer beside none, but not the other way round.
+    if (answer_fault(answers_at(comparison->reference, first)) != FAULT_NONE) {
+        *comparison = (Comparison){excerpt->workload, comparison->reference_name, comparison->variant_name,
+                                   .reference = comparison->answers, .exact = comparison->answers};
+    }
     const Answers **sides[] = {&excerpt->comparison.answers, &excerpt->comparison.reference,
                                &excerpt->comparison.exact};
     for (size_t i = 0; first > 0 && i < G_N_ELEMENTS(sides); i++) {
@@ -201,7 +292,7 @@ static bool make_excerpt(const Trial *trial, Referee *referee, const Answers *an
             }
         }
     }
-    return !workload_is_update(excerpt->workload, 0);
+    return comparison->reference != NULL && !workload_is_update(excerpt->workload, 0);
 }
 
 static Picture *draw_difference(const Trial *trial, Referee *referee, const Answers *answers,
@@ -212,6 +303,16 @@ static Picture *draw_difference(const Trial *trial, Referee *referee, const Answ
                    make_excerpt(trial, referee, answers, difference, workload_has_updates(workload), &excerpt)
                ? comparison_picture(&excerpt.comparison)
                : NULL;
+}
+
+// Without answers.
+static void sketch_case(const Workload *workload, size_t query, GString *text) {
+    g_autoptr(Marks) marks = marks_new();
+    workload->problem->kind->sketch(workload->input, marks, text);
+    if (has_query_files(workload->problem)) {
+        g_autofree char *description = workload_describe_query(workload, query);
+        g_string_append_printf(text, "%s\n", description);
+    }
 }
 
 char *sketch_difference(const Trial *trial, Referee *referee, const Answers *answers, const Difference *difference) {
@@ -229,26 +330,62 @@ char *sketch_difference(const Trial *trial, Referee *referee, const Answers *ans
         }
         g_autofree char *sketch = comparison_sketch(&excerpt.comparison);
         g_string_append(text, sketch);
+    } else {
+        sketch_case(workload, difference->query, text);
     }
     return g_string_free(text, FALSE);
 }
 
-// A hang is not waited for again; it leaves no answers to draw.
-static Finding confirm(const Trial *trial, Referee *referee, const Difference *original, TrialRun *run) {
+// In a new process, on the last of the cases. A hang is not waited for again; it leaves no answers to draw.
+static Finding confirm(const Trial *trial, Referee *referee, const GPtrArray *cases, const Difference *hang,
+                       TrialRun *run) {
     Finding finding = trial_begin(trial, "", 1);
-    if (original->fault == FAULT_HANG) {
+    if (hang != NULL) {
         Fault fault;
-        fault_set(&fault, FAULT_HANG, "%s", original->detail);
+        fault_set(&fault, FAULT_HANG, "%s", hang->detail);
         trial_blame(trial, referee, &fault, &finding);
     } else {
         g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_CHECK);
+        trial_precede(trial, worker, cases, cases->len - 1);
         trial_run(trial, worker, referee, &finding, run, NULL);
     }
     trial_summarise(trial, &finding);
     return finding;
 }
 
-static char *describe_shrunk(const Workload *workload, bool finished, bool repeats, const char *sketch) {
+// Holds the reference to itself: asked twice, and in the place in its series where the difference showed.
+static bool reference_repeats(const Selection *selection, const Trial *trial, const Difference *difference,
+                              GError **error) {
+    const Variant *reference = trial->standard.reference;
+    Trial own = {reference,
+                 .threads = &(int32_t){1},
+                 1,
+                 .skips_updates = true,
+                 .timeout = trial->timeout,
+                 .budget = REPETITION_SECONDS};
+    own.standard = (Standard){reference, reference->name, .same_bytes = true, .binding = true, .sets_aside = true};
+    g_autoptr(Referee) referee = referee_new(selection->roster);
+    bool repeats = true;
+    for (int round = 0; repeats && round < (difference->history != NULL && reference->plugin != NULL ? 2 : 1);
+         round++) {
+        g_autoptr(GPtrArray) cases = cases_of(difference, own.single_run = round > 0);
+        referee_turn_to(referee, last_of(cases), REPETITION_SECONDS, trial->timeout);
+        g_auto(Finding) finding = confirm(&own, referee, cases, NULL, NULL);
+        repeats = tally_verdict(&finding.tally) == VERDICT_IDENTICAL &&
+                  finding.differences[VERDICT_INVALID].fault != FAULT_UNREPEATABLE &&
+                  finding.differences[VERDICT_WORSE].count + finding.differences[VERDICT_ACCEPTS].count == 0;
+    }
+    return repeats ||
+           FAIL(error,
+                "the reference %s is not repeatable, so it can judge nothing: it gives other answers to the same "
+                "input%s",
+                reference->name,
+                reference->problem->calls.redraw != NULL ? ", or the generator gives other arguments for the same draws"
+                                                         : "");
+}
+
+static char *describe_shrunk(const GPtrArray *cases, bool finished, bool repeats, const char *sketch) {
+    const Workload *workload = last_of(cases);
     g_autofree char *input = workload_describe(workload);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %s", finished ? "Shrunk to" : "Shrunk, until --shrink ran out, to", input);
@@ -260,13 +397,36 @@ static char *describe_shrunk(const Workload *workload, bool finished, bool repea
         g_string_append(text, "\nIt failed on this, but not every time.");
     }
     g_string_append_printf(text, "\n%s", sketch);
+    const guint earlier = cases->len - 1;
+    if (earlier > 0) {
+        g_string_append_printf(text, "It shows only after %u earlier case%s in the same process%s\n", earlier,
+                               earlier > 1 ? "s" : "", earlier <= MOST_EARLIER_SHOWN ? ":" : ".");
+    }
+    for (guint i = 0; earlier <= MOST_EARLIER_SHOWN && i < earlier; i++) {
+        sketch_case(cases->pdata[i], 0, text);
+    }
     return g_string_free(text, FALSE);
 }
 
-void shrink_difference(const Checker *checker, const Trial *original, Referee *of_input, const Answers *answers,
-                       Finding *finding, Verdict verdict) {
+static void save(const Checker *checker, const Evidence *evidence, Difference *difference) {
+    g_autoptr(GError) error = NULL;
+    difference->counterexample = counterexample_save(evidence, checker->folder, &error);
+    if (error != NULL) {
+        warn_user("the counterexample is not saved: %s", error->message);
+    }
+}
+
+bool shrink_difference(const Checker *checker, const Trial *original, Referee *of_input, const Answers *answers,
+                       Finding *finding, Verdict verdict, GError **error) {
     const Selection *selection = checker->selection;
     Difference *difference = &finding->differences[verdict];
+    const Standard *standard = &original->standard;
+    const bool is_of_answers = !fault_is_death(difference->fault) || difference->fault == FAULT_UNREPEATABLE;
+    if (is_of_answers && variant_is_guest(standard->reference) &&
+        (standard->reference != original->variant || standard->sets_aside) &&
+        !reference_repeats(selection, original, difference, error)) {
+        return false;
+    }
     const bool shows_on_input =
         of_input != NULL && (answers != NULL || difference->fault != FAULT_NONE) &&
         workload_has_updates(difference->workload) == workload_has_updates(referee_workload(of_input));
@@ -274,38 +434,42 @@ void shrink_difference(const Checker *checker, const Trial *original, Referee *o
     Trial trial = *original;
     trial.skips_updates = true;
     trial.earlier = NULL;
+    trial.history = NULL;
     trial.budget = CONFIRMATION_SECONDS;
+    trial_keep_to_one_thread(&trial);
     bool finished = false;
-    g_autoptr(Workload) smallest =
+    g_autoptr(GPtrArray) cases =
         shrink(selection->roster, &trial, verdict, difference, checker->shrink_seconds, &finished);
     g_autoptr(Referee) referee = referee_new(selection->roster);
-    referee_turn_to(referee, smallest, CONFIRMATION_SECONDS, selection->timeout);
+    referee_turn_to(referee, last_of(cases), CONFIRMATION_SECONDS,
+                    difference->fault == FAULT_HANG ? REPETITION_SECONDS : selection->timeout);
     g_auto(TrialRun) run = {0};
-    g_auto(Finding) confirmed = confirm(&trial, referee, difference, &run);
-    const Difference *shown = finding_gravest(&confirmed);
-    // Wrong answers that a fresh process does not give come from chance, or from what earlier inputs left behind.
-    if (difference->fault == FAULT_NONE && (confirmed.passed ? finished : shown->fault == FAULT_UNREPEATABLE)) {
+    g_auto(Finding) confirmed = confirm(&trial, referee, cases, verdict == VERDICT_TIMEOUT ? difference : NULL, &run);
+    const bool repeats = confirmed.differences[verdict].count > 0 || finding_fails(&confirmed);
+    const Difference *shown =
+        &confirmed.differences[confirmed.differences[verdict].count > 0 ? verdict : confirmed.verdict];
+    // Wrong answers that cannot be had again come from chance.
+    if (difference->fault == FAULT_NONE && finding->differences[VERDICT_INVALID].fault == FAULT_NONE &&
+        standard->binding && (repeats ? finding_gravest(&confirmed)->fault == FAULT_UNREPEATABLE : finished)) {
         Fault fault;
         fault_set(&fault, FAULT_UNREPEATABLE, "answered differently on a second run of the same queries%s",
-                  confirmed.passed ? ", in a new process" : "");
+                  repeats ? "" : ", in a new process");
         trial_blame(&trial, referee, &fault, finding);
         trial_summarise(&trial, finding);
-        difference = &finding->differences[fault_verdict(fault.kind)];
+        difference = &finding->differences[VERDICT_INVALID];
     }
     g_autofree char *sketch = sketch_difference(&trial, referee, run.answers, shown);
-    difference->smallest = describe_shrunk(smallest, finished, !confirmed.passed, sketch);
+    difference->smallest = describe_shrunk(cases, finished, repeats, sketch);
     g_autoptr(Picture) picture = draw_difference(&trial, referee, run.answers, shown);
     const Evidence evidence = {.trial = &trial,
+                               .criteria = &checker->criteria,
                                .guests = &selection->guests,
-                               .workload = smallest,
-                               .finding = confirmed.passed ? finding : &confirmed,
+                               .cases = cases,
+                               .finding = repeats ? &confirmed : finding,
                                .found_in = finding->input,
                                .seed = selection->seed,
                                .picture = picture,
                                .overview = overview};
-    g_autoptr(GError) error = NULL;
-    difference->counterexample = counterexample_save(&evidence, checker->folder, &error);
-    if (error != NULL) {
-        warn_user("the counterexample is not saved: %s", error->message);
-    }
+    save(checker, &evidence, difference);
+    return true;
 }

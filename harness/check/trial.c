@@ -1,8 +1,19 @@
 #include "harness/check/trial.h"
 
+#include "datasets/common/number.h"
+#include "harness/check/judge.h"
+#include "harness/system/clock.h"
 #include "harness/worker/roster.h"
 
 #include <math.h>
+
+// For provoking a race in a reference: in all, and for one run of the queries.
+#define RACE_SECONDS 2.0
+#define RACE_RUN_SECONDS 0.03
+
+enum {
+    MOST_RACING_QUERIES = 1 << 16
+};
 
 bool standard_for(const GPtrArray *roster, const Variant *variant, const Criteria *criteria, Standard *standard,
                   GError **error) {
@@ -19,10 +30,17 @@ bool standard_for(const GPtrArray *roster, const Variant *variant, const Criteri
     const bool ours = variant->origin == ORIGIN_BUILT_IN && contract == variant->contract;
     *standard = (Standard){.reference = reference,
                            .name = by_contract ? contract->name : reference->name,
-                           .tolerance = criteria->tolerance,
+                           .tolerance = criteria->tolerance > 0 ? criteria->tolerance : problem->answers.tolerance,
                            .strict = criteria->strict || ours,
+                           .same_bytes = criteria->same_bytes,
+                           .shown = criteria->same_bytes ? ~0U : criteria->allowed | VERDICT_BIT(VERDICT_MENDS),
                            .binding = !approximate || criteria->against != NULL,
-                           .sets_aside = problem->sets_aside && roster->len > 1};
+                           .sets_aside = variant_is_guest(reference) && roster->len > 1};
+    const bool ties_pass = !standard->strict || (standard->same_bytes && standard->tolerance > 0);
+    standard->allowed = VERDICT_BIT(VERDICT_IDENTICAL) | VERDICT_BIT(VERDICT_MENDS) | criteria->allowed |
+                        (ties_pass ? VERDICT_BIT(VERDICT_TIE) : 0) |
+                        (standard->strict ? 0 : VERDICT_BIT(VERDICT_BETTER)) |
+                        (standard->binding ? 0 : VERDICT_BIT(ALL_VERDICTS) - 1);
     return true;
 }
 
@@ -33,6 +51,7 @@ Finding trial_begin(const Trial *trial, const char *input, double scale) {
                      .input = g_strdup(input),
                      .scale = scale,
                      .strict = trial->standard.strict,
+                     .allowed = trial->standard.allowed,
                      .tolerance = trial->standard.tolerance,
                      .set_aside = true};
 }
@@ -51,7 +70,8 @@ typedef struct Attempt {
     size_t first, end; // the queries that were judged
     Fault fault;       // of the variant
     size_t query;      // at which that showed
-    bool needs_reruns;
+    bool needs_reruns, is_on_threads;
+    bool has_died; // on a query on which the reference dies too
 } Attempt;
 
 static bool ask_reference(Attempt *attempt, size_t wanted) {
@@ -67,14 +87,23 @@ static void judge(Attempt *attempt, const Answers *answers) {
         attempt->end = MAX(MIN(attempt->reference.count, answers_count(answers)), attempt->first);
         Comparison comparison = attempt->reference.comparison;
         comparison.answers = answers;
+        comparison.same_bytes = attempt->trial->standard.same_bytes;
         attempt->verdicts =
             judge_answers(&comparison, attempt->first, attempt->end, attempt->trial->standard.tolerance);
     }
 }
 
-static bool answers_fail(const Attempt *attempt) {
-    const Standard *standard = &attempt->trial->standard;
-    return standard->binding && !verdict_passes(verdicts_gravest(&attempt->verdicts), standard->strict);
+static bool attempt_fails(const Attempt *attempt) {
+    return attempt->fault.kind != FAULT_NONE || !verdicts_pass(&attempt->verdicts, attempt->trial->standard.allowed);
+}
+
+static GPtrArray *copy_history(const GPtrArray *history, const Workload *workload) {
+    GPtrArray *copy = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
+    for (guint i = 0; i < history->len && history->pdata[i] != workload; i++) {
+        const Workload *earlier = history->pdata[i];
+        g_ptr_array_add(copy, workload_slice(earlier, 0, earlier->queries.count));
+    }
+    return copy;
 }
 
 // The first case of each kind is kept, as early ones are the simplest. A fault says more than a wrong answer.
@@ -82,34 +111,65 @@ static void add_difference(const Attempt *attempt, Finding *finding, Verdict ver
                            const Fault *fault) {
     Difference *difference = &finding->differences[verdict];
     const uint64_t before = difference->count;
-    if (before == 0 || (fault != NULL && difference->fault == FAULT_NONE)) {
+    if (before == 0 || (fault->kind != FAULT_NONE && difference->fault == FAULT_NONE)) {
         const Workload *workload = referee_workload(attempt->referee);
+        const GPtrArray *history = attempt->trial->history;
         difference_clear(difference);
-        *difference = (Difference){.fault = fault != NULL ? fault->kind : FAULT_NONE,
-                                   .detail = fault != NULL ? g_strdup(fault->detail) : NULL,
+        *difference = (Difference){.fault = fault->kind,
+                                   .detail = *fault->detail != '\0' ? g_strdup(fault->detail) : NULL,
                                    .workload = workload_slice(workload, 0, workload->queries.count),
                                    .query = query,
                                    .checked = attempt->end,
-                                   .needs_reruns = fault == &attempt->fault && attempt->needs_reruns};
+                                   .needs_reruns = fault == &attempt->fault && attempt->needs_reruns,
+                                   .history = history != NULL ? copy_history(history, workload) : NULL};
     }
     difference->count = before + count;
-    finding->verdict = MAX(finding->verdict, verdict);
 }
 
+static void add_verdicts(const Attempt *attempt, Finding *finding, Verdict verdict) {
+    const size_t query = attempt->verdicts.queries[verdict];
+    const char *reference = attempt->trial->standard.reference->name;
+    const FaultKind own = answer_fault(answers_at(attempt->answers, query));
+    Fault fault = {.kind = FAULT_NONE};
+    if (verdict == VERDICT_MENDS) {
+        const Fault *death = attempt->reference.fault;
+        fault_set(&fault, death->kind, "survives where %s %s", reference, death->detail);
+    } else if (verdict == VERDICT_ACCEPTS) {
+        fault_set(&fault, FAULT_NONE, "accepts what %s rejects", reference);
+    } else if (own != FAULT_NONE) {
+        fault_set(&fault, own, "%s", own == FAULT_REJECTED ? "rejected the input" : fault_name(own));
+    }
+    add_difference(attempt, finding, verdict, attempt->verdicts.counts[verdict], query, &fault);
+}
+
+// Under `identical`, it says why a case is set aside.
 static void note_unjudged(Finding *finding, Verdict verdict, const Variant *reference, const Fault *fault) {
     Difference *difference = &finding->differences[verdict];
     difference_clear(difference);
     difference->fault = fault->kind;
     difference->detail = g_strdup_printf("not judged: the reference %s %s", reference->name, fault->detail);
     difference->count = verdict != VERDICT_IDENTICAL;
-    finding->verdict = MAX(finding->verdict, verdict);
 }
 
 // A sanitizer's report about the reference is a verdict where the reference itself is on trial.
-static bool is_excused(const Trial *trial, const ReferenceAnswers *reference) {
-    const FaultKind kind = reference->fault->kind;
-    return kind == FAULT_REJECTED ||
-           (trial->standard.sets_aside && (kind != FAULT_SANITIZER || reference->culprit != trial->variant));
+static bool excuses(const Trial *trial, FaultKind kind) {
+    const Standard *standard = &trial->standard;
+    return kind != FAULT_HARNESS && variant_is_guest(standard->reference) &&
+           (standard->reference != trial->variant || (standard->sets_aside && kind != FAULT_SANITIZER));
+}
+
+static void settle_verdict(Finding *finding) {
+    finding->set_aside = false;
+    finding->passed = true;
+    finding->verdict = VERDICT_IDENTICAL;
+    for (int i = ALL_VERDICTS; i-- > 0;) {
+        const Verdict verdict = verdicts_by_gravity[i];
+        const bool fails = finding->differences[verdict].count > 0 && finding_fails_by(finding, verdict);
+        if (fails || (finding->passed && finding->differences[verdict].count > 0)) {
+            finding->verdict = verdict;
+            finding->passed = !fails;
+        }
+    }
 }
 
 static void add_attempt(const Attempt *attempt, Finding *finding) {
@@ -118,11 +178,12 @@ static void add_attempt(const Attempt *attempt, Finding *finding) {
     const ReferenceAnswers *reference = &attempt->reference;
     const Verdicts *verdicts = &attempt->verdicts;
     const bool has_fault = attempt->fault.kind != FAULT_NONE;
-    if (reference->culprit != NULL ? is_excused(trial, reference)
-                                   : !has_fault && verdicts->set_aside == attempt->end - attempt->first) {
+    if (reference->culprit != NULL
+            ? reference->culprit == trial->standard.reference && excuses(trial, reference->fault->kind)
+            : !has_fault && verdicts->set_aside == attempt->end - attempt->first) {
         if (finding->set_aside && finding->differences[VERDICT_IDENTICAL].detail == NULL) {
             note_unjudged(finding, VERDICT_IDENTICAL, trial->standard.reference,
-                          reference->culprit != NULL ? reference->fault : &rejection);
+                          reference->fault->kind != FAULT_NONE ? reference->fault : &rejection);
         }
         finding->cases_set_aside++;
         return;
@@ -130,15 +191,13 @@ static void add_attempt(const Attempt *attempt, Finding *finding) {
     if (finding->set_aside) {
         difference_clear(&finding->differences[VERDICT_IDENTICAL]);
     }
-    finding->passed = !finding_fails(finding) && !has_fault && reference->culprit == NULL && !answers_fail(attempt);
-    finding->set_aside = false;
     finding->checked += attempt->end - attempt->first;
+    // Against itself, a variant is only watched for faults.
+    finding->evidence += trial->variant == trial->standard.reference ? 1 : verdicts->evidence;
     tally_merge(&finding->tally, &verdicts->tally);
     for (Verdict verdict = VERDICT_TIE; (int)verdict < ALL_VERDICTS; verdict++) {
         if (verdicts->counts[verdict] > 0) {
-            const size_t query = verdicts->queries[verdict];
-            const bool rejected = answer_fault(answers_at(attempt->answers, query)) != FAULT_NONE;
-            add_difference(attempt, finding, verdict, verdicts->counts[verdict], query, rejected ? &rejection : NULL);
+            add_verdicts(attempt, finding, verdict);
         }
     }
     if (reference->culprit == trial->variant) {
@@ -152,6 +211,7 @@ static void add_attempt(const Attempt *attempt, Finding *finding) {
         finding->deputy = g_strdup(reference->deputy->name);
         finding->sampled = reference->sampled;
     }
+    settle_verdict(finding);
 }
 
 void trial_judge(const Trial *trial, Referee *referee, const Answers *answers, Finding *finding) {
@@ -162,18 +222,10 @@ void trial_judge(const Trial *trial, Referee *referee, const Answers *answers, F
     }
 }
 
-void trial_blame(const Trial *trial, Referee *referee, const Fault *fault, Finding *finding) {
-    add_attempt(&(Attempt){trial, referee, .first = finding->checked, .end = finding->checked, .fault = *fault,
-                           .needs_reruns = true},
-                finding);
-}
-
 // Of the queries that both have answered.
 static bool find_difference(const Answers *first, const Answers *second, size_t *query) {
     for (size_t index = 0; index < MIN(answers_count(first), answers_count(second)); index++) {
-        const Answer a = answers_at(first, index);
-        const Answer b = answers_at(second, index);
-        if (a.size != b.size || memcmp(a.bytes, b.bytes, a.size) != 0) {
+        if (!answers_equal(answers_at(first, index), answers_at(second, index))) {
             *query = index;
             return true;
         }
@@ -213,6 +265,7 @@ static bool stays_the_same(Attempt *attempt, Worker *worker) {
     bool same = rerun(attempt, worker, 0);
     for (size_t i = 1; same && i < trial->thread_counts; i++) {
         same = rerun(attempt, worker, trial->threads[i]);
+        attempt->is_on_threads = !same;
     }
     return same;
 }
@@ -225,36 +278,172 @@ int32_t *trial_list_runs(const Trial *trial, size_t *count) {
     return runs;
 }
 
-// False with an error if the fault is no variant's.
-static bool run_attempt(Attempt *attempt, Worker *worker, TrialRun *run, const char *input, GError **error) {
-    const Trial *trial = attempt->trial;
-    const Workload *workload = referee_workload(attempt->referee);
-    *run = (TrialRun){.first = UNKNOWN_FOOTPRINT, .repeated = UNKNOWN_FOOTPRINT};
-    if (ask_reference(attempt, 1)) {
-        g_autoptr(Answers) answers = answers_new();
-        if (worker_load(worker, workload, trial->timeout) && worker_prepare(worker, trial->threads[0]) &&
-            worker_answer_sample(worker, workload->queries.count, trial->budget, answers)) {
-            run->answers = g_steal_pointer(&answers);
-            run->first = worker_footprint(worker);
-            judge(attempt, run->answers);
-            attempt->needs_reruns =
-                !trial->single_run && attempt->reference.culprit == NULL && !stays_the_same(attempt, worker);
-            run->repeated = attempt->needs_reruns ? run->first : worker_footprint(worker);
-        } else {
-            attempt->fault = *worker_fault(worker);
-            attempt->query = MIN(answers_count(answers), workload->queries.count - 1);
+void trial_precede(const Trial *trial, Worker *worker, const GPtrArray *cases, guint count) {
+    size_t run_count = 0;
+    g_autofree int32_t *runs = trial_list_runs(trial, &run_count);
+    worker_expect(worker, (Workload *const *)cases->pdata, count, runs, run_count, trial->timeout);
+    for (guint i = 0; i < count; i++) {
+        const Workload *workload = cases->pdata[i];
+        bool lives = worker_load(worker, workload, trial->timeout);
+        for (size_t run = 0; lives && run < run_count; run++) {
+            g_autoptr(Answers) answers = answers_new();
+            lives = (runs[run] == 0 || worker_prepare(worker, runs[run])) &&
+                    worker_answer(worker, workload->queries.count, INFINITY, answers);
         }
     }
+    worker_expect(worker, NULL, 0, runs, run_count, 0);
+}
+
+// In a new process, as a race may be in what is set up once. NULL if it dies.
+static Answers *answer_afresh(const Trial *trial, const Workload *workload, int32_t threads) {
+    g_autoptr(Worker) worker = worker_new(trial->standard.reference, PURPOSE_SHRINK);
+    g_autoptr(Answers) answers = answers_new();
+    return worker_load(worker, workload, trial->timeout) && worker_prepare(worker, threads) &&
+                   worker_answer(worker, workload->queries.count, RACE_SECONDS / 4, answers)
+               ? g_steal_pointer(&answers)
+               : NULL;
+}
+
+// The queries are repeated until the threads have time to meet.
+static bool reference_races(const Trial *trial, const Workload *workload) {
+    g_autoptr(Workload) many = workload_slice(workload, 0, workload->queries.count);
+    g_autoptr(Answers) alone = NULL;
+    for (const double end = clock_seconds() + RACE_SECONDS; clock_seconds() < end;) {
+        if (alone == NULL && (alone = answer_afresh(trial, many, 1)) == NULL) {
+            return false;
+        }
+        const double start = clock_seconds();
+        g_autoptr(Answers) together = answer_afresh(trial, many, trial->threads[trial->thread_counts - 1]);
+        if (together == NULL || find_difference(alone, together, &(size_t){0})) {
+            return true;
+        }
+        if (clock_seconds() - start < RACE_RUN_SECONDS && many->queries.count < MOST_RACING_QUERIES) {
+            g_autoptr(Workload) copy = workload_slice(many, 0, many->queries.count);
+            array_append(&many->queries, copy->queries.items, copy->queries.count, NULL);
+            g_clear_pointer(&alone, answers_free);
+        }
+    }
+    return false;
+}
+
+// Whether each reference that has been put to that test races, by its name and its code.
+static GHashTable *races;
+
+static char *name_code(const Variant *variant) {
+    return g_strconcat(variant->own_name, " ", variant->plugin != NULL ? variant->plugin->checksum : NULL, NULL);
+}
+
+static bool uses_threads(const Trial *trial) {
+    return trial->threads[trial->thread_counts - 1] > 1;
+}
+
+// After a failure that threads may have caused.
+static void test_reference_on_threads(const Trial *trial, const Workload *workload) {
+    const Variant *reference = trial->standard.reference;
+    g_autofree char *name = name_code(reference);
+    races = races != NULL ? races : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (reference->origin == ORIGIN_PLUGIN && uses_threads(trial) && !g_hash_table_contains(races, name)) {
+        const bool found = reference_races(trial, workload);
+        g_hash_table_insert(races, g_steal_pointer(&name), GINT_TO_POINTER(found));
+        if (found) {
+            warn_user("%s is not thread-safe, so it and those that it judges get one thread", reference->name);
+        }
+    }
+}
+
+bool trial_keep_to_one_thread(Trial *trial) {
+    static const int32_t one = 1;
+    g_autofree char *name = races != NULL && uses_threads(trial) ? name_code(trial->standard.reference) : NULL;
+    if (name == NULL || g_hash_table_lookup(races, name) == NULL) {
+        return false;
+    }
+    trial->threads = &one;
+    trial->thread_counts = 1;
+    return true;
+}
+
+void trial_blame(const Trial *trial, Referee *referee, const Fault *fault, Finding *finding) {
+    test_reference_on_threads(trial, referee_workload(referee));
+    add_attempt(&(Attempt){trial, referee, .first = finding->checked, .end = finding->checked, .fault = *fault,
+                           .needs_reruns = true},
+                finding);
+}
+
+// Goes on past the queries on which the reference dies too, as far as the reference has. False with the fault set.
+static bool run_first(Attempt *attempt, Worker *worker, Answers *answers) {
+    const Trial *trial = attempt->trial;
+    const Workload *workload = referee_workload(attempt->referee);
+    bool lives = worker_load(worker, workload, trial->timeout) && worker_prepare(worker, trial->threads[0]) &&
+                 worker_answer_sample(worker, workload->queries.count, trial->budget, answers);
+    while (!lives) {
+        const Fault *fault = worker_fault(worker);
+        const size_t first = answers_count(answers);
+        const size_t suspects = worker_suspects(worker);
+        if (!excuses(trial, fault->kind) ||
+            !referee_dies_among(attempt->referee, trial->standard.reference, first, suspects)) {
+            attempt->fault = *fault;
+            attempt->query = MIN(first, workload->queries.count - 1);
+            return false;
+        }
+        attempt->has_died = true;
+        if (suspects == 1) {
+            answers_append(answers, fault_answer(fault->kind), NULL);
+        }
+        ask_reference(attempt, 1);
+        const size_t end = attempt->reference.count;
+        lives = answers_count(answers) >= end ||
+                (worker_resume(worker, trial->timeout) && worker_answer(worker, end, trial->budget, answers));
+    }
+    return true;
+}
+
+static void run_all(Attempt *attempt, Worker *worker, TrialRun *run) {
+    trial_run_clear(run);
+    *run = (TrialRun){.first = UNKNOWN_FOOTPRINT, .repeated = UNKNOWN_FOOTPRINT};
+    *attempt = (Attempt){.trial = attempt->trial, .referee = attempt->referee};
+    g_autoptr(Answers) answers = answers_new();
+    if (ask_reference(attempt, 1) && run_first(attempt, worker, answers)) {
+        run->answers = g_steal_pointer(&answers);
+        run->first = worker_footprint(worker);
+        judge(attempt, run->answers);
+        attempt->needs_reruns = !attempt->trial->single_run && !attempt->has_died &&
+                                attempt->reference.culprit == NULL && !stays_the_same(attempt, worker);
+        run->repeated = attempt->needs_reruns ? run->first : worker_footprint(worker);
+    }
+}
+
+// False with an error if the fault is no variant's.
+static bool run_attempt(Attempt *attempt, Worker *worker, TrialRun *run, const char *input, GError **error) {
+    const Trial *given = attempt->trial;
+    Trial trial = *given;
+    attempt->trial = &trial;
+    ask_reference(attempt, 1);
+    const double brief = trial.variant->origin != ORIGIN_COMMAND ? referee_brief_timeout(attempt->referee) : 0;
+    trial.timeout = brief > 0 ? brief : given->timeout;
+    run_all(attempt, worker, run);
+    trial.timeout = given->timeout;
+    if (brief > 0 && attempt->fault.kind == FAULT_HANG) {
+        run_all(attempt, worker, run);
+    }
+    if (attempt->is_on_threads || (trial.threads[0] > 1 && attempt_fails(attempt))) {
+        test_reference_on_threads(&trial, referee_workload(attempt->referee));
+        if (trial_keep_to_one_thread(&trial)) {
+            worker_reset(worker);
+            run_all(attempt, worker, run);
+        }
+    }
+    attempt->trial = given;
     const Variant *culprit = attempt->reference.culprit;
     const Fault *fault = culprit != NULL ? attempt->reference.fault : &attempt->fault;
     return fault->kind != FAULT_HARNESS ||
-           FAIL(error, "%s: %s: %s", input, (culprit != NULL ? culprit : trial->variant)->name, fault->detail);
+           FAIL(error, "%s: %s: %s", input, (culprit != NULL ? culprit : trial.variant)->name, fault->detail);
 }
 
 // Only a failure adds to the finding's answers.
 static bool try_updates(const Trial *trial, Worker *worker, Referee *referee, Finding *finding, GError **error) {
     Trial once = *trial;
     once.single_run = true;
+    once.history = NULL;
     Attempt attempt = {.trial = &once, .referee = referee_of_updates(referee)};
     g_auto(TrialRun) run = {0};
     if (!run_attempt(&attempt, worker, &run, finding->input, error)) {
@@ -264,7 +453,7 @@ static bool try_updates(const Trial *trial, Worker *worker, Referee *referee, Fi
     for (size_t step = 0; step < attempt.end; step++) {
         finding->updates += workload_is_update(sequence, step);
     }
-    if (attempt.fault.kind != FAULT_NONE || answers_fail(&attempt)) {
+    if (attempt_fails(&attempt)) {
         finding->queries += sequence->queries.count;
         add_attempt(&attempt, finding);
     }
@@ -287,12 +476,29 @@ bool trial_run(const Trial *trial, Worker *worker, Referee *referee, Finding *fi
 void trial_summarise(const Trial *trial, Finding *finding) {
     const Problem *problem = trial->variant->problem;
     const Difference *gravest = finding_gravest(finding);
-    g_autofree char *tally = tally_describe(&finding->tally, problem->answers.noun, problem->answers.error_unit);
-    const char *updates = finding->updates == 0                     ? NULL
-                          : finding->passed                         ? "; its updates pass too"
-                          : gravest->workload == NULL               ? NULL
-                          : workload_has_updates(gravest->workload) ? "; this is after updates"
-                                                                    : NULL;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < ALL_VERDICTS; i++) {
+        const Verdict verdict = verdicts_by_gravity[i];
+        const Difference *difference = &finding->differences[verdict];
+        const uint64_t times =
+            difference->count - ((int)verdict < ANSWER_VERDICTS ? finding->tally.counts[verdict] : 0);
+        if (difference->detail != NULL) {
+            const bool is_counted = difference->count > 1 && times > 1;
+            g_ptr_array_add(parts, g_strconcat(difference->detail, is_counted ? " (" : NULL, format_count(times).text,
+                                               " times)", NULL));
+        }
+    }
+    if (parts->len == 0 || tally_verdict(&finding->tally) != VERDICT_IDENTICAL ||
+        (finding_can_be_timed(finding) && tally_total(&finding->tally) > 0)) {
+        g_ptr_array_insert(parts, gravest->detail == NULL ? 0 : -1,
+                           tally_describe(&finding->tally, problem->answers.noun, problem->answers.error_unit));
+    }
+    if (finding->updates > 0 && finding->passed) {
+        g_ptr_array_add(parts, g_strdup("its updates pass too"));
+    } else if (finding->updates > 0 && gravest->workload != NULL && workload_has_updates(gravest->workload)) {
+        g_ptr_array_add(parts, g_strdup("this is after updates"));
+    }
+    g_ptr_array_add(parts, NULL);
     g_free(finding->summary);
-    finding->summary = gravest->detail != NULL ? g_strdup(gravest->detail) : g_strconcat(tally, updates, NULL);
+    finding->summary = g_strjoinv("; ", (char **)parts->pdata);
 }

@@ -9,7 +9,9 @@
 typedef struct Criteria {
     const char *against; // a contract or a variant
     bool strict;
-    double tolerance; // errors up to this are ties
+    double tolerance; // errors up to this are ties; 0 for the problem's own
+    unsigned allowed; // verdicts that are intended: they are shown, and pass
+    bool same_bytes;  // the question is whether anything has changed, so other bytes are never `identical`
 } Criteria;
 
 // What one variant is judged by.
@@ -17,9 +19,10 @@ typedef struct Standard {
     const Variant *reference;
     const char *name; // of the contract, or of the variant
     double tolerance;
-    bool strict;
-    bool binding;    // false for an approximation, whose answers are measured but never failed
-    bool sets_aside; // an input on which the reference dies is nobody's failure
+    bool strict, same_bytes;
+    unsigned allowed, shown; // the verdicts that pass, and those of them that get a smallest case all the same
+    bool binding;            // false for an approximation, whose answers are measured but never failed
+    bool sets_aside;         // where the reference is on trial itself, beside others, its deaths do not fail it
 } Standard;
 
 bool standard_for(const GPtrArray *roster, const Variant *variant, const Criteria *criteria, Standard *standard,
@@ -30,12 +33,13 @@ typedef struct Trial {
     Standard standard;
     const int32_t *threads; // the first count's answers are judged, and the others' must equal them
     size_t thread_counts;
-    bool single_run;        // leaves out the second run and the other thread counts
-    bool skips_updates;     // else a variant with an update function also gets a sequence of updates and queries
-    bool cursory;           // the referee keeps to its budget, however few answers it then judges
-    const Answers *earlier; // optional: its answers on other threads, which must be equalled as well
-    double timeout;         // 0 for the default
-    double budget;          // seconds for the first run, after which the queries so far are the sample
+    bool single_run;          // leaves out the second run and the other thread counts
+    bool skips_updates;       // else a variant with an update function also gets a sequence of updates and queries
+    bool cursory;             // the referee keeps to its budget, however few answers it then judges
+    const Answers *earlier;   // optional: its answers on other threads, which must be equalled as well
+    const GPtrArray *history; // optional: the latest cases of its worker, which end with the workload
+    double timeout;           // 0 for the default
+    double budget;            // seconds for the first run, after which the queries so far are the sample
 } Trial;
 
 // One that has judged nothing yet. The functions below add to it.
@@ -53,6 +57,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrialRun, trial_run_clear)
 // On the referee's workload. `run` may be NULL. False with an error if the trial could not be held, which is no
 // variant's fault.
 bool trial_run(const Trial *trial, Worker *worker, Referee *referee, Finding *finding, TrialRun *run, GError **error);
+
+// A variant is never failed for what the reference does too. If a trial has found that its reference is not
+// thread-safe, this leaves the trial one thread, and returns whether that is a change.
+bool trial_keep_to_one_thread(Trial *trial);
+
+// Runs these Workloads and ignores what they give, so that the worker is as it was before a case.
+void trial_precede(const Trial *trial, Worker *worker, const GPtrArray *cases, guint count);
 
 // The thread counts of its runs, as worker_expect takes them. For g_free.
 int32_t *trial_list_runs(const Trial *trial, size_t *count);

@@ -328,7 +328,9 @@ static ExitCode only_check(Pipeline *pipeline, GError **error) {
     if (settings->json) {
         findings_write_json(pipeline->findings, settings->seed, stdout);
     }
-    return findings_all_passed(pipeline->findings) ? EXIT_FINE : EXIT_VARIANT_FAILED;
+    return !findings_all_passed(pipeline->findings)            ? EXIT_VARIANT_FAILED
+           : findings_have_evidence(pipeline->findings, error) ? EXIT_FINE
+                                                               : EXIT_BAD_INPUT;
 }
 
 ExitCode pipeline_run(const Settings *settings, Results **results, GError **error) {

@@ -41,7 +41,12 @@ const char *fault_name(FaultKind kind);
 
 Verdict fault_verdict(FaultKind kind);
 
-// Stands among a variant's answers for a query that it rejected. No problem's own code may be given one.
+// A rejection is a way to answer, and no other fault is.
+static inline bool fault_is_death(FaultKind kind) {
+    return kind != FAULT_NONE && kind != FAULT_REJECTED;
+}
+
+// Stands among a variant's answers for a query that it rejected, or died on. No problem's own code may be given one.
 Answer fault_answer(FaultKind kind);
 
 // FAULT_NONE for a real answer.

@@ -1,11 +1,16 @@
 #include "harness/model/verdict.h"
 
+#include "datasets/common/error.h"
 #include "datasets/common/number.h"
 
-#include <glib.h>
 #include <math.h>
 
-static const char *const names[ALL_VERDICTS] = {"identical", "tie", "better", "worse", "invalid", "crashed", "timeout"};
+static const char *const names[ALL_VERDICTS] = {"identical", "tie",     "better",  "worse", "invalid",
+                                                "crashed",   "timeout", "accepts", "mends"};
+
+const Verdict verdicts_by_gravity[ALL_VERDICTS] = {VERDICT_TIMEOUT, VERDICT_CRASHED, VERDICT_INVALID,
+                                                   VERDICT_WORSE,   VERDICT_ACCEPTS, VERDICT_BETTER,
+                                                   VERDICT_TIE,     VERDICT_MENDS,   VERDICT_IDENTICAL};
 
 void tally_add(Tally *tally, Verdict verdict, double error) {
     g_assert((int)verdict < ANSWER_VERDICTS);
@@ -90,6 +95,19 @@ const char *verdict_name(Verdict verdict) {
     return names[verdict];
 }
 
-bool verdict_passes(Verdict verdict, bool strict) {
-    return verdict <= (strict ? VERDICT_IDENTICAL : VERDICT_BETTER);
+bool verdicts_parse(const char *list, unsigned *set, GError **error) {
+    static const Verdict known[] = {VERDICT_TIE, VERDICT_BETTER, VERDICT_WORSE, VERDICT_ACCEPTS};
+    g_auto(GStrv) words = g_strsplit(list, ",", -1);
+    for (char **word = words; *word != NULL; word++) {
+        size_t i = 0;
+        while (i < G_N_ELEMENTS(known) && g_ascii_strcasecmp(g_strstrip(*word), names[known[i]]) != 0) {
+            i++;
+        }
+        if (i == G_N_ELEMENTS(known)) {
+            return FAIL(error, "unknown kind of difference \"%s\"; the kinds are tie, better, worse and accepts",
+                        *word);
+        }
+        *set |= VERDICT_BIT(known[i]);
+    }
+    return *words != NULL || FAIL(error, "name some of tie, better, worse and accepts");
 }

@@ -2,10 +2,10 @@
 #ifndef HARNESS_MODEL_VERDICT_H
 #define HARNESS_MODEL_VERDICT_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-// In order of gravity: a case gets the gravest that occurs in it.
 typedef enum Verdict {
     VERDICT_IDENTICAL,
     VERDICT_TIE,
@@ -14,12 +14,20 @@ typedef enum Verdict {
     VERDICT_INVALID,
     VERDICT_CRASHED,
     VERDICT_TIMEOUT,
+    VERDICT_ACCEPTS, // answers what the reference rejects
+    VERDICT_MENDS,   // survives what the reference dies on
 } Verdict;
 
 enum {
     ANSWER_VERDICTS = VERDICT_INVALID + 1, // those that a single answer can get
-    ALL_VERDICTS = VERDICT_TIMEOUT + 1,
+    ALL_VERDICTS = VERDICT_MENDS + 1,
 };
+
+// The gravest first.
+extern const Verdict verdicts_by_gravity[ALL_VERDICTS];
+
+// A set of verdicts is an unsigned with these bits.
+#define VERDICT_BIT(verdict) (1U << (verdict))
 
 typedef struct Tally {
     uint64_t counts[ANSWER_VERDICTS];
@@ -40,6 +48,8 @@ Verdict tally_verdict(const Tally *tally);
 char *tally_describe(const Tally *tally, const char *answer_noun, const char *error_unit);
 
 const char *verdict_name(Verdict verdict);
-bool verdict_passes(Verdict verdict, bool strict);
+
+// Adds those of a list such as "tie,better" to the set. Only kinds that a change can intend are known.
+bool verdicts_parse(const char *list, unsigned *set, GError **error);
 
 #endif

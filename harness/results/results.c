@@ -88,7 +88,7 @@ DEFINE_RECORD(Difference, difference,
     {MEMBER(Difference, smallest), FIELD_OPTIONAL_TEXT, .sparse = true},
     {MEMBER(Difference, counterexample), FIELD_OPTIONAL_TEXT, .sparse = true});
 
-_Static_assert(ALL_VERDICTS == 7, "each verdict needs a row here");
+_Static_assert(ALL_VERDICTS == 9, "each verdict needs a row here");
 DEFINE_RECORD(Difference[ALL_VERDICTS], differences,
     {DIFFERENCE("identical", VERDICT_IDENTICAL)},
     {DIFFERENCE("tie", VERDICT_TIE)},
@@ -96,7 +96,9 @@ DEFINE_RECORD(Difference[ALL_VERDICTS], differences,
     {DIFFERENCE("worse", VERDICT_WORSE)},
     {DIFFERENCE("invalid", VERDICT_INVALID)},
     {DIFFERENCE("crashed", VERDICT_CRASHED)},
-    {DIFFERENCE("timeout", VERDICT_TIMEOUT)});
+    {DIFFERENCE("timeout", VERDICT_TIMEOUT)},
+    {DIFFERENCE("accepts", VERDICT_ACCEPTS)},
+    {DIFFERENCE("mends", VERDICT_MENDS)});
 
 DEFINE_RECORD(Finding, finding,
     {MEMBER(Finding, problem), FIELD_OPTIONAL_TEXT, .sparse = true},
@@ -104,6 +106,8 @@ DEFINE_RECORD(Finding, finding,
     {MEMBER(Finding, input), FIELD_OPTIONAL_TEXT, .sparse = true},
     {MEMBER(Finding, against), .kind = FIELD_TEXT},
     {MEMBER(Finding, strict), FIELD_BOOL, .added = true},
+    {MEMBER(Finding, allowed), FIELD_INTEGER, .high = VERDICT_BIT(ALL_VERDICTS) - 1, .sparse = true},
+    {MEMBER(Finding, evidence), FIELD_INTEGER, .high = MOST_STORED, .sparse = true},
     {MEMBER(Finding, tolerance), FIELD_NUMBER, .high = DBL_MAX, .added = true},
     {MEMBER(Finding, passed), FIELD_BOOL, .added = true},
     {MEMBER(Finding, set_aside), FIELD_BOOL, .sparse = true},

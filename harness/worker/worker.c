@@ -38,6 +38,8 @@ struct Worker {
     Channel channel;
     const Workload *workload;
     size_t input_bytes, answer_capacity;
+    size_t asked; // in the latest request
+    bool asks_singly;
     int32_t threads;
     Footprint footprint;
     Program *program; // of a command
@@ -221,6 +223,8 @@ static bool take_expected(Worker *worker, Answers *answers) {
 
 bool worker_load(Worker *worker, const Workload *workload, double timeout) {
     worker->workload = workload;
+    worker->asked = 1;
+    worker->asks_singly = workload->problem->calls.query_uses_team;
     if ((worker->expected.is_loaded = load_expected(worker, workload, timeout))) {
         return true;
     }
@@ -326,14 +330,14 @@ bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers
         return answers_count(answers) >= count || take_expected(worker, answers);
     }
     const double start = clock_seconds();
-    const bool singly = worker->workload->problem->calls.query_uses_team;
     // A budget may come with slow queries, and then only so many are known to end in time.
     const size_t proven =
         budget < INFINITY && !is_command(worker) && answers_count(answers) > 0 ? answers_count(answers) : SIZE_MAX;
     double portion = worker->input_bytes < SMALL_INPUT_BYTES ? (double)MIN(proven, 256) : worker->threads;
     while (answers_count(answers) < count) {
         const size_t first = answers_count(answers);
-        const size_t asked = singly ? 1 : (size_t)fmin(fmin(portion, MOST_QUERIES_AT_ONCE), (double)(count - first));
+        const size_t asked = worker->asked =
+            worker->asks_singly ? 1 : (size_t)fmin(fmin(portion, MOST_QUERIES_AT_ONCE), (double)(count - first));
         const double before = clock_seconds();
         if (!answer_some(worker, first, asked, answers)) {
             return false;
@@ -359,6 +363,22 @@ bool worker_answer_sample(Worker *worker, size_t count, double budget, Answers *
     }
     const double left = budget - (clock_seconds() - start);
     return (left <= 0 && answers_count(answers) > 0) || worker_answer(worker, count, left, answers);
+}
+
+size_t worker_suspects(const Worker *worker) {
+    return worker->asked;
+}
+
+bool worker_resume(Worker *worker, double timeout) {
+    const bool ready =
+        worker_load(worker, worker->workload, timeout) && worker_prepare(worker, MAX(worker->threads, 1));
+    worker->asks_singly = true;
+    return ready;
+}
+
+void worker_reset(Worker *worker) {
+    channel_close(&worker->channel);
+    worker->expected = (Expectation){.batch = worker->expected.batch};
 }
 
 static bool time_command(Worker *worker, const TimedBatch *batch, Sample *sample) {

@@ -53,6 +53,15 @@ bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers
 // The same, but overdraws the budget where that would leave too few answers to be called a check.
 bool worker_answer_sample(Worker *worker, size_t count, double budget, Answers *answers);
 
+// After a fault: how many of the queries that follow the answers may have caused it.
+size_t worker_suspects(const Worker *worker);
+
+// After a fault: loads and prepares the workload in a new process, which is then asked one query at a time.
+bool worker_resume(Worker *worker, double timeout);
+
+// Ends the process, and forgets the hint.
+void worker_reset(Worker *worker);
+
 typedef struct TimedBatch {
     size_t warm_up;        // other queries that go before it
     bool cold;             // the caches are emptied before each query

@@ -57,12 +57,8 @@ void drawn_judge(const Comparison *comparison, size_t query, Tally *tally) {
         response.error = elements_error(definition->about.element, answer, reference);
         response.verdict = response.error == 0 ? ISO_TIE : ISO_WORSE;
     }
-    // A tolerance from the command line replaces the problem's.
     static const Verdict verdicts[] = {VERDICT_IDENTICAL, VERDICT_TIE, VERDICT_BETTER, VERDICT_WORSE, VERDICT_INVALID};
-    const double given = tally->tolerance;
-    tally->tolerance = given > 0 ? given : definition->about.tolerance;
     tally_add(tally, verdicts[response.verdict], fabs(response.error));
-    tally->tolerance = given;
 }
 
 char *drawn_why(const Comparison *comparison, size_t query) {
