@@ -260,7 +260,9 @@ static Summary summary_of(const Survey *survey) {
         const char *remark = summary.remarks->pdata[i];
         const bool explains = summary.outcome == OUTCOME_FAILED     ? i < failures
                               : summary.outcome == OUTCOME_EXCEEDED ? g_str_has_prefix(remark, "too ")
-                                                                    : !g_str_has_prefix(remark, "held");
+                              : results->must_decide || summary.outcome == OUTCOME_PASSED
+                                  ? !g_str_has_prefix(remark, "held")
+                                  : g_str_has_prefix(remark, "likely");
         summary.gravest = explains ? remark : NULL;
     }
     return summary;

@@ -183,13 +183,17 @@ typedef struct Collection {
     bool *seen;
 } Collection;
 
+// The tables are never freed. After a large free, the C library keeps memory that it would give back in a user's
+// program, and a variant that allocates would be spared its page faults.
 static Collection collection_new(const Request *request, size_t answers, size_t digests) {
-    return (Collection){request->first,
-                        answers,
-                        .sizes = g_new0(uint64_t, answers),
-                        g_new0(const void *, answers),
-                        g_new0(uint64_t, digests),
-                        g_new0(bool, digests)};
+    static uint64_t *tables;
+    static size_t room;
+    const size_t words = 2 * answers + digests + digests / 8 + 1;
+    tables = words > room ? g_renew(uint64_t, tables, room = words) : tables;
+    memset(tables, 0, words * sizeof *tables);
+    return (Collection){request->first,       answers,
+                        .sizes = tables,      (const void **)(tables + answers),
+                        tables + 2 * answers, (bool *)(tables + 2 * answers + digests)};
 }
 
 static void collect(size_t query, Answer answer, void *user) {
@@ -213,7 +217,7 @@ static void collect_digest(size_t query, Answer answer, void *user) {
     collection->seen[at] = true;
 }
 
-// And frees it.
+// And frees its answers.
 static void send_collection(const Collection *collection, size_t digests) {
     const size_t count = collection->count;
     for (size_t i = 0; i < count && server.host.fault.kind == FAULT_NONE; i++) {
@@ -228,10 +232,6 @@ static void send_collection(const Collection *collection, size_t digests) {
         send_bytes(collection->answers[i], fine ? collection->sizes[i] : 0);
         g_free(collection->borrows ? NULL : (void *)collection->answers[i]);
     }
-    g_free(collection->sizes);
-    g_free((void *)collection->answers);
-    g_free(collection->digests);
-    g_free(collection->seen);
 }
 
 static void answer(const Request *request) {

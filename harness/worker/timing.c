@@ -43,6 +43,7 @@ typedef struct Batch {
     size_t first, count;
     uint64_t calls, turn;
     int32_t team;
+    Fence pages; // of the logs: on the heap they would leave holes, in which a variant allocates for free
     Log *logs;
     bool cold, sets_up, unfinished;
     double untimed_ns;
@@ -221,7 +222,10 @@ static void warm_up(Batch *batch, const Request *request) {
 static bool open_logs(Batch *batch, const Request *request) {
     Host *host = batch->host;
     batch->team = (int32_t)MIN(host->lane_count, host->footprint.team);
-    batch->logs = g_aligned_alloc0((size_t)batch->team, sizeof(Log), _Alignof(Log));
+    if (!fence_open(&batch->pages, (size_t)batch->team * sizeof(Log))) {
+        return fault_set(&host->fault, FAULT_HARNESS, "out of memory for its answers");
+    }
+    batch->logs = memset(batch->pages.bytes, 0, batch->pages.size);
     batch->sets_up = host->prepared.variant->set_up != NULL || host->prepared.variant->clean_up != NULL;
     for (int32_t thread = 0; thread < batch->team; thread++) {
         if (!lane_widen(&host->lanes[thread], request->largest_answer, LOG_BYTES + CACHE_LINE) ||
@@ -252,7 +256,7 @@ bool time_batch(Host *host, const Request *request, AnswerTaker take, void *user
     for (int32_t thread = 0; batch.sets_up && thread < batch.team; thread++) {
         fence_close(&batch.logs[thread].whole.buffer);
     }
-    g_aligned_free(batch.logs);
+    fence_close(&batch.pages);
     return host->fault.kind == FAULT_NONE && host_accept(host, batch.failure);
 }
 
