@@ -9,7 +9,6 @@
 enum {
     GATHERED = 32, // candidates that the vector code takes; real maps list up to 20 neighbours
     TILE_ROWS = 8,
-    ROWS_AT_ONCE = 2,
     PREFETCHED_BYTES = 128, // along a row, where the next cells usually lie
     BANDS_PER_THREAD = 4,
 };
@@ -49,6 +48,14 @@ static void fill_box_portable(const canvas *target, uint32_t cell, iso_cell_box 
         }
     }
 }
+
+#ifdef ISO_128
+// How much farther than the cell's own site a neighbour is at least, on one axis, from the squares at both ends of a
+// tile. The factor exceeds all rounding, and makes the difference concave, so that it is least at an end.
+static inline double least_lead(double first, double last, double own_first, double own_last) {
+    return iso_lesser(first - own_first * (1 + 0x1p-40), last - own_last * (1 + 0x1p-40));
+}
+#endif
 
 #define ISO_KERNELS "raster/aabb_fast_vectors.h"
 #include "common/each_width.h"

@@ -111,7 +111,7 @@ static iso_status trace_range(tracer *self, iso_located_list *list, int32_t firs
         }
         const int32_t hidden = thin ? list->count : list->count - self->shown;
         // Splitting pays only if the remaining rows would spend more on hidden sites than it costs.
-        if (end - first == 1 || (int64_t)hidden * (end - first) <= 3 * list->count) {
+        if (end - first == 1 || (int64_t)hidden * (end - first) <= 2 * list->count) {
             status = trace_row(self, (iso_cross_section){list, first++, hidden, .splits = false});
             continue;
         }

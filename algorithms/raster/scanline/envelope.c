@@ -161,6 +161,7 @@ static void split_portable(const iso_trace *trace, int32_t y, const int32_t *sho
 
 // ---- Drafts in vectors
 
+#ifdef ISO_128
 #define DEPTH_MARGIN 0x1p21F
 // Outweighs any gap times any depth, and times a gap it is still finite.
 #define SENTINEL_DEPTH 0x1p95F
@@ -207,6 +208,8 @@ static ISO_ALWAYS_INLINE int32_t list_set_bits(const uint8_t *masks, int32_t lan
     return listed;
 }
 
+#endif
+
 #define ISO_KERNELS "raster/scanline/envelope_vectors.h"
 #include "common/each_width.h"
 
@@ -242,16 +245,27 @@ static void set_joint(joint at, iso_workspace *work) {
     }
 }
 
+// Two sites that share their x may tie all along the row, as in maps with rounded coordinates. Rounding never reverses
+// an order, so one that is no nearer and has the higher id wins no pixel.
+static bool is_outdone(const iso_trace *trace, const iso_row_draft *row, int32_t place, int32_t other) {
+    const iso_parabola own = parabola_of(trace, row->cells[place], row->y);
+    const iso_parabola rival = parabola_of(trace, row->cells[other], row->y);
+    return own.x == rival.x && own.depth >= rival.depth && row->cells[place] > row->cells[other];
+}
+
 // A parabola whose right edge lies clearly before its left edge is hidden, and its neighbours meet.
 static joint close_gap(const iso_trace *trace, const iso_row_draft *row, int32_t suspect, const iso_workspace *work) {
     joint at = {suspect, suspect + 1, {work->ends[suspect], work->clear[suspect]}};
     for (;;) {
-        if (at.left > 0 && at.edge.end < work->ends[at.left - 1]) {
+        const bool is_wide = at.edge.end - at.edge.first > 1;
+        if (at.left > 0 &&
+            (at.edge.end < work->ends[at.left - 1] || (is_wide && is_outdone(trace, row, at.left, at.right)))) {
             row->cells[at.left] = HIDDEN_CELL;
             while (row->cells[at.left] == HIDDEN_CELL) {
                 at.left--;
             }
-        } else if (work->clear[at.right] < at.edge.first) {
+        } else if (work->clear[at.right] < at.edge.first ||
+                   (is_wide && at.right + 1 < row->count && is_outdone(trace, row, at.right, at.left))) {
             row->cells[at.right++] = HIDDEN_CELL;
         } else {
             return at;
