@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef _WIN32
-#include <malloc.h>
-#endif
-
 static void *iso_default_allocate(void *user, size_t size, size_t alignment) {
     (void)user;
 #ifdef _WIN32
@@ -29,18 +25,15 @@ static void iso_default_release(void *user, void *block) {
 #endif
 }
 
-static iso_cpu iso_default_cpu(void) {
-    const char *choice = getenv("ISOBENCH_CPU");
-    const iso_cpu best = iso_best_cpu();
-    if (choice != NULL && strcmp(choice, "portable") == 0) {
-        return ISO_CPU_PORTABLE;
-    }
-    return choice != NULL && strcmp(choice, "simd128") == 0 && best == ISO_CPU_AVX2 ? ISO_CPU_SIMD128 : best;
-}
-
 iso_context iso_default_context(void) {
-    return (iso_context){
-        .allocator = {iso_default_allocate, iso_default_release, NULL}, .threads = 1, .cpu = iso_default_cpu()};
+    const char *choice = getenv("ISOBENCH_CPU");
+    iso_cpu cpu = iso_best_cpu();
+    if (choice != NULL && strcmp(choice, "portable") == 0) {
+        cpu = ISO_CPU_PORTABLE;
+    } else if (choice != NULL && strcmp(choice, "simd128") == 0 && cpu == ISO_CPU_AVX2) {
+        cpu = ISO_CPU_SIMD128;
+    }
+    return (iso_context){.allocator = {iso_default_allocate, iso_default_release, NULL}, .threads = 1, .cpu = cpu};
 }
 
 const char *iso_status_text(iso_status status) {

@@ -104,7 +104,7 @@ static inline void iso_finish_streaming(void) {
     VEC_BY_UNIT(VEC_X86(x86)((vec_raw)(a), (vec_raw)(b)), neon(a, b), wasm((vec_raw)(a), (vec_raw)(b)))
 
 // The vector at any address, to read or to assign. Operations may evaluate their arguments more than once.
-#define vec_at(type, address) (((struct __attribute__((packed, may_alias)) { type value; } *)(address))->value)
+#define vec_at(type, address) (((struct __attribute__((packed, may_alias)) { __typeof__(type) value; } *)(address))->value)
 #define vec_all(type, value) ((value) - (type){0})
 #define vec_lane_numbers() VEC_BY_WIDTH(((vec_u32){0, 1, 2, 3, 4, 5, 6, 7}), ((vec_u32){0, 1, 2, 3}))
 

@@ -27,11 +27,11 @@ static VEC_INLINE void V(measure_down)(V(candidates) * all, size_t k, int32_t to
 }
 
 // Lists the neighbours that may beat the cell itself somewhere in the tile. In a low one, trying all is cheaper.
-static VEC_INLINE size_t V(list_rivals)(const V(candidates) * all, ptrdiff_t height, size_t *rivals) {
+static VEC_INLINE size_t V(list_rivals)(const V(candidates) * all, ptrdiff_t height, uint8_t *rivals) {
     const size_t last = VEC_DOUBLES - 1;
     size_t count = 0;
     for (size_t k = 1; k < all->count; k++) {
-        rivals[count] = k;
+        rivals[count] = (uint8_t)k;
         if (height < TILE_ROWS - 2) {
             count++;
             continue;
@@ -45,7 +45,7 @@ static VEC_INLINE size_t V(list_rivals)(const V(candidates) * all, ptrdiff_t hei
     return count;
 }
 
-static VEC_INLINE vec_i32 V(find_nearest)(const V(candidates) * all, const size_t *rivals, size_t count,
+static VEC_INLINE vec_i32 V(find_nearest)(const V(candidates) * all, const uint8_t *rivals, size_t count,
                                           ptrdiff_t row) {
     vec_f64 least[2] = {all->columns[0][0] + all->rows[0][row], all->columns[0][1] + all->rows[0][row]};
     vec_i32 nearest = vec_all(vec_i32, all->ids[0]);
@@ -67,7 +67,7 @@ static VEC_INLINE void V(fill_tile)(const canvas *target, const V(candidates) * 
     const ptrdiff_t height = box.bottom - box.top < TILE_ROWS ? box.bottom - box.top : TILE_ROWS;
     const vec_i32 inside = (vec_i32)vec_lane_numbers() - (box.right - box.left);
     int32_t *first = iso_row_of(target->cells, target->rows, box.top) + box.left;
-    size_t rivals[GATHERED];
+    uint8_t rivals[GATHERED] = {0};
     const size_t rival_count = V(list_rivals)(all, height, rivals);
     for (ptrdiff_t row = 0; row < height; row++) {
         int32_t *pixels = first + row * width;
