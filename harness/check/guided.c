@@ -228,8 +228,8 @@ static char *run_engine(const Guide *guide, const GArray *trials, double seconds
     return log;
 }
 
-static Workload *load_case(const Guide *guide, const char *path, GError **error) {
-    const Problem *problem = guide->checker->selection->problem;
+static Workload *load_case(const Selection *selection, const char *path, GError **error) {
+    const Problem *problem = selection->problem;
     g_autofree char *bytes = NULL;
     gsize size = 0;
     return g_file_get_contents(path, &bytes, &size, error) ? problem->cases->from_bytes(problem, (uint8_t *)bytes, size)
@@ -240,7 +240,7 @@ static Workload *load_case(const Guide *guide, const char *path, GError **error)
 static bool confirm(const Guide *guide, const char *path, GArray *trials) {
     const Selection *selection = guide->checker->selection;
     const guint before = trials->len;
-    g_autoptr(Workload) workload = load_case(guide, path, NULL);
+    g_autoptr(Workload) workload = load_case(selection, path, NULL);
     g_autoptr(Referee) referee = referee_new(selection->roster);
     referee_turn_to(referee, workload, INFINITY, selection->timeout);
     for (guint i = trials->len; workload != NULL && i-- > 0;) {
@@ -337,9 +337,24 @@ static char *read_coverage(const char *log, Reach *reach) {
     return g_string_free(text, FALSE);
 }
 
-static Workload *make_case(const void *guide, Random *random, uint32_t number, GError **error) {
+typedef struct Kept {
+    const Selection *selection;
+    const GPtrArray *paths;
+} Kept;
+
+static Workload *make_case(const void *user, Random *random, uint32_t number, GError **error) {
     (void)random;
-    return load_case(guide, ((const Guide *)guide)->cases->pdata[number], error);
+    const Kept *kept = user;
+    return load_case(kept->selection, kept->paths->pdata[number], error);
+}
+
+bool guide_recheck(const Guide *guide, const Checker *checker, GError **error) {
+    Checker whole = *checker;
+    whole.shard = (Shard){1, 1};
+    g_autofree char *origin = g_strdup_printf(", kept from a search of %s", format_count(guide->reach.runs).text);
+    const Kept kept = {checker->selection, guide->cases};
+    return check_cases(&whole, &(Cases){"guided", origin, guide->cases->len, true, make_case, &kept, guide->reach},
+                       error);
 }
 
 static bool check_kept_cases(Guide *guide, GError **error) {
@@ -359,10 +374,7 @@ static bool check_kept_cases(Guide *guide, GError **error) {
         g_ptr_array_add(variants, (Variant *)g_array_index(guide->trials, Trial, i).variant);
     }
     checker.selection = &selection;
-    checker.shard = (Shard){1, 1};
-    g_autofree char *source = g_strdup_printf(", kept from a search of %s", format_count(guide->reach.runs).text);
-    return check_cases(&checker, &(Cases){"guided", source, guide->cases->len, true, make_case, guide, guide->reach},
-                       error);
+    return guide_recheck(guide, &checker, error);
 }
 
 bool check_guided(Guide *guide, double seconds, GError **error) {

@@ -15,4 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Guide, guide_free)
 // Ends early once every variant has failed.
 bool check_guided(Guide *guide, double seconds, GError **error);
 
+// Checks the cases that the search has kept on the variants of another checker.
+bool guide_recheck(const Guide *guide, const Checker *checker, GError **error);
+
 #endif

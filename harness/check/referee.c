@@ -210,6 +210,22 @@ bool referee_dies_among(Referee *referee, const Variant *variant, size_t first, 
     return dies;
 }
 
+Workload *referee_survivors(Referee *referee, const Variant *variant) {
+    const Workload *workload = referee->workload;
+    const Reference *reference =
+        variant_is_guest(variant) ? start(referee, variant, workload->queries.count, referee->budget) : NULL;
+    if (reference == NULL || reference->death.kind == FAULT_NONE) {
+        return NULL;
+    }
+    Workload *survivors = workload_slice(workload, 0, 0);
+    for (size_t query = 0; query < answers_count(reference->answers); query++) {
+        if (!fault_is_death(answer_fault(answers_at(reference->answers, query)))) {
+            array_append(&survivors->queries, workload_query(workload, query), 1, NULL);
+        }
+    }
+    return survivors;
+}
+
 // No variant vouches for itself.
 static const Variant *find_deputy(const GPtrArray *roster, const Variant *reference, const Variant *variant) {
     const char *const *names =

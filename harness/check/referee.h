@@ -41,6 +41,9 @@ ReferenceAnswers referee_ask(Referee *referee, const Variant *reference, const V
 // Whether the reference dies on one of these queries. A user's own may, and fault_answer then stands in its answers.
 bool referee_dies_among(Referee *referee, const Variant *reference, size_t first, size_t count);
 
+// The queries that the reference has answered so far, if it has died on others; else NULL. There may be none.
+Workload *referee_survivors(Referee *referee, const Variant *reference);
+
 // Once a reference has hung, more hangs are likely and are not waited for as long. Until then this is 0.
 double referee_brief_timeout(const Referee *referee);
 
