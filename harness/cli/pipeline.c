@@ -1,5 +1,7 @@
 #include "harness/cli/pipeline.h"
 
+#include "datasets/common/output.h"
+#include "datasets/common/source.h"
 #include "harness/check/guided.h"
 #include "harness/check/print.h"
 #include "harness/cli/plan.h"
@@ -8,7 +10,6 @@
 #include "harness/results/shards.h"
 #include "harness/results/store.h"
 #include "harness/system/terminal.h"
-#include "harness/worker/roster.h"
 
 #include <unistd.h>
 
@@ -146,6 +147,18 @@ static void record_machine(Pipeline *pipeline) {
     }
 }
 
+// What else the user keeps there stays.
+static void remove_counterexamples(const char *folder) {
+    g_autoptr(GPtrArray) entries = list_folder(folder, NULL);
+    for (guint i = 0; entries != NULL && i < entries->len; i++) {
+        g_autofree char *record = g_build_filename(entries->pdata[i], "case.json", NULL);
+        if (g_file_test(record, G_FILE_TEST_EXISTS) && !g_file_test(entries->pdata[i], G_FILE_TEST_IS_SYMLINK)) {
+            remove_folder(entries->pdata[i]);
+        }
+    }
+    rmdir(folder);
+}
+
 static bool open_folder(Pipeline *pipeline, GError **error) {
     const char *folder = pipeline->settings->output;
     const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
@@ -162,6 +175,7 @@ static bool open_folder(Pipeline *pipeline, GError **error) {
     }
     if (pipeline->settings->force) {
         results_remove(folder);
+        remove_counterexamples(pipeline->counterexamples);
     }
     record_machine(pipeline);
     return true;
@@ -210,43 +224,12 @@ static bool check_contests(const Pipeline *pipeline, GError **error) {
     for (guint i = 0; fine && i < contests->len; i++) {
         fine = check_contest(pipeline, contests->pdata[i], error);
     }
+    for (guint i = 0; pipeline->results != NULL && i < pipeline->findings->len; i++) {
+        if (!((const Finding *)pipeline->findings->pdata[i])->set_aside) {
+            findings_add_copy(pipeline->results->checks, pipeline->findings->pdata[i]);
+        }
+    }
     return fine;
-}
-
-static bool has_failed(const GPtrArray *findings, const Variant *variant) {
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        if (finding_fails(finding) && g_str_equal(finding->variant, variant->name) &&
-            g_str_equal(finding->problem, variant->problem->name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Gives each variant that has failed on a timed input a counterexample, unless it has one.
-static bool shrink_failures(const Pipeline *pipeline, GError **error) {
-    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < pipeline->results->cases->len; i++) {
-        const Case *measured = pipeline->results->cases->pdata[i];
-        const Benchmark *benchmark = benchmark_at(pipeline, measured->number);
-        for (guint j = 0; j < measured->measurements->len; j++) {
-            const Measurement *measurement = measured->measurements->pdata[j];
-            Selection alone = *benchmark->selection;
-            Variant *variant = (Variant *)roster_find(alone.roster, measurement->variant, NULL);
-            if (measurement->passed || variant == NULL || !g_hash_table_add(tried, variant) ||
-                has_failed(pipeline->findings, variant)) {
-                continue;
-            }
-            g_autoptr(GPtrArray) variants = alone.variants = g_ptr_array_new();
-            g_ptr_array_add(variants, variant);
-            g_auto(Checker) checker = checker_of(pipeline, &alone, benchmark->criteria);
-            if (!check_input(&checker, benchmark->job, error)) {
-                return false;
-            }
-        }
-    }
-    return true;
 }
 
 // Timing and publishing.
@@ -257,12 +240,18 @@ static bool time_cases(const Pipeline *pipeline, GError **error) {
     const guint count = pipeline->plan.benchmarks->len;
     bool fine = true;
     for (guint number = 0, timed = 0; fine && number < count; number++) {
-        if (!shard_takes(pipeline->settings->shard, number) || pipeline->finished[number] != NULL) {
+        const Case *finished = pipeline->finished[number];
+        for (guint i = 0; finished != NULL && i < finished->measurements->len; i++) {
+            findings_add_copy(pipeline->findings, &((const Measurement *)finished->measurements->pdata[i])->check);
+        }
+        if (!shard_takes(pipeline->settings->shard, number) || finished != NULL) {
             continue;
         }
         g_autofree char *stage = g_strdup_printf("[%u/%u] ", number + 1, count);
         progress_set_stage(stage);
-        Case *measured = benchmark_measure(benchmark_at(pipeline, number), error);
+        const Benchmark *benchmark = benchmark_at(pipeline, number);
+        const Checker checker = checker_of(pipeline, benchmark->selection, benchmark->criteria);
+        Case *measured = benchmark_measure(benchmark, &checker, error);
         progress_set_stage("");
         if (measured == NULL) {
             return false;
@@ -277,18 +266,9 @@ static bool time_cases(const Pipeline *pipeline, GError **error) {
     return fine;
 }
 
-static void record_findings(Results *results, const GPtrArray *findings) {
-    for (guint i = 0; i < findings->len; i++) {
-        if (!((const Finding *)findings->pdata[i])->set_aside) {
-            findings_add_copy(results->checks, findings->pdata[i]);
-        }
-    }
-}
-
 static bool publish(const Pipeline *pipeline, GError **error) {
     const char *folder = pipeline->settings->output;
     progress_show("writing the report");
-    record_findings(pipeline->results, pipeline->findings);
     if (!results_save(pipeline->results, folder, error) || !report_publish(pipeline->results, folder, error)) {
         return false;
     }
@@ -311,12 +291,17 @@ ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide
     return (ExitCode)gate_outcome(outcome, must_decide);
 }
 
-static bool has_any_failure(const GPtrArray *findings) {
-    bool any = false;
-    for (guint i = 0; i < findings->len; i++) {
-        any = any || finding_fails(findings->pdata[i]);
+// A variant that is timed beside no other claims nothing, and a shard is not the whole run.
+static bool has_evidence(const Pipeline *pipeline, GError **error) {
+    g_autoptr(GPtrArray) compared = g_ptr_array_new();
+    for (guint i = 0; i < pipeline->findings->len; i++) {
+        Finding *finding = pipeline->findings->pdata[i];
+        if (!g_str_equal(finding->variant, finding->against)) {
+            g_ptr_array_add(compared, finding);
+        }
     }
-    return any;
+    return pipeline->settings->shard.count > 1 || pipeline->results->change.same_code ||
+           !findings_all_passed(pipeline->findings) || findings_have_evidence(compared, error);
 }
 
 static ExitCode only_check(Pipeline *pipeline, GError **error) {
@@ -345,9 +330,8 @@ ExitCode pipeline_run(const Settings *settings, Results **results, GError **erro
     pipeline.counterexamples = g_build_filename(settings->output, "counterexamples", NULL);
     if (!plan_make(&pipeline.plan, settings, false, error) ||
         (settings->sanitize && !plan_make(&pipeline.sanitized, settings, true, error)) ||
-        !open_folder(&pipeline, error) || !check_contests(&pipeline, error) ||
-        (!(settings->preset == PRESET_AB && has_any_failure(pipeline.findings)) && !time_cases(&pipeline, error)) ||
-        !shrink_failures(&pipeline, error) || !publish(&pipeline, error)) {
+        !open_folder(&pipeline, error) || !check_contests(&pipeline, error) || !time_cases(&pipeline, error) ||
+        !has_evidence(&pipeline, error) || !publish(&pipeline, error)) {
         return EXIT_BAD_INPUT;
     }
     const ExitCode code = (ExitCode)results_outcome(pipeline.results);

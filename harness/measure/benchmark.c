@@ -231,8 +231,7 @@ static bool check_all(const Benchmark *benchmark, const TimedCase *all, size_t v
         if (!check_variant(benchmark, all, first, variants, error)) {
             return false;
         }
-        g_ptr_array_add(rated,
-                        is_rated && all->variants[first].measurement->passed ? all->variants[first].answers : NULL);
+        g_ptr_array_add(rated, is_rated && is_timed(&all->variants[first]) ? all->variants[first].answers : NULL);
         for (size_t i = first + (is_rated ? variants : 0); i < all->count; i += variants) {
             timed_digest(all, &all->variants[i]);
         }
@@ -289,7 +288,7 @@ static bool count_variant(const TimedCase *all, TimedVariant *timed, Counts *cou
         return false;
     }
     double total = 0;
-    for (size_t first = 0, end = 0; first < all->workload->queries.count && timed->measurement->passed &&
+    for (size_t first = 0, end = 0; first < all->workload->queries.count && is_timed(timed) &&
                                     total < (first < ENOUGH_QUERIES ? MOST_INSTRUCTIONS : USUAL_INSTRUCTIONS);
          first = end) {
         end = end_of_step(all, counts->steps);
@@ -298,21 +297,21 @@ static bool count_variant(const TimedCase *all, TimedVariant *timed, Counts *cou
             return false;
         }
         counts->totals[counts->steps++] = total += run.instructions;
-        for (size_t query = first; query < MIN(end, timed->digests->len) && timed->measurement->passed; query++) {
+        for (size_t query = first; query < MIN(end, timed->digests->len) && is_timed(timed); query++) {
             timed_confirm(all, timed, query, digests[query - first]);
         }
     }
     return true;
 }
 
-// For the variants that have passed, and are called in a worker.
+// For the variants that are timed, and are called in a worker.
 static bool count_case(const TimedCase *all, GError **error) {
     g_autofree Counts *counts = g_new0(Counts, all->count);
     size_t common = MOST_STEPS;
     for (size_t i = 0; i < all->count; i++) {
         TimedVariant *timed = &all->variants[i];
         const Measurement *measurement = timed->measurement;
-        if (!measurement->passed || timed->trial.variant->timing != TIMING_CALLS) {
+        if (!is_timed(timed) || timed->trial.variant->timing != TIMING_CALLS) {
             continue;
         }
         progress_show("%s: counting the instructions of %s", all->title, measurement->variant);
@@ -320,7 +319,7 @@ static bool count_case(const TimedCase *all, GError **error) {
             g_prefix_error(error, "%s: %s: ", all->measured->input, measurement->variant);
             return false;
         }
-        common = measurement->passed ? MIN(common, counts[i].steps) : common;
+        common = is_timed(timed) ? MIN(common, counts[i].steps) : common;
     }
     for (size_t i = 0; i < all->count; i++) {
         if (common > 0 && counts[i].steps >= common) {
@@ -350,6 +349,36 @@ static bool time_all(const TimedCase *all, size_t variants, GError **error) {
     return true;
 }
 
+static bool has_smallest(const GPtrArray *findings, const Finding *like, Verdict verdict) {
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        if (finding->differences[verdict].smallest != NULL && g_str_equal(finding->variant, like->variant) &&
+            g_str_equal(finding->problem, like->problem)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// In a whole run, each kind of difference of a variant is shrunk once.
+static bool conclude_checks(const Checker *checker, const TimedCase *all, GError **error) {
+    for (TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
+        Finding *finding = &timed->finding;
+        for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
+            if (finding->differences[verdict].workload != NULL &&
+                has_smallest(checker->findings, finding, (Verdict)verdict)) {
+                difference_drop_case(&finding->differences[verdict]);
+            }
+        }
+        if (!check_conclude(checker, &timed->trial, all->referee, timed->answers, finding, error)) {
+            return false;
+        }
+        timed_record(timed);
+        findings_add_copy(checker->findings, finding);
+    }
+    return true;
+}
+
 // An input that the reference rejects, or dies on, is nobody's failure.
 static void drop_those_set_aside(const Benchmark *benchmark, const TimedCase *all) {
     Case *measured = all->measured;
@@ -366,7 +395,7 @@ static void drop_those_set_aside(const Benchmark *benchmark, const TimedCase *al
     measured->baseline = g_strdup(choose_baseline(benchmark, measured));
 }
 
-Case *benchmark_measure(const Benchmark *benchmark, GError **error) {
+Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GError **error) {
     const Selection *selection = benchmark->selection;
     const Pace *pace = &benchmark->pace;
     g_autoptr(Workload) workload = benchmark_load(selection, benchmark->job, error);
@@ -392,7 +421,8 @@ Case *benchmark_measure(const Benchmark *benchmark, GError **error) {
     if (!check_all(benchmark, &all, variants, error)) {
         return NULL;
     }
-    if ((benchmark->instructions && !count_case(&all, error)) || !time_all(&all, variants, error)) {
+    if ((benchmark->instructions && !count_case(&all, error)) || !time_all(&all, variants, error) ||
+        !conclude_checks(checker, &all, error)) {
         return NULL;
     }
     drop_those_set_aside(benchmark, &all);

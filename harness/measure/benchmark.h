@@ -2,7 +2,7 @@
 #ifndef HARNESS_MEASURE_BENCHMARK_H
 #define HARNESS_MEASURE_BENCHMARK_H
 
-#include "harness/check/trial.h"
+#include "harness/check/check.h"
 #include "harness/measure/pace.h"
 #include "harness/model/selection.h"
 #include "harness/results/results.h"
@@ -23,7 +23,7 @@ typedef struct Benchmark {
 Workload *benchmark_load(const Selection *selection, const Job *job, GError **error);
 
 // NULL with an error if the input cannot be measured at all; a variant's failure is part of the case. A variant for
-// which the input is set aside has no measurement in it.
-Case *benchmark_measure(const Benchmark *benchmark, GError **error);
+// which the input is set aside has no measurement in it. The checker shrinks what differs, and gets all findings.
+Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GError **error);
 
 #endif

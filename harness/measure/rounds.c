@@ -42,7 +42,7 @@ void timed_record(TimedVariant *timed) {
     Measurement *measurement = timed->measurement;
     finding_copy(&measurement->check, &timed->finding);
     measurement->passed = timed->finding.passed;
-    if (!measurement->passed) {
+    if (!is_timed(timed)) {
         g_array_set_size(measurement->prepare, 0);
         g_array_set_size(measurement->query, 0);
         g_clear_pointer(&timed->worker, worker_free);
@@ -86,10 +86,11 @@ static void digest_new_answers(TimedVariant *timed) {
 }
 
 void timed_digest(const TimedCase *all, TimedVariant *timed) {
-    if (timed->measurement->passed) {
+    if (is_timed(timed)) {
         digest_new_answers(timed);
     }
-    if (!timed->measurement->passed || timed->measurement->check.checked == all->workload->queries.count) {
+    // Those that fail are kept for a picture.
+    if (!finding_fails(&timed->finding) && timed->finding.checked == all->workload->queries.count) {
         g_clear_pointer(&timed->answers, answers_free);
     }
 }
@@ -155,7 +156,7 @@ static bool timed_batch(TimedCase *all, TimedVariant *timed, size_t warm_up, Sam
 
 // Judges the answers that were first given while it was timed.
 static void timed_judge(const TimedCase *all, TimedVariant *timed) {
-    if (timed->measurement->passed && timed->digests->len > timed->measurement->check.checked) {
+    if (is_timed(timed) && timed->digests->len > timed->measurement->check.checked) {
         trial_judge(&timed->trial, all->referee, timed->answers, &timed->finding);
         timed_record(timed);
     }
@@ -195,7 +196,7 @@ static void share_batches(TimedVariant **sorted, size_t count) {
 void schedule_groups(TimedVariant *variants, size_t count) {
     g_autoptr(GPtrArray) running = g_ptr_array_new();
     for (size_t i = 0; i < count; i++) {
-        if (variants[i].measurement->passed) {
+        if (is_timed(&variants[i])) {
             g_ptr_array_add(running, &variants[i]);
         }
     }
@@ -286,7 +287,7 @@ static void settle_samples(const TimedCase *all) {
     }
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
         Measurement *measurement = timed->measurement;
-        if (measurement->passed) {
+        if (is_timed(timed)) {
             replace(measurement->query,
                     any_remembers && timed->first_passes->len > 0 ? timed->first_passes : timed->batches);
             measurement->page_faults =
@@ -327,7 +328,7 @@ static bool lacks_queries(const TimedVariant *timed) {
 
 static void wake(const TimedCase *all, const Measurement *measurement, double unless_within) {
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
-        if (timed->measurement == measurement && measurement->passed &&
+        if (timed->measurement == measurement && is_timed(timed) &&
             is_wider(estimate_time(measurement, compared_phase(all->measured)), unless_within)) {
             timed->group->rests = false;
         }
@@ -342,14 +343,14 @@ static bool choose_groups(const TimedCase *all, uint32_t processes, double secon
     const bool has_time = seconds < pace->case_seconds * (processes < G_N_ELEMENTS(overruns) ? overruns[processes] : 1);
     const TimedVariant *const end = all->variants + all->count;
     for (const TimedVariant *timed = all->variants; timed < end; timed++) {
-        if (timed->measurement->passed) {
+        if (is_timed(timed)) {
             timed->group->rests = !has_time || processes >= pace->processes;
         }
     }
     for (const TimedVariant *timed = all->variants; timed < end; timed++) {
         const Measurement *variant = timed->measurement;
         const Measurement *baseline = baseline_of(all->measured, variant);
-        if (!variant->passed) {
+        if (!is_timed(timed)) {
             continue;
         }
         const GateOutcome doubt = gate_doubt(all->measured, variant, all->limits, all->comparisons);
@@ -367,7 +368,7 @@ static bool choose_groups(const TimedCase *all, uint32_t processes, double secon
     }
     bool any = false;
     for (const TimedVariant *timed = all->variants; timed < end; timed++) {
-        any = any || (timed->measurement->passed && !timed->group->rests);
+        any = any || (is_timed(timed) && !timed->group->rests);
     }
     return any;
 }
@@ -459,7 +460,7 @@ void summarise_details(const TimedCase *all) {
     exhibit_set_axes(chart, label, true, "query time (ns)", true);
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
         const QueryTime *times = (const QueryTime *)(void *)timed->singles->data;
-        if (timed->measurement->passed && timed->singles->len > 0) {
+        if (is_timed(timed) && timed->singles->len > 0) {
             timed->measurement->latency = summarise(all->workload, times, timed->singles->len);
             chart_difficulty(chart, timed->measurement->variant, times, timed->singles->len);
         }
@@ -653,7 +654,7 @@ static void run_process(TimedCase *all, uint32_t process) {
     machine_choose_waiting(end[-1].measurement->threads);
     for (size_t turn = 0; turn < all->count; turn++) {
         TimedVariant *timed = &all->variants[schedule_turn(turn, all->count, process)];
-        if (timed->measurement->passed && (process == 0 || !timed->group->rests)) {
+        if (is_timed(timed) && (process == 0 || !timed->group->rests)) {
             progress_show("%s: process %u: preparing %s", all->title, process + 1, timed->measurement->variant);
             start_worker(all, timed, process);
         }

@@ -52,6 +52,11 @@ typedef struct TimedCase {
 TimedVariant timed_variant_new(const Variant *variant, Measurement *measurement);
 void timed_variant_clear(void *data);
 
+// Asked whether anything has changed, the user wants the times of other answers too.
+static inline bool is_timed(const TimedVariant *timed) {
+    return timed->measurement->passed || (timed->trial.standard.same_bytes && finding_can_be_timed(&timed->finding));
+}
+
 // Records what a check has found.
 void timed_record(TimedVariant *timed);
 
@@ -67,7 +72,7 @@ void timed_warn(const TimedVariant *timed, const char *format, ...) G_GNUC_PRINT
 // Variants whose wanted batches are within this factor of each other get identical ones.
 #define BATCH_SPREAD 16.0
 
-// Gives a group and its batch to those that passed their check, comparing only those on as many threads.
+// Gives a group and its batch to those that are timed, comparing only those on as many threads.
 void schedule_groups(TimedVariant *variants, size_t count);
 
 // Moves the group on to its next batch. They follow each other through the pool, and then start again.
@@ -77,7 +82,7 @@ void schedule_next_batch(Group *group, size_t query_count);
 // drifting machine and a place in the order favour nobody.
 size_t schedule_turn(size_t turn, size_t count, uint32_t round);
 
-// Gives samples to the measurements that passed their check.
+// Gives samples to the measurements that are timed.
 void time_in_rounds(TimedCase *all);
 
 // Gives the measurements their latencies, and the case a chart of time against difficulty, if the problem has that.

@@ -20,9 +20,9 @@ test_rejected_input_is_set_aside() {
     says "$out/ratios.csv" '^function,accepted,'
     omits "$out/ratios.csv" '^function,rejected,'
     says "$out/report.md" 'rejected'
-    exits 1 isobench verify function rejected --plugin p.c --random 0
-    exits 1 bench function rejected --plugin p.c
-    says "$log" 'set aside'
+    exits 2 isobench verify function rejected --plugin p.c --random 0
+    exits 2 bench function rejected --plugin p.c
+    says "$log" 'passed nothing'
 }
 
 test_bench_checks_random_cases_on_request() {
@@ -36,6 +36,9 @@ test_timed_input_that_fails_is_shrunk() {
     seq 99 >long
     exits 1 bench function long --plugin p.c
     between "$(cat "$out"/counterexamples/*/input* | wc -c)" 100 100
+    echo mine >"$out/counterexamples/notes"
+    exits 0 bench function accepted --plugin p.c
+    [[ $(ls "$out/counterexamples") == notes ]] || fail "--force has not removed just the counterexample"
 }
 
 # Each worker notes the size of results.json, and the first one on f9 ends the run.
