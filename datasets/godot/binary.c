@@ -286,7 +286,7 @@ static bool write_scene(Reader *reader, GError **error) {
 // Meshes, textures and animations are most of a game's bytes.
 static bool bears_on_navigation(Span type) {
     return span_is(type, "Resource") || span_is(type, "NavigationMesh") || span_is(type, "NavigationPolygon") ||
-           span_is(type, "TileSet");
+           span_is(type, "TileSet") || span_is(type, "TileSetAtlasSource");
 }
 
 // `id` is absent for the main object.

@@ -10,7 +10,9 @@ enum {
     FORMAT = 5,
     FLAGS = 1 | 2 | 8, // named ids, uids and a script class
     RESERVED_WORDS = 11,
+    TYPE_NULL = 1,
     TYPE_OBJECT = 24,
+    INTERNAL = 2,
     EXTERNAL_BY_INDEX = 3,
     ZSTANDARD_MODE = 2,
     ZSTANDARD_LEVEL = 9,
@@ -46,11 +48,19 @@ static void put_string(Bytes *bytes, const char *text) {
 
 static void put_value(Bytes *bytes, const GodotProperty *property) {
     put_u32(bytes, property->type);
-    if (property->type != GODOT_INTEGER) {
+    if (property->type > GODOT_FLOAT) {
         put_u32(bytes, property->count);
     }
-    for (size_t i = 0; i < property->count * (property->type == GODOT_VECTOR3_ARRAY ? 3 : 1); i++) {
-        if (property->type == GODOT_STRING_ARRAY) {
+    const size_t width = property->type == GODOT_VECTOR3_ARRAY ? 3 : property->type == GODOT_VECTOR2_ARRAY ? 2 : 1;
+    for (size_t i = 0; i < property->count * width; i++) {
+        if (property->type == GODOT_OBJECT_ARRAY) {
+            const int32_t object = ((const int32_t *)property->items)[i];
+            put_u32(bytes, object < 0 ? TYPE_NULL : TYPE_OBJECT);
+            if (object >= 0) {
+                put_u32(bytes, INTERNAL);
+                put_u32(bytes, (size_t)object);
+            }
+        } else if (property->type == GODOT_STRING_ARRAY) {
             put_string(bytes, ((const char *const *)property->items)[i]);
         } else if (property->type == GODOT_INT64_ARRAY || property->type == GODOT_FLOAT64_ARRAY) {
             uint64_t bits = 0;
@@ -79,28 +89,47 @@ static void put_header(Bytes *bytes, const char *class_name) {
     }
 }
 
-// The tables of names, of other files and of objects, and then the object. Its script must come first.
-static void put_object(Bytes *bytes, const char *script, const GodotProperty *properties, size_t count) {
-    put_u32(bytes, count + 1);
-    for (size_t i = 0; i <= count; i++) {
-        put_string(bytes, i < count ? properties[i].name : "script");
-    }
-    put_u32(bytes, 1);
-    put_string(bytes, "Script");
-    put_string(bytes, script);
-    put_u64(bytes, NO_UID);
-    put_u32(bytes, 1);
-    put_string(bytes, "local://main");
-    put_u64(bytes, bytes->array.count + sizeof(uint64_t));
+// In its place, and not in the file's table of names.
+static void put_name(Bytes *bytes, const char *name) {
+    put_u32(bytes, UINT32_C(0x80000000) | (strlen(name) + 1));
+    put_bytes(bytes, name, strlen(name) + 1);
+}
 
+// Its script must come first.
+static void put_object(Bytes *bytes, size_t script, GodotObject object) {
     put_string(bytes, "Resource");
-    const size_t words[] = {count + 1, count, TYPE_OBJECT, EXTERNAL_BY_INDEX, 0};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-        put_u32(bytes, words[i]);
+    put_u32(bytes, object.count + 1);
+    put_name(bytes, "script");
+    put_u32(bytes, TYPE_OBJECT);
+    put_u32(bytes, EXTERNAL_BY_INDEX);
+    put_u32(bytes, script);
+    for (size_t i = 0; i < object.count; i++) {
+        put_name(bytes, object.properties[i].name);
+        put_value(bytes, &object.properties[i]);
     }
+}
+
+// The tables of names, of other files and of objects, and then the objects.
+static void put_objects(Bytes *bytes, const char *const scripts[2], const GodotObject *objects, size_t count) {
+    put_u32(bytes, 0);
+    put_u32(bytes, 2);
+    for (size_t i = 0; i < 2; i++) {
+        put_string(bytes, "Script");
+        put_string(bytes, scripts[i]);
+        put_u64(bytes, NO_UID);
+    }
+    put_u32(bytes, count);
+    g_autofree size_t *offsets = g_new(size_t, count);
     for (size_t i = 0; i < count; i++) {
-        put_u32(bytes, i);
-        put_value(bytes, &properties[i]);
+        g_autofree char *id = g_strdup_printf("local://%zu", i);
+        put_string(bytes, id);
+        offsets[i] = bytes->array.count;
+        put_u64(bytes, 0);
+    }
+    for (size_t i = 0; i < count && bytes->error == NULL; i++) {
+        memcpy((char *)bytes->array.items + offsets[i], &(uint64_t){GUINT64_TO_LE(bytes->array.count)},
+               sizeof(uint64_t));
+        put_object(bytes, i + 1 < count, objects[i]);
     }
     put_bytes(bytes, "RSRC", 4);
 }
@@ -140,12 +169,12 @@ static bool is_whole(Bytes *bytes, GError **error) {
     return false;
 }
 
-bool godot_write_resource(const char *path, const char *script, const char *class_name, const GodotProperty *properties,
-                          size_t count, GError **error) {
+bool godot_write_resource(const char *path, const char *const scripts[2], const char *class_name,
+                          const GodotObject *objects, size_t count, GError **error) {
     Bytes plain = {ARRAY_OF(char), NULL};
     Bytes file = {ARRAY_OF(char), NULL};
     put_header(&plain, class_name);
-    put_object(&plain, script, properties, count);
+    put_objects(&plain, scripts, objects, count);
     bool ok = is_whole(&plain, error) && compress_blocks(&plain.array, &file, error) && is_whole(&file, error);
     if (!ok) {
         g_prefix_error(error, "%s: ", path);

@@ -1,4 +1,4 @@
-// Writes a compressed binary resource, as Godot 4 loads it: one object with a script, numbers and packed arrays.
+// Writes a compressed binary resource, as Godot 4 loads it: objects with scripts, numbers and packed arrays.
 #ifndef DATASETS_GODOT_BINARY_WRITER_H
 #define DATASETS_GODOT_BINARY_WRITER_H
 
@@ -6,10 +6,14 @@
 
 // By Godot's own numbers.
 typedef enum GodotType {
-    GODOT_INTEGER = 3,       // one int32_t
+    GODOT_BOOL = 2,    // one int32_t
+    GODOT_INTEGER = 3, // the same
+    GODOT_FLOAT = 4,
+    GODOT_OBJECT_ARRAY = 30, // of int32_t: the numbers of earlier objects, or -1 for null
     GODOT_INT32_ARRAY = 32,  // of int32_t
     GODOT_STRING_ARRAY = 34, // of char *, in UTF-8
     GODOT_VECTOR3_ARRAY = 35,
+    GODOT_VECTOR2_ARRAY = 37,
     GODOT_INT64_ARRAY = 48,
     GODOT_FLOAT64_ARRAY = 49,
 } GodotType;
@@ -21,8 +25,14 @@ typedef struct GodotProperty {
     size_t count;
 } GodotProperty;
 
-// `script` is a res:// path, and `class_name` the class that the script declares.
-bool godot_write_resource(const char *path, const char *script, const char *class_name, const GodotProperty *properties,
-                          size_t count, GError **error);
+typedef struct GodotObject {
+    const GodotProperty *properties;
+    size_t count;
+} GodotObject;
+
+// The last object is the resource, and the others are its parts. `scripts` has the res:// paths of the resource's
+// script and of the parts', and `class_name` is the class that the former declares.
+bool godot_write_resource(const char *path, const char *const scripts[2], const char *class_name,
+                          const GodotObject *objects, size_t count, GError **error);
 
 #endif

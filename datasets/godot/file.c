@@ -195,7 +195,7 @@ static bool check_format(const GodotSection *header, GError **error) {
 bool godot_mentions_navigation(Span text) {
     static const char *const words[] = {
         "NavigationMesh", "NavigationPolygon", "NavigationRegion", "NavigationLink", "destination_instance",
-        "\"Network",      "/network.gd",       "/network_",        "/portal_edge.gd"};
+        "isobench_door",  "\"Network",         "/network.gd",      "/network_",      "/portal_edge.gd"};
     size_t i = 0;
     while (i < G_N_ELEMENTS(words) && memmem(text.text, text.length, words[i], strlen(words[i])) == NULL) {
         i++;

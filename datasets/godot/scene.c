@@ -286,3 +286,30 @@ GodotSetting godot_node_property(const GodotScene *scene, uint32_t node, const c
 Span godot_node_type(const GodotScene *scene, uint32_t node) {
     return find_setting(scene, node, "type", godot_description).value;
 }
+
+bool godot_node_is(const GodotScene *scene, uint32_t node, const char *patterns) {
+    const Span name = godot_node_type(scene, node);
+    g_autofree char *type = g_strndup(name.length > 0 ? name.text : "", name.length);
+    g_auto(GStrv) list = g_strsplit(patterns, " ", -1);
+    char **pattern = list;
+    while (*pattern != NULL && !g_pattern_match_simple(*pattern, type)) {
+        pattern++;
+    }
+    return *pattern != NULL;
+}
+
+bool godot_node_is_orphan(const GodotScene *scene, uint32_t node) {
+    return span_is(node_at(scene, node)->name, "/");
+}
+
+bool godot_refuse(const GodotSection *node, const char *cause, GError **error) {
+    const Span name = godot_description(node, "name");
+    return GODOT_FAIL(node, NO_SPAN, error,
+                      "the node \"%.*s\" %s, so only the engine knows its routes; make network.res with the add-on's "
+                      "builder (IsoBuilder, in docs/godot.md), and give that file instead",
+                      SPAN_EXCERPT(name), cause);
+}
+
+bool godot_refuse_node(const GodotScene *scene, uint32_t node, const char *cause, GError **error) {
+    return godot_refuse(ARRAY_AT(&scene->layers, Layer, node_at(scene, node)->top_layer).section, cause, error);
+}

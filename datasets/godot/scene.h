@@ -33,6 +33,17 @@ GodotSetting godot_node_property(const GodotScene *scene, uint32_t node, const c
 // Empty for the instance of a scene that could not be opened.
 Span godot_node_type(const GodotScene *scene, uint32_t node);
 
+// Whether the node's type matches one of these patterns, which have spaces between them.
+bool godot_node_is(const GodotScene *scene, uint32_t node, const char *patterns);
+
+// Whether the node hangs from a root because its own parent has vanished.
+bool godot_node_is_orphan(const GodotScene *scene, uint32_t node);
+
+// For what only the engine can place or join. These return false, with an error that names the node, gives the cause
+// and points to the add-on's builder.
+bool godot_refuse(const GodotSection *node, const char *cause, GError **error);
+bool godot_refuse_node(const GodotScene *scene, uint32_t node, const char *cause, GError **error);
+
 // The sections that instance a file which could not be opened, such as a model.
 const Array *godot_closed_instances(const GodotScene *scene);
 

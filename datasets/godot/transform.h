@@ -4,14 +4,15 @@
 
 #include "datasets/godot/scene.h"
 
-// Each row gives one coordinate: three factors and an offset.
+// Each row gives one coordinate: three factors and an offset. They are floats, and are multiplied in
+// the engine's order, as rounding decides which sides it merges.
 typedef struct GodotTransform {
-    double rows[3][4];
+    float rows[3][4];
 } GodotTransform;
 
 #define GODOT_IDENTITY ((GodotTransform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
 
-// From the node's coordinates to the scene's.
+// From the node's coordinates to the scene's. Refuses a node whose place is known only when the engine runs.
 bool godot_node_transform(const GodotScene *scene, uint32_t node, GodotTransform *transform, GError **error);
 
 // Returns false if the result is beyond the range of floats.

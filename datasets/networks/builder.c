@@ -232,13 +232,29 @@ static bool place_arcs(const NetworkBuilder *builder, iso_network *graph, uint32
     return true;
 }
 
+// The arcs into the middle of a triangle show both its travel cost and its enter cost.
+static bool has_costs(const Network *network, uint32_t world) {
+    const iso_network *graph = &network->graph;
+    const uint32_t *starts = &graph->world_starts[world];
+    bool differs = false;
+    for (uint32_t i = graph->arc_starts[starts[0]]; i < graph->arc_starts[starts[1]]; i++) {
+        const iso_arc arc = graph->arcs[i];
+        differs |=
+            arc.to - starts[0] < network->meshes[world].polygon_count &&
+            fabs(arc.cost - network_distance(graph->positions[arc.from], graph->positions[arc.to])) > 1e-6 * arc.cost;
+    }
+    return differs;
+}
+
 static bool place_meshes(NetworkBuilder *builder, Network *network, GError **error) {
     const uint32_t count = network->graph.world_count;
     if ((network->meshes = try_allocate(count, sizeof *network->meshes, error)) == NULL) {
         return false;
     }
+    network->walk_sides = ISO_SHORTER_SIDES;
     for (uint32_t world = 0; world < count; world++) {
         network->meshes[world] = ARRAY_AT(&builder->worlds, World, world).mesh;
+        network->walk_sides = has_costs(network, world) ? ISO_SAME_SIDES : network->walk_sides;
         ARRAY_AT(&builder->worlds, World, world).mesh = (iso_navmesh){0};
     }
     const iso_context context = iso_default_context();

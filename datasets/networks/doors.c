@@ -18,24 +18,42 @@ static bool read_side(GodotProject *project, GodotSetting setting, DoorSide *sid
     return resource == NULL || godot_vector(resource, "position", &side->stored_position, error);
 }
 
+// After the file of a side that has one, and else after the node.
+static const char *name_of(const GodotSection *side, Span otherwise) {
+    const bool is_file = side != NULL && side == side->file->main;
+    g_autofree char *name = is_file ? network_world_name(side->file->path) : godot_string(otherwise);
+    return g_intern_string(name != NULL ? name : "");
+}
+
 bool door_read(GodotProject *project, const GodotScene *scene, uint32_t node, Array *doors, Warnings *warnings,
                GError **error) {
-    // The script may be a subclass, or stand in a scene that was not found.
+    // The script may be a subclass, or stand in a scene that was not found. Other games have a door.gd too.
     const GodotSetting script = godot_node_property(scene, node, "script");
-    const GodotSetting destination = godot_node_property(scene, node, "destination_instance");
-    if (destination.value.text == NULL && !span_is(godot_script_name(script.section->file, script.value), "door.gd")) {
+    const GodotSetting near = godot_node_property(scene, node, "instance");
+    const GodotSetting far = godot_node_property(scene, node, "destination_instance");
+    const GodotSetting mark = godot_node_property(scene, node, "metadata/isobench_door");
+    Door door = {.is_marked = mark.value.text != NULL};
+    if (!door.is_marked && far.value.text == NULL &&
+        (near.value.text == NULL || !span_is(godot_script_name(script.section->file, script.value), "door.gd"))) {
         return true;
     }
-    Door door = {.node = destination.section};
+    door.node = door.is_marked ? mark.section : far.section;
     GodotTransform transform;
-    if (!read_side(project, godot_node_property(scene, node, "instance"), &door.near, error) ||
-        !read_side(project, destination, &door.far, error) || !godot_node_transform(scene, node, &transform, error)) {
+    if ((!door.is_marked &&
+         !(read_side(project, near, &door.near, error) && read_side(project, far, &door.far, error))) ||
+        !godot_node_transform(scene, node, &transform, error)) {
         return false;
     }
     if (!godot_transform_point(&transform, (const double[]){0, 0, 0}, &door.position)) {
         return GODOT_FAIL(door.node, NO_SPAN, error, "the door lies beyond the range of a 32-bit float");
     }
-    g_autofree char *world = door_destination(&door);
+    door.name = name_of(door.near.resource, door.is_marked ? mark.value : godot_attribute(door.node, "name"));
+    if (door.is_marked) {
+        return *door.name != '\0'
+                   ? array_append(doors, &door, 1, error)
+                   : GODOT_FAIL(door.node, mark.value, error, "isobench_door must be a String, the door's name");
+    }
+    g_autofree char *world = door_side_world(&door.far);
     if (world == NULL) {
         warnings_add_at(warnings, WARN_DOOR_WITHOUT_DESTINATION, door.node);
     }
@@ -85,20 +103,26 @@ void doors_sort(Array *doors) {
 
 // The partner has the door's far side as its near one. Scenes that embed their sides have copies instead; then it is
 // the only door that stores this position.
-iso_vec3 door_arrival(const Door *door, const Array *far_doors) {
+Door door_arrival(const Door *door, const Array *far_doors) {
     const Door wanted = {.near = door->far};
     const Door *doors = far_doors->items;
     const size_t count = far_doors->count;
+    for (size_t i = 0; door->is_marked && i < count; i++) {
+        if (doors[i].is_marked && doors[i].name == door->name) {
+            return doors[i];
+        }
+    }
+    const Door stored = {.name = name_of(door->far.resource, NO_SPAN), .position = door->far.stored_position};
     if (count == 0) {
-        return door->far.stored_position;
+        return stored;
     }
     const Door *partner = bsearch(&wanted, doors, count, sizeof *doors, compare_near_sides);
     if (partner != NULL) {
-        return partner->position;
+        return *partner;
     }
     partner = bsearch(&wanted, doors, count, sizeof *doors, compare_stored_positions);
     const bool is_unique = partner != NULL &&
                            (partner == doors || compare_stored_positions(partner - 1, partner) != 0) &&
                            (partner + 1 == doors + count || compare_stored_positions(partner, partner + 1) != 0);
-    return is_unique ? partner->position : door->far.stored_position;
+    return is_unique ? *partner : stored;
 }

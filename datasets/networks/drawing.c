@@ -225,7 +225,7 @@ static bool mark_route(const Network *network, const iso_route_query *query, con
     iso_location last = query->from;
     iso_walk walk = {0};
     if (network->walker != NULL &&
-        iso_walker_straighten(network->walker, query, path, ISO_SHORTER_SIDES, &walk) != ISO_OK) {
+        iso_walker_straighten(network->walker, query, path, network->walk_sides, &walk) != ISO_OK) {
         return false;
     }
     for (uint32_t i = 0; i < (network->walker != NULL ? walk.count : path->length); i++) {

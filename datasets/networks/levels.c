@@ -3,6 +3,7 @@
 #include "datasets/common/source.h"
 #include "datasets/networks/doors.h"
 #include "datasets/networks/network.h"
+#include "datasets/networks/packed/packed.h"
 #include "datasets/networks/regions.h"
 
 typedef struct Reader {
@@ -12,6 +13,7 @@ typedef struct Reader {
     GHashTable *door_worlds; // the names on either side of any door
     GHashTable *door_files;  // the files of those names
     GPtrArray *levels;
+    GPtrArray *parts; // the scenes that are no worlds, as others instance them
 } Reader;
 
 static void level_free(Level *level) {
@@ -20,14 +22,16 @@ static void level_free(Level *level) {
         g_free(level->path);
         mesh_clear(&level->mesh);
         array_clear(&level->doors);
+        array_clear(&level->exits);
         g_free(level);
     }
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Level, level_free)
 
-static Level *level_new(const char *path) {
+Level *level_new(const char *path) {
     Level *level = g_new(Level, 1);
-    *level = (Level){network_world_name(path), g_strdup(path), EMPTY_MESH, ARRAY_OF(Door), 0};
+    *level =
+        (Level){network_world_name(path), g_strdup(path), NULL, EMPTY_MESH, ARRAY_OF(Door), ARRAY_OF(LevelExit), 0};
     return level;
 }
 
@@ -56,6 +60,18 @@ static bool survey_scene(Reader *reader, const GodotFile *file, bool *is_sound, 
     g_auto(Array) doors = ARRAY_OF(Door);
     g_auto(Warnings) told_later = {0};
     const bool ok = read_doors(reader, scene, &doors, &told_later, error);
+    g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < doors.count; i++) {
+        const Door *door = &ARRAY_AT(&doors, Door, i);
+        const GodotFile *other = door->is_marked ? g_hash_table_lookup(marks, door->name) : NULL;
+        // A scene that instances both sides of a door only shows their worlds.
+        if (other != NULL && other != door->node->file) {
+            g_hash_table_add(reader->door_worlds, network_world_name(other->path));
+            g_hash_table_add(reader->door_worlds, network_world_name(door->node->file->path));
+        } else if (door->is_marked) {
+            g_hash_table_insert(marks, (void *)door->name, door->node->file);
+        }
+    }
     for (size_t i = 0; i < 2 * doors.count; i++) {
         const Door *door = &ARRAY_AT(&doors, Door, i / 2);
         char *name = door_side_world(i % 2 == 0 ? &door->near : &door->far);
@@ -93,9 +109,13 @@ static bool read_scene(Reader *reader, const GodotFile *file, Level *level, GErr
 // A file that another one uses is no world of its own, unless a door leads to it.
 static bool add_godot_file(Reader *reader, const GodotFile *file, GError **error) {
     if (godot_project_uses(reader->project, file) && !g_hash_table_contains(reader->door_files, file)) {
+        if (godot_is_scene(file)) {
+            g_ptr_array_add(reader->parts, (void *)file);
+        }
         return true;
     }
     g_autoptr(Level) level = level_new(file->path);
+    level->scene = godot_is_scene(file) ? file : NULL;
     if (godot_is_scene(file) ? !read_scene(reader, file, level, error)
                              : !regions_read_resource(file, &level->mesh, reader->warnings, error)) {
         return false;
@@ -130,7 +150,10 @@ static bool add_godot_files(Reader *reader, const GPtrArray *files, GError **err
     }
     for (guint i = 0; ok && i < files->len; i++) {
         const GodotFile *file = g_ptr_array_index(files, i);
-        ok = !is_navigation_mesh(file->main) || add_godot_file(reader, file, error);
+        // In a folder, a packed network is only the output of the scenes around it.
+        ok = packed_is_network(file)
+                 ? !g_hash_table_remove(reader->idle, file) || packed_read(file, reader->levels, error)
+                 : !is_navigation_mesh(file->main) || add_godot_file(reader, file, error);
     }
     return ok;
 }
@@ -138,13 +161,7 @@ static bool add_godot_files(Reader *reader, const GPtrArray *files, GError **err
 static bool add_obj_file(Reader *reader, const char *path, GError **error) {
     Level *level = level_new(path);
     g_ptr_array_add(reader->levels, level);
-    if (!mesh_read_obj(&level->mesh, path, error)) {
-        return false;
-    }
-    if (mesh_has_walls(&level->mesh)) {
-        warnings_add(reader->warnings, WARN_LEVEL_GEOMETRY, "%s", path);
-    }
-    return true;
+    return mesh_read_obj(&level->mesh, path, error);
 }
 
 // Of one name, those with a mesh come first.
@@ -204,7 +221,8 @@ static bool merge_namesakes(GPtrArray *levels, GError **error) {
         } else if (has_mesh(level)) {
             return FAIL(error, "%s: two worlds are named \"%s\"; rename this file or %s", level->path, level->name,
                         kept->path);
-        } else if (array_append(&kept->doors, level->doors.items, level->doors.count, error)) {
+        } else if (array_append(&kept->doors, level->doors.items, level->doors.count, error) &&
+                   array_append(&kept->exits, level->exits.items, level->exits.count, error)) {
             g_ptr_array_remove_index(levels, i);
         } else {
             return false;
@@ -213,12 +231,43 @@ static bool merge_namesakes(GPtrArray *levels, GError **error) {
     return true;
 }
 
+static bool instances(const Reader *reader, const Level *level, const GodotFile *part) {
+    g_autoptr(GodotScene) scene = level->scene != NULL ? godot_scene_new(reader->project, level->scene, NULL) : NULL;
+    g_autoptr(GHashTable) parts = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(parts, (void *)part);
+    bool is_found = false;
+    for (uint32_t node = 0; scene != NULL && node < godot_node_count(scene); node++) {
+        is_found |= godot_node_comes_with(scene, node, parts);
+    }
+    return is_found;
+}
+
+// A main scene that only instances a level gives the world its name, but users know it by the level's.
+static void add_alias(const Reader *reader, const GodotFile *part, GHashTable *aliases) {
+    g_autoptr(GodotScene) scene = godot_scene_new(reader->project, part, NULL);
+    g_auto(Mesh) mesh = EMPTY_MESH;
+    g_auto(Warnings) told_before = {0};
+    if (scene == NULL || !regions_read_scene(reader->project, part, scene, &mesh, &told_before, NULL)) {
+        return;
+    }
+    for (guint i = 0; i < reader->levels->len && mesh.vertices.count > 0; i++) {
+        const Level *level = g_ptr_array_index(reader->levels, i);
+        const Array *vertices = &level->mesh.vertices;
+        if (vertices->count == mesh.vertices.count &&
+            memcmp(vertices->items, mesh.vertices.items, vertices->count * vertices->item_size) == 0 &&
+            instances(reader, level, part)) {
+            g_hash_table_insert(aliases, network_world_name(part->path), g_strdup(level->name));
+        }
+    }
+}
+
 GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *idle,
-                       Warnings *warnings, GError **error) {
+                       GHashTable *aliases, Warnings *warnings, GError **error) {
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func((GDestroyNotify)level_free);
     g_autoptr(GHashTable) door_worlds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) door_files = g_hash_table_new(NULL, NULL);
-    Reader reader = {project, warnings, idle, door_worlds, door_files, levels};
+    Reader reader = {project, warnings, idle, door_worlds, door_files, levels, parts};
     bool ok = add_godot_files(&reader, files, error);
     for (guint i = 0; ok && i < obj_paths->len; i++) {
         ok = add_obj_file(&reader, g_ptr_array_index(obj_paths, i), error);
@@ -227,5 +276,11 @@ GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtr
         return NULL;
     }
     rename_namesakes(levels, warnings);
-    return merge_namesakes(levels, error) ? g_steal_pointer(&levels) : NULL;
+    if (!merge_namesakes(levels, error)) {
+        return NULL;
+    }
+    for (guint i = 0; i < parts->len; i++) {
+        add_alias(&reader, g_ptr_array_index(parts, i), aliases);
+    }
+    return g_steal_pointer(&levels);
 }

@@ -5,17 +5,30 @@
 #include "datasets/networks/mesh.h"
 #include "datasets/networks/warnings.h"
 
+// A way through a door. The names of its two sides, and of the world, are interned.
+typedef struct LevelExit {
+    const char *names[2];
+    iso_vec3 positions[2];
+    const char *far_world;
+} LevelExit;
+
 // A world that comes as a navigation mesh, doors or both.
 typedef struct Level {
     char *name;
-    char *path; // of the file that gave the polygons, if one did
+    char *path;             // of the file that gave the polygons, if one did
+    const GodotFile *scene; // that file if it is a scene; like the doors, it lasts only as long as the project
     Mesh mesh;
-    Array doors;
-    uint32_t number; // free for the caller
+    Array doors, exits; // the doors of a scene become exits once all levels are known
+    uint32_t number;    // free for the caller
 } Level;
 
-// The levels in these Godot and OBJ files, by name. Takes the files that hold one out of the set `idle`.
+// Named after the file. The array that levels_read returns frees its levels.
+Level *level_new(const char *path);
+
+// The levels in these Godot and OBJ files, by name. The set `idle` has the files that were given by name, and loses
+// those that hold a level. `aliases` gets the name of each scene to which a level adds nothing, with the name of that
+// level.
 GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *idle,
-                       Warnings *warnings, GError **error);
+                       GHashTable *aliases, Warnings *warnings, GError **error);
 
 #endif

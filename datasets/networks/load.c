@@ -7,6 +7,7 @@
 #include "datasets/networks/mesh_worlds.h"
 #include "datasets/networks/readers.h"
 #include "datasets/networks/skelerealms.h"
+#include "datasets/networks/staged_folder.h"
 #include "datasets/networks/survey.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ typedef struct Loader {
     GHashTable *networks; // from a world's name to its file, for all but meshes
     const char *output_folder;
     bool prefers_meshes;
+    uint32_t layers;
 } Loader;
 
 static bool is_folder(const char *path) {
@@ -134,11 +136,13 @@ static int compare_with_level(const void *name, const void *level) {
     return strcmp(name, (*(Level *const *)level)->name);
 }
 
-// A network that has no points yet hides no mesh.
+// A network hides no mesh if it has no points yet, or if isobench wrote it: the mesh may have changed since.
 static bool gives_way(const Loader *loader, const GodotFile *file, const char *name, const GPtrArray *levels) {
     Level *const *level =
         levels->len > 0 ? bsearch(name, levels->pdata, levels->len, sizeof(void *), compare_with_level) : NULL;
-    return level != NULL && (*level)->mesh.corners.count > 0 && (loader->prefers_meshes || skelerealms_is_empty(file));
+    g_autofree char *folder = g_path_get_dirname(file->path);
+    return level != NULL && (*level)->mesh.corners.count > 0 &&
+           (loader->prefers_meshes || skelerealms_is_empty(file) || staged_folder_is_unchanged(folder));
 }
 
 static bool add_skelerealms_networks(Loader *loader, const GPtrArray *levels, GError **error) {
@@ -198,8 +202,8 @@ static void warn_of_unused_files(Loader *loader) {
 
 // What was left out is then the cause.
 static void refuse_emptiness(const Warnings *warnings, GError **error) {
-    static const WarningKind causes[] = {WARN_UNBAKED_MESH,    WARN_TILES,         WARN_MODEL,
-                                         WARN_DISABLED_REGION, WARN_MISSING_SCENE, WARN_EXCUSED_FAULT};
+    static const WarningKind causes[] = {WARN_UNBAKED_MESH, WARN_DISABLED_REGION, WARN_MISSING_SCENE,
+                                         WARN_EXCUSED_FAULT};
     g_autofree char *cause = NULL;
     for (size_t i = 0; cause == NULL && i < G_N_ELEMENTS(causes); i++) {
         cause = warnings_line(warnings, causes[i]);
@@ -208,12 +212,25 @@ static void refuse_emptiness(const Warnings *warnings, GError **error) {
               cause != NULL ? cause : "");
 }
 
+static bool has_regions(const GPtrArray *levels) {
+    bool has_regions = false;
+    for (guint i = 0; i < levels->len; i++) {
+        has_regions |= ((const Level *)g_ptr_array_index(levels, i))->mesh.regions.count > 0;
+    }
+    return has_regions;
+}
+
 static Network *finish(Loader *loader, const GPtrArray *levels, GError **error) {
-    g_autoptr(Network) network = mesh_worlds_build(levels, loader->networks, loader->warnings, loader->builder, error)
-                                     ? network_builder_finish(loader->builder, error)
-                                     : NULL;
+    g_autoptr(Network) network =
+        mesh_worlds_build(levels, loader->networks, loader->layers, loader->warnings, loader->builder, error)
+            ? network_builder_finish(loader->builder, error)
+            : NULL;
     if (network != NULL && network->graph.world_count == 0) {
         refuse_emptiness(loader->warnings, error);
+        return NULL;
+    }
+    if (network != NULL && network->graph.node_count == 0 && has_regions(levels)) {
+        set_error(error, "no navigation region is on the layers %u; --layers chooses others", loader->layers);
         return NULL;
     }
     return g_steal_pointer(&network);
@@ -225,8 +242,9 @@ static Network *load(Loader *loader, const char *const *paths, GError **error) {
             return NULL;
         }
     }
-    g_autoptr(GPtrArray) levels =
-        levels_read(loader->project, loader->godot_files, loader->obj_paths, loader->idle, loader->warnings, error);
+    g_autoptr(GHashTable) aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) levels = levels_read(loader->project, loader->godot_files, loader->obj_paths, loader->idle,
+                                              aliases, loader->warnings, error);
     if (levels == NULL || !add_skelerealms_networks(loader, levels, error)) {
         return NULL;
     }
@@ -235,11 +253,28 @@ static Network *load(Loader *loader, const char *const *paths, GError **error) {
     Network *network = finish(loader, levels, error);
     if (network == NULL) {
         g_prefix_error(error, "%s%s: ", paths[0], paths[1] != NULL ? " and the other inputs" : "");
+        return NULL;
     }
+    network->levels = g_steal_pointer(&levels);
+    network->aliases = g_steal_pointer(&aliases);
     return network;
 }
 
+// As GDScript writes numbers.
+static bool parse_layers(const char *text, uint32_t *layers, GError **error) {
+    const guint base = g_ascii_strncasecmp(text, "0b", 2) == 0 ? 2 : g_ascii_strncasecmp(text, "0x", 2) == 0 ? 16 : 10;
+    guint64 mask = 0;
+    const bool ok = g_ascii_string_to_unsigned(text + (base != 10 ? 2 : 0), base, 1, UINT32_MAX, &mask, NULL);
+    *layers = (uint32_t)mask;
+    return ok ||
+           FAIL(error, "--layers takes a bit mask from 1 to 0xffffffff, such as 5 or 0b101, and not \"%.40s\"", text);
+}
+
 Network *network_load_all(const char *const *paths, LoadOptions options, Warnings *warnings, GError **error) {
+    uint32_t layers = 1;
+    if (options.layers != NULL && !parse_layers(options.layers, &layers, error)) {
+        return NULL;
+    }
     if (paths[1] == NULL && stands_alone(paths[0])) {
         return read_alone(paths[0], error);
     }
@@ -252,14 +287,17 @@ Network *network_load_all(const char *const *paths, LoadOptions options, Warning
     g_autoptr(GHashTable) networks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *output = options.output_folder != NULL ? absolute_path(options.output_folder) : NULL;
     return load(&(Loader){builder, project, warnings, godot_files, obj_paths, seen, idle, networks, output,
-                          options.prefers_meshes},
+                          options.prefers_meshes, layers},
                 paths, error);
 }
 
 Network *network_load(const char *path, GError **error) {
+    return network_load_with(path, (LoadOptions){0}, error);
+}
+
+Network *network_load_with(const char *path, LoadOptions options, GError **error) {
     g_auto(Warnings) warnings = {0};
-    g_autoptr(Network) network =
-        network_load_all((const char *const[]){path, NULL}, (LoadOptions){0}, &warnings, error);
+    g_autoptr(Network) network = network_load_all((const char *const[]){path, NULL}, options, &warnings, error);
     // JSON is how counterexamples are saved, and those are odd on purpose.
     NetworkSurvey survey;
     if (network != NULL && !stands_alone(path) && !network_survey(network, &survey, &warnings, error)) {

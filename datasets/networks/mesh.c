@@ -18,6 +18,17 @@ iso_navmesh mesh_view(const Mesh *mesh) {
                          mesh->vertices.items, mesh->polygon_starts.items, mesh->corners.items};
 }
 
+bool mesh_has_costs(const Mesh *mesh) {
+    bool has_costs = false;
+    for (size_t i = 0; i < mesh->regions.count + mesh->links.count; i++) {
+        const MeshTerms terms = i < mesh->regions.count
+                                    ? ARRAY_AT(&mesh->regions, MeshRegion, i).terms
+                                    : ARRAY_AT(&mesh->links, MeshLink, i - mesh->regions.count).terms;
+        has_costs |= terms.travel_cost != 1 || terms.enter_cost != 0;
+    }
+    return has_costs;
+}
+
 static bool refuse_size(GError **error) {
     return FAIL(error, "the mesh is too large for the limit of %s nodes", format_count(ISO_MAX_NODES).text);
 }
@@ -168,25 +179,7 @@ static bool add_obj_line(Mesh *mesh, Span line, GError **error) {
     return add_vertex(mesh, coordinates, &GODOT_IDENTITY, error);
 }
 
-bool mesh_read_obj(Mesh *mesh, const char *path, GError **error) {
-    // As bytes: exporters write the names of objects, which do not matter here, in any encoding.
-    size_t length = 0;
-    g_autofree char *bytes = read_bytes(path, &length, error);
-    if (bytes == NULL) {
-        return false;
-    }
-    Span rest = {bytes, length};
-    span_take(&rest, byte_order_mark_length(bytes, length));
-    for (size_t line = 1; rest.length > 0; line++) {
-        if (!add_obj_line(mesh, take_line(&rest), error)) {
-            g_prefix_error(error, "%s: line %zu: ", path, line);
-            return false;
-        }
-    }
-    return mesh->corners.count > 0 || FAIL(error, "%s: no mesh in OBJ text: no line starts with \"f\"", path);
-}
-
-bool mesh_has_walls(const Mesh *mesh) {
+static bool has_walls(const Mesh *mesh) {
     const double steepest_floor = cos(75 * G_PI / 180);
     const double most_walls = 0.1; // baking leaves a few upright slivers
     const iso_navmesh view = mesh_view(mesh);
@@ -208,4 +201,29 @@ bool mesh_has_walls(const Mesh *mesh) {
         walls += fabs(normal[1]) < steepest_floor * area ? area : 0;
     }
     return walls > most_walls * total;
+}
+
+bool mesh_read_obj(Mesh *mesh, const char *path, GError **error) {
+    // As bytes: exporters write the names of objects, which do not matter here, in any encoding.
+    size_t length = 0;
+    g_autofree char *bytes = read_bytes(path, &length, error);
+    if (bytes == NULL) {
+        return false;
+    }
+    Span rest = {bytes, length};
+    span_take(&rest, byte_order_mark_length(bytes, length));
+    for (size_t line = 1; rest.length > 0; line++) {
+        if (!add_obj_line(mesh, take_line(&rest), error)) {
+            g_prefix_error(error, "%s: line %zu: ", path, line);
+            return false;
+        }
+    }
+    if (mesh->corners.count == 0) {
+        return FAIL(error, "%s: no mesh in OBJ text: no line starts with \"f\"", path);
+    }
+    return !has_walls(mesh) ||
+           FAIL(error,
+                "%s: this has walls (y is up), so it is level geometry and not a navigation mesh; bake it in a Godot "
+                "navigation region, and give that scene or the network that the add-on's builder makes of it",
+                path);
 }

@@ -5,33 +5,50 @@
 #include "datasets/godot/transform.h"
 #include "isobench/navmesh.h"
 
-// The polygons of one navigation region, up to the first of the next.
+// Who may walk on a region or link, and what that costs: a factor for its length, and a sum for entering it.
+typedef struct MeshTerms {
+    uint32_t layers;
+    float travel_cost, enter_cost;
+} MeshTerms;
+
+// The vertices and polygons of one navigation region, up to the first of the next.
 typedef struct MeshRegion {
-    uint32_t first_polygon;
+    uint32_t first_vertex, first_polygon;
+    MeshTerms terms;
     bool joins_edges; // whether its free edges join those of other regions within the margin
 } MeshRegion;
 
 // A jump or a ladder. Its ends are where the scene has them, and count if the mesh lies within the link radius.
 typedef struct MeshLink {
     iso_vec3 start, end;
+    MeshTerms terms;
     bool is_two_way;
 } MeshLink;
+
+// The settings of Godot's navigation map.
+typedef struct MeshMap {
+    bool is_flat;
+    float cell_size, cell_height, merge_scale, edge_margin, link_radius;
+} MeshMap;
 
 typedef struct Mesh {
     Array vertices, corners;
     Array polygon_starts; // one more than there are polygons, or none
     Array regions, links; // none in an OBJ file
-    float edge_margin, link_radius;
+    MeshMap map;
 } Mesh;
 
 #define EMPTY_MESH \
-    ((Mesh){ARRAY_OF(iso_vec3), ARRAY_OF(uint32_t), ARRAY_OF(uint32_t), ARRAY_OF(MeshRegion), ARRAY_OF(MeshLink), 0, 0})
+    ((Mesh){ARRAY_OF(iso_vec3), ARRAY_OF(uint32_t), ARRAY_OF(uint32_t), ARRAY_OF(MeshRegion), ARRAY_OF(MeshLink), {0}})
 
 void mesh_clear(Mesh *mesh);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mesh, mesh_clear)
 
 // Borrows the mesh's arrays.
 iso_navmesh mesh_view(const Mesh *mesh);
+
+// Whether anything costs other than its length.
+bool mesh_has_costs(const Mesh *mesh);
 
 // A NavigationMesh, or the NavigationPolygon of a 2D scene.
 bool is_navigation_mesh(const GodotSection *object);
@@ -40,10 +57,7 @@ bool is_navigation_polygon(const GodotSection *object);
 // Adds either kind. One that is not baked adds nothing.
 bool mesh_add_resource(Mesh *mesh, const GodotSection *resource, const GodotTransform *transform, GError **error);
 
-// Fills an empty mesh.
+// Fills an empty mesh. Refuses one of which much is too steep to stand on, such as a model of a whole level.
 bool mesh_read_obj(Mesh *mesh, const char *path, GError **error);
-
-// Whether much of the surface is too steep to stand on, as in a model of a whole level.
-bool mesh_has_walls(const Mesh *mesh);
 
 #endif

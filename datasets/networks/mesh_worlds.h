@@ -7,7 +7,7 @@
 
 // `levels` are those of levels_read. `networks` has as keys the names of the worlds that come as networks. Errors are
 // the cause alone.
-bool mesh_worlds_build(const GPtrArray *levels, GHashTable *networks, Warnings *warnings, NetworkBuilder *builder,
-                       GError **error);
+bool mesh_worlds_build(const GPtrArray *levels, GHashTable *networks, uint32_t layers, Warnings *warnings,
+                       NetworkBuilder *builder, GError **error);
 
 #endif

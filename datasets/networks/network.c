@@ -20,6 +20,8 @@ void network_free(Network *network) {
         network_clear_mesh(&network->meshes[world]);
     }
     g_free(network->meshes);
+    g_clear_pointer(&network->levels, g_ptr_array_unref);
+    g_clear_pointer(&network->aliases, g_hash_table_unref);
     g_free((void *)network->graph.world_starts);
     g_free((void *)network->graph.positions);
     g_free((void *)network->graph.arc_starts);
@@ -37,7 +39,8 @@ bool network_find_world(const Network *network, const char *name, uint32_t *worl
     if (found != NULL) {
         *world = (uint32_t)(found - network->world_names);
     }
-    return found != NULL;
+    const char *other = found == NULL && network->aliases != NULL ? g_hash_table_lookup(network->aliases, name) : NULL;
+    return found != NULL || (other != NULL && network_find_world(network, other, world));
 }
 
 uint32_t network_world_of(const Network *network, uint32_t node) {

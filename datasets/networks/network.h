@@ -17,7 +17,11 @@ typedef struct Network {
     uint32_t grid_width, grid_height; // of a Moving AI map, and otherwise 0
     // By world, made of triangles; NULL if no world has any. Owns their arrays.
     iso_navmesh *meshes;
-    iso_walker *walker; // only with meshes
+    iso_walker *walker;        // only with meshes
+    iso_walk_sides walk_sides; // for the walker: a route must keep its sides where costs are not lengths
+    // Only from Godot and OBJ files: the levels as they were read, and other names for worlds, with their own.
+    GPtrArray *levels;
+    GHashTable *aliases;
 } Network;
 
 // Frees the arrays of one of Network.meshes.
@@ -26,7 +30,7 @@ void network_clear_mesh(iso_navmesh *mesh);
 void network_free(Network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 
-// Whether there is a world of this name.
+// Whether there is a world of this name or alias.
 bool network_find_world(const Network *network, const char *name, uint32_t *world);
 
 // The world that holds this node.

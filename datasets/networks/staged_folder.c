@@ -70,15 +70,19 @@ static char *seal_of(const char *path) {
     return hash_folder(checksum, path, true) ? g_strdup(g_checksum_get_string(checksum)) : NULL;
 }
 
+bool staged_folder_is_unchanged(const char *path) {
+    g_autofree char *seal_path = g_build_filename(path, seal_name, NULL);
+    g_autofree char *stored = NULL;
+    g_autofree char *actual = g_file_get_contents(seal_path, &stored, NULL, NULL) ? seal_of(path) : NULL;
+    return actual != NULL && g_str_equal(actual, stored);
+}
+
 static bool check_replaceable(const char *path, GError **error) {
     g_autoptr(GPtrArray) entries = list_folder(path, error);
     if (entries == NULL || entries->len == 0) {
         return entries != NULL;
     }
-    g_autofree char *seal_path = g_build_filename(path, seal_name, NULL);
-    g_autofree char *stored = NULL;
-    g_autofree char *actual = g_file_get_contents(seal_path, &stored, NULL, NULL) ? seal_of(path) : NULL;
-    return (actual != NULL && g_str_equal(actual, stored)) ||
+    return staged_folder_is_unchanged(path) ||
            FAIL(error,
                 "%s: the folder holds files that isobench did not write, or that have changed since; choose a "
                 "new or empty one",

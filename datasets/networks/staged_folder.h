@@ -12,6 +12,9 @@ typedef struct StagedFolder StagedFolder;
 // Signals that end the program wait until the next file, or until the folder is freed.
 StagedFolder *staged_folder_open(const char *path, GError **error);
 
+// Whether the folder is just as a commit left it.
+bool staged_folder_is_unchanged(const char *path);
+
 // Ends the previous file and starts one, whose name may have a subfolder. Write to it without checking each call.
 FILE *staged_folder_next_file(StagedFolder *folder, const char *name, GError **error);
 

@@ -7,20 +7,20 @@ signal arrived
 ## A door on its way has been locked since it set out, and it stands before that door.
 signal blocked(door: String)
 
-const Walker = preload("res://addons/isobench/iso_walker.gd")
-const Waypoint = preload("res://addons/isobench/iso_waypoint.gd")
+const _Walker = preload("res://addons/isobench/iso_walker.gd")
+const _Waypoint = preload("res://addons/isobench/iso_waypoint.gd")
 
 @export var network: Resource:
 	set(value):
 		network = value
-		walker = Walker.new(network) if network != null else null
+		walker = _Walker.new(network) if network != null else null
 @export var world: String
 @export var speed: float = 100.0
 
 ## Has the `layers` to walk on, and the `reason` why there was no way.
-var walker: Walker
+var walker: _Walker
 
-var _walk: Array[Waypoint] = []
+var _walk: Array[_Waypoint] = []
 
 
 ## Returns whether there is a way.
@@ -33,7 +33,7 @@ func walk_to(goal_world: String, goal: Vector2) -> bool:
 func _physics_process(delta: float) -> void:
 	var stride: float = speed * delta
 	while _walk:
-		var next: Waypoint = _walk[-1]
+		var next: _Waypoint = _walk[-1]
 		if next.door and network.is_door_locked(next.door):
 			_walk.clear()
 			blocked.emit(next.door)

@@ -1,35 +1,35 @@
 ## Takes the place of Skelerealms' NavMaster: give this script to that node. It needs no .tres networks.
 extends NavMaster
 
-const Walker = preload("res://addons/isobench/iso_walker.gd")
-const Waypoint = preload("res://addons/isobench/iso_waypoint.gd")
+const _Walker = preload("res://addons/isobench/iso_walker.gd")
+const _Waypoint = preload("res://addons/isobench/iso_waypoint.gd")
 
 @export_file("*.res", "*.tres") var network_path: String = "res://network.res"
 
-var walker: Walker
+var walker: _Walker
 
 
 ## The far side of a door: whoever is to go there next should be put there.
-class DoorPoint:
+class IsoDoorPoint:
 	extends NavPoint
 
 	var door: String
 
 
 func load_all_networks() -> void:
-	walker = Walker.new(load(network_path))
+	walker = _Walker.new(load(network_path))
 
 
 ## Start first, as NPCComponent pops the points from the front. Empty if there is no way.
 func calculate_path(start: NavPoint, end: NavPoint) -> Array[NavPoint]:
 	if walker == null:
 		load_all_networks()
-	var walk: Array[Waypoint] = walker.find_walk(start.world, start.position, end.world, end.position)
+	var walk: Array[_Waypoint] = walker.find_walk(start.world, start.position, end.world, end.position)
 	var path: Array[NavPoint] = []
 	while walk:
-		var next: Waypoint = walk.pop_back()
+		var next: _Waypoint = walk.pop_back()
 		if next.door or (path and path[-1].world != next.world):
-			var point: DoorPoint = DoorPoint.new(next.world, next.position)
+			var point: IsoDoorPoint = IsoDoorPoint.new(next.world, next.position)
 			point.door = next.door
 			path.append(point)
 		else:

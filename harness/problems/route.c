@@ -146,7 +146,7 @@ static bool write_walk(const Workload *workload, const iso_walker *walker, size_
     const iso_path path = {(uint32_t *)route.nodes, route.length, route.cost};
     iso_walk walk;
     const iso_status status = iso_walker_straighten(walker, &ARRAY_AT(&workload->given_queries, iso_route_query, query),
-                                                    &path, ISO_SHORTER_SIDES, &walk);
+                                                    &path, network->walk_sides, &walk);
     if (status != ISO_OK) {
         return FAIL(error, "route %zu cannot be straightened: %s", query + 1,
                     status == ISO_INVALID_ARGUMENT ? "it has a node that does not exist" : iso_status_text(status));

@@ -1,8 +1,16 @@
-// The resource that the add-on in examples/godot routes in. Its iso_network.gd says what each array holds.
+// The resource of the add-on in examples/godot. Its iso_network.gd and iso_world.gd say what each array holds.
 #ifndef DATASETS_NETWORKS_PACKED_PACKED_H
 #define DATASETS_NETWORKS_PACKED_PACKED_H
 
+#include "datasets/networks/levels.h"
 #include "datasets/networks/network.h"
+
+#define PACKED_FORMAT 2
+
+bool packed_is_network(const GodotFile *file);
+
+// Adds the file's worlds. Refuses a network that has other worlds than those of meshes.
+bool packed_read(const GodotFile *file, GPtrArray *levels, GError **error);
 
 // Replaces no other file than an earlier one of its kind.
 bool packed_write(const Network *network, const char *path, GError **error);

@@ -1,4 +1,4 @@
-// A contraction hierarchy, laid out for few steps of an interpreter. A way is an arc or a shortcut.
+// The library's contraction hierarchy, laid out for few steps of an interpreter. A way is an arc or a shortcut.
 #ifndef DATASETS_NETWORKS_PACKED_WAYS_H
 #define DATASETS_NETWORKS_PACKED_WAYS_H
 

@@ -107,8 +107,8 @@ static bool save(const Network *network, const char *path, const char *source, W
     return skelerealms_write(network, path, source, warnings, error);
 }
 
-static bool convert(const char *const *inputs, const char *path, const char *query_file, bool as_json, bool from_meshes,
-                    GError **error) {
+static bool convert(const char *const *inputs, const char *path, const char *query_file, bool as_json,
+                    LoadOptions options, GError **error) {
     if (query_file != NULL && !is_picture(path)) {
         return FAIL(error, "--queries draws routes, so it needs -o NAME.png; isobench solve route lists them");
     }
@@ -116,7 +116,7 @@ static bool convert(const char *const *inputs, const char *path, const char *que
         return FAIL(error, "--json and -o %s would both write to standard output", path);
     }
     g_auto(Warnings) warnings = {0};
-    g_autoptr(Network) network = network_load_all(inputs, (LoadOptions){from_meshes, path}, &warnings, error);
+    g_autoptr(Network) network = network_load_all(inputs, options, &warnings, error);
     if (network == NULL) {
         return false;
     }
@@ -141,10 +141,12 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
     gboolean from_meshes = false;
     g_autofree char *path = NULL;
     g_autofree char *query_file = NULL;
+    g_autofree char *layers = NULL;
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the counts as JSON", NULL},
         {"from-meshes", 0, 0, G_OPTION_ARG_NONE, &from_meshes,
          "Build a world from its mesh even if it has a Skelerealms network", NULL},
+        {"layers", 0, 0, G_OPTION_ARG_STRING, &layers, LAYERS_HELP, "MASK"},
         {"queries", 0, 0, G_OPTION_ARG_FILENAME, &query_file, "Draw the routes of these queries in the picture",
          "FILE"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
@@ -154,7 +156,8 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) inputs = cli_parse(command, entries, argc, argv, 1, G_MAXUINT, error);
-    return inputs != NULL && convert((const char *const *)inputs, path, query_file, as_json, from_meshes, error)
+    return inputs != NULL && convert((const char *const *)inputs, path, query_file, as_json,
+                                     (LoadOptions){from_meshes, path, layers}, error)
                ? EXIT_FINE
                : EXIT_BAD_INPUT;
 }

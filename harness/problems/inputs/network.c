@@ -1,6 +1,7 @@
 #include "harness/problems/inputs/network.h"
 
 #include "datasets/common/number.h"
+#include "datasets/networks/load.h"
 
 #include <math.h>
 
@@ -21,9 +22,8 @@ enum {
 };
 
 static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    (void)problem;
     (void)scale;
-    return network_load(path, error);
+    return network_load_with(path, (LoadOptions){.layers = problem_flag(problem, "layers")}, error);
 }
 
 static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
@@ -203,7 +203,10 @@ const SuiteInput network_suite[] = {
     {.name = NULL},
 };
 
+static const Flag flags[] = {{"layers", "MASK", LAYERS_HELP, FLAG_FOR_ALL}, {0}};
+
 const InputKind network_kind = {
+    .flags = flags,
     .size_unit = "node",
     .file = "input.json",
     .sketch = sketch,

@@ -9,7 +9,7 @@
 
 enum {
     SCENES = 160,
-    ROWS = 40,
+    FIELDS = 64,
     SKIPPED = 77,
 };
 
@@ -39,22 +39,6 @@ static void assert_has_point(const iso_network *graph, iso_vec3 point, const cha
     }
 }
 
-static void test_scenes(void) {
-    g_assert_cmpint(g_mkdir("scenes", 0700), ==, 0);
-    run_engine("scenes", "scenes", SCENES);
-    for (int number = 0; number < SCENES; number++) {
-        g_autofree char *path = scene_path("scenes/scene", number);
-        g_autofree char *meaning = g_strconcat(path, ".obj", NULL);
-        g_auto(Loaded) scene = LOAD(path);
-        g_auto(Loaded) expected = LOAD(meaning);
-        g_assert_cmpuint(scene.graph->node_count, ==, expected.graph->node_count);
-        for (uint32_t node = 0; node < expected.graph->node_count; node++) {
-            assert_has_point(scene.graph, expected.graph->positions[node], path);
-        }
-        ASSERT_WARNINGS(scene, 0);
-    }
-}
-
 static double take_number(Span *line) {
     const Span word = take_word(line);
     double number = 0;
@@ -62,43 +46,85 @@ static double take_number(Span *line) {
     return number;
 }
 
+static void test_scenes(void) {
+    g_assert_cmpint(g_mkdir("scenes", 0700), ==, 0);
+    run_engine("scenes", "scenes", SCENES);
+    for (int number = 0; number < SCENES; number++) {
+        g_autofree char *path = scene_path("scenes/scene", number);
+        g_autofree char *meaning = g_strconcat(path, ".txt", NULL);
+        g_auto(Loaded) scene = LOAD(path);
+        g_autofree char *middles = get_text(meaning);
+        uint32_t count = 0;
+        for (Span rest = {middles, strlen(middles)}; rest.length > 0; count++) {
+            Span line = take_line(&rest);
+            iso_vec3 middle = {(float)take_number(&line), 0, 0};
+            middle.y = (float)take_number(&line);
+            middle.z = (float)take_number(&line);
+            assert_has_point(scene.graph, middle, path);
+        }
+        g_assert_cmpuint(scene.graph->node_count, ==, count);
+        ASSERT_WARNINGS(scene, 0);
+    }
+}
+
 static iso_location take_location(Span *line) {
     const float x = (float)take_number(line);
     return (iso_location){0, {x, 0, (float)take_number(line)}};
 }
 
-static void assert_trips(const char *path, const char *trips) {
-    g_auto(Loaded) row = LOAD(path);
+// Counts the trips that the engine does not complete, and those that it does.
+static void assert_trips(const char *path, const char *layers, const char *trips, size_t counts[2]) {
+    g_autoptr(GError) error = NULL;
+    g_auto(Warnings) warnings = {0};
+    g_autoptr(Network) network =
+        network_load_all((const char *const[]){path, NULL}, (LoadOptions){.layers = layers}, &warnings, &error);
+    g_assert_no_error(error);
     const iso_context context = iso_default_context();
     iso_hybrid *router = NULL;
     iso_hybrid_scratch *scratch = NULL;
-    g_assert_true(iso_hybrid_create(row.graph, &context, &router) == ISO_OK &&
+    g_assert_true(iso_hybrid_create(&network->graph, &context, &router) == ISO_OK &&
                   iso_hybrid_create_scratch(router, &context, &scratch) == ISO_OK);
-    g_autofree uint32_t *nodes = g_new(uint32_t, row.graph->node_count);
+    g_autofree uint32_t *nodes = g_new(uint32_t, network->graph.node_count);
     g_assert_cmpstr(trips, !=, "");
     for (Span rest = {trips, strlen(trips)}; rest.length > 0;) {
         Span line = take_line(&rest);
         const iso_location from = take_location(&line);
-        const iso_route_query query = {from, take_location(&line)};
+        const iso_route_query query = network_move_ends(network, (iso_route_query){from, take_location(&line)});
         iso_path route = {.nodes = nodes};
         iso_hybrid_route(router, scratch, &query, ISO_START_FIRST, &route);
-        if ((route.length > 0) != (take_number(&line) != 0)) {
-            g_error("%s: Godot differs on the trip from x = %g to %g", path, from.position.x, query.to.position.x);
+        const bool arrives = take_number(&line) != 0;
+        const bool walker_arrives = take_number(&line) != 0;
+        counts[arrives]++;
+        if ((route.length > 0) != arrives || walker_arrives != arrives) {
+            g_test_fail();
+            g_test_message("%s, layers %s: from (%g, %g) to (%g, %g), Godot says %d, the add-on %d and isobench %d",
+                           path, layers, from.position.x, from.position.z, query.to.position.x, query.to.position.z,
+                           arrives, walker_arrives, route.length > 0);
+            break;
         }
     }
     iso_hybrid_destroy_scratch(scratch);
     iso_hybrid_destroy(router);
 }
 
-static void test_gaps_and_links(void) {
-    g_assert_cmpint(g_mkdir("rows", 0700), ==, 0);
-    run_engine("trips", "rows", ROWS);
-    for (int number = 0; number < ROWS; number++) {
-        g_autofree char *path = scene_path("rows/row", number);
-        g_autofree char *list = g_strdup_printf("rows/row%d.txt", number);
-        g_autofree char *trips = get_text(list);
-        assert_trips(path, trips);
+static void test_reachability(void) {
+    g_assert_cmpint(g_mkdir("fields", 0700), ==, 0);
+    const int count = g_test_thorough() ? 8 * FIELDS : FIELDS;
+    run_engine("trips", "fields", count);
+    size_t counts[2] = {0};
+    for (int number = 0; number < count; number++) {
+        g_autofree char *scene = scene_path("fields/field", number);
+        g_autofree char *built = g_strdup_printf("fields/field%d.%s", number, number % 8 < 4 ? "res" : "tres");
+        for (size_t i = 0; i < 2; i++) {
+            const char *layers = i == 0 ? "1" : "3";
+            g_autofree char *list = g_strdup_printf("fields/field%d-%s.txt", number, layers);
+            g_autofree char *trips = get_text(list);
+            assert_trips(scene, layers, trips, counts);
+            assert_trips(built, layers, trips, counts);
+        }
     }
+    g_test_message("%zu trips fail, and %zu arrive", counts[0], counts[1]);
+    g_assert_cmpuint(MIN(counts[0], counts[1]), >, (counts[0] + counts[1]) / 10);
 }
 
 static void test_our_networks_load(void) {
@@ -126,8 +152,9 @@ int main(int argc, char **argv) {
     g_autoptr(Run) copy =
         run_program((const char *const[]){"cp", "-R", source_path("tests/datasets/godot/engine"), "project", NULL});
     assert_exit(copy, 0);
+    run_free(run_program((const char *const[]){"cp", "-R", source_path("examples/godot/addons"), "project", NULL}));
     g_test_add_func("/engine/scenes", test_scenes);
     g_test_add_func("/engine/our-networks-load", test_our_networks_load);
-    g_test_add_func("/engine/gaps-and-links", test_gaps_and_links);
+    g_test_add_func("/engine/reachability", test_reachability);
     return g_test_run();
 }

@@ -134,20 +134,98 @@ static void test_same_name(void) {
     g_assert_cmpuint(game.warnings.counts[WARN_RENAMED_WORLDS], ==, 1);
 }
 
-static void test_what_is_left_out_is_named(void) {
-    g_auto(Loaded) walls = LOAD(CASE("obj-walls/room.obj"));
-    ASSERT_WARNINGS(walls, [WARN_LEVEL_GEOMETRY] = 1);
-    put_godot("tiles/field.tscn", TSCN "[sub_resource type='NavigationPolygon' id='p']\n"
-                                       "[sub_resource type='TileSet' id='t']\n"
-                                       "[node name='Ground' type='TileMapLayer']\ntile_set=SubResource('t')\n"
-                                       "[node name='Grid' type='GridMap' parent='.']\nbake_navigation=true\n"
-                                       "[node name='Decor' type='GridMap' parent='.']\n");
-    assert_load_fails("tiles",
-                      "tile map or grid map is left out; bake it into a navigation region: \"Ground\", \"Grid\" (2");
+static void assert_needs_builder(const char *path, const char *node) {
+    assert_load_fails(path, node);
+    assert_load_fails(path, "builder");
+}
+
+static void test_what_only_the_engine_knows(void) {
+    assert_needs_builder(CASE("obj-walls/room.obj"), "walls");
+    assert_needs_builder(CASE("subviewport"), "\"V\" has a navigation map of its own");
+    assert_needs_builder(CASE("tilemap"), "\"Floor\" is a tile map");
+    assert_needs_builder(CASE("placed/cases/container.tscn"), "\"C\" is placed by a container");
+    assert_needs_builder(CASE("placed/cases/parallax2d.tscn"), "\"P\" moves its children");
+    assert_needs_builder(CASE("placed/cases/static_scaled.tscn"), "\"S\" takes the scale off");
+    assert_needs_builder(CASE("placed/cases/unique_id.tscn"), "\"B\" has a parent that was renamed");
+    put_godot("grid/field.tscn", TSCN "[node name='Decor' type='GridMap']\n"
+                                      "[node name='Grid' type='GridMap' parent='.']\nbake_navigation=true\n");
+    assert_needs_builder("grid", "\"Grid\" is a tile map or grid map");
     put_text("model/project.godot", "");
     put_text("model/cave.gltf", "{\"nodes\":[{\"name\":\"Floor-navmesh\"}]}");
     put_godot("model/cave.tscn", TSCN EXTERNAL("1", "cave.gltf") "[node name='a' instance=ExtResource('1')]");
-    assert_load_fails("model", "imports from a model is left out; save it as a .tres file: \"res://cave.gltf\"");
+    assert_needs_builder("model", "\"a\" is a model");
+}
+
+// The length of the walk for a case's own query, or -1.
+static double walk_length(const char *name, const char *input, const char *layers) {
+    g_autofree char *folder = g_build_filename(CASE(""), name, NULL);
+    g_autofree char *queries = g_build_filename(folder, "q.csv", NULL);
+    g_autoptr(Run) run = RUN_ISOBENCH("solve", "route", input != NULL ? input : folder, "--variant", "dijkstra",
+                                      "--straighten", "--queries", queries, "--layers", layers);
+    assert_exit(run, 0);
+    g_assert_cmpstr(run->err, ==, "");
+    g_auto(GStrv) fields = g_strsplit(strchr(run->out, '\n'), ",", -1);
+    return *fields[3] != '\0' ? g_ascii_strtod(fields[3], NULL) : -1;
+}
+
+// The lengths are those of Godot 4.6.
+static void test_walks(void) {
+    static const struct {
+        const char *name, *layers;
+        double length;
+    } cases[] = {{"seam", "1", 10},
+                 {"layers", "1", 41.62},
+                 {"layers", "0b11", 20},
+                 {"link-layers", "1", -1},
+                 {"link-layers", "0x3", 20},
+                 {"costs", "1", 41.62},
+                 {"marked-doors", "1", 12},
+                 {"foreign-door", "1", 11.31},
+                 {"tilemap-false-warning", "1", 63.64},
+                 {"world-renamed", "1", 11.31}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_assert_cmpfloat_with_epsilon(walk_length(cases[i].name, NULL, cases[i].layers), cases[i].length, 0.01);
+    }
+    run_free(RUN_ISOBENCH("network", CASE("costs"), "-o", "costs.json"));
+    g_assert_cmpfloat_with_epsilon(walk_length("costs", "costs.json", "1"), 41.62, 0.01);
+    g_autoptr(Run) none = RUN_ISOBENCH("network", CASE("seam"), "--layers", "4");
+    assert_refused(none, "no navigation region is on the layers 4");
+    g_autoptr(Run) bad = RUN_ISOBENCH("network", CASE("seam"), "--layers", "1,2");
+    assert_refused(bad, "--layers takes a bit mask");
+}
+
+static void test_places(void) {
+    g_auto(Loaded) merged = LOAD(CASE("placed/cases/merge_2d.tscn"));
+    g_assert_cmpuint(merged.survey.islands, ==, 1);
+    g_auto(Loaded) lift = LOAD(CASE("placed/cases/script_variable.tscn"));
+    g_assert_cmpuint(lift.survey.islands, ==, 1);
+    for (uint32_t node = 0; node < lift.graph->node_count; node++) {
+        g_assert_cmpfloat(lift.graph->positions[node].y, ==, 0);
+    }
+}
+
+static void test_scene_that_shows_both_sides(void) {
+    run_free(run_program((const char *const[]){"cp", "-r", CASE("marked-doors"), "shown", NULL}));
+    put_godot("shown/game.tscn",
+              TSCN EXTERNAL("1", "yard.tscn")
+                  EXTERNAL("2", "cellar.tscn") "[node name='Game']\n"
+                                               "[node name='a' parent='.' instance=ExtResource('1')]\n[node name='b' "
+                                               "parent='.' instance=ExtResource('2')]");
+    g_auto(Loaded) game = LOAD("shown");
+    assert_names(&game, "cellar yard");
+    g_assert_cmpuint(game.survey.portals, ==, 1);
+    g_auto(Loaded) alone = LOAD("shown/yard.tscn");
+    ASSERT_WARNINGS(alone, [WARN_UNPAIRED_DOOR] = 1);
+}
+
+static void test_own_output_hides_no_mesh(void) {
+    put_text("edited/w.obj", "v 0 0 0\nv 3 0 0\nv 0 0 3\nf 1 2 3\n");
+    run_free(RUN_ISOBENCH("network", "edited", "-o", "edited/networks"));
+    put_text("edited/w.obj", "v 0 0 0\nv 3 0 0\nv 0 0 3\nv 3 0 3\nf 1 2 4 3\n");
+    g_auto(Loaded) edited = LOAD("edited");
+    g_assert_cmpuint(edited.graph->node_count, ==, 3);
+    g_auto(Loaded) output = LOAD("edited/networks");
+    g_assert_cmpuint(output.graph->node_count, ==, 1);
 }
 
 static void assert_scripts_in(const char *output, const char *source, const char *path) {
@@ -180,7 +258,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/godot-projects/network-beside-mesh", test_network_beside_mesh);
     g_test_add_func("/godot-projects/other-scenes-never-fail-the-folder", test_other_scenes_never_fail_the_folder);
     g_test_add_func("/godot-projects/same-name", test_same_name);
-    g_test_add_func("/godot-projects/what-is-left-out-is-named", test_what_is_left_out_is_named);
+    g_test_add_func("/godot-projects/what-only-the-engine-knows", test_what_only_the_engine_knows);
+    g_test_add_func("/godot-projects/walks", test_walks);
+    g_test_add_func("/godot-projects/places", test_places);
+    g_test_add_func("/godot-projects/scene-that-shows-both-sides", test_scene_that_shows_both_sides);
+    g_test_add_func("/godot-projects/own-output-hides-no-mesh", test_own_output_hides_no_mesh);
     g_test_add_func("/godot-projects/script-paths", test_script_paths);
     return g_test_run();
 }

@@ -26,12 +26,35 @@ static void test_regions_and_instances(void) {
     put_godot("tiles/level.tscn", SCENE EXTERNAL("t", "tile.tscn") EXTERNAL("x", "gone.tscn") "[node]\n" REGION(
                                       "R") "[node name='T' parent='.' instance=ExtResource('t')]\n" AT("4", "0")
                                       REGION("Off") "enabled = false\n" REGION("Apart")
-                                          AT("8", "4") "[node name='X' parent='.' instance=ExtResource('x')]");
+                                          AT("9", "4") "[node name='X' parent='.' instance=ExtResource('x')]");
     put_text("tiles/models/rock.obj", "v 0 0 0\n");
     g_auto(Loaded) loaded = LOAD("tiles");
     g_assert_cmpstrv(loaded.network->world_names, ((const char *const[]){"level", NULL}));
     g_assert_true(loaded.graph->node_count == 10 && loaded.survey.islands == 2);
     ASSERT_WARNINGS(loaded, [WARN_DISABLED_REGION] = 1, [WARN_MISSING_SCENE] = 1);
+}
+
+// Across the margin, at a corner, in one cell or in two, and from a long side to a mirrored short one.
+static void test_joins(void) {
+    put_godot("square.tres", MESH_FILE SQUARE);
+#define PAIR(place) SCENE "[node]\n" REGION("A") REGION("B") place
+    static const struct {
+        const char *scene;
+        uint32_t islands, one_way;
+    } cases[] = {
+        {PAIR(AT("4.2", "1")), 1, 0},
+        {PAIR(AT("4.3", "1")), 2, 0},
+        {PAIR(AT("4", "4")), 1, 0},
+        {PAIR(AT("4.2", "1") "use_edge_connections = false"), 2, 0},
+        {PAIR(AT("4.01", "0") "use_edge_connections = false"), 1, 0},
+        {PAIR(AT("3.9999", "0") "use_edge_connections = false"), 2, 0},
+        {PAIR("transform = Transform3D(-1,0,0, 0,1,0, 0,0,0.5, 8,0,1)"), 1, 1},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Loaded) pair = LOAD(put_godot("pair.tscn", cases[i].scene));
+        g_assert_cmpuint(pair.survey.islands, ==, cases[i].islands);
+        g_assert_cmpuint(pair.survey.one_way, ==, cases[i].one_way);
+    }
 }
 
 static void test_stale_doors(void) {
@@ -51,8 +74,10 @@ static void test_stale_doors(void) {
     g_auto(Loaded) reversed = LOAD("stale/b.tscn", "stale/a.tscn");
     assert_same_network(loaded.network, reversed.network);
     g_auto(Loaded) alone = LOAD("stale/a.tscn", "stale/door.tscn");
-    ASSERT_WARNINGS(alone, [WARN_STALE_DOOR] = 1, [WARN_DOOR_TO_UNKNOWN_WORLD] = 1, [WARN_UNUSED_FILE] = 1,
-                    [WARN_DOOR_WITHOUT_DESTINATION] = 1);
+    ASSERT_WARNINGS(alone, [WARN_STALE_DOOR] = 1, [WARN_DOOR_TO_UNKNOWN_WORLD] = 1, [WARN_UNUSED_FILE] = 1);
+    put_godot("stale/half.tscn", SCENE SIDES DOOR("ExtResource('a')", "null"));
+    g_auto(Loaded) half = LOAD("stale/half.tscn");
+    ASSERT_WARNINGS(half, [WARN_DOOR_WITHOUT_DESTINATION] = 1);
 }
 
 static void test_doors_to_other_inputs(void) {
@@ -105,6 +130,7 @@ static void test_bad_meshes(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/mesh-worlds/regions-and-instances", test_regions_and_instances);
+    g_test_add_func("/mesh-worlds/joins", test_joins);
     g_test_add_func("/mesh-worlds/stale-doors", test_stale_doors);
     g_test_add_func("/mesh-worlds/doors-to-other-inputs", test_doors_to_other_inputs);
     g_test_add_func("/mesh-worlds/bad-meshes", test_bad_meshes);

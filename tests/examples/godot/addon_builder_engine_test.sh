@@ -13,6 +13,11 @@ for case in world-renamed placed foreign-door inn; do
         "s|res://|res://cases/$case/|; s|res://.*/skelerealms/.*/|res://skelerealms/|" {} +
 done
 
+# A game's own classes win over a script's constants and inner classes of the same name.
+for name in Builder Climb Door Leg Network Packed Reason Router Walker Waypoint World; do
+    echo "class_name $name" >"project/game_$name.gd"
+done
+
 mkdir built
 timeout 200 "$GODOT" --headless --path project --quit-after 5000 -- "$PWD/built" 2>&1 | tee log
 grep -q 'all checks ran' log

@@ -26,11 +26,12 @@ static Run *run_task(const char *task, const char *network) {
     return run;
 }
 
-// The stored sample must go on working when the format changes.
+// The stored samples must go on working when the format changes.
 static void test_character(void) {
     g_autoptr(Run) packed = RUN_ISOBENCH("network", source_path("datasets/samples/inn"), "-o", "inn.res");
     assert_exit(packed, 0);
-    const char *const networks[] = {"inn.res", source_path("tests/examples/godot/format_1.res")};
+    const char *const networks[] = {"inn.res", source_path("tests/examples/godot/format_1.res"),
+                                    source_path("tests/examples/godot/format_2.tres")};
     for (size_t i = 0; i < G_N_ELEMENTS(networks); i++) {
         g_autoptr(Run) run = run_task("character", networks[i]);
         assert_contains(run->out, "entered inn at (0.000000, 3.000000, 0.000000)\n"
@@ -101,6 +102,10 @@ static double check_walk(const Network *network, Span line, const iso_walk *expe
 
 static void test_walks(const void *path) {
     g_autoptr(Network) network = network_load(path, NULL);
+    // As in format 1, the add-on then has only nodes and triangles.
+    if (strstr(g_test_get_path(), "/triangles/") != NULL) {
+        g_clear_pointer(&network->levels, g_ptr_array_unref);
+    }
     g_assert_true(packed_write(network, "network.res", NULL));
     iso_route_query trips[TRIPS];
     put_trips(network, trips);
@@ -206,9 +211,13 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/addon/routes/grid", &(bool){false}, test_routes);
     g_test_add_data_func("/addon/routes/tangle", &(bool){true}, test_routes);
     g_test_add_data_func("/addon/walks/doors", source_path("datasets/samples/inn"), test_walks);
-    g_test_add_data_func("/addon/walks/wall", source_path("tests/harness/problems/nav/meshes/wall.tscn"), test_walks);
+    g_test_add_data_func("/addon/walks/triangles/wall", source_path("tests/harness/problems/nav/meshes/wall.tscn"),
+                         test_walks);
+    g_test_add_data_func("/addon/walks/triangles/link", source_path("tests/harness/problems/nav/meshes/link.tscn"),
+                         test_walks);
     g_test_add_data_func("/addon/walks/link", source_path("tests/harness/problems/nav/meshes/link.tscn"), test_walks);
-    g_test_add_data_func("/addon/walks/floor", source_path("tests/harness/problems/nav/meshes/floor.tres"), test_walks);
+    g_test_add_data_func("/addon/walks/triangles/floor", source_path("tests/harness/problems/nav/meshes/floor.tres"),
+                         test_walks);
     if (g_getenv("ISOBENCH_REAL_DATA") != NULL) {
         g_test_add_data_func("/addon/walks/demo-2d", real_data_path("nav/navmesh/demo_2d.res"), test_walks);
         g_test_add_data_func("/addon/walks/demo-3d", real_data_path("nav/navmesh/demo_3d.res"), test_walks);

@@ -1,11 +1,11 @@
 ## Runs each function named check_* in the engine. The argument is a folder to write to.
 extends Node
 
-const Builder = preload("res://addons/isobench/iso_builder.gd")
-const Packed = preload("res://addons/isobench/iso_network.gd")
-const Rebuild = preload("res://addons/isobench/rebuild.gd")
-const Walker = preload("res://addons/isobench/iso_walker.gd")
-const Waypoint = preload("res://addons/isobench/iso_waypoint.gd")
+const _Builder = preload("res://addons/isobench/iso_builder.gd")
+const _Packed = preload("res://addons/isobench/iso_network.gd")
+const _Rebuild = preload("res://addons/isobench/rebuild.gd")
+const _Walker = preload("res://addons/isobench/iso_walker.gd")
+const _Waypoint = preload("res://addons/isobench/iso_waypoint.gd")
 
 var folder: String
 
@@ -42,30 +42,30 @@ func scene(path: String) -> Node:
 	return stage(load("res://cases/%s.tscn" % path).instantiate())
 
 
-func build(roots: Dictionary) -> Packed:
-	var builder: Builder = Builder.new()
+func build(roots: Dictionary) -> _Packed:
+	var builder: _Builder = _Builder.new()
 	for world: String in roots:
 		builder.add_world(world, roots[world])
 	return builder.finish()
 
 
-func rebuild(sources: PackedStringArray, file: String = "") -> Packed:
-	var command: Rebuild = Rebuild.new()
+func rebuild(sources: PackedStringArray, file: String = "") -> _Packed:
+	var command: _Rebuild = _Rebuild.new()
 	add_child(command)
 	var path: String = folder.path_join(file if file else "%d.res" % randi())
 	return load(path) if command.rebuild(path, sources) else null
 
 
 # -1 for an empty walk.
-static func length_of(walk: Array[Waypoint]) -> float:
+static func length_of(walk: Array[_Waypoint]) -> float:
 	var length: float = 0.0 if walk else -1.0
 	for i: int in walk.size() - 1:
 		length += 0.0 if walk[i].door else walk[i].position.distance_to(walk[i + 1].position)
 	return length
 
 
-static func doors_of(walk: Array[Waypoint]) -> Array:
-	var doors: Array = Array(walk).map(func(point: Waypoint) -> String: return point.door)
+static func doors_of(walk: Array[_Waypoint]) -> Array:
+	var doors: Array = Array(walk).map(func(point: _Waypoint) -> String: return point.door)
 	doors.reverse()
 	return doors.filter(func(door: String) -> bool: return door != "")
 
@@ -100,7 +100,7 @@ func check_cases() -> bool:
 			"foreign-door": 11.31, "world-renamed": 11.31}
 	for case: String in lengths:
 		var row: PackedStringArray = FileAccess.get_file_as_string("res://cases/%s/q.csv" % case).split("\n")[1].split(",")
-		var walker: Walker = Walker.new(rebuild(["res://cases/" + case], case + ".res"))
+		var walker: _Walker = _Walker.new(rebuild(["res://cases/" + case], case + ".res"))
 		expect(length_of(walker.find_walk(row[0], at(float(row[1]), float(row[3])), row[4], at(float(row[5]), float(row[7])))),
 				lengths[case])
 	return true
@@ -110,21 +110,21 @@ func check_places() -> bool:
 	var middles: Dictionary = {"container": [at(250, 50)], "parallax2d": [at(350, 50)], "static_scaled": [at(5, 5)],
 			"script_variable": [at(5, 5), at(15, 5)], "unique_id": [at(5, 5), at(15, 5)]}
 	for case: String in middles:
-		for network: Packed in [build({case: scene("placed/cases/" + case)}), rebuild(["cases/placed/cases/%s.tscn" % case])]:
+		for network: _Packed in [build({case: scene("placed/cases/" + case)}), rebuild(["cases/placed/cases/%s.tscn" % case])]:
 			var corners: PackedVector3Array = network.worlds[0].vertices
 			expect(range(0, corners.size(), 4).map(func(i: int) -> Vector3: return (corners[i] + corners[i + 2]) / 2), middles[case])
-	var walker: Walker = Walker.new(build({"w": scene("placed/cases/merge_2d")}))
+	var walker: _Walker = _Walker.new(build({"w": scene("placed/cases/merge_2d")}))
 	expect(length_of(walker.find_walk("w", at(50, 50), "w", at(150, 50))), 100.0)
 	return true
 
 
 func check_other_maps_and_faults_are_named() -> bool:
-	var builder: Builder = Builder.new()
+	var builder: _Builder = _Builder.new()
 	builder.add_world("level", scene("subviewport/level"))
 	builder.add_world("plain", scene("foreign-door/level"))
 	builder.add_world("tiles", scene("tilemap-false-warning/level"))
 	expect(Array(builder.warnings), ["level: V/B is left out: it is on another navigation map, which needs a world of its own"])
-	expect(Walker.new(builder.finish()).find_walk("level", at(5, 5), "level", at(15, 5))[0].position, at(10, 5))
+	expect(_Walker.new(builder.finish()).find_walk("level", at(5, 5), "level", at(15, 5))[0].position, at(10, 5))
 	builder.add_world("lonely", stage(floor_with(["#"], {"hatch": at(1, 1)})))
 	expect(builder.finish().door_names.size(), 0)
 	expect("\"hatch\" is left out" in builder.warnings[-1], true)
@@ -132,36 +132,42 @@ func check_other_maps_and_faults_are_named() -> bool:
 
 
 func check_reasons_and_walks_towards() -> bool:
-	var walker: Walker = Walker.new(build({"level": scene("towards/level"), "void": stage(Node.new()),
+	var walker: _Walker = _Walker.new(build({"level": scene("towards/level"), "void": stage(Node.new()),
 			"far": stage(floor_with(["#"]))}))
-	for trip: Array in [["level", Walker.Reason.UNREACHABLE, 5.0], ["nowhere", Walker.Reason.UNKNOWN_WORLD, -1.0],
-			["void", Walker.Reason.NO_MESH, -1.0], ["far", Walker.Reason.UNREACHABLE, -1.0]]:
+	for trip: Array in [["level", _Walker.Reason.UNREACHABLE, 5.0], ["nowhere", _Walker.Reason.UNKNOWN_WORLD, -1.0],
+			["void", _Walker.Reason.NO_MESH, -1.0], ["far", _Walker.Reason.UNREACHABLE, -1.0]]:
 		expect(walker.find_walk("level", at(5, 5), trip[0], at(25, 5)).size(), 0)
 		expect(walker.reason, trip[1])
 		expect(length_of(walker.find_walk("level", at(5, 5), trip[0], at(25, 5), [], true)), trip[2])
 		expect(walker.reason, trip[1])
 	expect(length_of(walker.find_walk("level", Vector3(5, 2, 5), "level", Vector3(12, 2, 5))), 5.0)
-	expect(walker.reason, Walker.Reason.NONE)
-	walker = Walker.new(build({"a": stage(floor_with(["###"], {"near": at(5, 5), "best": at(25, 5)})),
+	expect(walker.reason, _Walker.Reason.NONE)
+	walker = _Walker.new(build({"a": stage(floor_with(["###"], {"near": at(5, 5), "best": at(25, 5)})),
 			"b": stage(floor_with(["#.#.#"], {"near": at(5, 5), "best": at(25, 5)}))}))
-	var walk: Array[Waypoint] = walker.find_walk("a", at(5, 5), "b", at(45, 5), [], true)
+	var walk: Array[_Waypoint] = walker.find_walk("a", at(5, 5), "b", at(45, 5), [], true)
 	expect([doors_of(walk), walk[0].position], [["best"], at(30, 5)])
 	return true
 
 
 func check_layers_and_links() -> bool:
-	var walker: Walker = Walker.new(build({"level": scene("link-layers/level")}))
+	var walker: _Walker = _Walker.new(build({"level": scene("link-layers/level")}))
 	walker.layers = 3
-	var walk: Array[Waypoint] = walker.find_walk("level", at(5, 5), "level", at(25, 5))
-	expect(Array(walk).filter(func(point: Waypoint) -> bool: return point.is_jump).map(
-			func(point: Waypoint) -> Vector3: return point.position), [at(20.5, 5)])
+	var walk: Array[_Waypoint] = walker.find_walk("level", at(5, 5), "level", at(25, 5))
+	expect(Array(walk).filter(func(point: _Waypoint) -> bool: return point.is_jump).map(
+			func(point: _Waypoint) -> Vector3: return point.position), [at(20.5, 5)])
+	var shore: Node = scene("link-layers/level")
+	shore.get_node("L").navigation_layers = 1
+	shore.get_node("B").navigation_layers = 2
+	shore.add_child(floor_with(["..", ".#"]))
+	shore.get_child(-1).position.z = 1.0
+	expect(_Walker.new(build({"w": shore})).find_walk("w", at(5, 5), "w", at(16, 12), [], true)[0].position.x <= 10.0, true)
 	walker.layers = 4
-	expect([walker.find_walk("level", at(5, 5), "level", at(6, 5)).size(), walker.reason], [0, Walker.Reason.NO_MESH])
+	expect([walker.find_walk("level", at(5, 5), "level", at(6, 5)).size(), walker.reason], [0, _Walker.Reason.NO_MESH])
 	var yard: NavigationRegion3D = floor_with(["#"])
 	var pond: NavigationRegion3D = floor_with([".#"], {"grate": at(15, 5)})
 	pond.navigation_layers = 2
 	yard.add_child(pond)
-	walker = Walker.new(build({"yard": stage(yard), "sewer": stage(floor_with(["#"], {"grate": at(5, 5)}))}))
+	walker = _Walker.new(build({"yard": stage(yard), "sewer": stage(floor_with(["#"], {"grate": at(5, 5)}))}))
 	expect(length_of(walker.find_walk("yard", at(5, 5), "sewer", at(6, 5))), -1.0)
 	walker.layers = 3
 	expect(length_of(walker.find_walk("yard", at(5, 5), "sewer", at(6, 5))), 11.0)
@@ -171,24 +177,24 @@ func check_layers_and_links() -> bool:
 func check_locks_and_shortcuts() -> bool:
 	var road: NavigationRegion3D = floor_with(["#########"], {"west": at(5, 5), "east": at(85, 5)})
 	var tunnel: NavigationRegion3D = floor_with(["##"], {"west": at(5, 5), "east": at(15, 5)})
-	var network: Packed = build({"road": stage(road), "tunnel": stage(tunnel)})
-	var walker: Walker = Walker.new(network)
+	var network: _Packed = build({"road": stage(road), "tunnel": stage(tunnel)})
+	var walker: _Walker = _Walker.new(network)
 	expect(doors_of(walker.find_walk("road", at(1, 5), "road", at(80, 5))), ["west", "east"])
 	expect(length_of(walker.find_walk("road", at(1, 5), "road", at(80, 5), ["east"])), 79.0)
 	expect(length_of(walker.find_walk("road", at(1, 5), "road", at(80, 5))), 19.0)
 	network.set_door_locked("west", true)
 	expect(doors_of(walker.find_walk("road", at(1, 5), "tunnel", at(6, 5))), ["east"])
-	expect([walker.find_walk("road", at(1, 5), "tunnel", at(6, 5), ["east"]).size(), walker.reason], [0, Walker.Reason.LOCKED])
+	expect([walker.find_walk("road", at(1, 5), "tunnel", at(6, 5), ["east"]).size(), walker.reason], [0, _Walker.Reason.LOCKED])
 	expect(length_of(walker.find_walk("road", at(1, 5), "tunnel", at(6, 5), ["east"], true)), 4.0)
 	# Only one world is loaded when it changes.
 	road.free()
 	tunnel.travel_cost = 10.0
-	var builder: Builder = Builder.new(network)
+	var builder: _Builder = _Builder.new(network)
 	builder.add_world("tunnel", tunnel)
 	network = builder.finish()
 	expect(network.is_door_locked("west"), true)
 	network.set_door_locked("west", false)
-	walker = Walker.new(network)
+	walker = _Walker.new(network)
 	expect(doors_of(walker.find_walk("road", at(1, 5), "road", at(80, 5))), [])
 	expect(doors_of(walker.find_walk("road", at(1, 5), "tunnel", at(6, 5))), ["west"])
 	return true
@@ -207,8 +213,8 @@ func check_random_doors() -> bool:
 		var roots: Dictionary = {}
 		for world: int in 4:
 			roots[str(world)] = stage(floor_with([["##.##", "#####"].pick_random(), "#...#", ["##.##", "#####"].pick_random()], doors[world]))
-		var network: Packed = build(roots)
-		var walker: Walker = Walker.new(network)
+		var network: _Packed = build(roots)
+		var walker: _Walker = _Walker.new(network)
 		for _trip: int in 12:
 			var barred: PackedStringArray = [str(randi() % 14)]
 			ends = [[randi() % 4, at(randf() * 50, randf() * 30)], [randi() % 4, at(randf() * 50, randf() * 30)]]
@@ -220,7 +226,7 @@ func check_random_doors() -> bool:
 	return true
 
 
-func least_length(network: Packed, ends: Array[Array], barred: PackedStringArray) -> float:
+func least_length(network: _Packed, ends: Array[Array], barred: PackedStringArray) -> float:
 	var places: Array[Array] = ends.duplicate()
 	for side: int in network.door_names.size():
 		places.append([network.door_worlds[side], network.door_positions[side]])
@@ -247,7 +253,7 @@ func least_length(network: Packed, ends: Array[Array], barred: PackedStringArray
 
 # The builder's walks are those on the map that the nodes themselves have filled.
 func expect_engine_walks(root: Node, ends: Array[Vector3]) -> bool:
-	var walker: Walker = Walker.new(build({"w": root}))
+	var walker: _Walker = _Walker.new(build({"w": root}))
 	for _frame: int in 6:
 		await get_tree().physics_frame
 	var farthest: float = 0.0
@@ -256,7 +262,7 @@ func expect_engine_walks(root: Node, ends: Array[Vector3]) -> bool:
 			var path: Array = Array(NavigationServer3D.map_get_path(root.get_world_3d().navigation_map, from, to, true)) \
 					if root is Node3D else Array(NavigationServer2D.map_get_path(root.get_world_2d().navigation_map,
 					Vector2(from.x, from.z), Vector2(to.x, to.z), true)).map(func(p: Vector2) -> Vector3: return at(p.x, p.y))
-			var walk: Array[Waypoint] = walker.find_walk("w", from, "w", to, [], true)
+			var walk: Array[_Waypoint] = walker.find_walk("w", from, "w", to, [], true)
 			expect([walk[-1].position.distance_to(path[0]) < 0.01, walk[0].position.distance_to(path[-1]) < 0.01], [true, true])
 			farthest = maxf(farthest, length_of(walk))
 	expect(farthest > 10.0, true)
@@ -313,17 +319,17 @@ func check_after_a_bake() -> bool:
 	var region: NavigationRegion2D = NavigationRegion2D.new()
 	region.navigation_polygon = NavigationPolygon.new()
 	region.navigation_polygon.add_outline([Vector2(0, 0), Vector2(100, 0), Vector2(100, 100), Vector2(0, 100)])
-	var builder: Builder = Builder.new()
+	var builder: _Builder = _Builder.new()
 	builder.add_world("w", stage(region))
 	expect("has no baked mesh" in builder.warnings[0], true)
 	region.bake_navigation_polygon(false)
 	builder.add_world("w", region)
-	expect(length_of(Walker.new(builder.finish()).find_walk("w", at(0, 50), "w", at(100, 50))), 80.0)
+	expect(length_of(_Walker.new(builder.finish()).find_walk("w", at(0, 50), "w", at(100, 50))), 80.0)
 	return true
 
 
 func check_skelerealms() -> bool:
-	var network: Packed = rebuild(["res://cases/inn"], "inn.res")
+	var network: _Packed = rebuild(["res://cases/inn"], "inn.res")
 	var master: Node = load("res://skelerealms_nav_master.gd").new()
 	master.network_path = folder.path_join("inn.res")
 	add_child(master)
@@ -336,7 +342,7 @@ func check_skelerealms() -> bool:
 	var yard: Node = scene("inn/yard")
 	var inn: Node = scene("inn/inn")
 	inn.get_node("Upstairs/Door").position.z = -2
-	expect(length_of(Walker.new(build({"yard": yard, "inn": inn})).find_walk("yard", at(1, 0), "inn", Vector3(0, 3, -5))), 14.0)
+	expect(length_of(_Walker.new(build({"yard": yard, "inn": inn})).find_walk("yard", at(1, 0), "inn", Vector3(0, 3, -5))), 14.0)
 	return true
 
 
@@ -354,6 +360,11 @@ func check_rebuild() -> bool:
 	expect(Array(rebuild(["cases/marked-doors", folder.path_join("game.tscn")]).world_names), ["cellar", "yard"])
 	expect(rebuild(["cases/seam"], "game.tscn"), null)
 	expect(rebuild(["addons"]), null)
+	var text: String = FileAccess.get_file_as_string("res://cases/seam/level.tscn").replace("format=3]",
+			'format=3]\n[ext_resource type="Resource" path="%s" id="n"]' % folder.path_join("first.res"))
+	FileAccess.open(folder.path_join("user.tscn"), FileAccess.WRITE).store_string(text + 'metadata/n = ExtResource("n")')
+	FileAccess.open(folder.path_join("menu.tscn"), FileAccess.WRITE).store_string("[gd_scene")
+	expect(Array(rebuild([folder.path_join("user.tscn"), folder.path_join("menu.tscn")], "first.res").world_names), ["user"])
 	return true
 
 
@@ -363,7 +374,7 @@ func check_characters() -> bool:
 	hatch.position = Vector2(8, 8)
 	hatch.set_meta("isobench_door", "hatch")
 	hall.add_child(hatch)
-	var network: Packed = build({"hall": hall, "cellar": scene("marked-doors/cellar")})
+	var network: _Packed = build({"hall": hall, "cellar": scene("marked-doors/cellar")})
 	var hero: Node2D = load("res://character_2d.gd").new()
 	hero.network = network
 	hero.world = "hall"

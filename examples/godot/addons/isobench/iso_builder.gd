@@ -1,3 +1,4 @@
+@tool
 ## Makes an IsoNetwork from worlds that are in the scene tree, with everything where the engine has put it.
 ##
 ## A door is a 2D or 3D node with the metadata `isobench_door`: two of one name, in two worlds, lead to each other.
@@ -5,27 +6,27 @@
 class_name IsoBuilder
 extends RefCounted
 
-const Packed = preload("iso_network.gd")
-const World = preload("iso_world.gd")
+const _Packed = preload("iso_network.gd")
+const _World = preload("iso_world.gd")
 
 const DOOR_KEY: StringName = &"isobench_door"
 const _USUAL_COSTS: Vector2 = Vector2(1.0, 0.0)
 
 ## By name. A world may be erased, or put here from another builder.
-var worlds: Dictionary[String, World] = {}
+var worlds: Dictionary[String, _World] = {}
 ## What was left out, and why. Each is also pushed as a warning.
 var warnings: PackedStringArray = []
 
-var _base: Packed
+var _base: _Packed
 # Of the world that is being added.
-var _world: World
+var _world: _World
 var _name: String
 var _root: Node
 var _map: RID
 
 
 ## Starts with the worlds and the locks of an earlier builder's network, if one is given.
-func _init(base: Packed = null) -> void:
+func _init(base: _Packed = null) -> void:
 	if base != null and not base.positions.is_empty():
 		push_error("IsoBuilder can only go on from a network that it made, not from one that isobench packed")
 	elif base != null:
@@ -39,7 +40,7 @@ func add_world(name: String, root: Node) -> void:
 	if not root.is_inside_tree():
 		push_error("The root of the world \"%s\" must be in the scene tree" % name)
 		return
-	_world = World.new()
+	_world = _World.new()
 	_name = name
 	_root = root
 	var nodes: Array[Node] = []
@@ -57,9 +58,9 @@ func add_world(name: String, root: Node) -> void:
 
 
 ## The network of all worlds so far. The builder can be used again.
-func finish() -> Packed:
-	var network: Packed = Packed.new()
-	network.format = Packed.FORMAT
+func finish() -> _Packed:
+	var network: _Packed = _Packed.new()
+	network.format = _Packed.FORMAT
 	network.world_names = PackedStringArray(worlds.keys())
 	network.world_names.sort()
 	if _base != null:

@@ -1,3 +1,4 @@
+@tool
 ## The worlds of a game and the doors between them, in packed arrays. IsoBuilder makes one. So does
 ## `isobench network INPUT -o NAME.res`, which adds nodes for IsoRouter. Treat the arrays as read-only.
 ##
@@ -5,7 +6,7 @@
 class_name IsoNetwork
 extends Resource
 
-const World = preload("iso_world.gd")
+const _World = preload("iso_world.gd")
 
 const FORMAT: int = 2
 
@@ -174,8 +175,8 @@ func _add_doors_from_arcs(world: int) -> void:
 			add_door(world, positions[arc_starts.bsearch(arc, false) - 1], "", world_of(far), positions[far], "")
 
 
-func _world_from_triangles(world: int) -> World:
-	var result: World = World.new()
+func _world_from_triangles(world: int) -> _World:
+	var result: _World = _World.new()
 	# The triangles are joined already, so that only equal corners may merge.
 	result.cell_size = 0.01
 	result.cell_height = 0.01
@@ -187,7 +188,7 @@ func _world_from_triangles(world: int) -> World:
 		points.append(vertices[corner])
 		if points.size() % 3 == 0:
 			triangles.append(PackedInt32Array(range(points.size() - 3, points.size())))
-	result.add_region(points, triangles, World.ALL_LAYERS, Vector2(1.0, 0.0), false)
+	result.add_region(points, triangles, _World.ALL_LAYERS, Vector2(1.0, 0.0), false)
 	# The last nodes are the ends of doors and links. Each lies in one triangle, where a shared side lies in two.
 	var first_side: int = world_starts[world] + triangles.size()
 	var is_middle: Callable = func(node: int) -> bool: return node >= world_starts[world] and node < first_side
@@ -202,5 +203,5 @@ func _world_from_triangles(world: int) -> World:
 				if arc_costs[arc] == 0.0:
 					add_door(world, positions[node], "", world, positions[far], "")
 				else:
-					result.add_link(positions[node], positions[far], World.ALL_LAYERS, Vector2(1.0, 0.0), false)
+					result.add_link(positions[node], positions[far], _World.ALL_LAYERS, Vector2(1.0, 0.0), false)
 	return result

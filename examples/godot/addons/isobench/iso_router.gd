@@ -1,3 +1,4 @@
+@tool
 ## Finds cheapest routes between the nodes of an IsoNetwork that isobench has packed. Each thread needs its own router.
 ##
 ## Most routes cross a core of important nodes, between which all costs are in a table. isobench has listed the few
@@ -6,20 +7,20 @@
 class_name IsoRouter
 extends RefCounted
 
-const Packed = preload("iso_network.gd")
+const _Packed = preload("iso_network.gd")
 
 ## Of the last route; INF if there was none.
 var cost: float = INF
 
-var _network: Packed
+var _network: _Packed
 var _core_size: int
-var _forward: Climb
-var _backward: Climb
+var _forward: _Climb
+var _backward: _Climb
 var _places: PackedInt32Array # by node: where a route had it last
 
 
 ## The work at one end of a route.
-class Climb:
+class _Climb:
 	var costs: PackedFloat64Array # by node: infinite unless reached, but negative in the core
 	var reached: PackedInt32Array # the start first; some nodes are listed again
 	var entry_nodes: PackedInt32Array
@@ -33,7 +34,7 @@ class Climb:
 	var _prices: PackedFloat64Array
 	var _entries: PackedInt32Array
 
-	func _init(network: Packed, first: int) -> void:
+	func _init(network: _Packed, first: int) -> void:
 		var count: int = network.positions.size()
 		zones = network.zones.slice(first, first + count)
 		_way_starts = network.way_starts.slice(first, first + count + 1)
@@ -104,14 +105,14 @@ class Climb:
 		return ways
 
 
-func _init(network: Packed) -> void:
+func _init(network: _Packed) -> void:
 	if not network.check_format():
-		network = Packed.new()
+		network = _Packed.new()
 	_network = network
 	_places.resize(network.positions.size())
 	_core_size = roundi(sqrt(network.core_costs.size()))
-	_forward = Climb.new(network, 0)
-	_backward = Climb.new(network, network.way_starts.size() - 1 - network.positions.size())
+	_forward = _Climb.new(network, 0)
+	_backward = _Climb.new(network, network.way_starts.size() - 1 - network.positions.size())
 
 
 ## The nodes of a cheapest route, goal first: pop them from the back. Empty if there is none, or an end is no node.

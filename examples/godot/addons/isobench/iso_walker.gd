@@ -1,3 +1,4 @@
+@tool
 ## Finds walks between any two positions of an IsoNetwork. Each thread needs a walker of its own.
 ##
 ## The engine's navigation server finds each leg, which is the part of a walk within one world. The walker only chooses
@@ -15,10 +16,11 @@ enum Reason {
 	UNREACHABLE,
 }
 
-const Packed = preload("iso_network.gd")
-const Router = preload("iso_router.gd")
-const Waypoint = preload("iso_waypoint.gd")
-const World = preload("iso_world.gd")
+# These have odd names, as a global class of the game, such as World or Door, would take their place.
+const _Packed = preload("iso_network.gd")
+const _Router = preload("iso_router.gd")
+const _Waypoint = preload("iso_waypoint.gd")
+const _World = preload("iso_world.gd")
 
 # Positions this near are one, as are those within the rounding of their coordinates.
 const _NEAR: float = 0.001
@@ -34,29 +36,29 @@ var layers: int = 1:
 		if value != layers:
 			layers = value
 			_forget_legs()
-var reason: Reason = Reason.NONE
+## A Reason.
+var reason: int = Reason.NONE
 
-var _network: Packed
-var _router: Router
+var _network: _Packed
+var _router: _Router
 var _numbers: Dictionary[String, int] = {}
-var _worlds: Array[World] = [] # null without a mesh
+var _worlds: Array[_World] = [] # null without a mesh
 var _query_3d: NavigationPathQueryParameters3D = NavigationPathQueryParameters3D.new()
 var _query_2d: NavigationPathQueryParameters2D = NavigationPathQueryParameters2D.new()
 var _result_3d: NavigationPathQueryResult3D = NavigationPathQueryResult3D.new()
 var _result_2d: NavigationPathQueryResult2D = NavigationPathQueryResult2D.new()
-var _asked: World # whose map the query has
-var _doors: Array[Door] = []
+var _asked: _World # whose map the query has
+var _doors: Array[_Door] = []
 var _exits_by_goal: Dictionary[int, Array] = {}
 # The walk's own ends, as a door that comes out at the start and one that is entered at the goal.
-var _start: Door = Door.new()
-var _goal: Door = Door.new()
-var _last_doors: Array[Door] = [] # those with a leg to this goal
+var _start: _Door = _Door.new()
+var _goal: _Door = _Door.new()
+var _last_doors: Array[_Door] = [] # those with a leg to this goal
 var _cost_of_gap: float = INF
-var _search_count: int = 0
 
 
 ## One way through a door.
-class Door:
+class _Door:
 	var names: PackedStringArray
 	var from_world: int
 	var from: Vector3
@@ -64,16 +66,14 @@ class Door:
 	var to: Vector3
 	var is_on_mesh: bool = false # its ends have been moved there
 	var is_off_layers: bool = false
-	var legs: Dictionary[int, Leg] = {} # by the number of the next door
+	var legs: Dictionary[int, IsoLeg] = {} # by the number of the next door
 	var number: int = -1
-	# These hold for the search of that count.
-	var search: int = 0
-	var cost: float
-	var before: int
+	var back: int = -1 # the way back through the same door
+	var costs: PackedFloat64Array # the same, or else a guess; empty until a search passes the door
 
 
 ## The part of a walk that lies in one world, from its start or a door to the next door or its end. Treat it as read-only.
-class Leg:
+class IsoLeg:
 	var world: String
 	var points: PackedVector3Array ## start first
 	var jumps: PackedInt32Array ## which points are reached by a link
@@ -82,8 +82,8 @@ class Leg:
 	var gap: float = 0.0 ## by how much it falls short of a goal behind doors
 
 
-func _init(network: Packed) -> void:
-	_network = network if network.check_format() else Packed.new()
+func _init(network: _Packed) -> void:
+	_network = network if network.check_format() else _Packed.new()
 	for world: int in _network.world_names.size():
 		_numbers[_network.world_names[world]] = world
 		_worlds.append(_network.worlds[world] if _network.has_mesh(world) else null)
@@ -98,15 +98,15 @@ func _init(network: Packed) -> void:
 ## With `towards`, such a walk ends before the first locked or barred door on the way, or else as near to the goal as it
 ## can. It is still empty if it cannot enter the goal's world.
 func find_walk(from_world: String, from: Vector3, to_world: String, to: Vector3,
-		barred_doors: PackedStringArray = [], towards: bool = false) -> Array[Waypoint]:
-	var walk: Array[Waypoint] = []
-	for leg: Leg in find_legs(from_world, from, to_world, to, barred_doors, towards):
+		barred_doors: PackedStringArray = [], towards: bool = false) -> Array[_Waypoint]:
+	var walk: Array[_Waypoint] = []
+	for leg: IsoLeg in find_legs(from_world, from, to_world, to, barred_doors, towards):
 		var first: int = walk.size()
 		var world: String = leg.world
 		# The engine adds a point on each side that a walk crosses.
 		var is_whole: bool = leg.jumps or _worlds[_numbers[world]] == null
 		for point: Vector3 in leg.points if is_whole else NavigationServer3D.simplify_path(leg.points, _NEAR):
-			var waypoint: Waypoint = Waypoint.new()
+			var waypoint: _Waypoint = _Waypoint.new()
 			waypoint.world = world
 			waypoint.position = point
 			walk.append(waypoint)
@@ -121,14 +121,14 @@ func find_walk(from_world: String, from: Vector3, to_world: String, to: Vector3,
 
 ## The same walk as legs, start first. This is faster, as it makes no object for each point.
 func find_legs(from_world: String, from: Vector3, to_world: String, to: Vector3,
-		barred_doors: PackedStringArray = [], towards: bool = false) -> Array[Leg]:
+		barred_doors: PackedStringArray = [], towards: bool = false) -> Array[IsoLeg]:
 	var first: int = _numbers.get(from_world, -1)
 	var last: int = first if to_world == from_world else _numbers.get(to_world, -1)
 	if first < 0 or last < 0:
 		reason = Reason.UNKNOWN_WORLD
 		return []
 	if first == last and _worlds[first] and (not _doors or not _exits_towards(last)[first]):
-		var leg: Leg = _find_leg(first, from, to)
+		var leg: IsoLeg = _find_leg(first, from, to)
 		if not leg.points:
 			reason = Reason.NO_MESH
 			return []
@@ -139,7 +139,7 @@ func find_legs(from_world: String, from: Vector3, to_world: String, to: Vector3,
 		return [leg]
 	if _network.worlds[first] == null and _network.worlds[last] == null and _network.corners.is_empty():
 		# No mesh can be reached, so the router's hierarchy chooses the doors.
-		var legs: Array[Leg] = _follow_nodes(first, from, last, to)
+		var legs: Array[IsoLeg] = _follow_nodes(first, from, last, to)
 		reason = Reason.NONE if legs else _why_no_way(first, from, last, to)
 		return legs
 	_start.to_world = first
@@ -149,43 +149,44 @@ func find_legs(from_world: String, from: Vector3, to_world: String, to: Vector3,
 	return _walk_through_doors(barred_doors, towards)
 
 
-func _follow_nodes(first: int, from: Vector3, last: int, to: Vector3) -> Array[Leg]:
-	var legs: Array[Leg] = []
+func _follow_nodes(first: int, from: Vector3, last: int, to: Vector3) -> Array[IsoLeg]:
+	var legs: Array[IsoLeg] = []
 	for node: int in _route(first, from, last, to):
 		var world: String = _network.world_names[_network.world_of(node)]
 		if legs.is_empty() or legs[-1].world != world:
-			legs.append(Leg.new())
+			legs.append(IsoLeg.new())
 			legs[-1].world = world
 		legs[-1].points.append(_network.positions[node])
 	return legs
 
 
-func _why_no_way(first: int, from: Vector3, last: int, to: Vector3) -> Reason:
+func _why_no_way(first: int, from: Vector3, last: int, to: Vector3) -> int:
 	return Reason.UNREACHABLE if _project(first, from).is_finite() and _project(last, to).is_finite() else Reason.NO_MESH
 
 
 # Start first.
 func _route(first: int, from: Vector3, last: int, to: Vector3) -> PackedInt32Array:
 	if _router == null:
-		_router = Router.new(_network)
+		_router = _Router.new(_network)
 	var nodes: PackedInt32Array = _router.find_route(_network.nearest_node(first, from), _network.nearest_node(last, to))
 	nodes.reverse()
 	return nodes
 
 
-func _walk_through_doors(barred: PackedStringArray, towards: bool) -> Array[Leg]:
+func _walk_through_doors(barred: PackedStringArray, towards: bool) -> Array[IsoLeg]:
 	var closed: Dictionary[String, bool] = _network.locked_doors
 	if barred:
 		closed = closed.duplicate()
 		for name: String in barred:
 			closed[name] = true
 	_start.legs.clear()
-	for door: Door in _last_doors:
+	_start.costs.clear()
+	for door: _Door in _last_doors:
 		door.legs.erase(_goal.number)
 	_last_doors.clear()
 	_cost_of_gap = INF
 	reason = Reason.NONE
-	var route: Array[Door] = _choose_doors(closed)
+	var route: Array[_Door] = _choose_doors(closed)
 	if route.is_empty():
 		route = _choose_doors({})
 		reason = Reason.LOCKED if route else _why_no_way(_start.to_world, _start.to, _goal.from_world, _goal.from)
@@ -194,7 +195,7 @@ func _walk_through_doors(barred: PackedStringArray, towards: bool) -> Array[Leg]
 		if route.is_empty():
 			_cost_of_gap = _COST_OF_GAP
 			route = _choose_doors(closed)
-	var legs: Array[Leg] = []
+	var legs: Array[IsoLeg] = []
 	for i: int in route.size() - 1:
 		if i > 0 and reason == Reason.LOCKED and _is_closed(route[i], closed):
 			break
@@ -202,7 +203,7 @@ func _walk_through_doors(barred: PackedStringArray, towards: bool) -> Array[Leg]
 	return legs
 
 
-static func _is_closed(door: Door, closed: Dictionary[String, bool]) -> bool:
+static func _is_closed(door: _Door, closed: Dictionary[String, bool]) -> bool:
 	return closed.has(door.names[0]) or closed.has(door.names[1])
 
 
@@ -212,8 +213,9 @@ func _forget_legs() -> void:
 	_exits_by_goal.clear()
 	_last_doors.clear()
 	_doors.clear()
+	var by_sides: Dictionary[Array, _Door] = {}
 	for side: int in range(0, _network.door_worlds.size(), 2):
-		var door: Door = Door.new()
+		var door: _Door = _Door.new()
 		door.number = _doors.size()
 		door.names = _network.door_names.slice(side, side + 2)
 		door.from_world = _network.door_worlds[side]
@@ -221,29 +223,33 @@ func _forget_legs() -> void:
 		door.to_world = _network.door_worlds[side + 1]
 		door.to = _network.door_positions[side + 1]
 		_doors.append(door)
+		by_sides[[door.from_world, door.from, door.to_world, door.to]] = door
+		var back: _Door = by_sides.get([door.to_world, door.to, door.from_world, door.from])
+		if back:
+			door.back = back.number
+			back.back = door.number
 
 
-# By world, the doors out of it that may lead to the goal's world. That leaves out dead ends, which most doors are.
+# By world, the numbers of the doors out of it that may lead to the goal's world. That leaves out dead ends, which most doors are.
 func _exits_towards(goal_world: int) -> Array:
 	if _exits_by_goal.has(goal_world):
 		return _exits_by_goal[goal_world]
 	var exits: Array = []
 	var entrances: Array[Array] = []
-	for _world: World in _worlds:
-		exits.append([])
+	for _world: _World in _worlds:
+		exits.append(PackedInt32Array())
 		entrances.append([])
-	for door: Door in _doors:
+	for door: _Door in _doors:
 		if not door.is_off_layers:
 			entrances[door.to_world].append(door)
 	var found: Array = entrances[goal_world]
 	entrances[goal_world] = []
 	while found:
-		var next: Door = found.pop_back()
-		exits[next.from_world].append(next)
+		var next: _Door = found.pop_back()
+		exits[next.from_world].append(next.number)
 		var others: Array = []
-		for door: Door in entrances[next.from_world]:
-			var is_useless: bool = door.legs[next.number].cost == INF if door.legs.has(next.number) \
-					else door.from_world == next.to_world and door.from == next.to and door.to == next.from
+		for door: _Door in entrances[next.from_world]:
+			var is_useless: bool = door.back == next.number or (door.legs.has(next.number) and door.legs[next.number].cost == INF)
 			(others if is_useless else found).append(door)
 		entrances[next.from_world] = others
 	_exits_by_goal[goal_world] = exits
@@ -251,8 +257,8 @@ func _exits_towards(goal_world: int) -> Array:
 
 
 # The start, the doors and the goal of a cheapest route, all of whose legs are known. Empty if there is none.
-func _choose_doors(closed: Dictionary[String, bool]) -> Array[Door]:
-	var route: Array[Door] = []
+func _choose_doors(closed: Dictionary[String, bool]) -> Array[_Door]:
+	var route: Array[_Door] = []
 	var has_learned: bool = true
 	while has_learned:
 		route = _search(closed)
@@ -270,56 +276,87 @@ func _choose_doors(closed: Dictionary[String, bool]) -> Array[Door]:
 	return route
 
 
-# Dijkstra's search, in which a leg that is not known is straight.
-func _search(closed: Dictionary[String, bool]) -> Array[Door]:
+# Dijkstra's search, in which a leg that is not known is straight. It keeps to packed arrays, as members are slow to reach.
+func _search(closed: Dictionary[String, bool]) -> Array[_Door]:
 	var exits: Array = _exits_towards(_goal.from_world)
-	_search_count += 1
-	_start.cost = 0.0
+	var totals: PackedFloat64Array = []
+	totals.resize(_doors.size())
+	totals.fill(INF)
+	for door: _Door in _doors if closed else []:
+		totals[door.number] = -1.0 if _is_closed(door, closed) else INF
+	var befores: PackedInt32Array = []
+	befores.resize(_doors.size())
+	var least: float = INF
+	var last: _Door = null
 	# The queue is a sorted list, which is faster than a heap here, as the engine does the work.
-	var queue: Array[Door] = [_start]
+	var queue: PackedInt32Array = [-1]
 	var keys: PackedFloat64Array = [0.0]
 	var done: int = 0
-	while done < keys.size() and queue[done] != _goal:
-		var door: Door = queue[done]
+	while done < keys.size() and keys[done] < least:
+		var number: int = queue[done]
+		var so_far: float = keys[done]
 		done += 1
-		if keys[done - 1] > door.cost:
+		if number >= 0 and so_far > totals[number]:
 			continue
-		var world: World = _worlds[door.to_world]
-		var rate: float = _SLACK * world.least_travel_cost if world != null else 0.0
-		for next: Door in exits[door.to_world] + [_goal] if door.to_world == _goal.from_world else exits[door.to_world]:
-			var leg: Leg = door.legs.get(next.number)
-			var cost: float = door.cost + (leg.cost if leg else rate * door.to.distance_to(next.from))
-			if next == _goal and leg and leg.gap > 0.0:
-				cost += _cost_of_gap * leg.gap
-			if cost < (next.cost if next.search == _search_count else INF) \
-					and (closed.is_empty() or next == _goal or not _is_closed(next, closed)):
-				next.search = _search_count
-				next.cost = cost
-				next.before = door.number
-				var place: int = keys.bsearch(cost, false)
-				keys.insert(place, cost)
+		var door: _Door = _doors[number] if number >= 0 else _start
+		var world: int = door.to_world
+		if world == _goal.from_world:
+			var leg: IsoLeg = door.legs.get(_goal.number)
+			var total: float = so_far + (_guess(door, _goal) if not leg else leg.cost + _cost_of_gap * leg.gap if leg.gap else leg.cost)
+			if total < least:
+				least = total
+				last = door
+		var nexts: PackedInt32Array = exits[world]
+		if not door.costs:
+			_guess_costs(door, nexts if number < 0 else PackedInt32Array(range(_doors.size())))
+		var costs: PackedFloat64Array = door.costs
+		for next: int in nexts:
+			var total: float = so_far + costs[next]
+			if total < totals[next] and total < least:
+				totals[next] = total
+				befores[next] = number
+				var place: int = keys.bsearch(total, false)
+				keys.insert(place, total)
 				queue.insert(place, next)
-	var route: Array[Door] = []
-	if done < keys.size():
-		route.append(_goal)
+	var route: Array[_Door] = []
+	if last:
+		route.append_array([_goal, last])
 		while route[-1] != _start:
-			route.append(_doors[route[-1].before] if route[-1].before >= 0 else _start)
+			var before: int = befores[route[-1].number]
+			route.append(_doors[before] if before >= 0 else _start)
 		route.reverse()
 	return route
 
 
-func _learn_leg(door: Door, next: Door) -> void:
-	var is_open: bool = (door == _start or _settle(door)) and (next == _goal or _settle(next))
-	var leg: Leg = _find_leg(door.to_world, door.to, next.from) if is_open else Leg.new()
-	door.legs[next.number] = leg
+func _guess(door: _Door, next: _Door) -> float:
+	var world: _World = _worlds[door.to_world]
+	return _SLACK * world.least_travel_cost * door.to.distance_to(next.from) if world else 0.0
+
+
+func _guess_costs(door: _Door, nexts: PackedInt32Array) -> void:
+	door.costs.resize(_doors.size())
+	for next: int in nexts:
+		door.costs[next] = door.legs[next].cost if door.legs.has(next) else _guess(door, _doors[next])
+
+
+func _learn_leg(door: _Door, next: _Door) -> void:
+	door.legs[next.number] = _try_leg(door, next)
 	if next == _goal:
 		_last_doors.append(door)
-	if leg.points.is_empty():
-		return
-	if door == _start:
-		_start.to = leg.points[0]
 	else:
+		door.costs[next.number] = door.legs[next.number].cost
+
+
+func _try_leg(door: _Door, next: _Door) -> IsoLeg:
+	var is_open: bool = (door == _start or _settle(door)) and (next == _goal or _settle(next))
+	var leg: IsoLeg = _find_leg(door.to_world, door.to, next.from) if is_open else IsoLeg.new()
+	if leg.points.is_empty():
+		return leg
+	if door != _start:
 		leg.door = door.names[0]
+	elif not _is_near(leg.points[0], _start.to):
+		_start.to = leg.points[0]
+		_guess_costs(_start, _exits_towards(_goal.from_world)[_start.to_world])
 	var end: Vector3 = leg.points[-1]
 	if next == _goal:
 		if not _is_nearest(_goal.from_world, end, _goal.from):
@@ -330,14 +367,15 @@ func _learn_leg(door: Door, next: Door) -> void:
 		leg.cost = INF
 	elif door != _start and door.from_world == next.to_world:
 		# A way out of a world and back into it is never needed, unless it is a shortcut.
-		var outside: Leg = _find_leg(door.from_world, door.from, next.to)
+		var outside: IsoLeg = _find_leg(door.from_world, door.from, next.to)
 		if outside.cost <= leg.cost and _is_nearest(next.to_world, outside.points[-1], next.to):
 			leg.cost = INF
 			_exits_by_goal.clear()
+	return leg
 
 
 # Moves a door's ends onto the meshes, and returns whether it can be used. It cannot if it stands on other layers.
-func _settle(door: Door) -> bool:
+func _settle(door: _Door) -> bool:
 	if not door.is_on_mesh:
 		door.is_on_mesh = true
 		var from: Vector3 = _project_door(door.from_world, door.from)
@@ -356,7 +394,7 @@ func _project_door(world: int, position: Vector3) -> Vector3:
 	if _worlds[world] == null or spot.distance_to(position) <= _worlds[world].link_radius:
 		return spot
 	var query: RefCounted = _query_2d if _worlds[world].is_2d else _query_3d
-	query.navigation_layers = World.ALL_LAYERS
+	query.navigation_layers = _World.ALL_LAYERS
 	var least: float = _project(world, position).distance_to(position)
 	query.navigation_layers = layers
 	return spot if spot.distance_to(position) <= least + _worlds[world].link_radius else Vector3.INF
@@ -375,7 +413,7 @@ func _project(number: int, position: Vector3) -> Vector3:
 func _is_nearest(number: int, end: Vector3, goal: Vector3) -> bool:
 	if _is_near(end, goal):
 		return true
-	var world: World = _worlds[number]
+	var world: _World = _worlds[number]
 	if world and world.common_layers & layers and not world.is_2d:
 		# This is quicker than a path's own search for its end, but it knows no layers, and rounds in another way.
 		var nearest: Vector3 = NavigationServer3D.map_get_closest_point(world.get_map(), goal)
@@ -389,12 +427,12 @@ static func _is_near(a: Vector3, b: Vector3) -> bool:
 
 
 # It ends short of a goal that cannot be reached.
-func _find_leg(number: int, from: Vector3, to: Vector3) -> Leg:
-	var leg: Leg = Leg.new()
+func _find_leg(number: int, from: Vector3, to: Vector3) -> IsoLeg:
+	var leg: IsoLeg = IsoLeg.new()
 	leg.world = _network.world_names[number]
-	var world: World = _worlds[number]
+	var world: _World = _worlds[number]
 	if world == null:
-		var legs: Array[Leg] = _follow_nodes(number, from, number, to)
+		var legs: Array[IsoLeg] = _follow_nodes(number, from, number, to)
 		if legs.size() == 1:
 			leg.points = legs[0].points
 			leg.cost = _router.cost
@@ -424,10 +462,15 @@ func _find_leg(number: int, from: Vector3, to: Vector3) -> Leg:
 
 
 # The engine names a region or link for each point. That of a link is where the link starts.
-static func _weigh(leg: Leg, world: World, owners: Array[RID]) -> void:
+static func _weigh(leg: IsoLeg, world: _World, owners: Array[RID]) -> void:
+	# On the way towards a goal that it cannot reach, the engine may stop in the middle of a link.
+	var count: int = owners.size()
+	while count > 1 and world.links.has(owners[count - 1]) and world.links.has(owners[count - 2]):
+		count -= 1
+	leg.points.resize(count)
 	leg.cost = 0.0
 	var current: RID = owners[0]
-	for i: int in range(1, owners.size()):
+	for i: int in range(1, count):
 		var from: Vector3 = leg.points[i - 1]
 		var to: Vector3 = leg.points[i]
 		if from == to:

@@ -1,3 +1,4 @@
+@tool
 ## A point of a walk.
 class_name IsoWaypoint
 extends RefCounted

@@ -1,3 +1,4 @@
+@tool
 ## One world of an IsoNetwork: what the engine's navigation map held, in packed arrays. Treat it as read-only.
 ##
 ## Positions are global, and a 2D point (x, y) is (x, 0, y). In each array of starts, item i has the entries from
@@ -11,7 +12,7 @@ const ALL_LAYERS: int = 0xFFFFFFFF
 @export var is_2d: bool = false
 @export var cell_size: float = 0.25
 @export var cell_height: float = 0.25
-@export var merge_scale: float = 1.0
+@export var merge_scale: float = 0.1
 @export var edge_margin: float = 0.25
 @export var link_radius: float = 1.0
 
@@ -85,6 +86,8 @@ func get_map() -> RID:
 	_map = server.map_create()
 	server.map_set_use_async_iterations(_map, false)
 	server.map_set_cell_size(_map, cell_size)
+	# A new map merges by whole cells until its scale is changed, even though it reports another.
+	server.map_set_merge_rasterizer_cell_scale(_map, merge_scale / 2.0)
 	server.map_set_merge_rasterizer_cell_scale(_map, merge_scale)
 	server.map_set_edge_connection_margin(_map, edge_margin)
 	server.map_set_link_connection_radius(_map, link_radius)

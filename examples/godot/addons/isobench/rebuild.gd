@@ -4,14 +4,14 @@
 ## Scenes are taken as they are saved: their scripts are removed before they enter the tree.
 extends Node
 
-const Builder = preload("iso_builder.gd")
-const Packed = preload("iso_network.gd")
-const World = preload("iso_world.gd")
+const _Builder = preload("iso_builder.gd")
+const _Packed = preload("iso_network.gd")
+const _World = preload("iso_world.gd")
 
 const _NAVIGATION_TYPES: PackedStringArray = ["NavigationRegion3D", "NavigationRegion2D", "TileMapLayer", "TileMap", "GridMap"]
 
 # By the path of each scene that has a mesh: its world, and the scenes that it instances.
-var _worlds: Dictionary[String, World] = {}
+var _worlds: Dictionary[String, _World] = {}
 var _instances: Dictionary[String, PackedStringArray] = {}
 
 
@@ -26,24 +26,29 @@ func _ready() -> void:
 
 ## Returns whether the network was written. This node must be in the tree.
 func rebuild(output: String, sources: PackedStringArray) -> bool:
-	if FileAccess.file_exists(output) and not load(output) is Packed:
+	var old: Resource = load(output) if FileAccess.file_exists(output) else _Builder.new().finish()
+	if not old is _Packed:
 		return _fail("%s is not a network, so it is not replaced" % output)
+	old.take_over_path(output) # scenes that refer to the network must load, even before there is one
+	var uid: int = ResourceLoader.get_resource_uid(output) if FileAccess.file_exists(output) else ResourceUID.INVALID_ID
 	_worlds.clear()
 	_instances.clear()
 	for source: String in sources:
 		if not _read(source if source.is_absolute_path() else "res://" + source):
 			return false
-	var builder: Builder = Builder.new()
+	var builder: _Builder = _Builder.new()
 	var paths: Array[String] = _choose_worlds()
 	for path: String in paths:
 		builder.worlds[_name_of(path, paths)] = _worlds[path]
 		print("world %s: %s" % [_name_of(path, paths), path])
 	if paths.is_empty():
 		return _fail("No scene has a baked navigation region, or a tile map or grid map with navigation")
-	var network: Packed = builder.finish()
+	var network: _Packed = builder.finish()
 	var status: Error = ResourceSaver.save(network, output, ResourceSaver.FLAG_COMPRESS)
 	if status != OK:
 		return _fail("%s cannot be written: %s" % [output, error_string(status)])
+	if uid != ResourceUID.INVALID_ID:
+		ResourceSaver.set_uid(output, uid)
 	print("wrote %s; worlds: %d, ways through doors: %d" % [output, paths.size(), network.door_worlds.size() >> 1])
 	return true
 
@@ -65,8 +70,11 @@ func _read(path: String) -> bool:
 		return true
 	var scene: PackedScene = load(path) as PackedScene
 	if scene == null:
-		return _fail("%s cannot be loaded. Mend it, or name the scenes and folders to build from" % path)
-	if _may_have_mesh(scene):
+		var text: String = FileAccess.get_file_as_string(path) if path.ends_with(".tscn") else ""
+		if text.is_empty() or Array(_NAVIGATION_TYPES).any(func(type: String) -> bool: return type in text):
+			return _fail("%s cannot be loaded. Mend it, or name the scenes and folders to build from" % path)
+		push_warning("%s cannot be loaded, and is left out, as it has no navigation of its own" % path)
+	elif _may_have_mesh(scene):
 		_read_scene(path, scene)
 	return true
 
@@ -96,7 +104,7 @@ func _read_scene(path: String, scene: PackedScene) -> void:
 			ProjectSettings.get_setting("display/window/size/viewport_height"))
 	stage.add_child(root)
 	add_child(stage)
-	var builder: Builder = Builder.new()
+	var builder: _Builder = _Builder.new()
 	builder.add_world(path, root)
 	stage.free()
 	if not builder.worlds[path].region_layers.is_empty():
@@ -106,9 +114,9 @@ func _read_scene(path: String, scene: PackedScene) -> void:
 
 # What a script says of a door is kept as metadata.
 static func _silence(node: Node) -> void:
-	var door: Dictionary = Builder.describe_door(node)
+	var door: Dictionary = _Builder.describe_door(node)
 	if door:
-		node.set_meta(Builder.DOOR_KEY, door)
+		node.set_meta(_Builder.DOOR_KEY, door)
 	if node.has_method("_tile_data_runtime_update"):
 		push_warning("%s may change its tiles' navigation in a script, which only IsoBuilder sees, during play" % node.name)
 	for connection: Dictionary in node.get_incoming_connections():
@@ -144,7 +152,7 @@ func _only_shows_worlds(path: String) -> bool:
 	return false
 
 
-static func _contents(world: World) -> Array:
+static func _contents(world: _World) -> Array:
 	return [world.vertices, world.region_layers, world.region_costs, world.link_ends, world.door_sides]
 
 

@@ -1,4 +1,4 @@
-# Saves random scenes in every form, each with an OBJ file of the polygons where the engine then has them.
+# Saves random scenes in every form, each with the middles of its triangles where the engine then has them.
 extends Node
 
 const TYPES: Array[String] = ["Node", "Node3D", "Marker3D", "Node2D", "Control", "StaticBody3D", "Sprite2D", "Timer"]
@@ -22,7 +22,7 @@ func run(to: String, count: int) -> void:
 			file = save(pack(2), file, "scn", (number >> 1) % 4)
 		var root: Node = (load(folder.path_join(file)) as PackedScene).instantiate()
 		add_child(root)
-		store(file + ".obj", polygons_of(root))
+		store(file + ".txt", middles_of(root))
 		root.free()
 
 
@@ -140,15 +140,16 @@ func typed_scene() -> String:
 	return text
 
 
-func polygons_of(node: Node) -> String:
+func middles_of(node: Node) -> String:
 	var text: String = ""
 	if node is NavigationRegion3D:
-		for vertex: Vector3 in node.global_transform * node.navigation_mesh.vertices:
-			text += "v %f %f %f\n" % [vertex.x, vertex.y, vertex.z]
+		var corners: PackedVector3Array = node.global_transform * node.navigation_mesh.vertices
+		var middle: Vector3 = (corners[0] + corners[1] + corners[2]) / 3
+		text = "%f %f %f\n" % [middle.x, middle.y, middle.z]
 	elif node is NavigationRegion2D:
-		for vertex: Vector2 in node.global_transform * node.navigation_polygon.vertices:
-			text += "v %f 0 %f\n" % [vertex.x, vertex.y]
-	text += "f -3 -2 -1\n" if text else ""
+		var corners: PackedVector2Array = node.global_transform * node.navigation_polygon.vertices
+		var middle: Vector2 = (corners[0] + corners[1] + corners[2]) / 3
+		text = "%f 0 %f\n" % [middle.x, middle.y]
 	for child: Node in node.get_children():
-		text += polygons_of(child)
+		text += middles_of(child)
 	return text
