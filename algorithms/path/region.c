@@ -131,30 +131,6 @@ static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const i
     return true;
 }
 
-// Reads a row, and joins its spans to those of a row beside it.
-static bool path_add_row(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query,
-                         path_region *region, int32_t y, int32_t beside) {
-    if (!path_read_row(finder, mask, query, region, y)) {
-        return false;
-    }
-    const path_row upper_row = path_row_at(region, path_min(y, beside));
-    const path_row lower_row = path_row_at(region, path_max(y, beside));
-    for (uint32_t i = upper_row.first, j = lower_row.first; i < upper_row.end && j < lower_row.end;) {
-        path_span *upper = &region->spans[i];
-        path_span *lower = &region->spans[j];
-        const bool touch = path_max(upper->left, lower->left) <= path_min(upper->right, lower->right);
-        upper->beside[1] = upper->beside_count[1] == 0 ? j : upper->beside[1];
-        lower->beside[0] = lower->beside_count[0] == 0 ? i : lower->beside[0];
-        upper->beside_count[1] += touch;
-        lower->beside_count[0] += touch;
-        const bool upper_ends = upper->right <= lower->right;
-        const bool lower_ends = lower->right <= upper->right;
-        i += upper_ends;
-        j += lower_ends;
-    }
-    return true;
-}
-
 // ---- The flood, breadth first, with its queue in finder->queue.
 
 // Why a span is on the way.
@@ -167,7 +143,10 @@ static inline void path_queue_neighbours(uint32_t *queue, path_region *region, u
     path_span *spans = region->spans;
     path_span *span = &spans[index];
     for (int32_t side = 0; side < 2; side++) {
-        for (uint32_t i = span->beside[side], end = i + span->beside_count[side]; i < end; i++) {
+        const int32_t y = span->y + 2 * side - 1;
+        const uint32_t end = path_row_at(region, y).end;
+        uint32_t i = span->beside[side] = path_span_at(region, span->left, y);
+        for (; i < end && spans[i].left <= span->right; i++) {
             if (!spans[i].reached) {
                 spans[i].reached = true;
                 spans[i].parent = index;
@@ -176,6 +155,7 @@ static inline void path_queue_neighbours(uint32_t *queue, path_region *region, u
                 span->on_the_way = PATH_TO_LOOP; // round an obstacle
             }
         }
+        span->beside_count[side] = (uint16_t)(i - span->beside[side]);
     }
 }
 
@@ -202,8 +182,8 @@ bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_p
     if (!path_begin_region(finder, mask, &finder->region, window, region) ||
         !path_reserve(finder, &finder->queue, 1, sizeof(uint32_t)) ||
         !path_read_row(finder, mask, query, region, start.y) ||
-        !path_add_row(finder, mask, query, region, start.y - 1, start.y) ||
-        !path_add_row(finder, mask, query, region, start.y + 1, start.y)) {
+        !path_read_row(finder, mask, query, region, start.y - 1) ||
+        !path_read_row(finder, mask, query, region, start.y + 1)) {
         return false;
     }
     path_begin_flood(finder->queue.data, region, path_span_at(region, start.x, start.y));
@@ -213,8 +193,8 @@ bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_p
         const iso_point pixel = path_nearest_in(&region->spans[index], query->to);
         const iso_rect old = region->bounds;
         region->bounds = path_include(old, &region->spans[index]);
-        if ((pixel.y < old.top && !path_add_row(finder, mask, query, region, pixel.y - 1, pixel.y)) ||
-            (pixel.y > old.bottom && !path_add_row(finder, mask, query, region, pixel.y + 1, pixel.y)) ||
+        if ((pixel.y < old.top && !path_read_row(finder, mask, query, region, pixel.y - 1)) ||
+            (pixel.y > old.bottom && !path_read_row(finder, mask, query, region, pixel.y + 1)) ||
             !path_reserve(finder, &finder->queue, region->span_count, sizeof(uint32_t))) {
             return false;
         }
@@ -322,10 +302,9 @@ iso_status iso_path_finder_keep(iso_path_finder *finder, const iso_mask *mask) {
     finder->out_of_memory = false;
     const iso_path_query query = {.blocked_count = 0};
     path_region region;
-    bool fine = path_begin_region(finder, mask, &kept->region, iso_mask_bounds(mask), &region) &&
-                path_read_row(finder, mask, &query, &region, -1);
-    for (int32_t y = 0; fine && y <= mask->height; y++) {
-        fine = path_add_row(finder, mask, &query, &region, y, y - 1);
+    bool fine = path_begin_region(finder, mask, &kept->region, iso_mask_bounds(mask), &region);
+    for (int32_t y = -1; fine && y <= mask->height; y++) {
+        fine = path_read_row(finder, mask, &query, &region, y);
     }
     if (!fine || !path_reserve(finder, &finder->queue, region.span_count, sizeof(uint32_t)) ||
         !path_number_parts(finder, &region)) {

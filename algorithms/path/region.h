@@ -95,7 +95,7 @@ typedef struct path_span {
     int16_t left, right, y;
     bool reached;
     uint8_t on_the_way; // 0 in a dead end, after iso_path_mark_dead_ends
-    // The spans that touch it, in the row above and in the row below: the first, and how many.
+    // Once reached, the spans that touch it, in the row above and in the row below: the first, and how many.
     uint32_t beside[2];
     uint16_t beside_count[2];
     uint32_t parent; // towards the first span of the flood
