@@ -9,7 +9,7 @@ packages=(build-essential cmake git pkg-config gnuplot-nox libbenchmark-dev libc
     libhwloc-dev libpng-dev libqhull-dev libyajl-dev libzstd-dev zlib1g-dev)
 case "$*" in
 "") ;;
---peers) packages+=(libboost-graph-dev libnanoflann-dev libopencv-imgproc-dev) ;;
+--peers) packages+=(libboost-graph-dev libnanoflann-dev libopencv-imgproc-dev librecast-dev) ;;
 *)
     echo "Usage: scripts/build.sh [--peers]" >&2
     exit 2

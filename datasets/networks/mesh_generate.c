@@ -2,8 +2,7 @@
 #include "datasets/networks/mesh_generate.h"
 
 #include "common/allocate.h"
-#include "datasets/common/array.h"
-#include "nav/navmesh/parts.h"
+#include "nav/navmesh/plan.h"
 
 typedef struct Ground {
     uint64_t seed;
@@ -23,7 +22,7 @@ static double chance_at(const Ground *ground, int32_t x, int32_t z, uint64_t pur
 }
 
 static bool is_floor(const Ground *ground, int32_t x, int32_t z) {
-    return x < ground->side && z < ground->side && chance_at(ground, x, z, 0) >= ground->holes;
+    return x < ground->side && z < ground->side && (x + z == 0 || chance_at(ground, x, z, 0) >= ground->holes);
 }
 
 static double wave(int32_t at, int32_t period) {
@@ -109,11 +108,11 @@ Network *mesh_generate(uint32_t triangles, uint64_t seed, GError **error) {
     return make_ground(&ground, &(Random){seed}, triangles, error);
 }
 
-Network *mesh_generate_awkward(Random *random, GError **error) {
+Network *mesh_generate_awkward(Random *random, int32_t most_side, GError **error) {
     static const double shares[] = {0, 0, 0.1, 0.3};
     static const double shakes[] = {0, 0, 0, 1e-6, 0.45, 0.45, 1.5};
     static const double turns[][3] = {{1, 0, 0}, {1, 0, 0}, {0.8, 0.6, 0}, {96, 28, -5000}, {0.28, 0.96, 300}};
-    Ground ground = {.side = random_between(random, 1, 12), .bridges = 0.5};
+    Ground ground = {.side = random_between(random, 1, most_side), .bridges = 0.5};
     ground.holes = 0.4 * random_unit(random);
     ground.shake = RANDOM_PICK(random, shakes);
     ground.hills = 5 * RANDOM_PICK(random, shares);
@@ -124,6 +123,22 @@ Network *mesh_generate_awkward(Random *random, GError **error) {
     ground.sine = turn[1];
     ground.offset = turn[2];
     return make_ground(&ground, random, UINT32_MAX, error);
+}
+
+iso_location mesh_awkward_place(const iso_navmesh *mesh, Random *random) {
+    const uint32_t *corners = &mesh->corners[3 * (size_t)random_below(random, mesh->polygon_count)];
+    const uint32_t kind = random_below(random, 6);
+    double sums[4] = {0};
+    for (size_t i = 0; i < 3; i++) {
+        const double weight =
+            kind < 3 ? random_below(random, 3) + (i == kind) : random_unit(random) - (kind == 5) * 0.1;
+        const iso_vec3 v = mesh->vertices[corners[i]];
+        const double parts[] = {v.x, v.y + (kind == 5) * 0.3, v.z, 1};
+        for (size_t axis = 0; axis < 4; axis++) {
+            sums[axis] += weight * parts[axis];
+        }
+    }
+    return (iso_location){0, {(float)(sums[0] / sums[3]), (float)(sums[1] / sums[3]), (float)(sums[2] / sums[3])}};
 }
 
 Network *mesh_from_triangles(const char *name, const iso_vec3 *vertices, uint32_t count, GError **error) {
@@ -147,4 +162,60 @@ Network *mesh_from_triangles(const char *name, const iso_vec3 *vertices, uint32_
     iso_navmesh_destroy_network(&context, &graph);
     iso_release(&context.allocator, corners);
     return ok ? network_builder_finish(builder, error) : NULL;
+}
+
+// ---- Trips
+
+enum {
+    ISLAND_TRIES = 100
+};
+
+typedef struct Patch {
+    double area_so_far;
+    uint32_t world, triangle;
+} Patch;
+
+static const Patch *random_patch(const Array *patches, Random *random) {
+    const Patch *first = patches->items;
+    const double area = random_unit(random) * first[patches->count - 1].area_so_far;
+    for (size_t count = patches->count; count > 1; count -= count / 2) {
+        first += first[count / 2 - 1].area_so_far <= area ? count / 2 : 0;
+    }
+    return first;
+}
+
+static iso_location random_location(const mesh_surface *surface, const Patch *patch, Random *random) {
+    const uint32_t first = 3 * patch->triangle;
+    const mesh_point on_side =
+        mesh_between(mesh_corner(surface, first), mesh_corner(surface, first + 1), random_unit(random));
+    return (iso_location){
+        patch->world, mesh_narrow(mesh_between(mesh_corner(surface, first + 2), on_side, sqrt(random_unit(random))))};
+}
+
+bool mesh_random_trips(const Network *network, Random *random, size_t count, Array *queries, GError **error) {
+    g_auto(Array) patches = ARRAY_OF(Patch);
+    bool ok = true;
+    for (Patch patch = {0}; patch.world < network->graph.world_count; patch.world++) {
+        const mesh_surface *surface = &iso_walker_plan(network->walker, patch.world)->tree.surface;
+        for (patch.triangle = 0; ok && patch.triangle < surface->triangle_count; patch.triangle++) {
+            patch.area_so_far += fabs(mesh_flat_area(surface, patch.triangle));
+            ok = array_append(&patches, &patch, 1, error);
+        }
+    }
+    for (size_t i = 0; ok && patches.count > 0 && i < count; i++) {
+        const Patch *from = random_patch(&patches, random);
+        const mesh_plan *plan = iso_walker_plan(network->walker, from->world);
+        const Patch *to = from;
+        for (int tries = 0; tries < ISLAND_TRIES; tries++) {
+            const Patch *other = random_patch(&patches, random);
+            if (other->world == from->world && plan->islands[other->triangle] == plan->islands[from->triangle]) {
+                to = other;
+                break;
+            }
+        }
+        iso_route_query query = {.from = random_location(&plan->tree.surface, from, random)};
+        query.to = random_location(&plan->tree.surface, to, random);
+        ok = array_append(queries, &query, 1, error);
+    }
+    return ok;
 }

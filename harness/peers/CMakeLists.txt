@@ -4,16 +4,21 @@ find_path(BOOST_GRAPH_INCLUDE_DIR boost/graph/compressed_sparse_row_graph.hpp)
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4)
 find_library(OPENCV_CORE_LIBRARY opencv_core)
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc)
+find_path(DETOUR_INCLUDE_DIR DetourNavMeshQuery.h PATH_SUFFIXES recastnavigation)
+find_library(DETOUR_LIBRARY Detour)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 set(nanoflann_headers ${NANOFLANN_INCLUDE_DIR})
 set(boost_headers ${BOOST_GRAPH_INCLUDE_DIR})
 set(opencv_headers ${OPENCV_INCLUDE_DIR})
 set(opencv_libraries ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
+set(detour_headers ${DETOUR_INCLUDE_DIR})
+set(detour_libraries ${DETOUR_LIBRARY})
 
 set(nanoflann_main_header nanoflann.hpp)
 set(boost_main_header boost/version.hpp)
 set(opencv_main_header opencv2/imgproc.hpp)
+set(detour_main_header DetourNavMeshQuery.h)
 set(folder ${PROJECT_BINARY_DIR}/lib/isobench/peers)
 
 # Sets NAME_compiles. It asks the compiler again only after a change to the peer, its library or the compiler.

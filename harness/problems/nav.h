@@ -1,10 +1,10 @@
-// The problems "snap" and "route".
+// The problems "snap", "route" and "walk".
 #ifndef HARNESS_PROBLEMS_NAV_H
 #define HARNESS_PROBLEMS_NAV_H
 
 #include "harness/problems/inputs/network.h"
 
-extern const Problem snap_problem, route_problem;
+extern const Problem snap_problem, route_problem, walk_problem;
 
 // How one answer compares with the reference's; the arguments of tally_add.
 typedef struct Decision {

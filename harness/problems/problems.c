@@ -5,10 +5,11 @@
 #include "harness/worker/build.h"
 #include "harness/worker/channel.h"
 
-extern const Problem walkable_problem, raster_problem, snap_problem, route_problem, function_problem;
+extern const Problem walkable_problem, raster_problem, snap_problem, route_problem, walk_problem, function_problem;
 extern const iso_problem iso_problem_path, iso_problem_distances, iso_problem_lookup, iso_problem_update;
 
-static const Problem *const plain[] = {&walkable_problem, &raster_problem, &snap_problem, &route_problem};
+static const Problem *const plain[] = {&walkable_problem, &raster_problem, &snap_problem, &route_problem,
+                                       &walk_problem};
 
 // Those that are written on the public interface, as a user's are.
 static const iso_problem *const drawn[] = {&iso_problem_path, &iso_problem_distances, &iso_problem_lookup,

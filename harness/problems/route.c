@@ -130,16 +130,6 @@ static bool move_ends(Workload *workload, GError **error) {
     return true;
 }
 
-static void append_waypoint(GString *text, const Network *network, const iso_location *location) {
-    g_string_append(text, text->len > 0 ? " " : "");
-    // A spreadsheet would take a leading minus for a formula.
-    const char *name = network->world_names[location->world];
-    g_string_append(text, name[0] == '-' ? "%2D" : "");
-    g_string_append_uri_escaped(text, name + (name[0] == '-'), "/", true);
-    g_string_append_printf(text, ":%s:%s:%s", format_float(location->position.x).text,
-                           format_float(location->position.y).text, format_float(location->position.z).text);
-}
-
 static bool write_walk(const Workload *workload, const iso_walker *walker, size_t query, Route route, FILE *stream,
                        GError **error) {
     const Network *network = workload->input;
@@ -153,11 +143,9 @@ static bool write_walk(const Workload *workload, const iso_walker *walker, size_
     }
     g_autoptr(GString) waypoints = g_string_new(NULL);
     for (uint32_t i = 0; i < walk.count; i++) {
-        append_waypoint(waypoints, network, &walk.waypoints[i].location);
+        append_location(waypoints, network, &walk.waypoints[i].location);
     }
-    fprintf(stream, ",%s,", walk.count > 0 ? format_double(walk.length).text : "");
-    csv_write_field(stream, waypoints->str);
-    fputc('\n', stream);
+    fprintf(stream, ",%s,%s\n", walk.count > 0 ? format_double(walk.length).text : "", waypoints->str);
     iso_walker_destroy_walk(walker, &walk);
     return true;
 }

@@ -238,15 +238,15 @@ static void choose_hubs(hub_maker *maker) {
     }
 }
 
-static plan_index *pack_labels(const hub_maker *maker) {
+static iso_hub_index *pack_labels(const hub_maker *maker) {
     const mesh_plan *plan = maker->plan;
     const corner_link *links = maker->links.items;
     size_t count = 0;
     for (uint32_t corner = 0; corner < plan->corner_count; corner++) {
         count += maker->drafts[corner].count + 1;
     }
-    plan_index made = {.arena.allocator = *maker->links.allocator};
-    plan_index *index = iso_arena_array(&made.arena, 1, sizeof made);
+    iso_hub_index made = {.arena.allocator = *maker->links.allocator};
+    iso_hub_index *index = iso_arena_array(&made.arena, 1, sizeof made);
     made.starts = iso_arena_zeroed(&made.arena, 2 * (size_t)plan->corner_count + 1, sizeof *made.starts);
     made.labels = iso_arena_array(&made.arena, count, sizeof *made.labels);
     made.label_legs = iso_arena_array(&made.arena, count, sizeof *made.label_legs);
@@ -321,7 +321,7 @@ bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes
     return !arena.failed && !maker.failed && !maker.links.failed && !maker.windows.failed;
 }
 
-void iso_plan_destroy_index(plan_index *index) {
+void iso_plan_destroy_index(iso_hub_index *index) {
     if (index != NULL) {
         iso_arena_free(index->arena);
     }
@@ -338,7 +338,7 @@ static uint32_t list_views(const mesh_plan *plan, const mesh_spot *ends, uint8_t
             count += views[count].wedge != ISO_NO_NODE;
         }
     }
-    const plan_index *index = plan->index;
+    const iso_hub_index *index = plan->index;
     const corner_window *stop = &index->windows[index->window_starts[spot->triangle + 1]];
     for (const corner_window *window = &index->windows[index->window_starts[spot->triangle]]; window < stop; window++) {
         const flat_point eye = plan->corners[window->wedge / 2].at;
@@ -371,7 +371,7 @@ static void reverse_points(iso_shortest_scratch *scratch, uint32_t first) {
 // Adds the walk from an end through a view to a hub, but for the end itself.
 static void walk_to_hub(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot *end,
                         const plan_view *view, uint32_t hub) {
-    const plan_index *index = plan->index;
+    const iso_hub_index *index = plan->index;
     // The line may graze a vertex on either side.
     plan_eye next = plan_eye_of(plan, view->wedge / 2, end);
     if (view->bends && !iso_plan_trace_from(plan, scratch, end, false, &next)) {
@@ -407,7 +407,7 @@ static void bring_best_view(plan_view *views, uint32_t count) {
 }
 
 bool iso_plan_look_up(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot ends[2]) {
-    const plan_index *index = plan->index;
+    const iso_hub_index *index = plan->index;
     plan_view *views = scratch->views;
     uint32_t count = list_views(plan, ends, 0, views);
     count += list_views(plan, ends, 1, views + count);

@@ -25,7 +25,7 @@ static void sort_into_runs(iso_kd_point *points, uint32_t count, uint32_t run) {
     }
 }
 
-static void enclose_in_lane(mesh_boxes *boxes, uint32_t lane, uint32_t axis, float low, float high) {
+static void enclose_in_lane(iso_mesh_boxes *boxes, uint32_t lane, uint32_t axis, float low, float high) {
     boxes->low[axis][lane] = low < boxes->low[axis][lane] ? low : boxes->low[axis][lane];
     boxes->high[axis][lane] = high > boxes->high[axis][lane] ? high : boxes->high[axis][lane];
 }
@@ -40,7 +40,7 @@ typedef struct tree_maker {
 static uint32_t add_mesh_boxes(tree_maker *maker, iso_kd_point *middles, uint32_t count, uint32_t run) {
     const mesh_surface *surface = &maker->tree.surface;
     const uint32_t node = maker->node_count++;
-    mesh_boxes *boxes = &maker->tree.boxes[node];
+    iso_mesh_boxes *boxes = &maker->tree.boxes[node];
     if (maker->is_sorted && run > 1) {
         sort_into_runs(middles, count, run);
     }
@@ -59,7 +59,7 @@ static uint32_t add_mesh_boxes(tree_maker *maker, iso_kd_point *middles, uint32_
                 enclose_in_lane(boxes, lane, axis, at, at);
             }
             for (uint32_t i = 0; size > 0 && run > 1 && i < BOX_LANES; i++) {
-                const mesh_boxes *inner = &maker->tree.boxes[below];
+                const iso_mesh_boxes *inner = &maker->tree.boxes[below];
                 enclose_in_lane(boxes, lane, axis, inner->low[axis][i], inner->high[axis][i]);
             }
         }
@@ -115,10 +115,10 @@ static ISO_ALWAYS_INLINE void visit_boxes(const mesh_tree *tree, iso_vec3 low, i
                                           void (*visit)(void *user, uint32_t triangle), void *user) {
     static const uint32_t lane_bits[BOX_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
     struct {
-        const mesh_boxes *boxes;
+        const iso_mesh_boxes *boxes;
         uint32_t lanes; // that overlap and are yet to be visited
     } above[10];
-    const mesh_boxes *boxes = tree->boxes;
+    const iso_mesh_boxes *boxes = tree->boxes;
     for (uint32_t depth = 0;; depth++) {
         uint32_t lanes = 0;
         ISO_UNROLL(1)
@@ -200,7 +200,7 @@ static void search_triangle(mesh_search *nearest, uint32_t triangle) {
 }
 
 // Nearest box first. The boxes' distances are floats, hence the margin.
-static void search_boxes(mesh_search *nearest, const mesh_boxes *boxes, uint32_t depth) {
+static void search_boxes(mesh_search *nearest, const iso_mesh_boxes *boxes, uint32_t depth) {
     const float target[3] = {nearest->target.x, nearest->target.y, nearest->target.z};
     float distances[BOX_LANES] = {0};
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -237,6 +237,12 @@ uint32_t iso_mesh_project(const mesh_tree *tree, iso_vec3 *point) {
     search_boxes(&nearest, tree->boxes, 0);
     *point = mesh_narrow(nearest.best);
     return nearest.best_triangle;
+}
+
+double iso_mesh_distance(const mesh_tree *tree, uint32_t triangle, iso_vec3 point) {
+    mesh_search nearest = {.tree = tree, .target = point, .best_distance = INFINITY};
+    search_triangle(&nearest, triangle);
+    return sqrt(nearest.best_distance);
 }
 
 bool iso_mesh_bears(const mesh_surface *surface, uint32_t triangle) {

@@ -167,13 +167,13 @@ uint32_t *iso_mesh_ring_sides(const iso_allocator *allocator, const mesh_surface
 // Whether a triangle repeats a vertex or an earlier triangle, and so joins nothing new.
 bool iso_mesh_repeats(const mesh_surface *surface, const uint32_t *twins, uint32_t triangle);
 
-typedef struct iso_mesh_boxes mesh_boxes;
+typedef struct iso_mesh_boxes iso_mesh_boxes;
 
 // Boxes around a surface's triangles.
 typedef struct mesh_tree {
     mesh_surface surface;
-    mesh_boxes *boxes; // the root is the first
-    uint32_t depth;    // of the leaves
+    iso_mesh_boxes *boxes; // the root is the first
+    uint32_t depth;        // of the leaves
     mesh_point low, high;
 } mesh_tree;
 
@@ -186,6 +186,9 @@ mesh_tree iso_mesh_bare_tree(const mesh_surface *surface);
 
 // Moves a point to the nearest point of a surface that is not empty, and returns the triangle in which that lies.
 uint32_t iso_mesh_project(const mesh_tree *tree, iso_vec3 *point);
+
+// From a point to a triangle.
+double iso_mesh_distance(const mesh_tree *tree, uint32_t triangle, iso_vec3 point);
 
 // An end of a walk.
 typedef struct mesh_spot {

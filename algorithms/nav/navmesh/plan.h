@@ -35,7 +35,7 @@ typedef struct plan_corner {
     bool is_free;
 } plan_corner;
 
-typedef struct iso_hub_index plan_index;
+typedef struct iso_hub_index iso_hub_index;
 
 typedef struct mesh_plan {
     mesh_tree tree;
@@ -48,8 +48,8 @@ typedef struct mesh_plan {
     plan_gate *gates;
     plan_corner *corners;
     uint32_t side_count, corner_count;
-    bool has_folds;    // or forks, or triangles without area
-    plan_index *index; // or NULL
+    bool has_folds;       // or forks, or triangles without area
+    iso_hub_index *index; // or NULL
 } mesh_plan;
 
 struct iso_shortest {
@@ -133,9 +133,12 @@ bool iso_plan_trace_from(const mesh_plan *plan, iso_shortest_scratch *scratch, c
 // The walk, in the scratch and with all its points.
 iso_line iso_plan_walk(const mesh_plan *plan, iso_shortest_scratch *scratch, iso_vec3 from, iso_vec3 to);
 
+// Of a world that exists.
+const mesh_plan *iso_walker_plan(const iso_walker *walker, uint32_t world);
+
 // Gives the plan an index, if that takes at most `bytes`. False without memory.
 bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes);
-void iso_plan_destroy_index(plan_index *index);
+void iso_plan_destroy_index(iso_hub_index *index);
 
 // Adds the walk between two spots that do not see each other. False if it finds none.
 bool iso_plan_look_up(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot ends[2]);

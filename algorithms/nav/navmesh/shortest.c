@@ -344,14 +344,26 @@ static void walk_shortest(const void *state, void *scratch, const iso_route_quer
 
 static const iso_walk_calls shortest_calls = {.walk = walk_shortest};
 
-#define SHORTEST_VARIANT(NAME, SUMMARY)                                                                        \
-    {                                                                                                          \
-        .problem = "walk", .name = #NAME, .contract = "exact", .summary = (SUMMARY), .calls = &shortest_calls, \
-        .prepare = prepare_##NAME, .release = release_shortest, .create_scratch = create_shortest_scratch,     \
-        .release_scratch = release_shortest_scratch                                                            \
-    }
+const iso_variant iso_walk_interval_variant = {
+    .problem = "walk",
+    .name = "interval",
+    .contract = "exact",
+    .summary = "Interval search, with next to no preparation",
+    .calls = &shortest_calls,
+    .prepare = prepare_interval,
+    .release = release_shortest,
+    .create_scratch = create_shortest_scratch,
+    .release_scratch = release_shortest_scratch,
+};
 
-const iso_variant iso_walk_interval_variant =
-    SHORTEST_VARIANT(interval, "Interval search, with next to no preparation");
-const iso_variant iso_walk_shortest_variant =
-    SHORTEST_VARIANT(shortest, "Hub labels on the corners that see each other");
+const iso_variant iso_walk_shortest_variant = {
+    .problem = "walk",
+    .name = "shortest",
+    .contract = "exact",
+    .summary = "Hub labels on the corners that see each other",
+    .calls = &shortest_calls,
+    .prepare = prepare_shortest,
+    .release = release_shortest,
+    .create_scratch = create_shortest_scratch,
+    .release_scratch = release_shortest_scratch,
+};

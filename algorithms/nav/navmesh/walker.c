@@ -105,6 +105,10 @@ void iso_walker_destroy(iso_walker *walker) {
     iso_release(&allocator, walker);
 }
 
+const mesh_plan *iso_walker_plan(const iso_walker *walker, uint32_t world) {
+    return &walker->shortest->plans[world];
+}
+
 // Moves a location onto its world's mesh, and returns the triangle there; ISO_NO_NODE if there is no mesh.
 static uint32_t put_on_floor(const iso_walker *walker, iso_location *location) {
     const bool has_mesh =

@@ -9,7 +9,7 @@
 #define ISOBENCH_PLUGIN_H
 
 #include "isobench/function.h"
-#include "isobench/nav.h"
+#include "isobench/navmesh.h"
 #include "isobench/raster.h"
 #include "isobench/walkable.h"
 

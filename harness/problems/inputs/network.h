@@ -21,6 +21,9 @@ bool read_trips(const Problem *problem, const void *input, const char *path, Arr
 void write_locations(const Workload *workload, FILE *stream);
 char *describe_trip(const void *input, const void *query);
 
+// As "world:x:y:z", after a space unless it is the first. It needs no quotes in CSV.
+void append_location(GString *text, const Network *network, const iso_location *location);
+
 // "(1, 0, 2.5)"
 char *describe_position(iso_vec3 position);
 

@@ -204,6 +204,18 @@ void write_locations(const Workload *workload, FILE *stream) {
     }
 }
 
+void append_location(GString *text, const Network *network, const iso_location *location) {
+    g_string_append(text, text->len > 0 ? " " : "");
+    // A spreadsheet would take a leading minus for a formula.
+    const char *name = network->world_names[location->world];
+    g_string_append(text, name[0] == '-' ? "%2D" : "");
+    g_string_append_uri_escaped(text, name + (name[0] == '-'), "/", true);
+    const float xyz[] = {location->position.x, location->position.y, location->position.z};
+    for (size_t axis = 0; axis < 3; axis++) {
+        g_string_append(g_string_append_c(text, ':'), format_float(xyz[axis]).text);
+    }
+}
+
 char *describe_position(iso_vec3 position) {
     return g_strdup_printf("(%s, %s, %s)", format_float(position.x).text, format_float(position.y).text,
                            format_float(position.z).text);

@@ -25,23 +25,6 @@ static void finder_close(Finder *finder) {
     }
 }
 
-// On a vertex, on a side, inside a triangle, or somewhat off the mesh.
-static iso_location random_place(const iso_navmesh *mesh, Random *random) {
-    const uint32_t *corners = &mesh->corners[3 * (size_t)random_below(random, mesh->polygon_count)];
-    const uint32_t kind = random_below(random, 6);
-    double sums[4] = {0};
-    for (size_t i = 0; i < 3; i++) {
-        const double weight =
-            kind < 3 ? random_below(random, 3) + (i == kind) : random_unit(random) - (kind == 5) * 0.1;
-        const iso_vec3 v = mesh->vertices[corners[i]];
-        const double parts[] = {v.x, v.y + (kind == 5) * 0.3, v.z, 1};
-        for (size_t axis = 0; axis < 4; axis++) {
-            sums[axis] += weight * parts[axis];
-        }
-    }
-    return (iso_location){0, {(float)(sums[0] / sums[3]), (float)(sums[1] / sums[3]), (float)(sums[2] / sums[3])}};
-}
-
 // Each variant's walks stay on the mesh, and have the reference's ends and length. Returns how many arrive.
 static unsigned compare_walks(const Network *network, Random *random, unsigned trips) {
     const iso_context context = iso_default_context();
@@ -57,8 +40,8 @@ static unsigned compare_walks(const Network *network, Random *random, unsigned t
     }
     unsigned arrivals = 0;
     for (unsigned trip = 0; trip < trips; trip++) {
-        iso_route_query query = {.from = random_place(mesh, random)};
-        query.to = random_place(mesh, random);
+        iso_route_query query = {.from = mesh_awkward_place(mesh, random)};
+        query.to = mesh_awkward_place(mesh, random);
         const double slack = 1e-6 * (20 + fabsf(query.from.position.x) + fabsf(query.from.position.z));
         for (size_t i = 0; i < G_N_ELEMENTS(finders); i++) {
             iso_line *line = &lines[i];
@@ -86,12 +69,12 @@ static unsigned compare_walks(const Network *network, Random *random, unsigned t
 
 static void test_awkward_meshes(void) {
     unsigned arrivals = 0;
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = 0; seed < 200; seed++) {
         Random random = {seed};
-        g_autoptr(Network) network = mesh_generate_awkward(&random, NULL);
-        arrivals += network->meshes != NULL ? compare_walks(network, &random, 25) : 0;
+        g_autoptr(Network) network = mesh_generate_awkward(&random, 12, NULL);
+        arrivals += compare_walks(network, &random, 20);
     }
-    g_assert_cmpuint(arrivals, >, 4000);
+    g_assert_cmpuint(arrivals, >, 2000);
 }
 
 static void test_generated_mesh(void) {

@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-for problem in walkable raster snap route path; do
+for problem in walkable raster snap route walk path; do
     folder="my $problem é"
     "$isobench" new "$problem" my-own -o "$folder"
     cmake -S "$folder" -B "$folder/build" -DCMAKE_C_FLAGS=-Werror >/dev/null

@@ -26,7 +26,7 @@ static void test_refusals(void) {
         {{NULL}, "a command is missing"},
         {{"verfy"}, "verify, replay"},
         {{"generate", "rom"}, "generate room"},
-        {{"list", "walk"}, "walkable, raster, snap, route"},
+        {{"list", "stroll"}, "walkable, raster, snap, route"},
         {{"verify", "walkable", "--variant", "spirl"}, "full-scan, spiral"},
         {{"verify", "walkable", "--variant", ""}, "unknown variant"},
         {{"verify", "walkable", "--against", "ags"}, "exact, ags361, ags362"},

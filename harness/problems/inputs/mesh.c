@@ -1,0 +1,224 @@
+#include "harness/problems/inputs/mesh.h"
+
+#include "datasets/common/number.h"
+#include "datasets/networks/mesh_generate.h"
+
+enum {
+    MOST_TRIANGLES_LISTED = 16,
+    TRIPS_PER_CASE = 8,
+};
+
+enum {
+    BLOCK_COUNTS, // of each world's vertices and triangles
+    BLOCK_VERTICES,
+    BLOCK_CORNERS,
+    BLOCK_STARTS, // which serve every world
+    BLOCK_COUNT
+};
+
+typedef struct Meshes {
+    Network network; // borrowed from the owner
+    Network *owner;
+    Array blocks[BLOCK_COUNT];
+} Meshes;
+
+static void free_input(void *input) {
+    Meshes *meshes = input;
+    for (size_t i = 0; i < BLOCK_COUNT; i++) {
+        array_clear(&meshes->blocks[i]);
+    }
+    network_free(meshes->owner);
+    g_free(meshes);
+}
+
+// Takes over a network, or passes on the error of making it.
+static Meshes *meshes_new(Network *network, GError **error) {
+    if (network == NULL) {
+        return NULL;
+    }
+    Meshes *meshes = g_new(Meshes, 1);
+    *meshes =
+        (Meshes){*network, network, {ARRAY_OF(uint32_t), ARRAY_OF(iso_vec3), ARRAY_OF(uint32_t), ARRAY_OF(uint32_t)}};
+    Array *blocks = meshes->blocks;
+    bool ok = network->meshes != NULL ||
+              FAIL(error, "there is no navigation mesh to walk on; a network without one is an input of route");
+    for (uint32_t world = 0; ok && world < network->graph.world_count; world++) {
+        const iso_navmesh *mesh = &network->meshes[world];
+        ok = array_append(&blocks[BLOCK_COUNTS], (const uint32_t[]){mesh->vertex_count, mesh->polygon_count}, 2,
+                          error) &&
+             array_append(&blocks[BLOCK_VERTICES], mesh->vertices, mesh->vertex_count, error) &&
+             array_append(&blocks[BLOCK_CORNERS], mesh->corners, 3 * (size_t)mesh->polygon_count, error);
+        while (ok && blocks[BLOCK_STARTS].count <= mesh->polygon_count) {
+            ok = array_append(&blocks[BLOCK_STARTS], &(uint32_t){3 * (uint32_t)blocks[BLOCK_STARTS].count}, 1, error);
+        }
+    }
+    if (!ok) {
+        g_clear_pointer(&meshes, free_input);
+    }
+    return meshes;
+}
+
+static void *load(const Problem *problem, const char *path, double scale, GError **error) {
+    Network *network = network_kind.load(problem, path, scale, error);
+    Meshes *meshes = meshes_new(network, error);
+    if (network != NULL && meshes == NULL) {
+        g_prefix_error(error, "%s: ", path);
+    }
+    return meshes;
+}
+
+static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
+    (void)problem;
+    return meshes_new(mesh_generate(*(const uint32_t *)entry->recipe, seed, error), error);
+}
+
+static uint64_t input_size(const void *input) {
+    return ((const Meshes *)input)->blocks[BLOCK_CORNERS].count / 3;
+}
+
+static char *describe_input(const void *input) {
+    const uint32_t worlds = ((const Network *)input)->graph.world_count;
+    return g_strdup_printf("%s triangle%s in %s world%s", format_count(input_size(input)).text,
+                           input_size(input) == 1 ? "" : "s", format_count(worlds).text, worlds == 1 ? "" : "s");
+}
+
+static void write_input(const void *input, FILE *stream) {
+    network_write_json(input, stream);
+}
+
+static void sketch(const void *input, const Marks *marks, GString *text) {
+    (void)marks;
+    const Network *network = input;
+    if (input_size(input) > MOST_TRIANGLES_LISTED || network->graph.world_count > 1) {
+        g_autofree char *summary = describe_input(input);
+        g_string_append_printf(text, "%s: too many to list\n", summary);
+        return;
+    }
+    for (uint32_t corner = 0; corner < 3 * network->meshes->polygon_count; corner++) {
+        g_autofree char *position = describe_position(network->meshes->vertices[network->meshes->corners[corner]]);
+        g_string_append_printf(text, "%s %s%s", corner % 3 == 0 ? "triangle" : "", position,
+                               corner % 3 == 2 ? "\n" : "");
+    }
+}
+
+static size_t pack(const void *input, Block blocks[MAX_BLOCKS]) {
+    for (size_t i = 0; i < BLOCK_COUNT; i++) {
+        const Array *array = &((const Meshes *)input)->blocks[i];
+        blocks[i] = (Block){array->items, array->count * array->item_size};
+    }
+    return BLOCK_COUNT;
+}
+
+static void *unpack(const Block *blocks) {
+    const uint32_t count = (uint32_t)(blocks[BLOCK_COUNTS].size / (2 * sizeof(uint32_t)));
+    iso_navmesh_input *view = g_malloc(sizeof *view + count * sizeof(iso_navmesh));
+    iso_navmesh *meshes = (iso_navmesh *)(view + 1);
+    *view = (iso_navmesh_input){count, 0, meshes, NULL, ISO_DEFAULT_WELD_DISTANCE};
+    const uint32_t *counts = blocks[BLOCK_COUNTS].bytes;
+    const iso_vec3 *vertices = blocks[BLOCK_VERTICES].bytes;
+    const uint32_t *corners = blocks[BLOCK_CORNERS].bytes;
+    for (uint32_t world = 0; world < count; world++, counts += 2) {
+        meshes[world] = (iso_navmesh){counts[0], counts[1], vertices, blocks[BLOCK_STARTS].bytes, corners};
+        vertices += counts[0];
+        corners += 3 * (size_t)counts[1];
+    }
+    return view;
+}
+
+const InputKind mesh_kind = {
+    .size_unit = "triangle",
+    .file = "input.json",
+    .sketch = sketch,
+    .load = load,
+    .generate = generate,
+    .release = free_input,
+    .pack = pack,
+    .unpack = unpack,
+    .size = input_size,
+    .describe = describe_input,
+    .write = write_input,
+};
+
+const SuiteInput mesh_suite[] = {
+    {"mesh-300", "mesh", EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, &(uint32_t){300}},
+    {"mesh-3k", "mesh", EFFORT_QUICK | EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, &(uint32_t){3000}},
+    {"mesh-30k", "mesh", EFFORT_FULL, 1, false, "visibility", &(uint32_t){30000}},
+    {.name = NULL},
+};
+
+static bool seeded(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                   GError **error) {
+    (void)problem;
+    return mesh_random_trips(input, random, count, queries, error);
+}
+
+const QueryKind mesh_trips = {sizeof(iso_route_query), .seeded = seeded, .read = read_trips, .write = write_locations,
+                              .describe = describe_trip};
+
+// ---- Cases
+
+// NULL if the network has no mesh.
+static Workload *make_case(const Problem *problem, Network *network, const iso_route_query *trips, size_t count) {
+    Meshes *meshes = meshes_new(network, NULL);
+    Array queries = ARRAY_OF(iso_route_query);
+    if (meshes != NULL && !array_append(&queries, trips, count, NULL)) {
+        g_clear_pointer(&meshes, free_input);
+    }
+    return meshes != NULL ? workload_new(problem, meshes, 1, queries) : NULL;
+}
+
+static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
+    Network *network = mesh_generate_awkward(random, 1 + (int32_t)MIN(number / 10, 7), NULL);
+    iso_route_query trips[TRIPS_PER_CASE];
+    for (size_t i = 0; network != NULL && i < TRIPS_PER_CASE; i++) {
+        trips[i].from = mesh_awkward_place(network->meshes, random);
+        trips[i].to = mesh_awkward_place(network->meshes, random);
+    }
+    return make_case(problem, network, trips, TRIPS_PER_CASE);
+}
+
+// A byte is a point of a small lattice. Two are the ends, and each three that follow are a triangle.
+static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
+    iso_vec3 points[2 + 3 * 64];
+    size = MIN(size, G_N_ELEMENTS(points));
+    for (size_t i = 0; i < size; i++) {
+        points[i] = (iso_vec3){(float)(bytes[i] & 7), (float)(bytes[i] >> 7), (float)(bytes[i] >> 3 & 7)};
+    }
+    return size < 5 ? NULL
+                    : make_case(problem, mesh_from_triangles("ground", points + 2, (uint32_t)(size - 2) / 3, NULL),
+                                &(iso_route_query){{0, points[0]}, {0, points[1]}}, 1);
+}
+
+// Those of the one world that the queries are in.
+static size_t count_triangles(const Workload *workload) {
+    const iso_location *ends = workload->queries.items;
+    for (size_t i = 0; i < 2 * workload->queries.count; i++) {
+        if (ends[i].world != ends[0].world) {
+            return 0;
+        }
+    }
+    return workload->queries.count > 0 ? ((const Network *)workload->input)->meshes[ends->world].polygon_count : 0;
+}
+
+static Workload *remove_triangles(const Workload *workload, size_t first, size_t count) {
+    const Network *network = workload->input;
+    const uint32_t world = ARRAY_AT(&workload->queries, iso_location, 0).world;
+    const iso_navmesh *mesh = &network->meshes[world];
+    g_autofree iso_vec3 *vertices = g_new(iso_vec3, 3 * (size_t)mesh->polygon_count);
+    uint32_t kept = 0;
+    for (size_t corner = 0; corner < 3 * (size_t)mesh->polygon_count; corner++) {
+        vertices[kept] = mesh->vertices[mesh->corners[corner]];
+        kept += corner / 3 - first >= count;
+    }
+    Workload *smaller =
+        make_case(workload->problem, mesh_from_triangles(network->world_names[world], vertices, kept / 3, NULL),
+                  workload->queries.items, workload->queries.count);
+    for (size_t i = 0; smaller != NULL && i < 2 * smaller->queries.count; i++) {
+        ARRAY_AT(&smaller->queries, iso_location, i).world = 0;
+    }
+    return smaller;
+}
+
+const CaseKind mesh_cases = {.draw = draw,
+                             .from_bytes = from_bytes,
+                             .reductions = (const Reduction[]){{count_triangles, remove_triangles}, {NULL, NULL}}};
