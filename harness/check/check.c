@@ -107,7 +107,7 @@ static GPtrArray *workloads_new(void) {
 
 bool check_input(Checker *checker, const Job *job, GError **error) {
     const Selection *selection = checker->selection;
-    g_autoptr(Workload) workload = job_load_some(job, selection->query_file, selection->seed, SEEDED_QUERIES, error);
+    g_autoptr(Workload) workload = selection_load(selection, job, SEEDED_QUERIES, error);
     if (workload == NULL) {
         return false;
     }
@@ -152,7 +152,7 @@ const GPtrArray *checker_given(Checker *checker, GError **error) {
         if (job->generated != NULL) {
             continue;
         }
-        Workload *workload = job_load_some(job, selection->query_file, selection->seed, 1, error);
+        Workload *workload = selection_load(selection, job, 1, error);
         if (workload == NULL) {
             return NULL;
         }

@@ -105,12 +105,12 @@ char *counterexample_save(const Evidence *evidence, const char *parent, GError *
     g_autofree char *name = folder_name(evidence);
     g_autofree char *folder = g_build_filename(parent, name, NULL);
     const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
-    const bool saved = make_folder(folder, error) &&
-                       save_text(evidence, write_input, folder, problem->kind->file, error) &&
-                       (!has_query_files(problem) || save_text(evidence, write_queries, folder, QUERY_FILE, error)) &&
-                       save_picture(evidence->picture, folder, "picture.png", error) &&
-                       save_picture(evidence->overview, folder, "differences.png", error) &&
-                       save_text(evidence, write_case, folder, CASE_FILE, error);
+    const bool saved =
+        make_folder(folder, error) && save_text(evidence, write_input, folder, problem->kind->file, error) &&
+        (problem->queries->write == NULL || save_text(evidence, write_queries, folder, QUERY_FILE, error)) &&
+        save_picture(evidence->picture, folder, "picture.png", error) &&
+        save_picture(evidence->overview, folder, "differences.png", error) &&
+        save_text(evidence, write_case, folder, CASE_FILE, error);
     if (!saved && !existed) {
         remove_folder(folder);
     }
@@ -216,7 +216,11 @@ bool counterexample_load(const char *path, ProblemFinder *find, Counterexample *
         return false;
     }
     g_autofree char *input = g_build_filename(folder, job.problem->kind->file, NULL);
-    g_autofree char *queries = !has_query_files(job.problem) ? NULL : g_build_filename(folder, QUERY_FILE, NULL);
+    g_autofree char *queries = g_build_filename(folder, QUERY_FILE, NULL);
+    if (job.problem->queries->read == NULL ||
+        (!has_query_files(job.problem) && !g_file_test(queries, G_FILE_TEST_EXISTS))) {
+        g_clear_pointer(&queries, g_free);
+    }
     job.name = input;
     // What would be suspect in a user's input, such as a mask that is all walkable, is usual in a shrunk one.
     const guint silence = g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, ignore_warning, NULL);

@@ -186,7 +186,8 @@ static GPtrArray *cases_of(const Difference *difference, bool with_history) {
 static void reduce_cases(Shrinker *shrinker, const Difference *difference) {
     drop_earlier_cases(shrinker);
     shrinker->slot = shrinker->cases->len - 1;
-    if (count_queries(best(shrinker)) > 1 && has_time(shrinker) &&
+    // Of queries that an input implies, a counterexample keeps only the first.
+    if (count_queries(best(shrinker)) > 1 && (has_time(shrinker) || !has_query_files(best(shrinker)->problem)) &&
         !try_candidate(shrinker, workload_slice(difference->workload, difference->query, 1))) {
         try_candidate(shrinker, workload_slice(difference->workload, 0, difference->query + 1));
     }

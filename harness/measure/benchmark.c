@@ -32,7 +32,7 @@ static void shuffle(Array *queries, uint64_t seed) {
 }
 
 Workload *benchmark_load(const Selection *selection, const Job *job, GError **error) {
-    Workload *workload = job_load_some(job, selection->query_file, selection->seed, SEEDED_QUERIES, error);
+    Workload *workload = selection_load(selection, job, SEEDED_QUERIES, error);
     if (workload != NULL && selection->query_file != NULL) {
         shuffle(&workload->queries, selection->seed);
     }

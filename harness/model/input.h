@@ -62,9 +62,9 @@ typedef struct InputKind {
     // Optional: why times on this input would say nothing, such as "it has no walkable pixel"; else NULL.
     const char *(*why_trivial)(const void *input);
     // The form that commands and counterexamples get. Loading it again gives the same answers.
-    void (*write)(const void *input, FILE *stream);
+    void (*write)(const Workload *workload, FILE *stream);
     // Appends lines that draw the input with these marks, or sum it up if it is too large. See also pictures.h.
-    void (*sketch)(const void *input, const Marks *marks, GString *text);
+    void (*sketch)(const Workload *workload, const Marks *marks, GString *text);
 
     // `pack` lists the input's memory and returns the number of blocks; only the first may hold pointers, which mean
     // nothing in a worker. There, `unpack` makes a view of the copies: one block for g_free that starts with what

@@ -36,7 +36,7 @@ char *comparison_sketch(const Comparison *comparison) {
         problem->answers.mark(comparison, 0, marks);
     }
     GString *text = g_string_new(NULL);
-    problem->kind->sketch(comparison->workload->input, marks, text);
+    problem->kind->sketch(comparison->workload, marks, text);
     problem->answers.explain(comparison, text);
     return g_string_free(text, FALSE);
 }

@@ -75,12 +75,14 @@ typedef struct QueryKind {
     // `count` seeded ones; or else whatever covers the input.
     bool (*seeded)(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
                    GError **error);
-    // Optional, as a pair. Without them the input implies its queries, and answers are binary.
+    // As CSV. Optional, as a pair, if the queries are implied.
     bool (*read)(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
     void (*write)(const Workload *workload, FILE *stream);
     char *(*describe)(const void *input, const void *query);
     // Optional: changes them before any variant sees them, and keeps the old ones as Workload.given_queries.
     bool (*move)(Workload *workload, GError **error);
+    // By the input: users and commands have no files of them, and answers are binary.
+    bool implied;
 } QueryKind;
 
 // How a worker calls the variants.
@@ -158,9 +160,8 @@ static inline const char *problem_flag(const Problem *problem, const char *name)
     return problem->flag_values != NULL ? g_hash_table_lookup(problem->flag_values, name) : NULL;
 }
 
-// Otherwise an input implies its queries, and answers are binary.
 static inline bool has_query_files(const Problem *problem) {
-    return problem->queries->read != NULL;
+    return !problem->queries->implied;
 }
 
 static inline bool offers_updates(const Problem *problem, const iso_variant *variant) {

@@ -26,4 +26,11 @@ typedef struct Selection {
     double timeout; // 0 if not given
 } Selection;
 
+// With the queries of the query file, or else with up to `count` seeded ones.
+static inline Workload *selection_load(const Selection *selection, const Job *job, size_t count, GError **error) {
+    // A command gets only the input, which must then imply one query.
+    const bool wants_one = selection->guests.commands != NULL && !has_query_files(job->problem);
+    return job_load_some(job, selection->query_file, selection->seed, wants_one ? 1 : count, error);
+}
+
 #endif

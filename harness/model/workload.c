@@ -55,7 +55,7 @@ char *workload_describe_query(const Workload *workload, size_t index) {
 }
 
 void workload_write_input(const Workload *workload, FILE *stream) {
-    workload->problem->kind->write(workload->input, stream);
+    workload->problem->kind->write(workload, stream);
 }
 
 void workload_write_queries(const Workload *workload, FILE *stream) {

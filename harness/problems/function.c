@@ -28,7 +28,7 @@ const Problem function_problem = {
     .name = "function",
     .summary = "any function from bytes to bytes, which --plugin or --command brings",
     .kind = &bytes_kind,
-    .queries = &whole_input,
+    .queries = &piece_queries,
     .answers = {.noun = "answers",
                 .error_unit = "bytes",
                 .write = write_answers,

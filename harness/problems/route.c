@@ -250,11 +250,7 @@ static double distance_of_ends(const iso_network *graph, const iso_route_query *
 
 // Under `exact` every cheapest path is the answer. The other contracts break their ties, and so name one path.
 static bool any_cheapest_path_will_do(const Comparison *comparison) {
-    const iso_variant *const *variant = route_problem.variants;
-    while (*variant != NULL && g_strcmp0((*variant)->name, comparison->reference_name) != 0) {
-        variant++;
-    }
-    return *variant != NULL && g_str_equal((*variant)->contract, "exact");
+    return !comparison->same_bytes && comparison->contract != NULL && g_str_equal(comparison->contract->name, "exact");
 }
 
 static Decision compare(const Comparison *comparison, size_t query) {
@@ -364,8 +360,8 @@ static const QueryField fields[] = {
     {0},
 };
 
-static const QueryKind trips = {sizeof(iso_route_query), fields,        NULL,     seeded_trips, read_trips,
-                                write_locations,         describe_trip, move_ends};
+static const QueryKind trips = {
+    sizeof(iso_route_query), fields, NULL, seeded_trips, read_trips, write_locations, describe_trip, .move = move_ends};
 
 const Problem route_problem = {
     .name = "route",

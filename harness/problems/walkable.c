@@ -170,7 +170,7 @@ static char *describe_query(const void *input, const void *query) {
 }
 
 static const QueryKind starts = {sizeof(Step), fields,       check_flags,    seeded_queries,
-                                 read_queries, fields_write, describe_query, NULL};
+                                 read_queries, fields_write, describe_query, .move = NULL};
 
 // ---- Answers
 

@@ -11,6 +11,7 @@
 
 #include "isobench/variant.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef __cplusplus
@@ -59,15 +60,56 @@ static inline void iso_reject(iso_output *output) {
 // Defines a variant of the problem `function`. A body follows, in which `input` is an iso_bytes and `output` an
 // iso_output pointer.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
-#define ISO_FUNCTION(name, input, output)                                                              \
-    static void iso_function_##name(iso_bytes input, iso_output *output);                              \
-    static void iso_answer_function_##name(const void *iso_state, void *iso_scratch ISO_UNUSED,        \
-                                           const void *iso_query ISO_UNUSED, iso_output *iso_answer) { \
-        iso_function_##name(*(const iso_bytes *)iso_state, iso_answer);                                \
-    }                                                                                                  \
-    ISO_ENTER_VARIANT(function, name, )                                                                \
+#define ISO_FUNCTION(name, input, output)                                                                              \
+    static void iso_function_##name(iso_bytes input, iso_output *output);                                              \
+    static void iso_answer_function_##name(const void *iso_state, void *iso_scratch ISO_UNUSED, const void *iso_query, \
+                                           iso_output *iso_answer) {                                                   \
+        iso_function_##name(iso_input_of(iso_state, iso_query), iso_answer);                                           \
+    }                                                                                                                  \
+    ISO_ENTER_VARIANT(function, name, )                                                                                \
     static void iso_function_##name(iso_bytes input ISO_UNUSED, iso_output *output ISO_UNUSED)
+
+// For a function that works in place. In its body, `bytes` points to a fresh copy of the input's `size` bytes, and what
+// it leaves there is its answer. Neither copying is timed.
+#define ISO_FUNCTION_IN_PLACE(name, bytes, size)                                                                  \
+    static void iso_function_##name(uint8_t *bytes, size_t size);                                                 \
+    static void iso_answer_function_##name(const void *iso_state ISO_UNUSED, void *iso_made,                      \
+                                           const void *iso_query ISO_UNUSED, iso_output *iso_answer ISO_UNUSED) { \
+        iso_function_##name(((iso_copy *)iso_made)->iso_data, ((iso_copy *)iso_made)->iso_size);                  \
+    }                                                                                                             \
+    ISO_ENTER_VARIANT(function, name, .set_up = iso_copy_input, .clean_up = iso_write_copy, )                     \
+    static void iso_function_##name(uint8_t *bytes ISO_UNUSED, size_t size ISO_UNUSED)
 // NOLINTEND(bugprone-macro-parentheses)
+
+static inline iso_bytes iso_input_of(const void *state, const void *query) {
+    const iso_bytes input = {((const iso_bytes *)state)->data + *(const size_t *)query,
+                             ((const iso_bytes *)state)->size};
+    return input;
+}
+
+typedef struct iso_copy {
+    uint8_t *iso_data;
+    size_t iso_size;
+} iso_copy;
+
+// The copy is as far from a multiple of 64 as the input is.
+static inline void *iso_copy_input(const void *state, const void *query) {
+    const iso_bytes input = iso_input_of(state, query);
+    const size_t start = 64 + (uintptr_t)input.data % 64;
+    void *made = aligned_alloc(64, (start + input.size + 63) / 64 * 64);
+    if (made == NULL) {
+        abort();
+    }
+    ((iso_copy *)made)->iso_data = (uint8_t *)memcpy((uint8_t *)made + start, input.data, input.size);
+    ((iso_copy *)made)->iso_size = input.size;
+    return made;
+}
+
+static inline void iso_write_copy(void *made, const void *query, iso_output *output) {
+    (void)query;
+    iso_write(output, ((iso_copy *)made)->iso_data, ((iso_copy *)made)->iso_size);
+    free(made);
+}
 
 // ---- What all the macros of a plug-in come to: entries, which join a list as it is loaded.
 
@@ -102,10 +144,12 @@ __attribute__((weak, used, visibility("protected"))) iso_entry *isobench_registr
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
         __VA_ARGS__ _Pragma("GCC diagnostic pop")
 
-// The options end with a comma, if there are any.
-#define ISO_ENTER_VARIANT(of, called, ...)                                                   \
-    ISO_WITH_DEFAULTS(static const iso_variant iso_variant_##of##_##called = {               \
-                          .problem = #of, __VA_ARGS__.answer = iso_answer_##of##_##called};) \
+// The options end with a comma, if there are any. C++ wants members in their order, so `answer` is not among them.
+#define ISO_ENTER_VARIANT(of, called, ...)                                                             \
+    ISO_WITH_DEFAULTS(static iso_variant iso_variant_##of##_##called = {.problem = #of, __VA_ARGS__};) \
+    __attribute__((constructor)) static void iso_complete_##of##_##called(void) {                      \
+        iso_variant_##of##_##called.answer = iso_answer_##of##_##called;                               \
+    }                                                                                                  \
     ISO_ENTER(of##_##called, 0, &iso_variant_##of##_##called, 1, #called)
 
 #ifdef __cplusplus

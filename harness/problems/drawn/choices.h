@@ -71,7 +71,7 @@ static inline bool choice_is_named(const PackedChoice *choice, const char *name)
 // Whether the first is the easier to read. No endless chain of ever simpler choices exists.
 bool choices_are_simpler(const GPtrArray *first_sets, const GPtrArray *second_sets);
 
-// The values of any kind but reals.
+// Of a real, these are its bits.
 int64_t choice_integer(const Choice *choice, size_t index);
 void choice_set_integer(Choice *choice, size_t index, int64_t value);
 
@@ -79,8 +79,9 @@ static inline double *choice_real(const Choice *choice, size_t index) {
     return &g_array_index(choice->values, double, index);
 }
 
+// A real -0 is not.
 static inline bool choice_is_zero(const Choice *choice, size_t index) {
-    return choice->kind == CHOICE_REAL ? *choice_real(choice, index) == 0 : choice_integer(choice, index) == 0;
+    return choice_integer(choice, index) == 0;
 }
 
 // As a field of a file: numbers with spaces between, or bytes in hexadecimal. Parsing appends.

@@ -87,7 +87,7 @@ extern const CaseKind drawn_cases;
 
 // tables.c
 void *drawn_read_input(Definition *definition, const char *path, GError **error);
-void drawn_write_input(const void *data, FILE *stream);
+void drawn_write_input(const Workload *workload, FILE *stream);
 bool drawn_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
 void drawn_write_queries(const Workload *workload, FILE *stream);
 
@@ -104,7 +104,7 @@ bool drawn_read_answers(const Workload *workload, const char *output, size_t len
 
 // sketch.c
 char *drawn_describe_query(const void *input, const void *query);
-void drawn_sketch_input(const void *data, const Marks *marks, GString *text);
+void drawn_sketch_input(const Workload *workload, const Marks *marks, GString *text);
 void drawn_mark(const Comparison *comparison, size_t query, Marks *marks);
 void drawn_explain(const Comparison *comparison, GString *text);
 

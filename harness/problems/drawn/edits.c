@@ -41,6 +41,9 @@ static void add_lowerings(GArray *edits, ChoiceEdit edit, const Choice *choice, 
         if (choice->kind != CHOICE_REAL) {
             add(edits, edit, EDIT_LOWER_ALIKE, EDITS_FINEST + 1, index, step);
         }
+        if (choice->kind == CHOICE_INTEGER && choice->values->len == 1) {
+            add(edits, edit, EDIT_SHIFT, EDITS_FINEST + 1, index, step);
+        }
         add(edits, edit, EDIT_LOWER, fineness, index, step);
     }
     add(edits, edit, EDIT_LOWER_ALIKE, EDITS_FINEST / 2, index, 0);
@@ -107,6 +110,8 @@ void edits_complete(GArray *edits, const GPtrArray *sets) {
     g_array_sort(edits, finer_first);
 }
 
+// The first part stands for no edit. The shrinker comes to it alone as the remainder of longer ranges, and would
+// repeat the smallest step for as long as that helps.
 size_t edits_count(const GArray *edits, unsigned fineness) {
     size_t finer = 0;
     for (size_t left = edits->len; left > 0;) {
@@ -114,12 +119,15 @@ size_t edits_count(const GArray *edits, unsigned fineness) {
         finer += goes_right ? left / 2 + 1 : 0;
         left = goes_right ? left - left / 2 - 1 : left / 2;
     }
-    return edits->len - finer;
+    return 1 + edits->len - finer;
 }
 
 const ChoiceEdit *edits_pick(const GArray *edits, unsigned coarsest, unsigned finest, size_t index, size_t count) {
-    const ChoiceEdit *edit = &g_array_index(edits, ChoiceEdit, edits->len - edits_count(edits, finest) + index);
-    return count == 1 && edit->fineness >= coarsest ? edit : NULL;
+    if (count > 1 || index == 0) {
+        return NULL;
+    }
+    const ChoiceEdit *edit = &g_array_index(edits, ChoiceEdit, edits->len + index - edits_count(edits, finest));
+    return edit->fineness >= coarsest ? edit : NULL;
 }
 
 static void cut(Choice *choice, size_t values_a_part, const ChoiceEdit *edit) {
@@ -194,6 +202,13 @@ void edit_apply(const ChoiceEdit *edit, const GPtrArray *sets) {
         zero(edit, choice);
     } else if (edit->kind == EDIT_LOWER) {
         lower(choice, edit->first, edit->count);
+    } else if (edit->kind == EDIT_SHIFT) {
+        Choice *next = choices->pdata[MIN(edit->choice + 1, choices->len - 1)];
+        const uint64_t shift = choice_integer(choice, 0) < 0 ? edit->count : -edit->count;
+        lower(choice, 0, edit->count);
+        if (next != choice && next->kind == CHOICE_INTEGER && next->values->len == 1) {
+            choice_set_integer(next, 0, (int64_t)((uint64_t)choice_integer(next, 0) + shift));
+        }
     } else if (edit->kind == EDIT_LOWER_ALIKE) {
         lower_alike(edit, sets, choice);
     } else {

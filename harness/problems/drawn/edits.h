@@ -11,6 +11,7 @@ typedef enum EditKind {
     EDIT_ZERO,        // zeroes `count` of the values that are not zero, from the `first` of those on
     EDIT_LOWER,       // moves value `first` towards zero by `count`, or rounds it to `count` digits; 0 makes it 1 or -1
     EDIT_LOWER_ALIKE, // the same, and every equal value with it
+    EDIT_SHIFT,       // the same, and moves the next choice as far, as for the two ends of a range
     EDIT_DROP_TURNS,  // the caller's: drops `count` turns, from `first` on, of a loop that begins by drawing `choice`
     EDIT_READ_INPUT,  // the caller's: `choice` is one of a reader's reductions
 } EditKind;
@@ -35,7 +36,7 @@ void edits_complete(GArray *edits, const GPtrArray *sets);
 
 void edit_apply(const ChoiceEdit *edit, const GPtrArray *sets);
 
-// How many of the completed edits are no finer than this.
+// The parts of a Reduction for the completed edits that are no finer than this.
 size_t edits_count(const GArray *edits, unsigned fineness);
 // One of those, if it is no coarser than `coarsest` and the range holds it alone.
 const ChoiceEdit *edits_pick(const GArray *edits, unsigned coarsest, unsigned finest, size_t index, size_t count);

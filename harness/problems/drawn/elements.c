@@ -112,6 +112,6 @@ void elements_sketch(iso_element element, const Comparison *comparison, GString 
     }
 }
 
-void elements_sketch_input(const iso_bytes *input, GString *text) {
-    sketch_side(ISO_BYTES, "input", (int)strlen("input"), (Answer){input->data, input->size}, 0, text);
+void elements_sketch_input(iso_bytes input, GString *text) {
+    sketch_side(ISO_BYTES, "input", (int)strlen("input"), (Answer){input.data, input.size}, 0, text);
 }

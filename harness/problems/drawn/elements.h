@@ -13,7 +13,7 @@ double elements_error(iso_element element, Answer answer, Answer reference);
 Choices *elements_as_choices(iso_element element, Answer answer);
 bool elements_parse(iso_element element, const char *field, Answers *answers, GError **error);
 
-void elements_sketch_input(const iso_bytes *input, GString *text);
+void elements_sketch_input(iso_bytes input, GString *text);
 
 // A line for each side's first answer, from near where they first differ.
 void elements_sketch(iso_element element, const Comparison *comparison, GString *text);

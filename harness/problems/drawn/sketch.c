@@ -23,11 +23,11 @@ char *drawn_describe_query(const void *input, const void *query) {
     return g_string_free(g_string_truncate(text, text->len - MIN(text->len, 2)), FALSE);
 }
 
-void drawn_sketch_input(const void *data, const Marks *marks, GString *text) {
-    const DrawnInput *input = data;
+void drawn_sketch_input(const Workload *workload, const Marks *marks, GString *text) {
+    const DrawnInput *input = workload->input;
     if (input->read != NULL) {
         g_autoptr(Marks) none = marks_new();
-        input->read->problem->kind->sketch(input->read->input, drawn_room(input) != NULL ? marks : none, text);
+        input->read->problem->kind->sketch(input->read, drawn_room(input) != NULL ? marks : none, text);
     }
     append_choices(text, input, NULL, "\n");
 }

@@ -16,9 +16,10 @@ const Problem *reader_problem(iso_reader reads) {
                                     {"y", MEANS_Y, offsetof(iso_point, y), .low = INT32_MIN},
                                     {0}};
     static const QueryKind pixels = {sizeof(iso_point), .fields = xy};
+    static const QueryKind pieces = {.size = sizeof(size_t)};
     static const QueryKind trips = {.size = sizeof(iso_route_query)};
     static const Problem readers[] = {
-        [ISO_READS_BYTES] = {.kind = &bytes_kind, .queries = &whole_input, .cases = &bytes_cases, .suite = bytes_suite},
+        [ISO_READS_BYTES] = {.kind = &bytes_kind, .queries = &pieces, .cases = &bytes_cases, .suite = bytes_suite},
         [ISO_READS_ROOM] = {.kind = &room_kind, .queries = &pixels, .cases = &room_cases, .suite = room_suite},
         [ISO_READS_MAP] = {.kind = &map_kind, .queries = &band_queries, .cases = &map_cases, .suite = map_suite},
         [ISO_READS_NETWORK] = {

@@ -68,8 +68,8 @@ static void write_table(const DrawnInput *input, const Record *records, size_t c
     }
 }
 
-void drawn_write_input(const void *data, FILE *stream) {
-    const DrawnInput *input = data;
+void drawn_write_input(const Workload *workload, FILE *stream) {
+    const DrawnInput *input = workload->input;
     if (input->read != NULL) {
         workload_write_input(input->read, stream);
     } else {

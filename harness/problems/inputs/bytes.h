@@ -1,4 +1,4 @@
-// Any file as an input. An input is an iso_bytes, and a recipe is a size.
+// Any file as an input. A recipe is a size, and variants get an iso_bytes.
 #ifndef HARNESS_PROBLEMS_INPUTS_BYTES_H
 #define HARNESS_PROBLEMS_INPUTS_BYTES_H
 
@@ -7,7 +7,7 @@
 extern const InputKind bytes_kind;
 extern const SuiteInput bytes_suite[];
 extern const CaseKind bytes_cases;
-// An input implies one query.
-extern const QueryKind whole_input;
+// A file implies one query. A generated input has many, each with bytes of its own.
+extern const QueryKind piece_queries;
 
 #endif

@@ -82,8 +82,8 @@ static char *describe_input(const void *input) {
     return g_strdup_printf("%s, sampled and timed in bands of %dx%d", whole, size.width, raster_band_height(size));
 }
 
-static void write_input(const void *input, FILE *stream) {
-    map_write_json(((const RasterInput *)input)->map, stream);
+static void write_input(const Workload *workload, FILE *stream) {
+    map_write_json(((const RasterInput *)workload->input)->map, stream);
 }
 
 static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
@@ -137,9 +137,9 @@ char symbol_of_cell(uint32_t cell) {
     return symbols[cell % (sizeof symbols - 1)];
 }
 
-static void sketch(const void *data, const Marks *marks, GString *text) {
+static void sketch(const Workload *workload, const Marks *marks, GString *text) {
     (void)marks;
-    const RasterInput *input = data;
+    const RasterInput *input = workload->input;
     const iso_diagram *diagram = &input->map->diagram;
     g_string_append_printf(text, "canvas %sx%s at scale %s, %s site%s\n", format_double(diagram->width).text,
                            format_double(diagram->height).text, format_double(input->scale).text,
@@ -242,4 +242,4 @@ static char *describe_query(const void *input, const void *query) {
     return g_strdup_printf("rows %d to %d", band->first, band->first + band->count - 1);
 }
 
-const QueryKind band_queries = {sizeof(Band), .seeded = seeded_queries, .describe = describe_query};
+const QueryKind band_queries = {sizeof(Band), .seeded = seeded_queries, .describe = describe_query, .implied = true};

@@ -82,15 +82,15 @@ static char *describe_input(const void *input) {
                            input_size(input) == 1 ? "" : "s", format_count(worlds).text, worlds == 1 ? "" : "s");
 }
 
-static void write_input(const void *input, FILE *stream) {
-    network_write_json(input, stream);
+static void write_input(const Workload *workload, FILE *stream) {
+    network_write_json(workload->input, stream);
 }
 
-static void sketch(const void *input, const Marks *marks, GString *text) {
+static void sketch(const Workload *workload, const Marks *marks, GString *text) {
     (void)marks;
-    const Network *network = input;
-    if (input_size(input) > MOST_TRIANGLES_LISTED || network->graph.world_count > 1) {
-        g_autofree char *summary = describe_input(input);
+    const Network *network = workload->input;
+    if (input_size(network) > MOST_TRIANGLES_LISTED || network->graph.world_count > 1) {
+        g_autofree char *summary = describe_input(network);
         g_string_append_printf(text, "%s: too many to list\n", summary);
         return;
     }

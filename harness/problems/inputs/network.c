@@ -53,8 +53,8 @@ static char *describe_input(const void *input) {
 }
 
 // The queries' ends are on nodes by now, so the meshes are of no use to a command or a counterexample.
-static void write_input(const void *input, FILE *stream) {
-    Network bare = *(const Network *)input;
+static void write_input(const Workload *workload, FILE *stream) {
+    Network bare = *(const Network *)workload->input;
     bare.meshes = NULL;
     network_write_json(&bare, stream);
 }
@@ -181,7 +181,8 @@ static void append_arcs(GString *text, const iso_network *graph) {
     }
 }
 
-static void sketch(const void *input, const Marks *marks, GString *text) {
+static void sketch(const Workload *workload, const Marks *marks, GString *text) {
+    const void *input = workload->input;
     const iso_network *graph = &((const Network *)input)->graph;
     if (graph->node_count > MOST_NODES_DRAWN || graph->world_count > MOST_WORLDS_DRAWN ||
         graph->arc_starts[graph->node_count] > MOST_ARCS_LISTED) {

@@ -50,8 +50,8 @@ static const char *why_trivial(const void *input) {
     return room_count_walkable(input) == 0 ? "it has no walkable pixel" : NULL;
 }
 
-static void write_input(const void *input, FILE *stream) {
-    room_write_pgm(input, stream);
+static void write_input(const Workload *workload, FILE *stream) {
+    room_write_pgm(workload->input, stream);
 }
 
 static size_t pack(const void *input, Block blocks[MAX_BLOCKS]) {
@@ -139,7 +139,8 @@ static void explain_symbols(const char *grids, GString *text) {
 }
 
 // Answers that are lines get a grid each, side by side.
-static void sketch(const void *input, const Marks *marks, GString *text) {
+static void sketch(const Workload *workload, const Marks *marks, GString *text) {
+    const void *input = workload->input;
     const iso_mask *mask = &((const Room *)input)->mask;
     if (mask->width > WIDEST_SKETCH || mask->height > TALLEST_SKETCH) {
         list_walkable(input, text);

@@ -21,7 +21,7 @@ seq 100000 | pigz -z >packed/numbers.zz
 grep -E "B/s" results/report.md
 grep "libdeflate" results/summary.md
 
-for example in blit.c energy.cpp closest.c; do
+for example in blit.c energy.cpp closest.c table.c; do
     "$isobench" verify "${example%.*}" --plugin "$examples/$example" --cflags '-Wall -Wextra -Werror' --random 200 |
         grep "^  ok "
 done

@@ -15,7 +15,7 @@ static const Planted planted[] = {
     {"function", "sum", "sign_extension", "worse", 1, 1, NULL},
     {"function", "sum", "narrow_total", "worse", 258, 258, NULL},
     {"function", "sum", "narrow_length", "worse", 65536, 65540, NULL},
-    {"function", "sum", "reads_past_the_end", "worse", 1, 1, NULL},
+    {"function", "sum", "reads_past_the_end", "crashed", 1, 1, NULL},
     {"function", "sum", "stops_at_zero", "worse", 2, 2, NULL},
     {"function", "sum", "crashes", "crashed", 2, 2, NULL},
     {"function", "sum", "hangs", "timeout", 3, 3, NULL},
