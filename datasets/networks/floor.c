@@ -341,7 +341,7 @@ static mesh_tree plant_tree(iso_navmesh mesh, GError **error) {
     mesh_tree tree = {.surface = iso_mesh_surface(&allocator, &mesh, 0)};
     if (tree.surface.corners != NULL) {
         const mesh_surface surface = tree.surface;
-        tree = iso_mesh_tree(&allocator, &surface, true);
+        tree = iso_mesh_tree(&allocator, &surface);
         tree.surface = surface;
     }
     floor_check(tree.boxes != NULL ? ISO_OK : ISO_OUT_OF_MEMORY, error);
@@ -416,7 +416,7 @@ static bool connect_pair(Joiner *joiner, uint32_t a, uint32_t b, Array *steps) {
 // A connection without a bridge becomes a short link, unless the two regions are joined anyway.
 static void add_steps(Joiner *joiner, const Array *steps, uint32_t *pieces, GHashTable *neighbours) {
     const iso_allocator allocator = iso_default_context().allocator;
-    const mesh_tree tree = iso_mesh_tree(&allocator, &joiner->surface, true);
+    const mesh_tree tree = iso_mesh_tree(&allocator, &joiner->surface);
     note_memory(joiner, tree.boxes);
     for (size_t i = 0; i < steps->count && joiner->error == NULL; i++) {
         const Step step = ARRAY_AT(steps, Step, i);

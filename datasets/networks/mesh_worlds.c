@@ -115,7 +115,8 @@ static Place place_of(const iso_network *graph, uint32_t world, const Floor *flo
     for (uint32_t arc = graph->arc_starts[node]; arc < graph->arc_starts[node + 1]; arc++) {
         const uint32_t triangle = graph->arcs[arc].to - first;
         if (triangle < floor->regions.count) {
-            place.triangles[1] = place.triangles[place.count++ > 0] = triangle;
+            place.triangles[0] = place.count++ == 0 ? triangle : place.triangles[0];
+            place.triangles[1] = triangle;
         }
     }
     place.is_end = place.count < 2;

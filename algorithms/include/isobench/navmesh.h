@@ -49,16 +49,6 @@ iso_status iso_navmesh_build_linked_network(const iso_context *context, const is
 // Takes the context that built the network, and leaves the network empty.
 void iso_navmesh_destroy_network(const iso_context *context, iso_network *network);
 
-// Makes a mesh of triangles in which the gaps between regions are bridged, as by Godot's edge connection margin: where
-// unshared sides of two regions overlap, and are at most `margin` apart at both ends of the overlap. `regions` has a
-// number for each polygon; ISO_NO_REGION joins nothing. Fails as building a network does, with *joined empty.
-#define ISO_NO_REGION UINT32_MAX
-iso_status iso_navmesh_join_regions(const iso_context *context, const iso_navmesh *mesh, const uint32_t *regions,
-                                    float margin, float weld_distance, iso_navmesh *joined);
-
-// For a mesh from iso_navmesh_join_regions, with the same context. Leaves it empty.
-void iso_navmesh_destroy(const iso_context *context, iso_navmesh *joined);
-
 // A walk on one mesh, start first: both ends, each corner, and each place where the slope changes.
 typedef struct iso_line {
     iso_vec3 *points;  // the caller's array

@@ -121,7 +121,7 @@ static bool add_door_nodes(mesh_builder *b, uint32_t world, const mesh_surface *
         return true;
     }
     uint32_t *welded = iso_mesh_weld(b->allocator, places, count, b->input->weld_distance);
-    const mesh_tree tree = iso_mesh_tree(b->allocator, surface, true);
+    const mesh_tree tree = iso_mesh_tree(b->allocator, surface);
     const bool ok = welded != NULL && tree.boxes != NULL;
     for (uint32_t i = 0, end = b->first_ends[world]; ok && i < count; i++, end = b->ends[end].next) {
         const bool is_first = welded[i] == i;

@@ -32,7 +32,6 @@ static void enclose_in_lane(iso_mesh_boxes *boxes, uint32_t lane, uint32_t axis,
 
 typedef struct tree_maker {
     mesh_tree tree;
-    bool is_sorted;
     uint32_t node_count;
 } tree_maker;
 
@@ -41,7 +40,7 @@ static uint32_t add_mesh_boxes(tree_maker *maker, iso_kd_point *middles, uint32_
     const mesh_surface *surface = &maker->tree.surface;
     const uint32_t node = maker->node_count++;
     iso_mesh_boxes *boxes = &maker->tree.boxes[node];
-    if (maker->is_sorted && run > 1) {
+    if (run > 1) {
         sort_into_runs(middles, count, run);
     }
     for (uint32_t lane = 0, first = 0; lane < BOX_LANES; lane++, first += run) {
@@ -88,9 +87,9 @@ mesh_tree iso_mesh_bare_tree(const mesh_surface *surface) {
     return tree;
 }
 
-mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface, bool is_sorted) {
+mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface) {
     const uint32_t count = surface->triangle_count;
-    tree_maker maker = {iso_mesh_bare_tree(surface), is_sorted, 0};
+    tree_maker maker = {iso_mesh_bare_tree(surface), 0};
     mesh_tree *tree = &maker.tree;
     uint32_t run = 1;
     for (; run * BOX_LANES < count; run *= BOX_LANES) {

@@ -177,9 +177,8 @@ typedef struct mesh_tree {
     mesh_point low, high;
 } mesh_tree;
 
-// Borrows the surface's arrays. Release `boxes`, which is NULL without memory. A tree that is not sorted is slower, and
-// visits triangles in their order.
-mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface, bool is_sorted);
+// Borrows the surface's arrays. Release `boxes`, which is NULL without memory.
+mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface);
 
 // One without boxes.
 mesh_tree iso_mesh_bare_tree(const mesh_surface *surface);

@@ -208,7 +208,7 @@ bool iso_plan_create(const iso_allocator *allocator, const iso_navmesh *mesh, fl
     plan->weld_distance = weld_distance;
     plan->side_count = 3 * count;
     if (surface->corners == NULL || vertices == NULL ||
-        (plan->tree = iso_mesh_tree(allocator, surface, true)).boxes == NULL ||
+        (plan->tree = iso_mesh_tree(allocator, surface)).boxes == NULL ||
         (plan->twins = iso_mesh_ring_sides(allocator, surface)) == NULL ||
         (plan->ways = iso_allocate(allocator, count, sizeof *plan->ways)) == NULL ||
         (plan->bears = iso_allocate(allocator, count, sizeof *plan->bears)) == NULL ||

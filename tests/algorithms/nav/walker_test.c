@@ -135,46 +135,6 @@ static void test_doors_and_links(void) {
                     ISO_INVALID_ARGUMENT);
 }
 
-// Two squares of side 2, of which the second starts `gap` after the first and 1 to its side.
-static iso_status cross_gap(const iso_context *context, float gap, uint32_t second_region, double *length) {
-    const float x = 2 + gap;
-    const iso_vec3 vertices[] = {{0, 0, 0}, {2, 0, 0},     {2, 0, 2},     {0, 0, 2},
-                                 {x, 0, 1}, {x + 2, 0, 1}, {x + 2, 0, 3}, {x, 0, 3}};
-    const iso_navmesh squares = {8, 2, vertices, (const uint32_t[]){0, 4, 8},
-                                 (const uint32_t[]){0, 1, 2, 3, 4, 5, 6, 7}};
-    iso_navmesh joined;
-    const iso_status status = iso_navmesh_join_regions(context, &squares, (const uint32_t[]){0, second_region}, 0.25f,
-                                                       ISO_DEFAULT_WELD_DISTANCE, &joined);
-    if (status == ISO_OK) {
-        g_autoptr(Network) network =
-            build(&(iso_navmesh_input){1, 0, &joined, NULL, ISO_DEFAULT_WELD_DISTANCE}, NULL, 0);
-        iso_walk walk =
-            checked_walk(network, (iso_route_query){{0, {1, 0, 1.5f}}, {0, {3.5f, 0, 1.5f}}}, ISO_SHORTER_SIDES);
-        *length = walk.length;
-        iso_walker_destroy_walk(network->walker, &walk);
-    }
-    iso_navmesh_destroy(context, &joined);
-    return status;
-}
-
-static void test_edge_margin(void) {
-    const iso_context context = iso_default_context();
-    const struct {
-        float gap;
-        uint32_t region;
-        double length;
-    } cases[] = {{0, 1, 2.5}, {0.2f, 1, 2.5}, {0.3f, 1, 0}, {0.2f, 0, 0}, {0.2f, ISO_NO_REGION, 0}};
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        double length = -1;
-        g_assert_cmpint(cross_gap(&context, cases[i].gap, cases[i].region, &length), ==, ISO_OK);
-        g_assert_cmpfloat_with_epsilon(length, cases[i].length, 1e-6);
-    }
-}
-
-static iso_status attempt_joining(const iso_context *context, void *length) {
-    return cross_gap(context, 0.2f, 1, length);
-}
-
 static iso_status attempt_walking(const iso_context *context, void *user) {
     const Network *network = user;
     const iso_network *graph = &network->graph;
@@ -198,7 +158,6 @@ static iso_status attempt_walking(const iso_context *context, void *user) {
 }
 
 static void test_out_of_memory(void) {
-    fail_each_allocation(attempt_joining, &(double){0});
     Ground ground;
     make_ground(&ground, &(Random){1}, 1, 0);
     g_autoptr(Network) network = build(&(iso_navmesh_input){1, 0, &ground.mesh, NULL, 0}, NULL, 0);
@@ -211,7 +170,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/walker/flat-walks-bend-only-at-vertices", test_flat_walks_bend_only_at_vertices);
     g_test_add_func("/walker/walks-follow-hills", test_walks_follow_hills);
     g_test_add_func("/walker/doors-and-links", test_doors_and_links);
-    g_test_add_func("/walker/edge-margin", test_edge_margin);
     g_test_add_func("/walker/out-of-memory", test_out_of_memory);
     return g_test_run();
 }

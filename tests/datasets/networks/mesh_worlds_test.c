@@ -1,5 +1,6 @@
 #include "tests/datasets/godot/godot_text.h"
 #include "tests/datasets/networks/network_checks.h"
+#include "tests/support/walks.h"
 
 #define SQUARE "vertices = PackedVector3Array(0,0,0, 4,0,0, 4,0,4, 0,0,4)\npolygons = [PackedInt32Array(0, 1, 2, 3)]\n"
 #define MESH_FILE "[gd_resource type='NavigationMesh']\n[resource]\n"
@@ -41,19 +42,26 @@ static void test_joins(void) {
     static const struct {
         const char *scene;
         uint32_t islands, one_way;
+        float goal_z;
+        double length;
     } cases[] = {
-        {PAIR(AT("4.2", "1")), 1, 0},
-        {PAIR(AT("4.3", "1")), 2, 0},
-        {PAIR(AT("4", "4")), 1, 0},
-        {PAIR(AT("4.2", "1") "use_edge_connections = false"), 2, 0},
-        {PAIR(AT("4.01", "0") "use_edge_connections = false"), 1, 0},
-        {PAIR(AT("3.9999", "0") "use_edge_connections = false"), 2, 0},
-        {PAIR("transform = Transform3D(-1,0,0, 0,1,0, 0,0,0.5, 8,0,1)"), 1, 1},
+        {PAIR(AT("4", "1")), 1, 0, 2.5F, 4},
+        {PAIR(AT("4.2", "1")), 1, 0, 2.5F, 4},
+        {PAIR(AT("4.3", "1")), 2, 0, 2.5F, 0},
+        {PAIR(AT("4", "4")), 1, 0, 5, 4.77},
+        {PAIR(AT("4.2", "1") "use_edge_connections = false"), 2, 0, 2.5F, 0},
+        {PAIR(AT("4.01", "0") "use_edge_connections = false"), 1, 0, 2.5F, 4},
+        {PAIR(AT("3.9999", "0") "use_edge_connections = false"), 2, 0, 2.5F, 0},
+        {PAIR("transform = Transform3D(-1,0,0, 0,1,0, 0,0,0.5, 8,0,1.5)"), 1, 1, 2.5F, 4},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(Loaded) pair = LOAD(put_godot("pair.tscn", cases[i].scene));
         g_assert_cmpuint(pair.survey.islands, ==, cases[i].islands);
         g_assert_cmpuint(pair.survey.one_way, ==, cases[i].one_way);
+        const iso_route_query across = {{0, {1, 0, 2.5F}}, {0, {5, 0, cases[i].goal_z}}};
+        iso_walk walk = checked_walk(pair.network, across, ISO_SHORTER_SIDES);
+        g_assert_cmpfloat_with_epsilon(walk.length, cases[i].length, 0.01);
+        iso_walker_destroy_walk(pair.network->walker, &walk);
     }
 }
 
