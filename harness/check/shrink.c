@@ -309,7 +309,7 @@ static Picture *draw_difference(const Trial *trial, Referee *referee, const Answ
 // Without answers.
 static void sketch_case(const Workload *workload, size_t query, GString *text) {
     g_autoptr(Marks) marks = marks_new();
-    workload->problem->kind->sketch(workload->input, marks, text);
+    workload->problem->kind->sketch(workload, marks, text);
     if (has_query_files(workload->problem)) {
         g_autofree char *description = workload_describe_query(workload, query);
         g_string_append_printf(text, "%s\n", description);

@@ -32,24 +32,31 @@ static Frame frame_pixels(iso_rect view) {
                        fmax(columns * zoom, SHORTEST_SIDE), fmax(rows * zoom, SHORTEST_SIDE));
 }
 
+// A large mask is shown in squares, each walkable if any of its pixels is, so that thin areas survive.
+static void paint_walkable(const Frame *frame, const iso_mask *mask) {
+    const int32_t side = (MAX(mask->width, mask->height) + LONGEST_SIDE - 1) / LONGEST_SIDE;
+    for (int32_t top = 0; top < mask->height; top += side) {
+        bool open[LONGEST_SIDE + 1] = {false};
+        for (int32_t y = top; y < MIN(top + side, mask->height); y++) {
+            for (int32_t x = 0; x < mask->width; x++) {
+                open[x / side] |= iso_mask_row(mask, y)[x] != 0;
+            }
+        }
+        for (int32_t x = 0, left = 0; x <= LONGEST_SIDE; left = open[x] ? left : x + 1, x++) {
+            if (!open[x] && x > left) {
+                frame_fill(frame, (Box){left * side - 0.5, top - 0.5, x * side - 0.5, top + side - 0.5}, COLOUR_WHITE);
+            }
+        }
+    }
+}
+
 static Picture *paint_room(const Room *room, const Marks *marks, GArray *legend) {
     const iso_mask *mask = &room->mask;
     const iso_rect view = room_view(room, marks);
     const Frame frame = frame_pixels(view);
     frame_fill(&frame, frame.shown, COLOUR_PALE);
     frame_fill(&frame, (Box){-0.5, -0.5, mask->width - 0.5, mask->height - 0.5}, COLOUR_BLOCKED);
-    for (int32_t y = 0; y < mask->height; y++) {
-        const uint8_t *row = iso_mask_row(mask, y);
-        for (int32_t x = 0, left = 0; x <= mask->width; x++) {
-            if (x < mask->width && row[x] != 0) {
-                continue;
-            }
-            if (x > left) {
-                frame_fill(&frame, (Box){left - 0.5, y - 0.5, x - 0.5, y + 0.5}, COLOUR_WHITE);
-            }
-            left = x + 1;
-        }
-    }
+    paint_walkable(&frame, mask);
     const Box all = frame.shown;
     const int32_t longer = MAX(view.right - view.left, view.bottom - view.top);
     for (int32_t i = 1; longer < LONGEST_SIDE / LEAST_RULED_PIXEL && i <= longer; i++) {
@@ -165,12 +172,17 @@ static void mark_verdict(const Workload *workload, size_t query, const Tally *ta
     }
 }
 
+static char *worse_by(double error, const char *unit) {
+    return error > 0
+               ? g_strdup_printf("worse by up to %.*g %s", error < 999 ? 3 : 6, error < 999 ? error : ceil(error), unit)
+               : g_strdup("worse");
+}
+
 static void add_legend(Picture *picture, const Comparison *comparison, const Marks *marks, double largest_error,
                        GArray *legend) {
     const char *unit = comparison->workload->problem->answers.error_unit;
-    g_autofree char *a_little = g_strdup_printf("worse by up to %.3g %s", LITTLE * largest_error, unit);
-    g_autofree char *worse =
-        largest_error > 0 ? g_strdup_printf("worse by up to %.3g %s", largest_error, unit) : g_strdup("worse");
+    g_autofree char *a_little = worse_by(LITTLE * largest_error, unit);
+    g_autofree char *worse = worse_by(largest_error, unit);
     const char *const meanings[INKS] = {[INK_RECTANGLE] = "a rectangle of the query",
                                         [INK_SAME] = "the same answer",
                                         [INK_TIE] = "a tie",

@@ -10,6 +10,7 @@ enum {
     LISTED_PIXELS = 3,
     DRAWN_COLUMNS = 32,
     DRAWN_ROWS = 24,
+    MARKS_A_SIDE = 1024,
 };
 
 static const int32_t *bitmap_row(const Bitmap *bitmap, int32_t y) {
@@ -246,20 +247,28 @@ static bool read_answers(const Workload *workload, const char *output, size_t le
 
 // ---- Showing the pixels that differ
 
+// A large bitmap gets one mark for each square of pixels, which is as much as a picture shows.
+typedef struct Marking {
+    Marks *marks;
+    int32_t side;                // of a square
+    int32_t below[MARKS_A_SIDE]; // for each column of squares, the first row of them that has no mark yet
+} Marking;
+
 static void mark_difference(const Difference *difference, void *user) {
-    Marks *marks = user;
+    Marking *marking = user;
+    int32_t *below = &marking->below[difference->x / marking->side];
     const Spot spot = {difference->x, difference->y, 0};
-    const Ink ink = ink_of_verdict(difference->verdict);
-    Marker *last = marks->len > 0 ? marks_at(marks, marks->len - 1) : NULL;
-    if (last != NULL && last->ink == ink && last->to.y == spot.y && last->to.x + 1 == spot.x) {
-        last->to = spot;
-    } else {
-        marks_add(marks, (Marker){MARK_BOX, ink, spot, .to = spot});
+    if (difference->y / marking->side >= *below) {
+        *below = difference->y / marking->side + 1;
+        marks_add(marking->marks, (Marker){MARK_BOX, ink_of_verdict(difference->verdict), spot,
+                                           .to = {spot.x + marking->side - 1, spot.y + marking->side - 1, 0}});
     }
 }
 
 static void mark(const Comparison *comparison, size_t query, Marks *marks) {
-    find_differences(comparison, query, mark_difference, marks);
+    const iso_bitmap_size size = ((const RasterInput *)comparison->workload->input)->sizes[ISO_SIZE_ROUNDED];
+    Marking marking = {marks, .side = MAX(size.width, size.height) / MARKS_A_SIDE + 1};
+    find_differences(comparison, query, mark_difference, &marking);
 }
 
 typedef struct Listing {

@@ -188,6 +188,16 @@ static int64_t raw_integer(Drawer *drawer, int64_t low, int64_t high) {
     return value >= low && value <= high ? value : (int64_t)((uint64_t)low + word % (span + 1));
 }
 
+static int64_t invent_integer(Drawer *drawer, Slot slot, int64_t low, int64_t high) {
+    if (repeats(drawer, slot)) {
+        return choice_integer(slot.made, slot.first);
+    }
+    // A case's size is chosen with care, so a length that may be just that often is.
+    const bool fills = drawer->mode == DRAW_HARD && slot.first == 0 && high == drawer->calls.size &&
+                       random_chance(&drawer->random, 0.4);
+    return fills ? high : random_integer(&drawer->random, slot.named->habit, low, high);
+}
+
 // `idea` is the value to make up; NULL for any.
 static int64_t next_integer(Drawer *drawer, const char *name, ChoiceKind kind, int64_t low, int64_t high,
                             const int32_t *idea) {
@@ -201,17 +211,8 @@ static int64_t next_integer(Drawer *drawer, const char *name, ChoiceKind kind, i
     } else if (drawer->raw.size > 0) {
         value = idea != NULL ? raw_integer(drawer, -1, MAX(drawer->mask->width, drawer->mask->height))
                              : raw_integer(drawer, low, high);
-    } else if (!invents(drawer)) {
-        value = 0;
-    } else if (idea != NULL) {
-        value = *idea;
-    } else if (repeats(drawer, slot)) {
-        value = choice_integer(slot.made, slot.first);
-    } else {
-        // A case's size is chosen with care, so a length that may be just that often is.
-        const bool fills = drawer->mode == DRAW_HARD && slot.first == 0 && high == drawer->calls.size &&
-                           random_chance(&drawer->random, 0.4);
-        value = fills ? high : random_integer(&drawer->random, slot.named->habit, low, high);
+    } else if (invents(drawer)) {
+        value = idea != NULL ? *idea : invent_integer(drawer, slot, low, high);
     }
     if (value < low || value > high) {
         complain(drawer, false, "%s: %lld is not from %lld to %lld", name, (long long)value, (long long)low,

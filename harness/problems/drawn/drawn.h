@@ -93,16 +93,9 @@ void drawn_write_queries(const Workload *workload, FILE *stream);
 
 // answers.c
 void drawn_judge(const Comparison *comparison, size_t query, Tally *tally);
-// What the judge says of it; NULL for nothing.
-char *drawn_why(const Comparison *comparison, size_t query);
 double drawn_quality(const Workload *workload, const Answers *answers, size_t query);
-GByteArray *drawn_paint(const Workload *workload, const Answers *answers, size_t query);
-// A line for each of some answers from *next on, which moves past them.
-GByteArray *drawn_print(const Workload *workload, const Answers *answers, size_t *next, size_t end);
 bool drawn_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
 bool drawn_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
-
-// sketch.c
 char *drawn_describe_query(const void *input, const void *query);
 void drawn_sketch_input(const Workload *workload, const Marks *marks, GString *text);
 void drawn_mark(const Comparison *comparison, size_t query, Marks *marks);
