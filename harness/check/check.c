@@ -66,7 +66,7 @@ bool check_conclude(const Checker *checker, const Trial *trial, Referee *of_inpu
     for (int i = 0; i < ALL_VERDICTS; i++) {
         const Verdict verdict = verdicts_by_gravity[i];
         const bool is_shown = finding_fails_by(finding, verdict) || (trial->standard.shown & VERDICT_BIT(verdict)) != 0;
-        if (fair && is_shown && finding->differences[verdict].workload != NULL) {
+        if (fair && is_shown && checker->folder != NULL && finding->differences[verdict].workload != NULL) {
             fair = shrink_difference(checker, trial, of_input, answers, finding, verdict, error);
         }
     }
@@ -105,19 +105,8 @@ static GPtrArray *workloads_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
 }
 
-bool check_input(Checker *checker, const Job *job, GError **error) {
+bool check_workload(const Checker *checker, const Job *job, Referee *referee, double budget, GError **error) {
     const Selection *selection = checker->selection;
-    g_autoptr(Workload) workload = selection_load(selection, job, SEEDED_QUERIES, error);
-    if (workload == NULL) {
-        return false;
-    }
-    g_autofree char *title = job_title(job);
-    g_autofree char *description = workload_describe(workload);
-    print_heading(checker, title, description);
-    // Queries that the user chose are all checked, however long that takes.
-    const double budget = selection->query_file != NULL ? INFINITY : INPUT_BUDGET;
-    g_autoptr(Referee) referee = referee_new(selection->roster);
-    referee_turn_to(referee, workload, budget, selection->timeout);
     for (guint i = 0; i < selection->variants->len; i++) {
         Trial trial;
         if (!check_plan(checker, selection->variants->pdata[i], budget, &trial, error)) {
@@ -133,6 +122,25 @@ bool check_input(Checker *checker, const Job *job, GError **error) {
             return false;
         }
         publish(checker, &trial, &finding);
+    }
+    return true;
+}
+
+bool check_input(Checker *checker, const Job *job, GError **error) {
+    const Selection *selection = checker->selection;
+    g_autoptr(Workload) workload = selection_load(selection, job, SEEDED_QUERIES, error);
+    if (workload == NULL) {
+        return false;
+    }
+    g_autofree char *title = job_title(job);
+    g_autofree char *description = workload_describe(workload);
+    print_heading(checker, title, description);
+    // Queries that the user chose are all checked, however long that takes.
+    const double budget = selection->query_file != NULL ? INFINITY : INPUT_BUDGET;
+    g_autoptr(Referee) referee = referee_new(selection->roster);
+    referee_turn_to(referee, workload, budget, selection->timeout);
+    if (!check_workload(checker, job, referee, budget, error)) {
+        return false;
     }
     if (job->problem->cases->mutate != NULL) {
         checker->given = checker->given != NULL ? checker->given : workloads_new();

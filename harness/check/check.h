@@ -15,7 +15,7 @@ typedef struct Checker {
     const Selection *selection; // whose variants are checked
     Criteria criteria;
     double shrink_seconds;
-    const char *folder; // for counterexamples
+    const char *folder; // for counterexamples; with NULL, nothing is shrunk
     Shard shard;
     FILE *text;          // gets each finding as it is made; may be NULL
     GPtrArray *findings; // gets them too
@@ -28,6 +28,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Checker, checker_clear)
 
 // Each adds a finding for every variant. False means an error that is no verdict, such as a bad input.
 bool check_input(Checker *checker, const Job *job, GError **error);
+// The same for a job that is loaded already, as the referee's workload.
+bool check_workload(const Checker *checker, const Job *job, Referee *referee, double budget, GError **error);
 // The problem's hard cases, and mutations of the selection's inputs. For 0, as many as fit in a few seconds.
 bool check_random(Checker *checker, uint32_t cases, GError **error);
 

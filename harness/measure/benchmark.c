@@ -395,18 +395,24 @@ static void drop_those_set_aside(const Benchmark *benchmark, const TimedCase *al
     measured->baseline = g_strdup(choose_baseline(benchmark, measured));
 }
 
-Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GError **error) {
+// Whether it has turned out that a reference is not thread-safe, and so there are too many threads.
+static bool has_too_many_threads(const TimedCase *all) {
+    bool any = false;
+    for (size_t i = 0; i < all->count; i++) {
+        Trial trial = all->variants[i].trial;
+        any = any || trial_keep_to_one_thread(&trial);
+    }
+    return any;
+}
+
+// NULL without an error if there are too many threads.
+static Case *measure_workload(const Benchmark *benchmark, const Checker *checker, Referee *referee, GError **error) {
     const Selection *selection = benchmark->selection;
     const Pace *pace = &benchmark->pace;
-    g_autoptr(Workload) workload = benchmark_load(selection, benchmark->job, error);
-    if (workload == NULL) {
-        return NULL;
-    }
+    const Workload *workload = referee_workload(referee);
     g_autoptr(Case) measured = describe_case(benchmark->job, workload);
     g_autoptr(GArray) lined_up = line_up(benchmark, measured);
     g_autofree char *title = job_title(benchmark->job);
-    g_autoptr(Referee) referee = referee_new(selection->roster);
-    referee_turn_to(referee, workload, pace->check_seconds, selection->timeout);
     const TimedCase all = {measured,
                            workload,
                            referee,
@@ -418,11 +424,11 @@ Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GErr
                            .variants = &g_array_index(lined_up, TimedVariant, 0),
                            .count = lined_up->len};
     const size_t variants = lined_up->len / selection->threads->len;
-    if (!check_all(benchmark, &all, variants, error)) {
+    if (!check_all(benchmark, &all, variants, error) || has_too_many_threads(&all)) {
         return NULL;
     }
     if ((benchmark->instructions && !count_case(&all, error)) || !time_all(&all, variants, error) ||
-        !conclude_checks(checker, &all, error)) {
+        has_too_many_threads(&all) || !conclude_checks(checker, &all, error)) {
         return NULL;
     }
     drop_those_set_aside(benchmark, &all);
@@ -431,4 +437,48 @@ Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GErr
         study_case(selection->roster, pace, workload, measured);
     }
     return g_steal_pointer(&measured);
+}
+
+// Queries on which the reference dies cannot be timed. If there are any, they are checked here, with all the others.
+static bool leave_out_deaths(const Benchmark *benchmark, const Checker *checker, Referee *referee, Workload **survivors,
+                             GError **error) {
+    const Selection *selection = benchmark->selection;
+    Standard standard;
+    standard_for(selection->roster, selection->variants->pdata[selection->variants->len - 1], &benchmark->criteria,
+                 &standard, NULL);
+    *survivors = referee_survivors(referee, standard.reference);
+    if (*survivors == NULL || (*survivors)->queries.count == 0) {
+        return true;
+    }
+    const bool checked = check_workload(checker, benchmark->job, referee, benchmark->pace.check_seconds, error);
+    referee_turn_to(referee, *survivors, benchmark->pace.check_seconds, selection->timeout);
+    return checked;
+}
+
+Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GError **error) {
+    Selection selection = *benchmark->selection;
+    g_autoptr(Workload) workload = benchmark_load(&selection, benchmark->job, error);
+    if (workload == NULL) {
+        return NULL;
+    }
+    g_autoptr(Workload) survivors = NULL;
+    g_autoptr(Referee) referee = referee_new(selection.roster);
+    referee_turn_to(referee, workload, benchmark->pace.check_seconds, selection.timeout);
+    if (!leave_out_deaths(benchmark, checker, referee, &survivors, error)) {
+        return NULL;
+    }
+    Case *measured = measure_workload(benchmark, checker, referee, error);
+    if (measured == NULL && *error == NULL) {
+        g_autoptr(GArray) one = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(int32_t)), &(int32_t){1}, 1);
+        Benchmark alone = *benchmark;
+        selection.threads = one;
+        alone.selection = &selection;
+        measured = measure_workload(&alone, checker, referee, error);
+    }
+    // It tells a resumed run that the input is the same.
+    if (measured != NULL && survivors != NULL) {
+        g_free(measured->checksum);
+        measured->checksum = workload_checksum(workload);
+    }
+    return measured;
 }
