@@ -95,7 +95,7 @@ static void test_files_and_rejection(void) {
     assert_exit(run, 0);
     assert_contains(run->out, "files/deeper/bad");
     assert_contains(run->out, "the reference unpack rejected the input");
-    assert_contains(run->out, "the reference unpack crashed");
+    assert_contains(run->out, "survives where unpack crashed");
     assert_contains(run->out, "of 100 cases set aside");
 }
 
