@@ -202,11 +202,14 @@ function keep_name(file, name,    each, count, i, is_external) {
     }
 }
 
-# With a file come its pieces that have no name, and likewise with an #if.
-function keep_nameless(file, group,    each, count, i) {
+# With a file come its pieces that have no name, and likewise with an #if. So do the structures that a .c file completes,
+# as a header may know them by another name.
+function keep_nameless(file, group,    each, count, i, p) {
     count = split(pieces[file], each, " ")
     for (i = 1; i <= count; i++) {
-        if (parent[each[i]] == group && names_of[each[i]] == "" && !has_names[each[i]]) keep(each[i])
+        p = each[i]
+        if (parent[p] != group || has_names[p]) continue
+        if (names_of[p] == "" || (file ~ /\.c$/ && text_of[p] ~ /^struct [a-z_]+ [{]/)) keep(p)
     }
 }
 
@@ -305,7 +308,7 @@ function rename_clashes(    p, words, count, i, each, k, q, prefix) {
             for (k = split(named[words[i]], each, " "); k > 0; k--) {
                 q = each[k]
                 if (!(q in kept) || (file_of[p], file_of[q]) in sees || is_public(q)) continue
-                if (is_global[q] || is_declaration[q] || text_of[q] ~ /^struct iso_/) continue
+                if (is_global[q] || is_declaration[q] || text_of[q] ~ /^struct [a-z_]+ [{]/) continue
                 if (is_function[q] && !index(" " names_of[p] " ", " " words[i] " ")) continue
                 if (is_public(p) && !index(names_of[p] " ", " " words[i] " ")) continue # headers come first
                 prefix = file_of[q]

@@ -34,6 +34,7 @@ lift packed iso_snapper_nearest iso_hierarchy_create
 lift landmarks iso_landmarks_route iso_hierarchy_create
 lift hierarchy iso_hierarchy_save iso_labels_create
 lift labels iso_labels_read iso_landmarks_create
+lift shortest iso_shortest_walk iso_hierarchy_create
 
 lines=$(cat row-sweep/*.[ch] | wc -l)
 ((lines < 900)) || fail "row-sweep takes $lines lines"
