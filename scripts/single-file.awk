@@ -85,23 +85,26 @@ function name_piece(p, names,    each, count, i, at, group) {
     for (group = parent[p]; group && count > 0; group = parent[group]) has_names[group] = 1
 }
 
-# A macro that defines functions for its first argument belongs to that name, or else to the variant that it defines.
-function name_macro_call(p, code,    macro, argument, body) {
-    split(code, macro, /[(,)]/)
-    argument = last_word(macro[2])
-    body = macro_body[macro[1]]
-    gsub("(##)?" macro_parameter[macro[1]] "##|##" macro_parameter[macro[1]], argument, body)
-    if (match(body, /iso_[a-z0-9_]+_variant/)) {
-        is_global[p] = 1
-        uses[p] = words_of(code " " body)
-        argument = substr(body, index(body, "const iso_variant ") + 18)
-        sub(/ .*/, "", argument)
-    }
-    name_piece(p, argument)
+# The body of a macro, with the names that it pastes from its first argument in this code.
+function pasted(macro, code,    argument, body) {
+    match(code, macro "\\( *[A-Za-z0-9_]+")
+    argument = last_word(substr(code, RSTART, RLENGTH))
+    body = macro_body[macro]
+    gsub("(##)?" macro_parameter[macro] "##|##" macro_parameter[macro], argument, body)
+    return body
 }
 
-function add_code(file, text, code,    p) {
-    p = add_piece(file, text, code)
+# A macro that defines functions for its first argument belongs to that name, or else to the variant that it defines.
+function name_macro_call(p, code,    part, body) {
+    split(code, part, /[(,)]/)
+    body = pasted(part[1], code)
+    is_global[p] = match(body, /const iso_variant [a-z0-9_]+/)
+    name_piece(p, last_word(is_global[p] ? substr(body, RSTART, RLENGTH) : part[2]))
+}
+
+function add_code(file, text, code,    p, macro, bodies) {
+    for (macro in pastes) if (index(code, macro "(")) bodies = bodies " " pasted(macro, code)
+    p = add_piece(file, text, code bodies)
     if (code ~ /^ISO_[A-Z_]+\(/) return name_macro_call(p, code)
     is_function[p] = code !~ /^typedef/ && code ~ /^[^={]*\) *[{;]/
     if (code !~ /^((ISO_[A-Z0-9_]+ )*static|typedef|struct|union|enum|_Static_assert|__asm__)[ (]/) {
@@ -122,6 +125,7 @@ function add_directive(file, text, code, is_inlined,    p, part) {
         split(code, part, /[ (,)]/)
         macro_body[part[2]] = code
         macro_parameter[part[2]] = part[3]
+        if (code ~ /##/ && file !~ /^common\//) pastes[part[2]] = 1
         name_piece(p, part[2])
     }
 }
