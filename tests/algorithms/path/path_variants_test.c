@@ -69,7 +69,7 @@ static void check_room(iso_path_finder *finder, const iso_mask *mask, Random *ra
 static void test_random_masks(void) {
     static const int32_t sides[] = {1, 2, 3, 5, 8, 13, 21, 34, 62, 63, 64, 65, 127, 128, 130};
     Random random = {1};
-    for (iso_cpu cpu = ISO_CPU_PORTABLE; cpu <= ISO_CPU_AVX2; cpu++) {
+    for (iso_cpu cpu = ISO_CPU_PORTABLE; cpu <= ISO_CPU_SIMD128; cpu++) {
         g_autoptr(iso_path_finder) finder = new_finder(cpu);
         for (int round = 0; round < (g_test_thorough() ? 20000 : 600); round++) {
             const int32_t width = sides[random_below(&random, G_N_ELEMENTS(sides))];

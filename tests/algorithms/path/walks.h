@@ -36,7 +36,7 @@ static inline bool is_clear(const iso_mask *mask, const iso_path_query *query, i
 
 static inline iso_path_finder *new_finder(iso_cpu most) {
     iso_context context = iso_default_context();
-    context.cpu = MIN(context.cpu, most);
+    context.cpu = most == ISO_CPU_AVX2 || context.cpu == ISO_CPU_PORTABLE ? context.cpu : most;
     iso_path_finder *finder = NULL;
     g_assert_cmpint(iso_path_finder_create(&context, &finder), ==, ISO_OK);
     return finder;
