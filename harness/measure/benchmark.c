@@ -455,6 +455,22 @@ static bool leave_out_deaths(const Benchmark *benchmark, const Checker *checker,
     return checked;
 }
 
+// The measurements' own checks have not met what the whole input shows to be mended.
+static void add_mends(Case *measured, const Finding *whole) {
+    const Difference *mends = &whole->differences[VERDICT_MENDS];
+    Measurement *first = measured->measurements->len > 0 ? measured->measurements->pdata[0] : NULL;
+    Measurement *own = first != NULL ? (Measurement *)case_find(measured, whole->variant, first->threads) : NULL;
+    if (own != NULL && mends->count > 0) {
+        difference_clear(&own->check.differences[VERDICT_MENDS]);
+        own->check.differences[VERDICT_MENDS] = (Difference){.count = mends->count,
+                                                             mends->fault,
+                                                             g_strdup(mends->detail),
+                                                             g_strdup(mends->smallest),
+                                                             g_strdup(mends->counterexample)};
+        own->check.verdict = own->check.verdict == VERDICT_IDENTICAL ? VERDICT_MENDS : own->check.verdict;
+    }
+}
+
 Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GError **error) {
     Selection selection = *benchmark->selection;
     g_autoptr(Workload) workload = benchmark_load(&selection, benchmark->job, error);
@@ -464,9 +480,11 @@ Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GErr
     g_autoptr(Workload) survivors = NULL;
     g_autoptr(Referee) referee = referee_new(selection.roster);
     referee_turn_to(referee, workload, benchmark->pace.check_seconds, selection.timeout);
+    const guint first_of_whole = checker->findings->len;
     if (!leave_out_deaths(benchmark, checker, referee, &survivors, error)) {
         return NULL;
     }
+    const guint end_of_whole = checker->findings->len;
     Case *measured = measure_workload(benchmark, checker, referee, error);
     if (measured == NULL && *error == NULL) {
         g_autoptr(GArray) one = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(int32_t)), &(int32_t){1}, 1);
@@ -474,6 +492,9 @@ Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GErr
         selection.threads = one;
         alone.selection = &selection;
         measured = measure_workload(&alone, checker, referee, error);
+    }
+    for (guint i = first_of_whole; measured != NULL && i < end_of_whole; i++) {
+        add_mends(measured, checker->findings->pdata[i]);
     }
     // It tells a resumed run that the input is the same.
     if (measured != NULL && survivors != NULL) {

@@ -78,10 +78,10 @@ static void test_commands(void) {
 
 static void test_failing_reference(void) {
     g_autoptr(Run) run = RUN_ISOBENCH("verify", "walkable", "--plugin", plugin_path("misbehaving"), "--json",
-                                      "--variant", "right", "--against", "crashes");
-    assert_exit(run, 1);
+                                      "--variant", "right", "--against", "crashes", "--random", "30");
+    assert_exit(run, 0);
     g_autoptr(JsonValue) findings = parse_findings(run);
-    assert_finding(finding_of(findings, "right"), &(Expectation){NULL, "crashed", "crash", "the reference crashes"});
+    assert_finding(finding_of(findings, "right"), &(Expectation){NULL, "mends", "crash", "where crashes crashed"});
 }
 
 static void assert_all_ended(void) {
