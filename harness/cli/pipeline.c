@@ -54,6 +54,9 @@ static Results *plan_results(const Pipeline *pipeline) {
     results->must_decide = settings->must_decide;
     results->shard = settings->shard.number;
     results->shard_count = settings->shard.count;
+    for (guint i = 0; i < pipeline->plan.left_out->len; i++) {
+        g_ptr_array_add(results->change.left_out, g_strdup(pipeline->plan.left_out->pdata[i]));
+    }
     const GPtrArray *roster = benchmark_at(pipeline, 0)->selection->roster;
     for (guint i = 0; i < roster->len; i++) {
         const Variant *variant = roster->pdata[i];

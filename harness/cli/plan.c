@@ -10,6 +10,8 @@
 #include "harness/worker/roster.h"
 #include "harness/worker/sanitizer.h"
 
+#include <math.h>
+
 enum {
     SHORT_COMMIT = 12
 };
@@ -51,6 +53,9 @@ static bool pass_flags(Selection *selection, const Settings *settings, GError **
     }
     if (settings->scales->len > 0 && !problem->kind->scaled) {
         return FAIL(error, "--scale does not apply to %s", problem->name);
+    }
+    if (!isnan(settings->limits.quality_loss) && problem->answers.quality == NULL) {
+        return FAIL(error, "--max-quality-loss does not apply to %s, whose answers have no .quality", problem->name);
     }
     g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(settings->problem_flags, NULL);
     for (const char **name = names; *name != NULL; name++) {
@@ -139,6 +144,10 @@ static Contest *add_contest(Plan *plan, const Settings *settings, const Selectio
     Contest *contest = g_new(Contest, 1);
     *contest =
         (Contest){*selection, *selection, NULL, settings->criteria, count_random_cases(settings, selection->problem)};
+    if (!isnan(settings->limits.quality_loss)) {
+        contest->criteria.allowed |=
+            VERDICT_BIT(VERDICT_TIE) | VERDICT_BIT(VERDICT_BETTER) | VERDICT_BIT(VERDICT_WORSE);
+    }
     contest->timed.variants = g_ptr_array_new();
     contest->checked.variants = g_ptr_array_new();
     g_ptr_array_add(plan->contests, contest);
@@ -220,13 +229,14 @@ static bool is_of(const Variant *variant, const char *side) {
     return variant_is_guest(variant) && g_str_has_prefix(variant->name, side);
 }
 
-// The base's variant of the same name. If each side has just one, it may have been renamed.
-static const Variant *find_counterpart(const GPtrArray *roster, const Variant *head) {
+// The other side's variant of the same name. If each side has just one, it may have been renamed.
+static const Variant *find_counterpart(const GPtrArray *roster, const Variant *own) {
+    const char *own_side = is_of(own, "head") ? "head" : "base", *side = is_of(own, "head") ? "base" : "head";
     for (guint i = 0; i < roster->len; i++) {
-        const Variant *base = roster->pdata[i];
-        if (is_of(base, "base") && (g_str_equal(base->own_name, head->own_name) ||
-                                    (g_str_equal(base->name, "base") && g_str_equal(head->name, "head")))) {
-            return base;
+        const Variant *other = roster->pdata[i];
+        if (is_of(other, side) && (g_str_equal(other->own_name, own->own_name) ||
+                                   (g_str_equal(other->name, side) && g_str_equal(own->name, own_side)))) {
+            return other;
         }
     }
     return NULL;
@@ -241,7 +251,7 @@ static void add_pair(Plan *plan, const Settings *settings, const Selection *sele
     g_ptr_array_add(contest->checked.variants, (Variant *)head);
     if (contest->criteria.against == NULL) {
         contest->criteria.against = base->name;
-        contest->criteria.strict |= !settings->allow_better && contest->criteria.tolerance == 0;
+        contest->criteria.strict = contest->criteria.same_bytes = true;
     }
     if (g_str_equal(base->plugin->checksum, head->plugin->checksum)) {
         warn_user("the base and the head build to the same library: no change between them reaches the plug-in");
@@ -251,14 +261,15 @@ static void add_pair(Plan *plan, const Settings *settings, const Selection *sele
 static bool plan_pairs(Plan *plan, const Settings *settings, const Selection *selection, GError **error) {
     for (guint i = 0; i < selection->variants->len; i++) {
         const Variant *variant = selection->variants->pdata[i];
-        const Variant *base = is_of(variant, "head") ? find_counterpart(selection->roster, variant) : NULL;
-        if (base != NULL) {
-            add_pair(plan, settings, selection, base, variant);
-        } else if (is_of(variant, "head")) {
-            warn_user("%s is left out: the base has no variant called %s", variant->name, variant->own_name);
-        } else if (!is_of(variant, "base")) {
+        if (!is_of(variant, "head") && !is_of(variant, "base")) {
             return FAIL(error, "--variant: %s is not of the head; to time it beside the plug-in, use bench",
                         variant->name);
+        }
+        const Variant *other = find_counterpart(selection->roster, variant);
+        if (other == NULL) {
+            g_ptr_array_add(plan->left_out, variant->name);
+        } else if (is_of(variant, "head")) {
+            add_pair(plan, settings, selection, other, variant);
         }
     }
     return plan->contests->len > 0 || FAIL(error, "no variant of the head has one of the same name in the base");
@@ -344,6 +355,7 @@ static bool plan_benchmarks(Plan *plan, const Settings *settings, GError **error
 bool plan_make(Plan *plan, const Settings *settings, bool sanitized, GError **error) {
     plan->selections = g_ptr_array_new_with_free_func(selection_free);
     plan->contests = g_ptr_array_new_with_free_func(contest_free);
+    plan->left_out = g_ptr_array_new();
     plan->benchmarks = g_array_new(FALSE, FALSE, sizeof(Benchmark));
     if (settings->base != NULL && !split_plugin(plan, settings, error)) {
         return false;
@@ -364,6 +376,7 @@ bool plan_make(Plan *plan, const Settings *settings, bool sanitized, GError **er
 
 void plan_clear(Plan *plan) {
     g_clear_pointer(&plan->benchmarks, g_array_unref);
+    g_clear_pointer(&plan->left_out, g_ptr_array_unref);
     g_clear_pointer(&plan->contests, g_ptr_array_unref);
     g_clear_pointer(&plan->selections, g_ptr_array_unref);
     g_strfreev(plan->sides);

@@ -20,6 +20,7 @@ typedef struct Contest {
 
 typedef struct Plan {
     GPtrArray *selections; // that the contests borrow from
+    GPtrArray *left_out;   // the names of the variants that only one side of `ab` has
     GPtrArray *contests;   // Contest
     GArray *benchmarks;    // Benchmark: the cases of all shards together; none for `verify`
     GStrv sides;           // the two plug-ins of `ab`

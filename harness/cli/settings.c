@@ -27,6 +27,7 @@ typedef enum Kind {
     NUMBER,  // double, from `least` to `most`
     PERCENT, // double
     COUNT,   // int64_t
+    KINDS,   // unsigned, a set of verdicts
     SEED,
     SHARD,
 } Kind;
@@ -70,8 +71,9 @@ static const Option options[] = {
      .help = "Pass only identical answers, not ties or better ones"},
     {"tolerance", "E", JUDGED, NUMBER, AT(criteria.tolerance), "Count errors up to E, in the problem's unit, as ties",
      0, 1e300},
-    {"allow-better", NULL, PRESET_AB, SWITCH, AT(allow_better),
-     .help = "Also pass answers that tie with the base's or beat them"},
+    {"allow", "KINDS", JUDGED, KINDS, AT(criteria.allowed),
+     .help = "Show and pass these differences: tie, better, worse, accepts"},
+    {"allow-better", NULL, PRESET_AB, KINDS, AT(criteria.allowed), .help = "Short for --allow tie,better"},
     {"random", "N", CHECKED, COUNT, AT(random), .help = "Check N small hard cases"},
     {"sanitize", NULL, JUDGED, SWITCH, AT(sanitize), .help = "Check a build of the source files with ASan and UBSan"},
     {"guided", "SECONDS", JUDGED, NUMBER, AT(guided), "Also search this long, guided by the coverage of source files",
@@ -88,7 +90,10 @@ static const Option options[] = {
      .help = "The same for its preparation"},
     {"max-memory-growth", "PERCENT", GATED, PERCENT, AT(limits.memory_growth),
      .help = "The same for its kept and peak memory"},
-    {"must-decide", NULL, GATED, SWITCH, AT(must_decide), .help = "Exit with 4 if the gate cannot tell"},
+    {"max-quality-loss", "PERCENT", GATED, PERCENT, AT(limits.quality_loss),
+     .help = "Pass other answers, but exit with 3 if their mean quality is that much worse"},
+    {"must-decide", NULL, GATED, SWITCH, AT(must_decide),
+     .help = "Exit with 4 if the gate cannot tell, whatever its estimate"},
     {"patience", "SECONDS", GATED, NUMBER, AT(patience), "How long a case may sample on while its gate cannot tell",
      0.001, MOST_SECONDS},
     {"instructions", NULL, TIMED, SWITCH, AT(instructions),
@@ -200,6 +205,8 @@ static bool take_item(const Option *option, const char *text, void *member, GErr
         return gate_parse_limit(flag, text, member, error);
     case COUNT:
         return word_to_integer(flag, text, 0, INT32_MAX, member, error);
+    case KINDS:
+        return verdicts_parse(text != NULL ? text : "tie,better", member, error);
     case SEED:
         return word_to_seed(text, member, error);
     case SHARD:
@@ -301,7 +308,7 @@ bool settings_parse(Settings *settings, const Command *command, int argc, char *
     for (guint i = 0; i < all->len; i++) {
         const Option *option = &g_array_index(all, Option, i);
         // Other commands' flags are hidden, and are here to be refused with a reason.
-        const int traits = (option->kind == SWITCH ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME) |
+        const int traits = (option->placeholder == NULL ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME) |
                            ((option->presets & settings->preset) == 0 ? G_OPTION_FLAG_HIDDEN : 0);
         const bool is_output = option->member == AT(output) && (option->presets & settings->preset) != 0;
         entries[i] = (GOptionEntry){
@@ -339,8 +346,6 @@ bool settings_check(const Settings *settings, GError **error) {
          "--scale needs an input to go with; the random cases have scales of their own"},
         {only_random && settings->random == 0 && settings->guided == 0,
          "--random 0 leaves nothing to check; give an input"},
-        {settings->allow_better && (settings->criteria.strict || settings->criteria.against != NULL),
-         "--allow-better goes with neither --strict nor --against"},
         {(settings->must_decide || settings->patience > 0) && !gate_has_limits(&settings->limits),
          "--must-decide and --patience go with a limit, such as --max-slowdown 5"},
         {(settings->cold || settings->instructions) && threads->len > 0 &&

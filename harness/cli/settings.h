@@ -37,7 +37,7 @@ typedef struct Settings {
     char *base, *head; // the revisions of `ab`; no head is the working tree
 
     Criteria criteria;
-    bool allow_better, sanitize;
+    bool sanitize;
     int64_t random;                 // cases; -1 for the usual number
     double guided, shrink, timeout; // seconds
 

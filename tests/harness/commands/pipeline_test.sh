@@ -76,4 +76,67 @@ END
     head -n 9 "$out/summary.csv" | cmp - before
 }
 
+commit_hash() {
+    cat >p.c <<'END'
+#include <isobench/function.h>
+ISO_FUNCTION(f, in, out) { unsigned sum = 1; for (size_t i = 0; i < in.size; i++) sum = sum * 31 + in.data[i]; ISO_WRITE(out, sum); }
+END
+    seq 999 >numbers
+    commit
+}
+
+test_other_answers_are_timed_and_can_be_allowed() {
+    commit_hash
+    sed -i 's/31/33/' p.c
+    exits 1 ab main function numbers --plugin p.c --random 20 --shrink 1
+    between "$(column "$out/ratios.csv" speedup)" 0.01 100
+    says "$out/summary.md" 'other answers'
+    exits 1 ab main function numbers --plugin p.c --random 0 --shrink 0 --allow tie,better
+    exits 0 ab main function numbers --plugin p.c --random 20 --shrink 1 --allow worse
+    says "$out/summary.md" 'isobench replay'
+    exits 2 ab main function numbers --plugin p.c --allow crashed
+    exits 2 ab main function numbers --plugin p.c --max-quality-loss 1
+}
+
+test_mean_quality_is_gated() {
+    cat >p.c <<'END'
+#include <isobench/problem.h>
+struct pack { int64_t size; };
+static double size_of(const iso_case *answered) { return *(const int64_t *)answered->answer.data; }
+ISO_PROBLEM(pack, args, draw, .quality_name = "size", .quality = size_of) { args->size = iso_draw_int(draw, "size", 1000, 1010); }
+ISO_VARIANT(pack, only, args, out) { int64_t size = args->size + 0; ISO_WRITE(out, size); }
+END
+    commit
+    sed -i 's/+ 0/+ 20/' p.c
+    exits 0 ab main pack 10 --plugin p.c --random 20 --shrink 0 --max-quality-loss 3
+    exits 3 ab main pack 10 --plugin p.c --random 20 --shrink 0 --max-quality-loss 1
+    says "$out/summary.md" 'too poor: .* (1\.9[89]|2)% worse'
+}
+
+test_variant_of_one_side_is_named() {
+    commit_hash
+    echo 'ISO_FUNCTION(unpack, in, out) { iso_write(out, "1", 1); }' >>p.c
+    commit
+    sed -i 's/unpack/expand/' p.c
+    exits 0 ab main function numbers --plugin p.c --random 20
+    says "$out/summary.md" 'base:unpack'
+    says "$out/summary.md" 'head:expand'
+}
+
+# Each side answers with the place of its function in a cache line.
+test_unrelated_code_moves_nothing() {
+    cat >p.c <<'END'
+#include <isobench/function.h>
+__attribute__((constructor)) static void unrelated(void) { __asm__ volatile(".rept 16; nop; .endr"); }
+__attribute__((noinline)) static uintptr_t place(void) { return (uintptr_t)place % 64; }
+ISO_FUNCTION(f, in, out) { uintptr_t at = place(); ISO_WRITE(out, at); }
+END
+    touch input
+    commit
+    sed -i 's/rept 16/rept 32/' p.c
+    exits 0 ab main function input --plugin p.c --random 0
+    # shellcheck disable=SC2016 # the build's shell expands it
+    exits 0 ab main function input --plugin p.so --random 0 --build 'cc -O2 -shared -fPIC -I"$ISOBENCH_INCLUDE_DIR" p.c -o p.so'
+}
+
 run_tests
