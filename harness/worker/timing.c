@@ -93,8 +93,9 @@ static inline bool take_turn(Batch *batch, Log *log) {
     return log->next < log->end;
 }
 
-// Until the batch is done, the lane's log is full, or no call is set up.
-void isobench_counted_queries(void *data, int32_t thread) {
+// Until the batch is done, the lane's log is full, or no call is set up. Its place in a cache line is fixed, however
+// much code of the user's is linked before it.
+__attribute__((aligned(CACHE_LINE))) void isobench_counted_queries(void *data, int32_t thread) {
     Batch *batch = data;
     Log *log = &batch->logs[thread];
     Lane *lane = &batch->host->lanes[thread];
