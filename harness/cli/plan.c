@@ -328,13 +328,13 @@ static bool plan_benchmarks(Plan *plan, const Settings *settings, GError **error
     for (guint i = 0; i < plan->contests->len; i++) {
         const Contest *contest = plan->contests->pdata[i];
         const GPtrArray *jobs = contest->timed.jobs;
-        const Job *main_job = settings->full ? jobs_find_main(jobs) : NULL;
         for (guint j = 0; j < jobs->len; j++) {
             const Job *job = jobs->pdata[j];
+            const bool is_main = settings->full && job == jobs_find_main(jobs);
             Benchmark benchmark = {&contest->timed,
                                    contest->baseline,
                                    job,
-                                   pace_among(job == main_job ? &headline_pace : choose_pace(settings), cases),
+                                   pace_among(is_main ? &headline_pace : choose_pace(settings), cases),
                                    .studied = settings->preset == PRESET_RUN && job->generated->studied,
                                    contest->criteria,
                                    &settings->limits,

@@ -189,7 +189,7 @@ static Collection collection_new(const Request *request, size_t answers, size_t 
     static uint64_t *tables;
     static size_t room;
     const size_t words = 2 * answers + digests + digests / 8 + 1;
-    tables = words > room ? g_renew(uint64_t, tables, room = words) : tables;
+    tables = tables == NULL || words > room ? g_renew(uint64_t, tables, room = words) : tables;
     memset(tables, 0, words * sizeof *tables);
     return (Collection){request->first,       answers,
                         .sizes = tables,      (const void **)(tables + answers),

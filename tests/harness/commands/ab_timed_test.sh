@@ -21,7 +21,7 @@ static uint32_t hash(iso_bytes in) {
 ISO_FUNCTION(f, in, out) { uint32_t sum = hash(in); ISO_WRITE(out, sum); }
 END
     seq 999 >numbers
-    commit
+    commit base
 }
 
 test_slower_and_faster() {
@@ -57,7 +57,7 @@ ISO_FUNCTION(f, in, out) {
     ISO_WRITE(out, sum);
 }
 END
-    commit
+    commit base
     sed -i 's/ROUNDS 100/ROUNDS 400/' hash.c
     exits 0 ab main function numbers --plugin hash.c --random 0 --instructions
     between "$(column "$out/ratios.csv" instruction_speedup)" 0.24 0.26
@@ -67,7 +67,7 @@ test_leak_exceeds_a_limit_on_memory() {
     commit_hash
     sed -i '1a #include <stdlib.h>' hash.c
     sed -i '$s/{ /{ char *volatile block = malloc(100000); free(block); /' hash.c
-    commit
+    commit base
     sed -i 's/free(block);//' hash.c
     exits 3 ab main function numbers --plugin hash.c --random 0 --max-memory-growth 10
     between "$(column "$out/summary.csv" leaked_bytes | tail -n 1)" 100000 100100

@@ -82,7 +82,7 @@ commit_hash() {
 ISO_FUNCTION(f, in, out) { unsigned sum = 1; for (size_t i = 0; i < in.size; i++) sum = sum * 31 + in.data[i]; ISO_WRITE(out, sum); }
 END
     seq 999 >numbers
-    commit
+    commit base
 }
 
 test_other_answers_are_timed_and_can_be_allowed() {
@@ -106,7 +106,7 @@ static double size_of(const iso_case *answered) { return *(const int64_t *)answe
 ISO_PROBLEM(pack, args, draw, .quality_name = "size", .quality = size_of) { args->size = iso_draw_int(draw, "size", 1000, 1010); }
 ISO_VARIANT(pack, only, args, out) { int64_t size = args->size + 0; ISO_WRITE(out, size); }
 END
-    commit
+    commit base
     sed -i 's/+ 0/+ 20/' p.c
     exits 0 ab main pack 10 --plugin p.c --random 20 --shrink 0 --max-quality-loss 3
     exits 3 ab main pack 10 --plugin p.c --random 20 --shrink 0 --max-quality-loss 1
@@ -116,7 +116,7 @@ END
 test_variant_of_one_side_is_named() {
     commit_hash
     echo 'ISO_FUNCTION(unpack, in, out) { iso_write(out, "1", 1); }' >>p.c
-    commit
+    commit base
     sed -i 's/unpack/expand/' p.c
     exits 0 ab main function numbers --plugin p.c --random 20
     says "$out/summary.md" 'base:unpack'
@@ -132,7 +132,7 @@ __attribute__((noinline)) static uintptr_t place(void) { return (uintptr_t)place
 ISO_FUNCTION(f, in, out) { uintptr_t at = place(); ISO_WRITE(out, at); }
 END
     touch input
-    commit
+    commit base
     sed -i 's/rept 16/rept 32/' p.c
     exits 0 ab main function input --plugin p.c --random 0
     # shellcheck disable=SC2016 # the build's shell expands it

@@ -147,10 +147,11 @@ SEARCH(sleeping) {
     return answer(state, 8, found);
 }
 
-#define VARIANT(name, search)                                                                                \
-    {                                                                                                        \
-        "walkable", name, "exact", NULL, &(const iso_walkable_calls){.nearest = (search)}, prepare, release, \
-            create_scratch, free                                                                             \
+#define VARIANT(called, search)                                                                            \
+    {                                                                                                      \
+        .problem = "walkable", .name = (called), .contract = "exact",                                      \
+        .calls = &(const iso_walkable_calls){.nearest = (search)}, .prepare = prepare, .release = release, \
+        .create_scratch = create_scratch, .release_scratch = free                                          \
     }
 
 static const iso_variant variants[] = {
