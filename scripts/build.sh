@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
-packages=(build-essential cmake git pkg-config gnuplot-nox libbenchmark-dev libcairo2-dev libcsv-dev libglib2.0-dev
+packages=(build-essential ccache cmake git pkg-config gnuplot-nox libbenchmark-dev libcairo2-dev libcsv-dev libglib2.0-dev
     libhwloc-dev libpng-dev libqhull-dev libyajl-dev libzstd-dev zlib1g-dev)
 case "$*" in
 "") ;;

@@ -30,7 +30,8 @@ foreach(source IN LISTS test_sources)
         add_test(NAME ${name} COMMAND ${name})
     endif()
     # Tests use more threads than there are cores, where spinning ones would starve the rest.
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+        ENVIRONMENT "OMP_WAIT_POLICY=passive;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
     # Those that measure time run alone, and not under sanitizers.
     if(name MATCHES "_timed_test$")
         set_tests_properties(${name} PROPERTIES LABELS timed RUN_SERIAL ON)

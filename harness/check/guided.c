@@ -99,7 +99,7 @@ static bool plan_trials(Guide *guide, GError **error) {
     for (guint i = 0; i < variants->len; i++) {
         const Variant *variant = variants->pdata[i];
         Trial trial;
-        if (variant->plugin == NULL || variant->plugin->compiler == NULL) {
+        if (variant->plugin == NULL || !variant->plugin->is_program) {
             continue;
         }
         if (!check_plan(guide->checker, variant, INFINITY, &trial, error)) {

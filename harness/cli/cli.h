@@ -28,7 +28,8 @@ struct Command {
     {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(guests)->plugins, help, "FILE"},                                \
     {"cflags", 0, 0, G_OPTION_ARG_FILENAME, &(guests)->cflags, "Flags, libraries and further sources for CC or CXX", \
      "'FLAGS'"},                                                                                                    \
-    {"build", 0, 0, G_OPTION_ARG_FILENAME, &(guests)->build, "Run this to make the .so file that --plugin names",   \
+    {"cc", 0, 0, G_OPTION_ARG_FILENAME, &(guests)->compiler, "The compiler (default: CC or CXX)", "'COMPILER'"},    \
+    {"build", 0, 0, G_OPTION_ARG_FILENAME, &(guests)->build, "Run this first, to make a plug-in or what it needs",  \
      "'COMMAND'"}
 // clang-format on
 

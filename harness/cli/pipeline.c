@@ -45,7 +45,7 @@ static Results *plan_results(const Pipeline *pipeline) {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     Results *results = results_new();
     results->command = g_strdup(settings->command);
-    results->revisions = g_strdup(pipeline->plan.revisions);
+    results->revisions = g_strdup(pipeline->plan.sides.sentence);
     results->started = g_date_time_format(now, "%FT%TZ");
     results->seed = settings->seed;
     results->build = describe_build();

@@ -4,17 +4,11 @@
 #include "harness/problems/problems.h"
 #include "harness/results/gate.h"
 #include "harness/system/topology.h"
-#include "harness/worker/build.h"
 #include "harness/worker/callgrind.h"
-#include "harness/worker/revision.h"
 #include "harness/worker/roster.h"
 #include "harness/worker/sanitizer.h"
 
 #include <math.h>
-
-enum {
-    SHORT_COMMIT = 12
-};
 
 static const Flag *find_flag(const Problem *problem, const char *name) {
     const Flag *flag = NULL;
@@ -192,39 +186,6 @@ static bool plan_one_contest(Plan *plan, const Settings *settings, const Selecti
     return true;
 }
 
-static char *name_revision(const char *revision, const char *commit) {
-    return commit == NULL                       ? g_strdup("the working tree")
-           : g_str_has_prefix(commit, revision) ? g_strndup(commit, SHORT_COMMIT)
-                                                : g_strdup_printf("%s (%.*s)", revision, SHORT_COMMIT, commit);
-}
-
-// Turns the plug-in into two, tied to commits, so that a counterexample can still be replayed when a branch has moved.
-static bool split_plugin(Plan *plan, const Settings *settings, GError **error) {
-    const Guests *guests = &settings->guests;
-    if (guests->plugins == NULL || guests->plugins[1] != NULL ||
-        plugin_file(guests->plugins[0]) != guests->plugins[0]) {
-        return FAIL(error, "ab compares one --plugin FILE with itself at BASE; for other comparisons, use bench");
-    }
-    const char *file = guests->plugins[0];
-    if (!is_source_file(file) && guests->build == NULL) {
-        return FAIL(error, "%s: ab builds the plug-in twice, so it needs a .c or .cpp file, or --build", file);
-    }
-    g_autofree char *root = repository_root(NULL, error);
-    g_autofree char *old = root != NULL ? revision_commit(NULL, settings->base, error) : NULL;
-    g_autofree char *new = old != NULL && settings->head != NULL ? revision_commit(NULL, settings->head, error) : NULL;
-    if (old == NULL || (settings->head != NULL && new == NULL)) {
-        return false;
-    }
-    // A user's own build writes files, so it runs in a copy even of the working tree.
-    const char *tree = new != NULL ? new : guests->build != NULL ? WORKING_TREE : NULL;
-    plan->sides = g_new0(char *, 3);
-    plan->sides[0] = g_strconcat("base@", old, new != NULL ? "," : "", new != NULL ? new : "", "=", file, NULL);
-    plan->sides[1] = g_strconcat("head", tree != NULL ? "@" : "", tree != NULL ? tree : "", "=", file, NULL);
-    g_autofree char *old_name = name_revision(settings->base, old), *new_name = name_revision(settings->head, new);
-    plan->revisions = g_strdup_printf("The base is %s, and the head is %s.", old_name, new_name);
-    return true;
-}
-
 static bool is_of(const Variant *variant, const char *side) {
     return variant_is_guest(variant) && g_str_has_prefix(variant->name, side);
 }
@@ -253,7 +214,7 @@ static void add_pair(Plan *plan, const Settings *settings, const Selection *sele
         contest->criteria.against = base->name;
         contest->criteria.strict = contest->criteria.same_bytes = true;
     }
-    if (g_str_equal(base->plugin->checksum, head->plugin->checksum)) {
+    if (base->plugin != NULL && g_str_equal(base->plugin->checksum, head->plugin->checksum)) {
         warn_user("the base and the head build to the same library: no change between them reaches the plug-in");
     }
 }
@@ -357,11 +318,10 @@ bool plan_make(Plan *plan, const Settings *settings, bool sanitized, GError **er
     plan->contests = g_ptr_array_new_with_free_func(contest_free);
     plan->left_out = g_ptr_array_new();
     plan->benchmarks = g_array_new(FALSE, FALSE, sizeof(Benchmark));
-    if (settings->base != NULL && !split_plugin(plan, settings, error)) {
+    Settings own = *settings;
+    if (settings->base != NULL && !sides_open(&plan->sides, settings, &own.guests, error)) {
         return false;
     }
-    Settings own = *settings;
-    own.guests.plugins = plan->sides != NULL ? plan->sides : own.guests.plugins;
     own.guests.sanitize = sanitized;
     bool fine = settings->problem == NULL || plan_problem(plan, &own, error);
     for (const Problem *const *problem = suite_problems(); fine && settings->problem == NULL && *problem; problem++) {
@@ -379,6 +339,5 @@ void plan_clear(Plan *plan) {
     g_clear_pointer(&plan->left_out, g_ptr_array_unref);
     g_clear_pointer(&plan->contests, g_ptr_array_unref);
     g_clear_pointer(&plan->selections, g_ptr_array_unref);
-    g_strfreev(plan->sides);
-    g_free(plan->revisions);
+    sides_clear(&plan->sides);
 }

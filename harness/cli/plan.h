@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_PLAN_H
 #define HARNESS_CLI_PLAN_H
 
-#include "harness/cli/settings.h"
+#include "harness/cli/sides.h"
 #include "harness/measure/benchmark.h"
 
 // The problem, its variants and the jobs of the inputs. The selection starts zeroed, and borrows from the settings.
@@ -23,8 +23,7 @@ typedef struct Plan {
     GPtrArray *left_out;   // the names of the variants that only one side of `ab` has
     GPtrArray *contests;   // Contest
     GArray *benchmarks;    // Benchmark: the cases of all shards together; none for `verify`
-    GStrv sides;           // the two plug-ins of `ab`
-    char *revisions;       // a sentence that names theirs
+    Sides sides;           // of `ab`
 } Plan;
 
 // The plan starts zeroed, and borrows from the settings. One that is `sanitized` builds with sanitizers.

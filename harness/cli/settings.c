@@ -49,12 +49,14 @@ static const Option options[] = {
     {"plugin", "FILE", OF_A_PROBLEM, TEXTS, AT(guests.plugins),
      .help = "Bring the variants of a .c, .cpp or .so file; may be repeated"},
     {"cflags", "'FLAGS'", OF_A_PROBLEM, TEXT, AT(guests.cflags),
-     .help = "Flags, libraries and further sources for CC or CXX"},
+     .help = "Flags, libraries and further sources; if repeated, for the --plugin before it"},
+    {"cc", "'COMPILER'", OF_A_PROBLEM, TEXT, AT(guests.compiler),
+     .help = "The compiler (default: CC or CXX); if repeated, for the --plugin before it"},
     {"build", "'COMMAND'", OF_A_PROBLEM, TEXT, AT(guests.build),
-     .help = "Run this to make the .so file that --plugin names"},
-    {"command", "'PROGRAM ARGS'", OF_A_PROBLEM & ~PRESET_AB, TEXTS, AT(guests.commands),
+     .help = "Run this first, to make a plug-in, a program or what they need"},
+    {"command", "'PROGRAM ARGS'", OF_A_PROBLEM, TEXTS, AT(guests.commands),
      .help = "Bring a program as the variant \"command\""},
-    {"contract", "C", OF_A_PROBLEM & ~PRESET_AB, TEXT, AT(guests.contract),
+    {"contract", "C", OF_A_PROBLEM, TEXT, AT(guests.contract),
      .help = "The contract that --command claims (default: exact)"},
     {"head", "REV", PRESET_AB, TEXT, AT(head), .help = "The new revision (default: the working tree)"},
     {"queries", "FILE", OF_A_PROBLEM, TEXT, AT(query_file),
@@ -261,6 +263,34 @@ static char *name_presets(unsigned presets) {
     return g_string_free(text, FALSE);
 }
 
+// A place is the number of plug-ins before the flag, and 0 is for all. Flags add up, and a compiler replaces another.
+static void put_in_place(Guests *guests, bool is_compiler, guint place, const char *text) {
+    GStrv *own = is_compiler ? &guests->own_compilers : &guests->own_cflags;
+    for (guint count = *own != NULL ? g_strv_length(*own) : 0; count < place; count++) {
+        *own = g_renew(char *, *own, count + 2);
+        (*own)[count] = g_strdup("");
+        (*own)[count + 1] = NULL;
+    }
+    char **slot = place > 0 ? &(*own)[place - 1] : is_compiler ? &guests->compiler : &guests->cflags;
+    g_autofree char *before = *slot;
+    *slot = is_compiler || before == NULL || *before == '\0' ? g_strdup(text) : g_strjoin(" ", before, text, NULL);
+}
+
+// Given once, --cc or --cflags is for all plug-ins. So the first moves to its own place when a second comes.
+static void take_for_plugin(Settings *settings, bool is_compiler, const char *text) {
+    Guests *guests = &settings->guests;
+    const guint place = guests->plugins != NULL && settings->preset != PRESET_AB ? g_strv_length(guests->plugins) : 0;
+    guint *first_place = &settings->first_places[is_compiler];
+    char **for_all = is_compiler ? &guests->compiler : &guests->cflags;
+    const bool is_first = *for_all == NULL && (is_compiler ? guests->own_compilers : guests->own_cflags) == NULL;
+    if (*first_place > 0) {
+        g_autofree char *first = g_steal_pointer(for_all);
+        put_in_place(guests, is_compiler, *first_place, first);
+    }
+    *first_place = is_first ? place : 0;
+    put_in_place(guests, is_compiler, is_first ? 0 : place, text);
+}
+
 bool settings_set(Settings *settings, const char *flag, const char *value, GError **error) {
     g_autoptr(GArray) all = list_options();
     unsigned takers = 0;
@@ -268,6 +298,11 @@ bool settings_set(Settings *settings, const char *flag, const char *value, GErro
         takers |= g_str_equal(option->name, flag) ? option->presets : 0;
         if ((takers & settings->preset) != 0 && option->member == AT(problem_flags)) {
             g_hash_table_insert(settings->problem_flags, g_strdup(flag), g_strdup(value != NULL ? value : ""));
+            return true;
+        }
+        if ((takers & settings->preset) != 0 &&
+            (option->member == AT(guests.cflags) || option->member == AT(guests.compiler))) {
+            take_for_plugin(settings, option->member == AT(guests.compiler), value);
             return true;
         }
         if ((takers & settings->preset) != 0) {
@@ -337,8 +372,10 @@ bool settings_check(const Settings *settings, GError **error) {
         bool holds;
         const char *message;
     } faults[] = {
-        {(guests->cflags != NULL || guests->build != NULL) && guests->plugins == NULL,
-         "--cflags and --build go with --plugin"},
+        {guests->plugins == NULL && (guests->cflags != NULL || (guests->compiler != NULL && guests->build == NULL)),
+         "--cflags and --cc go with --plugin"},
+        {guests->build != NULL && guests->plugins == NULL && guests->commands == NULL,
+         "--build goes with --plugin or --command"},
         {guests->contract != NULL && guests->commands == NULL,
          "--contract goes with --command; to compare with a contract, use verify --against"},
         {settings->query_file != NULL && !has_inputs, "--queries needs an input to go with"},

@@ -32,6 +32,7 @@ typedef struct Settings {
     uint64_t seed;
 
     Guests guests;
+    guint first_places[2]; // of a --cflags and a --cc that have been given just once
     GStrv variants;
     char *baseline;
     char *base, *head; // the revisions of `ab`; no head is the working tree

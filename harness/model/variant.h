@@ -25,9 +25,11 @@ typedef struct Plugin {
     bool sanitized;
     char *preloaded; // for a library: it and those that it needs, for LD_PRELOAD
     char *twin;      // for a program whose problem other plug-ins need: the same source as a library
-    char *checksum;  // of all its code
+    char *checksum;  // of its code and of its own libraries', without what only a debugger reads
     char *recipe;    // the command that built it; NULL if it came built
-    char *compiler;  // its name and version; NULL unless isobench compiled it
+    char *compiler;  // its name and version; NULL if that is unknown
+    const struct Site *site;
+    GError *failure;
 } Plugin;
 
 typedef struct Variant {
@@ -45,15 +47,18 @@ typedef struct Variant {
 
 // What users bring. Either list may be NULL.
 typedef struct Guests {
-    GStrv plugins; // each FILE, LABEL=FILE, or LABEL@REVISION=FILE to build it as it is in git
-    GStrv commands;
-    char *contract;    // of the commands; NULL for exact
-    char *cflags;      // for plug-ins that are source files; may be NULL
-    char *build;       // a shell command that makes the plug-ins; may be NULL
-    char *folder;      // in which both apply; NULL for the current one
-    gboolean sanitize; // source files are compiled with sanitizers
+    GStrv plugins;                   // each FILE, LABEL=FILE, or LABEL@REVISION=FILE to build it as it is in git
+    GStrv commands;                  // each may start with LABEL@REVISION= too
+    char *contract;                  // of the commands; NULL for exact
+    char *cflags, *compiler;         // for all plug-ins; may be NULL
+    GStrv own_cflags, own_compilers; // for each in its place; may be NULL or shorter
+    char *build;                     // a shell command that makes the plug-ins; may be NULL
+    char *folder;                    // in which both apply; NULL for the current one
+    gboolean sanitize;               // source files are compiled with sanitizers
     // Not owned, and mostly NULL: what a check needs of the compilation of source files.
     const char *const *extra_flags;
+    bool counts_lines;                     // the head is built for gcov
+    bool sides_alike;                      // the base is built without ISOBENCH_BASE
     bool as_library;                       // to share a process with other plug-ins
     const char *c_compiler, *cxx_compiler; // in place of CC and CXX
 } Guests;
@@ -63,6 +68,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Guests, guests_clear)
 
 // The FILE of one of the guests' plug-ins. It points into `word`, so that "LABEL=" is what comes before.
 const char *plugin_file(const char *word);
+
+// What one of the lists has for a word of `plugins`; "" for nothing.
+const char *guests_own(const Guests *guests, GStrv list, const char *word);
 
 // How a command finds the problem of this name: among the built-in ones, or in the guests' plug-ins.
 typedef const Problem *ProblemFinder(const char *name, const Guests *guests, GError **error);

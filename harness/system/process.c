@@ -76,7 +76,7 @@ char *process_scratch_folder(GError **error) {
         scratch_owner = getpid();
         atexit(clear_scratch);
     }
-    g_autofree char *folder = g_strdup_printf("%s/%u", scratch_root, ++count);
+    g_autofree char *folder = g_strdup_printf("%s/%05u", scratch_root, ++count);
     return make_folder(folder, error) ? g_steal_pointer(&folder) : NULL;
 }
 
@@ -135,6 +135,53 @@ bool process_run(const char *const *argv, const char *folder, const char *const 
     }
     return status == 0 || FAIL(error, "%s %s %d", argv[0], WIFEXITED(status) ? "exited with" : "was ended by signal",
                                WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
+}
+
+// The leader of a new group, which it kills when this process ends, however that does.
+static pid_t start_watcher(void) {
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    const pid_t parent = getpid(), watcher = fork();
+    if (watcher == 0) {
+        setpgid(0, 0);
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        while (getppid() == parent) {
+            sigwaitinfo(&all, NULL);
+        }
+        kill(0, SIGKILL);
+    }
+    setpgid(watcher, watcher);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return watcher;
+}
+
+static void set_up_job(void *group) {
+    setpgid(0, GPOINTER_TO_INT(group));
+    signal(SIGTTOU, SIG_IGN);
+    signal(SIGPIPE, SIG_DFL);
+}
+
+bool process_run_jobs(const GPtrArray *commands, const char *folder, GStrv environment, int output) {
+    progress_clear();
+    const pid_t watcher = start_watcher();
+    g_autofree GPid *jobs = g_new(GPid, commands->len);
+    bool fine = watcher > 0;
+    for (guint started = 0, ended = 0; ended < started || (fine && started < commands->len);) {
+        if (fine && started < commands->len && started - ended <= g_get_num_processors()) {
+            fine = g_spawn_async_with_fds(folder, commands->pdata[started], environment,
+                                          G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_DO_NOT_REAP_CHILD, set_up_job,
+                                          GINT_TO_POINTER(watcher), &jobs[started], -1, output, output, NULL);
+            started += fine;
+        } else {
+            int status = 0;
+            fine = waitpid(jobs[ended++], &status, 0) > 0 && status == 0 && fine;
+        }
+    }
+    if (watcher > 0) {
+        process_stop(watcher);
+    }
+    return fine;
 }
 
 // The process that a worker has taken over: -1 while that is still to come, and otherwise 0.

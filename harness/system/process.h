@@ -25,6 +25,10 @@ char *process_scratch_folder(GError **error);
 bool process_run(const char *const *argv, const char *folder, const char *const *settings, char **output,
                  GError **error);
 
+// Runs commands, each a list of words, about one for each processor at a time, and returns whether all exit with 0.
+// Nothing that they start outlasts the call or this process.
+bool process_run_jobs(const GPtrArray *commands, const char *folder, GStrv environment, int output);
+
 // Starts a process as the leader of its own group, with `socket` as WORKER_SOCKET and `chatter` as both outputs.
 // Returns 0 with an error.
 pid_t process_start(const char *const *argv, const char *const *environment, int socket, int chatter, GError **error);

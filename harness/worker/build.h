@@ -2,10 +2,7 @@
 #ifndef HARNESS_WORKER_BUILD_H
 #define HARNESS_WORKER_BUILD_H
 
-#include "harness/model/variant.h"
-
-// Whether isobench would compile this file, by its name.
-bool is_source_file(const char *path);
+#include "harness/worker/compile.h"
 
 // Compiles a source file, or runs the guests' own build, or takes a library as it is. The same request gives the same
 // Plugin again. `word` is one of the guests' plug-ins. What the compiler prints goes to standard error.

@@ -1,10 +1,14 @@
 #include "harness/worker/libraries.h"
 
 #include "harness/system/build_info.h"
+#include "harness/system/heap.h"
 #include "harness/system/process.h"
 #include "harness/worker/sanitizer.h"
+#include "harness/worker/site.h"
 
 #include <fcntl.h>
+#include <link.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -43,29 +47,74 @@ static void add_preloaded(GString *list, const char *path) {
                            strrchr(path, '/'));
 }
 
-// What the loader would bring into a worker with these libraries, and what it would miss.
-static char *trace_loading(const char *preloaded) {
-    g_autofree char *worker = own_file("worker");
+// What the loader would bring into the plug-in's worker, and what it would miss.
+static char *trace_loading(const Plugin *plugin, const char *preloaded) {
+    g_autofree char *worker = plugin->is_program ? g_strdup(plugin->library) : own_file("worker");
     const char *script = "LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 LD_BIND_NOW=1 LD_PRELOAD=$1 exec \"$0\" 2>&1";
     char *trace = NULL;
     process_run((const char *[]){"sh", "-c", script, worker, preloaded, NULL}, NULL, NULL, &trace, NULL);
     return trace != NULL ? trace : g_strdup("");
 }
 
+// What a file puts into memory, without its build's id and the place of its copy. Without sections, all of it.
+static void add_code(GChecksum *checksum, const char *path, const char *home) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    const size_t size = file != NULL ? g_mapped_file_get_length(file) : 0;
+    const char *bytes = size > 0 ? g_mapped_file_get_contents(file) : "";
+    const ElfW(Ehdr) *header = (const void *)bytes;
+    if (size < sizeof *header || header->e_shnum == 0 || header->e_shoff > size ||
+        header->e_shnum > (size - header->e_shoff) / sizeof(ElfW(Shdr))) {
+        g_checksum_update(checksum, (const guchar *)bytes, (gssize)size);
+        return;
+    }
+    for (size_t i = 0; i < header->e_shnum; i++) {
+        ElfW(Shdr) section;
+        memcpy(&section, bytes + header->e_shoff + i * sizeof section, sizeof section);
+        if ((section.sh_flags & SHF_ALLOC) == 0 || section.sh_type == SHT_NOTE || section.sh_offset > size) {
+            continue;
+        }
+        g_checksum_update(checksum, (const guchar *)&section.sh_size, sizeof section.sh_size);
+        const char *at = bytes + section.sh_offset;
+        const char *end = section.sh_type == SHT_NOBITS ? at : at + MIN(section.sh_size, size - section.sh_offset);
+        while (at < end) {
+            const char *place = home != NULL ? memmem(at, (size_t)(end - at), home, strlen(home)) : NULL;
+            g_checksum_update(checksum, (const guchar *)at, (place != NULL ? place : end) - at);
+            at = place != NULL ? place + strlen(home) : end;
+        }
+    }
+}
+
+static bool take_library(const Site *site, const char *path, GChecksum *checksum, GError **error) {
+    g_autofree char *real = realpath(path, NULL), *root = g_strconcat(site->root, "/", NULL);
+    struct stat status;
+    if (real == NULL || stat(real, &status) != 0 || g_regex_match_simple("^(/usr)?/lib", real, G_REGEX_RAW, 0)) {
+        return true;
+    }
+    add_code(checksum, real, site->home);
+    // The library itself is a copy, beside the home.
+    g_autofree char *scratch = site->home != NULL ? g_path_get_dirname(site->home) : NULL;
+    return scratch == NULL || g_str_has_prefix(real, scratch) ||
+           (!g_str_has_prefix(real, root) && status.st_ctime <= site->started) ||
+           FAIL(error, "it loads %s, which both sides would share; each must have its own in its copy", real);
+}
+
 // A program's libraries come before the C library, and may replace its allocator. So a plug-in and its own go first.
 bool list_libraries(Plugin *plugin, GError **error) {
     g_autoptr(GString) list = g_string_new(NULL);
-    add_preloaded(list, plugin->library);
-    g_autofree char *trace = trace_loading(list->str);
-    plugin->sanitized = g_regex_match_simple("\\blib(a|ub)san\\.so|symbol: __(a|ub)san_", trace, G_REGEX_RAW, 0);
+    add_preloaded(list, plugin->is_program ? "" : plugin->library);
+    g_autofree char *trace = trace_loading(plugin, list->str);
+    plugin->sanitized |= !BUILT_WITH_SANITIZER && g_regex_match_simple("\\blib(a|ub)san\\.so", trace, G_REGEX_RAW, 0);
     // clang leaves its sanitizers' runtime to the program.
     if (g_regex_match_simple("symbol: __(a|ub)san_", trace, G_REGEX_RAW, 0) && clang_runtime("asan", ".so") != NULL) {
+        plugin->sanitized = true;
         add_preloaded(list, clang_runtime("asan", ".so"));
         g_free(trace);
-        trace = trace_loading(list->str);
+        trace = trace_loading(plugin, list->str);
     }
-    // The worker's own end with the C library.
-    const char *rest = strstr(trace, "\tlibc.so.");
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    add_code(checksum, plugin->library, plugin->site->home);
+    // In the program `worker`, its own end with the C library.
+    const char *rest = plugin->is_program ? trace : strstr(trace, "\tlibc.so.");
     g_auto(GStrv) lines = g_strsplit(rest != NULL ? rest + strcspn(rest, "\n") : "", "\n", -1);
     for (char **line = lines; *line != NULL; line++) {
         const char *arrow = strstr(*line, " => "), *address = g_strrstr(*line, " (0x");
@@ -75,10 +124,14 @@ bool list_libraries(Plugin *plugin, GError **error) {
         if (**line == '\t' && address != NULL && strstr(*line, "/ld-linux") == NULL) {
             const char *start = arrow != NULL ? arrow + strlen(" => ") : *line + 1;
             g_autofree char *path = g_strndup(start, (size_t)(address - start));
+            if (!take_library(plugin->site, path, checksum, error)) {
+                return false;
+            }
             add_preloaded(list, path);
         }
     }
     g_autofree char *undefined = list_undefined(trace);
-    plugin->preloaded = g_strdup(list->str);
+    plugin->preloaded = plugin->is_program ? NULL : g_strdup(list->str);
+    plugin->checksum = g_strdup(g_checksum_get_string(checksum));
     return undefined == NULL || FAIL(error, "nothing defines %s; link it with the source or the library", undefined);
 }

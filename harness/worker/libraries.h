@@ -7,7 +7,7 @@
 // The names that a linker's or a loader's messages call undefined, as they stand in the source; NULL for none.
 char *list_undefined(const char *messages);
 
-// Fills in `preloaded` and `sanitized`. None of the plug-in's code runs.
+// Fills in `preloaded`, `sanitized` and `checksum`. None of the plug-in's code runs.
 bool list_libraries(Plugin *plugin, GError **error);
 
 #endif

@@ -1,31 +1,7 @@
 #include "harness/worker/revision.h"
 
-#include "datasets/common/output.h"
+#include "harness/system/assets.h"
 #include "harness/system/process.h"
-
-// Through an index of our own. A split index, a monitor or a hook would write to the repository. `git archive` would
-// leave out what is marked export-ignore, as tests often are.
-static const char export_script[] =
-    "set -eo pipefail; unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE\n"
-    "git() { command git -c core.splitIndex=false -c core.fsmonitor=false -c core.hooksPath=/dev/null \"$@\"; }\n"
-    "copy() (\n"
-    "    cd \"$1\"; mkdir -p \"$3\"\n"
-    "    if [[ $2 == " WORKING_TREE " ]]; then\n"
-    "        git ls-files -z --cached --others --exclude-standard |\n"
-    "            tar -c --null --no-recursion --ignore-failed-read --warning=none -T - | tar -x -C \"$3\"\n"
-    "    else\n"
-    "        export GIT_INDEX_FILE=$index GIT_LFS_SKIP_SMUDGE=1\n"
-    "        rm -f \"$index\"; git read-tree \"$2\"; git checkout-index --all --prefix=\"$3/\"\n"
-    "    fi\n"
-    "    git ls-files -z --stage >\"$index.$BASHPID\"; unset GIT_INDEX_FILE\n"
-    "    while IFS=$'\\t' read -rd '' entry path; do\n"
-    "        if [[ $entry == 160000* && -e $path/.git ]]; then\n"
-    "            read -r _ commit _ <<<\"$entry\"; [[ $2 != " WORKING_TREE " ]] || commit=$2\n"
-    "            copy \"./$path\" \"$commit\" \"$3/$path\"\n"
-    "        fi\n"
-    "    done <\"$index.$BASHPID\"\n"
-    ")\n"
-    "index=$4/index; copy \"$1\" \"$2\" \"$3\"\n";
 
 static char *ask_git(const char *folder, const char *const *argv, GError **error) {
     g_autofree char *answer = NULL;
@@ -33,6 +9,10 @@ static char *ask_git(const char *folder, const char *const *argv, GError **error
 }
 
 char *repository_root(const char *folder, GError **error) {
+    // git gives these to a hook, where they would make the current folder the top.
+    g_unsetenv("GIT_DIR");
+    g_unsetenv("GIT_WORK_TREE");
+    g_unsetenv("GIT_INDEX_FILE");
     char *root = ask_git(folder, (const char *[]){"git", "rev-parse", "--show-toplevel", NULL}, error);
     g_prefix_error(error, "revisions need a git repository around the current folder: ");
     return root;
@@ -55,6 +35,40 @@ bool revision_export(const char *root, const char *revision, const char *copy, G
     if (scratch == NULL) {
         return false;
     }
-    const char *const argv[] = {"bash", "-c", export_script, "git", root, commit, copy, scratch, NULL};
-    return process_run(argv, NULL, NULL, NULL, NULL) || FAIL(error, "the files of %s could not be copied", revision);
+    const char *const argv[] = {"bash", "-c", asset_text("export.sh"), "git", root, commit, copy, scratch, NULL};
+    g_autofree char *why = NULL;
+    return process_run(argv, NULL, NULL, &why, NULL) ||
+           FAIL(error, "the files of %s could not be copied%s%s", revision, why != NULL && *why != '\0' ? ": " : "",
+                why != NULL ? g_strchomp(why) : "");
+}
+
+char *revision_file(const char *root, const char *revision, const char *path) {
+    g_autofree char *name = g_strconcat(revision, ":", path, NULL);
+    g_autofree char *text = NULL;
+    const char *const argv[] = {"sh", "-c", "exec git cat-file --filters --end-of-options \"$0\" 2>/dev/null", name,
+                                NULL};
+    return process_run(argv, root, NULL, &text, NULL) ? g_steal_pointer(&text) : NULL;
+}
+
+char *revision_fork(const char *base, GError **error) {
+    g_autofree char *commit = revision_commit(NULL, base, error);
+    char *fork =
+        commit != NULL ? ask_git(NULL, (const char *[]){"git", "merge-base", commit, "HEAD", NULL}, NULL) : NULL;
+    if (commit != NULL && fork == NULL) {
+        set_error(error, "%s and HEAD have no commit in common; fetch more of a shallow clone, or give --head", base);
+    }
+    return fork;
+}
+
+// Unlike `git diff`, these never write to the index.
+char *revision_patch(const char *root, const char *base, const char *head, GError **error) {
+    static const char script[] =
+        "git() { command git -c core.quotePath=false -c core.fsmonitor=false \"$@\"; }\n"
+        "shape=(-p -U0 -M --submodule=diff --src-prefix=a/ --dst-prefix=b/)\n"
+        "[[ $2 == . ]] || { git diff-tree \"${shape[@]}\" \"$1\" \"$2\"; exit; }\n"
+        "git diff-index \"${shape[@]}\" \"$1\" || exit\n" XX "b/&\\n@@ -0,0 +1,999999999 @@|'\n";
+    g_autofree char *patch = NULL;
+    return process_run((const char *[]){"bash", "-c", script, "git", base, head, NULL}, root, NULL, &patch, error)
+               ? g_steal_pointer(&patch)
+               : NULL;
 }

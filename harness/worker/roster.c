@@ -83,22 +83,41 @@ static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *wo
     return added;
 }
 
-static bool add_command(GPtrArray *roster, const Problem *problem, const char *line, const char *contract,
+// A revision's command runs in its copy.
+static char *place_command(const char *word, const char *line, const Guests *guests, GError **error) {
+    const Site *site = site_open(line > word ? word : "", guests, error);
+    if (site == NULL || site->root == NULL) {
+        return site != NULL ? g_strdup(line) : NULL;
+    }
+    g_autofree char *folder = g_shell_quote(site->folder), *moved = site_translate(site, guests, line);
+    return g_strconcat("env -C ", folder, site->is_base ? " ISOBENCH_BASE=1 " : " ", moved, NULL);
+}
+
+static bool add_command(GPtrArray *roster, const Problem *problem, const char *word, const Guests *guests,
                         GError **error) {
+    const size_t label = strcspn(word, "@=");
+    const char *line = word[label] == '@' ? plugin_file(word) : word;
     g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(line, NULL, &words, error)) {
-        g_prefix_error(error, "--command: ");
+    g_autofree char *placed =
+        g_shell_parse_argv(line, NULL, &words, error) ? place_command(word, line, guests, error) : NULL;
+    if (placed == NULL) {
+        g_prefix_error(error, "--command%s%.*s: ", line > word ? " of " : "", line > word ? (int)label : 0, word);
         return false;
     }
-    g_autofree char *program = g_find_program_in_path(words[0]);
+    const Site *site = site_open(line > word ? word : "", guests, NULL);
+    g_autofree char *first = site_translate(site, guests, words[0]);
+    g_autofree char *file = strchr(first, '/') != NULL ? g_canonicalize_filename(first, site->folder) : g_strdup(first);
+    g_autofree char *program = g_find_program_in_path(file);
     if (program == NULL) {
         return FAIL(error, "--command: %s is not an executable program", words[0]);
     }
     if (!has_query_files(problem) && command_mentions(line, "queries")) {
         return FAIL(error, "--command: %s has no {queries}", problem->name);
     }
-    const iso_variant variant = {.name = "command", .contract = contract != NULL ? contract : "exact", .summary = line};
-    return add_variant(roster, problem, &variant, ORIGIN_COMMAND, line, error);
+    g_autofree char *name = line > word ? g_strndup(word, label) : g_strdup("command");
+    const iso_variant variant = {
+        .name = name, .contract = guests->contract != NULL ? guests->contract : "exact", .summary = line};
+    return add_variant(roster, problem, &variant, ORIGIN_COMMAND, placed, error);
 }
 
 static bool name_is_taken(const GPtrArray *roster, guint before, const char *name) {
@@ -138,7 +157,7 @@ GPtrArray *roster_new(const Problem *problem, const Guests *guests, GError **err
         }
     }
     for (char **line = guests->commands; line != NULL && *line != NULL; line++) {
-        if (!add_command(roster, problem, *line, guests->contract, error)) {
+        if (!add_command(roster, problem, *line, guests, error)) {
             return NULL;
         }
     }

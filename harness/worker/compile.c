@@ -1,0 +1,172 @@
+#include "harness/worker/compile.h"
+
+#include "harness/system/build_info.h"
+#include "harness/system/words.h"
+#include "harness/worker/libraries.h"
+#include "harness/worker/sanitizer.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <unistd.h>
+
+// Contracts round after every operation, which a fused multiply-add does not. Code that no variant reaches is dropped,
+// with all that it calls.
+static const char *const usual_flags[] = {"-O2", "-g", "-ffp-contract=off", "-ffunction-sections", "-Wl,--gc-sections",
+                                          NULL};
+static const char *const library_flags[] = {"-shared", "-fPIC", "-fvisibility=hidden", "-Wl,-Bsymbolic", NULL};
+
+static bool is_cxx_file(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension != NULL && g_strv_contains((const char *[]){".cpp", ".cc", ".cxx", ".c++", ".C", NULL}, extension);
+}
+
+bool is_source_file(const char *path) {
+    return g_str_has_suffix(path, ".c") || is_cxx_file(path);
+}
+
+// The flags, with patterns such as src/*.c matched in the folder.
+static bool add_user_flags(GStrvBuilder *builder, const char *cflags, const char *folder, GError **error) {
+    g_auto(GStrv) words = NULL;
+    if (cflags != NULL && cflags[strspn(cflags, " \t\n")] != '\0' && !g_shell_parse_argv(cflags, NULL, &words, error)) {
+        g_prefix_error(error, "--cflags: ");
+        return false;
+    }
+    g_autoptr(GString) prefix = g_string_new(NULL);
+    for (const char *letter = folder; *letter != '\0'; letter++) {
+        g_string_append_printf(prefix, "%s%c", strchr("*?[\\", *letter) != NULL ? "\\" : "", *letter);
+    }
+    for (char **word = words; word != NULL && *word != NULL; word++) {
+        const bool relative = !g_path_is_absolute(*word);
+        g_autofree char *pattern = relative ? g_strconcat(prefix->str, "/", *word, NULL) : g_strdup(*word);
+        glob_t found = {0};
+        if (**word == '-' || strpbrk(*word, "*?[") == NULL || glob(pattern, 0, NULL, &found) != 0) {
+            g_strv_builder_add(builder, *word);
+        }
+        for (size_t i = 0; i < found.gl_pathc; i++) {
+            g_strv_builder_add(builder, found.gl_pathv[i] + (relative ? strlen(folder) + 1 : 0));
+        }
+        globfree(&found);
+    }
+    return true;
+}
+
+// The source and what follows it: libraries must come after the code that needs them.
+static GStrv list_words(const Plugin *plugin, const char *word, const char *path, const Guests *guests,
+                        GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)usual_flags);
+    if (!plugin->is_program) {
+        g_strv_builder_addv(builder, (const char **)library_flags);
+    }
+    g_autofree char *no_flag = g_strconcat(*path == '-' || *path == '@' ? "./" : "", path, NULL);
+    g_strv_builder_add(builder, no_flag);
+    if (guests->sanitize) {
+        g_strv_builder_addv(builder, (const char **)sanitizer_flags);
+    }
+    const char *const given[] = {guests->cflags, guests_own(guests, guests->own_cflags, word)};
+    for (size_t i = 0; i < G_N_ELEMENTS(given); i++) {
+        g_autofree char *flags = site_translate(plugin->site, guests, given[i]);
+        if (!add_user_flags(builder, flags, plugin->site->folder, error)) {
+            return NULL;
+        }
+    }
+    if (guests->extra_flags != NULL) {
+        g_strv_builder_addv(builder, (const char **)guests->extra_flags);
+    }
+    g_strv_builder_add(builder, "-lm");
+    return g_strv_builder_end(builder);
+}
+
+// The first word is a flag.
+static bool is_source(char *const *word) {
+    return **word != '-' && (is_source_file(*word) || g_regex_match_simple("\\.[sS]$", *word, G_REGEX_RAW, 0)) &&
+           !g_str_equal(word[-1], "-include");
+}
+
+// A source takes neither what only the linker reads, nor the other language's standard.
+static GStrv compile_command(GStrv words, const char *source, const char *object) {
+    g_autofree char *headers = include_folder();
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    // A C++ compiler would take a .c file for C++.
+    g_strv_builder_add_many(builder, "cc", g_str_has_suffix(source, ".c") ? "-xc" : NULL, NULL);
+    for (char **word = words; *word != NULL; word++) {
+        const bool is_foreign =
+            g_str_has_prefix(*word, "-std=") && (strstr(*word, "++") != NULL) != is_cxx_file(source);
+        if (!is_source(word) && !is_foreign &&
+            !g_regex_match_simple("^[^-].*\\.(o|a|so[.0-9]*)$", *word, G_REGEX_RAW, 0)) {
+            g_strv_builder_add(builder, *word);
+        }
+    }
+    g_strv_builder_add_many(builder, "-I", headers, "-c", source, "-o", object, NULL);
+    return g_strv_builder_end(builder);
+}
+
+// Adds a command for each source, and returns that which links their objects.
+static GStrv plan_commands(const Plugin *plugin, GStrv words, GPtrArray *commands) {
+    g_autoptr(GStrvBuilder) link = g_strv_builder_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_strv_builder_add_many(link, "env", "LC_ALL=C", "cc", NULL);
+    for (char **word = words; *word != NULL; word++) {
+        if (!is_source(word)) {
+            g_strv_builder_add(link, *word);
+        } else if (g_hash_table_add(seen, g_canonicalize_filename(*word, plugin->site->folder))) {
+            // A pattern may match the plug-in itself.
+            g_autofree char *object = g_strdup_printf("%s-%u.o", plugin->library, commands->len);
+            g_ptr_array_add(commands, compile_command(words, *word, object));
+            g_strv_builder_add_many(link, "-xnone", object, NULL);
+        }
+    }
+    g_strv_builder_add_many(link, "-o", plugin->library, NULL);
+    if (plugin->is_program) {
+        g_autofree char *worker = own_file("worker.o");
+        g_auto(GStrv) runtimes = g_strsplit(build_info.worker_libraries, ";", -1);
+        // The user's sources may have a main of their own.
+        g_strv_builder_add_many(link, "-xnone", worker, "-Wl,--wrap=main,--export-dynamic-symbol=isobench_*", NULL);
+        g_strv_builder_addv(link, (const char **)runtimes);
+    }
+    return g_strv_builder_end(link);
+}
+
+static bool link_objects(const Plugin *plugin, GStrv compiler, GStrv command, GError **error) {
+    g_autoptr(GPtrArray) commands = g_ptr_array_new();
+    g_ptr_array_add(commands, command);
+    g_autofree char *log = g_build_filename(plugin->site->notes, "messages", NULL);
+    const int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    const bool linked = site_run(plugin->site, compiler, commands, file, error);
+    close(file);
+    g_autofree char *messages = site_note(plugin->site, "messages");
+    if (messages != NULL && *messages != '\0') {
+        fprintf(stderr, "%s\n", messages);
+    }
+    g_autofree char *undefined = !linked && messages != NULL ? list_undefined(messages) : NULL;
+    return undefined != NULL ? FAIL(error, "nothing defines %s; add the source or the library to --cflags", undefined)
+                             : linked;
+}
+
+bool compile(Plugin *plugin, const char *word, const char *path, const Guests *guests, GError **error) {
+    g_auto(GStrv) words = list_words(plugin, word, path, guests, error);
+    bool cxx = false;
+    for (char **each = words; each != NULL && *each != NULL; each++) {
+        cxx = cxx || (is_source(each) && is_cxx_file(*each));
+        plugin->sanitized = plugin->sanitized || g_str_has_prefix(*each, "-fsanitize=");
+    }
+    g_auto(GStrv) compiler = words != NULL ? choose_compiler(word, guests, cxx, error) : NULL;
+    if (compiler == NULL) {
+        return false;
+    }
+    g_autofree char *program = strchr(*compiler, '/') != NULL ? g_strdup("") : g_find_program_in_path(*compiler);
+    if (program == NULL) {
+        return FAIL(error, "it needs a compiler, which --cc can name: %s is not installed", *compiler);
+    }
+    g_autofree char *start = quote_words((const char *const *)compiler),
+                    *rest = quote_words((const char *const *)words);
+    g_autofree char *recipe = g_strjoin(" ", start, rest, NULL);
+    plugin->recipe = site_translate_back(plugin->site, recipe);
+    g_autoptr(GPtrArray) commands = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    g_auto(GStrv) link = plan_commands(plugin, words, commands);
+    g_autoptr(GError) cause = NULL;
+    return (site_run(plugin->site, compiler, commands, STDERR_FILENO, &cause) &&
+            link_objects(plugin, compiler, link, &cause)) ||
+           (cause != NULL ? FAIL(error, "%s", cause->message)
+                          : FAIL(error, "it does not compile with: %s", plugin->recipe));
+}

@@ -1,0 +1,40 @@
+// Where a guest is built: in the user's folder, or for a revision in a private copy of the repository.
+#ifndef HARNESS_WORKER_SITE_H
+#define HARNESS_WORKER_SITE_H
+
+#include "harness/model/variant.h"
+
+// Lasts until the program ends.
+typedef struct Site {
+    char *folder;      // in which the guests' paths apply
+    char *root, *copy; // the repository and its copy; NULL without a revision
+    char *home;        // the private folder around the copy
+    char *notes;       // the folder of what assets/compiler.sh has to tell
+    bool is_base, counts_lines;
+    time_t started;
+} Site;
+
+// Makes the copy for a guest's LABEL@REVISION=, if it has one, and runs the guests' own build. Each is done once.
+const Site *site_open(const char *word, const Guests *guests, GError **error);
+
+// A copy that lacks this source file gets that of the word's next revision, or else of the working tree. Then
+// `borrowed` is set.
+bool site_borrow(const Site *site, const char *word, const char *path, bool *borrowed, GError **error);
+
+// The text with its paths into the repository leading into the copy, or back again. NULL stays NULL. For g_free.
+char *site_translate(const Site *site, const Guests *guests, const char *text);
+char *site_translate_back(const Site *site, const char *text);
+
+// The C or C++ compiler for a guest, as words.
+GStrv choose_compiler(const char *word, const Guests *guests, bool cxx, GError **error);
+
+// Runs commands there, several at once. In them, `cc` is this compiler. What they print goes to `output`.
+bool site_run(const Site *site, GStrv compiler, const GPtrArray *commands, int output, GError **error);
+
+// One of the notes, such as "compiler", without its line end; NULL if there is none.
+char *site_note(const Site *site, const char *name);
+
+// Links from `root` to all that surrounds the path, and returns the path's place among the links.
+char *mirror_surroundings(const char *path, const char *root);
+
+#endif
