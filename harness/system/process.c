@@ -166,6 +166,7 @@ bool process_run_jobs(const GPtrArray *commands, const char *folder, GStrv envir
     progress_clear();
     const pid_t watcher = start_watcher();
     g_autofree GPid *jobs = g_new(GPid, commands->len);
+    output = fcntl(output, F_DUPFD_CLOEXEC, 3); // GLib would close standard error, if given that twice
     bool fine = watcher > 0;
     for (guint started = 0, ended = 0; ended < started || (fine && started < commands->len);) {
         if (fine && started < commands->len && started - ended <= g_get_num_processors()) {
@@ -178,6 +179,7 @@ bool process_run_jobs(const GPtrArray *commands, const char *folder, GStrv envir
             fine = waitpid(jobs[ended++], &status, 0) > 0 && status == 0 && fine;
         }
     }
+    close(output);
     if (watcher > 0) {
         process_stop(watcher);
     }

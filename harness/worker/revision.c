@@ -66,7 +66,9 @@ char *revision_patch(const char *root, const char *base, const char *head, GErro
         "git() { command git -c core.quotePath=false -c core.fsmonitor=false \"$@\"; }\n"
         "shape=(-p -U0 -M --submodule=diff --src-prefix=a/ --dst-prefix=b/)\n"
         "[[ $2 == . ]] || { git diff-tree \"${shape[@]}\" \"$1\" \"$2\"; exit; }\n"
-        "git diff-index \"${shape[@]}\" \"$1\" || exit\n" XX "b/&\\n@@ -0,0 +1,999999999 @@|'\n";
+        "git diff-index \"${shape[@]}\" \"$1\" || exit\n"
+        "git ls-files --others --exclude-standard |\n"
+        "    sed 's|.*|diff --git a/& b/&\\n@@ -0,0 +1,999999999 @@|'\n";
     g_autofree char *patch = NULL;
     return process_run((const char *[]){"bash", "-c", script, "git", base, head, NULL}, root, NULL, &patch, error)
                ? g_steal_pointer(&patch)

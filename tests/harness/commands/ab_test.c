@@ -147,7 +147,7 @@ static void test_functions_are_paired_by_name(void) {
     const char *ab = "isobench ab main function room.png --plugin two.cpp --quick --random 100 --force -o ../out";
     g_autofree char *output = in_repository(
         0, "git add . && git commit -qm two && echo 'ISO_FUNCTION(more, in, out) {}' >>two.cpp && %s", ab);
-    assert_contains(output, "head:more is left out");
+    assert_contains(output, "only one side has it: head:more");
     assert_contains(output, "B/s");
     assert_summary("| `head:copy` | `base:copy` |");
     assert_summary("| `head:measure` | `base:measure` |");

@@ -73,7 +73,7 @@ static bool catch_up(const void *made, void *scratch, const iso_walkable_query *
 }
 
 #define VARIANT(name, contract, search, updating) \
-    { "walkable", name, contract, NULL, &(const iso_walkable_calls){search, updating}, prepare, .release = release }
+    { "walkable", name, contract, .calls = &(const iso_walkable_calls){search, updating}, prepare, .release = release }
 
 static const iso_variant variants[] = {
     VARIANT("short-sighted", "exact", short_sighted, NULL),
