@@ -10,15 +10,10 @@
 #include <stdlib.h>
 
 static const Command *const commands[] = {
-    &run_command,          &list_command,
-    &solve_command,        &verify_command,
-    &replay_command,       &bench_command,
-    &ab_command,           &profile_command,
-    &report_command,       &compare_command,
-    &merge_command,        &generate_room_command,
-    &generate_map_command, &generate_network_command,
-    &new_command,          &map_command,
-    &network_command,
+    &run_command,     &list_command,  &solve_command,         &verify_command,       &replay_command,
+    &bench_command,   &ab_command,    &history_command,       &profile_command,      &report_command,
+    &compare_command, &merge_command, &generate_room_command, &generate_map_command, &generate_network_command,
+    &new_command,     &map_command,   &network_command,
 };
 
 // Lists the commands whose names start with `prefix`.
@@ -126,5 +121,5 @@ int main(int argc, char **argv) {
         print_notice("error", error->message);
         return EXIT_BAD_INPUT;
     }
-    return (int)(has_deferred_error() ? EXIT_BAD_INPUT : code);
+    return (int)(deferred_errors()->len > 0 ? EXIT_BAD_INPUT : code);
 }

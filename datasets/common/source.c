@@ -207,6 +207,23 @@ char *absolute_path(const char *path) {
     return real != NULL ? real : g_canonicalize_filename(path, NULL);
 }
 
+char *relative_path(const char *path, const char *folder) {
+    g_autofree char *to = absolute_path(path), *from = absolute_path(folder);
+    g_auto(GStrv) down = g_strsplit(to + 1, "/", -1), up = g_strsplit(from + 1, "/", -1);
+    size_t shared = 0;
+    while (up[shared] != NULL && g_strcmp0(up[shared], down[shared]) == 0) {
+        shared++;
+    }
+    GString *way = g_string_new(NULL);
+    for (char **name = up + shared; *name != NULL; name++) {
+        g_string_append(way, way->len > 0 ? "/.." : "..");
+    }
+    for (char **name = down + shared; *name != NULL; name++) {
+        g_string_append_printf(way, "%s%s", way->len > 0 ? "/" : "", *name);
+    }
+    return g_string_free(way->len > 0 ? way : g_string_append_c(way, '.'), FALSE);
+}
+
 static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }

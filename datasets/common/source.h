@@ -36,6 +36,9 @@ bool has_extension(const char *path, const char *extension);
 // Without links, if the path exists. For g_free.
 char *absolute_path(const char *path);
 
+// The way from `folder` to `path`, such as "../a" or ".". For g_free.
+char *relative_path(const char *path, const char *folder);
+
 // The paths of a folder's entries, in byte order, without hidden ones.
 GPtrArray *list_folder(const char *path, GError **error);
 

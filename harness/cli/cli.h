@@ -7,7 +7,7 @@
 typedef enum ExitCode {
     EXIT_FINE = 0,
     EXIT_VARIANT_FAILED = 1,
-    EXIT_BAD_INPUT = 2, // with an error set, which main prints
+    EXIT_BAD_INPUT = 2, // with an error set, which main prints, or one deferred
     EXIT_TOO_SLOW = 3,
     EXIT_UNDECIDED = 4,
 } ExitCode;

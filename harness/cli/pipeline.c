@@ -22,6 +22,7 @@ typedef struct Pipeline {
     Results *results;      // NULL for `verify`
     const Case **finished; // by number; NULL for those that are not
     uint32_t machine;
+    guint earlier_errors; // deferred by other runs of this process
 } Pipeline;
 
 static void pipeline_clear(Pipeline *pipeline) {
@@ -49,13 +50,16 @@ static Results *plan_results(const Pipeline *pipeline) {
     results->started = g_date_time_format(now, "%FT%TZ");
     results->seed = settings->seed;
     results->build = describe_build();
-    results->limits = settings->limits;
+    results->limits = pipeline->plan.has_pairs ? settings->limits : results->limits;
     results->cold = settings->cold;
     results->must_decide = settings->must_decide;
     results->shard = settings->shard.number;
     results->shard_count = settings->shard.count;
     for (guint i = 0; i < pipeline->plan.left_out->len; i++) {
         g_ptr_array_add(results->change.left_out, g_strdup(pipeline->plan.left_out->pdata[i]));
+    }
+    for (guint i = pipeline->earlier_errors; i < deferred_errors()->len; i++) {
+        g_ptr_array_add(results->errors, g_strdup(deferred_errors()->pdata[i]));
     }
     const GPtrArray *roster = benchmark_at(pipeline, 0)->selection->roster;
     for (guint i = 0; i < roster->len; i++) {
@@ -98,16 +102,6 @@ static bool take_up_results(Pipeline *pipeline, GError **error) {
     return true;
 }
 
-static bool claim_folder(Pipeline *pipeline, GError **error) {
-    const Settings *settings = pipeline->settings;
-    const char *file = settings->force ? NULL : results_in_the_way(settings->output);
-    if (settings->resume && g_strcmp0(file, "results.json") == 0) {
-        return take_up_results(pipeline, error);
-    }
-    return file == NULL || FAIL(error, "%s: it already holds %s; choose another folder, or give --resume or --force",
-                                settings->output, file);
-}
-
 // A bad file should not show only after an hour of measuring the others.
 static bool load_each_input(const Pipeline *pipeline, GError **error) {
     for (guint number = 0; number < pipeline->plan.benchmarks->len; number++) {
@@ -134,20 +128,7 @@ static void record_machine(Pipeline *pipeline) {
     for (guint i = 0; i < machine->warnings->len; i++) {
         warn_user("%s", (const char *)machine->warnings->pdata[i]);
     }
-    GPtrArray *machines = pipeline->results->machines;
-    g_ptr_array_add(machines, machine);
-    while (!g_str_equal(((const Machine *)machines->pdata[pipeline->machine])->id, machine->id)) {
-        pipeline->machine++;
-    }
-    if (pipeline->machine < machines->len - 1) {
-        Machine *known = machines->pdata[pipeline->machine];
-        for (guint i = 0; i < machine->warnings->len; i++) {
-            if (!g_ptr_array_find_with_equal_func(known->warnings, machine->warnings->pdata[i], g_str_equal, NULL)) {
-                g_ptr_array_add(known->warnings, g_strdup(machine->warnings->pdata[i]));
-            }
-        }
-        g_ptr_array_remove(machines, machine);
-    }
+    pipeline->machine = results_add_machine(pipeline->results, machine);
 }
 
 // What else the user keeps there stays.
@@ -163,20 +144,20 @@ static void remove_counterexamples(const char *folder) {
 }
 
 static bool open_folder(Pipeline *pipeline, GError **error) {
-    const char *folder = pipeline->settings->output;
+    const Settings *settings = pipeline->settings;
+    const char *folder = settings->output;
     const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
+    const bool resumes = settings->resume && g_strcmp0(results_in_the_way(folder), "results.json") == 0;
     pipeline->results = plan_results(pipeline);
     pipeline->finished = g_new0(const Case *, pipeline->plan.benchmarks->len);
-    if (!results_own_folder(folder, error)) {
-        return false;
-    }
-    if (!claim_folder(pipeline, error) || !load_each_input(pipeline, error)) {
+    if (!results_own_folder(folder, settings->force || resumes ? NULL : "--resume or --force", error) ||
+        (resumes && !take_up_results(pipeline, error)) || !load_each_input(pipeline, error)) {
         if (!existed) {
             rmdir(folder);
         }
         return false;
     }
-    if (pipeline->settings->force) {
+    if (settings->force) {
         results_remove(folder);
         remove_counterexamples(pipeline->counterexamples);
     }
@@ -271,13 +252,18 @@ static bool time_cases(const Pipeline *pipeline, GError **error) {
 
 static bool publish(const Pipeline *pipeline, GError **error) {
     const char *folder = pipeline->settings->output;
+    Results *results = pipeline->results;
     progress_show("writing the report");
-    if (!results_save(pipeline->results, folder, error) || !report_publish(pipeline->results, folder, error)) {
+    if (results->change.base != NULL && results->repeat == NULL) {
+        results->repeat = portable_line(pipeline->settings, &results->change);
+    }
+    if (!results_save(results, folder, error) ||
+        (!pipeline->settings->searching && !report_publish(results, folder, error))) {
         return false;
     }
     progress_clear();
     if (!pipeline->settings->quiet) {
-        report_print(pipeline->results, folder, stdout);
+        report_print(results, folder, stdout);
     }
     return true;
 }
@@ -322,7 +308,7 @@ static ExitCode only_check(Pipeline *pipeline, GError **error) {
 }
 
 ExitCode pipeline_run(const Settings *settings, Results **results, GError **error) {
-    g_auto(Pipeline) pipeline = {settings, .findings = findings_new()};
+    g_auto(Pipeline) pipeline = {settings, .findings = findings_new(), .earlier_errors = deferred_errors()->len};
     if (settings->preset == PRESET_VERIFY) {
         return only_check(&pipeline, error);
     }
@@ -330,10 +316,17 @@ ExitCode pipeline_run(const Settings *settings, Results **results, GError **erro
         set_error(error, "the results need a folder: -o DIR");
         return EXIT_BAD_INPUT;
     }
-    pipeline.counterexamples = g_build_filename(settings->output, "counterexamples", NULL);
+    // The results name them, and should not show the user's folders.
+    g_autofree char *folder =
+        g_path_is_absolute(settings->output) ? relative_path(settings->output, ".") : g_strdup(settings->output);
+    pipeline.counterexamples = g_build_filename(folder, "counterexamples", NULL);
     if (!plan_make(&pipeline.plan, settings, false, error) ||
         (settings->sanitize && !plan_make(&pipeline.sanitized, settings, true, error)) ||
-        !open_folder(&pipeline, error) || !check_contests(&pipeline, error) || !time_cases(&pipeline, error) ||
+        !open_folder(&pipeline, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    const bool skips = settings->in_batch && pipeline.results->change.same_code;
+    if ((!skips && (!check_contests(&pipeline, error) || !time_cases(&pipeline, error))) ||
         !has_evidence(&pipeline, error) || !publish(&pipeline, error)) {
         return EXIT_BAD_INPUT;
     }

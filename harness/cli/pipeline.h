@@ -6,7 +6,7 @@
 #include "harness/results/gate.h"
 
 // May be called any number of times. Unless `results` is NULL, it gets what was stored, for results_free: nothing for
-// `verify`, or with EXIT_BAD_INPUT.
+// `verify`, or after an error.
 ExitCode pipeline_run(const Settings *settings, Results **results, GError **error);
 
 // Prints what a gate has said, unless `lines` is NULL, and gives its exit code.

@@ -307,7 +307,8 @@ static bool plan_benchmarks(Plan *plan, const Settings *settings, GError **error
             g_array_append_val(plan->benchmarks, benchmark);
         }
     }
-    if (comparisons == 0 && gate_has_limits(&settings->limits)) {
+    plan->has_pairs = comparisons > 0;
+    if (!plan->has_pairs && !settings->in_batch && gate_has_limits(&settings->limits)) {
         return FAIL(error, "a limit such as --max-slowdown needs two variants to compare: add --baseline V");
     }
     return !settings->instructions || callgrind_is_installed(error);

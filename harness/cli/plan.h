@@ -22,6 +22,7 @@ typedef struct Plan {
     GPtrArray *selections; // that the contests borrow from
     GPtrArray *left_out;   // the names of the variants that only one side of `ab` has
     GPtrArray *contests;   // Contest
+    bool has_pairs;        // to hold to limits
     GArray *benchmarks;    // Benchmark: the cases of all shards together; none for `verify`
     Sides sides;           // of `ab`
 } Plan;

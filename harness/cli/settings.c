@@ -1,8 +1,10 @@
 #include "harness/cli/settings.h"
 
+#include "datasets/common/source.h"
 #include "harness/check/check.h"
 #include "harness/problems/problems.h"
 #include "harness/results/gate.h"
+#include "harness/worker/revision.h"
 
 #include <math.h>
 
@@ -113,11 +115,13 @@ static const Option options[] = {
     {"shard", "I/N", CHECKED, SHARD, AT(shard), .help = "Take only the I-th of every N cases"},
     {"resume", NULL, TIMED, SWITCH, AT(resume), .help = "Complete an interrupted run in that folder"},
     {"force", NULL, TIMED, SWITCH, AT(force), .help = "Replace the results in that folder"},
+    {"every", NULL, PRESET_HISTORY, SWITCH, AT(every), .help = "Try every commit, rather than halve ranges"},
     {0},
 };
 
 Settings settings_new(Preset preset) {
     return (Settings){.preset = preset,
+                      .flags = g_ptr_array_new_with_free_func(g_free),
                       .inputs = g_new0(char *, 1),
                       .problem_flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                       .scales = g_array_new(FALSE, FALSE, sizeof(double)),
@@ -141,6 +145,7 @@ void settings_clear(Settings *settings) {
         }
     }
     g_free(settings->command);
+    g_clear_pointer(&settings->flags, g_ptr_array_unref);
     g_free(settings->base);
     g_free(settings->problem);
     g_strfreev(settings->inputs);
@@ -251,13 +256,18 @@ static GArray *list_options(void) {
     return all;
 }
 
+static const char *const preset_names[] = {"solve", "profile", "verify", "bench", "ab", "run", "history"};
+
 // Such as "verify, bench and ab". For g_free.
 static char *name_presets(unsigned presets) {
-    static const char *const names[] = {"solve", "profile", "verify", "bench", "ab", "run"};
     GString *text = g_string_new(NULL);
-    for (unsigned bit = 0; bit < G_N_ELEMENTS(names); bit++) {
+    for (unsigned bit = 0; bit < G_N_ELEMENTS(preset_names); bit++) {
         if ((presets >> bit & 1) != 0) {
-            g_string_append_printf(text, "%s%s", text->len == 0 ? "" : presets >> bit > 1 ? ", " : " and ", names[bit]);
+            g_string_append_printf(text, "%s%s",
+                                   text->len == 0       ? ""
+                                   : presets >> bit > 1 ? ", "
+                                                        : " and ",
+                                   preset_names[bit]);
         }
     }
     return g_string_free(text, FALSE);
@@ -294,6 +304,8 @@ static void take_for_plugin(Settings *settings, bool is_compiler, const char *te
 bool settings_set(Settings *settings, const char *flag, const char *value, GError **error) {
     g_autoptr(GArray) all = list_options();
     unsigned takers = 0;
+    g_ptr_array_add(settings->flags, g_strdup(flag));
+    g_ptr_array_add(settings->flags, g_strdup(value));
     for (const Option *option = &g_array_index(all, Option, 0); option->name != NULL; option++) {
         takers |= g_str_equal(option->name, flag) ? option->presets : 0;
         if ((takers & settings->preset) != 0 && option->member == AT(problem_flags)) {
@@ -318,22 +330,70 @@ static gboolean take_flag(const char *word, const char *value, void *settings, G
     return settings_set(settings, g_str_equal(word, "-o") ? "output" : word + strlen("--"), value, error);
 }
 
-static char *repeatable_command(char *const *argv) {
-    static const char *const alone[] = {"--resume", "--force", NULL};
-    static const char *const with_value[] = {"-o", "--output", "--shard", NULL};
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, "isobench");
-    for (; *argv != NULL; argv++) {
-        if (g_strv_contains(with_value, *argv) && argv[1] != NULL) {
-            argv++;
-        } else if (!g_strv_contains(alone, *argv) && !g_str_has_prefix(*argv, "--output=") &&
-                   !g_str_has_prefix(*argv, "--shard=")) {
-            g_strv_builder_add(builder, *argv);
+bool settings_has(const Settings *settings, const char *flag) {
+    bool has = false;
+    for (guint i = 0; i < settings->flags->len; i += 2) {
+        has = has || g_str_equal(settings->flags->pdata[i], flag);
+    }
+    return has;
+}
+
+unsigned flag_presets(const char *flag, bool *is_switch) {
+    g_autoptr(GArray) all = list_options();
+    unsigned presets = 0;
+    for (const Option *option = &g_array_index(all, Option, 0); option->name != NULL; option++) {
+        if (g_str_equal(option->name, flag)) {
+            presets |= option->presets;
+            *is_switch = option->kind == SWITCH;
         }
     }
-    g_auto(GStrv) words = g_strv_builder_end(builder);
-    g_autofree char *line = quote_words((const char *const *)words);
+    return presets;
+}
+
+static void add_word(GStrvBuilder *words, const char *word, const char *top) {
+    g_autoptr(GString) text = g_string_new(word);
+    if (top != NULL) {
+        g_autofree char *up = relative_path(top, "."), *inside = g_strconcat(top, "/", NULL);
+        g_autofree char *from_here = g_strconcat(up, "/", NULL);
+        g_string_replace(text, inside, from_here, 0);
+    }
+    g_strv_builder_add(words, text->str);
+}
+
+char *settings_line(const Settings *settings, const char *base, const char *head, const char *top) {
+    static const char *const of_a_place[] = {"output", "resume", "force", "shard", NULL};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "isobench", preset_names[g_bit_nth_msf(settings->preset, -1)], base, NULL);
+    g_strv_builder_add_many(words, settings->problem, NULL);
+    for (char **input = settings->inputs; *input != NULL; input++) {
+        g_autofree char *word = g_strconcat(**input == '-' && (*input)[1] != '\0' ? "./" : "", *input, NULL);
+        add_word(words, word, top);
+    }
+    for (guint i = 0; i < settings->flags->len; i += 2) {
+        const char *name = settings->flags->pdata[i], *value = settings->flags->pdata[i + 1];
+        g_autofree char *flag = g_strconcat("--", name, NULL);
+        if (g_strv_contains(of_a_place, name) || (head != NULL && g_str_equal(name, "head")) ||
+            (settings->preset == PRESET_AB && g_str_equal(name, "every"))) {
+            continue;
+        }
+        g_strv_builder_add(words, flag);
+        if (value != NULL) {
+            // A build may change its folder, so its paths stay as they are.
+            add_word(words, value, g_str_equal(name, "build") ? NULL : top);
+        }
+    }
+    g_strv_builder_add_many(words, head != NULL ? "--head" : NULL, head, NULL);
+    g_auto(GStrv) all = g_strv_builder_end(words);
+    g_autofree char *line = quote_words((const char *const *)all);
     return g_utf8_make_valid(line, -1); // as it will be stored
+}
+
+char *portable_line(const Settings *settings, const Change *change) {
+    g_autofree char *top = repository_root(NULL, NULL), *below = top != NULL ? relative_path(".", top) : g_strdup(".");
+    g_autofree char *base = g_strndup(change->base, 12), *head = change->modified ? NULL : g_strndup(change->head, 12);
+    g_autofree char *line = settings_line(settings, base, head, top);
+    g_autofree char *enter = quote_words((const char *[]){"cd", below, NULL});
+    return !g_str_equal(below, ".") ? g_strconcat(enter, " && ", line, NULL) : g_steal_pointer(&line);
 }
 
 bool settings_parse(Settings *settings, const Command *command, int argc, char **argv, unsigned least, unsigned most,
@@ -355,11 +415,11 @@ bool settings_parse(Settings *settings, const Command *command, int argc, char *
         return false;
     }
     char **next = arguments;
-    settings->base = settings->preset == PRESET_AB && *next != NULL ? g_strdup(*next++) : NULL;
+    settings->base = (settings->preset & PRESET_AB) != 0 && *next != NULL ? g_strdup(*next++) : NULL;
     settings->problem = *next != NULL ? g_strdup(*next++) : NULL;
     g_strfreev(settings->inputs);
     settings->inputs = g_strdupv(next);
-    settings->command = repeatable_command(argv);
+    settings->command = settings_line(settings, settings->base, NULL, NULL);
     return true;
 }
 

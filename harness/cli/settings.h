@@ -15,13 +15,15 @@ typedef enum Preset {
     PRESET_BENCH = 8,
     PRESET_AB = 16,
     PRESET_RUN = 32,
+    PRESET_HISTORY = 64, // goes with PRESET_AB
 } Preset;
 
 // It owns all that it points to. Nothing that runs it changes it, so a shallow copy may differ in a few members.
 typedef struct Settings {
     Preset preset;
-    char *command; // the line that repeats the run, without the flags that say where it goes and which part this is
-    bool quiet;    // nothing goes to standard output
+    char *command;    // the line that repeats the run, without the flags that say where it goes and which part this is
+    GPtrArray *flags; // as they were given: each name, and then its value or NULL
+    bool quiet;       // nothing goes to standard output
 
     char *problem; // NULL for all those of the suite
     GStrv inputs;
@@ -49,7 +51,12 @@ typedef struct Settings {
 
     char *output;
     Shard shard;
-    bool json, resume, force;
+    bool json, resume, force, every;
+
+    // One of many runs: it does not check or time two sides that are the same code, and passes over limits that have
+    // nothing to hold.
+    bool in_batch;
+    bool searching; // a step of `history`, which needs neither a report nor the coverage of changed lines
 } Settings;
 
 Settings settings_new(Preset preset);
@@ -62,6 +69,18 @@ bool settings_set(Settings *settings, const char *flag, const char *value, GErro
 // Takes a command's flags, and from `least` to `most` arguments: for `ab` BASE, then PROBLEM and the inputs.
 bool settings_parse(Settings *settings, const Command *command, int argc, char **argv, unsigned least, unsigned most,
                     GError **error);
+
+bool settings_has(const Settings *settings, const char *flag);
+
+// The Presets that take a flag; none if there is no such flag.
+unsigned flag_presets(const char *flag, bool *is_switch);
+
+// The command for these settings with other revisions, which may be NULL. Paths in the folder `top`, unless that is
+// NULL, start from the current one. For g_free.
+char *settings_line(const Settings *settings, const char *base, const char *head, const char *top);
+
+// The command that repeats a run of `ab` in any clone, from its top. For g_free.
+char *portable_line(const Settings *settings, const Change *change);
 
 // Refuses flags that contradict each other, or that would do nothing without another.
 bool settings_check(const Settings *settings, GError **error);

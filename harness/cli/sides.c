@@ -44,7 +44,7 @@ bool sides_open(Sides *sides, const Settings *settings, Guests *guests, GError *
     }
     *given = sides->words = g_new0(char *, 3);
     // A base that lacks the plug-in takes the head's.
-    const bool names_head = settings->head != NULL && guests->plugins != NULL;
+    const bool names_head = settings->head != NULL && guests->plugins != NULL && !guests->sides_alike;
     sides->words[0] =
         g_strconcat("base@", sides->base, names_head ? "," : "", names_head ? sides->head : "", "=", guest, NULL);
     sides->words[1] = g_strconcat("head@", sides->head, "=", guest, NULL);

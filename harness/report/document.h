@@ -83,6 +83,9 @@ GString *render_html(const Document *document, GHashTable *palette);
 // GitHub's dialect.
 GString *render_markdown(const Document *document);
 
+// Takes over what was rendered.
+bool save_text(GString *content, const char *folder, const char *name, GError **error);
+
 // For a document without plots and pictures.
 void render_console(const Document *document, FILE *stream);
 

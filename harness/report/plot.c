@@ -35,7 +35,7 @@ static const Look looks[] = {
 };
 
 // Colours that come round again get other markers.
-static Look nth_look(unsigned index) {
+Look nth_look(unsigned index) {
     const unsigned count = G_N_ELEMENTS(looks);
     return (Look){looks[index % count].colour, looks[(index + index / count) % count].marker, false};
 }
@@ -237,7 +237,7 @@ static void put_rows(GString *script, const Plot *plot) {
     g_string_append_printf(script, "set yrange [%u.5:0.5]\nset link y2\nset y2tics textcolor rgb ink\nset border 1\n",
                            plot->rows->len);
     g_string_append(script, "set ytics textcolor rgb ink\n");
-    g_string_append(script, plot->has_key ? "set key below horizontal\n" : "");
+    g_string_append(script, plot->has_key ? "set key below horizontal height 1\n" : "");
     for (guint i = 0; i < plot->rows->len; i++) {
         const PlotRow *row = &g_array_index(plot->rows, PlotRow, i);
         if (row->remark == NULL) {

@@ -20,6 +20,8 @@ typedef struct Look {
 // A palette maps the printable name of each variant to the number of its look, from 1. Any other name is grey.
 Look variant_look(GHashTable *palette, const char *name);
 
+Look nth_look(unsigned index);
+
 // For the series of a chart that are no variants: hollow and dashed.
 Look other_look(unsigned index);
 

@@ -1,4 +1,5 @@
 // A document as a page, as Markdown and for a terminal. Each escapes outside text in its own way.
+#include "datasets/common/output.h"
 #include "harness/report/document.h"
 #include "harness/system/assets.h"
 #include "harness/system/terminal.h"
@@ -304,4 +305,9 @@ void render_console(const Document *document, FILE *stream) {
         }
         print_line("  ", part->note, STYLE_PLAIN, stream);
     }
+}
+
+bool save_text(GString *content, const char *folder, const char *name, GError **error) {
+    g_autoptr(GString) owned = content;
+    return write_file(keep(g_build_filename(folder, name, NULL)), owned->str, owned->len, error);
 }

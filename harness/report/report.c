@@ -27,7 +27,7 @@ static Text problem_text(const Survey *survey, const ProblemView *problem) {
 // Marks the estimate in the variant's series, or else names its failure in the key.
 static void plot_variant(Plot *plot, const Survey *survey, const Measurement *variant, double place,
                          Estimate estimate) {
-    if (variant != NULL && (!variant->passed || !isnan(estimate.value))) {
+    if (variant != NULL && (!variant->passed || estimate.value > 0)) {
         Series *series =
             plot_series(plot, text_to_plain(variant_text(variant)), variant_look(survey->palette, variant->variant));
         series->failure = variant->passed ? series->failure : failure_name(variant);
@@ -701,20 +701,15 @@ static Document *compose(const Survey *survey) {
     return document;
 }
 
-static bool save(GString *content, const char *folder, const char *name, GError **error) {
-    g_autoptr(GString) owned = content;
-    return write_file(keep(g_build_filename(folder, name, NULL)), owned->str, owned->len, error);
-}
-
 bool report_write(const Results *results, const char *folder, bool trimmed, GError **error) {
     g_autoptr(Survey) survey = survey_new(results);
     g_autoptr(Document) document = compose(survey);
     g_autoptr(Document) summary = document_new();
     add_summary(summary, survey, false);
     return plot_folder_write(document, folder, trimmed, error) &&
-           save(render_html(document, survey->palette), folder, "report.html", error) &&
-           save(render_markdown(document), folder, "report.md", error) &&
-           save(render_markdown(summary), folder, "summary.md", error);
+           save_text(render_html(document, survey->palette), folder, "report.html", error) &&
+           save_text(render_markdown(document), folder, "report.md", error) &&
+           save_text(render_markdown(summary), folder, "summary.md", error);
 }
 
 void report_print(const Results *results, const char *folder, FILE *stream) {

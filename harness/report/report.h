@@ -21,6 +21,58 @@ typedef struct Gist {
 
 Gist report_gist(const Results *results);
 
+// One of a project's benchmarks, with its results or else the error that stopped it.
+typedef struct Entrant {
+    const char *name;
+    Results *results;
+    char *error;
+} Entrant;
+
+// Writes one summary.md with a row for each Entrant, the worst first, and prints the same.
+bool report_project(const GArray *entrants, const char *command, const char *folder, FILE *stream, GError **error);
+
+typedef struct Commit {
+    char *id;
+    const char *subject;
+} Commit;
+
+typedef enum StepOutcome {
+    STEP_UNTRIED,
+    STEP_UNBUILT,
+    STEP_SAME,
+    STEP_UNDECIDED,
+    STEP_FASTER,
+    STEP_SLOWER,
+    STEP_DIFFERENT,
+} StepOutcome;
+
+const char *step_outcome_name(StepOutcome outcome);
+
+// A commit against the last one before it that was tried and builds.
+typedef struct Step {
+    StepOutcome outcome;
+    Estimate speedup;
+    Results *results; // of the run that confirmed a change
+} Step;
+
+// A benchmark, with a step for each commit.
+typedef struct Trace {
+    const char *name;
+    Step *steps;
+    Step ends; // the last commit that builds against the first
+} Trace;
+
+typedef struct History {
+    const GPtrArray *commits; // Commit, the oldest first
+    const Trace *traces;
+    guint trace_count;
+    bool every; // commit was tried
+    const char *command;
+} History;
+
+// Writes history.csv, summary.md, report.html and plots/, and prints the summary.
+bool report_history(const History *history, const char *folder, FILE *stream, GError **error);
+
 // The exports and the reports.
 bool report_publish(const Results *results, const char *folder, GError **error);
 

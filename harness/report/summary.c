@@ -1,6 +1,5 @@
 // What people paste into a pull request: the comparison that was asked for, under a first line that agrees with the
 // exit code.
-#include "harness/report/report.h"
 #include "harness/report/survey.h"
 #include "harness/results/gate.h"
 #include "harness/system/words.h"
@@ -175,21 +174,23 @@ static GArray *list_contrasts(const Survey *survey) {
 // Such as "990 worse, 1 crashed".
 static Text kinds_text(const Contrast *sum) {
     Text kinds = NULL;
-    for (int kind = ALL_VERDICTS - 1; kind > VERDICT_IDENTICAL; kind--) {
+    for (size_t rank = 0; rank < ALL_VERDICTS; rank++) {
+        const Verdict kind = verdicts_by_gravity[rank];
         if (sum->counts[kind] > 0) {
-            kinds = text_join(kinds, ", ", words("%s %s", count_text(sum->counts[kind]), verdict_name((Verdict)kind)));
+            kinds = text_join(kinds, ", ", words("%s %s", count_text(sum->counts[kind]), verdict_name(kind)));
         }
     }
     return kinds;
 }
 
-static Text extent_text(uint64_t answers, uint64_t cases, const char *noun) {
-    return cases == 0 ? NULL : text_join(answers != cases ? count_text(answers) : NULL, " on ", counted(cases, noun));
+static Text extent_text(const Contrast *sum, uint64_t answers, uint64_t cases, const char *noun) {
+    const bool one_each = sum->input_answers == sum->inputs && sum->random_answers == sum->random_cases;
+    return cases == 0 ? NULL : text_join(one_each ? NULL : count_text(answers), " on ", counted(cases, noun));
 }
 
 static Text answers_text(const Contrast *sum) {
-    const Text compared = text_join(extent_text(sum->input_answers, sum->inputs, "input"), " and ",
-                                    extent_text(sum->random_answers, sum->random_cases, "random case"));
+    const Text compared = text_join(extent_text(sum, sum->input_answers, sum->inputs, "input"), " and ",
+                                    extent_text(sum, sum->random_answers, sum->random_cases, "random case"));
     const Text found = sum->differs ? TEXT(sum->fails ? "{bad}" : "{strong}", text_to_plain(kinds_text(sum)))
                        : text_is_empty(compared) ? "none compared"
                                                  : "all identical";
@@ -227,7 +228,7 @@ typedef struct Summary {
     const Results *results;
     Outcome outcome;
     GArray *contrasts;   // the worst first
-    GPtrArray *remarks;  // strings: failures, and then what the gate found
+    GPtrArray *remarks;  // strings: errors and failures, and then what the gate found
     const char *gravest; // the remark that explains the outcome; may be NULL
 } Summary;
 
@@ -236,6 +237,9 @@ static Summary summary_of(const Survey *survey) {
     Summary summary = {
         survey, results, results_outcome(results), list_contrasts(survey), g_ptr_array_new_with_free_func(g_free),
         NULL};
+    FOR_EACH (char, message, results->errors) {
+        g_ptr_array_add(summary.remarks, g_strconcat("left out: ", message, NULL));
+    }
     FOR_EACH (Case, measured, results->cases) {
         FOR_EACH (Measurement, variant, measured->measurements) {
             if (!variant->passed) {
@@ -255,15 +259,13 @@ static Summary summary_of(const Survey *survey) {
     if (survey->problems->len > 0 && !results->change.same_code) {
         gate_judge_run(results, summary.remarks);
     }
-    // The gate's sentences start with "too slow", "too large" and so on where a limit is exceeded.
-    for (guint i = 0; i < summary.remarks->len && summary.gravest == NULL; i++) {
-        const char *remark = summary.remarks->pdata[i];
-        const bool explains = summary.outcome == OUTCOME_FAILED     ? i < failures
-                              : summary.outcome == OUTCOME_EXCEEDED ? g_str_has_prefix(remark, "too ")
-                              : results->must_decide || summary.outcome == OUTCOME_PASSED
-                                  ? !g_str_has_prefix(remark, "held")
-                                  : g_str_has_prefix(remark, "likely");
-        summary.gravest = explains ? remark : NULL;
+    // The gate's sentences start with their outcome: "too slow", "likely slower", "could not tell" or "held".
+    const char *const starts[] = {summary.outcome == OUTCOME_EXCEEDED ? "too " : "likely ", "could not "};
+    summary.gravest = failures > 0 ? summary.remarks->pdata[0] : NULL;
+    for (size_t s = 0; s < G_N_ELEMENTS(starts) && summary.outcome != OUTCOME_FAILED; s++) {
+        FOR_EACH (char, remark, summary.remarks) {
+            summary.gravest = summary.gravest == NULL && g_str_has_prefix(remark, starts[s]) ? remark : summary.gravest;
+        }
     }
     return summary;
 }
@@ -282,12 +284,16 @@ static bool is_unreached(const Summary *summary) {
     return summary->results->change.same_code && summary->outcome == OUTCOME_PASSED;
 }
 
-static const char *outcome_word(Outcome outcome) {
-    return outcome == OUTCOME_PASSED     ? "Passes"
-           : outcome == OUTCOME_FAILED   ? "Fails"
-           : outcome == OUTCOME_EXCEEDED ? "Over a limit"
-                                         : "Undecided";
-}
+static const struct {
+    const char *word;
+    Gravity gravity;
+} outcomes[] = {
+    [OUTCOME_PASSED] = {"Passes", GRAVITY_PASSED},
+    [OUTCOME_FAILED] = {"Fails", GRAVITY_FAILED},
+    [OUTCOME_ERROR] = {"Error", GRAVITY_ERROR},
+    [OUTCOME_EXCEEDED] = {"Over a limit", GRAVITY_EXCEEDED},
+    [OUTCOME_UNDECIDED] = {"Undecided", GRAVITY_UNDECIDED},
+};
 
 static const char *lines_text(const Change *change) {
     return words("%s of %s", count_text((uint64_t)change->lines_run),
@@ -308,16 +314,12 @@ static Text passing_claim(const Summary *summary) {
                 summary->gravest != NULL ? "; the gate could not tell" : NULL);
 }
 
-static Text headline(const Summary *summary) {
+static Text outcome_claim(const Summary *summary) {
     const Contrast *worst = contrast_at(summary, 0);
-    if (is_unreached(summary)) {
-        return "The change does not reach this plug-in";
-    }
-    return TEXT("{}: {text}", outcome_word(summary->outcome),
-                summary->outcome == OUTCOME_PASSED                                    ? passing_claim(summary)
-                : summary->outcome == OUTCOME_FAILED && worst != NULL && worst->fails ? claim(worst)
-                : summary->gravest != NULL                                            ? shown(summary->gravest)
-                                                                                      : "no answers could be compared");
+    return summary->outcome == OUTCOME_PASSED                                    ? passing_claim(summary)
+           : summary->outcome == OUTCOME_FAILED && worst != NULL && worst->fails ? claim(worst)
+           : summary->gravest != NULL                                            ? shown(summary->gravest)
+                                                                                 : "no answers could be compared";
 }
 
 static Text names_text(const GPtrArray *names) {
@@ -481,7 +483,8 @@ static void add_examples(Document *document, const Summary *summary) {
     unsigned added = 0;
     for (guint i = 0; i < summary->contrasts->len; i++) {
         const Contrast *sum = contrast_at(summary, i);
-        for (int kind = ALL_VERDICTS - 1; kind > VERDICT_IDENTICAL; kind--) {
+        for (size_t rank = 0; rank < ALL_VERDICTS; rank++) {
+            const Verdict kind = verdicts_by_gravity[rank];
             const Difference *example = sum->examples[kind];
             if (example == NULL || (example->smallest == NULL && example->detail == NULL) || added++ >= MOST_CASES) {
                 continue;
@@ -489,8 +492,8 @@ static void add_examples(Document *document, const Summary *summary) {
             const char *const replay[] = {"isobench", "replay", example->counterexample, NULL};
             document_say(document, PART_PARAGRAPH,
                          TEXT("{variant}, {strong}{aside}.{}{text}{}", sum->variant,
-                              words("%s %s", count_text(sum->counts[kind]), verdict_name((Verdict)kind)),
-                              example->detail, example->smallest != NULL ? " The smallest case" : NULL,
+                              words("%s %s", count_text(sum->counts[kind]), verdict_name(kind)), example->detail,
+                              example->smallest != NULL ? " The smallest case" : NULL,
                               example->smallest != NULL && replay[2] != NULL
                                   ? TEXT(", which {name} runs again", keep(quote_words(replay)))
                                   : NULL,
@@ -524,7 +527,18 @@ static void add_findings(Document *document, const Summary *summary, guint most_
     add_examples(document, summary);
 }
 
-static void add_command(Document *document, const Change *change, const char *command) {
+void add_details(Document *document, const Survey *survey) {
+    g_auto(Summary) summary = summary_of(survey);
+    add_notices(document, survey);
+    add_findings(document, &summary, MOST_REMARKS);
+}
+
+void add_changed_files(Document *document, const Change *change) {
+    add_item(document, "Both sides build to the same code. Changed",
+             change->files->len > 0 ? names_text(change->files) : "nothing");
+}
+
+void add_command(Document *document, const Change *change, const char *command) {
     document_say(document, PART_PARAGRAPH,
                  change->modified
                      ? TEXT("To repeat it, with the same uncommitted changes to {name}:", words("%.12s", change->head))
@@ -535,35 +549,48 @@ static void add_command(Document *document, const Change *change, const char *co
 void add_summary(Document *document, const Survey *survey, bool on_terminal) {
     g_auto(Summary) summary = summary_of(survey);
     const Results *results = survey->results;
-    document_add(document, PART_CLAIM, headline(&summary),
-                 text_join(sides_text(&summary), " ", is_unreached(&summary) ? NULL : method_text(&summary)));
     if (is_unreached(&summary)) {
-        add_item(document, "Both sides build to the same code. Changed",
-                 results->change.files->len > 0 ? names_text(results->change.files) : "nothing");
+        document_add(document, PART_CLAIM, "The change does not reach this plug-in", sides_text(&summary));
+        add_changed_files(document, &results->change);
     } else {
+        document_add(document, PART_CLAIM, TEXT("{}: {text}", outcomes[summary.outcome].word, outcome_claim(&summary)),
+                     text_join(sides_text(&summary), " ", method_text(&summary)));
         add_notices(document, survey);
         add_findings(document, &summary, on_terminal ? G_MAXUINT : MOST_REMARKS);
     }
     add_command(document, &results->change, results->repeat != NULL ? results->repeat : results->command);
 }
 
-// Several runs in one summary
-
-static Gist gist_of(const Summary *summary) {
-    Gist gist = {false, is_unreached(summary) ? (Estimate){1, 1, 1} : (Estimate){NAN, NAN, NAN}};
-    for (guint i = 0; i < summary->contrasts->len && !is_unreached(summary); i++) {
-        const Contrast *sum = contrast_at(summary, i);
-        const Estimate speedup = sum->speedups.overall;
-        gist.differs |= sum->differs;
-        gist.speedup = isnan(gist.speedup.value) || fabs(log(speedup.value)) > fabs(log(gist.speedup.value))
-                           ? speedup
-                           : gist.speedup;
+Digest summary_digest(const Survey *survey) {
+    g_auto(Summary) summary = summary_of(survey);
+    const Change *change = &survey->results->change;
+    if (is_unreached(&summary)) {
+        return (Digest){GRAVITY_UNREACHED, "Not reached", .sides = sides_text(&summary), .gist.speedup = {1, 1, 1}};
     }
-    return gist;
+    Digest digest = {.outcome = outcomes[summary.outcome].word,
+                     outcome_claim(&summary),
+                     sides_text(&summary),
+                     .coverage = coverage_text(change),
+                     .gist.speedup = {NAN, NAN, NAN}};
+    for (guint i = 0; i < summary.contrasts->len; i++) {
+        const Contrast *sum = contrast_at(&summary, i);
+        const Text name = summary.contrasts->len > 1 ? TEXT("{variant}", sum->variant) : NULL;
+        const Estimate speedup = sum->speedups.overall;
+        digest.answers = text_join(digest.answers, "; ", text_join(name, ": ", answers_text(sum)));
+        digest.speed = text_join(digest.speed, "; ", text_join(name, ": ", overall_text(sum)));
+        digest.gist.differs |= sum->differs;
+        if (isnan(digest.gist.speedup.value) || fabs(log(speedup.value)) > fabs(log(digest.gist.speedup.value))) {
+            digest.gist.speedup = speedup;
+        }
+    }
+    digest.gravity = summary.outcome != OUTCOME_PASSED                      ? outcomes[summary.outcome].gravity
+                     : digest.gist.differs                                  ? GRAVITY_OTHER_ANSWERS
+                     : summary.gravest != NULL || change->left_out->len > 0 ? GRAVITY_REMARK
+                                                                            : GRAVITY_PASSED;
+    return digest;
 }
 
 Gist report_gist(const Results *results) {
     g_autoptr(Survey) survey = survey_new(results);
-    g_auto(Summary) summary = summary_of(survey);
-    return gist_of(&summary);
+    return summary_digest(survey).gist;
 }

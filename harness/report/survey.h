@@ -3,6 +3,7 @@
 #define HARNESS_REPORT_SURVEY_H
 
 #include "harness/report/document.h"
+#include "harness/report/report.h"
 
 // The two contracts that mean the same in every problem.
 #define CONTRACT_EXACT "exact"
@@ -95,5 +96,31 @@ void add_notices(Document *document, const Survey *survey);
 
 // All of summary.md. A terminal has room for all that the gate found.
 void add_summary(Document *document, const Survey *survey, bool on_terminal);
+
+// Its parts, for a summary of several runs.
+void add_details(Document *document, const Survey *survey);
+void add_changed_files(Document *document, const Change *change);
+void add_command(Document *document, const Change *change, const char *command);
+
+typedef enum Gravity {
+    GRAVITY_UNREACHED,
+    GRAVITY_PASSED,
+    GRAVITY_REMARK, // it passes, but the gate could not tell or a variant was left out
+    GRAVITY_OTHER_ANSWERS,
+    GRAVITY_UNDECIDED,
+    GRAVITY_EXCEEDED,
+    GRAVITY_FAILED,
+    GRAVITY_ERROR,
+} Gravity;
+
+// A summary in one row.
+typedef struct Digest {
+    Gravity gravity;
+    const char *outcome;
+    Text claim, sides, answers, speed, coverage;
+    Gist gist;
+} Digest;
+
+Digest summary_digest(const Survey *survey);
 
 #endif

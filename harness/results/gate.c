@@ -267,6 +267,9 @@ Outcome gate_outcome(GateOutcome gate, bool must_decide) {
 }
 
 Outcome results_outcome(const Results *results) {
+    if (results->errors->len > 0) {
+        return OUTCOME_ERROR;
+    }
     bool passed = true;
     size_t judged = results->checks->len;
     for (guint i = 0; i < results->checks->len; i++) {

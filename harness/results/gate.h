@@ -27,6 +27,7 @@ GateOutcome gate_judge_run(const Results *results, GPtrArray *lines);
 typedef enum Outcome {
     OUTCOME_PASSED = 0,
     OUTCOME_FAILED = 1, // a check, or there was nothing to judge
+    OUTCOME_ERROR = 2,  // an input was left out
     OUTCOME_EXCEEDED = 3,
     OUTCOME_UNDECIDED = 4,
 } Outcome;

@@ -240,6 +240,7 @@ DEFINE_RECORD(Results, results,
     {NAMED("findings", Results, checks), FIELD_POINTERS, .record = &finding_record, .added = true},
     {MEMBER(Results, checks), FIELD_POINTERS, .record = &check_record, .retired = true},
     {MEMBER(Results, change), FIELD_RECORD, .record = &change_record, .added = true},
+    {MEMBER(Results, errors), FIELD_TEXTS, .added = true},
     {MEMBER(Results, repeat), FIELD_OPTIONAL_TEXT, .sparse = true},
     {MEMBER(Results, must_decide), FIELD_BOOL, .sparse = true},
     {MEMBER(Results, revisions), FIELD_OPTIONAL_TEXT, .added = true});

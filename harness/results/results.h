@@ -118,6 +118,7 @@ typedef struct Results {
     GPtrArray *machines;         // Machine
     GPtrArray *cases;            // Case: the finished ones, by number
     GPtrArray *checks;           // Finding: those made apart from the timing, such as on random cases
+    GPtrArray *errors;           // strings: why inputs were left out
     char *revisions;             // a sentence that names those that `ab` compared; may be NULL
     Change change;
     char *repeat; // the command for another clone, with commits in place of branches; may be NULL

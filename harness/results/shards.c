@@ -107,8 +107,8 @@ static gboolean differ_only_in_digits(const void *first, const void *second) {
     return g_str_equal(a, b);
 }
 
-// Takes over the machine and returns its index. One that ran several shards keeps its highest load and all warnings.
-static uint32_t adopt_machine(GPtrArray *machines, Machine *machine) {
+uint32_t results_add_machine(Results *results, Machine *machine) {
+    GPtrArray *machines = results->machines;
     guint index = 0;
     if (!g_ptr_array_find_with_equal_func(machines, machine, is_same_machine, &index)) {
         g_ptr_array_add(machines, machine);
@@ -129,7 +129,7 @@ static uint32_t adopt_machine(GPtrArray *machines, Machine *machine) {
 static void absorb(Results *whole, Results *shard) {
     g_autofree uint32_t *new_index = g_new(uint32_t, shard->machines->len);
     for (guint i = 0; i < shard->machines->len; i++) {
-        new_index[i] = adopt_machine(whole->machines, g_steal_pointer(&shard->machines->pdata[i]));
+        new_index[i] = results_add_machine(whole, g_steal_pointer(&shard->machines->pdata[i]));
     }
     for (guint i = 0; i < shard->cases->len; i++) {
         Case *measured = g_steal_pointer(&shard->cases->pdata[i]);

@@ -79,7 +79,10 @@ void results_remove(const char *folder) {
 }
 
 // The lock lasts as long as its descriptor, which is never closed.
-bool results_own_folder(const char *folder, GError **error) {
+bool results_own_folder(const char *folder, const char *remedy, GError **error) {
+    if (folder == NULL || *folder == '\0') {
+        return FAIL(error, "the results need a folder: -o DIR");
+    }
     if (!make_folder(folder, error)) {
         return false;
     }
@@ -90,6 +93,10 @@ bool results_own_folder(const char *folder, GError **error) {
         return FAIL(error, "%s: another isobench is writing its results there; choose another folder", folder);
     }
     g_datalist_set_data(&owned, whole, &owned);
+    const char *file = remedy != NULL ? results_in_the_way(folder) : NULL;
+    if (file != NULL) {
+        return FAIL(error, "%s: it already holds %s; choose another folder, or give %s", folder, file, remedy);
+    }
     g_autofree char *path = g_build_filename(folder, RESULTS_FILE, NULL);
     g_autoptr(Output) trial = output_open(path, error);
     return trial != NULL;

@@ -20,7 +20,8 @@ const char *results_in_the_way(const char *folder);
 // Removes those files.
 void results_remove(const char *folder);
 
-// Makes the folder, sees that it can be written, and keeps other runs out of it until this program ends.
-bool results_own_folder(const char *folder, GError **error);
+// Makes the folder, sees that it can be written, and keeps other runs out of it until this program ends. One
+// that holds results is refused, with the flags that are the `remedy`, unless that is NULL.
+bool results_own_folder(const char *folder, const char *remedy, GError **error);
 
 #endif

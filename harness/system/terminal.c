@@ -77,13 +77,12 @@ void print_notice(const char *kind, const char *message) {
     fprintf(stderr, "isobench: %s: %s\n", kind, line);
 }
 
-static bool is_error_deferred;
+GPtrArray *deferred_errors(void) {
+    static GPtrArray *messages;
+    return messages = messages != NULL ? messages : g_ptr_array_new_with_free_func(g_free);
+}
 
 void print_deferred_error(const char *message) {
     print_notice("error", message);
-    is_error_deferred = true;
-}
-
-bool has_deferred_error(void) {
-    return is_error_deferred;
+    g_ptr_array_add(deferred_errors(), printable(message));
 }

@@ -31,6 +31,6 @@ void print_notice(const char *kind, const char *message);
 
 // Prints an error after which the work goes on. The program still ends with the code for bad input.
 void print_deferred_error(const char *message);
-bool has_deferred_error(void);
+GPtrArray *deferred_errors(void);
 
 #endif

@@ -55,7 +55,7 @@ static const Plugin *find_or_make(const char *word, const Guests *guests, GError
         return NULL;
     }
     const char *const parts[] = {path,
-                                 borrowed ? word : "",
+                                 borrowed && strchr(word, ',') != NULL ? word : "",
                                  guests_own(guests, guests->own_cflags, word),
                                  guests_own(guests, guests->own_compilers, word),
                                  guests->cflags != NULL ? guests->cflags : "",

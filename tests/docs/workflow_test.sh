@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The manual's job for GitHub passes actionlint, which Debian does not have.
+# The manual's jobs for GitHub pass actionlint, which Debian does not have.
 # shellcheck source=tests/docs/page.sh
 source "$(dirname "$0")/page.sh"
 
@@ -7,5 +7,5 @@ if ! command -v actionlint >/dev/null; then
     echo "skipped: actionlint is not installed"
     exit 77
 fi
-blocks yaml docs/check-my-change.md >isobench.yml
-actionlint isobench.yml
+blocks yaml docs/project.md | awk '/^name:/ { count++ } { print >count ".yml" }'
+actionlint 1.yml 2.yml

@@ -10,6 +10,7 @@ extern const Command verify_command;
 extern const Command replay_command;
 extern const Command bench_command;
 extern const Command ab_command;
+extern const Command history_command;
 extern const Command profile_command;
 extern const Command report_command;
 extern const Command compare_command;

@@ -4,14 +4,6 @@
 #include "harness/results/store.h"
 #include "harness/system/terminal.h"
 
-static bool check_destination(const char *folder, bool force, GError **error) {
-    if (folder == NULL || *folder == '\0') {
-        return FAIL(error, "-o DIR is missing: the folder for the merged results");
-    }
-    const char *file = force ? NULL : results_in_the_way(folder);
-    return file == NULL || FAIL(error, "%s: it already holds %s; choose another folder, or give --force", folder, file);
-}
-
 static void print_outcome(const Results *results, unsigned shards, const char *folder) {
     g_autofree char *shown = printable(folder);
     printf("Merged %u case%s from %u shard%s into %s\n", results->cases->len, results->cases->len == 1 ? "" : "s",
@@ -31,12 +23,12 @@ static ExitCode run_merge(const Command *command, int argc, char **argv, GError 
         {0},
     };
     g_auto(GStrv) shards = cli_parse(command, entries, argc, argv, 1, G_MAXUINT, error);
-    if (shards == NULL || !check_destination(folder, force, error)) {
+    if (shards == NULL) {
         return EXIT_BAD_INPUT;
     }
     g_autoptr(Results) results = merge_shards((const char *const *)shards, error);
-    if (results == NULL || !results_own_folder(folder, error) || !results_save(results, folder, error) ||
-        !report_publish(results, folder, error)) {
+    if (results == NULL || !results_own_folder(folder, force ? NULL : "--force", error) ||
+        !results_save(results, folder, error) || !report_publish(results, folder, error)) {
         return EXIT_BAD_INPUT;
     }
     print_outcome(results, g_strv_length(shards), folder);

@@ -84,6 +84,9 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         (const char *[]){"isobench", "verify", is_own ? identifier : problem->name, "--plugin", source, NULL});
     printf("Put your code into %s.c, then:\n  %s\nThe CMakeLists.txt beside it is a start for a build of your own.\n",
            name, line);
+    printf("To run it with the repository's other benchmarks, add this to isobench.ini:\n\n"
+           "[%s]\nproblem = %s\nplugin = %s\n",
+           name, is_own ? identifier : problem->name, source);
     return EXIT_FINE;
 }
 

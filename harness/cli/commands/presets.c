@@ -1,6 +1,7 @@
 // The four commands that are presets of the pipeline.
 #include "harness/cli/commands/commands.h"
 #include "harness/cli/pipeline.h"
+#include "harness/cli/project.h"
 
 #define DEFAULT_FOLDER "isobench-results"
 
@@ -16,25 +17,25 @@ static char *default_folder(bool taken) {
     return g_strdup(taken ? last : next);
 }
 
-static ExitCode run_preset(Preset preset, unsigned least, const Command *command, int argc, char **argv,
-                           GError **error) {
+static ExitCode run_preset(Preset preset, const Command *command, int argc, char **argv, GError **error) {
     g_auto(Settings) settings = settings_new(preset);
-    if (!settings_parse(&settings, command, argc, argv, least, preset == PRESET_RUN ? 0 : G_MAXINT, error)) {
+    if (!settings_parse(&settings, command, argc, argv, preset == PRESET_AB, preset == PRESET_RUN ? 0 : G_MAXINT,
+                        error)) {
         return EXIT_BAD_INPUT;
     }
     if (preset == PRESET_RUN && settings.output == NULL) {
         settings.output = default_folder(settings.resume || settings.force);
     }
-    return pipeline_run(&settings, NULL, error);
+    return preset == PRESET_RUN ? pipeline_run(&settings, NULL, error) : project_run(&settings, error);
 }
 
 static ExitCode verify(const Command *command, int argc, char **argv, GError **error) {
-    return run_preset(PRESET_VERIFY, 1, command, argc, argv, error);
+    return run_preset(PRESET_VERIFY, command, argc, argv, error);
 }
 
 const Command verify_command = {
     .name = "verify",
-    .arguments = "PROBLEM [INPUT...]",
+    .arguments = "[PROBLEM [INPUT...] | BENCHMARK...]",
     .summary = "Check variants' answers, and shrink any failure to a small example",
     .example = "isobench verify walkable --variant ags362 --against exact\n"
                "isobench verify raster map.json --plugin mine.so --scale 0.1,1\n"
@@ -43,12 +44,12 @@ const Command verify_command = {
 };
 
 static ExitCode bench(const Command *command, int argc, char **argv, GError **error) {
-    return run_preset(PRESET_BENCH, 1, command, argc, argv, error);
+    return run_preset(PRESET_BENCH, command, argc, argv, error);
 }
 
 const Command bench_command = {
     .name = "bench",
-    .arguments = "PROBLEM [INPUT...] -o DIR",
+    .arguments = "[PROBLEM [INPUT...] | BENCHMARK...] -o DIR",
     .summary = "Check variants, measure their time and memory, and write a report",
     .example = "isobench bench walkable room.png --variant ags362,row-sweep,tile-index -o results\n"
                "isobench bench route world/ --plugin mine.so --baseline packed --max-slowdown 5 -o results",
@@ -56,20 +57,21 @@ const Command bench_command = {
 };
 
 static ExitCode ab(const Command *command, int argc, char **argv, GError **error) {
-    return run_preset(PRESET_AB, 2, command, argc, argv, error);
+    return run_preset(PRESET_AB, command, argc, argv, error);
 }
 
 const Command ab_command = {
     .name = "ab",
-    .arguments = "BASE PROBLEM [INPUT...] --plugin FILE -o DIR",
+    .arguments = "BASE [PROBLEM [INPUT...] --plugin FILE | BENCHMARK...] -o DIR",
     .summary = "Build a plug-in at two git revisions, demand the same answers, and compare their speed",
     .example = "isobench ab main walkable game/ --plugin tests/nearest.cpp --max-slowdown 5 -o evidence\n"
-               "isobench ab v1.2 function samples/ --plugin unpack.c --cflags '-Isrc src/lzw.c' -o evidence",
+               "isobench ab v1.2 function samples/ --plugin unpack.c --cflags '-Isrc src/lzw.c' -o evidence\n"
+               "isobench ab main -o evidence    # all the benchmarks of isobench.ini",
     .run = ab,
 };
 
 static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    return run_preset(PRESET_RUN, 0, command, argc, argv, error);
+    return run_preset(PRESET_RUN, command, argc, argv, error);
 }
 
 const Command run_command = {

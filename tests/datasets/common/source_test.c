@@ -62,10 +62,23 @@ static void test_names(void) {
     g_assert_null(list_folder("folder/b", NULL));
 }
 
+static void test_relative_paths(void) {
+    static const char *const cases[][3] = {{"/no/a/b", "/no/a", "b"},
+                                           {"/no/a", "/no/a/b/c", "../.."},
+                                           {"/no/ab", "/no/a", "../ab"},
+                                           {"/no/a", "/no/a/", "."},
+                                           {"/no", "/", "no"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *way = relative_path(cases[i][0], cases[i][1]);
+        g_assert_cmpstr(way, ==, cases[i][2]);
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/source/plain-and-gzipped", test_plain_and_gzipped);
     g_test_add_func("/source/unreadable-files", test_unreadable_files);
     g_test_add_func("/source/names", test_names);
+    g_test_add_func("/source/relative-paths", test_relative_paths);
     return g_test_run();
 }

@@ -11,7 +11,7 @@ static Run *run_in_room(const char *script) {
 }
 
 static void test_second_run_is_refused(void) {
-    g_assert_true(results_own_folder("shared", NULL));
+    g_assert_true(results_own_folder("shared", NULL, NULL));
     g_autoptr(Run) run = run_in_room(BENCH "--variant spiral --force -o shared");
     assert_refused(run, "another isobench is writing");
 }

@@ -165,7 +165,7 @@ static void test_cases_saved_singly(void) {
     save_run(loaded, "stopped");
     g_autoptr(Run) left = run_shell("ls stopped/unfinished");
     g_assert_cmpstr(left->out, ==, "1.json\n");
-    g_assert_true(results_own_folder("stopped", NULL) && results_own_folder("./stopped", NULL));
+    g_assert_true(results_own_folder("stopped", NULL, NULL) && results_own_folder("./stopped", NULL, NULL));
 }
 
 static void test_csv_files(void) {

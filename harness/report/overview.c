@@ -1,0 +1,193 @@
+// Reports on several runs: the benchmarks of a project, and the commits of a history.
+#include "datasets/common/csv_table.h"
+#include "datasets/common/output.h"
+#include "harness/report/report.h"
+#include "harness/report/survey.h"
+
+#include <math.h>
+
+// Texts last only until any survey is freed, so all are kept to the end.
+static const Survey *add_survey(GPtrArray *surveys, const Results *results) {
+    g_ptr_array_add(surveys, survey_new(results));
+    return surveys->pdata[surveys->len - 1];
+}
+
+typedef struct Row {
+    const Entrant *entrant;
+    const Survey *survey; // NULL after an error
+    Digest digest;
+} Row;
+
+static int worst_first(const void *first, const void *second) {
+    const Digest *a = &((const Row *)first)->digest, *b = &((const Row *)second)->digest;
+    const double x = fmin(a->gist.speedup.value, INFINITY), y = fmin(b->gist.speedup.value, INFINITY);
+    return a->gravity != b->gravity ? (int)b->gravity - (int)a->gravity : (x > y) - (x < y);
+}
+
+static Text project_headline(const GArray *rows) {
+    const Row *worst = &g_array_index(rows, Row, 0);
+    const char *all = counted(rows->len, "benchmark");
+    unsigned reached = 0, alike = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        reached += g_array_index(rows, Row, i).digest.gravity != GRAVITY_UNREACHED;
+        alike += g_array_index(rows, Row, i).digest.gravity == worst->digest.gravity;
+    }
+    if (reached == 0) {
+        return words("The change reaches none of %s", all);
+    }
+    if (worst->digest.gravity > GRAVITY_OTHER_ANSWERS) {
+        return TEXT("{}: {} of {}. {name}: {text}", worst->digest.outcome, count_text(alike), all, worst->entrant->name,
+                    worst->digest.claim);
+    }
+    return words("Passes: %s%s%s", all, reached < rows->len ? words(", of which the change reaches %u", reached) : "",
+                 worst->digest.gravity == GRAVITY_OTHER_ANSWERS ? words("; other answers in %u", alike) : "");
+}
+
+bool report_project(const GArray *entrants, const char *command, const char *folder, FILE *stream, GError **error) {
+    g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)survey_free);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    const Survey *any = NULL;
+    for (guint i = 0; i < entrants->len; i++) {
+        const Entrant *entrant = &g_array_index(entrants, Entrant, i);
+        Row row = {entrant, NULL, {GRAVITY_ERROR, "Error", shown(entrant->error), .answers = shown(entrant->error)}};
+        if (entrant->error == NULL) {
+            row.survey = add_survey(surveys, entrant->results);
+            row.digest = summary_digest(row.survey);
+            any = any == NULL || row.digest.gravity != GRAVITY_UNREACHED ? row.survey : any;
+        }
+        g_array_append_val(rows, row);
+    }
+    g_array_sort(rows, worst_first);
+    g_autoptr(Document) document = document_new();
+    document_add(document, PART_CLAIM, project_headline(rows), any != NULL ? summary_digest(any).sides : NULL);
+    Part *table = TABLE(document, NULL, NULL, "Benchmark", "Outcome", "Answers", "Speed-up", "Coverage");
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = &g_array_index(rows, Row, i);
+        ROW(table, TEXT("{name}", row->entrant->name),
+            TEXT(row->digest.gravity > GRAVITY_OTHER_ANSWERS ? "{bad}" : "{}", row->digest.outcome),
+            row->digest.answers, row->digest.speed, row->digest.coverage);
+    }
+    if (any != NULL && g_array_index(rows, Row, 0).digest.gravity == GRAVITY_UNREACHED) {
+        add_changed_files(document, &any->results->change);
+    }
+    add_command(document, any != NULL ? &any->results->change : &(Change){0}, command);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = &g_array_index(rows, Row, i);
+        if (row->survey != NULL && row->digest.gravity >= GRAVITY_REMARK) {
+            document_say(document, PART_TOPIC, TEXT("{name}", row->entrant->name));
+            add_details(document, row->survey);
+        }
+    }
+    render_console(document, stream);
+    return save_text(render_markdown(document), folder, "summary.md", error);
+}
+
+const char *step_outcome_name(StepOutcome outcome) {
+    static const char *const names[] = {"", "unbuilt", "same", "undecided", "faster", "slower", "different"};
+    return names[outcome];
+}
+
+static bool write_table(const History *history, const char *folder, GError **error) {
+    g_autoptr(Output) output = output_open(keep(g_build_filename(folder, "history.csv", NULL)), error);
+    if (output == NULL) {
+        return false;
+    }
+    FILE *stream = output_stream(output);
+    fputs("commit,subject,benchmark,outcome,speedup,low,high\n", stream);
+    for (const Trace *trace = history->traces; trace < history->traces + history->trace_count; trace++) {
+        for (guint i = 0; i < history->commits->len; i++) {
+            const Commit *commit = history->commits->pdata[i];
+            const Estimate speedup = trace->steps[i].speedup;
+            if (trace->steps[i].outcome == STEP_UNTRIED) {
+                continue;
+            }
+            fprintf(stream, "%s,", commit->id);
+            csv_write_label(stream, commit->subject);
+            fputc(',', stream);
+            csv_write_label(stream, trace->name);
+            fprintf(stream, ",%s,%s\n", step_outcome_name(trace->steps[i].outcome),
+                    isnan(speedup.value) ? ",," : words("%.4g,%.4g,%.4g", speedup.value, speedup.low, speedup.high));
+        }
+    }
+    return output_commit(output, error);
+}
+
+// Each step is measured against the one before it, so their product is the speed against the first.
+static void add_speed_plot(Document *document, const History *history) {
+    const Commit *first = history->commits->pdata[0];
+    Plot *plot = plot_new(PLOT_LINES, "Speed over the commits", "A mark is a commit that was tried",
+                          (Axis){"Speed against the first that builds", UNIT_RATIO, SPACING_FITTING});
+    plot->places = (Axis){words("Commits after %.12s", first->id), UNIT_NUMBER, SPACING_LINEAR};
+    for (const Trace *trace = history->traces; trace < history->traces + history->trace_count; trace++) {
+        Series *series = plot_series(plot, trace->name, nth_look(plot->series->len));
+        double speed = 1;
+        for (guint i = 0; i < history->commits->len; i++) {
+            if (trace->steps[i].outcome > STEP_UNBUILT && !isnan(trace->steps[i].speedup.value)) {
+                speed *= trace->steps[i].speedup.value;
+                plot_add_mark(plot, series, i, (Estimate){speed, speed, speed});
+            }
+        }
+    }
+    document_add_plot(document, "speed", plot, NULL);
+}
+
+// The commit, or one of those just before it that do not build.
+static Text culprit_text(const History *history, const Trace *trace, guint index) {
+    guint unbuilt = 0;
+    while (unbuilt < index && trace->steps[index - 1 - unbuilt].outcome == STEP_UNBUILT) {
+        unbuilt++;
+    }
+    return TEXT("{name}{aside}", words("%.12s", ((const Commit *)history->commits->pdata[index])->id),
+                unbuilt > 0 ? words("or one of the %s before it, which do not build", counted(unbuilt, "commit"))
+                            : NULL);
+}
+
+static void add_changes(Document *document, const History *history) {
+    Part *claim = document_say(document, PART_CLAIM, NULL);
+    Part *table = TABLE(document, NULL, NULL, "Commit", "Subject", "Benchmark", "Outcome", "Speed-up");
+    unsigned counts[STEP_DIFFERENT + 1] = {0};
+    for (const Trace *trace = history->traces; trace < history->traces + history->trace_count; trace++) {
+        for (guint i = 0; i < history->commits->len; i++) {
+            const Step *step = &trace->steps[i];
+            counts[step->outcome]++;
+            if (step->outcome >= STEP_UNDECIDED) {
+                ROW(table, culprit_text(history, trace, i),
+                    TEXT("{name}", ((const Commit *)history->commits->pdata[i])->subject), TEXT("{name}", trace->name),
+                    step_outcome_name(step->outcome), speedup_text(step->speedup));
+            }
+        }
+        ROW(table, "All together", NULL, TEXT("{name}", trace->name), step_outcome_name(trace->ends.outcome),
+            speedup_text(trace->ends.speedup));
+    }
+    claim->text =
+        words("Found in %s: %s of answers and %s of speed", counted(history->commits->len - 1, "commit"),
+              counted(counts[STEP_DIFFERENT], "change"), counted(counts[STEP_FASTER] + counts[STEP_SLOWER], "change"));
+    claim->note = words("Of %s, %u failed. Each change was confirmed by a second run against its parent.%s",
+                        counted(history->commits->len * history->trace_count - counts[STEP_UNTRIED], "build"),
+                        counts[STEP_UNBUILT],
+                        history->every ? ""
+                                       : " Halving cannot see a change that a later commit undid, and cannot place a "
+                                         "drift of small steps; --every tries each commit.");
+}
+
+bool report_history(const History *history, const char *folder, FILE *stream, GError **error) {
+    g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)survey_free);
+    g_autoptr(Document) document = document_new();
+    add_changes(document, history);
+    add_speed_plot(document, history);
+    add_command(document, &(Change){0}, history->command);
+    for (const Trace *trace = history->traces; trace < history->traces + history->trace_count; trace++) {
+        for (guint i = 0; i < history->commits->len; i++) {
+            if (trace->steps[i].outcome > STEP_UNDECIDED) {
+                document_say(document, PART_TOPIC,
+                             TEXT("{name} at {text}", trace->name, culprit_text(history, trace, i)));
+                add_details(document, add_survey(surveys, trace->steps[i].results));
+            }
+        }
+    }
+    render_console(document, stream);
+    g_autoptr(GHashTable) palette = g_hash_table_new(g_str_hash, g_str_equal);
+    return write_table(history, folder, error) && plot_folder_write(document, folder, false, error) &&
+           save_text(render_markdown(document), folder, "summary.md", error) &&
+           save_text(render_html(document, palette), folder, "report.html", error);
+}
