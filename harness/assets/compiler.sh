@@ -34,9 +34,11 @@ if [[ " ${last[*]} " == *" --coverage "* ]]; then
     # Each compiler's counts need its own reader.
     if [[ $version == *clang* ]]; then
         reader=("$("${compiler[@]}" -print-prog-name=llvm-cov)" gcov)
+        echo "$PWD" >>"$ISOBENCH_NOTES/folders"
     else
-        reader=("$(realpath "$(command -v "${compiler[-1]}")" | sed -E 's/g(cc|\+\+)([^/]*)$/gcov\2/; t; s/.*/gcov/')")
+        reader=("$(command -v "gcov-$("${compiler[@]}" -dumpversion)" || echo gcov)")
         last+=(-fprofile-abs-path)
+        echo / >>"$ISOBENCH_NOTES/folders"
     fi
     printf '%q ' "${reader[@]}" >"$ISOBENCH_NOTES/reader"
 elif command -v ccache >/dev/null && mkdir -p "$cache" 2>/dev/null && [[ -w $cache ]]; then
@@ -44,6 +46,7 @@ elif command -v ccache >/dev/null && mkdir -p "$cache" 2>/dev/null && [[ -w $cac
     unset "${!CCACHE_@}"
     export CCACHE_DIR=$cache CCACHE_CONFIGPATH=/dev/null CCACHE_MAXSIZE=2G CCACHE_NODIRECT=1 CCACHE_NOHASHDIR=1 \
         CCACHE_COMPILERCHECK=content CCACHE_BASEDIR=$ISOBENCH_HOME CCACHE_NAMESPACE="$version ${ISOBENCH_TREE:-$PWD}"
+    export CCACHE_NOCOMPRESS=1 # ccache 4.7 cannot read back all that it compresses
     compiler=(ccache "${compiler[@]}")
 fi
 "${compiler[@]}" "${first[@]}" "$@" "${last[@]}" || exit

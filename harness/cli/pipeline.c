@@ -2,8 +2,8 @@
 
 #include "datasets/common/output.h"
 #include "datasets/common/source.h"
-#include "harness/check/guided.h"
 #include "harness/check/print.h"
+#include "harness/cli/coverage.h"
 #include "harness/cli/plan.h"
 #include "harness/measure/machine.h"
 #include "harness/report/report.h"
@@ -17,6 +17,7 @@ typedef struct Pipeline {
     const Settings *settings;
     Plan plan;
     Plan sanitized; // what is checked with --sanitize, where `plan` is timed
+    Plan counted;   // whose head counts its lines; without contests if there is no such build
     char *counterexamples;
     GPtrArray *findings;
     Results *results;      // NULL for `verify`
@@ -30,6 +31,7 @@ static void pipeline_clear(Pipeline *pipeline) {
     g_ptr_array_unref(pipeline->findings);
     g_free(pipeline->finished);
     g_free(pipeline->counterexamples);
+    plan_clear(&pipeline->counted);
     plan_clear(&pipeline->sanitized);
     plan_clear(&pipeline->plan);
 }
@@ -143,6 +145,14 @@ static void remove_counterexamples(const char *folder) {
     rmdir(folder);
 }
 
+static bool describe_change(Pipeline *pipeline, GError **error) {
+    Plan *plan = &pipeline->plan;
+    Change *change = &pipeline->results->change;
+    change->same_code = plan->same_code;
+    return plan->sides.base == NULL ||
+           sides_describe(&plan->sides, plan->plugin != NULL ? plan->plugin->source : NULL, change, error);
+}
+
 static bool open_folder(Pipeline *pipeline, GError **error) {
     const Settings *settings = pipeline->settings;
     const char *folder = settings->output;
@@ -150,7 +160,8 @@ static bool open_folder(Pipeline *pipeline, GError **error) {
     const bool resumes = settings->resume && g_strcmp0(results_in_the_way(folder), "results.json") == 0;
     pipeline->results = plan_results(pipeline);
     pipeline->finished = g_new0(const Case *, pipeline->plan.benchmarks->len);
-    if (!results_own_folder(folder, settings->force || resumes ? NULL : "--resume or --force", error) ||
+    if (!describe_change(pipeline, error) ||
+        !results_own_folder(folder, settings->force || resumes ? NULL : "--resume or --force", error) ||
         (resumes && !take_up_results(pipeline, error)) || !load_each_input(pipeline, error)) {
         if (!existed) {
             rmdir(folder);
@@ -180,7 +191,29 @@ static Checker checker_of(const Pipeline *pipeline, const Selection *selection, 
                      .findings = pipeline->findings};
 }
 
-static bool check_contest(const Pipeline *pipeline, const Contest *contest, GError **error) {
+// Without it, the summary says that it cannot tell which lines ran.
+static void build_for_coverage(Pipeline *pipeline) {
+    Settings counted = *pipeline->settings;
+    counted.guests.counts_lines = true;
+    g_autoptr(GError) error = NULL;
+    if (pipeline->plan.plugin != NULL && !pipeline->plan.same_code && counted.shard.count == 1 && !counted.searching &&
+        !plan_make(&pipeline->counted, &counted, false, &error)) {
+        warn_user("the build that counts lines has failed: %s", error->message);
+        g_ptr_array_set_size(pipeline->counted.contests, 0);
+    }
+}
+
+static void cover_contest(const Pipeline *pipeline, guint index, const Guide *guide, uint64_t random_cases) {
+    const GPtrArray *contests = pipeline->counted.contests;
+    if (contests != NULL && index < contests->len) {
+        const Contest *contest = contests->pdata[index];
+        g_autoptr(GPtrArray) findings = findings_new();
+        g_auto(Checker) checker = {&contest->checked, contest->criteria, .shard = {1, 1}, .findings = findings};
+        coverage_measure(&pipeline->plan.sides, &checker, guide, random_cases, &pipeline->results->change);
+    }
+}
+
+static bool check_contest(const Pipeline *pipeline, const Contest *contest, guint index, GError **error) {
     const Settings *settings = pipeline->settings;
     g_auto(Checker) checker = checker_of(pipeline, &contest->checked, contest->criteria);
     g_autoptr(Guide) guide = settings->guided > 0 ? guide_new(&checker, error) : NULL;
@@ -198,15 +231,24 @@ static bool check_contest(const Pipeline *pipeline, const Contest *contest, GErr
         fprintf(stderr, "isobench: seed %" G_GUINT64_FORMAT "\n", settings->seed);
     }
     const bool is_counted = settings->random >= 0 || settings->preset == PRESET_RUN;
-    return (contest->random_cases == 0 || check_random(&checker, is_counted ? contest->random_cases : 0, error)) &&
-           (guide == NULL || check_guided(guide, settings->guided, error));
+    const guint before = pipeline->findings->len;
+    if (contest->random_cases > 0 && !check_random(&checker, is_counted ? contest->random_cases : 0, error)) {
+        return false;
+    }
+    const Finding *random = pipeline->findings->len > before ? pipeline->findings->pdata[before] : NULL;
+    if (guide != NULL && !check_guided(guide, settings->guided, error)) {
+        return false;
+    }
+    cover_contest(pipeline, index, guide, random != NULL ? random->cases + random->cases_set_aside : 0);
+    return true;
 }
 
-static bool check_contests(const Pipeline *pipeline, GError **error) {
+static bool check_contests(Pipeline *pipeline, GError **error) {
     const GPtrArray *contests = (pipeline->sanitized.contests != NULL ? pipeline->sanitized : pipeline->plan).contests;
+    build_for_coverage(pipeline);
     bool fine = true;
     for (guint i = 0; fine && i < contests->len; i++) {
-        fine = check_contest(pipeline, contests->pdata[i], error);
+        fine = check_contest(pipeline, contests->pdata[i], i, error);
     }
     for (guint i = 0; pipeline->results != NULL && i < pipeline->findings->len; i++) {
         if (!((const Finding *)pipeline->findings->pdata[i])->set_aside) {

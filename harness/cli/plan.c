@@ -214,9 +214,8 @@ static void add_pair(Plan *plan, const Settings *settings, const Selection *sele
         contest->criteria.against = base->name;
         contest->criteria.strict = contest->criteria.same_bytes = true;
     }
-    if (base->plugin != NULL && g_str_equal(base->plugin->checksum, head->plugin->checksum)) {
-        warn_user("the base and the head build to the same library: no change between them reaches the plug-in");
-    }
+    plan->plugin = head->plugin;
+    plan->same_code = base->plugin != NULL && g_str_equal(base->plugin->checksum, head->plugin->checksum);
 }
 
 static bool plan_pairs(Plan *plan, const Settings *settings, const Selection *selection, GError **error) {

@@ -24,7 +24,9 @@ typedef struct Plan {
     GPtrArray *contests;   // Contest
     bool has_pairs;        // to hold to limits
     GArray *benchmarks;    // Benchmark: the cases of all shards together; none for `verify`
-    Sides sides;           // of `ab`
+    Sides sides;           // of `ab`, like the next two
+    const Plugin *plugin;  // the head's; NULL for a command
+    bool same_code;        // the base's is no different
 } Plan;
 
 // The plan starts zeroed, and borrows from the settings. One that is `sanitized` builds with sanitizers.

@@ -4,15 +4,29 @@
 
 #include "harness/cli/settings.h"
 
+// Lines of the head.
+typedef struct Hunk {
+    guint first, count;
+} Hunk;
+
+typedef struct ChangedFile {
+    char *path;    // from the repository's top
+    GArray *hunks; // where lines were only removed, the line that follows
+} ChangedFile;
+
 typedef struct Sides {
     char *root;        // of the repository
     char *base, *head; // commits, so that a counterexample outlasts a branch's moves; or WORKING_TREE
     char *sentence;    // that names them
+    GPtrArray *files;  // ChangedFile; NULL before sides_describe
     GStrv words;       // for Guests.plugins or Guests.commands
 } Sides;
 
 // Puts them in the place of the guests' one. The sides start zeroed.
 bool sides_open(Sides *sides, const Settings *settings, Guests *guests, GError **error);
+
+// Sets the change's commits and files. A plug-in that only the head has, at `plugin`, is no part of it.
+bool sides_describe(Sides *sides, const char *plugin, Change *change, GError **error);
 void sides_clear(Sides *sides);
 
 #endif

@@ -177,5 +177,9 @@ void batch_serve(Host *host, const Request *request) {
     const double end = clock_seconds() + REQUEST_SECONDS;
     for (size_t i = 0; i < request->count && next != NULL && (i == 0 || clock_seconds() < end); i++) {
         next = serve_case(host, next, request->iterations);
+        if (next != NULL && (i & (i + 1)) == 0) {
+            host_save_lines(host); // a later case may crash
+        }
     }
+    host_save_lines(host);
 }

@@ -4,6 +4,7 @@
 #include "harness/system/clock.h"
 #include "harness/system/process.h"
 #include "harness/worker/build.h"
+#include "harness/worker/site.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +18,7 @@
 static GStrv worker_environment(Purpose purpose) {
     // The harness alone decides about pinning and about the timing loop.
     static const char *const overruled[] = {
-        "OMP_PROC_BIND=", "OMP_PLACES=", "OMP_DYNAMIC=", "GOMP_CPU_AFFINITY=", "BENCHMARK_"};
+        "OMP_PROC_BIND=", "OMP_PLACES=", "OMP_DYNAMIC=", "GOMP_CPU_AFFINITY=", "BENCHMARK_", "GCOV_"};
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (char **variable = environ; *variable != NULL; variable++) {
         bool kept = true;
@@ -48,6 +49,9 @@ static GStrv worker_words(const Channel *channel, const Problem *problem, const 
     const char *preloaded = code != NULL && channel->launcher == NULL ? code->preloaded : NULL;
     *environment = sanitizer_environment(*environment, code != NULL && code->sanitized, preloaded,
                                          channel->purpose != PURPOSE_SHRINK);
+    if (code != NULL && code->site->counts_lines) {
+        *environment = g_environ_setenv(*environment, COUNTING_VARIABLE, "1", TRUE);
+    }
     return g_strv_builder_end(words);
 }
 

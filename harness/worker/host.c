@@ -4,6 +4,8 @@
 #include "harness/system/heap.h"
 #include "harness/system/pinning.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
 #include <omp.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -333,6 +335,17 @@ bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void 
         return fault_set(&host->fault, FAULT_STRAY_ACCESS, "wrote outside the buffer for its answer");
     }
     return host->fault.kind == FAULT_NONE && host_accept(host, answering.failure);
+}
+
+// gcov writes its counts only at a normal exit, which a worker never reaches. So a copy of the worker exits.
+void host_save_lines(Host *host) {
+    const pid_t copy = host->counts_lines ? fork() : -1;
+    if (copy == 0) {
+        alarm(5); // a destructor may wait for threads that the copy lacks
+        exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    host->counts_lines = copy > 0 && waitpid(copy, &status, 0) == copy && WIFEXITED(status);
 }
 
 FaultKind host_explain_access(const Host *host, const void *address, const char **detail) {

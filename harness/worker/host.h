@@ -14,7 +14,7 @@ typedef struct Host {
     Prepared prepared;
     iso_context context;
     bool pinned, has_state, input_revoked;
-    bool counts_memory;
+    bool counts_memory, counts_lines;
     Fence blocks[MAX_BLOCKS + 1]; // the last one holds the queries
     size_t block_count;
     void *view;
@@ -52,6 +52,9 @@ G_GNUC_NO_INLINE void isobench_counted_preparation(void *data);
 // Hands each answer to `take` before its buffer is used again, on several threads at once and in any order.
 typedef void (*AnswerTaker)(size_t query, Answer answer, void *user);
 bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void *user);
+
+// Where it counts lines, writes those that have run so far.
+void host_save_lines(Host *host);
 
 // What an access to this address did wrong; FAULT_NONE if it is not the host's. Safe in a signal handler.
 FaultKind host_explain_access(const Host *host, const void *address, const char **detail);

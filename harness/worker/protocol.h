@@ -12,6 +12,8 @@
 #define WORKER_FLAG "--worker"
 // Set for a worker that takes the place of a replay which has failed, and must exit as that would.
 #define FAILED_VARIABLE "ISOBENCH_FAILED"
+// Set for a worker whose plug-in was built for gcov.
+#define COUNTING_VARIABLE "ISOBENCH_COUNTS_LINES"
 #define REPLY_MARK UINT64_C(0x68636e65626f7369)
 
 enum {

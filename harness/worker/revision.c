@@ -67,7 +67,7 @@ char *revision_patch(const char *root, const char *base, const char *head, GErro
         "shape=(-p -U0 -M --submodule=diff --src-prefix=a/ --dst-prefix=b/)\n"
         "[[ $2 == . ]] || { git diff-tree \"${shape[@]}\" \"$1\" \"$2\"; exit; }\n"
         "git diff-index \"${shape[@]}\" \"$1\" || exit\n"
-        "git ls-files --others --exclude-standard |\n"
+        "git ls-files --others --exclude-standard '*.[ch]' '*.[ch]pp' '*.cc' '*.hh' '*.[ch]xx' |\n"
         "    sed 's|.*|diff --git a/& b/&\\n@@ -0,0 +1,999999999 @@|'\n";
     g_autofree char *patch = NULL;
     return process_run((const char *[]){"bash", "-c", script, "git", base, head, NULL}, root, NULL, &patch, error)

@@ -17,7 +17,7 @@ char *revision_fork(const char *base, GError **error);
 // A file's text; NULL if the revision has none there.
 char *revision_file(const char *root, const char *revision, const char *path);
 
-// The differences, without context. A file that git does not track yet is one hunk, longer than the file.
+// The differences, without context. A C or C++ file that git does not track yet is one hunk, longer than the file.
 char *revision_patch(const char *root, const char *base, const char *head, GError **error);
 
 // Writes the files into the new folder `copy`, with those of the submodules that are checked out.

@@ -238,6 +238,7 @@ static void answer(const Request *request) {
     Collection collection = collection_new(request, request->count, 0);
     collection.borrows = request->count == 1;
     host_answer(&server.host, request->first, request->count, collect, &collection);
+    host_save_lines(&server.host);
     server.host.footprint.resident = server.host.pinned ? resident_peak_bytes() : -1;
     send_collection(&collection, 0);
 }
@@ -284,6 +285,7 @@ int isobench_serve(const Problem *problem, char **argv) {
     fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
     setvbuf(stdout, NULL, _IOLBF, 0); // keeps a variant's last words before a crash
     host_init(&server.host, server.problem, *server.plugin != '\0' ? server.plugin : NULL, NULL);
+    server.host.counts_lines = g_getenv(COUNTING_VARIABLE) != NULL;
     const struct sigaction action = {.sa_sigaction = explain_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(SIGSEGV, &action, &usual_actions[SIGSEGV]);
     sigaction(SIGABRT, &action, &usual_actions[SIGABRT]);

@@ -100,7 +100,7 @@ static bool run(const Site *site, const GPtrArray *commands, const char *cc, con
                                : NULL;
     g_autofree char *quoted = quote_words((const char *[]){map, NULL});
     g_autofree char *first = g_strjoin(" ", ALIGNMENT_FLAGS, site->is_base ? "-DISOBENCH_BASE" : "", quoted, NULL);
-    g_autofree char *last = g_strconcat(last_flags, site->counts_lines ? " --coverage -O0 -w" : "", NULL);
+    g_autofree char *last = g_strconcat(last_flags, site->counts_lines ? " --coverage -fprofile-update=atomic -O0 -w" : "", NULL);
     const char *const settings[][2] = {
         {"ISOBENCH_INCLUDE_DIR", headers},
         {"ISOBENCH_BASE", site->is_base ? "1" : NULL},
@@ -179,6 +179,11 @@ static bool make_site(Site *site, const char *word, const char *revision, const 
         }
     }
     if (site->notes == NULL || (guests->build != NULL && !run_own_build(site, word, guests, error))) {
+        return false;
+    }
+    // What the build has run itself is not what the cases reach.
+    const char *const forget[] = {"find", site->home, "-name", "*.gcda", "-delete", NULL};
+    if (site->counts_lines && !process_run(forget, NULL, NULL, NULL, error)) {
         return false;
     }
     // For flags such as -I../library. A build might have written through the links.

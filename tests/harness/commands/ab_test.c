@@ -68,9 +68,7 @@ static void test_exit_codes(const void *extension) {
     make_repository();
     g_autofree char *ab = g_strconcat(AB "--plugin tests/mine.", extension, NULL);
     g_autofree char *same = in_repository(0, "%s", ab);
-    assert_contains(same, "build to the same library");
-    assert_contains(same, "head gives the same answers");
-    assert_summary("on 100 random cases, all identical");
+    assert_contains(same, "does not reach this plug-in");
 
     // No time on an empty room tells anything.
     put_text("my repo/empty.pgm", "P2 2 2 255 0 0 0 0\n");

@@ -125,7 +125,7 @@ test_kept_builds() {
     export XDG_CACHE_HOME=$scratch/cache
     project && commit
     # It counts the sources that it really compiles.
-    printf '#!/bin/sh\ncase "$*" in *-E*) ;; *" -c "*) echo >>%s ;; esac\nexec cc "$@"\n' "$scratch/count" >../counting
+    printf '#!/bin/sh\ncase "$*" in *" -E "*) ;; *" -c "*) echo >>%s ;; esac\nexec cc "$@"\n' "$scratch/count" >../counting
     chmod +x ../counting
     local flags=(--plugin old@main=p.c --cc "$scratch/counting" --cflags '-Ifirst -Iinc lib.c')
     [[ $(answer "${flags[@]}") == 1 && $(answer "${flags[@]}") == 1 ]] || fail "the first answers"

@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# `ab` says which of the changed lines its cases ran.
+# shellcheck source=tests/support/cases.sh
+source "$(dirname "$0")/../../support/cases.sh"
+
+project() {
+    mkdir src
+    cat >'src/twice it.c' <<'END'
+#include <stddef.h>
+size_t twice(const unsigned char *bytes, size_t size) {
+    size_t result = size * 2;
+    if (size > 400000000) {
+        result = bytes[7] + 1;
+        result *= 3;
+    }
+    if (size == 6 && bytes[0] == 'm' && bytes[1] == 'a' && bytes[2] == 'g' && bytes[3] == 'i' && bytes[4] == 'c')
+        result = 13 - 1;
+    return result;
+}
+END
+    cat >p.c <<'END'
+#include <isobench/function.h>
+size_t twice(const unsigned char *bytes, size_t size);
+ISO_FUNCTION(f, in, out) { size_t r = twice(in.data, in.size); ISO_WRITE(out, r); }
+END
+}
+change() { sed -i 's/size \* 2/size + size/; s/+ 1;/+ 2;/; s/\*= 3/*= 4/; 1s|$| // sizes|' src/twice*; }
+both=(function --plugin p.c --cflags 'src/*.c' --random 200)
+
+# lines 'CHANGED RUN MISSED...'
+lines() {
+    local got
+    got=$(python3 -c 'import json, sys
+change = json.load(open(sys.argv[1]))["change"]
+print(change["lines_changed"], change["lines_run"], *change["lines_missed"])' "$out/results.json")
+    [[ $got == "$1" ]] || fail "$got, not $1"
+}
+
+test_each_compiler() {
+    project && commit && change
+    for compiler in gcc clang; do
+        exits 0 ab main "${both[@]}" --cc $compiler
+        lines '3 1 src/twice it.c:5-6'
+    done
+}
+
+test_inputs_count_and_a_new_plugin_does_not() {
+    project && git add src && git commit -qm base
+    sed -i 's/13 - 1/size + size/; s/size \* 2/size + size/; s/+ 1;/+ 2;/' src/twice*
+    echo 'magic' >../input
+    echo 'int main(void) {}' >tool.c
+    exits 0 ab main "${both[@]}" ../input
+    lines '3 2 src/twice it.c:5 tool.c'
+}
+
+test_removed_lines_count_as_the_next() {
+    project && commit && sed -i 5d src/twice*
+    exits 0 ab main "${both[@]}"
+    lines '1 0 src/twice it.c:5'
+}
+
+test_own_build_whose_tests_do_not_count() {
+    project && commit && change
+    cat >src/make.sh <<'END'
+cd src && $CC -c -fPIC twice*.c -o twice.o
+echo 'unsigned long twice(const char *, unsigned long); int main(void) { return !twice("12345678", 500000000); }' |
+    $CC -xc - -xnone twice.o -o test && ./test
+END
+    git add src/make.sh && git commit -qm build
+    exits 0 ab main function --plugin p.c --build 'sh src/make.sh' --cflags src/twice.o --random 200 --cc clang
+    lines '3 1 src/twice it.c:5-6'
+    exits 0 ab main function --plugin p.c --build "CC=$(command -v gcc) sh src/make.sh" --cflags src/twice.o --random 200
+    lines '-1 -1'
+}
+
+test_crashes_on_both_sides_lose_no_lines() {
+    project && sed -i '2a if (size % 8 == 7) __builtin_trap();' src/twice* && commit && change
+    exits 0 ab main "${both[@]}"
+    lines '3 1 src/twice it.c:6-7'
+}
+
+test_change_that_is_not_reached() {
+    project && commit && sed -i '1s|$| // sizes|' src/twice*
+    exits 0 ab main "${both[@]}"
+    says "$out/summary.md" 'twice it\.c'
+    omits "$out/summary.md" 'same answers'
+}
+
+run_tests
