@@ -1,4 +1,5 @@
-// Memory whose size an input decides. GLib's containers abort when memory runs out; these report it.
+// Memory that may be refused, for sizes that a few bytes of input can claim. When one of GLib's own allocations fails,
+// the whole program ends with "out of memory".
 #ifndef DATASETS_COMMON_ARRAY_H
 #define DATASETS_COMMON_ARRAY_H
 
@@ -25,5 +26,13 @@ void *array_steal(Array *array);
 
 void array_clear(Array *array);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Array, array_clear)
+
+#define NEW_GARRAY(type) g_array_new(FALSE, TRUE, sizeof(type))
+
+// Like array_steal, for a GArray.
+static inline void *garray_steal(GArray *array) {
+    const size_t count = array->len;
+    return g_realloc_n(g_array_steal(array, NULL), count, g_array_get_element_size(array));
+}
 
 #endif

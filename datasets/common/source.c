@@ -1,7 +1,6 @@
 #include "datasets/common/source.h"
 
 #include "datasets/common/array.h"
-#include "datasets/common/span.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -192,6 +191,23 @@ char *read_text(const char *path, size_t *length, GError **error) {
         memmove(text, text + mark, *length + 1);
     }
     return g_steal_pointer(&text);
+}
+
+bool read_lines(const char *path, LineHandler handler, void *user, GError **error) {
+    Span rest = NO_SPAN;
+    g_autofree char *bytes = read_bytes(path, &rest.length, error);
+    if (bytes == NULL) {
+        return false;
+    }
+    rest.text = bytes;
+    span_take(&rest, byte_order_mark_length(bytes, rest.length));
+    for (size_t number = 1; rest.length > 0; number++) {
+        if (!handler(take_line(&rest), number, user, error)) {
+            g_prefix_error(error, "%s: line %zu: ", path, number);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool has_extension(const char *path, const char *extension) {

@@ -3,6 +3,7 @@
 #define DATASETS_COMMON_SOURCE_H
 
 #include "datasets/common/error.h"
+#include "datasets/common/span.h"
 
 typedef struct Source Source;
 
@@ -26,6 +27,11 @@ size_t read_start(const char *path, void *buffer, size_t capacity);
 
 // Like read_bytes for UTF-8 text, without its byte-order mark. Any other encoding is an error that names the line.
 char *read_text(const char *path, size_t *length, GError **error);
+
+// Hands over each line without its final blanks, whatever its encoding. An error needs only the cause; the file and the
+// line are put before it.
+typedef bool (*LineHandler)(Span line, size_t number, void *user, GError **error);
+bool read_lines(const char *path, LineHandler handler, void *user, GError **error);
 
 // The length of the UTF-8 byte-order mark that starts these bytes, or 0.
 size_t byte_order_mark_length(const char *bytes, size_t length);

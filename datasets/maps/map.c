@@ -1,40 +1,23 @@
 #include "datasets/maps/map.h"
 
-#include "datasets/common/array.h"
-
 // Zeros where there is nothing to copy.
-static void *copy_of(const void *items, size_t count, size_t size, GError **error) {
-    void *copy = try_allocate(count, size, error);
-    return copy != NULL && items != NULL ? memcpy(copy, items, count * size) : copy;
+static void *copy_of(const void *items, size_t count, size_t size) {
+    void *copy = g_malloc0_n(MAX(count, 1), size);
+    return items != NULL ? memcpy(copy, items, count * size) : copy;
 }
 
-static bool copy_lists(const uint32_t **starts, const uint32_t **items, uint32_t cells, const uint32_t *from_starts,
-                       const uint32_t *from_items, GError **error) {
-    *starts = copy_of(from_starts, (size_t)cells + 1, sizeof(uint32_t), error);
-    *items = *starts != NULL ? copy_of(from_items, (*starts)[cells], sizeof(uint32_t), error) : NULL;
-    return *items != NULL;
-}
-
-Map *map_from_diagram(const iso_diagram *diagram, GError **error) {
-    g_autoptr(Map) map = g_new0(Map, 1);
+Map *map_from_diagram(const iso_diagram *diagram) {
+    Map *map = g_new0(Map, 1);
     iso_diagram *copy = &map->diagram;
-    const uint32_t cells = diagram->cell_count;
-    copy->width = diagram->width;
-    copy->height = diagram->height;
-    copy->cell_count = cells;
-    copy->vertex_count = diagram->vertex_count;
-    copy->sites = copy_of(diagram->sites, cells, sizeof(iso_vec2), error);
-    if (copy->sites == NULL) {
-        return NULL;
-    }
-    copy->vertices = copy_of(diagram->vertices, diagram->vertex_count, sizeof(iso_vec2), error);
-    if (copy->vertices == NULL ||
-        !copy_lists(&copy->ring_starts, &copy->rings, cells, diagram->ring_starts, diagram->rings, error) ||
-        !copy_lists(&copy->neighbour_starts, &copy->neighbours, cells, diagram->neighbour_starts, diagram->neighbours,
-                    error)) {
-        return NULL;
-    }
-    return g_steal_pointer(&map);
+    const size_t cells = diagram->cell_count;
+    *copy = *diagram;
+    copy->sites = copy_of(diagram->sites, cells, sizeof(iso_vec2));
+    copy->vertices = copy_of(diagram->vertices, diagram->vertex_count, sizeof(iso_vec2));
+    copy->ring_starts = copy_of(diagram->ring_starts, cells + 1, sizeof(uint32_t));
+    copy->rings = copy_of(diagram->rings, copy->ring_starts[cells], sizeof(uint32_t));
+    copy->neighbour_starts = copy_of(diagram->neighbour_starts, cells + 1, sizeof(uint32_t));
+    copy->neighbours = copy_of(diagram->neighbours, copy->neighbour_starts[cells], sizeof(uint32_t));
+    return map;
 }
 
 void map_free(Map *map) {

@@ -7,6 +7,10 @@
 
 #include <stdio.h>
 
+enum {
+    MAP_SEA_LEVEL = 20 // the lowest height of land
+};
+
 typedef struct Map {
     iso_diagram diagram; // owns its arrays; the two `starts` arrays are never NULL
     iso_map_data data;   // likewise owned; holds the properties that the file has
@@ -21,7 +25,7 @@ Map *map_load(const char *path, double width, double height, GError **error);
 Map *map_from_sites(const iso_vec2 *sites, uint32_t count, double width, double height, GError **error);
 
 // A map with a copy of this diagram.
-Map *map_from_diagram(const iso_diagram *diagram, GError **error);
+Map *map_from_diagram(const iso_diagram *diagram);
 
 // Dense on land and sparse at sea, with exactly `cells` cells. The same on every machine.
 Map *map_generate(uint32_t cells, int32_t width, int32_t height, uint64_t seed, GError **error);

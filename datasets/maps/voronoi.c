@@ -1,20 +1,26 @@
 // Voronoi polygons that depend on the sites alone. The sites are snapped to a fine lattice, where the circle test is
 // exact in 128 bits. Qhull proposes neighbours; each cell is then wrapped by that test, from its nearest neighbour
 // round. Sites on one empty circle share one vertex, so no tie is left to break.
-#include "datasets/maps/delaunay.h"
-#include "datasets/maps/draft.h"
+#include "datasets/common/array.h"
+#include "datasets/maps/map.h"
 
 #include <float.h>
+#include <libqhull_r/qhull_ra.h>
 #include <math.h>
 
 enum {
-    LATTICE_BITS = 27,      // sites lie within +-2^27, and with the boundary within +-2^29
-    MAX_BOUNDARY_STEPS = 32 // along a side
+    LATTICE_BITS = 27,       // sites lie within +-2^27, and with the boundary within +-2^29
+    MAX_BOUNDARY_STEPS = 32, // along a side
+    FEW_POINTS = 96, // up to here, trying all points is quicker than Qhull, and no degenerate input can upset it
 };
 
 #define NO_POINT UINT32_MAX
 
 __extension__ typedef __int128 Wide;
+
+typedef struct LatticePoint {
+    int32_t x, y;
+} LatticePoint;
 
 typedef struct Lattice {
     iso_vec2 centre;
@@ -25,10 +31,10 @@ typedef struct Lattice {
 
 typedef struct Builder {
     const Lattice *lattice;
-    MapDraft *draft;
-    Array candidates;     // uint32_t, for the current cell
-    Array spokes;         // uint32_t, beside draft->rings: the neighbour, or boundary point, that precedes each vertex
-    uint32_t *offered_to; // by point: 1 + the last cell that had it as a candidate
+    const uint32_t *candidates; // the points that may be neighbours of the current cell, up to a NO_POINT
+    GArray *vertices, *rings, *neighbours;
+    GArray *spokes; // uint32_t, beside `rings`: the neighbour, or boundary point, that precedes each vertex
+    uint32_t *ring_starts;
 } Builder;
 
 static LatticePoint snap(const Lattice *lattice, iso_vec2 point) {
@@ -106,28 +112,13 @@ static iso_vec2 circle_centre(const Lattice *lattice, uint32_t cell, Offset b, O
     return (iso_vec2){CLAMP(x, -DBL_MAX, DBL_MAX), CLAMP(y, -DBL_MAX, DBL_MAX)};
 }
 
-static bool gather_candidates(Builder *builder, const Faces *faces, uint32_t cell, GError **error) {
-    builder->candidates.count = 0;
-    builder->offered_to[cell] = cell + 1;
-    for (uint32_t i = faces->starts[cell]; i < faces->starts[cell + 1]; i++) {
-        const uint32_t *face = &ARRAY_AT(&faces->corners, uint32_t, faces->offsets[i]);
-        for (const uint32_t *point = face + 1; point <= face + face[0]; point++) {
-            if (builder->offered_to[*point] != cell + 1 && !array_append(&builder->candidates, point, 1, error)) {
-                return false;
-            }
-            builder->offered_to[*point] = cell + 1;
-        }
-    }
-    return true;
-}
-
 static uint32_t nearest_candidate(const Builder *builder, uint32_t cell) {
     uint32_t nearest = NO_POINT;
     int64_t least = INT64_MAX;
-    for (size_t i = 0; i < builder->candidates.count; i++) {
-        const uint32_t point = ARRAY_AT(&builder->candidates, uint32_t, i);
+    for (size_t i = 0; builder->candidates[i] != NO_POINT; i++) {
+        const uint32_t point = builder->candidates[i];
         const int64_t distance = square(offset(builder->lattice, cell, point));
-        if (distance < least || (distance == least && point < nearest)) {
+        if (point != cell && (distance < least || (distance == least && point < nearest))) {
             nearest = point;
             least = distance;
         }
@@ -145,8 +136,8 @@ static Corner next_corner(const Builder *builder, uint32_t cell, uint32_t spoke)
     const Offset b = offset(builder->lattice, cell, spoke);
     Offset c = {0, 0};
     Corner corner = {cell, spoke, NO_POINT, NO_POINT};
-    for (size_t i = 0; i < builder->candidates.count; i++) {
-        const uint32_t point = ARRAY_AT(&builder->candidates, uint32_t, i);
+    for (size_t i = 0; builder->candidates[i] != NO_POINT; i++) {
+        const uint32_t point = builder->candidates[i];
         const Offset d = offset(builder->lattice, cell, point);
         if (cross(b, d) <= 0) {
             continue;
@@ -171,73 +162,160 @@ static uint32_t earlier_vertex(const Builder *builder, Corner corner) {
     }
     const Lattice *lattice = builder->lattice;
     const Offset b = offset(lattice, corner.cell, corner.spoke), c = offset(lattice, corner.cell, corner.next_spoke);
-    const uint32_t *starts = &ARRAY_AT(&builder->draft->ring_starts, uint32_t, corner.lowest);
-    const uint32_t *spokes = builder->spokes.items;
+    const uint32_t *starts = &builder->ring_starts[corner.lowest];
+    const uint32_t *spokes = (const void *)builder->spokes->data;
     for (uint32_t i = starts[0]; i < starts[1]; i++) {
         const uint32_t next = i + 1 < starts[1] ? i + 1 : starts[0];
         if (circle_side(b, c, offset(lattice, corner.cell, spokes[i])) == 0 &&
             circle_side(b, c, offset(lattice, corner.cell, spokes[next])) == 0) {
-            return ARRAY_AT(&builder->draft->rings, uint32_t, i);
+            return g_array_index(builder->rings, uint32_t, i);
         }
     }
     return NO_POINT;
 }
 
-static bool add_corner(Builder *builder, Corner corner, GError **error) {
+static void add_corner(Builder *builder, Corner corner) {
     const Lattice *lattice = builder->lattice;
-    MapDraft *draft = builder->draft;
     uint32_t vertex = earlier_vertex(builder, corner);
     if (vertex == NO_POINT) {
-        vertex = (uint32_t)draft->vertices.count;
+        vertex = builder->vertices->len;
         const iso_vec2 centre = circle_centre(lattice, corner.cell, offset(lattice, corner.cell, corner.spoke),
                                               offset(lattice, corner.cell, corner.next_spoke));
-        if (!array_append(&draft->vertices, &centre, 1, error)) {
-            return false;
-        }
+        g_array_append_val(builder->vertices, centre);
     }
-    return array_append(&draft->rings, &vertex, 1, error) && array_append(&builder->spokes, &corner.spoke, 1, error) &&
-           (corner.spoke >= lattice->site_count || array_append(&draft->neighbours, &corner.spoke, 1, error));
+    g_array_append_val(builder->rings, vertex);
+    g_array_append_val(builder->spokes, corner.spoke);
+    if (corner.spoke < lattice->site_count) {
+        g_array_append_val(builder->neighbours, corner.spoke);
+    }
 }
 
-static bool wrap_cell(Builder *builder, uint32_t cell, GError **error) {
+static void wrap_cell(Builder *builder, uint32_t cell) {
     const uint32_t first = nearest_candidate(builder, cell);
     uint32_t spoke = first;
-    for (size_t i = 0; i < builder->candidates.count; i++) {
+    for (size_t i = 0; builder->candidates[i] != NO_POINT && (i == 0 || spoke != first); i++) {
         const Corner corner = next_corner(builder, cell, spoke);
         if (corner.next_spoke == NO_POINT) {
             break;
         }
-        if (!add_corner(builder, corner, error)) {
-            return false;
-        }
+        add_corner(builder, corner);
         spoke = corner.next_spoke;
-        if (spoke == first) {
-            break;
+    }
+}
+
+static int compare_points(const void *left, const void *right, void *points) {
+    const LatticePoint a = ((const LatticePoint *)points)[*(const uint32_t *)left];
+    const LatticePoint b = ((const LatticePoint *)points)[*(const uint32_t *)right];
+    return a.y != b.y ? a.y - b.y : a.x - b.x;
+}
+
+// The numbers of the points by rows. The sort is stable, so of equal points the first stays.
+static GArray *find_distinct(const Lattice *lattice) {
+    GArray *distinct = g_array_set_size(NEW_GARRAY(uint32_t), lattice->count);
+    uint32_t *numbers = (void *)distinct->data;
+    for (uint32_t i = 0; i < lattice->count; i++) {
+        numbers[i] = i;
+    }
+    g_array_sort_with_data(distinct, compare_points, lattice->points);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < lattice->count; i++) {
+        if (compare_points(&numbers[i], &numbers[kept - 1], lattice->points) != 0) {
+            numbers[kept++] = numbers[i];
         }
     }
+    return g_array_set_size(distinct, kept);
+}
+
+// Lists the points that share a Delaunay face with each point: point i has those from hints[firsts[i]] up to a
+// NO_POINT. Where rounding leaves Qhull in doubt it merges faces, so the true neighbours are among them.
+static void copy_hints(qhT *qh, const uint32_t *numbers, GArray *hints, uint32_t *firsts) {
+    vertexT *vertex, *other, **otherp;
+    facetT *neighbor, **neighborp;
+    FORALLvertices {
+        firsts[numbers[qh_pointid(qh, vertex->point)]] = hints->len;
+        vertex->visitid = ++qh->vertex_visit;
+        FOREACHneighbor_(vertex) {
+            FOREACHsetelement_(vertexT, neighbor->vertices, other) {
+                if (other->visitid != vertex->visitid) {
+                    other->visitid = vertex->visitid;
+                    g_array_append_val(hints, numbers[qh_pointid(qh, other->point)]);
+                }
+            }
+        }
+        g_array_append_vals(hints, &(uint32_t){NO_POINT}, 1);
+    }
+}
+
+static bool ask_qhull(const Lattice *lattice, const GArray *distinct, GArray *hints, uint32_t *firsts, GError **error) {
+    const uint32_t *numbers = (const void *)distinct->data;
+    g_autofree coordT *coordinates = g_new(coordT, 2 * (size_t)distinct->len);
+    for (size_t i = 0; i < distinct->len; i++) {
+        coordinates[2 * i] = lattice->points[numbers[i]].x;
+        coordinates[2 * i + 1] = lattice->points[numbers[i]].y;
+    }
+    FILE *messages = fopen("/dev/null", "we");
+    qhT qh;
+    qh_zero(&qh, messages);
+    // Voronoi; scale the paraboloid; skip the closing measurement of errors; put up with wide merged faces.
+    char options[] = "qhull v Qbb Q5 Q12";
+    const int failure = qh_new_qhull(&qh, 2, (int)distinct->len, coordinates, False, options, NULL, messages);
+    if (failure == qh_ERRnone) {
+        copy_hints(&qh, numbers, hints, firsts);
+    }
+    qh_freeqhull(&qh, !qh_ALL);
+    qh_memfreeshort(&qh, &(int){0}, &(int){0});
+    g_clear_pointer(&messages, fclose);
+    return failure == qh_ERRnone ||
+           FAIL(error, "%s the Voronoi diagram of %u points",
+                failure == qh_ERRmem ? "out of memory for" : "Qhull cannot make", distinct->len);
+}
+
+static bool find_hints(const Lattice *lattice, GArray *hints, uint32_t *firsts, GError **error) {
+    g_autoptr(GArray) distinct = find_distinct(lattice);
+    g_array_append_vals(hints, &(uint32_t){NO_POINT}, 1); // the empty list, for a later duplicate
+    if (distinct->len > FEW_POINTS) {
+        return ask_qhull(lattice, distinct, hints, firsts, error);
+    }
+    for (uint32_t i = 0; i < distinct->len; i++) {
+        firsts[g_array_index(distinct, uint32_t, i)] = hints->len;
+    }
+    g_array_append_vals(hints, distinct->data, distinct->len);
+    g_array_append_vals(hints, &(uint32_t){NO_POINT}, 1);
     return true;
 }
 
 Map *map_from_sites(const iso_vec2 *sites, uint32_t count, double width, double height, GError **error) {
     g_assert(count > 0);
-    g_autofree LatticePoint *points = try_allocate((size_t)count + 4 * MAX_BOUNDARY_STEPS, sizeof *points, error);
-    if (points == NULL) {
-        return NULL;
-    }
+    g_autofree LatticePoint *points = g_new(LatticePoint, (size_t)count + 4 * MAX_BOUNDARY_STEPS);
     const Lattice lattice = lay_lattice(sites, count, (iso_vec2){width, height}, points);
-    g_auto(Faces) faces = {0};
-    g_autofree uint32_t *offered_to = try_allocate(lattice.count, sizeof *offered_to, error);
-    if (offered_to == NULL || !faces_find(&faces, points, lattice.count, error)) {
+    g_autoptr(GArray) hints = NEW_GARRAY(uint32_t);
+    g_autofree uint32_t *firsts = g_new0(uint32_t, lattice.count);
+    if (!find_hints(&lattice, hints, firsts, error)) {
         return NULL;
     }
-    g_auto(MapDraft) draft = map_draft_new();
-    Builder builder = {&lattice, &draft, ARRAY_OF(uint32_t), ARRAY_OF(uint32_t), offered_to};
-    bool built = true;
-    for (uint32_t cell = 0; built && cell < count; cell++) {
-        built = map_draft_add_cell(&draft, sites[cell], error) && gather_candidates(&builder, &faces, cell, error) &&
-                wrap_cell(&builder, cell, error);
+    g_autoptr(GArray) vertices = NEW_GARRAY(iso_vec2);
+    g_autoptr(GArray) rings = NEW_GARRAY(uint32_t);
+    g_autoptr(GArray) neighbours = NEW_GARRAY(uint32_t);
+    g_autoptr(GArray) spokes = NEW_GARRAY(uint32_t);
+    uint32_t *ring_starts = g_new0(uint32_t, count + 1);
+    uint32_t *neighbour_starts = g_new0(uint32_t, count + 1);
+    Builder builder = {&lattice, NULL, vertices, rings, neighbours, spokes, ring_starts};
+    for (uint32_t cell = 0; cell < count; cell++) {
+        builder.candidates = &g_array_index(hints, uint32_t, firsts[cell]);
+        wrap_cell(&builder, cell);
+        ring_starts[cell + 1] = rings->len;
+        neighbour_starts[cell + 1] = neighbours->len;
     }
-    array_clear(&builder.candidates);
-    array_clear(&builder.spokes);
-    return built ? map_draft_take_diagram(&draft, width, height, error) : NULL;
+    Map *map = g_new0(Map, 1);
+    map->diagram = (iso_diagram){.width = width,
+                                 .height = height,
+                                 .cell_count = count,
+                                 .vertex_count = vertices->len,
+                                 .ring_starts = ring_starts,
+                                 .neighbour_starts = neighbour_starts};
+    map->diagram.sites = g_memdup2(sites, count * sizeof *sites);
+    map->diagram.vertices = garray_steal(vertices);
+    map->diagram.rings = garray_steal(rings);
+    map->diagram.neighbours = garray_steal(neighbours);
+    return map;
 }

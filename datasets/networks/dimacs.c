@@ -1,13 +1,12 @@
 // The road graphs of the 9th DIMACS Implementation Challenge: arcs in NAME.gr, and coordinates in NAME.co beside it.
-#include "datasets/networks/readers.h"
-
 #include "datasets/common/array.h"
-#include "datasets/common/number.h"
 #include "datasets/common/source.h"
-#include "datasets/common/span.h"
+#include "datasets/networks/network.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+// Up to here, a float holds every whole number.
+#define EXACT_FLOATS 0x1p24
 
 // A line "a FROM TO COST" or "v NODE X Y".
 typedef struct Row {
@@ -18,7 +17,7 @@ typedef struct Row {
 typedef struct Table {
     bool has_arcs;
     double nodes, promised_rows;
-    Array rows;
+    GArray *rows;
 } Table;
 
 static bool take_number(Span *line, double *number, GError **error) {
@@ -46,7 +45,9 @@ static bool read_counts(Table *table, Span line, GError **error) {
     return !table->has_arcs || take_number(&line, &table->promised_rows, error);
 }
 
-static bool read_line(Table *table, Span line, GError **error) {
+static bool read_line(Span line, size_t number, void *user, GError **error) {
+    (void)number;
+    Table *table = user;
     const Span kind = take_word(&line);
     if (kind.length == 0 || kind.text[0] == 'c') {
         return true;
@@ -69,7 +70,8 @@ static bool read_line(Table *table, Span line, GError **error) {
                         format_double(table->nodes).text);
         }
     }
-    return array_append(&table->rows, &row, 1, error);
+    g_array_append_val(table->rows, row);
+    return true;
 }
 
 // Of several arcs between two nodes the cheapest comes last, and so counts.
@@ -81,26 +83,14 @@ static int compare_rows(const void *a, const void *b) {
 }
 
 static bool read_table(const char *path, Table *table, GError **error) {
-    size_t length = 0;
-    g_autofree char *bytes = read_bytes(path, &length, error);
-    if (bytes == NULL) {
+    if (!read_lines(path, read_line, table, error)) {
         return false;
     }
-    Span rest = {bytes, length};
-    span_take(&rest, byte_order_mark_length(bytes, length));
-    for (size_t line = 1; rest.length > 0; line++) {
-        if (!read_line(table, take_line(&rest), error)) {
-            g_prefix_error(error, "%s: line %zu: ", path, line);
-            return false;
-        }
-    }
-    if (table->rows.count > 0) {
-        qsort(table->rows.items, table->rows.count, sizeof(Row), compare_rows);
-    }
+    g_array_sort(table->rows, compare_rows);
     return table->nodes == 0 ? FAIL(error, "%s: the line \"p\" is missing", path)
-                             : (double)table->rows.count == table->promised_rows ||
-                                   FAIL(error, "%s: the line \"p\" announces %s rows, but there are %zu", path,
-                                        format_double(table->promised_rows).text, table->rows.count);
+                             : table->rows->len == table->promised_rows ||
+                                   FAIL(error, "%s: the line \"p\" announces %s rows, but there are %u", path,
+                                        format_double(table->promised_rows).text, table->rows->len);
 }
 
 // The challenge's time graphs, USA-road-t.*, share the coordinates of its distance graphs.
@@ -124,34 +114,51 @@ static char *find_coordinates(const char *path, GError **error) {
     return g_strdup(found);
 }
 
-static Network *build(const char *name, const Table *arcs, const Table *points, GError **error) {
+// Road files count millionths of a degree, which floats would round to every eighth, and so merge neighbours. Counted
+// from the middle of the map they stay whole.
+static double find_origin(const GArray *points, size_t column) {
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < points->len; i++) {
+        low = fmin(low, g_array_index(points, Row, i).numbers[column]);
+        high = fmax(high, g_array_index(points, Row, i).numbers[column]);
+    }
+    return fmax(-low, high) > EXACT_FLOATS ? round(low / 2 + high / 2) : 0;
+}
+
+static Network *build(const char *path, const Table *arcs, const Table *points, GError **error) {
+    g_autofree char *name = network_world_name(path);
     g_autoptr(NetworkBuilder) builder = network_builder_new();
+    const double origin[3] = {find_origin(points->rows, 1), 0, find_origin(points->rows, 2)};
+    bool is_rounded = false;
     bool ok = arcs->nodes == points->nodes ? network_add_world(builder, name, error)
                                            : FAIL(error, "its .co file has another number of nodes");
-    for (size_t i = 0; ok && i < points->rows.count; i++) {
-        const double *row = ARRAY_AT(&points->rows, Row, i).numbers;
-        ok = row[0] == (double)(i + 1) ? network_add_node(builder, (iso_vec3){(float)row[1], 0, (float)row[2]}, error)
+    for (size_t i = 0; ok && i < points->rows->len; i++) {
+        const double *row = g_array_index(points->rows, Row, i).numbers;
+        const double x = row[1] - origin[0], z = row[2] - origin[2];
+        is_rounded |= fmax(fabs(x), fabs(z)) > EXACT_FLOATS;
+        ok = row[0] == (double)(i + 1) ? network_add_node(builder, (iso_vec3){(float)x, 0, (float)z}, error)
                                        : FAIL(error, "its .co file lists a node twice");
     }
-    for (size_t i = 0; ok && i < arcs->rows.count; i++) {
-        const double *row = ARRAY_AT(&arcs->rows, Row, i).numbers;
+    for (size_t i = 0; ok && i < arcs->rows->len; i++) {
+        const double *row = g_array_index(arcs->rows, Row, i).numbers;
         ok = network_add_arc(builder, (uint32_t)row[0] - 1, (uint32_t)row[1] - 1, row[2], error);
     }
-    return ok ? network_builder_finish(builder, error) : NULL;
+    Network *network = ok ? network_builder_finish(builder, error) : NULL;
+    if (network == NULL) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    if (is_rounded) {
+        warn_user("%s: the map is over 2^25 units across, so 32-bit floats round it, and close nodes may coincide",
+                  path);
+    }
+    memcpy(network->origin, origin, sizeof origin);
+    return network;
 }
 
 Network *network_read_dimacs(const char *path, GError **error) {
-    Table arcs = {.has_arcs = true, .rows = ARRAY_OF(Row)};
-    Table points = {.rows = ARRAY_OF(Row)};
+    g_autoptr(GArray) arc_rows = NEW_GARRAY(Row), point_rows = NEW_GARRAY(Row);
+    Table arcs = {.has_arcs = true, .rows = arc_rows}, points = {.rows = point_rows};
     g_autofree char *coordinates = read_table(path, &arcs, error) ? find_coordinates(path, error) : NULL;
-    Network *network = NULL;
-    if (coordinates != NULL && read_table(coordinates, &points, error)) {
-        g_autofree char *name = network_world_name(path);
-        if ((network = build(name, &arcs, &points, error)) == NULL) {
-            g_prefix_error(error, "%s: ", path);
-        }
-    }
-    array_clear(&arcs.rows);
-    array_clear(&points.rows);
-    return network;
+    return coordinates != NULL && read_table(coordinates, &points, error) ? build(path, &arcs, &points, error) : NULL;
 }

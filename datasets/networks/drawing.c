@@ -1,6 +1,5 @@
 #include "datasets/networks/drawing.h"
 
-#include "datasets/common/number.h"
 #include "datasets/networks/marks.h"
 #include "datasets/networks/survey.h"
 #include "isobench/routing.h"
@@ -35,13 +34,11 @@ static iso_navmesh mesh_of(const Network *network, uint32_t world) {
 }
 
 // The largest island is blue. The others take turns, so that islands with near numbers differ.
-static bool colour_islands(const iso_network *graph, Colour *colours, GError **error) {
+static Colour *colour_islands(const iso_network *graph) {
     static const Colour others[] = {COLOUR_ORANGE, COLOUR_GREEN, COLOUR_PURPLE, COLOUR_YELLOW, COLOUR_GREY};
-    g_autofree uint32_t *sizes = try_allocate(graph->node_count, 2 * sizeof *sizes, error);
-    if (sizes == NULL) {
-        return false;
-    }
-    uint32_t *islands = sizes + graph->node_count;
+    g_autofree uint32_t *sizes = g_new0(uint32_t, graph->node_count);
+    g_autofree uint32_t *islands = g_new0(uint32_t, graph->node_count);
+    Colour *colours = g_new0(Colour, graph->node_count + 1);
     network_find_islands(graph, islands);
     uint32_t largest = 0;
     for (uint32_t node = 0; node < graph->node_count; node++) {
@@ -52,7 +49,7 @@ static bool colour_islands(const iso_network *graph, Colour *colours, GError **e
                         : node == largest     ? COLOUR_SKY
                                               : others[turn++ % G_N_ELEMENTS(others)];
     }
-    return true;
+    return colours;
 }
 
 static Colour colour_of_node(const Drawing *drawing, uint32_t node) {
@@ -248,8 +245,8 @@ static bool mark_routes(const Network *network, const iso_route_query *queries, 
     const iso_context context = iso_default_context();
     g_autoptr(iso_landmarks) router = NULL;
     g_autoptr(iso_landmarks_scratch) scratch = NULL;
-    g_autofree uint32_t *nodes = try_allocate(graph->node_count, sizeof *nodes, NULL);
-    bool ok = nodes != NULL && iso_landmarks_create(graph, &context, &router) == ISO_OK &&
+    g_autofree uint32_t *nodes = g_new(uint32_t, graph->node_count + 1);
+    bool ok = iso_landmarks_create(graph, &context, &router) == ISO_OK &&
               iso_landmarks_create_scratch(router, &context, &scratch) == ISO_OK;
     size_t without_route = 0;
     for (size_t i = 0; ok && i < count; i++) {
@@ -267,10 +264,9 @@ static bool mark_routes(const Network *network, const iso_route_query *queries, 
 
 Picture *network_draw(const Network *network, const iso_route_query *queries, size_t count, GError **error) {
     const iso_network *graph = &network->graph;
-    g_autofree Colour *islands = try_allocate(graph->node_count, sizeof *islands, error);
+    g_autofree Colour *islands = colour_islands(graph);
     g_autoptr(Marks) marks = marks_new();
-    if (islands == NULL || !colour_islands(graph, islands, error) ||
-        (count > 0 && !mark_routes(network, queries, count, marks, error))) {
+    if (count > 0 && !mark_routes(network, queries, count, marks, error)) {
         return NULL;
     }
     // The largest world is never left out.

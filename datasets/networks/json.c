@@ -1,12 +1,9 @@
 // Network JSON: {"format":1,"worlds":[{"name":"a","points":[[x,y,z]]}],"edges":[[node,node,cost]],"arcs":[...]}
 // A world may also have "walk_mesh":{"vertices":[[x,y,z]],"triangles":[[vertex,vertex,vertex]]}
-#include "datasets/networks/readers.h"
-
 #include "datasets/common/array.h"
 #include "datasets/common/json_reader.h"
 #include "datasets/common/json_writer.h"
-#include "datasets/common/number.h"
-#include "datasets/networks/edges.h"
+#include "datasets/networks/survey.h"
 
 #include <math.h>
 
@@ -15,7 +12,9 @@ enum {
 };
 
 typedef enum Key {
+    KEY_NONE,
     KEY_FORMAT,
+    KEY_ORIGIN,
     KEY_WORLDS,
     KEY_EDGES,
     KEY_ARCS,
@@ -24,261 +23,216 @@ typedef enum Key {
     KEY_MESH,
     KEY_VERTICES,
     KEY_TRIANGLES,
-    KEY_OTHER,
+    KEYS,
 } Key;
 
-static const char *const key_names[] = {"format", "worlds",    "edges",    "arcs",     "name",
-                                        "points", "walk_mesh", "vertices", "triangles"};
+static const struct {
+    const char *name;
+    unsigned depth;
+    const char *expected;
+} keys[KEYS] = {
+    [KEY_FORMAT] = {"format", 1, "the number 1"},
+    [KEY_ORIGIN] = {"origin", 1, "[x, y, z], all numbers"},
+    [KEY_WORLDS] = {"worlds", 1, "a list of objects, each with a \"name\" and \"points\""},
+    [KEY_EDGES] = {"edges", 1, "a list of [node, node, cost], all numbers"},
+    [KEY_ARCS] = {"arcs", 1, "a list of [node, node, cost], all numbers"},
+    [KEY_NAME] = {"name", 3, "text, not empty and without a zero character"},
+    [KEY_POINTS] = {"points", 3, "a list of [x, y, z], all numbers"},
+    [KEY_MESH] = {"walk_mesh", 3, "an object with \"vertices\" and \"triangles\""},
+    [KEY_VERTICES] = {"vertices", 4, "a list of [x, y, z], all numbers"},
+    [KEY_TRIANGLES] = {"triangles", 4, "a list of [vertex, vertex, vertex], all numbers"},
+};
 
 typedef struct Reader {
     NetworkBuilder *builder;
-    Key key, world_key, mesh_key;
-    bool seen[KEY_OTHER];
-    double triple[3];
+    Key key; // whose value is being read
+    bool seen[KEYS];
+    double triple[3], origin[3];
     size_t triple_length;
     // Keys come in any order, so these wait for the end of their world or of the file.
-    Array name, points, vertices, corners, edges, arcs;
-    Array previous_name;
+    GArray *points, *vertices, *corners, *edges, *arcs;
+    GString *name, *previous_name;
     bool out_of_order;
 } Reader;
 
-static bool read_key(Reader *reader, const JsonEvent *event, Key first, Key last, Key *key, GError **error) {
-    *key = KEY_OTHER;
-    for (Key known = first; known <= last; known++) {
-        if (json_text_is(event, key_names[known])) {
-            if (reader->seen[known]) {
-                return FAIL(error, "\"%s\" occurs twice", key_names[known]);
-            }
-            reader->seen[known] = true;
-            *key = known;
+static bool read_key(Reader *reader, const JsonEvent *event, GError **error) {
+    for (Key key = KEY_FORMAT; key < KEYS; key++) {
+        if (event->depth == keys[key].depth && json_text_is(event, keys[key].name)) {
+            const bool is_new = !reader->seen[key];
+            reader->seen[reader->key = key] = true;
+            return is_new || FAIL(error, "\"%s\" occurs twice", keys[key].name);
         }
     }
+    *event->skip = true;
     return true;
 }
 
-static bool keep_point(Reader *reader, Array *list, GError **error) {
+static bool keep_point(Reader *reader, GError **error) {
     const iso_vec3 point = {(float)reader->triple[0], (float)reader->triple[1], (float)reader->triple[2]};
     if (!isfinite(point.x) || !isfinite(point.y) || !isfinite(point.z)) {
         return FAIL(error, "a coordinate is beyond the range of a 32-bit float");
     }
-    if (network_builder_node_count(reader->builder) + reader->points.count == ISO_MAX_NODES &&
-        list == &reader->points) {
-        return FAIL(error, "more than the limit of %s nodes", format_count(ISO_MAX_NODES).text);
-    }
-    return array_append(list, &point, 1, error);
+    g_array_append_val(reader->key == KEY_POINTS ? reader->points : reader->vertices, point);
+    return network_builder_node_count(reader->builder) + reader->points->len <= ISO_MAX_NODES ||
+           FAIL(error, "more than the limit of %s nodes", format_count(ISO_MAX_NODES).text);
 }
 
-static bool keep_triangle(Reader *reader, GError **error) {
-    uint32_t corners[3];
-    for (size_t i = 0; i < 3; i++) {
-        const double vertex = reader->triple[i];
-        if (vertex < 0 || vertex >= UINT32_MAX || vertex != floor(vertex)) {
-            return FAIL(error, "%s is not a vertex number", format_double(vertex).text);
+static bool keep_triple(Reader *reader, GError **error) {
+    if (reader->key == KEY_POINTS || reader->key == KEY_VERTICES) {
+        return keep_point(reader, error);
+    }
+    const bool is_triangle = reader->key == KEY_TRIANGLES;
+    uint32_t numbers[3];
+    for (size_t i = 0; i < (is_triangle ? 3 : 2); i++) {
+        const double number = reader->triple[i];
+        if (number < 0 || number >= UINT32_MAX || number != floor(number)) {
+            return FAIL(error, "%s is not a %s number", format_double(number).text, is_triangle ? "vertex" : "node");
         }
-        corners[i] = (uint32_t)vertex;
+        numbers[i] = (uint32_t)number;
     }
-    return array_append(&reader->corners, corners, 3, error);
+    if (is_triangle) {
+        g_array_append_vals(reader->corners, numbers, 3);
+    } else {
+        const iso_arc arc = {numbers[0], numbers[1], reader->triple[2]};
+        g_array_append_val(reader->key == KEY_EDGES ? reader->edges : reader->arcs, arc);
+    }
+    return true;
 }
 
-static bool keep_connection(Reader *reader, Array *list, GError **error) {
-    for (size_t end = 0; end < 2; end++) {
-        const double node = reader->triple[end];
-        if (node < 0 || node >= UINT32_MAX || node != floor(node)) {
-            return FAIL(error, "%s is not a node number", format_double(node).text);
-        }
-    }
-    const iso_arc arc = {(uint32_t)reader->triple[0], (uint32_t)reader->triple[1], reader->triple[2]};
-    return array_append(list, &arc, 1, error);
+static bool refuse_value(const Reader *reader, GError **error) {
+    return FAIL(error, "\"%s\" must be %s", keys[reader->key].name, keys[reader->key].expected);
 }
 
-static bool keep_triple(Reader *reader, Key key, GError **error) {
-    if (key == KEY_POINTS || key == KEY_VERTICES) {
-        return keep_point(reader, key == KEY_POINTS ? &reader->points : &reader->vertices, error);
-    }
-    return key == KEY_TRIANGLES ? keep_triangle(reader, error)
-                                : keep_connection(reader, key == KEY_EDGES ? &reader->edges : &reader->arcs, error);
-}
-
-// All lists but that of the worlds hold three numbers an entry. `level` is 0 for the list's own brackets.
-static bool read_triples(Reader *reader, const JsonEvent *event, Key key, unsigned level, GError **error) {
-    if (level < 2 && event->kind == JSON_ARRAY_START) {
+// `level` is 0 for the brackets of a list of triples, and 1 for those of a triple.
+static bool read_triples(Reader *reader, const JsonEvent *event, unsigned level, GError **error) {
+    if (level < 2 && (event->kind == JSON_ARRAY_START || (level == 0 && event->kind == JSON_ARRAY_END))) {
         reader->triple_length = 0;
         return true;
     }
-    if (level == 0 && event->kind == JSON_ARRAY_END) {
-        return true;
-    }
     if (level == 1 && event->kind == JSON_ARRAY_END && reader->triple_length == 3) {
-        return keep_triple(reader, key, error);
+        return reader->key == KEY_ORIGIN || keep_triple(reader, error);
     }
     if (level == 2 && event->kind == JSON_NUMBER && reader->triple_length < 3) {
-        return parse_double(event->text, event->length, &reader->triple[reader->triple_length++]) ||
+        double *triple = reader->key == KEY_ORIGIN ? reader->origin : reader->triple;
+        return parse_double(event->text, event->length, &triple[reader->triple_length++]) ||
                FAIL(error, "%.*s is not a finite number", (int)MIN(event->length, 40), event->text);
     }
-    return FAIL(error, "\"%s\" must be a list of %s, all numbers", key_names[key],
-                key == KEY_POINTS || key == KEY_VERTICES ? "[x, y, z]"
-                : key == KEY_TRIANGLES                   ? "[vertex, vertex, vertex]"
-                                                         : "[node, node, cost]");
-}
-
-static bool read_name(Reader *reader, const JsonEvent *event, GError **error) {
-    if (event->kind != JSON_STRING || event->length == 0 || memchr(event->text, '\0', event->length) != NULL) {
-        return FAIL(error, "a world's \"name\" must be text, not empty and without a zero character");
-    }
-    return array_append(&reader->name, event->text, event->length, error) && array_append(&reader->name, "", 1, error);
-}
-
-static bool read_mesh(Reader *reader, const JsonEvent *event, GError **error) {
-    if (event->depth == 3) {
-        return event->kind == JSON_OBJECT_START || event->kind == JSON_OBJECT_END ||
-               FAIL(error, "a \"walk_mesh\" must be an object with \"vertices\" and \"triangles\"");
-    }
-    if (event->depth == 4 && event->kind == JSON_KEY) {
-        return read_key(reader, event, KEY_VERTICES, KEY_TRIANGLES, &reader->mesh_key, error);
-    }
-    return reader->mesh_key == KEY_OTHER || read_triples(reader, event, reader->mesh_key, event->depth - 4, error);
+    return refuse_value(reader, error);
 }
 
 static bool end_mesh(Reader *reader, GError **error) {
     if (reader->seen[KEY_MESH] && !(reader->seen[KEY_VERTICES] && reader->seen[KEY_TRIANGLES])) {
         return FAIL(error, "a mesh has no \"%s\"", reader->seen[KEY_VERTICES] ? "triangles" : "vertices");
     }
-    if (MAX(reader->vertices.count, reader->corners.count) > 3 * (size_t)ISO_MAX_NODES) {
+    if (MAX(reader->vertices->len, reader->corners->len) > 3 * (size_t)ISO_MAX_NODES) {
         return FAIL(error, "a mesh needs more than the limit of %s nodes", format_count(ISO_MAX_NODES).text);
     }
-    const iso_navmesh mesh = {(uint32_t)reader->vertices.count, (uint32_t)(reader->corners.count / 3),
-                              reader->vertices.items, NULL, reader->corners.items};
-    for (size_t i = 0; i < reader->corners.count; i++) {
+    const iso_navmesh mesh = {reader->vertices->len, reader->corners->len / 3, (const void *)reader->vertices->data,
+                              NULL, (const void *)reader->corners->data};
+    for (size_t i = 0; i < reader->corners->len; i++) {
         if (mesh.corners[i] >= mesh.vertex_count) {
             return FAIL(error, "there is no vertex %u: the mesh has %u, numbered from 0", mesh.corners[i],
                         mesh.vertex_count);
         }
     }
-    reader->vertices.count = reader->corners.count = 0;
-    reader->seen[KEY_MESH] = reader->seen[KEY_VERTICES] = reader->seen[KEY_TRIANGLES] = false;
-    return network_add_mesh(reader->builder, &mesh, error);
+    network_add_mesh(reader->builder, &mesh);
+    return true;
 }
 
 static bool end_world(Reader *reader, GError **error) {
     if (!reader->seen[KEY_NAME] || !reader->seen[KEY_POINTS]) {
         return FAIL(error, "a world has no \"%s\"", reader->seen[KEY_NAME] ? "points" : "name");
     }
-    bool ok = network_add_world(reader->builder, reader->name.items, error) && end_mesh(reader, error);
-    for (size_t i = 0; ok && i < reader->points.count; i++) {
-        ok = network_add_node(reader->builder, ARRAY_AT(&reader->points, iso_vec3, i), error);
+    bool ok = network_add_world(reader->builder, reader->name->str, error) && end_mesh(reader, error);
+    for (size_t i = 0; ok && i < reader->points->len; i++) {
+        ok = network_add_node(reader->builder, g_array_index(reader->points, iso_vec3, i), error);
     }
-    const Array previous = reader->previous_name;
-    reader->out_of_order |= previous.count > 0 && strcmp(previous.items, reader->name.items) > 0;
-    reader->previous_name = reader->name;
-    reader->name = previous;
-    reader->name.count = reader->points.count = 0;
-    reader->seen[KEY_NAME] = reader->seen[KEY_POINTS] = false;
+    reader->out_of_order |= strcmp(reader->previous_name->str, reader->name->str) > 0;
+    g_string_assign(reader->previous_name, reader->name->str);
+    g_array_set_size(reader->points, 0);
+    g_array_set_size(reader->vertices, 0);
+    g_array_set_size(reader->corners, 0);
+    memset(reader->seen + KEY_NAME, false, KEYS - KEY_NAME);
+    reader->key = KEY_WORLDS;
     return ok;
-}
-
-static bool read_worlds(Reader *reader, const JsonEvent *event, GError **error) {
-    if (event->depth == 3 && event->kind == JSON_KEY) {
-        return read_key(reader, event, KEY_NAME, KEY_MESH, &reader->world_key, error);
-    }
-    if (event->depth >= 3) {
-        return reader->world_key == KEY_NAME     ? read_name(reader, event, error)
-               : reader->world_key == KEY_POINTS ? read_triples(reader, event, KEY_POINTS, event->depth - 3, error)
-                                                 : reader->world_key != KEY_MESH || read_mesh(reader, event, error);
-    }
-    if (event->depth == 2 && event->kind == JSON_OBJECT_END) {
-        return end_world(reader, error);
-    }
-    const bool is_list = event->kind == JSON_ARRAY_START || event->kind == JSON_ARRAY_END;
-    return (event->depth == 1 ? is_list : event->kind == JSON_OBJECT_START) ||
-           FAIL(error, "\"worlds\" must be a list of objects, each with a \"name\" and \"points\"");
-}
-
-static bool read_format(const JsonEvent *event, GError **error) {
-    double version = 0;
-    if (event->kind != JSON_NUMBER || !parse_double(event->text, event->length, &version)) {
-        return FAIL(error, "\"format\" must be the number %d", FORMAT_VERSION);
-    }
-    return version == FORMAT_VERSION || FAIL(error, "network format %s is unknown; this isobench reads format %d",
-                                             format_double(version).text, FORMAT_VERSION);
 }
 
 static bool read_event(const JsonEvent *event, void *user, GError **error) {
     Reader *reader = user;
-    if (event->depth == 0) {
-        return event->kind == JSON_OBJECT_START || event->kind == JSON_OBJECT_END ||
-               FAIL(error, "not network JSON, which is an object with \"format\", \"worlds\" and \"edges\"");
+    if (event->kind == JSON_KEY) {
+        return read_key(reader, event, error);
     }
-    if (event->depth == 1 && event->kind == JSON_KEY) {
-        return read_key(reader, event, KEY_FORMAT, KEY_ARCS, &reader->key, error);
+    if (event->kind == JSON_OBJECT_END) {
+        return event->depth != 2 || end_world(reader, error);
     }
+    const unsigned level = event->depth - keys[reader->key].depth;
+    double version = 0;
     switch (reader->key) {
+    case KEY_NONE:
+        return event->kind == JSON_OBJECT_START ||
+               FAIL(error, "not network JSON, which is an object with \"format\", \"worlds\" and \"edges\"");
     case KEY_FORMAT:
-        return read_format(event, error);
+        if (event->kind != JSON_NUMBER || !parse_double(event->text, event->length, &version)) {
+            return refuse_value(reader, error);
+        }
+        return version == FORMAT_VERSION || FAIL(error, "network format %s is unknown; this isobench reads format %d",
+                                                 format_double(version).text, FORMAT_VERSION);
     case KEY_WORLDS:
-        return read_worlds(reader, event, error);
-    case KEY_EDGES:
-    case KEY_ARCS:
-        return read_triples(reader, event, reader->key, event->depth - 1, error);
+        return event->kind == (level == 0 ? JSON_ARRAY_START : JSON_OBJECT_START) || event->kind == JSON_ARRAY_END ||
+               refuse_value(reader, error);
+    case KEY_NAME:
+        g_string_append_len(g_string_truncate(reader->name, 0), event->text, (gssize)event->length);
+        return (event->kind == JSON_STRING && event->length > 0 && strlen(reader->name->str) == event->length) ||
+               refuse_value(reader, error);
+    case KEY_MESH:
+        return event->kind == JSON_OBJECT_START || refuse_value(reader, error);
     default:
-        return true;
+        return read_triples(reader, event, level + (reader->key == KEY_ORIGIN), error);
     }
 }
 
-static bool add_connections(NetworkBuilder *builder, Array *list, Key key, GError **error) {
-    for (size_t i = 0; i < list->count; i++) {
-        const iso_arc arc = ARRAY_AT(list, iso_arc, i);
-        if (!(key == KEY_EDGES ? network_add_edge : network_add_arc)(builder, arc.from, arc.to, arc.cost, error)) {
-            g_prefix_error(error, "%s[%zu]: ", key_names[key], i);
+static bool add_connections(NetworkBuilder *builder, GArray *list, Key key, GError **error) {
+    const size_t count = list->len;
+    g_autofree iso_arc *arcs = g_array_steal(list, NULL); // freed before the builder needs its own room
+    for (size_t i = 0; i < count; i++) {
+        if (!(key == KEY_EDGES ? network_add_edge : network_add_arc)(builder, arcs[i].from, arcs[i].to, arcs[i].cost,
+                                                                     error)) {
+            g_prefix_error(error, "%s[%zu]: ", keys[key].name, i);
             return false;
         }
     }
-    array_clear(list);
     return true;
-}
-
-static Network *finish(Reader *reader, GError **error) {
-    if (!reader->seen[KEY_WORLDS] || !reader->seen[KEY_FORMAT]) {
-        set_error(error, "not network JSON: it has no %s", reader->seen[KEY_WORLDS] ? "\"format\": 1" : "\"worlds\"");
-        return NULL;
-    }
-    if (!add_connections(reader->builder, &reader->edges, KEY_EDGES, error) ||
-        !add_connections(reader->builder, &reader->arcs, KEY_ARCS, error)) {
-        return NULL;
-    }
-    return network_builder_finish(reader->builder, error);
 }
 
 Network *network_read_json(const char *path, GError **error) {
     g_autoptr(NetworkBuilder) builder = network_builder_new();
-    Reader reader = {.builder = builder,
-                     .name = ARRAY_OF(char),
-                     .points = ARRAY_OF(iso_vec3),
-                     .vertices = ARRAY_OF(iso_vec3),
-                     .corners = ARRAY_OF(uint32_t),
-                     .edges = ARRAY_OF(iso_arc),
-                     .arcs = ARRAY_OF(iso_arc),
-                     .previous_name = ARRAY_OF(char)};
-    Network *network = NULL;
-    if (json_read_events(path, read_event, &reader, error) && (network = finish(&reader, error)) == NULL) {
-        g_prefix_error(error, "%s: ", path);
+    g_autoptr(GArray) points = NEW_GARRAY(iso_vec3), vertices = NEW_GARRAY(iso_vec3), corners = NEW_GARRAY(uint32_t);
+    g_autoptr(GArray) edges = NEW_GARRAY(iso_arc), arcs = NEW_GARRAY(iso_arc);
+    g_autoptr(GString) name = g_string_new(NULL), previous_name = g_string_new(NULL);
+    Reader reader = {builder, .points = points, vertices, corners, edges, arcs, name, previous_name};
+    if (!json_read_events(path, read_event, &reader, error)) {
+        return NULL;
     }
-    if (network != NULL && reader.out_of_order) {
+    const bool is_whole = (reader.seen[KEY_WORLDS] || FAIL(error, "not network JSON: it has no \"worlds\"")) &&
+                          (reader.seen[KEY_FORMAT] || FAIL(error, "not network JSON: it has no \"format\": 1")) &&
+                          add_connections(builder, edges, KEY_EDGES, error) &&
+                          add_connections(builder, arcs, KEY_ARCS, error);
+    Network *network = is_whole ? network_builder_finish(builder, error) : NULL;
+    if (network == NULL) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    if (reader.out_of_order) {
         warn_user("%s: the worlds are not in the order of their names; its edges are read as counting the points in "
                   "file order, but answers count them in name order",
                   path);
     }
-    array_clear(&reader.name);
-    array_clear(&reader.points);
-    array_clear(&reader.vertices);
-    array_clear(&reader.corners);
-    array_clear(&reader.edges);
-    array_clear(&reader.arcs);
-    array_clear(&reader.previous_name);
+    memcpy(network->origin, reader.origin, sizeof reader.origin);
     return network;
 }
 
 static void write_points(JsonWriter *writer, Key key, const iso_vec3 *points, uint32_t first, uint32_t end) {
-    json_open_array(writer, key_names[key]);
+    json_open_array(writer, keys[key].name);
     for (uint32_t i = first; i < end; i++) {
         json_open_array(writer, NULL);
         json_write_float(writer, NULL, points[i].x);
@@ -344,15 +298,21 @@ void network_write_json(const Network *network, FILE *stream) {
     g_autoptr(JsonWriter) writer = json_writer_new(stream, false);
     json_open_object(writer, NULL);
     json_write_integer(writer, "format", FORMAT_VERSION);
+    if (network_has_origin(network)) {
+        json_open_array(writer, "origin");
+        for (size_t axis = 0; axis < 3; axis++) {
+            json_write_double(writer, NULL, network->origin[axis]);
+        }
+        json_close_array(writer);
+    }
     json_open_array(writer, "worlds");
     for (uint32_t world = 0; world < graph->world_count; world++) {
         write_world(writer, network, world);
     }
     json_close_array(writer);
     json_open_array(writer, "edges");
-    g_autofree uint32_t *left = visit_ordered_edges(graph, write_connection, writer, NULL);
+    g_autofree uint32_t *left = visit_ordered_edges(graph, write_connection, writer);
     json_close_array(writer);
-    // Without the memory to pair them, all are written as arcs, which is the same network.
-    write_arcs(writer, graph, left != NULL ? left : graph->arc_starts);
+    write_arcs(writer, graph, left);
     json_close_object(writer);
 }

@@ -5,7 +5,6 @@
 #include "datasets/common/source.h"
 #include "datasets/networks/levels.h"
 #include "datasets/networks/mesh_worlds.h"
-#include "datasets/networks/readers.h"
 #include "datasets/networks/skelerealms.h"
 #include "datasets/networks/staged_folder.h"
 #include "datasets/networks/survey.h"
@@ -67,6 +66,10 @@ static bool add_alone(Loader *loader, const char *path, GError **error) {
     g_autoptr(Network) network = read_alone(path, error);
     if (network == NULL) {
         return false;
+    }
+    if (network_has_origin(network)) {
+        return FAIL(error, "%s: its coordinates are too large to share a network with other files; give it alone",
+                    path);
     }
     for (char **name = network->world_names; *name != NULL; name++) {
         if (!claim_name(loader, *name, path, error)) {
@@ -299,10 +302,8 @@ Network *network_load_with(const char *path, LoadOptions options, GError **error
     g_auto(Warnings) warnings = {0};
     g_autoptr(Network) network = network_load_all((const char *const[]){path, NULL}, options, &warnings, error);
     // JSON is how counterexamples are saved, and those are odd on purpose.
-    NetworkSurvey survey;
-    if (network != NULL && !stands_alone(path) && !network_survey(network, &survey, &warnings, error)) {
-        g_prefix_error(error, "%s: ", path);
-        return NULL;
+    if (network != NULL && !stands_alone(path)) {
+        network_survey(network, &warnings);
     }
     if (network != NULL) {
         warnings_show(&warnings);

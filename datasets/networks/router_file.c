@@ -1,7 +1,7 @@
-#include "datasets/networks/router_file.h"
-
+// A network as a prepared router, which a game reads with iso_hierarchy_read or iso_labels_read.
 #include "datasets/common/output.h"
 #include "datasets/common/source.h"
+#include "datasets/networks/network.h"
 #include "isobench/routing.h"
 
 bool is_router_path(const char *path) {
@@ -13,18 +13,6 @@ static size_t save_either(const iso_hierarchy *hierarchy, const iso_labels *labe
     return labels != NULL ? iso_labels_save(labels, bytes, capacity) : iso_hierarchy_save(hierarchy, bytes, capacity);
 }
 
-static bool write_either(const iso_hierarchy *hierarchy, const iso_labels *labels, const char *path, GError **error) {
-    const size_t size = save_either(hierarchy, labels, NULL, 0);
-    g_autofree void *bytes = g_try_malloc(size);
-    if (bytes == NULL) {
-        return FAIL(error, "%s: out of memory", path);
-    }
-    if (save_either(hierarchy, labels, bytes, size) == 0) {
-        return FAIL(error, "%s: a big-endian processor cannot save a router", path);
-    }
-    return write_file(path, bytes, size, error);
-}
-
 bool router_file_write(const Network *network, const char *path, int32_t threads, GError **error) {
     iso_context context = iso_default_context();
     context.threads = threads;
@@ -33,9 +21,12 @@ bool router_file_write(const Network *network, const char *path, int32_t threads
     const iso_status status = has_extension(path, ".labels")
                                   ? iso_labels_create(&network->graph, &context, &labels)
                                   : iso_hierarchy_create(&network->graph, &context, &hierarchy);
-    const bool written = status == ISO_OK ? write_either(hierarchy, labels, path, error)
-                                          : FAIL(error, "%s: %s", path, iso_status_text(status));
+    const size_t size = status == ISO_OK ? save_either(hierarchy, labels, NULL, 0) : 0;
+    g_autofree void *bytes = g_malloc(size);
+    const bool is_saved = status == ISO_OK && save_either(hierarchy, labels, bytes, size) > 0;
     iso_hierarchy_destroy(hierarchy);
     iso_labels_destroy(labels);
-    return written;
+    return is_saved ? write_file(path, bytes, size, error)
+                    : FAIL(error, "%s: %s", path,
+                           status == ISO_OK ? "a big-endian processor cannot save a router" : iso_status_text(status));
 }

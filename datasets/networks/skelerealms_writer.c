@@ -4,7 +4,6 @@
 
 #include "datasets/common/number.h"
 #include "datasets/common/random.h"
-#include "datasets/networks/edges.h"
 #include "datasets/networks/staged_folder.h"
 #include "datasets/networks/survey.h"
 
@@ -88,22 +87,22 @@ static void keep_odd_arc(Writer *writer, const iso_arc *arc, const iso_arc *back
 
 static bool collect_edges(Writer *writer, Warnings *warnings, GError **error) {
     const iso_network *graph = &writer->network->graph;
-    g_autofree uint32_t *reverse = find_reverse_arcs(graph, error);
+    g_autofree uint32_t *reverse = find_reverse_arcs(graph);
     size_t count = 0;
-    for (uint32_t arc = 0; reverse != NULL && arc < graph->arc_starts[graph->node_count]; arc++) {
+    for (uint32_t arc = 0; arc < graph->arc_starts[graph->node_count]; arc++) {
         count += reverse[arc] >= arc;
     }
-    if (reverse == NULL || (writer->edges = try_allocate(count, sizeof(Edge), error)) == NULL) {
+    if ((writer->edges = try_allocate(count, sizeof(Edge), error)) == NULL) {
         return false;
     }
-    g_autofree uint32_t *left = visit_ordered_edges(graph, keep_edge, writer, error);
-    for (uint32_t node = 0; left != NULL && node < graph->node_count; node++) {
+    g_autofree uint32_t *left = visit_ordered_edges(graph, keep_edge, writer);
+    for (uint32_t node = 0; node < graph->node_count; node++) {
         for (uint32_t arc = left[node]; arc < graph->arc_starts[node + 1]; arc++) {
             keep_odd_arc(writer, &graph->arcs[arc], reverse[arc] != NO_ARC ? &graph->arcs[reverse[arc]] : NULL,
                          warnings);
         }
     }
-    return left != NULL;
+    return true;
 }
 
 // A portal edge is in both worlds' chains, and in no node's; any other is in the chain of its first end's world.

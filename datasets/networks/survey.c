@@ -1,6 +1,67 @@
 #include "datasets/networks/survey.h"
 
-#include "datasets/networks/edges.h"
+// The next arc of a node, if it is also the way back of the next arc at its other end.
+static const iso_arc *ready_edge(const iso_network *graph, const uint32_t *next, uint32_t node) {
+    if (next[node] == graph->arc_starts[node + 1]) {
+        return NULL;
+    }
+    const iso_arc *arc = &graph->arcs[next[node]];
+    if (next[arc->to] == graph->arc_starts[arc->to + 1]) {
+        return NULL;
+    }
+    const iso_arc *back = &graph->arcs[next[arc->to]];
+    return back->to == node && back->cost == arc->cost ? arc : NULL;
+}
+
+uint32_t *visit_ordered_edges(const iso_network *graph, EdgeVisitor visit, void *user) {
+    const uint32_t count = graph->node_count;
+    g_autofree uint32_t *stack = g_new(uint32_t, count);
+    g_autofree bool *at_rest = g_new0(bool, count);
+    uint32_t *next = g_new0(uint32_t, count + 1);
+    for (uint32_t node = 0; node < count; node++) {
+        next[node] = graph->arc_starts[node];
+        stack[count - 1 - node] = node;
+    }
+    for (uint32_t height = count; height > 0;) {
+        const uint32_t node = stack[--height];
+        for (const iso_arc *arc; (arc = ready_edge(graph, next, node)) != NULL;) {
+            visit(arc, user);
+            next[node]++;
+            next[arc->to] += arc->to != node;
+            if (at_rest[arc->to]) {
+                at_rest[arc->to] = false;
+                stack[height++] = arc->to;
+            }
+        }
+        at_rest[node] = true;
+    }
+    return next;
+}
+
+uint32_t *find_reverse_arcs(const iso_network *graph) {
+    const uint32_t arc_count = graph->arc_starts[graph->node_count];
+    g_autofree uint32_t *incoming = g_new(uint32_t, graph->node_count + 1);
+    g_autofree uint32_t *arc_to = g_new0(uint32_t, graph->node_count);
+    uint32_t *reverse = g_new0(uint32_t, arc_count + 1);
+    // At first `reverse` chains the arcs that end at one node.
+    memset(incoming, 0xff, graph->node_count * sizeof *incoming);
+    for (uint32_t arc = 0; arc < arc_count; arc++) {
+        reverse[arc] = incoming[graph->arcs[arc].to];
+        incoming[graph->arcs[arc].to] = arc;
+    }
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        for (uint32_t arc = graph->arc_starts[node]; arc < graph->arc_starts[node + 1]; arc++) {
+            arc_to[graph->arcs[arc].to] = arc;
+        }
+        for (uint32_t arc = incoming[node], later = 0; arc != NO_ARC; arc = later) {
+            const uint32_t origin = graph->arcs[arc].from;
+            const iso_arc *back = &graph->arcs[arc_to[origin]];
+            later = reverse[arc];
+            reverse[arc] = back->from == node && back->to == origin ? arc_to[origin] : NO_ARC;
+        }
+    }
+    return reverse;
+}
 
 static char *describe_node(const Network *network, uint32_t node) {
     const iso_vec3 at = network->graph.positions[node];
@@ -41,18 +102,6 @@ static void survey_arc(const Network *network, uint32_t world, const iso_arc *ar
     } else if (is_below_length(&network->graph, arc)) {
         warnings_add_arc(warnings, WARN_COST_BELOW_LENGTH, network, arc);
     }
-}
-
-static bool survey_arcs(const Network *network, NetworkSurvey *survey, Warnings *warnings, GError **error) {
-    const iso_network *graph = &network->graph;
-    g_autofree uint32_t *reverse = find_reverse_arcs(graph, error);
-    for (uint32_t world = 0, arc = 0; reverse != NULL && world < graph->world_count; world++) {
-        for (; arc < graph->arc_starts[graph->world_starts[world + 1]]; arc++) {
-            const iso_arc *back = reverse[arc] != NO_ARC ? &graph->arcs[reverse[arc]] : NULL;
-            survey_arc(network, world, &graph->arcs[arc], back, survey, warnings);
-        }
-    }
-    return reverse != NULL;
 }
 
 static uint32_t find_root(uint32_t *parents, uint32_t node) {
@@ -112,14 +161,11 @@ static void spread_from(const iso_network *graph, uint32_t world, const bool *in
     }
 }
 
-static bool find_unreachable_worlds(const Network *network, uint32_t *queue, Warnings *warnings, GError **error) {
+static void find_unreachable_worlds(const Network *network, uint32_t *queue, Warnings *warnings) {
     const iso_network *graph = &network->graph;
     const uint32_t *starts = graph->world_starts;
-    g_autofree bool *inhabited = try_allocate(graph->node_count, 2 * sizeof(bool), error);
-    if (inhabited == NULL) {
-        return false;
-    }
-    bool *reached = inhabited + graph->node_count;
+    g_autofree bool *inhabited = g_new0(bool, graph->node_count + 1);
+    g_autofree bool *reached = g_new0(bool, graph->node_count + 1);
     uint32_t largest = 0;
     for (uint32_t world = 0; world < graph->world_count; world++) {
         mark_inhabited(graph, world, inhabited);
@@ -137,15 +183,21 @@ static bool find_unreachable_worlds(const Network *network, uint32_t *queue, War
             warnings_name_world(warnings, WARN_UNREACHABLE_WORLD, network->world_names[world]);
         }
     }
-    return true;
 }
 
-bool network_survey(const Network *network, NetworkSurvey *survey, Warnings *warnings, GError **error) {
-    *survey = (NetworkSurvey){0};
-    g_autofree uint32_t *scratch = try_allocate(network->graph.node_count, sizeof *scratch, error);
-    if (scratch == NULL || !survey_arcs(network, survey, warnings, error)) {
-        return false;
+NetworkSurvey network_survey(const Network *network, Warnings *warnings) {
+    const iso_network *graph = &network->graph;
+    g_autofree uint32_t *scratch = g_new0(uint32_t, graph->node_count + 1);
+    g_autofree uint32_t *reverse = find_reverse_arcs(graph);
+    NetworkSurvey survey = {.islands = network_find_islands(graph, scratch)};
+    for (uint32_t world = 0, arc = 0; world < graph->world_count; world++) {
+        for (; arc < graph->arc_starts[graph->world_starts[world + 1]]; arc++) {
+            const iso_arc *back = reverse[arc] != NO_ARC ? &graph->arcs[reverse[arc]] : NULL;
+            survey_arc(network, world, &graph->arcs[arc], back, &survey, warnings);
+        }
     }
-    survey->islands = network_find_islands(&network->graph, scratch);
-    return network->graph.world_count < 2 || find_unreachable_worlds(network, scratch, warnings, error);
+    if (graph->world_count > 1) {
+        find_unreachable_worlds(network, scratch, warnings);
+    }
+    return survey;
 }

@@ -3,12 +3,12 @@
 #include "datasets/rooms/formats.h"
 
 #define MASK_NAME "walkableareas.png"
-#define DATA_NAME "data.xml"
 
 enum {
     AGS_AREAS = 16,
     PNG_COLOUR_TYPE_AT = 25,
     PNG_INDEXED = 3,
+    MAX_XML_DEPTH = 256,
 };
 
 static const char *last_name(const char *path) {
@@ -25,17 +25,84 @@ static const char *find_entry(const GPtrArray *entries, const char *name) {
     return NULL;
 }
 
+typedef struct XmlField {
+    const char *name;
+    int32_t *value;
+    int32_t low, high;
+    bool seen;
+} XmlField;
+
+static guint depth_of(GMarkupParseContext *context) {
+    return g_slist_length((GSList *)g_markup_parse_context_get_element_stack(context));
+}
+
+static void on_start(GMarkupParseContext *context, const char *name, const char **keys, const char **values, void *user,
+                     GError **error) {
+    (void)keys;
+    (void)values;
+    (void)user;
+    if (depth_of(context) == 1 && strcmp(name, "Room") != 0) {
+        set_error(error, "the root element is <%.40s>, not <Room>", name);
+    } else if (depth_of(context) > MAX_XML_DEPTH) {
+        set_error(error, "elements are nested past the limit of %d", MAX_XML_DEPTH);
+    }
+}
+
+// Objects and hotspots use the same element names further down.
+static void on_text(GMarkupParseContext *context, const char *text, gsize length, void *fields, GError **error) {
+    for (XmlField *field = fields; field->name != NULL && depth_of(context) == 2; field++) {
+        if (strcmp(g_markup_parse_context_get_element(context), field->name) != 0) {
+            continue;
+        }
+        g_autofree char *number = g_strndup(text, length);
+        gint64 value = 0;
+        if (*g_strstrip(number) == '\0') {
+            return;
+        }
+        if (!g_ascii_string_to_signed(number, 10, field->low, field->high, &value, NULL)) {
+            set_error(error, "%s is not a whole number from %d to %d", field->name, field->low, field->high);
+            return;
+        }
+        *field->value = (int32_t)value;
+        field->seen = true;
+    }
+}
+
+bool decode_room_xml(const char *text, size_t length, iso_room *geometry, GError **error) {
+    XmlField fields[] = {
+        {"Width", &geometry->width, 1, ISO_MAX_MASK_SIDE, false},
+        {"Height", &geometry->height, 1, ISO_MAX_MASK_SIDE, false},
+        {"MaskResolution", &geometry->resolution, 1, ISO_MAX_RESOLUTION, false},
+        {"LeftEdgeX", &geometry->edges.left, -ISO_MAX_START, ISO_MAX_START, false},
+        {"TopEdgeY", &geometry->edges.top, -ISO_MAX_START, ISO_MAX_START, false},
+        {"RightEdgeX", &geometry->edges.right, -ISO_MAX_START, ISO_MAX_START, false},
+        {"BottomEdgeY", &geometry->edges.bottom, -ISO_MAX_START, ISO_MAX_START, false},
+        {0},
+    };
+    static const GMarkupParser parser = {.start_element = on_start, .text = on_text};
+    g_autoptr(GMarkupParseContext) context =
+        g_markup_parse_context_new(&parser, G_MARKUP_PREFIX_ERROR_POSITION, fields, NULL);
+    if (!g_markup_parse_context_parse(context, text, (gssize)length, error) ||
+        !g_markup_parse_context_end_parse(context, error)) {
+        return false;
+    }
+    for (const XmlField *field = fields; field->name != NULL; field++) {
+        if (!field->seen) {
+            return FAIL(error, "<Room> has no %s", field->name);
+        }
+    }
+    return true;
+}
+
 static bool load_geometry(const char *path, iso_room *geometry, GError **error) {
     size_t length = 0;
     g_autofree char *text = read_text(path, &length, error);
     if (text == NULL) {
         return false;
     }
-    if (!decode_room_xml(text, length, geometry, error)) {
-        g_prefix_error(error, "%s: ", path);
-        return false;
-    }
-    return true;
+    const bool is_read = decode_room_xml(text, length, geometry, error);
+    g_prefix_error(error, "%s: ", path);
+    return is_read;
 }
 
 // AGS 4 does so when it compiles the room. Only a palette index is an area number.
@@ -60,10 +127,10 @@ Room *load_room_folder(const char *path, GError **error) {
         return NULL;
     }
     const char *mask = find_entry(entries, MASK_NAME);
-    const char *data = find_entry(entries, DATA_NAME);
+    const char *data = find_entry(entries, "data.xml");
     if (mask == NULL || data == NULL || g_file_test(mask, G_FILE_TEST_IS_DIR)) {
         set_error(error, "%s: not the folder of one AGS 4 room: it has no %s", path,
-                  mask != NULL && data == NULL ? DATA_NAME : MASK_NAME);
+                  mask != NULL && data == NULL ? "data.xml" : MASK_NAME);
         return NULL;
     }
     g_autoptr(Room) room = room_load(mask, error);

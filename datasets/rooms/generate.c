@@ -1,12 +1,8 @@
-#include "datasets/rooms/generate.h"
-
+// Seeded rooms, in integer arithmetic.
 #include "datasets/common/random.h"
+#include "datasets/rooms/formats.h"
 
 #include <math.h>
-
-enum {
-    WALKABLE = 255,
-};
 
 const char *const room_style_names[] = {"floor", "islands", "paths", "sparse", "noise", NULL};
 
@@ -36,7 +32,7 @@ static void draw_line(Room *room, iso_point from, iso_point to, int32_t thicknes
     for (int32_t step = 0; step <= steps; step++) {
         const int32_t x = from.x + (to.x - from.x) * step / steps;
         const int32_t y = from.y + (to.y - from.y) * step / steps;
-        room_fill(room, (iso_rect){x, y, x + thickness - 1, y + thickness - 1}, WALKABLE);
+        room_fill(room, (iso_rect){x, y, x + thickness - 1, y + thickness - 1}, WALKABLE_COLOUR);
     }
 }
 
@@ -56,7 +52,7 @@ static void draw_patches(Room *room, Random *random, int count, int32_t smallest
         const iso_point centre = random_pixel(room, random);
         const int32_t half_width = share_of(random, room->mask.width, smallest, largest);
         const int32_t half_height = share_of(random, room->mask.height, smallest, largest);
-        fill_ellipse(room, centre, half_width, half_height, WALKABLE);
+        fill_ellipse(room, centre, half_width, half_height, WALKABLE_COLOUR);
     }
 }
 
@@ -70,7 +66,7 @@ static void draw_floor(Room *room, Random *random) {
     const int32_t depth = MAX(front - back, 1);
     for (int32_t y = back; y <= front; y++) {
         const iso_rect row = {left_inset * (front - y) / depth, y, width - 1 - right_inset * (front - y) / depth, y};
-        room_fill(room, row, WALKABLE);
+        room_fill(room, row, WALKABLE_COLOUR);
     }
     for (int furniture = 0; furniture < 5; furniture++) {
         const int32_t x = share_of(random, width, 50, 950);
@@ -80,7 +76,7 @@ static void draw_floor(Room *room, Random *random) {
     }
     for (int doorway = 0; doorway < 2; doorway++) {
         const int32_t x = share_of(random, width, 280, 680);
-        room_fill(room, (iso_rect){x, back - height / 16, x + width / 24, back}, WALKABLE);
+        room_fill(room, (iso_rect){x, back - height / 16, x + width / 24, back}, WALKABLE_COLOUR);
     }
 }
 
@@ -110,7 +106,7 @@ Room *room_generate(const RoomRecipe *recipe, uint64_t seed, GError **error) {
         break;
     case ROOM_NOISE:
         for (size_t i = 0; i < room_area(room); i++) {
-            room->pixels[i] = random_below(&random, 2) != 0 ? WALKABLE : 0;
+            room->pixels[i] = random_below(&random, 2) != 0 ? WALKABLE_COLOUR : 0;
         }
         break;
     }

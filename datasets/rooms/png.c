@@ -1,5 +1,4 @@
 // PNG masks of every colour type and depth, read a row at a time.
-#include "datasets/common/array.h"
 #include "datasets/rooms/formats.h"
 
 #include <png.h>
@@ -109,10 +108,10 @@ static bool read_image(PngReader *reader) {
     }
     const PixelLayout layout = choose_layout(png, info);
     reader->room = room_new(width, height, reader->error);
-    reader->samples = reader->room != NULL ? try_allocate(width, layout.size, reader->error) : NULL;
-    if (reader->samples == NULL) {
+    if (reader->room == NULL) {
         return false;
     }
+    reader->samples = g_malloc_n(width, layout.size);
     if (png_get_interlace_type(png, info) == PNG_INTERLACE_NONE) {
         read_grid(reader, layout, (iso_point){0, 0}, (iso_point){1, 1});
     } else {

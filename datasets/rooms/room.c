@@ -143,8 +143,6 @@ Room *room_load(const char *path, GError **error) {
         return load_room_folder(folder, error);
     }
     Room *room = has_extension(path, ".crm") ? decode_crm(bytes, length, error) : decode_image(bytes, length, error);
-    if (room == NULL) {
-        g_prefix_error(error, "%s: ", path);
-    }
+    g_prefix_error(error, "%s: ", path);
     return room;
 }

@@ -47,4 +47,23 @@ GPtrArray *room_find_all(const char *path, GError **error);
 void room_write_pgm(const Room *room, FILE *stream);
 bool room_write_png(const Room *room, FILE *stream, GError **error);
 
+typedef enum RoomStyle {
+    ROOM_FLOOR,   // a floor in perspective, with furniture and doorways
+    ROOM_ISLANDS, // scattered patches and a few thin paths
+    ROOM_PATHS,   // winding paths, one to three pixels wide
+    ROOM_SPARSE,  // nearly empty: three specks
+    ROOM_NOISE,   // each pixel by the toss of a coin
+} RoomStyle;
+
+// In the order of RoomStyle; ends with NULL.
+extern const char *const room_style_names[];
+
+typedef struct RoomRecipe {
+    RoomStyle style;
+    int32_t width, height;
+} RoomRecipe;
+
+// A seed gives the same pixels on every machine, and the same layout at every size.
+Room *room_generate(const RoomRecipe *recipe, uint64_t seed, GError **error);
+
 #endif

@@ -27,9 +27,9 @@ static bool print_answer(const Workload *workload, Answer answer, FILE *stream) 
     if (node < graph->node_count) {
         const iso_vec3 at = graph->positions[node];
         csv_put(stream, format_integer(node), ',');
-        csv_put(stream, format_float(at.x), ',');
-        csv_put(stream, format_float(at.y), ',');
-        csv_put(stream, format_float(at.z), 0);
+        csv_put(stream, network_format_coordinate(workload->input, at, 0), ',');
+        csv_put(stream, network_format_coordinate(workload->input, at, 1), ',');
+        csv_put(stream, network_format_coordinate(workload->input, at, 2), 0);
     } else if (node != ISO_NO_NODE) {
         fprintf(stream, "%u,,,", node);
     }
@@ -108,7 +108,7 @@ static char *describe_answer(const Workload *workload, Answer answer) {
                                node < graph->node_count ? "is in another world" : "does not exist");
     }
     const float squared = nav_squared_distance(graph->positions[node], location->position);
-    g_autofree char *position = describe_position(graph->positions[node]);
+    g_autofree char *position = describe_position(workload->input, graph->positions[node]);
     return g_strdup_printf("node %u at %s, %.3g away (squared: %s)", node, position, sqrt((double)squared),
                            format_float(squared).text);
 }

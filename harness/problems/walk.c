@@ -175,7 +175,7 @@ static char *describe_answer(const Workload *workload, Answer answer) {
             g_string_append(text, " ...");
             i = line.capacity - MOST_POINTS_SHOWN / 2;
         }
-        g_autofree char *position = describe_position(line.points[i]);
+        g_autofree char *position = describe_position(workload->input, line.points[i]);
         g_string_append_printf(text, "%s%s", i > 0 ? " " : "", position);
     }
     if (line.capacity > 0) {

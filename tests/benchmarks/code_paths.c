@@ -4,7 +4,7 @@
 #include "datasets/common/random.h"
 #include "datasets/maps/map.h"
 #include "datasets/networks/network.h"
-#include "datasets/rooms/generate.h"
+#include "datasets/rooms/room.h"
 #include "isobench/isobench.h"
 
 #include <math.h>

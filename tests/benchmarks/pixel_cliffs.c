@@ -3,7 +3,7 @@
 // Usage: pixel_cliffs [maps|rooms...]
 #include "datasets/common/random.h"
 #include "datasets/maps/map.h"
-#include "datasets/rooms/generate.h"
+#include "datasets/rooms/room.h"
 
 #include <math.h>
 #include <time.h>

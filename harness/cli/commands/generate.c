@@ -1,8 +1,8 @@
 // Seeded inputs, as files.
-#include "datasets/rooms/generate.h"
 #include "datasets/common/output.h"
 #include "datasets/maps/map.h"
 #include "datasets/networks/network.h"
+#include "datasets/rooms/room.h"
 #include "harness/cli/commands/commands.h"
 #include "harness/system/terminal.h"
 

@@ -7,7 +7,6 @@
 #include "datasets/networks/drawing.h"
 #include "datasets/networks/load.h"
 #include "datasets/networks/packed/packed.h"
-#include "datasets/networks/router_file.h"
 #include "datasets/networks/skelerealms.h"
 #include "datasets/networks/survey.h"
 #include "harness/problems/nav.h"
@@ -86,10 +85,15 @@ static bool draw(const Network *network, const char *path, const char *query_fil
 static bool save(const Network *network, const char *path, const char *source, Warnings *warnings, GError **error) {
     const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     const bool is_device = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    const bool is_json = is_standard_output(path) || (!is_folder && (is_device || has_extension(path, ".json")));
+    if (!is_json && network_has_origin(network)) {
+        warn_user("%s: positions in it count from (%.0f, %.0f, %.0f), as floats cannot hold those of %s", path,
+                  network->origin[0], network->origin[1], network->origin[2], source);
+    }
     if (!is_folder && is_router_path(path)) {
         return router_file_write(network, path, topology_hardware_threads(), error);
     }
-    if (is_standard_output(path) || (!is_folder && (is_device || has_extension(path, ".json")))) {
+    if (is_json) {
         g_autoptr(Output) output = output_open(is_standard_output(path) ? NULL : path, error);
         if (output != NULL) {
             network_write_json(network, output_stream(output));
@@ -120,11 +124,7 @@ static bool convert(const char *const *inputs, const char *path, const char *que
     if (network == NULL) {
         return false;
     }
-    NetworkSurvey survey;
-    if (!network_survey(network, &survey, &warnings, error)) {
-        g_prefix_error(error, "%s: ", inputs[0]);
-        return false;
-    }
+    const NetworkSurvey survey = network_survey(network, &warnings);
     if (path != NULL && !(is_picture(path) ? draw(network, path, query_file, error)
                                            : save(network, path, inputs[0], &warnings, error))) {
         return false;

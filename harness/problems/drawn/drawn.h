@@ -3,7 +3,7 @@
 #ifndef HARNESS_PROBLEMS_DRAWN_DRAWN_H
 #define HARNESS_PROBLEMS_DRAWN_DRAWN_H
 
-#include "datasets/rooms/generate.h"
+#include "datasets/rooms/room.h"
 #include "harness/problems/drawn/stage.h"
 #include "harness/worker/channel.h"
 

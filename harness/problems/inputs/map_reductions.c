@@ -18,7 +18,7 @@ static const iso_diagram *diagram_of(const Workload *workload) {
 }
 
 static Map *copy_map(const Workload *workload) {
-    return map_from_diagram(diagram_of(workload), NULL);
+    return map_from_diagram(diagram_of(workload));
 }
 
 // Takes over the map. A bitmap that is still too large keeps its band, which has moved to `first_row`.

@@ -95,7 +95,8 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
         return;
     }
     for (uint32_t corner = 0; corner < 3 * network->meshes->polygon_count; corner++) {
-        g_autofree char *position = describe_position(network->meshes->vertices[network->meshes->corners[corner]]);
+        g_autofree char *position =
+            describe_position(network, network->meshes->vertices[network->meshes->corners[corner]]);
         g_string_append_printf(text, "%s %s%s", corner % 3 == 0 ? "triangle" : "", position,
                                corner % 3 == 2 ? "\n" : "");
     }

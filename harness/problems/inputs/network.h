@@ -25,7 +25,7 @@ char *describe_trip(const void *input, const void *query);
 void append_location(GString *text, const Network *network, const iso_location *location);
 
 // "(1, 0, 2.5)"
-char *describe_position(iso_vec3 position);
+char *describe_position(const Network *network, iso_vec3 position);
 
 // SuiteInput.recipe
 typedef struct NetworkRecipe {

@@ -117,13 +117,13 @@ static bool refuse_world(const Network *network, const char *name, GError **erro
     return FAIL(error, "there is no world \"%.100s\"; the network has %s", name, known->str);
 }
 
-static bool read_coordinate(const CsvRow *row, const char *const *columns, size_t column, float *value,
+static bool read_coordinate(const CsvRow *row, const char *const *columns, size_t column, double origin, float *value,
                             GError **error) {
     double number = 0;
     if (!csv_number(row, column, &number, error)) {
         return false;
     }
-    *value = (float)number;
+    *value = (float)(number - origin);
     return isfinite(*value) ||
            FAIL(error, "%s is %s, too large for a float32", columns[column], format_double(number).text);
 }
@@ -131,6 +131,7 @@ static bool read_coordinate(const CsvRow *row, const char *const *columns, size_
 static bool take_csv_row(const CsvRow *row, void *user, GError **error) {
     QueryReader *reader = user;
     const char *const *columns = columns_of(reader->queries);
+    const double *origin = reader->network->origin;
     iso_location ends[2];
     for (size_t end = 0; end < G_N_ELEMENTS(ends) && columns[end * COLUMNS_PER_END] != NULL; end++) {
         const size_t first = end * COLUMNS_PER_END;
@@ -138,9 +139,9 @@ static bool take_csv_row(const CsvRow *row, void *user, GError **error) {
         if (!find_world(reader, csv_text(row, first), &ends[end].world)) {
             return refuse_world(reader->network, csv_text(row, first), error);
         }
-        if (!read_coordinate(row, columns, first + 1, &position->x, error) ||
-            !read_coordinate(row, columns, first + 2, &position->y, error) ||
-            !read_coordinate(row, columns, first + 3, &position->z, error)) {
+        if (!read_coordinate(row, columns, first + 1, origin[0], &position->x, error) ||
+            !read_coordinate(row, columns, first + 2, origin[1], &position->y, error) ||
+            !read_coordinate(row, columns, first + 3, origin[2], &position->z, error)) {
             return false;
         }
     }
@@ -198,9 +199,9 @@ void write_locations(const Workload *workload, FILE *stream) {
         const iso_location *location = &ARRAY_AT(&workload->queries, iso_location, i);
         csv_write_field(stream, network->world_names[location->world]);
         fputc(',', stream);
-        csv_put(stream, format_float(location->position.x), ',');
-        csv_put(stream, format_float(location->position.y), ',');
-        csv_put(stream, format_float(location->position.z), (i + 1) % ends == 0 ? '\n' : ',');
+        csv_put(stream, network_format_coordinate(network, location->position, 0), ',');
+        csv_put(stream, network_format_coordinate(network, location->position, 1), ',');
+        csv_put(stream, network_format_coordinate(network, location->position, 2), (i + 1) % ends == 0 ? '\n' : ',');
     }
 }
 
@@ -210,20 +211,21 @@ void append_location(GString *text, const Network *network, const iso_location *
     const char *name = network->world_names[location->world];
     g_string_append(text, name[0] == '-' ? "%2D" : "");
     g_string_append_uri_escaped(text, name + (name[0] == '-'), "/", true);
-    const float xyz[] = {location->position.x, location->position.y, location->position.z};
     for (size_t axis = 0; axis < 3; axis++) {
-        g_string_append(g_string_append_c(text, ':'), format_float(xyz[axis]).text);
+        g_string_append(g_string_append_c(text, ':'),
+                        network_format_coordinate(network, location->position, axis).text);
     }
 }
 
-char *describe_position(iso_vec3 position) {
-    return g_strdup_printf("(%s, %s, %s)", format_float(position.x).text, format_float(position.y).text,
-                           format_float(position.z).text);
+char *describe_position(const Network *network, iso_vec3 position) {
+    return g_strdup_printf("(%s, %s, %s)", network_format_coordinate(network, position, 0).text,
+                           network_format_coordinate(network, position, 1).text,
+                           network_format_coordinate(network, position, 2).text);
 }
 
 static char *describe_location(const void *input, const void *query) {
     const iso_location *location = query;
-    g_autofree char *position = describe_position(location->position);
+    g_autofree char *position = describe_position(input, location->position);
     return g_strdup_printf("%s in \"%s\"", position, ((const Network *)input)->world_names[location->world]);
 }
 

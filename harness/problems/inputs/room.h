@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_INPUTS_ROOM_H
 #define HARNESS_PROBLEMS_INPUTS_ROOM_H
 
-#include "datasets/rooms/generate.h"
+#include "datasets/rooms/room.h"
 #include "harness/model/problem.h"
 
 extern const InputKind room_kind;

@@ -1,6 +1,6 @@
 // The fast variants against the plain ones, and all of them at the edges of what they take.
 #include "datasets/common/random.h"
-#include "datasets/rooms/generate.h"
+#include "datasets/rooms/room.h"
 #include "tests/algorithms/path/walks.h"
 
 static iso_path_function *const variants[] = {iso_path_flood, iso_path_jump, iso_path_jump_steps, iso_path_ags,

@@ -1,6 +1,6 @@
 // Masks with a pitch and a set of areas against the same pixels in a plain mask, and the whole distance field.
 #include "datasets/common/random.h"
-#include "datasets/rooms/generate.h"
+#include "datasets/rooms/room.h"
 #include "tests/support/support.h"
 
 #include <math.h>

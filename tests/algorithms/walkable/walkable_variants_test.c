@@ -1,5 +1,5 @@
 // Every variant against the reference of its contract, with all options, on every setting.
-#include "datasets/rooms/generate.h"
+#include "datasets/rooms/room.h"
 #include "harness/problems/walkable.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,4 @@
-#include "datasets/maps/generator.h"
+#include "datasets/maps/map.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>

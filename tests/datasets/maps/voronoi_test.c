@@ -139,8 +139,7 @@ static void test_extreme_sites(void) {
 
 static void test_copy_of_bare_sites(void) {
     const iso_vec2 sites[] = {{1, 2}, {3, 4}};
-    g_autoptr(Map) map =
-        map_from_diagram(&(iso_diagram){.width = 5, .height = 6, .cell_count = 2, .sites = sites}, NULL);
+    g_autoptr(Map) map = map_from_diagram(&(iso_diagram){.width = 5, .height = 6, .cell_count = 2, .sites = sites});
     g_assert_true(map->diagram.sites != sites && map->diagram.sites[1].y == 4);
     g_assert_cmpuint(map->diagram.ring_starts[2] + map->diagram.neighbour_starts[2], ==, 0);
 }

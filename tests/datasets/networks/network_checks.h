@@ -86,7 +86,7 @@ static inline Loaded load_inputs(const char *const *paths) {
     g_assert_no_error(error);
     loaded.graph = &loaded.network->graph;
     assert_well_formed(loaded.graph);
-    g_assert_true(network_survey(loaded.network, &loaded.survey, &loaded.warnings, NULL));
+    loaded.survey = network_survey(loaded.network, &loaded.warnings);
     return loaded;
 }
 

@@ -144,9 +144,8 @@ static void check_generated(uint32_t nodes, uint32_t interiors, uint64_t seed) {
     assert_well_formed(graph);
     g_assert_cmpuint(graph->node_count, ==, nodes);
     g_assert_cmpuint(graph->world_count, ==, interiors + 1);
-    NetworkSurvey survey;
     g_auto(Warnings) warnings = {0};
-    g_assert_true(network_survey(network, &survey, &warnings, NULL));
+    const NetworkSurvey survey = network_survey(network, &warnings);
     g_assert_true(survey.islands == 1 && survey.one_way == 0 && survey.portals >= interiors);
     for (const iso_arc *arc = graph->arcs; arc < graph->arcs + graph->arc_starts[nodes]; arc++) {
         const bool is_link = network_world_of(network, arc->from) != network_world_of(network, arc->to);

@@ -87,6 +87,23 @@ static void test_dimacs(void) {
     }
 }
 
+// As floats, the first two nodes would be one.
+static void test_large_coordinates(void) {
+    put_text("road.gr", "p sp 3 4\na 1 2 4\na 2 1 4\na 2 3 900\na 3 2 900\n");
+    put_text("road.co", "p aux sp co 3\nv 1 -73990001 40750000\nv 2 -73990003 40750001\nv 3 -73990901 40750000\n");
+    put_text("trip.csv", "from_world,from_x,from_y,from_z,to_world,to_x,to_y,to_z\n"
+                         "road,-73990003,0,40750001,road,-73990901,0,40750000\n");
+    put_text("spot.csv", "world,x,y,z\nroad,-73990004,0,40750001\n");
+    assert_gives(SOLVE_ROUTE "road.gr --queries trip.csv", "\n900,2,1 2\n", NULL);
+    assert_gives(
+        "isobench network road.gr -o road.json && isobench solve snap road.json --variant scan --queries spot.csv",
+        "\n1,-73990003,0,40750001\n", NULL);
+    assert_gives("isobench network road.gr -o road.labels", "road", "count from (-73990451, 0, 40750001)");
+    assert_refuses("isobench network road.gr scenario/field.map", "give it alone");
+    put_text("road.co", "p aux sp co 3\nv 1 -73990001 0\nv 2 -73990003 0\nv 3 73990901 0\n");
+    assert_gives("isobench network road.gr", "road", "close nodes may coincide");
+}
+
 static void test_unknown_kinds(void) {
     const char *const paths[] = {"unknown/one.mesh", "unknown/tiles.tmx", "unknown/cube.3dmap",
                                  source_path("tests/fuzz/seeds/room_files/version-33.crm")};
@@ -148,6 +165,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/other-files/lfs-pointers", test_lfs_pointers);
     g_test_add_func("/other-files/bad-file-spares-its-folder", test_bad_file_spares_its_folder);
     g_test_add_func("/other-files/dimacs", test_dimacs);
+    g_test_add_func("/other-files/large-coordinates", test_large_coordinates);
     g_test_add_func("/other-files/unknown-kinds", test_unknown_kinds);
     g_test_add_func("/other-files/compiled-game", test_compiled_game);
     g_test_add_func("/other-files/room-geometry", test_room_geometry);
