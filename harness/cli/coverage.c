@@ -21,8 +21,8 @@ typedef enum LineState {
     LINE_RUN,
 } LineState;
 
-// What gcov prints of the objects that name a changed file; NULL if nothing was counted. It finds a source only from the
-// folder of its compilation.
+// What gcov prints of the objects that name a changed file; NULL if nothing was counted. It finds a source only from
+// the folder of its compilation.
 static char *list_counts(const Sides *sides, const Plugin *plugin) {
     static const char script[] =
         "[[ $(find \"$1\" \"$2\" -name '*.gcda') ]] || exit\n"

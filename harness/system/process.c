@@ -72,7 +72,7 @@ char *process_scratch_folder(GError **error) {
         if (made == NULL) {
             return NULL;
         }
-        scratch_root = g_canonicalize_filename(made, NULL);
+        scratch_root = realpath(made, NULL); // builds are held to it by their real paths
         scratch_owner = getpid();
         atexit(clear_scratch);
     }

@@ -92,6 +92,7 @@ const Plugin *plugin_at(const char *library) {
 }
 
 bool plugin_add_twin(const Plugin *plugin, const Guests *guests, GError **error) {
+    g_assert(plugin != NULL);
     Guests shared = *guests;
     shared.as_library = true;
     char **word = guests->plugins;

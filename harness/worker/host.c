@@ -4,11 +4,11 @@
 #include "harness/system/heap.h"
 #include "harness/system/pinning.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
 #include <omp.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 void host_init(Host *host, const Problem *problem, const char *library, const iso_variant *variant) {
     *host = (Host){

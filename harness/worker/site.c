@@ -100,7 +100,8 @@ static bool run(const Site *site, const GPtrArray *commands, const char *cc, con
                                : NULL;
     g_autofree char *quoted = quote_words((const char *[]){map, NULL});
     g_autofree char *first = g_strjoin(" ", ALIGNMENT_FLAGS, site->is_base ? "-DISOBENCH_BASE" : "", quoted, NULL);
-    g_autofree char *last = g_strconcat(last_flags, site->counts_lines ? " --coverage -fprofile-update=atomic -O0 -w" : "", NULL);
+    g_autofree char *last =
+        g_strconcat(last_flags, site->counts_lines ? " --coverage -fprofile-update=atomic -O0 -w" : "", NULL);
     const char *const settings[][2] = {
         {"ISOBENCH_INCLUDE_DIR", headers},
         {"ISOBENCH_BASE", site->is_base ? "1" : NULL},

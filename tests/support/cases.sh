@@ -39,6 +39,7 @@ between() {
         fail "${1:-nothing}, not $2 to $3"
 }
 
+# shellcheck disable=SC2120
 commit() { git add -A && git commit -qm "${1:-base}"; }
 ab() { isobench ab "$@" --quick --force -o "$out"; }
 bench() { isobench bench "$@" --quick --threads 1 --force -o "$out"; }
