@@ -5,34 +5,32 @@
 #include "nav/navmesh/plan.h"
 
 enum {
-    FIRST_TREES = 16 // that are grown only for the scores
+    FIRST_TREES = 16, // that are grown only for the scores
+    HUB_BITS = 20,
+    NO_LEG = (1 << (32 - HUB_BITS)) - 1,
+    // Work is counted in labels read. The bytes that an index may take also bound the time that making it may take.
+    WORK_PER_BYTE = 30,
+    WORK_PER_LINK = 5,
+    WORK_PER_CONE = 10,
 };
 
-typedef struct hub_label {
-    uint32_t hub; // by the order in which they were chosen
+struct hub_label {
+    uint32_t hub : HUB_BITS;      // by the order in which they were chosen
+    uint32_t leg : 32 - HUB_BITS; // among those of its wedge; NO_LEG at the hub itself
     float length;
-} hub_label;
+};
 
 // The last leg of the walk from a label's hub to its corner.
-typedef struct hub_leg {
+struct hub_leg {
     uint32_t wedge; // by which a walk to the hub leaves the corner before
     uint32_t sight; // from there
-} hub_leg;
+};
 
 // The part of a triangle that a corner sees in one of its wedges.
-typedef struct corner_window {
-    float left[2], right[2]; // a vertex on each ray that bounds it; the corner itself where the wedge does
-    uint32_t wedge : 31, bends : 1;
-} corner_window;
-
-struct iso_hub_index {
-    iso_arena arena;
-    uint32_t *window_starts; // by triangle
-    corner_window *windows;
-    uint32_t *starts; // by the wedge in which their walks leave: the labels, in the order of their hubs
-    hub_label *labels;
-    uint32_t *label_legs; // ISO_NO_NODE at the hub itself
-    hub_leg *legs;
+struct corner_window {
+    float rays[2][2]; // the vertex on its left and on its right bound, so that tests are exact
+    uint32_t onward : 29, bends : 1;
+    uint32_t behind : 2; // a bit for each of those that lies behind the eye, as the wall that a wedge extends does
 };
 
 // A straight line that only touches the corners at both its ends.
@@ -40,35 +38,40 @@ typedef struct corner_link {
     double length;
     hub_leg leg;
     uint32_t onward; // the wedge at its far end
+    uint32_t rank;   // among the legs of the other wedge there
 } corner_link;
-
-typedef struct draft_label {
-    double length;
-    uint32_t hub, link;
-} draft_label;
 
 typedef struct draft_window {
     corner_window window;
     uint32_t older; // of the same triangle, counted from 1
 } draft_window;
 
+typedef struct draft_wedge {
+    mesh_list labels;
+    uint32_t first_link, end_link, leg_count;
+} draft_wedge;
+
 typedef struct hub_maker {
-    const mesh_plan *plan;
+    mesh_plan *plan;
     iso_shortest_scratch *scratch;
-    size_t bytes, most_bytes;
+    double bytes, work; // left
     mesh_list links, windows;
+    draft_wedge *wedges;
     uint32_t *last_windows;   // by triangle, counted from 1
-    uint32_t *link_starts;    // by wedge
     uint32_t *last_links;     // by corner: 1 + the wedge from which it was last linked
     uint32_t wedge;           // being swept
     plan_cone cone;           // of that wedge
-    mesh_list *drafts;        // by corner
-    double *hub_lengths;      // by hub, from the corner whose search runs
+    float *hub_lengths;       // by hub, from the corner whose search runs
     uint32_t *tree;           // the corners that the last search kept, in order
     double *sizes;            // by corner, of its branch of that tree
     iso_node_heap candidates; // by their scores, negated
     bool failed;
 } hub_maker;
+
+// Visits all numbers below the count, in an order that makes any first few a fair sample.
+static uint32_t scattered(uint32_t i, uint32_t count) {
+    return (uint32_t)((uint64_t)i * 2654435761U % count);
+}
 
 static uint32_t other_wedge(const mesh_plan *plan, uint32_t wedge) {
     return wedge ^ !plan->corners[wedge / 2].is_free;
@@ -83,9 +86,10 @@ static void link_corner(void *user, uint32_t corner, uint32_t sight) {
     if (onward != ISO_NO_NODE && maker->last_links[corner] != maker->wedge + 1 &&
         plan_cone_holds(&maker->cone, flat_minus(at, eye))) {
         maker->last_links[corner] = maker->wedge + 1;
-        iso_mesh_append(&maker->links,
-                        &(corner_link){flat_distance(eye, at), {other_wedge(plan, maker->wedge), sight}, onward});
-        maker->bytes += sizeof(hub_leg);
+        const hub_leg leg = {other_wedge(plan, maker->wedge), sight};
+        const uint32_t rank = maker->wedges[other_wedge(plan, onward)].leg_count++;
+        iso_mesh_append(&maker->links, &(corner_link){flat_distance(eye, at), leg, onward, rank});
+        maker->bytes -= rank < NO_LEG ? (double)sizeof leg : INFINITY;
     }
 }
 
@@ -93,60 +97,80 @@ static draft_window *draft_window_at(const hub_maker *maker, uint32_t number) {
     return (draft_window *)maker->windows.items + number - 1;
 }
 
-static void set_window_ray(float *point, const plan_corner *eye, flat_point ray, flat_point wedge_ray) {
-    const bool is_vertex = ray.x != wedge_ray.x || ray.y != wedge_ray.y;
-    point[0] = (float)(eye->at.x + (is_vertex ? ray.x : 0));
-    point[1] = (float)(eye->at.y + (is_vertex ? ray.y : 0));
+static corner_window window_of(const hub_maker *maker, const plan_cone *cone) {
+    const plan_corner *eye = &maker->plan->corners[maker->wedge / 2];
+    corner_window window = {.onward = other_wedge(maker->plan, maker->wedge) & 0x1fffffff, .bends = cone->bends & 1};
+    for (uint32_t hand = 0; hand < 2; hand++) {
+        const flat_point ray = hand == 0 ? cone->left : cone->right;
+        const flat_point wall = eye->walls[1 - hand];
+        const bool is_behind = ray.x == -wall.x && ray.y == -wall.y;
+        window.behind = (window.behind | (uint32_t)is_behind << hand) & 3;
+        window.rays[hand][0] = (float)(eye->at.x + (is_behind ? wall.x : ray.x));
+        window.rays[hand][1] = (float)(eye->at.y + (is_behind ? wall.y : ray.y));
+    }
+    return window;
 }
 
 // A sweep goes from right to left, so cones that a vertex has parted on open floor come one after the other.
 static void add_window(void *user, const plan_cone *cone) {
     hub_maker *maker = user;
     const uint32_t triangle = plan_side_of(maker->plan, cone->gate) / 3;
-    const plan_corner *eye = &maker->plan->corners[maker->wedge / 2];
-    draft_window made = {.older = maker->last_windows[triangle]};
-    made.window.wedge = maker->wedge & 0x7fffffff;
-    made.window.bends = cone->bends & 1;
-    set_window_ray(made.window.left, eye, cone->left, maker->cone.left);
-    set_window_ray(made.window.right, eye, cone->right, maker->cone.right);
+    const draft_window made = {window_of(maker, cone), maker->last_windows[triangle]};
+    const corner_window *next = &made.window;
     corner_window *last = made.older > 0 ? &draft_window_at(maker, made.older)->window : NULL;
-    if (last != NULL && last->wedge == made.window.wedge && last->left[0] == made.window.right[0] &&
-        last->left[1] == made.window.right[1] && (last->left[0] != eye->at.x || last->left[1] != eye->at.y)) {
-        memcpy(last->left, made.window.left, sizeof last->left);
-        last->bends |= made.window.bends;
+    maker->work -= WORK_PER_CONE;
+    if (last != NULL && last->onward == next->onward && last->rays[0][0] == next->rays[1][0] &&
+        last->rays[0][1] == next->rays[1][1]) {
+        memcpy(last->rays[0], next->rays[0], sizeof last->rays[0]);
+        last->behind = (last->behind & 2) | (next->behind & 1);
+        last->bends |= next->bends;
     } else if (maker->plan->bears[triangle]) {
         iso_mesh_append(&maker->windows, &made);
         maker->last_windows[triangle] = maker->windows.failed ? 0 : maker->windows.count;
-        maker->bytes += sizeof made.window;
+        maker->bytes -= sizeof made.window;
     }
 }
 
-static bool has_room(const hub_maker *maker) {
-    return maker->bytes <= maker->most_bytes && !maker->failed && !maker->links.failed && !maker->windows.failed;
-}
-
-static void link_corners(hub_maker *maker) {
+// Gives up as soon as the wedges so far show that the rest will not fit.
+static bool link_corners(hub_maker *maker) {
     const mesh_plan *plan = maker->plan;
-    for (uint32_t wedge = 0; wedge < 2 * plan->corner_count && has_room(maker); wedge++) {
+    const uint32_t count = 2 * plan->corner_count;
+    const hub_maker start = *maker;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t wedge = maker->wedge = scattered(i, count);
+        maker->cone = plan_wedge(plan, wedge);
+        maker->wedges[wedge].first_link = maker->links.count;
         if (wedge % 2 == 0 || !plan->corners[wedge / 2].is_free) {
-            maker->wedge = wedge;
-            maker->cone = plan_wedge(plan, wedge);
             plan_sweep_corner(plan, maker->scratch, wedge / 2, &maker->cone,
                               (plan_watcher){link_corner, add_window, NULL}, maker);
         }
-        maker->link_starts[wedge + 1] = maker->links.count;
+        maker->wedges[wedge].end_link = maker->links.count;
+        maker->failed = maker->links.failed || maker->windows.failed;
+        const double reserve = fmax(0, 1 - (i + 1 + 4 * sqrt(i + 16)) / count);
+        if (maker->failed || maker->bytes < reserve * start.bytes || maker->work < reserve * start.work) {
+            return false;
+        }
     }
+    return true;
 }
 
-static bool is_covered(const hub_maker *maker, uint32_t corner, double length) {
-    const draft_label *labels = maker->drafts[corner].items;
-    const double most = length * (1 + 1e-12);
-    for (uint32_t i = maker->drafts[corner].count; i-- > 0;) {
-        if (labels[i].length + maker->hub_lengths[labels[i].hub] <= most) {
-            return true;
+// Whether the hubs so far give a walk that is as short, but for the rounding of floats.
+static bool is_covered(hub_maker *maker, uint32_t corner, double length) {
+    const float most = (float)(length * (1 + 2e-7));
+    for (uint32_t wedge = 2 * corner; wedge < 2 * corner + 2; wedge++) {
+        const hub_label *labels = maker->wedges[wedge].labels.items;
+        maker->work -= maker->wedges[wedge].labels.count;
+        for (uint32_t i = maker->wedges[wedge].labels.count; i-- > 0;) {
+            if (labels[i].length + maker->hub_lengths[labels[i].hub] <= most) {
+                return true;
+            }
         }
     }
     return false;
+}
+
+static const corner_link *link_at(const hub_maker *maker, uint32_t number) {
+    return (const corner_link *)maker->links.items + number;
 }
 
 // Offers the links of a wedge that turn round its corner, or all of them at the root. A step's sight is its link here.
@@ -158,8 +182,10 @@ static void follow_links(hub_maker *maker, uint32_t wedge, uint32_t *reached_cou
     const flat_point before = step.previous != ISO_NO_NODE && !here->is_free ? corners[step.previous].at : here->at;
     const flat_point ahead = wedge % 2 == 1 ? flat_minus(here->at, before) : flat_minus(before, here->at);
     const double slack = -1e-9 * (fabs(ahead.x) + fabs(ahead.y));
-    for (uint32_t i = maker->link_starts[wedge]; i < maker->link_starts[wedge + 1]; i++) {
-        const corner_link *link = (const corner_link *)maker->links.items + i;
+    const draft_wedge *from = &maker->wedges[wedge];
+    maker->work -= WORK_PER_LINK * (from->end_link - from->first_link);
+    for (uint32_t i = from->first_link; i < from->end_link; i++) {
+        const corner_link *link = link_at(maker, i);
         const uint32_t corner = link->onward / 2;
         const double length = step.length + link->length;
         if (length < scratch->steps[corner].length &&
@@ -172,36 +198,39 @@ static void follow_links(hub_maker *maker, uint32_t wedge, uint32_t *reached_cou
     }
 }
 
+static void note_hub_lengths(hub_maker *maker, uint32_t corner, float extra) {
+    for (uint32_t wedge = 2 * corner; wedge < 2 * corner + 2; wedge++) {
+        const hub_label *labels = maker->wedges[wedge].labels.items;
+        for (uint32_t i = 0; i < maker->wedges[wedge].labels.count; i++) {
+            maker->hub_lengths[labels[i].hub] = labels[i].length + extra;
+        }
+    }
+}
+
 // Dijkstra's search over the walks from a corner that pass no hub yet. Returns the size of the tree.
 static uint32_t grow_tree(hub_maker *maker, uint32_t root) {
     iso_shortest_scratch *scratch = maker->scratch;
-    const draft_label *labels = maker->drafts[root].items;
-    for (uint32_t i = 0; i < maker->drafts[root].count; i++) {
-        maker->hub_lengths[labels[i].hub] = labels[i].length;
-    }
     uint32_t count = 1;
     uint32_t reached_count = 1;
     maker->tree[0] = scratch->reached[0] = root;
     scratch->steps[root] = (plan_step){0, ISO_NO_NODE, ISO_NO_NODE};
+    note_hub_lengths(maker, root, 0);
     follow_links(maker, 2 * root, &reached_count);
     follow_links(maker, 2 * root + 1, &reached_count);
     while (scratch->heap.size > 0) {
         const uint32_t corner = iso_node_heap_pop(&scratch->heap);
         if (!is_covered(maker, corner, scratch->steps[corner].length)) {
             maker->tree[count++] = corner;
-            follow_links(maker, ((const corner_link *)maker->links.items)[scratch->steps[corner].sight].onward,
-                         &reached_count);
+            follow_links(maker, link_at(maker, scratch->steps[corner].sight)->onward, &reached_count);
         }
     }
-    for (uint32_t i = 0; i < maker->drafts[root].count; i++) {
-        maker->hub_lengths[labels[i].hub] = INFINITY;
-    }
+    note_hub_lengths(maker, root, INFINITY);
     scratch->reached[reached_count] = ISO_NO_NODE;
     return count;
 }
 
-// A good hub lies on many long walks that have none yet. Also forgets the search.
-static void score_tree(hub_maker *maker, uint32_t count) {
+// A good hub lies on many long walks that have none yet, of which later trees tell more. Also forgets the search.
+static void score_tree(hub_maker *maker, uint32_t count, double weight) {
     plan_step *steps = maker->scratch->steps;
     for (uint32_t i = count; i-- > 1;) {
         const uint32_t corner = maker->tree[i];
@@ -211,7 +240,7 @@ static void score_tree(hub_maker *maker, uint32_t count) {
         const uint32_t place = maker->candidates.places[corner];
         if (place != ISO_NOT_QUEUED) {
             iso_node_heap_offer(&maker->candidates, corner,
-                                maker->candidates.keys[place] - size * steps[corner].length);
+                                maker->candidates.keys[place] - weight * size * steps[corner].length);
         }
     }
     maker->sizes[maker->tree[0]] = 0;
@@ -220,116 +249,118 @@ static void score_tree(hub_maker *maker, uint32_t count) {
     }
 }
 
-static void choose_hubs(hub_maker *maker) {
+static void add_label(hub_maker *maker, uint32_t wedge, uint32_t hub, uint32_t leg, double length) {
+    const hub_label label = {hub & ((1U << HUB_BITS) - 1), leg & NO_LEG, (float)length};
+    iso_mesh_append(&maker->wedges[wedge].labels, &label);
+    maker->failed |= maker->wedges[wedge].labels.failed;
+    maker->bytes -= sizeof label;
+}
+
+// Gives up once the labels grow faster than they do where they just fit: by the fourth root of the hubs' share.
+static bool choose_hubs(hub_maker *maker) {
     const uint32_t count = maker->plan->corner_count;
+    const double bytes = maker->bytes;
     for (uint32_t i = 0; i < FIRST_TREES; i++) {
-        score_tree(maker, grow_tree(maker, (uint32_t)((uint64_t)i * 2654435761U % count)));
+        score_tree(maker, grow_tree(maker, scattered(i, count)), 1);
     }
-    for (uint32_t hub = 0; hub < count && has_room(maker); hub++) {
+    for (uint32_t hub = 0; hub < count; hub++) {
         const uint32_t root = iso_node_heap_pop(&maker->candidates);
         const uint32_t size = grow_tree(maker, root);
-        for (uint32_t i = 0; i < size; i++) {
+        add_label(maker, 2 * root, hub, NO_LEG, 0);
+        add_label(maker, 2 * root + 1, hub, NO_LEG, 0);
+        for (uint32_t i = 1; i < size; i++) {
             const plan_step *step = &maker->scratch->steps[maker->tree[i]];
-            iso_mesh_append(&maker->drafts[maker->tree[i]], &(draft_label){step->length, hub, step->sight});
-            maker->failed |= maker->drafts[maker->tree[i]].failed;
+            const corner_link *link = link_at(maker, step->sight);
+            add_label(maker, other_wedge(maker->plan, link->onward), hub, link->rank, step->length);
         }
-        maker->bytes += ((size_t)size + 1) * (sizeof(hub_label) + sizeof(uint32_t));
-        score_tree(maker, size);
+        score_tree(maker, size, 1 + (double)hub / FIRST_TREES);
+        const double reserve = fmax(0, 1 - sqrt(sqrt(3 * (hub + 1.0) / count)));
+        if (maker->failed || maker->bytes < reserve * bytes || maker->work < 0) {
+            return false;
+        }
     }
+    return true;
 }
 
-static iso_hub_index *pack_labels(const hub_maker *maker) {
-    const mesh_plan *plan = maker->plan;
-    const corner_link *links = maker->links.items;
-    size_t count = 0;
-    for (uint32_t corner = 0; corner < plan->corner_count; corner++) {
-        count += maker->drafts[corner].count + 1;
+static void pack_index(const hub_maker *maker) {
+    mesh_plan *plan = maker->plan;
+    hub_index *index = &plan->index;
+    const uint32_t count = 2 * plan->corner_count;
+    size_t label_count = 0;
+    for (uint32_t wedge = 0; wedge < count; wedge++) {
+        label_count += maker->wedges[wedge].labels.count;
     }
-    iso_hub_index made = {.arena.allocator = *maker->links.allocator};
-    iso_hub_index *index = iso_arena_array(&made.arena, 1, sizeof made);
-    made.starts = iso_arena_zeroed(&made.arena, 2 * (size_t)plan->corner_count + 1, sizeof *made.starts);
-    made.labels = iso_arena_array(&made.arena, count, sizeof *made.labels);
-    made.label_legs = iso_arena_array(&made.arena, count, sizeof *made.label_legs);
-    made.legs = iso_arena_array(&made.arena, maker->links.count, sizeof *made.legs);
-    made.window_starts = iso_arena_zeroed(&made.arena, plan->side_count / 3 + 1, sizeof *made.window_starts);
-    made.windows = iso_arena_array(&made.arena, maker->windows.count, sizeof *made.windows);
-    if (made.arena.failed) {
-        iso_arena_free(made.arena);
-        return NULL;
+    index->label_starts = iso_arena_zeroed(&plan->arena, count + 1, sizeof *index->label_starts);
+    index->leg_starts = iso_arena_zeroed(&plan->arena, count + 1, sizeof *index->leg_starts);
+    index->window_starts = iso_arena_zeroed(&plan->arena, plan->side_count / 3 + 1, sizeof *index->window_starts);
+    index->legs = iso_arena_array(&plan->arena, maker->links.count, sizeof *index->legs);
+    index->windows = iso_arena_array(&plan->arena, maker->windows.count, sizeof *index->windows);
+    if ((index->labels = iso_arena_array(&plan->arena, label_count, sizeof *index->labels)) == NULL) {
+        return;
     }
-    for (uint32_t triangle = 0, window = 0; triangle < plan->side_count / 3; made.window_starts[++triangle] = window) {
+    for (uint32_t triangle = 0, window = 0; triangle < plan->side_count / 3;
+         index->window_starts[++triangle] = window) {
         for (uint32_t i = maker->last_windows[triangle]; i > 0; i = draft_window_at(maker, i)->older) {
-            made.windows[window++] = draft_window_at(maker, i)->window;
+            index->windows[window++] = draft_window_at(maker, i)->window;
         }
     }
-    for (uint32_t link = 0; link < maker->links.count; link++) {
-        made.legs[link] = links[link].leg;
+    for (uint32_t wedge = 0; wedge < count; wedge++) {
+        const draft_wedge *draft = &maker->wedges[wedge];
+        memcpy(&index->labels[index->label_starts[wedge]], draft->labels.items,
+               draft->labels.count * sizeof(hub_label));
+        index->label_starts[wedge + 1] = index->label_starts[wedge] + draft->labels.count;
+        index->leg_starts[wedge + 1] = index->leg_starts[wedge] + draft->leg_count;
     }
-    for (uint32_t wedge = 0, label = 0; wedge < 2 * plan->corner_count; made.starts[++wedge] = label) {
-        const mesh_list *drafts = &maker->drafts[wedge / 2];
-        for (uint32_t i = 0; i < drafts->count; i++) {
-            const draft_label *draft = (const draft_label *)drafts->items + i;
-            if (draft->link == ISO_NO_NODE || other_wedge(plan, links[draft->link].onward) == wedge) {
-                made.labels[label] = (hub_label){draft->hub, (float)draft->length};
-                made.label_legs[label++] = draft->link;
-            }
-        }
+    for (uint32_t i = 0; i < maker->links.count; i++) {
+        const corner_link *link = link_at(maker, i);
+        index->legs[index->leg_starts[other_wedge(plan, link->onward)] + link->rank] = link->leg;
     }
-    *index = made;
-    return index;
 }
 
-bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes) {
+bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes_a_triangle) {
     const uint32_t count = plan->corner_count;
-    if (count == 0) {
+    if (count == 0 || count >> HUB_BITS != 0) {
         return true;
     }
-    iso_arena arena = {.allocator = scratch->arena.allocator};
+    iso_arena arena = {.allocator = plan->arena.allocator};
     hub_maker maker = {.plan = plan,
                        .scratch = scratch,
-                       .most_bytes = bytes < UINT32_MAX ? bytes : UINT32_MAX,
+                       .bytes = fmin((double)bytes_a_triangle * plan->side_count / 3, UINT32_MAX),
                        .links = MESH_LIST_OF(corner_link, &arena.allocator),
                        .windows = MESH_LIST_OF(draft_window, &arena.allocator)};
+    maker.work = WORK_PER_BYTE * maker.bytes;
+    maker.wedges = iso_arena_zeroed(&arena, count, 2 * sizeof *maker.wedges);
     maker.last_windows = iso_arena_zeroed(&arena, plan->side_count / 3, sizeof *maker.last_windows);
-    maker.link_starts = iso_arena_zeroed(&arena, 2 * (size_t)count + 1, sizeof *maker.link_starts);
     maker.last_links = iso_arena_zeroed(&arena, count, sizeof *maker.last_links);
-    maker.drafts = iso_arena_array(&arena, count, sizeof *maker.drafts);
     maker.hub_lengths = iso_arena_array(&arena, count, sizeof *maker.hub_lengths);
     maker.tree = iso_arena_array(&arena, count, sizeof *maker.tree);
     maker.sizes = iso_arena_zeroed(&arena, count, sizeof *maker.sizes);
     maker.candidates = iso_node_heap_create(&arena, count);
-    if (!arena.failed) {
-        for (uint32_t corner = 0; corner < count; corner++) {
-            maker.drafts[corner] = MESH_LIST_OF(draft_label, &arena.allocator);
-            maker.hub_lengths[corner] = INFINITY;
-            iso_node_heap_offer(&maker.candidates, corner, 0);
-        }
-        link_corners(&maker);
-        if (has_room(&maker) && maker.links.items != NULL) {
-            choose_hubs(&maker);
-        }
-        if (has_room(&maker) && maker.links.items != NULL) {
-            maker.failed = (plan->index = pack_labels(&maker)) == NULL;
-        }
-        for (uint32_t corner = 0; corner < count; corner++) {
-            iso_release(&arena.allocator, maker.drafts[corner].items);
-        }
+    for (uint32_t wedge = 0; !arena.failed && wedge < 2 * count; wedge++) {
+        maker.wedges[wedge].labels = MESH_LIST_OF(hub_label, &arena.allocator);
+        maker.hub_lengths[wedge / 2] = INFINITY;
+        iso_node_heap_offer(&maker.candidates, wedge / 2, 0);
+    }
+    if (!arena.failed && link_corners(&maker) && choose_hubs(&maker)) {
+        pack_index(&maker);
+    }
+    for (uint32_t wedge = 0; !arena.failed && wedge < 2 * count; wedge++) {
+        iso_release(&arena.allocator, maker.wedges[wedge].labels.items);
     }
     iso_release(&arena.allocator, maker.links.items);
     iso_release(&arena.allocator, maker.windows.items);
     iso_arena_free(arena);
-    return !arena.failed && !maker.failed && !maker.links.failed && !maker.windows.failed;
+    return !arena.failed && !maker.failed && !plan->arena.failed;
 }
 
-void iso_plan_destroy_index(iso_hub_index *index) {
-    if (index != NULL) {
-        iso_arena_free(index->arena);
-    }
+static flat_point window_ray(const corner_window *window, uint32_t hand, flat_point eye) {
+    return (flat_point){window->rays[hand][0] - eye.x, window->rays[hand][1] - eye.y};
 }
 
 // Adds the corners that an end sees, and at which a walk from there may turn. Only at forks could there be too many.
 static uint32_t list_views(const mesh_plan *plan, const mesh_spot *ends, uint8_t end, plan_view *views) {
     const mesh_spot *spot = &ends[end];
+    const uint32_t most = 2 * plan->corner_count;
     uint32_t count = 0;
     for (uint32_t i = 3 * spot->triangle; i < 3 * spot->triangle + 3; i++) {
         const uint32_t corner = plan_corner_at(plan, i);
@@ -338,18 +369,17 @@ static uint32_t list_views(const mesh_plan *plan, const mesh_spot *ends, uint8_t
             count += views[count].wedge != ISO_NO_NODE;
         }
     }
-    const iso_hub_index *index = plan->index;
+    const hub_index *index = &plan->index;
     const corner_window *stop = &index->windows[index->window_starts[spot->triangle + 1]];
     for (const corner_window *window = &index->windows[index->window_starts[spot->triangle]]; window < stop; window++) {
-        const flat_point eye = plan->corners[window->wedge / 2].at;
+        static const double signs[4][2] = {{1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
+        const flat_point eye = plan->corners[window->onward / 2].at;
         const flat_point direction = flat_minus(spot->at, eye);
-        const plan_cone wedge = plan_wedge(plan, window->wedge);
-        const plan_cone cone = {.left = flat_minus((flat_point){window->left[0], window->left[1]}, eye),
-                                .right = flat_minus((flat_point){window->right[0], window->right[1]}, eye)};
-        views[count].wedge = other_wedge(plan, window->wedge);
+        const double left = signs[window->behind][0] * flat_cross(direction, window_ray(window, 0, eye));
+        const double right = signs[window->behind][1] * flat_cross(window_ray(window, 1, eye), direction);
+        views[count].wedge = window->onward;
         views[count].bends = window->bends;
-        count += (uint32_t)plan_cone_holds(&wedge, direction) & plan_cone_holds(&cone, direction) &
-                 (count <= 2 * plan->corner_count);
+        count += (uint32_t)(left >= 0) & (right >= 0) & (count <= most);
     }
     for (plan_view *view = views; view < views + count; view++) {
         const flat_point at = plan->corners[view->wedge / 2].at;
@@ -371,7 +401,7 @@ static void reverse_points(iso_shortest_scratch *scratch, uint32_t first) {
 // Adds the walk from an end through a view to a hub, but for the end itself.
 static void walk_to_hub(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot *end,
                         const plan_view *view, uint32_t hub) {
-    const iso_hub_index *index = plan->index;
+    const hub_index *index = &plan->index;
     // The line may graze a vertex on either side.
     plan_eye next = plan_eye_of(plan, view->wedge / 2, end);
     if (view->bends && !iso_plan_trace_from(plan, scratch, end, false, &next)) {
@@ -380,14 +410,15 @@ static void walk_to_hub(const mesh_plan *plan, iso_shortest_scratch *scratch, co
     for (uint32_t wedge = view->wedge;;) {
         const plan_corner *corner = &plan->corners[wedge / 2];
         plan_add_point(scratch, plan_corner_position(corner));
-        uint32_t label = index->starts[wedge];
-        for (uint32_t count = index->starts[wedge + 1] - label; count > 1; count -= count / 2) {
-            label += index->labels[label + count / 2].hub <= hub ? count / 2 : 0;
+        const hub_label *label = &index->labels[index->label_starts[wedge]];
+        for (uint32_t count = index->label_starts[wedge + 1] - index->label_starts[wedge]; count > 1;
+             count -= count / 2) {
+            label += label[count / 2].hub <= hub ? count / 2 : 0;
         }
-        if (index->label_legs[label] == ISO_NO_NODE) {
+        if (label->leg == NO_LEG) {
             return;
         }
-        const hub_leg leg = index->legs[index->label_legs[label]];
+        const hub_leg leg = index->legs[index->leg_starts[wedge] + label->leg];
         next = plan_eye_of(plan, leg.wedge / 2, end);
         iso_plan_trace(plan, scratch, corner->at, leg.sight, &next);
         wedge = leg.wedge;
@@ -407,7 +438,7 @@ static void bring_best_view(plan_view *views, uint32_t count) {
 }
 
 bool iso_plan_look_up(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot ends[2]) {
-    const iso_hub_index *index = plan->index;
+    const hub_index *index = &plan->index;
     plan_view *views = scratch->views;
     uint32_t count = list_views(plan, ends, 0, views);
     count += list_views(plan, ends, 1, views + count);
@@ -421,8 +452,8 @@ bool iso_plan_look_up(const mesh_plan *plan, iso_shortest_scratch *scratch, cons
         }
         uint64_t *own = scratch->hubs + view.end;
         const uint64_t *other = scratch->hubs + 1 - view.end;
-        const hub_label *stop = &index->labels[index->starts[view.wedge + 1]];
-        for (const hub_label *label = &index->labels[index->starts[view.wedge]]; label < stop; label++) {
+        const hub_label *stop = &index->labels[index->label_starts[view.wedge + 1]];
+        for (const hub_label *label = &index->labels[index->label_starts[view.wedge]]; label < stop; label++) {
             const size_t slot = 2 * (size_t)label->hub;
             const float length = view.length + label->length;
             const uint64_t part = plan_pack(length, used);
@@ -441,8 +472,8 @@ bool iso_plan_look_up(const mesh_plan *plan, iso_shortest_scratch *scratch, cons
     }
     for (const plan_view *view = views; view < views + used; view++) {
         uint64_t *own = scratch->hubs + view->end;
-        const hub_label *stop = &index->labels[index->starts[view->wedge + 1]];
-        for (const hub_label *label = &index->labels[index->starts[view->wedge]]; label < stop; label++) {
+        const hub_label *stop = &index->labels[index->label_starts[view->wedge + 1]];
+        for (const hub_label *label = &index->labels[index->label_starts[view->wedge]]; label < stop; label++) {
             own[2 * (size_t)label->hub] = plan_pack(INFINITY, 0);
         }
     }

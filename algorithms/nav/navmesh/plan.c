@@ -199,24 +199,21 @@ static bool find_corners(const iso_allocator *allocator, mesh_plan *plan, const 
 }
 
 bool iso_plan_create(const iso_allocator *allocator, const iso_navmesh *mesh, float weld_distance, mesh_plan *plan) {
+    const uint32_t count = mesh_count_triangles(mesh);
+    *plan = (mesh_plan){.arena.allocator = *allocator, .weld_distance = weld_distance, .side_count = 3 * count};
+    iso_vec3 *vertices = iso_arena_array(&plan->arena, mesh->vertex_count, sizeof *vertices);
+    plan->ways = iso_arena_array(&plan->arena, count, sizeof *plan->ways);
+    plan->bears = iso_arena_array(&plan->arena, count, sizeof *plan->bears);
+    plan->islands = iso_arena_array(&plan->arena, count, sizeof *plan->islands);
+    plan->fans = iso_arena_array(&plan->arena, count, 3 * sizeof *plan->fans);
+    plan->gates = iso_arena_array(&plan->arena, count, 6 * sizeof *plan->gates);
     mesh_surface *surface = &plan->tree.surface;
-    *surface = iso_mesh_surface(allocator, mesh, weld_distance);
-    iso_vec3 *vertices = iso_allocate(allocator, mesh->vertex_count, sizeof *vertices);
-    surface->vertices =
-        vertices != NULL ? memcpy(vertices, mesh->vertices, mesh->vertex_count * sizeof *vertices) : NULL;
-    const uint32_t count = surface->triangle_count;
-    plan->weld_distance = weld_distance;
-    plan->side_count = 3 * count;
-    if (surface->corners == NULL || vertices == NULL ||
+    if (plan->arena.failed || (*surface = iso_mesh_surface(allocator, mesh, weld_distance)).corners == NULL ||
         (plan->tree = iso_mesh_tree(allocator, surface)).boxes == NULL ||
-        (plan->twins = iso_mesh_ring_sides(allocator, surface)) == NULL ||
-        (plan->ways = iso_allocate(allocator, count, sizeof *plan->ways)) == NULL ||
-        (plan->bears = iso_allocate(allocator, count, sizeof *plan->bears)) == NULL ||
-        (plan->islands = iso_allocate(allocator, count, sizeof *plan->islands)) == NULL ||
-        (plan->fans = iso_allocate(allocator, count, 3 * sizeof *plan->fans)) == NULL ||
-        (plan->gates = iso_allocate(allocator, count, 6 * sizeof *plan->gates)) == NULL) {
+        (plan->twins = iso_mesh_ring_sides(allocator, surface)) == NULL) {
         return false;
     }
+    surface->vertices = memcpy(vertices, mesh->vertices, mesh->vertex_count * sizeof *vertices);
     for (uint32_t triangle = 0; triangle < count; triangle++) {
         plan->ways[triangle] = ways_into(plan, triangle);
         plan->bears[triangle] = plan->ways[triangle] != 0 && iso_mesh_bears(surface, triangle);
@@ -235,22 +232,12 @@ bool iso_plan_create(const iso_allocator *allocator, const iso_navmesh *mesh, fl
     return has_memory;
 }
 
-void iso_plan_clear(const iso_allocator *allocator, mesh_plan *plan) {
-    const mesh_surface *surface = &plan->tree.surface;
-    void *const blocks[] = {(void *)surface->vertices,
-                            surface->corners,
-                            plan->tree.boxes,
-                            plan->twins,
-                            plan->ways,
-                            plan->bears,
-                            plan->islands,
-                            plan->fans,
-                            plan->gates,
-                            plan->corners};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
-        iso_release(allocator, blocks[i]);
-    }
-    iso_plan_destroy_index(plan->index);
+void iso_plan_clear(mesh_plan *plan) {
+    iso_release(&plan->arena.allocator, plan->tree.surface.corners);
+    iso_release(&plan->arena.allocator, plan->tree.boxes);
+    iso_release(&plan->arena.allocator, plan->twins);
+    iso_release(&plan->arena.allocator, plan->corners);
+    iso_arena_free(plan->arena);
 }
 
 // The cone from an eye in or on a triangle out through one of its gates. Returns 0 if it is empty.

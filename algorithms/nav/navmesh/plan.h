@@ -35,9 +35,20 @@ typedef struct plan_corner {
     bool is_free;
 } plan_corner;
 
-typedef struct iso_hub_index iso_hub_index;
+typedef struct corner_window corner_window;
+typedef struct hub_label hub_label;
+typedef struct hub_leg hub_leg;
+
+// See hubs.c. Windows are listed by triangle. Labels and legs are listed by the wedge in which their walks leave.
+typedef struct hub_index {
+    uint32_t *window_starts, *label_starts, *leg_starts;
+    corner_window *windows;
+    hub_label *labels; // in the order of their hubs; NULL if there is no index
+    hub_leg *legs;
+} hub_index;
 
 typedef struct mesh_plan {
+    iso_arena arena;
     mesh_tree tree;
     double weld_distance;
     uint32_t *twins;   // by side, from iso_mesh_ring_sides
@@ -48,8 +59,8 @@ typedef struct mesh_plan {
     plan_gate *gates;
     plan_corner *corners;
     uint32_t side_count, corner_count;
-    bool has_folds;       // or forks, or triangles without area
-    iso_hub_index *index; // or NULL
+    bool has_folds; // or forks, or triangles without area
+    hub_index index;
 } mesh_plan;
 
 struct iso_shortest {
@@ -104,7 +115,7 @@ struct iso_shortest_scratch {
 
 // Fills a zeroed plan from a mesh that has passed iso_mesh_check. False without memory; it must be cleared even then.
 bool iso_plan_create(const iso_allocator *allocator, const iso_navmesh *mesh, float weld_distance, mesh_plan *plan);
-void iso_plan_clear(const iso_allocator *allocator, mesh_plan *plan);
+void iso_plan_clear(mesh_plan *plan);
 
 // Lists the gates beyond a fork while the scratch has forks left, and then only one, which has area. Returns the count.
 uint32_t iso_plan_fork(const mesh_plan *plan, iso_shortest_scratch *scratch, uint32_t fork, uint32_t *gates);
@@ -136,9 +147,8 @@ iso_line iso_plan_walk(const mesh_plan *plan, iso_shortest_scratch *scratch, iso
 // Of a world that exists.
 const mesh_plan *iso_walker_plan(const iso_walker *walker, uint32_t world);
 
-// Gives the plan an index, if that takes at most `bytes`. False without memory.
-bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes);
-void iso_plan_destroy_index(iso_hub_index *index);
+// Gives the plan an index, if that takes at most so many bytes. False without memory.
+bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes_a_triangle);
 
 // Adds the walk between two spots that do not see each other. False if it finds none.
 bool iso_plan_look_up(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot ends[2]);
@@ -207,7 +217,7 @@ static inline void plan_add_point(iso_shortest_scratch *scratch, iso_vec3 point)
 static inline bool plan_cone_holds(const plan_cone *cone, flat_point direction) {
     const double left = flat_cross(direction, cone->left);
     const double right = flat_cross(cone->right, direction);
-    return (left < right ? left : right) >= 0;
+    return (left >= 0) & (right >= 0);
 }
 
 static inline uint32_t plan_sight(const plan_cone *cone, flat_point direction) {

@@ -86,8 +86,8 @@ static bool keep_cone(void *user, const plan_cone *cone) {
     }
     const double estimate = search->eye_length + estimate_through(search, cone);
     uint32_t slot = search->first_free;
-    // A ray that runs along its gate gives no finite estimate.
-    if (!(estimate > search->least * (1 + 1e-9) && estimate < INFINITY) ||
+    // One that is nearly due costs less to sweep now. A ray that runs along its gate gives no finite estimate.
+    if (!(estimate > search->least * 1.0003 && estimate < INFINITY) ||
         (slot == ISO_NO_NODE && search->waiting_count == count_waiting_cones(search->plan->corner_count))) {
         return false;
     }
@@ -176,9 +176,10 @@ iso_line iso_plan_walk(const mesh_plan *plan, iso_shortest_scratch *scratch, iso
         const plan_eye goal = plan_eye_of(plan, ISO_NO_NODE, &ends[1]);
         plan_add_point(scratch, ends[0].position);
         // The index finds nothing if lengths overflow its floats.
-        const bool arrives =
-            ends[0].triangle == ends[1].triangle || iso_plan_trace_from(plan, scratch, &ends[0], false, &goal) ||
-            (plan->index != NULL && iso_plan_look_up(plan, scratch, ends)) || search_intervals(plan, scratch, ends);
+        const bool arrives = ends[0].triangle == ends[1].triangle ||
+                             iso_plan_trace_from(plan, scratch, &ends[0], false, &goal) ||
+                             (plan->index.labels != NULL && iso_plan_look_up(plan, scratch, ends)) ||
+                             search_intervals(plan, scratch, ends);
         plan_add_point(scratch, ends[1].position);
         scratch->point_count = arrives ? scratch->point_count : 0;
     }
@@ -256,10 +257,7 @@ static bool index_plans(iso_shortest *shortest, size_t index_bytes, const iso_co
     iso_shortest_scratch *scratch;
     bool ok = iso_shortest_create_scratch(shortest, context, &scratch) == ISO_OK;
     for (uint32_t world = 0; ok && world < shortest->world_count; world++) {
-        mesh_plan *plan = &shortest->plans[world];
-        size_t bytes;
-        ok = iso_plan_index(plan, scratch,
-                            iso_multiply_sizes(index_bytes, plan->side_count / 3, &bytes) ? bytes : SIZE_MAX);
+        ok = iso_plan_index(&shortest->plans[world], scratch, index_bytes);
     }
     iso_shortest_destroy_scratch(scratch);
     return ok;
@@ -302,7 +300,7 @@ void iso_shortest_destroy(iso_shortest *shortest) {
     if (shortest != NULL) {
         const iso_allocator allocator = shortest->allocator;
         for (uint32_t world = 0; world < shortest->world_count; world++) {
-            iso_plan_clear(&allocator, &shortest->plans[world]);
+            iso_plan_clear(&shortest->plans[world]);
         }
         iso_release(&allocator, shortest);
     }
