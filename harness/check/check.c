@@ -1,7 +1,6 @@
 #include "harness/check/check.h"
 
 #include "datasets/common/number.h"
-#include "datasets/common/output.h"
 #include "harness/check/print.h"
 #include "harness/check/shrink.h"
 #include "harness/system/clock.h"
@@ -76,17 +75,6 @@ bool check_conclude(const Checker *checker, const Trial *trial, Referee *of_inpu
     return fair;
 }
 
-static void print_heading(const Checker *checker, const char *title, const char *description) {
-    if (checker->text != NULL) {
-        g_autofree char *safe_title = printable(title);
-        g_autofree char *safe_description = printable(description);
-        progress_clear();
-        fprintf(checker->text, "%s%s%s: %s\n", style_code(checker->text, STYLE_BOLD), safe_title,
-                style_code(checker->text, STYLE_PLAIN), safe_description);
-        output_flush(checker->text);
-    }
-}
-
 // Takes over the finding.
 static void publish(const Checker *checker, const Trial *trial, Finding *finding) {
     const GPtrArray *variants = checker->selection->variants;
@@ -99,10 +87,6 @@ static void publish(const Checker *checker, const Trial *trial, Finding *finding
         finding_print(finding, trial, (int)name_width, checker->text);
     }
     findings_take(checker->findings, finding);
-}
-
-static GPtrArray *workloads_new(void) {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
 }
 
 bool check_workload(const Checker *checker, const Job *job, Referee *referee, double budget, GError **error) {
@@ -134,7 +118,7 @@ bool check_input(Checker *checker, const Job *job, GError **error) {
     }
     g_autofree char *title = job_title(job);
     g_autofree char *description = workload_describe(workload);
-    print_heading(checker, title, description);
+    print_heading(title, description, checker->text);
     // Queries that the user chose are all checked, however long that takes.
     const double budget = selection->query_file != NULL ? INFINITY : INPUT_BUDGET;
     g_autoptr(Referee) referee = referee_new(selection->roster);
@@ -336,7 +320,7 @@ static bool conclude_series(const Series *series, GError **error) {
     g_autofree char *description = g_strdup_printf("%s%s%s %s case%s%s", fewest < most ? format_count(fewest).text : "",
                                                    fewest < most ? " to " : "", format_count(most).text, cases->name,
                                                    most == 1 ? "" : "s", cases->origin);
-    print_heading(checker, checker->selection->problem->name, description);
+    print_heading(checker->selection->problem->name, description, checker->text);
     const Shard shard = checker->shard;
     const uint32_t planned = series->least / shard.count + (shard.number <= series->least % shard.count);
     for (guint i = 0; most > 0 && i < series->candidates->len; i++) {

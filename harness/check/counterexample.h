@@ -3,33 +3,30 @@
 #define HARNESS_CHECK_COUNTEREXAMPLE_H
 
 #include "datasets/common/picture.h"
-#include "harness/check/trial.h"
+#include "harness/check/check.h"
 
 typedef struct Evidence {
     const Trial *trial;
-    const Guests *guests;
-    const Criteria *criteria;
     const GPtrArray *cases; // the shrunk Workload, after any that it needs before it
     const Finding *finding; // on the last
     const char *found_in;
-    uint64_t seed;
     const Picture *picture;  // of the shrunk case; may be NULL
     const Picture *overview; // of the whole input; may be NULL
 } Evidence;
 
-// Makes a new folder inside `parent`, and returns its path for g_free. The same failure gets the same folder.
-char *counterexample_save(const Evidence *evidence, const char *parent, GError **error);
+// Makes a new folder inside the checker's, and returns its path for g_free. The same failure gets the same folder.
+char *counterexample_save(const Checker *checker, const Evidence *evidence, GError **error);
 
 typedef struct Counterexample {
-    Workload *workload;
+    GPtrArray *cases; // as in Evidence
     char *variant, *against;
     Criteria criteria; // borrows `against`
     GArray *threads;   // int32_t
     Guests guests;
 } Counterexample;
 
-// Takes the folder, or the path of its case.json.
-bool counterexample_load(const char *path, ProblemFinder *find, Counterexample *counterexample, GError **error);
+// Takes the folder, or the path of its case.json. For `given`, see guests_restore.
+bool counterexample_load(const char *path, const Guests *given, Counterexample *counterexample, GError **error);
 
 void counterexample_clear(Counterexample *counterexample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counterexample, counterexample_clear)

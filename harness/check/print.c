@@ -16,6 +16,16 @@ static void print_indented(const char *text, FILE *stream) {
     }
 }
 
+void print_heading(const char *title, const char *description, FILE *stream) {
+    if (stream != NULL) {
+        g_autofree char *safe_title = printable(title), *safe_description = printable(description);
+        progress_clear();
+        fprintf(stream, "%s%s%s: %s\n", style_code(stream, STYLE_BOLD), safe_title, style_code(stream, STYLE_PLAIN),
+                safe_description);
+        output_flush(stream);
+    }
+}
+
 static const char *verdict_word(const Finding *finding) {
     return finding->set_aside ? "set-aside" : verdict_name(finding->verdict);
 }
@@ -81,7 +91,7 @@ void finding_print(const Finding *finding, const Trial *trial, int name_width, F
     output_flush(stream);
 }
 
-void verdict_write_json(const Finding *finding, JsonWriter *json) {
+void verdict_write_json(const Finding *finding, const char *detail, JsonWriter *json) {
     json_write_string(json, "verdict", verdict_word(finding));
     json_open_object(json, "counts");
     for (int verdict = 0; verdict < ANSWER_VERDICTS; verdict++) {
@@ -89,7 +99,7 @@ void verdict_write_json(const Finding *finding, JsonWriter *json) {
     }
     json_close_object(json);
     json_write_string(json, "fault", fault_name(finding_gravest(finding)->fault));
-    json_write_string(json, "detail", finding->summary);
+    json_write_string(json, "detail", detail);
 }
 
 static void write_finding(const Finding *finding, JsonWriter *json) {
@@ -100,7 +110,7 @@ static void write_finding(const Finding *finding, JsonWriter *json) {
     json_write_string(json, "variant", finding->variant);
     json_write_string(json, "against", finding->against);
     json_write_bool(json, "passed", finding->passed);
-    verdict_write_json(finding, json);
+    verdict_write_json(finding, finding->summary, json);
     json_write_double(json, "mean_error", finding->tally.error_sum / (double)MAX(finding->tally.sized, 1));
     json_write_double(json, "max_error", finding->tally.error_max);
     json_write_integer(json, "queries", (int64_t)finding->queries);

@@ -40,17 +40,13 @@ static bool has_time(const Shrinker *shrinker) {
     return clock_seconds() < shrinker->deadline;
 }
 
-static Workload *last_of(const GPtrArray *cases) {
-    return cases->pdata[cases->len - 1];
-}
-
 static const Workload *best(const Shrinker *shrinker) {
     return shrinker->cases->pdata[shrinker->slot];
 }
 
 // Whether the last of the cases shows the difference that the original did.
 static bool still_fails(Shrinker *shrinker, const GPtrArray *cases) {
-    Workload *workload = last_of(cases);
+    Workload *workload = workloads_last(cases);
     Trial *trial = &shrinker->trial;
     const double starting_up = worker_start_seconds(shrinker->worker);
     trial->timeout = fmin(default_timeout(workload) * shrinker->patience + starting_up, shrinker->given_timeout);
@@ -172,10 +168,9 @@ static void drop_earlier_cases(Shrinker *shrinker) {
 
 // The difference's case up to the last query that was judged, and before it, if asked for, its history.
 static GPtrArray *cases_of(const Difference *difference, bool with_history) {
-    GPtrArray *cases = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
+    GPtrArray *cases = workloads_new();
     for (guint i = 0; with_history && difference->history != NULL && i < difference->history->len; i++) {
-        const Workload *earlier = difference->history->pdata[i];
-        g_ptr_array_add(cases, workload_slice(earlier, 0, earlier->queries.count));
+        g_ptr_array_add(cases, workload_copy(difference->history->pdata[i]));
     }
     const size_t all = difference->workload->queries.count;
     g_ptr_array_add(cases,
@@ -370,7 +365,7 @@ static bool reference_repeats(const Selection *selection, const Trial *trial, co
     for (int round = 0; repeats && round < (difference->history != NULL && reference->plugin != NULL ? 2 : 1);
          round++) {
         g_autoptr(GPtrArray) cases = cases_of(difference, own.single_run = round > 0);
-        referee_turn_to(referee, last_of(cases), REPETITION_SECONDS, trial->timeout);
+        referee_turn_to(referee, workloads_last(cases), REPETITION_SECONDS, trial->timeout);
         g_auto(Finding) finding = confirm(&own, referee, cases, NULL, NULL);
         repeats = tally_verdict(&finding.tally) == VERDICT_IDENTICAL &&
                   finding.differences[VERDICT_INVALID].fault != FAULT_UNREPEATABLE &&
@@ -386,7 +381,7 @@ static bool reference_repeats(const Selection *selection, const Trial *trial, co
 }
 
 static char *describe_shrunk(const GPtrArray *cases, bool finished, bool repeats, const char *sketch) {
-    const Workload *workload = last_of(cases);
+    const Workload *workload = workloads_last(cases);
     g_autofree char *input = workload_describe(workload);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %s", finished ? "Shrunk to" : "Shrunk, until --shrink ran out, to", input);
@@ -407,14 +402,6 @@ static char *describe_shrunk(const GPtrArray *cases, bool finished, bool repeats
         sketch_case(cases->pdata[i], 0, text);
     }
     return g_string_free(text, FALSE);
-}
-
-static void save(const Checker *checker, const Evidence *evidence, Difference *difference) {
-    g_autoptr(GError) error = NULL;
-    difference->counterexample = counterexample_save(evidence, checker->folder, &error);
-    if (error != NULL) {
-        warn_user("the counterexample is not saved: %s", error->message);
-    }
 }
 
 bool shrink_difference(const Checker *checker, const Trial *original, Referee *of_input, const Answers *answers,
@@ -442,7 +429,7 @@ bool shrink_difference(const Checker *checker, const Trial *original, Referee *o
     g_autoptr(GPtrArray) cases =
         shrink(selection->roster, &trial, verdict, difference, checker->shrink_seconds, &finished);
     g_autoptr(Referee) referee = referee_new(selection->roster);
-    referee_turn_to(referee, last_of(cases), CONFIRMATION_SECONDS,
+    referee_turn_to(referee, workloads_last(cases), CONFIRMATION_SECONDS,
                     difference->fault == FAULT_HANG ? REPETITION_SECONDS : selection->timeout);
     g_auto(TrialRun) run = {0};
     g_auto(Finding) confirmed = confirm(&trial, referee, cases, verdict == VERDICT_TIMEOUT ? difference : NULL, &run);
@@ -462,15 +449,10 @@ bool shrink_difference(const Checker *checker, const Trial *original, Referee *o
     g_autofree char *sketch = sketch_difference(&trial, referee, run.answers, shown);
     difference->smallest = describe_shrunk(cases, finished, repeats, sketch);
     g_autoptr(Picture) picture = draw_difference(&trial, referee, run.answers, shown);
-    const Evidence evidence = {.trial = &trial,
-                               .criteria = &checker->criteria,
-                               .guests = &selection->guests,
-                               .cases = cases,
-                               .finding = repeats ? &confirmed : finding,
-                               .found_in = finding->input,
-                               .seed = selection->seed,
-                               .picture = picture,
-                               .overview = overview};
-    save(checker, &evidence, difference);
+    const Evidence evidence = {&trial, cases, repeats ? &confirmed : finding, finding->input, picture, overview};
+    g_autoptr(GError) cause = NULL;
+    if ((difference->counterexample = counterexample_save(checker, &evidence, &cause)) == NULL) {
+        warn_user("the counterexample is not saved: %s", cause->message);
+    }
     return true;
 }

@@ -98,10 +98,9 @@ static bool attempt_fails(const Attempt *attempt) {
 }
 
 static GPtrArray *copy_history(const GPtrArray *history, const Workload *workload) {
-    GPtrArray *copy = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
+    GPtrArray *copy = workloads_new();
     for (guint i = 0; i < history->len && history->pdata[i] != workload; i++) {
-        const Workload *earlier = history->pdata[i];
-        g_ptr_array_add(copy, workload_slice(earlier, 0, earlier->queries.count));
+        g_ptr_array_add(copy, workload_copy(history->pdata[i]));
     }
     return copy;
 }
@@ -117,7 +116,7 @@ static void add_difference(const Attempt *attempt, Finding *finding, Verdict ver
         difference_clear(difference);
         *difference = (Difference){.fault = fault->kind,
                                    .detail = *fault->detail != '\0' ? g_strdup(fault->detail) : NULL,
-                                   .workload = workload_slice(workload, 0, workload->queries.count),
+                                   .workload = workload_copy(workload),
                                    .query = query,
                                    .checked = attempt->end,
                                    .needs_reruns = fault == &attempt->fault && attempt->needs_reruns,
@@ -306,7 +305,7 @@ static Answers *answer_afresh(const Trial *trial, const Workload *workload, int3
 
 // The queries are repeated until the threads have time to meet.
 static bool reference_races(const Trial *trial, const Workload *workload) {
-    g_autoptr(Workload) many = workload_slice(workload, 0, workload->queries.count);
+    g_autoptr(Workload) many = workload_copy(workload);
     g_autoptr(Answers) alone = NULL;
     for (const double end = clock_seconds() + RACE_SECONDS; clock_seconds() < end;) {
         if (alone == NULL && (alone = answer_afresh(trial, many, 1)) == NULL) {
@@ -318,7 +317,7 @@ static bool reference_races(const Trial *trial, const Workload *workload) {
             return true;
         }
         if (clock_seconds() - start < RACE_RUN_SECONDS && many->queries.count < MOST_RACING_QUERIES) {
-            g_autoptr(Workload) copy = workload_slice(many, 0, many->queries.count);
+            g_autoptr(Workload) copy = workload_copy(many);
             array_append(&many->queries, copy->queries.items, copy->queries.count, NULL);
             g_clear_pointer(&alone, answers_free);
         }

@@ -22,17 +22,6 @@ struct Command {
     ExitCode (*run)(const Command *command, int argc, char **argv, GError **error);
 };
 
-// The flags that fill in the plug-ins of a Guests, and how they are built.
-// clang-format off
-#define PLUGIN_ENTRIES(guests, help)                                                                                \
-    {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(guests)->plugins, help, "FILE"},                                \
-    {"cflags", 0, 0, G_OPTION_ARG_FILENAME, &(guests)->cflags, "Flags, libraries and further sources for CC or CXX", \
-     "'FLAGS'"},                                                                                                    \
-    {"cc", 0, 0, G_OPTION_ARG_FILENAME, &(guests)->compiler, "The compiler (default: CC or CXX)", "'COMPILER'"},    \
-    {"build", 0, 0, G_OPTION_ARG_FILENAME, &(guests)->build, "Run this first, to make a plug-in or what it needs",  \
-     "'COMMAND'"}
-// clang-format on
-
 // Parses the flags, handles --help, and returns the other arguments, of which there must be from `least` to `most`.
 // Take paths and names as G_OPTION_ARG_FILENAME, which leaves their bytes alone in every locale. `entries` may be NULL.
 GStrv cli_parse(const Command *command, const GOptionEntry *entries, int argc, char **argv, unsigned least,

@@ -15,6 +15,7 @@ enum {
     JUDGED = PRESET_VERIFY | GATED,
     CHECKED = PRESET_VERIFY | TIMED,
     OF_A_PROBLEM = PRESET_SOLVE | PRESET_PROFILE | JUDGED,
+    OF_GUESTS = OF_A_PROBLEM | PRESET_REPLAY,
     ALL = OF_A_PROBLEM | PRESET_RUN,
 };
 
@@ -47,16 +48,16 @@ typedef struct Option {
 #define MOST_SECONDS 1e7
 
 static const Option options[] = {
-    {"variant", "V,..", OF_A_PROBLEM, NAMES, AT(variants), .help = "The variants to run; see isobench list"},
-    {"plugin", "FILE", OF_A_PROBLEM, TEXTS, AT(guests.plugins),
+    {"variant", "V,..", OF_GUESTS, NAMES, AT(variants), .help = "The variants to run; see isobench list"},
+    {"plugin", "FILE", OF_GUESTS, TEXTS, AT(guests.plugins),
      .help = "Bring the variants of a .c, .cpp or .so file; may be repeated"},
-    {"cflags", "'FLAGS'", OF_A_PROBLEM, TEXT, AT(guests.cflags),
+    {"cflags", "'FLAGS'", OF_GUESTS, TEXT, AT(guests.cflags),
      .help = "Flags, libraries and further sources; if repeated, for the --plugin before it"},
-    {"cc", "'COMPILER'", OF_A_PROBLEM, TEXT, AT(guests.compiler),
+    {"cc", "'COMPILER'", OF_GUESTS, TEXT, AT(guests.compiler),
      .help = "The compiler (default: CC or CXX); if repeated, for the --plugin before it"},
-    {"build", "'COMMAND'", OF_A_PROBLEM, TEXT, AT(guests.build),
+    {"build", "'COMMAND'", OF_GUESTS, TEXT, AT(guests.build),
      .help = "Run this first, to make a plug-in, a program or what they need"},
-    {"command", "'PROGRAM ARGS'", OF_A_PROBLEM, TEXTS, AT(guests.commands),
+    {"command", "'PROGRAM ARGS'", OF_GUESTS, TEXTS, AT(guests.commands),
      .help = "Bring a program as the variant \"command\""},
     {"contract", "C", OF_A_PROBLEM, TEXT, AT(guests.contract),
      .help = "The contract that --command claims (default: exact)"},
@@ -66,8 +67,8 @@ static const Option options[] = {
     {"scale", "S,..", OF_A_PROBLEM, SCALES, AT(scales), .help = "Pixels per canvas unit, for raster (default: 1)"},
     {"threads", "N,..", ALL & ~PRESET_PROFILE, THREADS, AT(threads), .help = "The thread counts to run with"},
     {"seed", "N", ALL, SEED, AT(seed), .help = "The seed of all that is random (default: 1)"},
-    {"timeout", "SECONDS", ALL, NUMBER, AT(timeout), "Longest wait for a variant (default: 10, more for large inputs)",
-     0.001, MOST_SECONDS},
+    {"timeout", "SECONDS", ALL | PRESET_REPLAY, NUMBER, AT(timeout),
+     "Longest wait for a variant (default: 10, more for large inputs)", 0.001, MOST_SECONDS},
 
     {"against", "NAME", JUDGED, TEXT, AT(criteria.against),
      .help = "Judge by this contract or variant (default: its own contract)"},
@@ -105,6 +106,8 @@ static const Option options[] = {
     {"cold", NULL, TIMED, SWITCH, AT(cold), .help = "Empty the caches before each query"},
     {"perf", NULL, PRESET_PROFILE, SWITCH, AT(perf), .help = "Sample with perf (default: count with callgrind)"},
     {"prepare", NULL, PRESET_PROFILE, SWITCH, AT(prepare), .help = "Profile the preparation, not the queries"},
+    {"in-process", NULL, PRESET_REPLAY, SWITCH, AT(in_process),
+     .help = "Then run the variant in this process, for a debugger"},
 
     {"output", "FILE", PRESET_SOLVE, TEXT, AT(output), .help = "Write here (default: standard output)"},
     {"output", "FILE", PRESET_PROFILE, TEXT, AT(output), .help = "Write here (default: callgrind.out or perf.data)"},
@@ -256,7 +259,7 @@ static GArray *list_options(void) {
     return all;
 }
 
-static const char *const preset_names[] = {"solve", "profile", "verify", "bench", "ab", "run", "history"};
+static const char *const preset_names[] = {"solve", "profile", "verify", "bench", "ab", "run", "history", "replay"};
 
 // Such as "verify, bench and ab". For g_free.
 static char *name_presets(unsigned presets) {
@@ -416,7 +419,7 @@ bool settings_parse(Settings *settings, const Command *command, int argc, char *
     }
     char **next = arguments;
     settings->base = (settings->preset & PRESET_AB) != 0 && *next != NULL ? g_strdup(*next++) : NULL;
-    settings->problem = *next != NULL ? g_strdup(*next++) : NULL;
+    settings->problem = settings->preset != PRESET_REPLAY && *next != NULL ? g_strdup(*next++) : NULL;
     g_strfreev(settings->inputs);
     settings->inputs = g_strdupv(next);
     settings->command = settings_line(settings, settings->base, NULL, NULL);

@@ -16,6 +16,7 @@ typedef enum Preset {
     PRESET_AB = 16,
     PRESET_RUN = 32,
     PRESET_HISTORY = 64, // goes with PRESET_AB
+    PRESET_REPLAY = 128,
 } Preset;
 
 // It owns all that it points to. Nothing that runs it changes it, so a shallow copy may differ in a few members.
@@ -47,7 +48,7 @@ typedef struct Settings {
     Limits limits;
     double patience;
     bool must_decide, quick, full, instructions, cold;
-    bool perf, prepare;
+    bool perf, prepare, in_process;
 
     char *output;
     Shard shard;

@@ -72,9 +72,6 @@ const char *plugin_file(const char *word);
 // What one of the lists has for a word of `plugins`; "" for nothing.
 const char *guests_own(const Guests *guests, GStrv list, const char *word);
 
-// How a command finds the problem of this name: among the built-in ones, or in the guests' plug-ins.
-typedef const Problem *ProblemFinder(const char *name, const Guests *guests, GError **error);
-
 static inline bool variant_is_guest(const Variant *variant) {
     return variant->origin == ORIGIN_PLUGIN || variant->origin == ORIGIN_COMMAND;
 }

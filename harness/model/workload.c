@@ -42,6 +42,10 @@ void workload_free(Workload *workload) {
     }
 }
 
+GPtrArray *workloads_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)workload_free);
+}
+
 uint64_t workload_size(const Workload *workload) {
     return workload->problem->kind->size(workload->input);
 }
@@ -77,7 +81,7 @@ bool workload_has_updates(const Workload *workload) {
 }
 
 Workload *workload_updated(const Workload *workload, size_t first, size_t count) {
-    Workload *updated = workload_slice(workload, 0, workload->queries.count);
+    Workload *updated = workload_copy(workload);
     for (size_t index = first; index < first + count; index++) {
         if (workload_is_update(workload, index)) {
             g_autoptr(Workload) before = updated;

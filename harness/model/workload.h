@@ -31,6 +31,18 @@ Workload *workload_slice(const Workload *workload, size_t first, size_t count);
 void workload_free(Workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 
+// An empty list of Workloads, which owns them.
+GPtrArray *workloads_new(void);
+
+static inline Workload *workloads_last(const GPtrArray *workloads) {
+    return workloads->pdata[workloads->len - 1];
+}
+
+// The same input, shared, with a copy of all the queries.
+static inline Workload *workload_copy(const Workload *workload) {
+    return workload_slice(workload, 0, workload->queries.count);
+}
+
 static inline const void *workload_query(const Workload *workload, size_t index) {
     return (const char *)workload->queries.items + index * workload->queries.item_size;
 }

@@ -20,6 +20,6 @@ const Problem *find_problem_of_worker(const char *name, const char *library);
 const Problem *find_problem_here(const char *name, const char *library);
 
 // Where several plug-ins define the problem, as two revisions of one do, the last one counts.
-ProblemFinder open_problem;
+const Problem *open_problem(const char *name, const Guests *guests, GError **error);
 
 #endif

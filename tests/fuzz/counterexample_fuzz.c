@@ -1,5 +1,4 @@
 #include "harness/check/counterexample.h"
-#include "harness/problems/problems.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -9,6 +8,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_file("queries.csv", queries, strlen(queries));
     g_auto(Counterexample) example = {0};
     GError *error = NULL;
-    fuzz_check_outcome(counterexample_load(fuzz_file("case.json", data, size), open_problem, &example, &error), &error);
+    fuzz_check_outcome(counterexample_load(fuzz_file("case.json", data, size), &(Guests){0}, &example, &error), &error);
     return 0;
 }

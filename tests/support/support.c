@@ -22,6 +22,8 @@ void test_init(int *argc, char ***argv) {
     g_test_init(argc, argv, NULL);
     scratch_folder = g_dir_make_tmp("isobench-test-XXXXXX", NULL);
     g_assert_nonnull(scratch_folder);
+    g_autofree char *cache = g_build_filename(scratch_folder, ".cache", NULL);
+    g_setenv("XDG_CACHE_HOME", cache, TRUE);
     g_assert_cmpint(g_chdir(scratch_folder), ==, 0);
     g_assert_cmpint(atexit(remove_scratch_folder), ==, 0);
 }

@@ -39,7 +39,12 @@ static bool list_problem(const Problem *problem, const Guests *guests, GError **
 static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
     g_auto(Guests) guests = {0};
     const GOptionEntry entries[] = {
-        PLUGIN_ENTRIES(&guests, "Also list the variants of a .c, .cpp or .so file"),
+        {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &guests.plugins,
+         "Also list the variants of a .c, .cpp or .so file", "FILE"},
+        {"cflags", 0, 0, G_OPTION_ARG_FILENAME, &guests.cflags, "Flags, libraries and further sources", "'FLAGS'"},
+        {"cc", 0, 0, G_OPTION_ARG_FILENAME, &guests.compiler, "The compiler (default: CC or CXX)", "'COMPILER'"},
+        {"build", 0, 0, G_OPTION_ARG_FILENAME, &guests.build, "Run this first, to make a plug-in or what it needs",
+         "'COMMAND'"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) arguments = cli_parse(command, entries, argc, argv, 0, 1, error);

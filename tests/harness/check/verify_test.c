@@ -110,8 +110,8 @@ static void test_stored_counterexamples_open(void) {
         assert_exit(run, 1);
         assert_contains(run->out, "worse");
     }
-    g_autoptr(Run) later = RUN_ISOBENCH("replay", put_text("later/case.json", "{\"format\": 2}"));
-    assert_refused(later, "format 2 is from a later isobench");
+    g_autoptr(Run) later = RUN_ISOBENCH("replay", put_text("later/case.json", "{\"format\": 3}"));
+    assert_refused(later, "format 3 is from a later isobench");
     g_autoptr(Run) partial = RUN_ISOBENCH("replay", put_text("partial/case.json", "{\"format\": 1}"));
     assert_refused(partial, "\"problem\" is missing");
 }
