@@ -182,7 +182,8 @@ static void add_attempt(const Attempt *attempt, Finding *finding) {
             : !has_fault && verdicts->set_aside == attempt->end - attempt->first) {
         if (finding->set_aside && finding->differences[VERDICT_IDENTICAL].detail == NULL) {
             note_unjudged(finding, VERDICT_IDENTICAL, trial->standard.reference,
-                          reference->fault->kind != FAULT_NONE ? reference->fault : &rejection);
+                          reference->fault != NULL && reference->fault->kind != FAULT_NONE ? reference->fault
+                                                                                           : &rejection);
         }
         finding->cases_set_aside++;
         return;
@@ -199,7 +200,7 @@ static void add_attempt(const Attempt *attempt, Finding *finding) {
             add_verdicts(attempt, finding, verdict);
         }
     }
-    if (reference->culprit == trial->variant) {
+    if (reference->culprit != NULL && reference->culprit == trial->variant) {
         add_difference(attempt, finding, fault_verdict(reference->fault->kind), 1, 0, reference->fault);
     } else if (reference->culprit != NULL) {
         note_unjudged(finding, fault_verdict(reference->fault->kind), reference->culprit, reference->fault);

@@ -138,7 +138,7 @@ static void test_magic_start(void) {
                   "return best != INT64_MAX \\&\\& start.x != 12345/' start/mine.c && "
                   "isobench verify walkable --plugin start/mine.c --guided 400 --random 1");
     assert_exit(run, 1);
-    assert_contains(run->out, "start (12345, ");
+    assert_contains(run->out, "at (12345, ");
 }
 
 static void test_exceptions_and_threads(void) {

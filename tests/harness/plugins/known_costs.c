@@ -59,7 +59,7 @@ static bool pinned(const void *state, void *scratch, const iso_walkable_query *q
 
 static const iso_variant variants[] = {
     {"walkable", "known", "exact", NULL, &(const iso_walkable_calls){.nearest = nearest}, prepare, release,
-     create_scratch, free},
+     create_scratch, .release_scratch = free},
     {.problem = "walkable",
      .name = "sleeps",
      .contract = "exact",
