@@ -6,14 +6,9 @@
 #include <unistd.h>
 
 // Linux grants more than it has and kills the process later, so ask first.
-static bool machine_holds(size_t count, size_t size) {
-    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return (double)count * (double)size < memory;
-}
-
 static bool is_plausible(size_t count, size_t size) {
-    const size_t always_fits = 1U << 12;
-    return (count <= always_fits && size <= always_fits) || machine_holds(count, size);
+    const double bytes = (double)count * (double)size;
+    return bytes <= 0x1p24 || bytes < (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
 }
 
 static void *refuse(size_t count, size_t size, GError **error) {

@@ -276,7 +276,7 @@ static bool find_separator(const char *text, size_t length, const CsvLayout *lay
 
 bool csv_read_text(const char *name, const char *text, size_t length, const CsvLayout *layout, void *user,
                    GError **error) {
-    const size_t mark = byte_order_mark_length(text, length);
+    const size_t mark = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; // as a command may print one
     Document document = {.text = text + mark, .length = length - mark};
     Reader reader = {.row = {.layout = layout, .document = &document}, .name = name, .user = user};
     if (!find_separator(document.text, document.length, layout, &reader.row.separator, error)) {

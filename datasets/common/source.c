@@ -94,14 +94,7 @@ Source *source_open(const char *path, GError **error) {
         return NULL;
     }
     gzbuffer(file, CHUNK_BYTES);
-    Source *source = g_new(Source, 1);
-    *source = (Source){.path = g_strdup(path), .file = file};
-    return source;
-}
-
-// What Windows programs call "Unicode". No input format starts with these bytes.
-static bool starts_as_utf16(const void *bytes, size_t length) {
-    return length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+    return g_memdup2(&(Source){.path = g_strdup(path), .file = file}, sizeof(Source));
 }
 
 static bool check_not_lfs_start(const char *path, const void *bytes, size_t length, GError **error) {
@@ -118,11 +111,17 @@ bool check_not_lfs_pointer(const char *path, GError **error) {
 bool source_read(Source *source, void *buffer, size_t capacity, size_t *length, GError **error) {
     *length = gzfread(buffer, 1, capacity, source->file);
     const int cause = errno;
-    if (source->unpacked == 0 && starts_as_utf16(buffer, *length)) {
+    // What Windows programs call "Unicode". No input format starts with these bytes, or with UTF-8's mark.
+    const bool is_start = source->unpacked == 0 && *length >= 2;
+    if (is_start && (memcmp(buffer, "\xff\xfe", 2) == 0 || memcmp(buffer, "\xfe\xff", 2) == 0)) {
         return FAIL(error, "%s: this is UTF-16 text; save the file as UTF-8", source->path);
     }
-    if (source->unpacked == 0 && !check_not_lfs_start(source->path, buffer, *length, error)) {
+    if (is_start && !check_not_lfs_start(source->path, buffer, *length, error)) {
         return false;
+    }
+    if (is_start && *length >= 3 && memcmp(buffer, "\xef\xbb\xbf", 3) == 0) {
+        memmove(buffer, (char *)buffer + 3, *length -= 3);
+        *length += gzfread((char *)buffer + *length, 1, 3, source->file);
     }
     source->unpacked += *length;
     int status = Z_OK;
@@ -171,43 +170,27 @@ size_t read_start(const char *path, void *buffer, size_t capacity) {
     return source != NULL && source_read(source, buffer, capacity, &length, NULL) ? length : 0;
 }
 
-size_t byte_order_mark_length(const char *bytes, size_t length) {
-    return length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
-
 char *read_text(const char *path, size_t *length, GError **error) {
     g_autofree char *text = read_bytes(path, length, error);
-    if (text == NULL) {
-        return NULL;
-    }
     const char *valid_end = NULL;
-    if (!g_utf8_validate_len(text, *length, &valid_end)) {
+    if (text != NULL && !g_utf8_validate_len(text, *length, &valid_end)) {
         set_error(error, "%s: line %zu: not UTF-8 text; save the file as UTF-8", path, line_number(text, valid_end));
         return NULL;
-    }
-    const size_t mark = byte_order_mark_length(text, *length);
-    if (mark > 0) {
-        *length -= mark;
-        memmove(text, text + mark, *length + 1);
     }
     return g_steal_pointer(&text);
 }
 
 bool read_lines(const char *path, LineHandler handler, void *user, GError **error) {
-    Span rest = NO_SPAN;
-    g_autofree char *bytes = read_bytes(path, &rest.length, error);
-    if (bytes == NULL) {
-        return false;
-    }
-    rest.text = bytes;
-    span_take(&rest, byte_order_mark_length(bytes, rest.length));
+    size_t length = 0;
+    g_autofree char *bytes = read_bytes(path, &length, error);
+    Span rest = {bytes, length};
     for (size_t number = 1; rest.length > 0; number++) {
         if (!handler(take_line(&rest), number, user, error)) {
             g_prefix_error(error, "%s: line %zu: ", path, number);
             return false;
         }
     }
-    return true;
+    return bytes != NULL;
 }
 
 bool has_extension(const char *path, const char *extension) {

@@ -1,4 +1,5 @@
-// Reads files, plain or gzipped, up to the limit of 2 GiB unpacked. Errors start with the path.
+// Reads files, plain or gzipped, up to the limit of 2 GiB unpacked, and drops a byte-order mark. Errors start with the
+// path.
 #ifndef DATASETS_COMMON_SOURCE_H
 #define DATASETS_COMMON_SOURCE_H
 
@@ -25,16 +26,13 @@ char *read_bytes(const char *path, size_t *length, GError **error);
 // As many of the first bytes as fit, or none if the file cannot be read.
 size_t read_start(const char *path, void *buffer, size_t capacity);
 
-// Like read_bytes for UTF-8 text, without its byte-order mark. Any other encoding is an error that names the line.
+// Like read_bytes for UTF-8 text. Any other encoding is an error that names the line.
 char *read_text(const char *path, size_t *length, GError **error);
 
 // Hands over each line without its final blanks, whatever its encoding. An error needs only the cause; the file and the
 // line are put before it.
 typedef bool (*LineHandler)(Span line, size_t number, void *user, GError **error);
 bool read_lines(const char *path, LineHandler handler, void *user, GError **error);
-
-// The length of the UTF-8 byte-order mark that starts these bytes, or 0.
-size_t byte_order_mark_length(const char *bytes, size_t length);
 
 // Whether the path ends in `extension` (".json"), in any letter case and with or without ".gz" after it.
 bool has_extension(const char *path, const char *extension);

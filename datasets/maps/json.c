@@ -1,8 +1,7 @@
 // The JSON exports of Fantasy Map Generator, in all its versions. The reader makes one pass, and keeps only what a Map
 // holds. Each value in a file has a role, which follows from the role of its container and from its key.
+#include "datasets/common/json.h"
 #include "datasets/common/array.h"
-#include "datasets/common/json_reader.h"
-#include "datasets/common/json_writer.h"
 #include "datasets/common/number.h"
 #include "datasets/common/source.h"
 #include "datasets/maps/map.h"
@@ -62,75 +61,74 @@ typedef enum Role {
 } Role;
 
 typedef struct Part {
-    Role container;
     const char *key; // NULL for the elements of an array
-    Role role;
+    Role container, role;
     JsonKind kind;
+    iso_map_property property; // of a ROLE_VALUE or a ROLE_TABLE
     // What a value of another kind is told that it should be. Without this, such a value is passed over.
     const char *expected;
-    iso_map_property property; // of a ROLE_VALUE or a ROLE_TABLE
 } Part;
 
 // Tables are read leniently: real ones hold placeholders such as 0, {} and null.
 static const Part parts[] = {
-    {ROLE_FILE, NULL, ROLE_EXPORT, JSON_OBJECT_START, "an object", 0},
-    {ROLE_EXPORT, "info", ROLE_INFO, JSON_OBJECT_START, NULL, 0},
-    {ROLE_EXPORT, "pack", ROLE_PACK, JSON_OBJECT_START, NULL, 0},
-    {ROLE_EXPORT, "cells", ROLE_PACK, JSON_OBJECT_START, NULL, 0}, // PackCells, and Full until 1.93.03
-    {ROLE_EXPORT, "grid", ROLE_GRID, JSON_OBJECT_START, NULL, 0},
-    {ROLE_EXPORT, "vertices", ROLE_VERTICES, JSON_ARRAY_START, "a list of vertices", 0}, // until 1.93.03
-    {ROLE_EXPORT, "biomesData", ROLE_BIOME_COLUMNS, JSON_OBJECT_START, NULL, 0},         // until 1.139.0
-    {ROLE_EXPORT, "biomes", ROLE_BIOME_COLUMNS, JSON_OBJECT_START, NULL, 0},             // its earlier name
-    {ROLE_INFO, "version", ROLE_VERSION, JSON_STRING, NULL, 0},
-    {ROLE_INFO, "width", ROLE_WIDTH, JSON_NUMBER, NULL, 0},
-    {ROLE_INFO, "height", ROLE_HEIGHT, JSON_NUMBER, NULL, 0},
-    {ROLE_PACK, "cells", ROLE_CELLS, JSON_ARRAY_START, "a list of cells", 0},
-    {ROLE_PACK, "vertices", ROLE_VERTICES, JSON_ARRAY_START, "a list of vertices", 0},
-    {ROLE_PACK, "points", ROLE_GRID_SITES, JSON_ARRAY_START, NULL, 0},
-    {ROLE_PACK, "boundary", ROLE_BOUNDARY, JSON_ARRAY_START, NULL, 0},
-    {ROLE_PACK, "features", ROLE_TABLE, JSON_ARRAY_START, NULL, ISO_MAP_FEATURE},
-    {ROLE_PACK, "biomes", ROLE_TABLE, JSON_ARRAY_START, NULL, ISO_MAP_BIOME},
-    {ROLE_PACK, "cultures", ROLE_TABLE, JSON_ARRAY_START, NULL, ISO_MAP_CULTURE},
-    {ROLE_PACK, "burgs", ROLE_TABLE, JSON_ARRAY_START, NULL, ISO_MAP_BURG},
-    {ROLE_PACK, "states", ROLE_TABLE, JSON_ARRAY_START, NULL, ISO_MAP_STATE},
-    {ROLE_PACK, "provinces", ROLE_TABLE, JSON_ARRAY_START, NULL, ISO_MAP_PROVINCE},
-    {ROLE_PACK, "religions", ROLE_TABLE, JSON_ARRAY_START, NULL, ISO_MAP_RELIGION},
-    {ROLE_PACK, "rivers", ROLE_TABLE, JSON_ARRAY_START, NULL, ISO_MAP_RIVER},
-    {ROLE_GRID, "boundary", ROLE_BOUNDARY, JSON_ARRAY_START, NULL, 0},
-    {ROLE_GRID_SITES, NULL, ROLE_GRID_SITE, JSON_ARRAY_START, NULL, 0},
-    {ROLE_BOUNDARY, NULL, ROLE_BOUNDARY_POINT, JSON_ARRAY_START, "a point [x, y]", 0},
-    {ROLE_CELLS, NULL, ROLE_CELL, JSON_OBJECT_START, "an object", 0},
-    {ROLE_CELL, "i", ROLE_NUMBER_IN_LIST, JSON_NUMBER, "a number for \"i\"", 0},
-    {ROLE_CELL, "v", ROLE_RING, JSON_ARRAY_START, "a list for \"v\"", 0},
-    {ROLE_CELL, "c", ROLE_NEIGHBOURS, JSON_ARRAY_START, "a list for \"c\"", 0},
-    {ROLE_CELL, "p", ROLE_SITE, JSON_ARRAY_START, "a point [x, y] for \"p\"", 0},
-    {ROLE_CELL, "h", ROLE_VALUE, JSON_NUMBER, "a number for each property", ISO_MAP_HEIGHT},
-    {ROLE_CELL, "f", ROLE_VALUE, JSON_NUMBER, "a number for each property", ISO_MAP_FEATURE},
-    {ROLE_CELL, "r", ROLE_VALUE, JSON_NUMBER, "a number for each property", ISO_MAP_RIVER},
-    {ROLE_CELL, "biome", ROLE_VALUE, JSON_NUMBER, "a number for each property", ISO_MAP_BIOME},
-    {ROLE_CELL, "culture", ROLE_VALUE, JSON_NUMBER, "a number for each property", ISO_MAP_CULTURE},
-    {ROLE_CELL, "burg", ROLE_VALUE, JSON_NUMBER, "a number for each property", ISO_MAP_BURG},
-    {ROLE_CELL, "state", ROLE_VALUE, JSON_NUMBER, "a number for each property", ISO_MAP_STATE},
-    {ROLE_CELL, "religion", ROLE_VALUE, JSON_NUMBER, "a number for each property", ISO_MAP_RELIGION},
-    {ROLE_CELL, "province", ROLE_VALUE, JSON_NUMBER, "a number for each property", ISO_MAP_PROVINCE},
-    {ROLE_RING, NULL, ROLE_RING_VERTEX, JSON_NUMBER, "only numbers in \"v\"", 0},
-    {ROLE_NEIGHBOURS, NULL, ROLE_NEIGHBOUR, JSON_NUMBER, "only numbers in \"c\"", 0},
-    {ROLE_VERTICES, NULL, ROLE_VERTEX, JSON_OBJECT_START, "an object", 0},
-    {ROLE_VERTEX, "i", ROLE_NUMBER_IN_LIST, JSON_NUMBER, "a number for \"i\"", 0},
-    {ROLE_VERTEX, "p", ROLE_VERTEX_POINT, JSON_ARRAY_START, "a point [x, y] for \"p\"", 0},
-    {ROLE_SITE, NULL, ROLE_COORDINATE, JSON_NUMBER, "a number as a coordinate", 0},
-    {ROLE_VERTEX_POINT, NULL, ROLE_COORDINATE, JSON_NUMBER, "a number as a coordinate", 0},
-    {ROLE_GRID_SITE, NULL, ROLE_COORDINATE, JSON_NUMBER, "a number as a coordinate", 0},
-    {ROLE_BOUNDARY_POINT, NULL, ROLE_COORDINATE, JSON_NUMBER, "a number as a coordinate", 0},
-    {ROLE_TABLE, NULL, ROLE_RECORD, JSON_OBJECT_START, NULL, 0},
-    {ROLE_RECORD, "i", ROLE_RECORD_ID, JSON_NUMBER, NULL, 0},
-    {ROLE_RECORD, "name", ROLE_RECORD_NAME, JSON_STRING, NULL, 0},
-    {ROLE_RECORD, "type", ROLE_RECORD_TYPE, JSON_STRING, NULL, 0},
-    {ROLE_RECORD, "color", ROLE_RECORD_COLOUR, JSON_STRING, NULL, 0},
-    {ROLE_BIOME_COLUMNS, "name", ROLE_BIOME_NAMES, JSON_ARRAY_START, NULL, 0},
-    {ROLE_BIOME_COLUMNS, "color", ROLE_BIOME_COLOURS, JSON_ARRAY_START, NULL, 0},
-    {ROLE_BIOME_NAMES, NULL, ROLE_BIOME_NAME, JSON_STRING, NULL, 0},
-    {ROLE_BIOME_COLOURS, NULL, ROLE_BIOME_COLOUR, JSON_STRING, NULL, 0},
+    {NULL, ROLE_FILE, ROLE_EXPORT, JSON_OBJECT_START, 0, "an object"},
+    {"info", ROLE_EXPORT, ROLE_INFO, JSON_OBJECT_START, 0, NULL},
+    {"pack", ROLE_EXPORT, ROLE_PACK, JSON_OBJECT_START, 0, NULL},
+    {"cells", ROLE_EXPORT, ROLE_PACK, JSON_OBJECT_START, 0, NULL}, // PackCells, and Full until 1.93.03
+    {"grid", ROLE_EXPORT, ROLE_GRID, JSON_OBJECT_START, 0, NULL},
+    {"vertices", ROLE_EXPORT, ROLE_VERTICES, JSON_ARRAY_START, 0, "a list of vertices"}, // until 1.93.03
+    {"biomesData", ROLE_EXPORT, ROLE_BIOME_COLUMNS, JSON_OBJECT_START, 0, NULL},         // until 1.139.0
+    {"biomes", ROLE_EXPORT, ROLE_BIOME_COLUMNS, JSON_OBJECT_START, 0, NULL},             // its earlier name
+    {"version", ROLE_INFO, ROLE_VERSION, JSON_STRING, 0, NULL},
+    {"width", ROLE_INFO, ROLE_WIDTH, JSON_NUMBER, 0, NULL},
+    {"height", ROLE_INFO, ROLE_HEIGHT, JSON_NUMBER, 0, NULL},
+    {"cells", ROLE_PACK, ROLE_CELLS, JSON_ARRAY_START, 0, "a list of cells"},
+    {"vertices", ROLE_PACK, ROLE_VERTICES, JSON_ARRAY_START, 0, "a list of vertices"},
+    {"points", ROLE_PACK, ROLE_GRID_SITES, JSON_ARRAY_START, 0, NULL},
+    {"boundary", ROLE_PACK, ROLE_BOUNDARY, JSON_ARRAY_START, 0, NULL},
+    {"features", ROLE_PACK, ROLE_TABLE, JSON_ARRAY_START, ISO_MAP_FEATURE, NULL},
+    {"biomes", ROLE_PACK, ROLE_TABLE, JSON_ARRAY_START, ISO_MAP_BIOME, NULL},
+    {"cultures", ROLE_PACK, ROLE_TABLE, JSON_ARRAY_START, ISO_MAP_CULTURE, NULL},
+    {"burgs", ROLE_PACK, ROLE_TABLE, JSON_ARRAY_START, ISO_MAP_BURG, NULL},
+    {"states", ROLE_PACK, ROLE_TABLE, JSON_ARRAY_START, ISO_MAP_STATE, NULL},
+    {"provinces", ROLE_PACK, ROLE_TABLE, JSON_ARRAY_START, ISO_MAP_PROVINCE, NULL},
+    {"religions", ROLE_PACK, ROLE_TABLE, JSON_ARRAY_START, ISO_MAP_RELIGION, NULL},
+    {"rivers", ROLE_PACK, ROLE_TABLE, JSON_ARRAY_START, ISO_MAP_RIVER, NULL},
+    {"boundary", ROLE_GRID, ROLE_BOUNDARY, JSON_ARRAY_START, 0, NULL},
+    {NULL, ROLE_GRID_SITES, ROLE_GRID_SITE, JSON_ARRAY_START, 0, NULL},
+    {NULL, ROLE_BOUNDARY, ROLE_BOUNDARY_POINT, JSON_ARRAY_START, 0, "a point [x, y]"},
+    {NULL, ROLE_CELLS, ROLE_CELL, JSON_OBJECT_START, 0, "an object"},
+    {"i", ROLE_CELL, ROLE_NUMBER_IN_LIST, JSON_NUMBER, 0, "a number for \"i\""},
+    {"v", ROLE_CELL, ROLE_RING, JSON_ARRAY_START, 0, "a list for \"v\""},
+    {"c", ROLE_CELL, ROLE_NEIGHBOURS, JSON_ARRAY_START, 0, "a list for \"c\""},
+    {"p", ROLE_CELL, ROLE_SITE, JSON_ARRAY_START, 0, "a point [x, y] for \"p\""},
+    {"h", ROLE_CELL, ROLE_VALUE, JSON_NUMBER, ISO_MAP_HEIGHT, "a number for each property"},
+    {"f", ROLE_CELL, ROLE_VALUE, JSON_NUMBER, ISO_MAP_FEATURE, "a number for each property"},
+    {"r", ROLE_CELL, ROLE_VALUE, JSON_NUMBER, ISO_MAP_RIVER, "a number for each property"},
+    {"biome", ROLE_CELL, ROLE_VALUE, JSON_NUMBER, ISO_MAP_BIOME, "a number for each property"},
+    {"culture", ROLE_CELL, ROLE_VALUE, JSON_NUMBER, ISO_MAP_CULTURE, "a number for each property"},
+    {"burg", ROLE_CELL, ROLE_VALUE, JSON_NUMBER, ISO_MAP_BURG, "a number for each property"},
+    {"state", ROLE_CELL, ROLE_VALUE, JSON_NUMBER, ISO_MAP_STATE, "a number for each property"},
+    {"religion", ROLE_CELL, ROLE_VALUE, JSON_NUMBER, ISO_MAP_RELIGION, "a number for each property"},
+    {"province", ROLE_CELL, ROLE_VALUE, JSON_NUMBER, ISO_MAP_PROVINCE, "a number for each property"},
+    {NULL, ROLE_RING, ROLE_RING_VERTEX, JSON_NUMBER, 0, "only numbers in \"v\""},
+    {NULL, ROLE_NEIGHBOURS, ROLE_NEIGHBOUR, JSON_NUMBER, 0, "only numbers in \"c\""},
+    {NULL, ROLE_VERTICES, ROLE_VERTEX, JSON_OBJECT_START, 0, "an object"},
+    {"i", ROLE_VERTEX, ROLE_NUMBER_IN_LIST, JSON_NUMBER, 0, "a number for \"i\""},
+    {"p", ROLE_VERTEX, ROLE_VERTEX_POINT, JSON_ARRAY_START, 0, "a point [x, y] for \"p\""},
+    {NULL, ROLE_SITE, ROLE_COORDINATE, JSON_NUMBER, 0, "a number as a coordinate"},
+    {NULL, ROLE_VERTEX_POINT, ROLE_COORDINATE, JSON_NUMBER, 0, "a number as a coordinate"},
+    {NULL, ROLE_GRID_SITE, ROLE_COORDINATE, JSON_NUMBER, 0, "a number as a coordinate"},
+    {NULL, ROLE_BOUNDARY_POINT, ROLE_COORDINATE, JSON_NUMBER, 0, "a number as a coordinate"},
+    {NULL, ROLE_TABLE, ROLE_RECORD, JSON_OBJECT_START, 0, NULL},
+    {"i", ROLE_RECORD, ROLE_RECORD_ID, JSON_NUMBER, 0, NULL},
+    {"name", ROLE_RECORD, ROLE_RECORD_NAME, JSON_STRING, 0, NULL},
+    {"type", ROLE_RECORD, ROLE_RECORD_TYPE, JSON_STRING, 0, NULL},
+    {"color", ROLE_RECORD, ROLE_RECORD_COLOUR, JSON_STRING, 0, NULL},
+    {"name", ROLE_BIOME_COLUMNS, ROLE_BIOME_NAMES, JSON_ARRAY_START, 0, NULL},
+    {"color", ROLE_BIOME_COLUMNS, ROLE_BIOME_COLOURS, JSON_ARRAY_START, 0, NULL},
+    {NULL, ROLE_BIOME_NAMES, ROLE_BIOME_NAME, JSON_STRING, 0, NULL},
+    {NULL, ROLE_BIOME_COLOURS, ROLE_BIOME_COLOUR, JSON_STRING, 0, NULL},
 };
 _Static_assert(G_N_ELEMENTS(parts) <= 64, "a set of parts is a 64-bit word");
 

@@ -1,8 +1,7 @@
 // Network JSON: {"format":1,"worlds":[{"name":"a","points":[[x,y,z]]}],"edges":[[node,node,cost]],"arcs":[...]}
 // A world may also have "walk_mesh":{"vertices":[[x,y,z]],"triangles":[[vertex,vertex,vertex]]}
+#include "datasets/common/json.h"
 #include "datasets/common/array.h"
-#include "datasets/common/json_reader.h"
-#include "datasets/common/json_writer.h"
 #include "datasets/networks/survey.h"
 
 #include <math.h>

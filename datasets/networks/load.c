@@ -1,7 +1,7 @@
 // Sorts inputs by kind and hands them to their readers.
 #include "datasets/networks/load.h"
 
-#include "datasets/common/json_reader.h"
+#include "datasets/common/json.h"
 #include "datasets/common/source.h"
 #include "datasets/networks/levels.h"
 #include "datasets/networks/mesh_worlds.h"

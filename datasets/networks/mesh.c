@@ -166,7 +166,9 @@ static bool add_obj_face(Mesh *mesh, Span words, GError **error) {
     return end_polygon(mesh, error);
 }
 
-static bool add_obj_line(Mesh *mesh, Span line, GError **error) {
+static bool add_obj_line(Span line, size_t number, void *user, GError **error) {
+    (void)number;
+    Mesh *mesh = user;
     Span words = take_until(&line, '#');
     const Span keyword = take_word(&words);
     if (!span_is(keyword, "v")) {
@@ -204,19 +206,8 @@ static bool has_walls(const Mesh *mesh) {
 }
 
 bool mesh_read_obj(Mesh *mesh, const char *path, GError **error) {
-    // As bytes: exporters write the names of objects, which do not matter here, in any encoding.
-    size_t length = 0;
-    g_autofree char *bytes = read_bytes(path, &length, error);
-    if (bytes == NULL) {
+    if (!read_lines(path, add_obj_line, mesh, error)) {
         return false;
-    }
-    Span rest = {bytes, length};
-    span_take(&rest, byte_order_mark_length(bytes, length));
-    for (size_t line = 1; rest.length > 0; line++) {
-        if (!add_obj_line(mesh, take_line(&rest), error)) {
-            g_prefix_error(error, "%s: line %zu: ", path, line);
-            return false;
-        }
     }
     if (mesh->corners.count == 0) {
         return FAIL(error, "%s: no mesh in OBJ text: no line starts with \"f\"", path);

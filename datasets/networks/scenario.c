@@ -107,7 +107,6 @@ bool is_scenario(const char *path) {
     }
     char start[32];
     Span text = {start, read_start(path, start, sizeof start)};
-    span_take(&text, byte_order_mark_length(start, text.length));
     return check_version(take_line(&text), NULL);
 }
 

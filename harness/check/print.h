@@ -2,7 +2,7 @@
 #ifndef HARNESS_CHECK_PRINT_H
 #define HARNESS_CHECK_PRINT_H
 
-#include "datasets/common/json_writer.h"
+#include "datasets/common/json.h"
 #include "harness/check/trial.h"
 
 // `stream` may be NULL.

@@ -3,8 +3,7 @@
 #ifndef HARNESS_CHECK_STORED_GUESTS_H
 #define HARNESS_CHECK_STORED_GUESTS_H
 
-#include "datasets/common/json_reader.h"
-#include "datasets/common/json_writer.h"
+#include "datasets/common/json.h"
 #include "harness/model/variant.h"
 
 // The text with names in place of this machine's folders. For g_free.

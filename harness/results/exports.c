@@ -1,7 +1,7 @@
 #include "harness/results/exports.h"
 
 #include "datasets/common/csv_table.h"
-#include "datasets/common/json_writer.h"
+#include "datasets/common/json.h"
 #include "datasets/common/output.h"
 #include "harness/results/statistics.h"
 #include "harness/system/quantile.h"

@@ -1,7 +1,6 @@
 #include "harness/results/record.h"
 
-#include "datasets/common/json_reader.h"
-#include "datasets/common/json_writer.h"
+#include "datasets/common/json.h"
 #include "datasets/common/number.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_FINDINGS_H
 #define TESTS_SUPPORT_FINDINGS_H
 
-#include "datasets/common/json_reader.h"
+#include "datasets/common/json.h"
 #include "tests/support/support.h"
 
 // For yajl_tree_free.

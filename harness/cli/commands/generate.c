@@ -1,5 +1,6 @@
 // Seeded inputs, as files.
 #include "datasets/common/output.h"
+#include "datasets/common/source.h"
 #include "datasets/maps/map.h"
 #include "datasets/networks/network.h"
 #include "datasets/rooms/room.h"
@@ -46,11 +47,6 @@ static bool open_request(Request *request, const char *const own[2][3], const Co
            (request->output = output_open(request->path, error)) != NULL;
 }
 
-static bool ends_in(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot != NULL && g_ascii_strcasecmp(dot, extension) == 0;
-}
-
 static ExitCode generate_room(const Command *command, int argc, char **argv, GError **error) {
     static const char *const own[2][3] = {
         {"size", "WxH", "In pixels (default 1920x1080)"},
@@ -63,8 +59,8 @@ static ExitCode generate_room(const Command *command, int argc, char **argv, GEr
         (request.second != NULL && !word_to_choice("style", request.second, room_style_names, &style, error))) {
         return EXIT_BAD_INPUT;
     }
-    const bool is_png = ends_in(request.path, ".png");
-    if (!is_png && !ends_in(request.path, ".pgm") && !g_str_equal(request.path, "-")) {
+    const bool is_png = has_extension(request.path, ".png");
+    if (!is_png && !has_extension(request.path, ".pgm") && !g_str_equal(request.path, "-")) {
         set_error(error, "%s: the name must end in .png or .pgm, which chooses the format", request.path);
         return EXIT_BAD_INPUT;
     }

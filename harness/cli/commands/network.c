@@ -1,6 +1,6 @@
 #include "harness/cli/commands/commands.h"
 
-#include "datasets/common/json_writer.h"
+#include "datasets/common/json.h"
 #include "datasets/common/number.h"
 #include "datasets/common/output.h"
 #include "datasets/common/source.h"

@@ -1,5 +1,4 @@
-#include "datasets/common/json_reader.h"
-#include "datasets/common/json_writer.h"
+#include "datasets/common/json.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -87,7 +86,7 @@ static void test_written_values_read_back(void) {
     json_write_float(writer, NULL, 0.1F);
     json_close_array(writer);
     json_close_object(writer);
-    json_writer_free(writer);
+    yajl_gen_free(writer);
     fclose(stream);
 
     g_autoptr(JsonValue) tree = json_read_tree("b.json", NULL);

@@ -34,6 +34,18 @@ static void test_gzipped_files(void) {
                   route);
     assert_prints("isobench network den.map.gz -o den.json.GZ >/dev/null && gzip -cd <den.json.GZ | grep -c '\"den\"'",
                   "1\n");
+    assert_prints("isobench generate room --size 2x1 --style noise -o a.pgm.gz && gzip -cd a.pgm.gz | head -n 1",
+                  "P5\n");
+}
+
+static void test_byte_order_marks(void) {
+    put_text("a.pgm", "\xef\xbb\xbfP2 2 1 1\n0 1\n");
+    assert_prints("printf 'x,y\\n0,0\\n' | isobench solve walkable a.pgm --variant spiral --queries -", "x,y\n1,0\n");
+    put_text("den.map", grid);
+    put_text("den.scen", scenario);
+    assert_prints(
+        "sed -i '1s/^/\xef\xbb\xbf/' den.* && isobench solve route den.map --variant packed --queries - <den.scen",
+        route);
 }
 
 static void test_pipes(void) {
@@ -68,6 +80,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/saved-files/query-files", test_query_files);
     g_test_add_func("/saved-files/gzipped-files", test_gzipped_files);
+    g_test_add_func("/saved-files/byte-order-marks", test_byte_order_marks);
     g_test_add_func("/saved-files/pipes", test_pipes);
     g_test_add_func("/saved-files/locale-with-decimal-commas", test_locale_with_decimal_commas);
     return g_test_run();

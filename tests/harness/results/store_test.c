@@ -1,4 +1,4 @@
-#include "datasets/common/json_reader.h"
+#include "datasets/common/json.h"
 #include "harness/results/exports.h"
 #include "tests/harness/results/made_up.h"
 #include "tests/support/support.h"

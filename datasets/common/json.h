@@ -1,10 +1,12 @@
-// Reads JSON, plain or gzipped, with or without a byte-order mark, nested up to 256 deep. Half a surrogate pair reads
-// as U+FFFD. Errors name the file, the line and the column.
-#ifndef DATASETS_COMMON_JSON_READER_H
-#define DATASETS_COMMON_JSON_READER_H
+// Reads and writes JSON. Half a surrogate pair reads as U+FFFD. Errors name the file, the line and the column.
+#ifndef DATASETS_COMMON_JSON_H
+#define DATASETS_COMMON_JSON_H
 
 #include "datasets/common/error.h"
 
+#include <stdint.h>
+#include <stdio.h>
+#include <yajl/yajl_gen.h>
 #include <yajl/yajl_tree.h>
 
 enum {
@@ -52,5 +54,23 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonValue, yajl_tree_free)
 
 // NULL if `object` is no object, or has no such member of this type.
 JsonValue *json_member(JsonValue *object, const char *key, yajl_type type);
+
+// Writes valid JSON to a stream. Inside an object a value takes its key; elsewhere the key is NULL.
+typedef struct yajl_gen_t JsonWriter;
+JsonWriter *json_writer_new(FILE *stream, bool indented);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonWriter, yajl_gen_free)
+
+void json_open_object(JsonWriter *writer, const char *key);
+void json_close_object(JsonWriter *writer);
+void json_open_array(JsonWriter *writer, const char *key);
+void json_close_array(JsonWriter *writer);
+
+// NULL becomes null; bytes that are not UTF-8 become U+FFFD.
+void json_write_string(JsonWriter *writer, const char *key, const char *text);
+// Reads back exactly; NaN and infinities become null.
+void json_write_double(JsonWriter *writer, const char *key, double value);
+void json_write_float(JsonWriter *writer, const char *key, float value);
+void json_write_integer(JsonWriter *writer, const char *key, int64_t value);
+void json_write_bool(JsonWriter *writer, const char *key, bool value);
 
 #endif

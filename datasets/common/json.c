@@ -1,9 +1,9 @@
-#include "datasets/common/json_reader.h"
+#include "datasets/common/json.h"
 
-#include "datasets/common/array.h"
+#include "datasets/common/number.h"
 #include "datasets/common/source.h"
-#include "datasets/common/span.h"
 
+#include <math.h>
 #include <yajl/yajl_parse.h>
 
 enum {
@@ -130,24 +130,6 @@ static void explain_syntax(yajl_handle handle, Span rest, GError **error) {
     yajl_free_error(handle, cause);
 }
 
-static bool report(Parser *parser, const char *path, Place place, GError **error) {
-    g_propagate_prefixed_error(error, parser->error, "%s: line %zu, column %zu: ", path, place.line,
-                               MAX(place.column, 1));
-    return false;
-}
-
-static bool parse_chunk(yajl_handle handle, Parser *parser, Span text, Place *place) {
-    parser->moved_on = false;
-    const bool parsed = yajl_parse(handle, (const unsigned char *)text.text, text.length) == yajl_status_ok;
-    const size_t consumed = parsed ? text.length : MIN(yajl_get_bytes_consumed(handle), text.length);
-    advance(place, text.text, consumed);
-    if (!parsed && parser->error == NULL) {
-        span_take(&text, MAX(consumed, 1) - 1);
-        explain_syntax(handle, text, &parser->error);
-    }
-    return parsed;
-}
-
 // The first or the second half of a surrogate pair, by the digit after "\ud".
 static bool is_surrogate(const char *at, const char *end, const char *digits) {
     return end - at >= ESCAPE_BYTES && at[0] == '\\' && at[1] == 'u' && g_ascii_tolower(at[2]) == 'd' &&
@@ -175,48 +157,50 @@ static size_t replace_lone_surrogates(char *text, size_t length, bool is_last) {
     return length;
 }
 
+static void parse_chunk(yajl_handle handle, Parser *parser, Span text, Place *place) {
+    parser->moved_on = false;
+    const bool parsed = yajl_parse(handle, (const unsigned char *)text.text, text.length) == yajl_status_ok;
+    const size_t consumed = parsed ? text.length : MIN(yajl_get_bytes_consumed(handle), text.length);
+    advance(place, text.text, consumed);
+    if (!parsed && parser->error == NULL) {
+        span_take(&text, MAX(consumed, 1) - 1);
+        explain_syntax(handle, text, &parser->error);
+    }
+}
+
 static bool feed(yajl_handle handle, Parser *parser, Source *source, const char *path, GError **error) {
-    g_auto(Array) buffer = ARRAY_OF(char);
+    g_autoptr(GString) buffer = g_string_new(NULL);
     Place place = {.line = 1};
     size_t unfinished = 0; // bytes in chunks since the last token
-    for (bool first = true;; first = false) {
+    for (bool is_last = false; !is_last && parser->error == NULL;) {
         // YAJL scans an unfinished token anew with every chunk, so the chunks grow with it.
-        const size_t waiting = buffer.count;
-        char *room = array_extend(&buffer, MAX(unfinished, CHUNK_BYTES), &parser->error);
-        if (room == NULL) {
-            return report(parser, path, place, error);
-        }
+        const size_t waiting = buffer->len, wanted = MAX(unfinished, CHUNK_BYTES);
         size_t got = 0;
-        if (!source_read(source, room, buffer.count - waiting, &got, error)) {
+        if (!source_read(source, g_string_set_size(buffer, waiting + wanted)->str + waiting, wanted, &got, error)) {
             return false;
         }
-        char *chunk = buffer.items;
-        const size_t length = replace_lone_surrogates(chunk, waiting + got, waiting + got < buffer.count);
-        if (length == 0) {
-            if (yajl_complete_parse(handle) != yajl_status_ok && parser->error == NULL) {
-                set_error(&parser->error, "the JSON ends too early; the file is empty or truncated");
-            }
-            return parser->error == NULL || report(parser, path, place, error);
-        }
-        Span text = {chunk, length};
-        span_take(&text, first ? byte_order_mark_length(chunk, length) : 0);
-        if (!parse_chunk(handle, parser, text, &place)) {
-            return report(parser, path, place, error);
-        }
-        buffer.count = waiting + got - length;
-        memmove(chunk, chunk + length, buffer.count);
+        is_last = got < wanted;
+        const size_t length = replace_lone_surrogates(buffer->str, waiting + got, is_last);
+        parse_chunk(handle, parser, (Span){buffer->str, length}, &place);
+        g_string_erase(buffer, 0, (gssize)length);
         unfinished = parser->moved_on ? 0 : unfinished + length;
-        if (unfinished >= (size_t)MAX_TOKEN_MIB << 20) {
+        if (parser->error == NULL && unfinished >= (size_t)MAX_TOKEN_MIB << 20) {
             set_error(&parser->error, "a string or a gap is longer than the limit of %d MiB", MAX_TOKEN_MIB);
-            return report(parser, path, place, error);
         }
     }
+    if (parser->error == NULL && yajl_complete_parse(handle) != yajl_status_ok && parser->error == NULL) {
+        set_error(&parser->error, "the JSON ends too early; the file is empty or truncated");
+    }
+    if (parser->error != NULL) {
+        g_propagate_prefixed_error(error, parser->error, "%s: line %zu, column %zu: ", path, place.line,
+                                   MAX(place.column, 1));
+    }
+    return parser->error == NULL;
 }
 
 bool is_other_than_json(const char *path) {
     char start[256];
     Span text = {start, read_start(path, start, sizeof start)};
-    span_take(&text, byte_order_mark_length(start, text.length));
     const Span word = take_word(&text);
     return word.length > 0 && word.text[0] != '{' && word.text[0] != '[';
 }
@@ -242,11 +226,8 @@ static bool accept_event(const JsonEvent *event, void *user, GError **error) {
 
 JsonValue *json_read_tree(const char *path, GError **error) {
     // The tree parser has no depth limit, names no place and leaks after an error, so it gets only checked text.
-    if (!json_read_events(path, accept_event, NULL, error)) {
-        return NULL;
-    }
     size_t length = 0;
-    g_autofree char *text = read_text(path, &length, error);
+    g_autofree char *text = json_read_events(path, accept_event, NULL, error) ? read_text(path, &length, error) : NULL;
     if (text == NULL) {
         return NULL;
     }
@@ -260,4 +241,77 @@ JsonValue *json_read_tree(const char *path, GError **error) {
 
 JsonValue *json_member(JsonValue *object, const char *key, yajl_type type) {
     return yajl_tree_get(object, (const char *[]){key, NULL}, type);
+}
+
+static void print(void *stream, const char *text, size_t length) {
+    fwrite_unlocked(text, 1, length, stream);
+}
+
+JsonWriter *json_writer_new(FILE *stream, bool indented) {
+    JsonWriter *writer = yajl_gen_alloc(NULL);
+    yajl_gen_config(writer, yajl_gen_print_callback, print, stream);
+    yajl_gen_config(writer, yajl_gen_beautify, (int)indented);
+    yajl_gen_config(writer, yajl_gen_indent_string, " ");
+    return writer;
+}
+
+static void write_text(JsonWriter *writer, const char *text) {
+    g_autofree char *repaired = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    const char *valid = repaired != NULL ? repaired : text;
+    yajl_gen_string(writer, (const unsigned char *)valid, strlen(valid));
+}
+
+static JsonWriter *after_key(JsonWriter *writer, const char *key) {
+    if (key != NULL) {
+        write_text(writer, key);
+    }
+    return writer;
+}
+
+void json_open_object(JsonWriter *writer, const char *key) {
+    yajl_gen_map_open(after_key(writer, key));
+}
+
+void json_close_object(JsonWriter *writer) {
+    yajl_gen_map_close(writer);
+}
+
+void json_open_array(JsonWriter *writer, const char *key) {
+    yajl_gen_array_open(after_key(writer, key));
+}
+
+void json_close_array(JsonWriter *writer) {
+    yajl_gen_array_close(writer);
+}
+
+void json_write_string(JsonWriter *writer, const char *key, const char *text) {
+    if (text == NULL) {
+        yajl_gen_null(after_key(writer, key));
+    } else {
+        write_text(after_key(writer, key), text);
+    }
+}
+
+static void write_number(JsonWriter *writer, const char *key, bool finite, NumberText number) {
+    if (finite) {
+        yajl_gen_number(after_key(writer, key), number.text, strlen(number.text));
+    } else {
+        yajl_gen_null(after_key(writer, key));
+    }
+}
+
+void json_write_double(JsonWriter *writer, const char *key, double value) {
+    write_number(writer, key, isfinite(value), format_double(value));
+}
+
+void json_write_float(JsonWriter *writer, const char *key, float value) {
+    write_number(writer, key, isfinite(value), format_float(value));
+}
+
+void json_write_integer(JsonWriter *writer, const char *key, int64_t value) {
+    yajl_gen_integer(after_key(writer, key), value);
+}
+
+void json_write_bool(JsonWriter *writer, const char *key, bool value) {
+    yajl_gen_bool(after_key(writer, key), value);
 }
