@@ -90,7 +90,9 @@ GArray *table_columns(const Part *table) {
             SpanKind kind = SPAN_PLAIN;
             if (row > 0 && !text_is_empty(cell)) {
                 filled++;
-                numbers += g_ascii_isdigit(*text_take_span(&cell, &kind)) && kind != SPAN_NAME && kind != SPAN_VARIANT;
+                const char *start = text_take_span(&cell, &kind);
+                const bool is_sentence = strchr(start, ' ') != strrchr(start, ' ');
+                numbers += g_ascii_isdigit(*start) && !is_sentence && kind != SPAN_NAME && kind != SPAN_VARIANT;
             }
         }
         column.numeric = 2 * numbers >= filled;

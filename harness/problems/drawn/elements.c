@@ -4,6 +4,8 @@
 
 enum {
     SHOWN_BEFORE = 4, // elements, before the first that differs
+    TEXT_BEFORE = 24, // bytes, likewise
+    LONGEST_TEXT = 72,
     MOST_SHOWN = 1 << 20,
 };
 
@@ -79,11 +81,45 @@ bool elements_parse(iso_element element, const char *field, Answers *answers, GE
     return bytes != NULL;
 }
 
-static void sketch_side(iso_element element, const char *name, int width, Answer answer, size_t first, GString *text) {
+// Nearly all of it is UTF-8 that prints, perhaps before a C string's end.
+static bool is_text(Answer answer) {
+    const char *bytes = answer.bytes;
+    size_t odd = 0;
+    answer.size = MIN(answer.size - (answer.size > 1 && bytes[answer.size - 1] == '\0'), MOST_SHOWN);
+    for (size_t at = 0; at < answer.size;) {
+        const gunichar character = g_utf8_get_char_validated(bytes + at, (gssize)(answer.size - at));
+        const bool prints = g_unichar_isprint(character) || g_ascii_isspace(bytes[at]);
+        odd += !prints;
+        at += prints ? (size_t)g_unichar_to_utf8(character, NULL) : 1;
+    }
+    return odd <= answer.size / 8;
+}
+
+// As in C, so that no byte is hidden.
+static char *quote_text(Answer answer) {
+    static const char special[] = "\"\\\n\r\t";
+    GString *text = g_string_new("\"");
+    for (size_t at = 0; at < MIN(answer.size, LONGEST_TEXT); at++) {
+        const char *byte = (const char *)answer.bytes + at, *known = memchr(special, *byte, strlen(special));
+        const gunichar character = g_utf8_get_char_validated(byte, (gssize)(answer.size - at));
+        if (known != NULL) {
+            g_string_append_printf(text, "\\%c", "\"\\nrt"[known - special]);
+        } else if (g_unichar_isgraph(character) || *byte == ' ') {
+            g_string_append_unichar(text, character);
+            at += (size_t)g_unichar_to_utf8(character, NULL) - 1;
+        } else {
+            g_string_append_printf(text, "\\%03o", (uint8_t)*byte);
+        }
+    }
+    return g_string_free(g_string_append(text, answer.size > LONGEST_TEXT ? "\" ..." : "\""), FALSE);
+}
+
+static void sketch_side(iso_element element, bool as_text, const char *name, int width, Answer answer, size_t first,
+                        GString *text) {
     const size_t skipped = first * sizes[element];
-    g_autoptr(Choices) choices = elements_as_choices(
-        element, (Answer){(const char *)answer.bytes + skipped, MIN(answer.size - skipped, MOST_SHOWN)});
-    g_autofree char *values = choice_describe(choices->pdata[0]);
+    const Answer rest = {(const char *)answer.bytes + skipped, MIN(answer.size - skipped, MOST_SHOWN)};
+    g_autoptr(Choices) choices = elements_as_choices(element, rest);
+    g_autofree char *values = as_text && answer.size > 0 ? quote_text(rest) : choice_describe(choices->pdata[0]);
     g_string_append_printf(text, "%s:%*s %s%s\n", name, width - (int)strlen(name), "", first > 0 ? "... " : "", values);
 }
 
@@ -97,12 +133,13 @@ void elements_sketch(iso_element element, const Comparison *comparison, GString 
         same++;
     }
     const size_t index = same / sizes[element];
-    const size_t first = index > 2 * (size_t)SHOWN_BEFORE ? index - SHOWN_BEFORE : 0;
-    sketch_side(element, comparison->reference_name, width, reference, first, text);
+    const bool as_text = element == ISO_BYTES && is_text(reference) && is_text(answer);
+    const size_t before = as_text ? TEXT_BEFORE : SHOWN_BEFORE, first = index > 2 * before ? index - before : 0;
+    sketch_side(element, as_text, comparison->reference_name, width, reference, first, text);
     if (comparison->answers == NULL) {
         return;
     }
-    sketch_side(element, comparison->variant_name, width, answer, first, text);
+    sketch_side(element, as_text, comparison->variant_name, width, answer, first, text);
     if (answer.size != reference.size) {
         g_string_append_printf(text, "They have %s and %s bytes.\n", format_count(reference.size).text,
                                format_count(answer.size).text);
@@ -113,5 +150,6 @@ void elements_sketch(iso_element element, const Comparison *comparison, GString 
 }
 
 void elements_sketch_input(iso_bytes input, GString *text) {
-    sketch_side(ISO_BYTES, "input", (int)strlen("input"), (Answer){input.data, input.size}, 0, text);
+    const Answer bytes = {input.data, input.size};
+    sketch_side(ISO_BYTES, is_text(bytes), "input", (int)strlen("input"), bytes, 0, text);
 }
