@@ -94,7 +94,7 @@ static bool take_up_results(Pipeline *pipeline, GError **error) {
     g_autoptr(Results) planned = g_steal_pointer(&pipeline->results);
     Results *stored = pipeline->results = results_load(folder, error);
     if (stored == NULL || !is_same_run(stored, planned, error)) {
-        g_prefix_error(error, "%s: cannot resume: ", folder);
+        g_prefix_error(error, "%s: cannot resume, but --force would start anew: ", folder);
         return false;
     }
     g_ptr_array_set_size(stored->checks, 0); // they are made again
@@ -127,9 +127,11 @@ static bool load_each_input(const Pipeline *pipeline, GError **error) {
 static void record_machine(Pipeline *pipeline) {
     const GArray *threads = benchmark_at(pipeline, 0)->selection->threads;
     Machine *machine = describe_machine(g_array_index(threads, int32_t, threads->len - 1));
-    for (guint i = 0; i < machine->warnings->len; i++) {
+    static bool warned; // once is enough for many runs
+    for (guint i = 0; !warned && i < machine->warnings->len; i++) {
         warn_user("%s", (const char *)machine->warnings->pdata[i]);
     }
+    warned = warned || machine->warnings->len > 0;
     pipeline->machine = results_add_machine(pipeline->results, machine);
 }
 

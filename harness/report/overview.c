@@ -87,22 +87,21 @@ const char *step_outcome_name(StepOutcome outcome) {
     return names[outcome];
 }
 
-static bool write_table(const History *history, const char *folder, GError **error) {
+static bool write_table(const GPtrArray *traces, const char *folder, GError **error) {
     g_autoptr(Output) output = output_open(keep(g_build_filename(folder, "history.csv", NULL)), error);
     if (output == NULL) {
         return false;
     }
     FILE *stream = output_stream(output);
     fputs("commit,subject,benchmark,outcome,speedup,low,high\n", stream);
-    for (const Trace *trace = history->traces; trace < history->traces + history->trace_count; trace++) {
-        for (guint i = 0; i < history->commits->len; i++) {
-            const Commit *commit = history->commits->pdata[i];
+    FOR_EACH (Trace, trace, traces) {
+        for (guint i = trace->is_branch; i < trace->count; i++) {
             const Estimate speedup = trace->steps[i].speedup;
             if (trace->steps[i].outcome == STEP_UNTRIED) {
                 continue;
             }
-            fprintf(stream, "%s,", commit->id);
-            csv_write_label(stream, commit->subject);
+            fprintf(stream, "%s,", trace->ids[i]);
+            csv_write_label(stream, trace->subjects[i]);
             fputc(',', stream);
             csv_write_label(stream, trace->name);
             fprintf(stream, ",%s,%s\n", step_outcome_name(trace->steps[i].outcome),
@@ -113,15 +112,17 @@ static bool write_table(const History *history, const char *folder, GError **err
 }
 
 // Each step is measured against the one before it, so their product is the speed against the first.
-static void add_speed_plot(Document *document, const History *history) {
-    const Commit *first = history->commits->pdata[0];
+static void add_speed_plot(Document *document, const GPtrArray *traces) {
     Plot *plot = plot_new(PLOT_LINES, "Speed over the commits", "A mark is a commit that was tried",
                           (Axis){"Speed against the first that builds", UNIT_RATIO, SPACING_FITTING});
-    plot->places = (Axis){words("Commits after %.12s", first->id), UNIT_NUMBER, SPACING_LINEAR};
-    for (const Trace *trace = history->traces; trace < history->traces + history->trace_count; trace++) {
+    FOR_EACH (Trace, trace, traces) {
+        if (trace->is_branch) {
+            continue;
+        }
+        plot->places = (Axis){words("Commits after %.12s", trace->ids[0]), UNIT_NUMBER, SPACING_LINEAR};
         Series *series = plot_series(plot, trace->name, nth_look(plot->series->len));
         double speed = 1;
-        for (guint i = 0; i < history->commits->len; i++) {
+        for (guint i = 0; i < trace->count; i++) {
             if (trace->steps[i].outcome > STEP_UNBUILT && !isnan(trace->steps[i].speedup.value)) {
                 speed *= trace->steps[i].speedup.value;
                 plot_add_mark(plot, series, i, (Estimate){speed, speed, speed});
@@ -132,62 +133,63 @@ static void add_speed_plot(Document *document, const History *history) {
 }
 
 // The commit, or one of those just before it that do not build.
-static Text culprit_text(const History *history, const Trace *trace, guint index) {
+static Text culprit_text(const Trace *trace, guint index) {
     guint unbuilt = 0;
     while (unbuilt < index && trace->steps[index - 1 - unbuilt].outcome == STEP_UNBUILT) {
         unbuilt++;
     }
-    return TEXT("{name}{aside}", words("%.12s", ((const Commit *)history->commits->pdata[index])->id),
-                unbuilt > 0 ? words("or one of the %s before it, which do not build", counted(unbuilt, "commit"))
-                            : NULL);
+    return TEXT("{name}{aside}", words("%.12s", trace->ids[index]),
+                unbuilt > 0 ? words("or %s before it that did not build", counted(unbuilt, "commit")) : NULL);
 }
 
-static void add_changes(Document *document, const History *history) {
+static void add_changes(Document *document, const GPtrArray *traces, bool tried_all) {
     Part *claim = document_say(document, PART_CLAIM, NULL);
-    Part *table = TABLE(document, NULL, NULL, "Commit", "Subject", "Benchmark", "Outcome", "Speed-up");
-    unsigned counts[STEP_DIFFERENT + 1] = {0};
-    for (const Trace *trace = history->traces; trace < history->traces + history->trace_count; trace++) {
-        for (guint i = 0; i < history->commits->len; i++) {
+    Part *table = TABLE(document, NULL, NULL, "Commit", "Benchmark", "Outcome", "Speed-up", "Subject");
+    unsigned counts[STEP_DIFFERENT + 1] = {0}, tried = 0;
+    FOR_EACH (Trace, trace, traces) {
+        const Text name = TEXT("{name}", trace->name);
+        if (!trace->is_branch) {
+            ROW(table, "All together", name, step_outcome_name(trace->ends.outcome), speedup_text(trace->ends.speedup));
+        }
+        for (guint i = trace->is_branch; i < trace->count; i++) {
             const Step *step = &trace->steps[i];
             counts[step->outcome]++;
+            tried += step->outcome != STEP_UNTRIED;
             if (step->outcome >= STEP_UNDECIDED) {
-                ROW(table, culprit_text(history, trace, i),
-                    TEXT("{name}", ((const Commit *)history->commits->pdata[i])->subject), TEXT("{name}", trace->name),
-                    step_outcome_name(step->outcome), speedup_text(step->speedup));
+                ROW(table, culprit_text(trace, i), name, step_outcome_name(step->outcome), speedup_text(step->speedup),
+                    TEXT("{name}", trace->subjects[i]));
             }
         }
-        ROW(table, "All together", NULL, TEXT("{name}", trace->name), step_outcome_name(trace->ends.outcome),
-            speedup_text(trace->ends.speedup));
     }
-    claim->text =
-        words("Found in %s: %s of answers and %s of speed", counted(history->commits->len - 1, "commit"),
-              counted(counts[STEP_DIFFERENT], "change"), counted(counts[STEP_FASTER] + counts[STEP_SLOWER], "change"));
+    claim->text = words(
+        "Found in %s: %s of answers and %s of speed", counted(((const Trace *)traces->pdata[0])->count - 1, "commit"),
+        counted(counts[STEP_DIFFERENT], "change"), counted(counts[STEP_FASTER] + counts[STEP_SLOWER], "change"));
     claim->note = words("Of %s, %u failed. Each change was confirmed by a second run against its parent.%s",
-                        counted(history->commits->len * history->trace_count - counts[STEP_UNTRIED], "build"),
-                        counts[STEP_UNBUILT],
-                        history->every ? ""
-                                       : " Halving cannot see a change that a later commit undid, and cannot place a "
-                                         "drift of small steps; --every tries each commit.");
+                        counted(tried, "build"), counts[STEP_UNBUILT],
+                        tried_all ? ""
+                                  : " Halving cannot see a change that a later commit undid, and cannot place a drift "
+                                    "of small steps; --every tries each commit.");
 }
 
-bool report_history(const History *history, const char *folder, FILE *stream, GError **error) {
+bool report_history(const GPtrArray *traces, const char *command, bool tried_all, const char *folder, FILE *stream,
+                    GError **error) {
     g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)survey_free);
     g_autoptr(Document) document = document_new();
-    add_changes(document, history);
-    add_speed_plot(document, history);
-    add_command(document, &(Change){0}, history->command);
-    for (const Trace *trace = history->traces; trace < history->traces + history->trace_count; trace++) {
-        for (guint i = 0; i < history->commits->len; i++) {
+    add_changes(document, traces, tried_all);
+    add_speed_plot(document, traces);
+    add_command(document, &(Change){0}, command);
+    FOR_EACH (Trace, trace, traces) {
+        for (guint i = 0; i < trace->count; i++) {
             if (trace->steps[i].outcome > STEP_UNDECIDED) {
-                document_say(document, PART_TOPIC,
-                             TEXT("{name} at {text}", trace->name, culprit_text(history, trace, i)));
+                document_add(document, PART_TOPIC, TEXT("{name} at {text}", trace->name, culprit_text(trace, i)),
+                             TEXT("{name}", trace->subjects[i]));
                 add_details(document, add_survey(surveys, trace->steps[i].results));
             }
         }
     }
     render_console(document, stream);
     g_autoptr(GHashTable) palette = g_hash_table_new(g_str_hash, g_str_equal);
-    return write_table(history, folder, error) && plot_folder_write(document, folder, false, error) &&
+    return write_table(traces, folder, error) && plot_folder_write(document, folder, false, error) &&
            save_text(render_markdown(document), folder, "summary.md", error) &&
            save_text(render_html(document, palette), folder, "report.html", error);
 }

@@ -31,11 +31,6 @@ typedef struct Entrant {
 // Writes one summary.md with a row for each Entrant, the worst first, and prints the same.
 bool report_project(const GArray *entrants, const char *command, const char *folder, FILE *stream, GError **error);
 
-typedef struct Commit {
-    char *id;
-    const char *subject;
-} Commit;
-
 typedef enum StepOutcome {
     STEP_UNTRIED,
     STEP_UNBUILT,
@@ -55,23 +50,20 @@ typedef struct Step {
     Results *results; // of the run that confirmed a change
 } Step;
 
-// A benchmark, with a step for each commit.
+// A benchmark along a line of commits.
 typedef struct Trace {
     const char *name;
+    GStrv ids; // the oldest first
+    const char **subjects;
+    guint count;
     Step *steps;
-    Step ends; // the last commit that builds against the first
+    Step ends;      // the last commit that builds against the first
+    bool is_branch; // of a merge that changed something; it starts with the commit that it left
 } Trace;
 
-typedef struct History {
-    const GPtrArray *commits; // Commit, the oldest first
-    const Trace *traces;
-    guint trace_count;
-    bool every; // commit was tried
-    const char *command;
-} History;
-
-// Writes history.csv, summary.md, report.html and plots/, and prints the summary.
-bool report_history(const History *history, const char *folder, FILE *stream, GError **error);
+// Writes history.csv, summary.md, report.html and plots/ for Traces, and prints the summary.
+bool report_history(const GPtrArray *traces, const char *command, bool tried_all, const char *folder, FILE *stream,
+                    GError **error);
 
 // The exports and the reports.
 bool report_publish(const Results *results, const char *folder, GError **error);

@@ -16,21 +16,17 @@
 #define LEAST_CHANGE 5.0
 
 typedef struct Search {
-    Settings settings; // borrowed from a section
-    const char *folder;
-    const GPtrArray *commits; // Commit
+    const Section *section;
     Trace *trace;
     GError *build_error; // the first
+    int64_t random;      // how many cases it took to show a difference; 0 until then
 } Search;
 
-static const char *commit_at(const Search *search, guint index) {
-    return ((const Commit *)search->commits->pdata[index])->id;
-}
-
 static Settings between(const Search *search, guint base, guint head) {
-    Settings settings = search->settings;
-    settings.base = (char *)commit_at(search, base);
-    settings.head = (char *)commit_at(search, head);
+    Settings settings = search->section->settings;
+    settings.preset = PRESET_AB;
+    settings.base = search->trace->ids[base];
+    settings.head = search->trace->ids[head];
     settings.quiet = settings.in_batch = settings.guests.sides_alike = true;
     settings.resume = !settings.force;
     return settings;
@@ -40,7 +36,7 @@ static Settings between(const Search *search, guint base, guint head) {
 static bool builds(Search *search, guint index) {
     Step *step = &search->trace->steps[index];
     if (step->outcome == STEP_UNTRIED) {
-        progress_show("%s: building %.12s", search->trace->name, commit_at(search, index));
+        progress_show("%s: building %.12s", search->trace->name, search->trace->ids[index]);
         const Settings settings = between(search, index, index);
         g_auto(Plan) plan = {0};
         g_autoptr(GError) error = NULL;
@@ -82,21 +78,29 @@ static StepOutcome judge(const Settings *settings, const Results *results, Gist 
 }
 
 // Only a run that `confirms` spends time on small cases and on coverage.
-static bool compare(const Search *search, guint low, guint high, bool confirms, Step *step, GError **error) {
+static bool compare(Search *search, guint low, guint high, bool confirms, Step *step, GError **error) {
     Settings settings = between(search, low, high);
     g_autofree char *folder =
-        confirms ? g_strdup_printf("%s/%.12s", search->folder, settings.head)
-                 : g_strdup_printf("%s/search/%.12s-%.12s", search->folder, settings.base, settings.head);
+        confirms ? g_strdup_printf("%s/%.12s", settings.output, settings.head)
+                 : g_strdup_printf("%s/search/%.12s-%.12s", settings.output, settings.base, settings.head);
     g_autofree char *command = settings_line(&settings, settings.base, settings.head, NULL);
     settings.output = folder;
     settings.command = command;
     settings.shrink = confirms ? settings.shrink : 0;
     settings.searching = !confirms;
+    // Slow code gets fewer cases by default, and a half must not miss the one that told the whole's ends apart.
+    settings.random = settings.random < 0 && search->random > 0 ? search->random : settings.random;
     g_autoptr(Results) results = NULL;
     pipeline_run(&settings, &results, error);
     if (results == NULL) {
         g_prefix_error(error, "%.12s against %.12s: ", settings.head, settings.base);
         return false;
+    }
+    for (guint i = 0; i < results->checks->len; i++) {
+        const Finding *finding = results->checks->pdata[i];
+        if (finding->verdict != VERDICT_IDENTICAL && g_str_equal(finding->input, "random")) {
+            search->random = MAX(search->random, (int64_t)(finding->cases + finding->cases_set_aside));
+        }
     }
     const Gist gist = report_gist(results);
     *step = (Step){judge(&settings, results, gist), gist.speedup, NULL};
@@ -108,7 +112,7 @@ static bool compare(const Search *search, guint low, guint high, bool confirms, 
 }
 
 // A range that cannot be compared, as when both ends crash on every case, does not end the search.
-static Step try_range(const Search *search, guint low, guint high, bool confirms) {
+static Step try_range(Search *search, guint low, guint high, bool confirms) {
     Step step = {STEP_UNDECIDED, {NAN, NAN, NAN}, NULL};
     g_autoptr(GError) error = NULL;
     if (!compare(search, low, high, confirms, &step, &error)) {
@@ -118,7 +122,7 @@ static Step try_range(const Search *search, guint low, guint high, bool confirms
 }
 
 // Among many comparisons, one will be unlucky. So a change must show twice.
-static Step confirm(const Search *search, guint low, guint high, Step first) {
+static Step confirm(Search *search, guint low, guint high, Step first) {
     Step second = try_range(search, low, high, true);
     const bool is_of_speed = second.outcome == STEP_SLOWER || second.outcome == STEP_FASTER;
     if (first.outcome == STEP_DIFFERENT ? second.outcome != STEP_DIFFERENT
@@ -141,11 +145,9 @@ static void search_range(Search *search, guint low, guint high, Step ends) {
     }
 }
 
-static bool search_section(const Section *section, const GPtrArray *commits, Trace *trace, GError **error) {
-    *trace =
-        (Trace){section->name != NULL ? section->name : section->settings.problem, .steps = g_new0(Step, commits->len)};
-    Search search = {section->settings, section->settings.output, commits, trace, NULL};
-    guint low = 0, high = commits->len - 1;
+static bool search_trace(const Section *section, Trace *trace, GError **error) {
+    Search search = {section, trace, NULL, 0};
+    guint low = 0, high = trace->count - 1;
     // If neither end builds, the fault is likely in the command.
     const bool is_possible = builds(&search, high) || builds(&search, low);
     while (is_possible && !builds(&search, high)) {
@@ -159,10 +161,10 @@ static bool search_section(const Section *section, const GPtrArray *commits, Tra
                           : FAIL(error, "%s: %s", is_possible ? "only one commit builds" : "neither end builds",
                                  search.build_error->message);
     trace->steps[low].speedup = (Estimate){1, 1, 1};
-    if (fine && !search.settings.every) {
+    if (fine && !section->settings.every) {
         search_range(&search, low, high, trace->ends);
     }
-    for (guint next = low + 1; fine && search.settings.every && next <= high; next++) {
+    for (guint next = low + 1; fine && section->settings.every && next <= high; next++) {
         if (builds(&search, next)) {
             search_range(&search, low, next, try_range(&search, low, next, false));
             low = next;
@@ -173,38 +175,60 @@ static bool search_section(const Section *section, const GPtrArray *commits, Tra
     return fine;
 }
 
-static void commit_free(void *commit) {
-    g_free(((Commit *)commit)->id);
-    g_free(commit);
+static void trace_free(void *item) {
+    Trace *trace = item;
+    for (guint i = 0; i < trace->count; i++) {
+        results_free(trace->steps[i].results);
+    }
+    g_free(trace->steps);
+    g_strfreev(trace->ids);
+    g_free(trace->subjects);
+    g_free(trace);
 }
 
-// The first parents from TO back to FROM, or to where it branched off; the oldest first. A merge stands for its branch.
-static GPtrArray *list_commits(const char *range, GError **error) {
-    g_auto(GStrv) ends = g_strsplit(range, "..", 2);
-    if (g_strv_length(ends) != 2 || *ends[0] == '\0' || *ends[1] == '.') {
-        set_error(error, "\"%s\" is no range of commits, such as v1.0..HEAD", range);
-        return NULL;
-    }
-    g_autofree char *root = repository_root(NULL, error);
-    g_autofree char *from = root != NULL ? revision_commit(NULL, ends[0], error) : NULL;
-    g_autofree char *to = from != NULL ? revision_commit(NULL, *ends[1] != '\0' ? ends[1] : "HEAD", error) : NULL;
+// The first parents from `to` back to `from`, or to where that branched off.
+static Trace *trace_new(const char *name, const char *from, const char *to, GError **error) {
     static const char script[] = "count=$(git rev-list --first-parent --count \"$1..$2\") && git log --first-parent "
-                                 "--no-show-signature --reverse --format='%H %s' -n $((count + 1)) \"$2\" --";
-    const char *const argv[] = {"sh", "-c", script, "git", from, to, NULL};
+                                 "--no-show-signature --reverse --format='%H,%s' -n $((count + 1)) \"$2\" --";
+    g_autofree char *root = repository_root(NULL, error);
+    g_autofree char *first = root != NULL ? revision_commit(NULL, from, error) : NULL;
+    g_autofree char *last = first != NULL ? revision_commit(NULL, to, error) : NULL;
+    const char *const argv[] = {"sh", "-c", script, "git", first, last, NULL};
     g_autofree char *text = NULL;
-    if (to == NULL || !process_run(argv, NULL, NULL, &text, error)) {
+    if (last == NULL || !process_run(argv, NULL, NULL, &text, error)) {
         return NULL;
     }
-    g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func(commit_free);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line != NULL && strchr(*line, ' ') != NULL; line++) {
-        char *id = g_strdup(*line), *space = strchr(id, ' ');
-        *space = '\0';
-        g_ptr_array_add(commits, g_memdup2(&(Commit){id, space + 1}, sizeof(Commit)));
+    if (strchr(g_strchomp(text), '\n') == NULL) {
+        set_error(error, "%s..%s holds no commit; the older end comes first", from, to);
+        return NULL;
     }
-    return commits->len >= 2 || FAIL(error, "%s holds no commit; the older end comes first", range)
-               ? g_steal_pointer(&commits)
-               : NULL;
+    GStrv lines = g_strsplit(text, "\n", -1);
+    const guint count = g_strv_length(lines);
+    const Trace trace = {name, lines, g_new(const char *, count), count, .steps = g_new0(Step, count)};
+    for (guint i = 0; i < count; i++) {
+        char *comma = strchr(lines[i], ',');
+        *comma = '\0';
+        trace.subjects[i] = comma + 1;
+    }
+    return g_memdup2(&trace, sizeof trace);
+}
+
+// A merge keeps the blame unless a commit of its branch takes it.
+static void search_merges(const Section *section, const Trace *trace, GPtrArray *traces) {
+    for (guint i = 0; i < trace->count; i++) {
+        Step *merge = &trace->steps[i];
+        g_autofree char *from = g_strconcat(trace->ids[i], "^1", NULL), *to = g_strconcat(trace->ids[i], "^2", NULL);
+        Trace *branch = merge->outcome > STEP_UNDECIDED ? trace_new(trace->name, from, to, NULL) : NULL;
+        if (branch != NULL) {
+            branch->is_branch = true;
+            g_ptr_array_add(traces, branch);
+            search_trace(section, branch, NULL);
+            for (guint j = 0; j < branch->count; j++) {
+                merge->outcome = branch->steps[j].outcome == merge->outcome ? STEP_SAME : merge->outcome;
+            }
+            search_merges(section, branch, traces);
+        }
+    }
 }
 
 static bool claim_folder(const Settings *settings, GError **error) {
@@ -221,28 +245,30 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
     if (!settings_parse(&settings, command, argc, argv, 1, G_MAXINT, error)) {
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(GPtrArray) commits = list_commits(settings.base, error);
-    g_autoptr(GPtrArray) sections = commits != NULL ? project_sections(&settings, error) : NULL;
-    if (sections == NULL || !claim_folder(&settings, error)) {
+    g_auto(GStrv) ends = g_strsplit(settings.base, "..", 2);
+    if (g_strv_length(ends) != 2 || *ends[0] == '\0' || *ends[1] == '.') {
+        set_error(error, "\"%s\" is no range of commits, such as v1.0..HEAD", settings.base);
         return EXIT_BAD_INPUT;
     }
-    g_autofree Trace *traces = g_new0(Trace, sections->len);
-    bool fine = true;
-    for (guint i = 0; fine && i < sections->len; i++) {
-        Section *section = sections->pdata[i];
-        section->settings.preset = PRESET_AB;
-        fine = search_section(section, commits, &traces[i], error);
-    }
-    const History history = {commits, traces, sections->len, settings.every, settings.command};
-    progress_clear();
-    fine = fine && report_history(&history, settings.output, stdout, error);
-    for (guint i = 0; i < sections->len; i++) {
-        for (guint j = 0; traces[i].steps != NULL && j < commits->len; j++) {
-            results_free(traces[i].steps[j].results);
+    g_autoptr(GPtrArray) sections = project_sections(&settings, error);
+    g_autoptr(GPtrArray) traces = g_ptr_array_new_with_free_func(trace_free);
+    for (guint i = 0; sections != NULL && i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        Trace *trace = trace_new(section->name != NULL ? section->name : settings.problem, ends[0],
+                                 *ends[1] != '\0' ? ends[1] : "HEAD", error);
+        if (trace == NULL) {
+            return EXIT_BAD_INPUT;
         }
-        g_free(traces[i].steps);
+        g_ptr_array_add(traces, trace);
+        if (!claim_folder(&settings, error) || !search_trace(section, trace, error)) {
+            return EXIT_BAD_INPUT;
+        }
+        search_merges(section, trace, traces);
     }
-    return fine ? EXIT_FINE : EXIT_BAD_INPUT;
+    progress_clear();
+    return sections != NULL && report_history(traces, settings.command, settings.every, settings.output, stdout, error)
+               ? EXIT_FINE
+               : EXIT_BAD_INPUT;
 }
 
 const Command history_command = {

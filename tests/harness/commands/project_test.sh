@@ -67,6 +67,14 @@ test_unread_input_heads_the_summary() {
     says "$out/summary.csv" 'good\.png'
 }
 
+test_summary_shows_text_as_text() {
+    printf '#include <isobench/function.h>\nISO_FUNCTION(f, in, out) { iso_write(out, "[\\"é\\", -0]\\n", 11); }\n' >p.c
+    commit
+    sed -i 's/-0/+0/' p.c
+    exits 1 ab main function p.c --plugin p.c --random 5
+    grep -qF 'base: "[\"é\", -0]\n"' "$out/summary.md" || fail "the answer is not shown as text"
+}
+
 test_mistakes() {
     local mistake
     for mistake in 'max-slodown = 5' 'max-slowdown = five' 'quick = perhaps' 'plugin' 'output = x' '[a' '[../a]' '[a]'; do
@@ -108,6 +116,22 @@ test_history_of_answers() {
     cmp first.csv "$out/history.csv"
     exits 0 "${history[@]}" --every
     between "$(wc -l <"$out/history.csv")" 14 14
+}
+
+test_history_enters_a_merge() {
+    plugin p.c
+    commit first
+    git checkout -qb side
+    sed -i 's/+ 1/+ 2/' p.c && commit culprit
+    echo side >side.txt && commit innocent
+    git checkout -q main
+    echo main >main.txt && commit meanwhile
+    git merge -q --no-edit side
+    exits 0 isobench history HEAD~2.. function main.txt --plugin p.c --quick --random 5 -o "$out"
+    [[ $(grep ',different,' "$out/history.csv" | cut -d, -f2) == culprit ]] || fail "not the branch's commit alone"
+    exits 2 isobench history HEAD..HEAD~2 function main.txt --plugin p.c -o "$out"
+    exits 2 isobench history HEAD~2.. function absent.txt --plugin p.c --force -o "$out"
+    says "$log" 'absent.txt'
 }
 
 run_tests
