@@ -1,6 +1,5 @@
 #include "datasets/godot/binary.h"
 
-#include "datasets/common/array.h"
 #include "datasets/common/number.h"
 
 #include <inttypes.h>
@@ -30,8 +29,8 @@ typedef struct Reader {
     uint32_t format, flags;
     uint64_t uid;
     Span type, script_class;
-    Array names;
-    FILE *text;
+    GArray *names; // of Span
+    GString *text;
 } Reader;
 
 static void fail(Reader *reader, const char *fault) {
@@ -73,18 +72,31 @@ static Span take_name(Reader *reader) {
     if (index & TOP_BIT) {
         return take_characters(reader, index & ~TOP_BIT);
     }
-    if (index >= reader->names.count) {
+    if (index >= reader->names->len) {
         fail(reader, "a name is not in its table");
         return take_bytes(reader, 0);
     }
-    return ARRAY_AT(&reader->names, Span, index);
+    return g_array_index(reader->names, Span, index);
+}
+
+// A small file can name one long string many times, so the text needs a limit of its own.
+static void write_span(Reader *reader, const char *before, Span span) {
+    if (reader->text->len + span.length >= INT32_MAX) {
+        fail(reader, "as text, it is larger than the limit of 2 GiB");
+    } else {
+        g_string_append_len(g_string_append(reader->text, before), span.text, (gssize)span.length);
+    }
+}
+
+static void write_text(Reader *reader, const char *before, const char *text) {
+    write_span(reader, before, (Span){text, strlen(text)});
 }
 
 static void write_string(Reader *reader, const char *before, Span string) {
     // What is cut off here is too long to be taken for a name either way.
     g_autofree char *valid = g_utf8_make_valid(string.text, (gssize)MIN(string.length, GODOT_MAX_STRING + 1));
-    fputs(before, reader->text);
-    godot_write_string(reader->text, valid);
+    g_autofree char *quoted = godot_quoted(valid);
+    write_text(reader, before, quoted);
 }
 
 // Godot's digits are a to y and 0 to 8.
@@ -102,7 +114,7 @@ static char *uid_text(uint64_t uid) {
 static void write_uid(Reader *reader, uint64_t uid) {
     g_autofree char *text = reader->flags & HAS_UIDS ? uid_text(uid) : NULL;
     if (text != NULL) {
-        fprintf(reader->text, " uid=\"%s\"", text);
+        g_string_append_printf(reader->text, " uid=\"%s\"", text);
     }
 }
 
@@ -189,7 +201,7 @@ static void write_real(Reader *reader, bool is_double, bool is_alone) {
     const NumberText number = !isfinite(value)        ? (NumberText){"nan"}
                               : is_double || is_alone ? format_double(value)
                                                       : format_float(narrow.value);
-    fputs(number.text, reader->text);
+    g_string_append(reader->text, number.text);
 }
 
 static void write_elements(Reader *reader, const struct Type *type, unsigned depth) {
@@ -198,12 +210,12 @@ static void write_elements(Reader *reader, const struct Type *type, unsigned dep
     const size_t size = element == BYTE ? 1 : element == INT64 || element == DOUBLE ? 8 : 4;
     if (type->open == NULL) {
         take_bytes(reader, (count * size + 3) / 4 * 4);
-        fputs("Skipped()", reader->text);
+        g_string_append(reader->text, "Skipped()");
         return;
     }
-    fputs(type->open, reader->text);
+    g_string_append(reader->text, type->open);
     for (uint64_t i = 0; i < count && reader->fault == NULL; i++) {
-        fputs(i > 0 ? "," : "", reader->text);
+        g_string_append(reader->text, i > 0 ? "," : "");
         if (element == VALUE) {
             write_value(reader, depth + 1);
         } else if (element == STRING) {
@@ -212,10 +224,10 @@ static void write_elements(Reader *reader, const struct Type *type, unsigned dep
             write_real(reader, element == DOUBLE, type->elements == 1);
         } else {
             const uint64_t bits = take_integer(reader, size);
-            fprintf(reader->text, "%" PRId64, element == INT32 ? (int32_t)bits : (int64_t)bits);
+            g_string_append(reader->text, format_integer(element == INT32 ? (int32_t)bits : (int64_t)bits).text);
         }
     }
-    fputs(type->close, reader->text);
+    write_text(reader, "", type->close);
 }
 
 // As a plain string, and without the part that names a property.
@@ -235,9 +247,9 @@ static void write_node_path(Reader *reader) {
 static void write_reference(Reader *reader) {
     const uint32_t kind = take_u32(reader);
     if (kind == 0) {
-        fputs("null", reader->text);
+        g_string_append(reader->text, "null");
     } else if (kind == 2 || kind == 3) {
-        fprintf(reader->text, "%sResource(%" PRIu32 ")", kind == 2 ? "Sub" : "Ext", take_u32(reader));
+        g_string_append_printf(reader->text, "%sResource(%" PRIu32 ")", kind == 2 ? "Sub" : "Ext", take_u32(reader));
     } else {
         fail(reader, "a reference is of an unknown kind");
     }
@@ -245,10 +257,10 @@ static void write_reference(Reader *reader) {
 
 static void write_value(Reader *reader, unsigned depth) {
     const uint32_t type = take_u32(reader);
-    if (depth >= GODOT_MAX_DEPTH || !godot_check_text_size(reader->text, NULL)) {
-        fail(reader, "its values are too large, or nested too deeply");
+    if (depth >= GODOT_MAX_DEPTH) {
+        fail(reader, "its values are nested too deeply");
     } else if (type == TYPE_BOOL) {
-        fputs(take_u32(reader) != 0 ? "true" : "false", reader->text);
+        g_string_append(reader->text, take_u32(reader) != 0 ? "true" : "false");
     } else if (type == TYPE_NODE_PATH) {
         write_node_path(reader);
     } else if (type == TYPE_OBJECT) {
@@ -260,27 +272,122 @@ static void write_value(Reader *reader, unsigned depth) {
     }
 }
 
-bool godot_check_text_size(FILE *text, GError **error) {
-    return (!ferror(text) && ftell(text) < INT32_MAX) ||
-           FAIL(error, "as text, it is larger than the memory or than the limit of 2 GiB");
+// A scene keeps its nodes as one run of integers, which point into tables of names, values and paths.
+typedef struct Bundle {
+    Reader *reader;
+    GArray *names, *values, *parent_paths; // of Span
+    Span numbers, base_scene;
+    GPtrArray *paths; // of the nodes so far, from the root
+} Bundle;
+
+enum {
+    NAME_MASK = (1 << 18) - 1, // above it, a node's place among its siblings
+    INDEX_MASK = (1 << 24) - 1,
+    FLAG = 1 << 30, // a parent is a path, an instance a placeholder, a property a node
+    ABSENT = INT32_MAX,
+};
+
+static bool require(const Bundle *bundle, bool holds) {
+    fail(bundle->reader, holds ? NULL : "its nodes make no sense");
+    return bundle->reader->fault == NULL;
 }
 
-static bool write_scene(Reader *reader, GError **error) {
-    FILE *text = reader->text;
-    g_autofree char *bundle = NULL;
-    size_t length = 0;
-    if ((reader->text = open_memstream(&bundle, &length)) == NULL) {
-        reader->text = text;
-        return FAIL(error, "out of memory");
+static int32_t take_index(const Bundle *bundle, Span *numbers) {
+    Span item;
+    double number = 0;
+    const bool is_number = godot_next_item(numbers, &item) && parse_double(item.text, item.length, &number);
+    return !require(bundle, is_number && fabs(number) <= INT32_MAX) ? 0 : number < 0 ? ABSENT : (int32_t)number;
+}
+
+static Span look_up(const Bundle *bundle, const GArray *table, int32_t index) {
+    const guint place = index & INDEX_MASK;
+    return require(bundle, place < table->len) ? g_array_index(table, Span, place) : (Span){"", 0};
+}
+
+static Span parent_path(const Bundle *bundle, int32_t parent) {
+    if (parent & FLAG) {
+        return godot_unquoted(look_up(bundle, bundle->parent_paths, parent));
     }
-    write_value(reader, 0);
-    fclose(reader->text);
-    reader->text = text;
+    const char *path = require(bundle, (guint)parent < bundle->paths->len) ? bundle->paths->pdata[parent] : "";
+    return (Span){path, strlen(path)};
+}
+
+static void write_node(Bundle *bundle) {
+    Reader *reader = bundle->reader;
+    Span *numbers = &bundle->numbers;
+    const int32_t parent = take_index(bundle, numbers);
+    take_index(bundle, numbers); // the owner
+    const int32_t type = take_index(bundle, numbers);
+    const Span name = look_up(bundle, bundle->names, take_index(bundle, numbers) & NAME_MASK);
+    int32_t instance = take_index(bundle, numbers);
+    write_span(reader, "\n[node name=", name);
+    if (type != ABSENT) {
+        write_span(reader, " type=", look_up(bundle, bundle->names, type));
+    }
+    if (parent != ABSENT) {
+        const Span above = parent_path(bundle, parent);
+        const Span own = godot_unquoted(name);
+        g_string_append_printf(reader->text, " parent=\"%.*s\"", (int)above.length, above.text);
+        g_ptr_array_add(bundle->paths,
+                        g_strdup_printf("%.*s/%.*s", (int)above.length, above.text, (int)own.length, own.text));
+        require(bundle, above.length + own.length <= (size_t)4 * GODOT_MAX_STRING);
+    } else {
+        g_ptr_array_add(bundle->paths, g_strdup("."));
+        instance = bundle->base_scene.length > 0 ? take_index(bundle, &bundle->base_scene) : instance;
+    }
+    if (instance != ABSENT) {
+        write_span(reader, instance & FLAG ? " instance_placeholder=" : " instance=",
+                   look_up(bundle, bundle->values, instance));
+    }
+    g_string_append_c(reader->text, ']');
+    for (int32_t left = take_index(bundle, numbers); left > 0 && reader->fault == NULL; left--) {
+        write_span(reader, "\n", look_up(bundle, bundle->names, take_index(bundle, numbers)));
+        write_span(reader, "=", look_up(bundle, bundle->values, take_index(bundle, numbers)));
+    }
+    for (int32_t groups = take_index(bundle, numbers); groups > 0 && reader->fault == NULL; groups--) {
+        take_index(bundle, numbers);
+    }
+}
+
+// `entries` are keys and values in turn.
+static Span find_value(Span entries, const char *wanted) {
+    for (Span key, value; godot_next_item(&entries, &key) && godot_next_item(&entries, &value);) {
+        if (span_is(godot_unquoted(key), wanted)) {
+            return value;
+        }
+    }
+    return NO_SPAN;
+}
+
+static GArray *read_table(Span list) {
+    GArray *table = NEW_GARRAY(Span);
     Span items = NO_SPAN;
-    if (bundle == NULL || !godot_call((Span){bundle, length}, "Dictionary", &items)) {
+    if (godot_list(list, &items) || godot_call(list, "PackedStringArray", &items)) {
+        for (Span item; godot_next_item(&items, &item);) {
+            g_array_append_val(table, item);
+        }
+    }
+    return table;
+}
+
+static void write_scene(Reader *reader) {
+    GString *text = reader->text;
+    g_autoptr(GString) dictionary = reader->text = g_string_new(NULL);
+    write_value(reader, 0);
+    reader->text = text;
+    Span entries = NO_SPAN;
+    if (!godot_call((Span){dictionary->str, dictionary->len}, "Dictionary", &entries)) {
         fail(reader, "its scene is no dictionary");
     }
-    return reader->fault != NULL || godot_write_bundle(text, items, error);
+    g_autoptr(GArray) names = read_table(find_value(entries, "names"));
+    g_autoptr(GArray) values = read_table(find_value(entries, "variants"));
+    g_autoptr(GArray) parent_paths = read_table(find_value(entries, "node_paths"));
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    Bundle bundle = {reader, names, values, parent_paths, NO_SPAN, find_value(entries, "base_scene"), paths};
+    godot_call(find_value(entries, "nodes"), "PackedInt32Array", &bundle.numbers);
+    while (reader->fault == NULL && bundle.numbers.length > 0) {
+        write_node(&bundle);
+    }
 }
 
 // Meshes, textures and animations are most of a game's bytes.
@@ -290,28 +397,28 @@ static bool bears_on_navigation(Span type) {
 }
 
 // `id` is absent for the main object.
-static bool write_object(Reader *reader, Span id, GError **error) {
+static void write_object(Reader *reader, Span id) {
     const Span type = take_string(reader);
     const bool is_scene = id.text == NULL && span_is(reader->type, "PackedScene");
     if (id.text != NULL) {
         write_string(reader, "\n[sub_resource type=", type);
         write_string(reader, " id=", id);
     }
-    fputs(id.text != NULL ? "]" : "\n[resource]", reader->text);
+    g_string_append(reader->text, id.text != NULL ? "]" : "\n[resource]");
     const uint32_t count = is_scene || bears_on_navigation(type) ? take_u32(reader) : 0;
     for (uint32_t i = 0; i < count && reader->fault == NULL; i++) {
         const Span name = take_name(reader);
         if (is_scene && span_is(name, "_bundled")) {
-            return write_scene(reader, error);
+            write_scene(reader);
+            return;
         }
         write_string(reader, "\n", name);
-        fputc('=', reader->text);
+        g_string_append_c(reader->text, '=');
         write_value(reader, 0);
     }
-    return true;
 }
 
-static bool write_objects(Reader *reader, GError **error) {
+static void write_objects(Reader *reader) {
     const uint32_t count = take_u32(reader);
     Reader table = *reader;
     for (uint32_t i = 0; i < count && reader->fault == NULL; i++) {
@@ -324,14 +431,57 @@ static bool write_objects(Reader *reader, GError **error) {
         const uint64_t offset = take_integer(&table, 8);
         fail(reader, table.fault);
         take_bytes(reader, offset - (uint64_t)(reader->rest.text - reader->whole.text));
-        if (!write_object(reader, i + 1 < count ? id : NO_SPAN, error)) {
-            return false;
-        }
+        write_object(reader, i + 1 < count ? id : NO_SPAN);
     }
-    return true;
 }
 
-static void read_header(Reader *reader) {
+static void write_file(Reader *reader) {
+    write_string(reader, span_is(reader->type, "PackedScene") ? "[gd_scene type=" : "[gd_resource type=", reader->type);
+    write_string(reader, " script_class=", reader->script_class);
+    write_uid(reader, reader->uid);
+    g_string_append_c(reader->text, ']');
+    for (uint32_t left = take_u32(reader); left > 0 && reader->fault == NULL; left--) {
+        const Span name = take_string(reader);
+        g_array_append_val(reader->names, name);
+    }
+    const uint32_t externals = take_u32(reader);
+    for (uint32_t i = 0; i < externals && reader->fault == NULL; i++) {
+        write_string(reader, "\n[ext_resource type=", take_string(reader));
+        write_string(reader, " path=", take_string(reader));
+        write_uid(reader, take_integer(reader, reader->flags & HAS_UIDS ? 8 : 0));
+        g_string_append_printf(reader->text, " id=%" PRIu32 "]", i);
+    }
+    write_objects(reader);
+}
+
+// A compressed file is a table of sizes and then its blocks. Stops once it has the `wanted` bytes.
+static void unpack(Reader *reader, size_t wanted, GString *bytes) {
+    if (take_u32(reader) != ZSTANDARD_MODE) {
+        fail(reader, "it is compressed, and not with Zstandard; save it again in Godot");
+    }
+    const uint32_t block_size = take_u32(reader);
+    const uint32_t total = take_u32(reader);
+    if (block_size == 0 || block_size > MAX_BLOCK_BYTES || total == 0 || total > INT32_MAX) {
+        fail(reader, "its sizes make no sense");
+        return;
+    }
+    Reader sizes = {.rest = take_bytes(reader, ((uint64_t)total / block_size + 1) * sizeof(uint32_t))};
+    while (reader->fault == NULL && bytes->len < MIN(total, wanted)) {
+        const Span block = take_bytes(reader, take_u32(&sizes));
+        const size_t size = MIN(block_size, total - bytes->len);
+        g_string_set_size(bytes, bytes->len + size);
+        if (ZSTD_decompress(bytes->str + bytes->len - size, size, block.text, block.length) != size) {
+            fail(reader, "it cannot be unpacked");
+        }
+    }
+    // Offsets count from here, as they do from the start of a plain file.
+    reader->whole = reader->rest = (Span){bytes->str, bytes->len};
+}
+
+static void read_header(Reader *reader, size_t wanted, GString *unpacked) {
+    if (span_is(take_bytes(reader, MAGIC_BYTES), "RSCC")) {
+        unpack(reader, wanted, unpacked);
+    }
     reader->is_big_endian = take_u32(reader) != 0;
     take_bytes(reader, 12); // an unused flag and the engine's version
     reader->format = take_u32(reader);
@@ -343,101 +493,34 @@ static void read_header(Reader *reader) {
     take_bytes(reader, RESERVED_WORDS * sizeof(uint32_t));
 }
 
-static bool write_file(Reader *reader, GError **error) {
-    read_header(reader);
-    if (reader->fault == NULL && (reader->format < FIRST_FORMAT || reader->format > LAST_FORMAT)) {
-        return FAIL(error, "Godot's binary format %" PRIu32 " is unknown; %d to %d can be read, and text files",
-                    reader->format, FIRST_FORMAT, LAST_FORMAT);
-    }
-    write_string(reader, span_is(reader->type, "PackedScene") ? "[gd_scene type=" : "[gd_resource type=", reader->type);
-    write_string(reader, " script_class=", reader->script_class);
-    write_uid(reader, reader->uid);
-    fputc(']', reader->text);
-    for (uint32_t left = take_u32(reader); left > 0 && reader->fault == NULL; left--) {
-        const Span name = take_string(reader);
-        if (!array_append(&reader->names, &name, 1, error)) {
-            return false;
-        }
-    }
-    const uint32_t externals = take_u32(reader);
-    for (uint32_t i = 0; i < externals && reader->fault == NULL; i++) {
-        write_string(reader, "\n[ext_resource type=", take_string(reader));
-        write_string(reader, " path=", take_string(reader));
-        write_uid(reader, take_integer(reader, reader->flags & HAS_UIDS ? 8 : 0));
-        fprintf(reader->text, " id=%" PRIu32 "]", i);
-    }
-    return write_objects(reader, error) &&
-           (reader->fault == NULL || FAIL(error, "the binary file is damaged: %s", reader->fault)) &&
-           godot_check_text_size(reader->text, error);
-}
-
-// A compressed file is a table of sizes and then its blocks. Stops once it has the `wanted` bytes.
-static bool unpack(Reader *packed, size_t wanted, Array *bytes, GError **error) {
-    const uint32_t mode = take_u32(packed);
-    const uint32_t block_size = take_u32(packed);
-    const uint32_t total = take_u32(packed);
-    if (packed->fault == NULL && mode != ZSTANDARD_MODE) {
-        return FAIL(error, "the binary file is compressed, and not with Zstandard; save it again in Godot");
-    }
-    if (block_size == 0 || block_size > MAX_BLOCK_BYTES || total == 0 || total > INT32_MAX) {
-        return FAIL(error, "the binary file is damaged: its sizes make no sense");
-    }
-    Reader sizes = {.rest = take_bytes(packed, ((uint64_t)total / block_size + 1) * sizeof(uint32_t))};
-    while (bytes->count < MIN(total, wanted)) {
-        const Span block = take_bytes(packed, take_u32(&sizes));
-        const size_t size = MIN(block_size, total - bytes->count);
-        char *room = array_extend(bytes, size, error);
-        if (room == NULL) {
-            return false;
-        }
-        if (ZSTD_decompress(room, size, block.text, block.length) != size) {
-            return FAIL(error, "the binary file is damaged: %s",
-                        packed->fault != NULL ? packed->fault : "it cannot be unpacked");
-        }
-    }
-    return true;
-}
-
-// Offsets count from the start of a plain file, or of the unpacked bytes.
-static bool start_reader(Reader *reader, Span file, size_t wanted, Array *unpacked, GError **error) {
-    *reader = (Reader){.whole = file, .rest = file, .names = ARRAY_OF(Span)};
-    if (span_is(take_bytes(reader, MAGIC_BYTES), "RSCC")) {
-        if (!unpack(reader, wanted, unpacked, error)) {
-            return false;
-        }
-        reader->whole = reader->rest = (Span){unpacked->items, unpacked->count};
-    }
-    return true;
-}
-
 bool godot_is_binary(Span bytes) {
     const Span magic = span_take(&bytes, MIN(bytes.length, MAGIC_BYTES));
     return span_is(magic, "RSRC") || span_is(magic, "RSCC");
 }
 
 char *godot_binary_to_text(Span bytes, size_t *length, GError **error) {
-    g_auto(Array) unpacked = ARRAY_OF(char);
-    Reader reader;
-    if (!start_reader(&reader, bytes, SIZE_MAX, &unpacked, error)) {
+    g_autoptr(GString) unpacked = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GArray) names = NEW_GARRAY(Span);
+    Reader reader = {.whole = bytes, .rest = bytes, .names = names, .text = text};
+    read_header(&reader, SIZE_MAX, unpacked);
+    if (reader.fault == NULL && (reader.format < FIRST_FORMAT || reader.format > LAST_FORMAT)) {
+        set_error(error, "Godot's binary format %" PRIu32 " is unknown; %d to %d can be read, and text files",
+                  reader.format, FIRST_FORMAT, LAST_FORMAT);
         return NULL;
     }
-    g_autofree char *text = NULL;
-    if ((reader.text = open_memstream(&text, length)) == NULL) {
-        set_error(error, "out of memory");
+    write_file(&reader);
+    if (reader.fault != NULL) {
+        set_error(error, "the binary file is damaged: %s", reader.fault);
         return NULL;
     }
-    const bool is_written = write_file(&reader, error);
-    fclose(reader.text);
-    array_clear(&reader.names);
-    return is_written && (text != NULL || FAIL(error, "out of memory")) ? g_steal_pointer(&text) : NULL;
+    *length = text->len;
+    return g_string_free(g_steal_pointer(&text), false);
 }
 
 char *godot_binary_uid(Span bytes) {
-    g_auto(Array) unpacked = ARRAY_OF(char);
-    Reader reader;
-    if (!start_reader(&reader, bytes, GODOT_MAX_STRING, &unpacked, NULL)) {
-        return NULL;
-    }
-    read_header(&reader);
+    g_autoptr(GString) unpacked = g_string_new(NULL);
+    Reader reader = {.whole = bytes, .rest = bytes};
+    read_header(&reader, GODOT_MAX_STRING, unpacked);
     return reader.fault == NULL && reader.flags & HAS_UIDS ? uid_text(reader.uid) : NULL;
 }

@@ -13,10 +13,4 @@ char *godot_binary_to_text(Span bytes, size_t *length, GError **error);
 // The file's "uid://...", for g_free, or NULL.
 char *godot_binary_uid(Span bytes);
 
-// Writes the [node] sections of a PackedScene. `entries` are the keys and values of its `_bundled`, in turn.
-bool godot_write_bundle(FILE *text, Span entries, GError **error);
-
-// Whether the text is still within the size of a file. A small input can name one long string many times.
-bool godot_check_text_size(FILE *text, GError **error);
-
 #endif

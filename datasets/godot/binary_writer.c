@@ -2,7 +2,6 @@
 
 #include "datasets/common/output.h"
 
-#include <stdint.h>
 #include <zstd.h>
 
 enum {
@@ -21,167 +20,160 @@ enum {
 
 #define NO_UID UINT64_MAX
 
-// A failure sticks, so that a run of additions needs one check.
-typedef struct Bytes {
-    Array array;
-    GError *error;
-} Bytes;
+typedef struct Property {
+    const char *name;
+    GodotType type;
+    size_t count;
+    GString *items; // as the file has them
+} Property;
 
-static void put_bytes(Bytes *bytes, const void *data, size_t size) {
-    if (bytes->error == NULL && size > 0) {
-        array_append(&bytes->array, data, size, &bytes->error);
+static void put_u32(GString *bytes, size_t value) {
+    g_string_append_len(bytes, (const char *)&(uint32_t){GUINT32_TO_LE((uint32_t)value)}, sizeof(uint32_t));
+}
+
+static void put_u64(GString *bytes, uint64_t value) {
+    g_string_append_len(bytes, (const char *)&(uint64_t){GUINT64_TO_LE(value)}, sizeof value);
+}
+
+// The top bit of a name's length says that it stands here, and not in the file's table of names.
+static void put_string(GString *bytes, const char *text, bool is_name) {
+    put_u32(bytes, (size_t)is_name << 31 | (strlen(text) + 1));
+    g_string_append_c(g_string_append(bytes, text), '\0');
+}
+
+static void put_item(GString *bytes, GodotType type, const void *items, size_t i) {
+    uint32_t word = 0;
+    uint64_t wide = 0;
+    if (type == GODOT_STRING_ARRAY) {
+        put_string(bytes, ((const char *const *)items)[i], false);
+    } else if (type == GODOT_INT64_ARRAY || type == GODOT_FLOAT64_ARRAY) {
+        memcpy(&wide, (const char *)items + i * sizeof wide, sizeof wide);
+        put_u64(bytes, wide);
+    } else if (type != GODOT_OBJECT_ARRAY) {
+        memcpy(&word, (const char *)items + i * sizeof word, sizeof word);
+        put_u32(bytes, word);
+    } else if (((const int32_t *)items)[i] < 0) {
+        put_u32(bytes, TYPE_NULL);
+    } else {
+        put_u32(bytes, TYPE_OBJECT);
+        put_u32(bytes, INTERNAL);
+        put_u32(bytes, ((const uint32_t *)items)[i]);
     }
 }
 
-static void put_u32(Bytes *bytes, size_t value) {
-    put_bytes(bytes, &(uint32_t){GUINT32_TO_LE((uint32_t)value)}, sizeof(uint32_t));
+static void free_property(void *property) {
+    g_string_free(((Property *)property)->items, true);
+    g_free(property);
 }
 
-static void put_u64(Bytes *bytes, uint64_t value) {
-    put_bytes(bytes, &(uint64_t){GUINT64_TO_LE(value)}, sizeof value);
+GodotObject *godot_object_new(void) {
+    return g_ptr_array_new_with_free_func(free_property);
 }
 
-static void put_string(Bytes *bytes, const char *text) {
-    put_u32(bytes, strlen(text) + 1);
-    put_bytes(bytes, text, strlen(text) + 1);
+static gboolean has_name(const void *property, const void *name) {
+    return g_str_equal(((const Property *)property)->name, name);
 }
 
-static void put_value(Bytes *bytes, const GodotProperty *property) {
-    put_u32(bytes, property->type);
-    if (property->type > GODOT_FLOAT) {
-        put_u32(bytes, property->count);
+uint32_t godot_put(GodotObject *object, const char *name, GodotType type, const void *items, size_t count) {
+    guint index = object->len;
+    if (!g_ptr_array_find_with_equal_func(object, name, has_name, &index)) {
+        g_ptr_array_add(object, g_memdup2(&(Property){name, type, 0, g_string_new(NULL)}, sizeof(Property)));
     }
-    const size_t width = property->type == GODOT_VECTOR3_ARRAY ? 3 : property->type == GODOT_VECTOR2_ARRAY ? 2 : 1;
-    for (size_t i = 0; i < property->count * width; i++) {
-        if (property->type == GODOT_OBJECT_ARRAY) {
-            const int32_t object = ((const int32_t *)property->items)[i];
-            put_u32(bytes, object < 0 ? TYPE_NULL : TYPE_OBJECT);
-            if (object >= 0) {
-                put_u32(bytes, INTERNAL);
-                put_u32(bytes, (size_t)object);
-            }
-        } else if (property->type == GODOT_STRING_ARRAY) {
-            put_string(bytes, ((const char *const *)property->items)[i]);
-        } else if (property->type == GODOT_INT64_ARRAY || property->type == GODOT_FLOAT64_ARRAY) {
-            uint64_t bits = 0;
-            memcpy(&bits, (const char *)property->items + i * sizeof bits, sizeof bits);
-            put_u64(bytes, bits);
-        } else {
-            uint32_t bits = 0;
-            memcpy(&bits, (const char *)property->items + i * sizeof bits, sizeof bits);
-            put_u32(bytes, bits);
-        }
+    Property *property = object->pdata[index];
+    const size_t width = type == GODOT_VECTOR3_ARRAY ? 3 : type == GODOT_VECTOR2_ARRAY ? 2 : 1;
+    for (size_t i = 0; i < count * width; i++) {
+        put_item(property->items, type, items, i);
     }
+    property->count += count;
+    return (uint32_t)property->count;
 }
 
-static void put_header(Bytes *bytes, const char *class_name) {
+void godot_put_int(GodotObject *object, const char *name, int64_t item) {
+    godot_put(object, name, GODOT_INT32_ARRAY, &(uint32_t){(uint32_t)item}, 1);
+}
+
+static void put_header(GString *bytes, const char *class_name) {
     const uint32_t words[] = {false /* big-endian */, false /* doubles */, ENGINE_MAJOR, 0, FORMAT};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         put_u32(bytes, words[i]);
     }
-    put_string(bytes, "Resource");
+    put_string(bytes, "Resource", false);
     put_u64(bytes, 0); // no import data
     put_u32(bytes, FLAGS);
     put_u64(bytes, NO_UID);
-    put_string(bytes, class_name);
+    put_string(bytes, class_name, false);
     for (int i = 0; i < RESERVED_WORDS; i++) {
         put_u32(bytes, 0);
     }
 }
 
-// In its place, and not in the file's table of names.
-static void put_name(Bytes *bytes, const char *name) {
-    put_u32(bytes, UINT32_C(0x80000000) | (strlen(name) + 1));
-    put_bytes(bytes, name, strlen(name) + 1);
-}
-
 // Its script must come first.
-static void put_object(Bytes *bytes, size_t script, GodotObject object) {
-    put_string(bytes, "Resource");
-    put_u32(bytes, object.count + 1);
-    put_name(bytes, "script");
+static void put_object(GString *bytes, size_t script, const GodotObject *object) {
+    put_string(bytes, "Resource", false);
+    put_u32(bytes, object->len + 1);
+    put_string(bytes, "script", true);
     put_u32(bytes, TYPE_OBJECT);
     put_u32(bytes, EXTERNAL_BY_INDEX);
     put_u32(bytes, script);
-    for (size_t i = 0; i < object.count; i++) {
-        put_name(bytes, object.properties[i].name);
-        put_value(bytes, &object.properties[i]);
+    for (guint i = 0; i < object->len; i++) {
+        const Property *property = object->pdata[i];
+        put_string(bytes, property->name, true);
+        put_u32(bytes, property->type);
+        if (property->type > GODOT_FLOAT) {
+            put_u32(bytes, property->count);
+        }
+        g_string_append_len(bytes, property->items->str, (gssize)property->items->len);
     }
 }
 
 // The tables of names, of other files and of objects, and then the objects.
-static void put_objects(Bytes *bytes, const char *const scripts[2], const GodotObject *objects, size_t count) {
+static void put_objects(GString *bytes, const char *const scripts[2], const GPtrArray *objects) {
     put_u32(bytes, 0);
     put_u32(bytes, 2);
     for (size_t i = 0; i < 2; i++) {
-        put_string(bytes, "Script");
-        put_string(bytes, scripts[i]);
+        put_string(bytes, "Script", false);
+        put_string(bytes, scripts[i], false);
         put_u64(bytes, NO_UID);
     }
-    put_u32(bytes, count);
-    g_autofree size_t *offsets = g_new(size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char *id = g_strdup_printf("local://%zu", i);
-        put_string(bytes, id);
-        offsets[i] = bytes->array.count;
+    put_u32(bytes, objects->len);
+    g_autofree size_t *offsets = g_new(size_t, objects->len);
+    for (guint i = 0; i < objects->len; i++) {
+        g_autofree char *id = g_strdup_printf("local://%u", i);
+        put_string(bytes, id, false);
+        offsets[i] = bytes->len;
         put_u64(bytes, 0);
     }
-    for (size_t i = 0; i < count && bytes->error == NULL; i++) {
-        memcpy((char *)bytes->array.items + offsets[i], &(uint64_t){GUINT64_TO_LE(bytes->array.count)},
-               sizeof(uint64_t));
-        put_object(bytes, i + 1 < count, objects[i]);
+    for (guint i = 0; i < objects->len; i++) {
+        memcpy(bytes->str + offsets[i], &(uint64_t){GUINT64_TO_LE(bytes->len)}, sizeof(uint64_t));
+        put_object(bytes, i + 1 < objects->len, objects->pdata[i]);
     }
-    put_bytes(bytes, "RSRC", 4);
-}
-
-// The sizes of all blocks come before the blocks. The last block may be empty.
-static bool compress_blocks(const Array *plain, Bytes *file, GError **error) {
-    if (plain->count > INT32_MAX) {
-        return FAIL(error, "the resource is past Godot's limit of 2 GiB");
-    }
-    put_bytes(file, "RSCC", 4);
-    put_u32(file, ZSTANDARD_MODE);
-    put_u32(file, BLOCK_BYTES);
-    put_u32(file, plain->count);
-    g_auto(Array) blocks = ARRAY_OF(char);
-    g_autofree char *block = g_malloc(ZSTD_compressBound(BLOCK_BYTES));
-    for (size_t first = 0; first <= plain->count; first += BLOCK_BYTES) {
-        const size_t size = ZSTD_compress(block, ZSTD_compressBound(BLOCK_BYTES), (const char *)plain->items + first,
-                                          MIN(plain->count - first, BLOCK_BYTES), ZSTANDARD_LEVEL);
-        if (ZSTD_isError(size)) {
-            return FAIL(error, "%s", ZSTD_getErrorName(size));
-        }
-        if (!array_append(&blocks, block, size, error)) {
-            return false;
-        }
-        put_u32(file, size);
-    }
-    put_bytes(file, blocks.items, blocks.count);
-    put_bytes(file, "RSCC", 4);
-    return true;
-}
-
-static bool is_whole(Bytes *bytes, GError **error) {
-    if (bytes->error == NULL) {
-        return true;
-    }
-    g_propagate_error(error, g_steal_pointer(&bytes->error));
-    return false;
+    g_string_append(bytes, "RSRC");
 }
 
 bool godot_write_resource(const char *path, const char *const scripts[2], const char *class_name,
-                          const GodotObject *objects, size_t count, GError **error) {
-    Bytes plain = {ARRAY_OF(char), NULL};
-    Bytes file = {ARRAY_OF(char), NULL};
-    put_header(&plain, class_name);
-    put_objects(&plain, scripts, objects, count);
-    bool ok = is_whole(&plain, error) && compress_blocks(&plain.array, &file, error) && is_whole(&file, error);
-    if (!ok) {
-        g_prefix_error(error, "%s: ", path);
+                          const GPtrArray *objects, GError **error) {
+    g_autoptr(GString) plain = g_string_new(NULL);
+    put_header(plain, class_name);
+    put_objects(plain, scripts, objects);
+    if (plain->len > INT32_MAX) {
+        return FAIL(error, "%s: the resource is past Godot's limit of 2 GiB", path);
     }
-    ok = ok && write_file(path, file.array.items, file.array.count, error);
-    g_clear_error(&file.error);
-    array_clear(&plain.array);
-    array_clear(&file.array);
-    return ok;
+    // The sizes of all blocks come before the blocks. The last block may be empty.
+    g_autoptr(GString) file = g_string_new("RSCC");
+    put_u32(file, ZSTANDARD_MODE);
+    put_u32(file, BLOCK_BYTES);
+    put_u32(file, plain->len);
+    g_autoptr(GString) blocks = g_string_new(NULL);
+    g_autofree char *block = g_malloc(ZSTD_compressBound(BLOCK_BYTES));
+    for (size_t first = 0; first <= plain->len; first += BLOCK_BYTES) {
+        const size_t size = ZSTD_compress(block, ZSTD_compressBound(BLOCK_BYTES), plain->str + first,
+                                          MIN(plain->len - first, BLOCK_BYTES), ZSTANDARD_LEVEL);
+        if (ZSTD_isError(size)) {
+            return FAIL(error, "%s: %s", path, ZSTD_getErrorName(size));
+        }
+        g_string_append_len(blocks, block, (gssize)size);
+        put_u32(file, size);
+    }
+    g_string_append(g_string_append_len(file, blocks->str, (gssize)blocks->len), "RSCC");
+    return write_file(path, file->str, file->len, error);
 }

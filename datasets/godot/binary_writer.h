@@ -2,7 +2,9 @@
 #ifndef DATASETS_GODOT_BINARY_WRITER_H
 #define DATASETS_GODOT_BINARY_WRITER_H
 
-#include "datasets/common/array.h"
+#include "datasets/common/error.h"
+
+#include <stdint.h>
 
 // By Godot's own numbers.
 typedef enum GodotType {
@@ -18,21 +20,18 @@ typedef enum GodotType {
     GODOT_FLOAT64_ARRAY = 49,
 } GodotType;
 
-typedef struct GodotProperty {
-    const char *name;
-    GodotType type;
-    const void *items;
-    size_t count;
-} GodotProperty;
+// Its properties, in the order in which they were first put.
+typedef GPtrArray GodotObject;
 
-typedef struct GodotObject {
-    const GodotProperty *properties;
-    size_t count;
-} GodotObject;
+GodotObject *godot_object_new(void);
 
-// The last object is the resource, and the others are its parts. `scripts` has the res:// paths of the resource's
-// script and of the parts', and `class_name` is the class that the former declares.
+// Appends to the property of that name, and returns how many items it then has.
+uint32_t godot_put(GodotObject *object, const char *name, GodotType type, const void *items, size_t count);
+void godot_put_int(GodotObject *object, const char *name, int64_t item);
+
+// The last of the objects is the resource, and the others are its parts. `scripts` has the res:// paths of the
+// resource's script and of the parts', and `class_name` is the class that the former declares.
 bool godot_write_resource(const char *path, const char *const scripts[2], const char *class_name,
-                          const GodotObject *objects, size_t count, GError **error);
+                          const GPtrArray *objects, GError **error);
 
 #endif

@@ -3,13 +3,6 @@
 #include "datasets/common/source.h"
 #include "datasets/godot/binary.h"
 
-#include <math.h>
-
-// An attribute or a property, as places in a text that is at most 2 GiB long.
-typedef struct Entry {
-    uint32_t name, name_length, value, value_length;
-} Entry;
-
 static const char *const tag_names[] = {"gd_resource", "gd_scene", "ext_resource", "sub_resource", "resource", "node"};
 
 static char *place_at(const GodotFile *file, const char *at) {
@@ -19,11 +12,6 @@ static char *place_at(const GodotFile *file, const char *at) {
 
 char *godot_place(const GodotSection *section, Span value) {
     return place_at(section->file, value.text != NULL ? value.text : section->file->text + section->offset);
-}
-
-void godot_prefix_error(const GodotSection *section, Span value, GError **error) {
-    g_autofree char *place = godot_place(section, value);
-    g_prefix_error(error, "%s: ", place);
 }
 
 static bool take_character(Span *rest, char c) {
@@ -55,22 +43,10 @@ static bool parse_entry(GodotFile *file, Span *rest, const char *expected, GErro
         return FAIL(error, "expected %s", expected);
     }
     skip_indentation(rest);
-    Span value;
-    if (!godot_take_value(rest, &value, error)) {
-        return false;
-    }
-    const Entry entry = {(uint32_t)(name.text - file->text), (uint32_t)name.length, (uint32_t)(value.text - file->text),
-                         (uint32_t)value.length};
-    return array_append(&file->entries, &entry, 1, error);
-}
-
-static bool parse_properties(GodotFile *file, Span *rest, GError **error) {
-    for (godot_skip_space(rest); rest->length > 0 && rest->text[0] != '['; godot_skip_space(rest)) {
-        if (!parse_entry(file, rest, "name = value, or a [section]", error)) {
-            return false;
-        }
-    }
-    return true;
+    GodotEntry entry = {name, NO_SPAN};
+    const bool ok = godot_take_value(rest, &entry.value, error);
+    g_array_append_val(file->entries, entry);
+    return ok;
 }
 
 static GodotTag take_tag(Span *rest) {
@@ -88,29 +64,33 @@ static GodotTag take_tag(Span *rest) {
 static bool parse_section(GodotFile *file, Span *rest, GError **error) {
     GodotSection section = {.file = file, .offset = (uint32_t)(rest->text - file->text)};
     section.tag = take_tag(rest);
-    if (file->sections.count == 0 && section.tag > GODOT_SCENE_HEADER) {
+    if (file->sections->len == 0 && section.tag > GODOT_SCENE_HEADER) {
         return FAIL(error, "not a Godot file, which is binary or starts with [gd_resource or [gd_scene");
     }
-    section.first_attribute = (uint32_t)file->entries.count;
+    section.first_attribute = file->entries->len;
     for (godot_skip_space(rest); !take_character(rest, ']'); godot_skip_space(rest)) {
         if (!parse_entry(file, rest, "key=value, or the ] of a section", error)) {
             return false;
         }
     }
-    section.first_property = (uint32_t)file->entries.count;
-    if (!parse_properties(file, rest, error)) {
-        return false;
+    section.first_property = file->entries->len;
+    for (godot_skip_space(rest); rest->length > 0 && rest->text[0] != '['; godot_skip_space(rest)) {
+        if (!parse_entry(file, rest, "name = value, or a [section]", error)) {
+            return false;
+        }
     }
-    section.entry_end = (uint32_t)file->entries.count;
-    return array_append(&file->sections, &section, 1, error);
+    section.entry_end = file->entries->len;
+    section.id = godot_unquoted(godot_attribute(&section, "id"));
+    g_array_append_val(file->sections, section);
+    return true;
 }
 
 // The last of a name counts, as in Godot.
 static Span find_entry(const GodotFile *file, uint32_t first, uint32_t end, const char *name) {
     for (uint32_t i = end; i-- > first;) {
-        const Entry *entry = &ARRAY_AT(&file->entries, Entry, i);
-        if (span_is((Span){file->text + entry->name, entry->name_length}, name)) {
-            return (Span){file->text + entry->value, entry->value_length};
+        const GodotEntry *entry = &g_array_index(file->entries, GodotEntry, i);
+        if (span_is(entry->name, name)) {
+            return entry->value;
         }
     }
     return NO_SPAN;
@@ -124,14 +104,9 @@ Span godot_property(const GodotSection *section, const char *name) {
     return find_entry(section->file, section->first_property, section->entry_end, name);
 }
 
-bool godot_property_at(const GodotSection *section, uint32_t index, Span *name, Span *value) {
-    if (index >= section->entry_end - section->first_property) {
-        return false;
-    }
-    const Entry *entry = &ARRAY_AT(&section->file->entries, Entry, section->first_property + index);
-    *name = (Span){section->file->text + entry->name, entry->name_length};
-    *value = (Span){section->file->text + entry->value, entry->value_length};
-    return true;
+const GodotEntry *godot_property_at(const GodotSection *section, uint32_t index) {
+    index += section->first_property;
+    return index < section->entry_end ? &g_array_index(section->file->entries, GodotEntry, index) : NULL;
 }
 
 Span godot_description(const GodotSection *object, const char *name) {
@@ -139,57 +114,35 @@ Span godot_description(const GodotSection *object, const char *name) {
         godot_attribute(object->tag == GODOT_RESOURCE ? godot_section(object->file, 0) : object, name));
 }
 
-// The slot of the section with this tag and id, or else the empty one where it belongs.
-static uint32_t *id_slot(const GodotFile *file, GodotTag tag, Span id) {
-    for (uint64_t hash = span_hash(id, tag);; hash++) {
-        uint32_t *slot = &file->id_slots[hash & file->id_mask];
-        const GodotSection *section = godot_section(file, *slot);
-        if (*slot == 0 || (section->tag == tag && span_equal(godot_description(section, "id"), id))) {
-            return slot;
-        }
-    }
+static guint hash_id(const void *section) {
+    return (guint)span_hash(((const GodotSection *)section)->id, 0);
 }
 
-static bool index_id(GodotFile *file, uint32_t index, GError **error) {
-    const GodotSection *section = godot_section(file, index);
-    const Span id = godot_description(section, "id");
-    if (id.length == 0) {
-        return GODOT_FAIL(section, NO_SPAN, error, "[%s] has no id", tag_names[section->tag]);
-    }
-    uint32_t *slot = id_slot(file, section->tag, id);
-    if (*slot != 0) {
-        return GODOT_FAIL(section, NO_SPAN, error, "the id \"%.*s\" is used twice", SPAN_EXCERPT(id));
-    }
-    *slot = index;
-    return true;
+static gboolean is_same_id(const void *first, const void *second) {
+    const GodotSection *a = first;
+    const GodotSection *b = second;
+    return a->tag == b->tag && span_equal(a->id, b->id);
 }
 
-static bool index_sections(GodotFile *file, GError **error) {
-    file->id_mask = ((size_t)2 << g_bit_storage(file->sections.count)) - 1;
-    file->id_slots = try_allocate(file->id_mask + 1, sizeof *file->id_slots, error);
-    if (file->id_slots == NULL) {
-        g_prefix_error(error, "%s: ", file->path);
-        return false;
+// After an error, which is the cause alone, *at is its place.
+static bool index_sections(GodotFile *file, const char **at, GError **error) {
+    const Span format = godot_attribute(godot_section(file, 0), "format");
+    if ((*at = format.text) != NULL && !span_is(format, "2") && !span_is(format, "3") && !span_is(format, "4")) {
+        return FAIL(error, "Godot's format %.*s is unknown; 2, 3 and 4 can be read", SPAN_EXCERPT(format));
     }
     const GodotTag main_tag = godot_section(file, 0)->tag == GODOT_SCENE_HEADER ? GODOT_NODE : GODOT_RESOURCE;
-    for (uint32_t i = 1; i < file->sections.count; i++) {
+    for (guint i = 0; i < file->sections->len; i++) {
         GodotSection *section = godot_section(file, i);
-        if ((section->tag == GODOT_EXT_RESOURCE || section->tag == GODOT_SUB_RESOURCE) && !index_id(file, i, error)) {
-            return false;
-        }
-        if (section->tag == main_tag && file->main == NULL) {
-            file->main = section;
+        *at = file->text + section->offset;
+        if (section->tag != GODOT_EXT_RESOURCE && section->tag != GODOT_SUB_RESOURCE) {
+            file->main = section->tag == main_tag && file->main == NULL ? section : file->main;
+        } else if (section->id.length == 0) {
+            return FAIL(error, "[%s] has no id", tag_names[section->tag]);
+        } else if (!g_hash_table_add(file->declarations, section)) {
+            return FAIL(error, "the id \"%.*s\" is used twice", SPAN_EXCERPT(section->id));
         }
     }
-    return file->main != NULL || GODOT_FAIL(godot_section(file, file->sections.count - 1), NO_SPAN, error,
-                                            "the file ends without a [%s] section", tag_names[main_tag]);
-}
-
-static bool check_format(const GodotSection *header, GError **error) {
-    const Span format = godot_attribute(header, "format");
-    return format.text == NULL || span_is(format, "2") || span_is(format, "3") || span_is(format, "4") ||
-           GODOT_FAIL(header, format, error, "Godot's format %.*s is unknown; 2, 3 and 4 can be read",
-                      SPAN_EXCERPT(format));
+    return file->main != NULL || FAIL(error, "the file ends without a [%s] section", tag_names[main_tag]);
 }
 
 bool godot_mentions_navigation(Span text) {
@@ -233,7 +186,10 @@ char *godot_file_uid(const char *path) {
 
 GodotFile *godot_file_read(const char *path, GError **error) {
     g_autoptr(GodotFile) file = g_new(GodotFile, 1);
-    *file = (GodotFile){.path = g_strdup(path), .sections = ARRAY_OF(GodotSection), .entries = ARRAY_OF(Entry)};
+    *file = (GodotFile){.path = g_strdup(path),
+                        .sections = NEW_GARRAY(GodotSection),
+                        .entries = NEW_GARRAY(GodotEntry),
+                        .declarations = g_hash_table_new(hash_id, is_same_id)};
     Span rest = NO_SPAN;
     file->is_binary = starts_as_binary(path);
     if ((rest.text = file->text = (file->is_binary ? read_binary : read_text)(path, &rest.length, error)) == NULL) {
@@ -241,23 +197,25 @@ GodotFile *godot_file_read(const char *path, GError **error) {
     }
     file->is_vital = godot_mentions_navigation(rest);
     godot_skip_space(&rest);
-    do {
-        if (!parse_section(file, &rest, error)) {
-            g_autofree char *place = place_at(file, rest.text);
-            g_prefix_error(error, "%s: ", place);
-            return NULL;
-        }
-    } while (rest.length > 0);
-    return check_format(godot_section(file, 0), error) && index_sections(file, error) ? g_steal_pointer(&file) : NULL;
+    bool ok = parse_section(file, &rest, error);
+    while (ok && rest.length > 0) {
+        ok = parse_section(file, &rest, error);
+    }
+    if (ok && index_sections(file, &rest.text, error)) {
+        return g_steal_pointer(&file);
+    }
+    g_autofree char *place = place_at(file, rest.text);
+    g_prefix_error(error, "%s: ", place);
+    return NULL;
 }
 
 void godot_file_free(GodotFile *file) {
     if (file != NULL) {
         g_free(file->path);
         g_free(file->text);
-        array_clear(&file->sections);
-        array_clear(&file->entries);
-        g_free(file->id_slots);
+        g_array_unref(file->sections);
+        g_array_unref(file->entries);
+        g_hash_table_unref(file->declarations);
         g_free(file);
     }
 }
@@ -269,8 +227,9 @@ GodotSection *godot_declaration(const GodotFile *file, Span reference) {
     if (!(is_internal || godot_call(reference, "ExtResource", &arguments)) || !godot_next_item(&arguments, &id)) {
         return NULL;
     }
-    const uint32_t index = *id_slot(file, is_internal ? GODOT_SUB_RESOURCE : GODOT_EXT_RESOURCE, godot_unquoted(id));
-    return index != 0 ? godot_section(file, index) : NULL;
+    const GodotSection wanted = {.tag = is_internal ? GODOT_SUB_RESOURCE : GODOT_EXT_RESOURCE,
+                                 .id = godot_unquoted(id)};
+    return g_hash_table_lookup(file->declarations, &wanted);
 }
 
 Span godot_script_name(const GodotFile *file, Span script) {
@@ -281,18 +240,4 @@ Span godot_script_name(const GodotFile *file, Span script) {
         span_take(&path, (size_t)(slash - path.text) + 1);
     }
     return path;
-}
-
-bool godot_vector(const GodotSection *section, const char *name, iso_vec3 *vector, GError **error) {
-    const Span value = godot_property(section, name);
-    if (value.text == NULL) {
-        return true;
-    }
-    double xyz[3] = {0, 0, 0};
-    if (!godot_point(value, xyz)) {
-        return GODOT_FAIL(section, value, error, "%s must be a Vector3 of three finite numbers", name);
-    }
-    *vector = (iso_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]};
-    return (isfinite(vector->x) && isfinite(vector->y) && isfinite(vector->z)) ||
-           GODOT_FAIL(section, value, error, "a coordinate is beyond the range of a 32-bit float");
 }

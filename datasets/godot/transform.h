@@ -13,9 +13,9 @@ typedef struct GodotTransform {
 #define GODOT_IDENTITY ((GodotTransform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
 
 // From the node's coordinates to the scene's. Refuses a node whose place is known only when the engine runs.
-bool godot_node_transform(const GodotScene *scene, uint32_t node, GodotTransform *transform, GError **error);
+GodotTransform godot_node_transform(const GodotNode *node);
 
-// Returns false if the result is beyond the range of floats.
-bool godot_transform_point(const GodotTransform *transform, const double point[3], iso_vec3 *result);
+// A result beyond the range of floats is a fault of the section.
+iso_vec3 godot_transform_point(const GodotTransform *transform, iso_vec3 point, const GodotSection *section);
 
 #endif

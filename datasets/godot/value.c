@@ -7,13 +7,9 @@ static bool starts_with(Span span, char c) {
 }
 
 void godot_skip_space(Span *rest) {
-    while (rest->length > 0) {
-        if (is_blank(rest->text[0])) {
-            span_take(rest, 1);
-        } else if (rest->text[0] == ';') {
+    while (rest->length > 0 && (is_blank(rest->text[0]) || rest->text[0] == ';')) {
+        if (span_take(rest, 1).text[0] == ';') {
             take_line(rest);
-        } else {
-            break;
         }
     }
 }
@@ -138,16 +134,16 @@ char *godot_string(Span value) {
     return g_string_free(text, false);
 }
 
-void godot_write_string(FILE *stream, const char *text) {
-    fputc('"', stream);
+char *godot_quoted(const char *text) {
+    GString *quoted = g_string_new("\"");
     for (; *text != '\0'; text++) {
         if (g_ascii_iscntrl(*text)) {
-            fprintf(stream, "\\u%04x", (unsigned)*text);
+            g_string_append_printf(quoted, "\\u%04x", (unsigned)*text);
         } else {
-            fprintf(stream, *text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
+            g_string_append_c(g_string_append(quoted, *text == '"' || *text == '\\' ? "\\" : ""), *text);
         }
     }
-    fputc('"', stream);
+    return g_string_free(g_string_append_c(quoted, '"'), false);
 }
 
 static bool take_prefix(Span *value, const char *prefix) {
@@ -185,24 +181,25 @@ bool godot_next_item(Span *items, Span *item) {
     return true;
 }
 
-bool godot_numbers(Span items, double *numbers, size_t count) {
+bool godot_floats(Span items, float *numbers, size_t count) {
     Span item;
     for (size_t i = 0; i < count; i++) {
-        if (!godot_next_item(&items, &item) || !parse_double(item.text, item.length, &numbers[i])) {
+        double number = 0;
+        if (!godot_next_item(&items, &item) || !parse_double(item.text, item.length, &number)) {
             return false;
         }
+        numbers[i] = (float)number;
     }
     return !godot_next_item(&items, &item);
 }
 
-bool godot_point(Span value, double xyz[3]) {
+bool godot_point(Span value, float xyz[3]) {
     Span items;
-    double flat[2];
-    if (godot_call(value, "Vector2", &items) && godot_numbers(items, flat, 2)) {
+    float flat[2];
+    if (godot_call(value, "Vector2", &items) && godot_floats(items, flat, 2)) {
         xyz[0] = flat[0];
         xyz[2] = flat[1];
         return true;
     }
-    Span others;
-    return godot_call(value, "Vector3", &others) && godot_numbers(others, xyz, 3);
+    return godot_call(value, "Vector3", &items) && godot_floats(items, xyz, 3);
 }

@@ -2,10 +2,8 @@
 #ifndef DATASETS_GODOT_VALUE_H
 #define DATASETS_GODOT_VALUE_H
 
-#include "datasets/common/error.h"
+#include "datasets/common/array.h"
 #include "datasets/common/span.h"
-
-#include <stdio.h>
 
 enum {
     GODOT_MAX_DEPTH = 256,
@@ -25,8 +23,8 @@ Span godot_unquoted(Span value);
 // The text of a string, for g_free. NULL for any other value, and for one too long to be a name.
 char *godot_string(Span value);
 
-// Writes the text in quotes. It must be UTF-8.
-void godot_write_string(FILE *stream, const char *text);
+// The text in quotes, for g_free. It must be UTF-8.
+char *godot_quoted(const char *text);
 
 // Whether the value is `name(...)`. If so, *items is what the brackets hold.
 bool godot_call(Span value, const char *name, Span *items);
@@ -39,9 +37,9 @@ bool godot_list(Span value, Span *items);
 bool godot_next_item(Span *items, Span *item);
 
 // Whether the items are exactly `count` finite numbers.
-bool godot_numbers(Span items, double *numbers, size_t count);
+bool godot_floats(Span items, float *numbers, size_t count);
 
 // Whether the value is a Vector3, or a Vector2, which sets x and z alone.
-bool godot_point(Span value, double xyz[3]);
+bool godot_point(Span value, float xyz[3]);
 
 #endif

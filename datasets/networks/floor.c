@@ -5,9 +5,7 @@
 #include "datasets/networks/floor.h"
 
 #include "common/allocate.h"
-#include "datasets/common/number.h"
 #include "datasets/networks/network.h"
-#include "nav/navmesh/parts.h"
 
 #define NONE UINT32_MAX
 #define WELD ((double)ISO_DEFAULT_WELD_DISTANCE)
@@ -16,6 +14,7 @@
 typedef struct Side {
     iso_vec3 ends[2];
     uint32_t vertices[2];
+    uint64_t cells[2]; // of its ends, the lower first
     uint32_t polygon, region;
     uint32_t partner;     // with which it is merged; itself if it is free, and NONE if two others came first
     uint32_t in_triangle; // its number among the triangles' sides; NONE if it is on other layers
@@ -34,83 +33,49 @@ typedef struct Bridge {
 } Bridge;
 
 typedef struct Joiner {
-    const Mesh *mesh;
-    uint32_t layers;
     Floor *floor;
-    Array sides, cuts, bridges;
+    Side *sides;
+    uint32_t side_count;
+    uint32_t *parents;              // by vertex: one that stands for it
+    GArray *cuts, *bridges, *steps; // a step is a connection without a bridge
+    uint32_t *pieces;               // unites the polygons that triangles join
+    GHashTable *neighbours;         // the pairs of regions that they do
     mesh_surface surface;
     uint32_t *first_cuts, *origins; // by side of a triangle; the latter has the polygon's side, or NONE for a diagonal
-    GError *error;                  // it sticks, so that a run of additions needs one check
 } Joiner;
 
-bool floor_check(iso_status status, GError **error) {
-    return status == ISO_OK || (status == ISO_TOO_LARGE ? FAIL(error, "the meshes need more than the limit of %s nodes",
-                                                               format_count(ISO_MAX_NODES).text)
-                                                        : FAIL(error, "%s", iso_status_text(status)));
+typedef struct Step {
+    const Side *from, *to;
+    iso_vec3 middle;
+} Step;
+
+// Like GLib's own, this never fails.
+static void *allocate(void *blocks, size_t size, size_t alignment) {
+    char *block = g_malloc(size + alignment);
+    g_ptr_array_add(blocks, block);
+    return block + -(uintptr_t)block % alignment;
 }
 
-void floor_clear(Floor *floor) {
-    Array *arrays[] = {&floor->vertices, &floor->corners, &floor->starts, &floor->regions, &floor->links};
-    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
-        array_clear(arrays[i]);
-    }
-}
-
-iso_navmesh floor_view(const Floor *floor) {
-    return (iso_navmesh){(uint32_t)floor->vertices.count, (uint32_t)MAX(floor->starts.count, 1) - 1,
-                         floor->vertices.items, floor->starts.items, floor->corners.items};
+static void keep(G_GNUC_UNUSED void *blocks, G_GNUC_UNUSED void *block) {
 }
 
 // Returns the item's index.
-static uint32_t add(Joiner *joiner, Array *array, const void *item) {
-    if (joiner->error == NULL) {
-        array_append(array, item, 1, &joiner->error);
-    }
-    return (uint32_t)array->count - 1;
-}
-
-static bool note_memory(Joiner *joiner, const void *memory) {
-    return joiner->error == NULL && floor_check(memory != NULL ? ISO_OK : ISO_OUT_OF_MEMORY, &joiner->error);
-}
-
-static Side *side_at(const Joiner *joiner, size_t side) {
-    return &ARRAY_AT(&joiner->sides, Side, side);
+static uint32_t add(GArray *array, const void *item) {
+    return g_array_append_vals(array, item, 1)->len - 1;
 }
 
 static Cut *cut_at(const Joiner *joiner, uint32_t cut) {
-    return &ARRAY_AT(&joiner->cuts, Cut, cut);
+    return &g_array_index(joiner->cuts, Cut, cut);
 }
 
-static MeshRegion region_at(const Mesh *mesh, uint32_t region) {
-    return mesh->regions.count > 0 ? ARRAY_AT(&mesh->regions, MeshRegion, region)
-                                   : (MeshRegion){.terms = {UINT32_MAX, 1, 0}};
+static MeshRegion region_at(const Floor *floor, uint32_t region) {
+    return floor->mesh->regions->len > 0 ? g_array_index(floor->mesh->regions, MeshRegion, region)
+                                         : (MeshRegion){.terms = {UINT32_MAX, 1, 0}};
 }
 
-static bool is_on_layers(const Joiner *joiner, uint32_t region) {
-    return (region_at(joiner->mesh, region).terms.layers & joiner->layers) != 0;
+static bool is_on_layers(const Floor *floor, uint32_t region) {
+    return (region_at(floor, region).terms.layers & floor->layers) != 0;
 }
-
-static void list_sides(Joiner *joiner) {
-    const iso_navmesh view = mesh_view(joiner->mesh);
-    for (uint32_t polygon = 0, region = 0; polygon < view.polygon_count; polygon++) {
-        while (region + 1 < joiner->mesh->regions.count &&
-               region_at(joiner->mesh, region + 1).first_polygon <= polygon) {
-            region++;
-        }
-        const uint32_t *starts = &view.polygon_starts[polygon];
-        for (uint32_t corner = starts[0]; corner < starts[1]; corner++) {
-            const uint32_t a = view.corners[corner];
-            const uint32_t b = view.corners[corner + 1 < starts[1] ? corner + 1 : starts[0]];
-            add(joiner, &joiner->sides,
-                &(Side){{view.vertices[a], view.vertices[b]}, {a, b}, polygon, region, corner, NONE});
-        }
-    }
-}
-
-typedef struct SideKey {
-    uint64_t cells[2];
-    uint32_t side;
-} SideKey;
 
 // In floats, and with as few bits as Godot keeps.
 static uint64_t cell_of(const MeshMap *map, iso_vec3 point) {
@@ -124,48 +89,51 @@ static uint64_t cell_of(const MeshMap *map, iso_vec3 point) {
     return cell;
 }
 
-static int compare_keys(const void *first, const void *second) {
-    const SideKey *a = first;
-    const SideKey *b = second;
-    const int order = memcmp(a->cells, b->cells, sizeof a->cells);
-    return order != 0 ? order : (a->side > b->side) - (a->side < b->side);
-}
-
-// Of sides in the same cells, the first two of each region merge, and then the first two that were alone in theirs.
-static void merge_run(const Joiner *joiner, const SideKey *run, size_t count) {
-    uint32_t first_alone = NONE;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        Side *side = side_at(joiner, run[first].side);
-        for (; end < count && side_at(joiner, run[end].side)->region == side->region; end++) {
-            side_at(joiner, run[end].side)->partner = NONE;
+static void list_sides(const Joiner *joiner) {
+    const Mesh *mesh = joiner->floor->mesh;
+    const iso_navmesh view = mesh_view(mesh);
+    for (uint32_t polygon = 0, region = 0; polygon < view.polygon_count; polygon++) {
+        while (region + 1 < mesh->regions->len && region_at(joiner->floor, region + 1).first_polygon <= polygon) {
+            region++;
         }
-        const bool is_alone = end - first == 1;
-        first_alone = is_alone && first_alone == NONE ? run[first].side : first_alone;
-        const uint32_t other = is_alone ? first_alone : run[first + 1].side;
-        if (side_at(joiner, other)->partner == NONE || side_at(joiner, other)->partner == other) {
-            side->partner = other;
-            side_at(joiner, other)->partner = run[first].side;
+        joiner->pieces[polygon] = polygon;
+        const uint32_t *starts = &view.polygon_starts[polygon];
+        for (uint32_t corner = starts[0]; corner < starts[1]; corner++) {
+            const uint32_t a = view.corners[corner];
+            const uint32_t b = view.corners[corner + 1 < starts[1] ? corner + 1 : starts[0]];
+            const uint64_t p = cell_of(&mesh->map, view.vertices[a]);
+            const uint64_t q = cell_of(&mesh->map, view.vertices[b]);
+            joiner->sides[corner] = (Side){
+                {view.vertices[a], view.vertices[b]}, {a, b}, {MIN(p, q), MAX(p, q)}, polygon, region, corner, NONE};
         }
     }
 }
 
-static void merge_sides(Joiner *joiner) {
-    const size_t count = joiner->sides.count;
-    g_autofree SideKey *keys = try_allocate(count, sizeof *keys, &joiner->error);
-    if (keys == NULL) {
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t a = cell_of(&joiner->mesh->map, side_at(joiner, i)->ends[0]);
-        const uint64_t b = cell_of(&joiner->mesh->map, side_at(joiner, i)->ends[1]);
-        keys[i] = (SideKey){{MIN(a, b), MAX(a, b)}, i};
-    }
-    qsort(keys, count, sizeof *keys, compare_keys);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && memcmp(keys[end].cells, keys[first].cells, sizeof keys->cells) == 0) {
-            end++;
+static guint hash_cells(const void *side) {
+    return (guint)span_hash((Span){(const char *)((const Side *)side)->cells, 2 * sizeof(uint64_t)}, 0);
+}
+
+static gboolean has_same_cells(const void *a, const void *b) {
+    return memcmp(((const Side *)a)->cells, ((const Side *)b)->cells, 2 * sizeof(uint64_t)) == 0;
+}
+
+// Of the free sides in the same cells, the first two merge. Godot does this within each region, and then among all.
+static void merge_sides(const Joiner *joiner, bool is_by_region) {
+    g_autoptr(GHashTable) firsts = g_hash_table_new(hash_cells, has_same_cells);
+    for (uint32_t i = 0; i < joiner->side_count; i++) {
+        Side *side = &joiner->sides[i];
+        if (side->partner != i) {
+            continue;
         }
-        merge_run(joiner, keys + first, end - first);
+        Side *first = g_hash_table_lookup(firsts, side);
+        if (first == NULL || (is_by_region && first->region != side->region)) {
+            g_hash_table_add(firsts, side);
+        } else if (first->partner == first - joiner->sides) {
+            side->partner = first->partner;
+            first->partner = i;
+        } else {
+            side->partner = NONE;
+        }
     }
 }
 
@@ -181,31 +149,36 @@ static void unite(uint32_t *parents, uint32_t a, uint32_t b) {
     parents[MAX(roots[0], roots[1])] = MIN(roots[0], roots[1]);
 }
 
-// Vertices in one place move as one, so the parents start as the library's weld.
-static void move_merged_ends(const Joiner *joiner, uint32_t *parents) {
-    for (uint32_t i = 0; i < joiner->sides.count; i++) {
-        const Side *side = side_at(joiner, i);
-        const Side *other = side->partner < i ? side_at(joiner, side->partner) : NULL;
-        if (other != NULL && other->polygon != side->polygon && is_on_layers(joiner, side->region) &&
-            is_on_layers(joiner, other->region)) {
-            const MeshMap *map = &joiner->mesh->map;
+// NULL unless the side is merged with an earlier one, and both are on the floor's layers.
+static const Side *earlier_partner(const Joiner *joiner, const Side *side) {
+    const Side *other = side->partner < side - joiner->sides ? &joiner->sides[side->partner] : NULL;
+    return other != NULL && is_on_layers(joiner->floor, side->region) && is_on_layers(joiner->floor, other->region)
+               ? other
+               : NULL;
+}
+
+static void move_merged_ends(const Joiner *joiner) {
+    const MeshMap *map = &joiner->floor->mesh->map;
+    for (const Side *side = joiner->sides; side < joiner->sides + joiner->side_count; side++) {
+        const Side *other = earlier_partner(joiner, side);
+        if (other != NULL && other->polygon != side->polygon) {
             const bool is_opposite = cell_of(map, side->ends[0]) == cell_of(map, other->ends[1]);
-            unite(parents, side->vertices[0], other->vertices[is_opposite]);
-            unite(parents, side->vertices[1], other->vertices[!is_opposite]);
+            unite(joiner->parents, side->vertices[0], other->vertices[is_opposite]);
+            unite(joiner->parents, side->vertices[1], other->vertices[!is_opposite]);
         }
     }
 }
 
 // Finds the sides of one polygon among those of its triangles.
-static void trace_sides(const Joiner *joiner, uint32_t *parents, uint32_t first, uint32_t count, uint32_t triangle) {
+static void trace_sides(const Joiner *joiner, uint32_t first, uint32_t count, uint32_t triangle) {
     for (uint32_t side = 3 * triangle; side < 3 * (triangle + count - 2); side++) {
         const uint32_t from = joiner->surface.corners[side];
         const uint32_t to = joiner->surface.corners[mesh_next_corner(side)];
         joiner->first_cuts[side] = joiner->origins[side] = NONE;
         for (uint32_t i = first; i < first + count && joiner->origins[side] == NONE; i++) {
-            Side *own = side_at(joiner, i);
-            if (own->in_triangle == NONE && find_root(parents, own->vertices[0]) == from &&
-                find_root(parents, own->vertices[1]) == to) {
+            Side *own = &joiner->sides[i];
+            if (own->in_triangle == NONE && find_root(joiner->parents, own->vertices[0]) == from &&
+                find_root(joiner->parents, own->vertices[1]) == to) {
                 own->in_triangle = side;
                 joiner->origins[side] = i;
             }
@@ -213,61 +186,52 @@ static void trace_sides(const Joiner *joiner, uint32_t *parents, uint32_t first,
     }
 }
 
-// `regions` gets an entry for each triangle.
-static void triangulate(Joiner *joiner, uint32_t *parents, Array *regions) {
-    const iso_navmesh whole = mesh_view(joiner->mesh);
-    g_auto(Array) starts = ARRAY_OF(uint32_t);
-    g_auto(Array) corners = ARRAY_OF(uint32_t);
-    g_auto(Array) polygons = ARRAY_OF(uint32_t);
-    for (uint32_t i = 0; i < joiner->sides.count; i++) {
-        const Side *side = side_at(joiner, i);
-        if (is_on_layers(joiner, side->region)) {
-            const uint32_t corner = add(joiner, &corners, &(uint32_t){find_root(parents, side->vertices[0])});
+// Cuts the polygons on the floor's layers into triangles. Returns the region of each triangle.
+static const uint32_t *triangulate(Joiner *joiner) {
+    const iso_allocator *allocator = &joiner->floor->allocator;
+    const iso_navmesh whole = mesh_view(joiner->floor->mesh);
+    g_autofree uint32_t *starts = g_new0(uint32_t, whole.polygon_count + 1);
+    g_autofree uint32_t *corners = g_new(uint32_t, joiner->side_count);
+    g_autofree uint32_t *first_sides = g_new0(uint32_t, whole.polygon_count);
+    iso_navmesh kept = {whole.vertex_count, 0, whole.vertices, starts, corners};
+    for (uint32_t i = 0, count = 0; i < joiner->side_count; i++) {
+        const Side *side = &joiner->sides[i];
+        if (is_on_layers(joiner->floor, side->region)) {
             if (i == whole.polygon_starts[side->polygon]) {
-                add(joiner, &starts, &corner);
-                add(joiner, &polygons, &side->polygon);
-            } else if (i > whole.polygon_starts[side->polygon] + 1) {
-                add(joiner, regions, &side->region);
+                first_sides[kept.polygon_count++] = i;
             }
+            corners[count++] = find_root(joiner->parents, side->vertices[0]);
+            starts[kept.polygon_count] = count;
         }
     }
-    add(joiner, &starts, &(uint32_t){(uint32_t)corners.count});
-    if (joiner->error != NULL) {
-        return;
-    }
-    const iso_allocator allocator = iso_default_context().allocator;
-    const iso_navmesh kept = {whole.vertex_count, (uint32_t)polygons.count, whole.vertices, starts.items,
-                              corners.items};
-    joiner->surface = iso_mesh_surface(&allocator, &kept, ISO_DEFAULT_WELD_DISTANCE);
-    if (!note_memory(joiner, joiner->surface.corners) ||
-        (joiner->first_cuts = try_allocate(regions->count, 6 * sizeof(uint32_t), &joiner->error)) == NULL) {
-        return;
-    }
-    joiner->origins = joiner->first_cuts + 3 * regions->count;
+    joiner->surface = iso_mesh_surface(allocator, &kept, ISO_DEFAULT_WELD_DISTANCE);
+    joiner->first_cuts = iso_allocate(allocator, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
+    joiner->origins = iso_allocate(allocator, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
+    uint32_t *regions = iso_allocate(allocator, joiner->surface.triangle_count, sizeof(uint32_t));
     for (uint32_t i = 0; i < kept.polygon_count; i++) {
-        const uint32_t *own = &whole.polygon_starts[ARRAY_AT(&polygons, uint32_t, i)];
-        trace_sides(joiner, parents, own[0], own[1] - own[0], kept.polygon_starts[i] - 2 * i);
+        trace_sides(joiner, first_sides[i], starts[i + 1] - starts[i], starts[i] - 2 * i);
+        for (uint32_t triangle = starts[i] - 2 * i; triangle < starts[i + 1] - 2 * (i + 1); triangle++) {
+            regions[triangle] = joiner->sides[first_sides[i]].region;
+        }
     }
+    return regions;
 }
 
 static mesh_point vertex_at(const Joiner *joiner, uint32_t vertex) {
-    return mesh_widen(ARRAY_AT(&joiner->floor->vertices, iso_vec3, vertex));
+    return mesh_widen(g_array_index(joiner->floor->vertices, iso_vec3, vertex));
 }
 
 static uint32_t add_vertex(Joiner *joiner, mesh_point point) {
     const iso_vec3 vertex = mesh_narrow(point);
-    return add(joiner, &joiner->floor->vertices, &vertex);
+    return add(joiner->floor->vertices, &vertex);
 }
 
-// Finds or makes the cut at this share of a triangle's side. Its number means nothing after an error.
+// Finds or makes the cut at this share of a triangle's side.
 static uint32_t cut_side(Joiner *joiner, uint32_t side, double share) {
     const uint32_t ends[] = {joiner->surface.corners[side], joiner->surface.corners[mesh_next_corner(side)]};
     if (joiner->first_cuts[side] == NONE) {
-        joiner->first_cuts[side] = add(joiner, &joiner->cuts, &(Cut){0, ends[0], (uint32_t)joiner->cuts.count + 1});
-        add(joiner, &joiner->cuts, &(Cut){1, ends[1], NONE});
-    }
-    if (joiner->error != NULL) {
-        return 0;
+        joiner->first_cuts[side] = add(joiner->cuts, &(Cut){0, ends[0], joiner->cuts->len + 1});
+        add(joiner->cuts, &(Cut){1, ends[1], NONE});
     }
     const double slack = WELD / mesh_distance(vertex_at(joiner, ends[0]), vertex_at(joiner, ends[1]));
     uint32_t before = joiner->first_cuts[side];
@@ -279,8 +243,7 @@ static uint32_t cut_side(Joiner *joiner, uint32_t side, double share) {
         before = cut;
     }
     const mesh_point point = mesh_between(vertex_at(joiner, ends[0]), vertex_at(joiner, ends[1]), share);
-    const uint32_t made =
-        add(joiner, &joiner->cuts, &(Cut){share, add_vertex(joiner, point), cut_at(joiner, before)->next});
+    const uint32_t made = add(joiner->cuts, &(Cut){share, add_vertex(joiner, point), cut_at(joiner, before)->next});
     cut_at(joiner, before)->next = made;
     return made;
 }
@@ -301,7 +264,7 @@ static bool add_bridge(Joiner *joiner, uint32_t side, uint32_t other, uint32_t r
         bridge.cuts[1][end] =
             cut_side(joiner, other, mesh_clamp((shares[end] - shadows[0]) / (shadows[1] - shadows[0])));
     }
-    add(joiner, &joiner->bridges, &bridge);
+    add(joiner->bridges, &bridge);
     return true;
 }
 
@@ -335,26 +298,6 @@ static bool connects(const Side *from, const Side *to, float margin, iso_vec3 *m
     return is_near;
 }
 
-// Of a mesh that has polygons. Its boxes are NULL after an error.
-static mesh_tree plant_tree(iso_navmesh mesh, GError **error) {
-    const iso_allocator allocator = iso_default_context().allocator;
-    mesh_tree tree = {.surface = iso_mesh_surface(&allocator, &mesh, 0)};
-    if (tree.surface.corners != NULL) {
-        const mesh_surface surface = tree.surface;
-        tree = iso_mesh_tree(&allocator, &surface);
-        tree.surface = surface;
-    }
-    floor_check(tree.boxes != NULL ? ISO_OK : ISO_OUT_OF_MEMORY, error);
-    return tree;
-}
-
-static void clear_tree(mesh_tree *tree) {
-    const iso_allocator allocator = iso_default_context().allocator;
-    iso_release(&allocator, tree->surface.corners);
-    iso_release(&allocator, tree->boxes);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mesh_tree, clear_tree)
-
 // The point of a triangle's side that is nearest to `point`, moved just far enough for no other triangle to claim it.
 static iso_vec3 just_inside(const mesh_tree *tree, uint32_t side, iso_vec3 point) {
     const mesh_point a = mesh_corner(&tree->surface, side);
@@ -370,120 +313,87 @@ static iso_vec3 just_inside(const mesh_tree *tree, uint32_t side, iso_vec3 point
     return inside;
 }
 
-typedef struct Step {
-    uint32_t from, to; // sides
-    iso_vec3 middle;
-} Step;
-
 static void *region_pair(const Side *a, const Side *b) {
     return GSIZE_TO_POINTER((size_t)((uint64_t)MIN(a->region, b->region) << 32 | MAX(a->region, b->region)));
 }
 
-// `pieces` unites the polygons that triangles join, and `neighbours` has the pairs of regions that they do.
-static void note_join(const Side *a, const Side *b, uint32_t *pieces, GHashTable *neighbours) {
-    unite(pieces, a->polygon, b->polygon);
-    if (a->region != b->region) {
-        g_hash_table_add(neighbours, region_pair(a, b));
+static void note_join(const Joiner *joiner, const Side *a, const Side *b) {
+    unite(joiner->pieces, a->polygon, b->polygon);
+    g_hash_table_add(joiner->neighbours, region_pair(a, b));
+}
+
+static void connect_pair(Joiner *joiner, const Side *a, const Side *b) {
+    const float margin = joiner->floor->mesh->map.edge_margin;
+    Step there = {.from = a, .to = b};
+    Step back = {.from = b, .to = a};
+    const bool leads_there = connects(a, b, margin, &there.middle);
+    const bool leads_back = connects(b, a, margin, &back.middle);
+    if (leads_there && leads_back && add_bridge(joiner, a->in_triangle, b->in_triangle, a->region)) {
+        note_join(joiner, a, b);
+    } else {
+        g_array_append_vals(joiner->steps, &there, leads_there);
+        g_array_append_vals(joiner->steps, &back, leads_back);
     }
 }
 
-static int compare_by_left_end(const void *a, const void *b, void *joiner) {
-    const iso_vec3 *p = side_at(joiner, *(const uint32_t *)a)->ends;
-    const iso_vec3 *q = side_at(joiner, *(const uint32_t *)b)->ends;
-    return (MIN(p[0].x, p[1].x) > MIN(q[0].x, q[1].x)) - (MIN(p[0].x, p[1].x) < MIN(q[0].x, q[1].x));
-}
-
-// Returns whether the sides got a bridge.
-static bool connect_pair(Joiner *joiner, uint32_t a, uint32_t b, Array *steps) {
-    Step ways[] = {{.from = a, .to = b}, {.from = b, .to = a}};
-    bool leads[2];
-    for (size_t i = 0; i < 2; i++) {
-        leads[i] = connects(side_at(joiner, ways[i].from), side_at(joiner, ways[i].to), joiner->mesh->map.edge_margin,
-                            &ways[i].middle);
-    }
-    const Side *side = side_at(joiner, a);
-    if (leads[0] && leads[1] && add_bridge(joiner, side->in_triangle, side_at(joiner, b)->in_triangle, side->region)) {
-        return true;
-    }
-    for (size_t i = 0; i < 2; i++) {
-        if (leads[i]) {
-            add(joiner, steps, &ways[i]);
+// A step becomes a short link, unless the two regions are joined anyway.
+static void link_steps(const Joiner *joiner) {
+    const mesh_tree tree = iso_mesh_tree(&joiner->floor->allocator, &joiner->surface);
+    for (guint i = 0; i < joiner->steps->len; i++) {
+        const Step step = g_array_index(joiner->steps, Step, i);
+        if (find_root(joiner->pieces, step.from->polygon) != find_root(joiner->pieces, step.to->polygon) ||
+            !g_hash_table_contains(joiner->neighbours, region_pair(step.from, step.to))) {
+            add(joiner->floor->links, &(MeshLink){just_inside(&tree, step.from->in_triangle, step.middle),
+                                                  just_inside(&tree, step.to->in_triangle, step.middle),
+                                                  region_at(joiner->floor, step.to->region).terms, false});
         }
     }
-    return false;
 }
 
-// A connection without a bridge becomes a short link, unless the two regions are joined anyway.
-static void add_steps(Joiner *joiner, const Array *steps, uint32_t *pieces, GHashTable *neighbours) {
-    const iso_allocator allocator = iso_default_context().allocator;
-    const mesh_tree tree = iso_mesh_tree(&allocator, &joiner->surface);
-    note_memory(joiner, tree.boxes);
-    for (size_t i = 0; i < steps->count && joiner->error == NULL; i++) {
-        const Step step = ARRAY_AT(steps, Step, i);
-        const Side *from = side_at(joiner, step.from);
-        const Side *to = side_at(joiner, step.to);
-        if (find_root(pieces, from->polygon) != find_root(pieces, to->polygon) ||
-            !g_hash_table_contains(neighbours, region_pair(from, to))) {
-            add(joiner, &joiner->floor->links,
-                &(MeshLink){just_inside(&tree, from->in_triangle, step.middle),
-                            just_inside(&tree, to->in_triangle, step.middle), region_at(joiner->mesh, to->region).terms,
-                            false});
-        }
-    }
-    iso_release(&allocator, tree.boxes);
+static float left_end(const Side *side) {
+    return MIN(side->ends[0].x, side->ends[1].x);
+}
+
+static int compare_by_left_end(const void *first, const void *second) {
+    const float a = left_end(*(Side *const *)first);
+    const float b = left_end(*(Side *const *)second);
+    return (a > b) - (a < b);
 }
 
 static void connect_free_sides(Joiner *joiner) {
-    g_autoptr(GHashTable) neighbours = g_hash_table_new(NULL, NULL);
-    g_auto(Array) pieces = ARRAY_OF(uint32_t);
-    g_auto(Array) free_sides = ARRAY_OF(uint32_t);
-    g_auto(Array) steps = ARRAY_OF(Step);
-    for (uint32_t polygon = 0; polygon < mesh_view(joiner->mesh).polygon_count; polygon++) {
-        add(joiner, &pieces, &polygon);
-    }
-    for (uint32_t i = 0; joiner->error == NULL && i < joiner->sides.count; i++) {
-        const Side *side = side_at(joiner, i);
-        if (side->in_triangle != NONE && side->partner == i && region_at(joiner->mesh, side->region).joins_edges) {
-            add(joiner, &free_sides, &i);
-        } else if (side->in_triangle != NONE && side->partner < i &&
-                   side_at(joiner, side->partner)->in_triangle != NONE) {
-            note_join(side, side_at(joiner, side->partner), pieces.items, neighbours);
+    g_autoptr(GPtrArray) free_sides = g_ptr_array_new();
+    for (uint32_t i = 0; i < joiner->side_count; i++) {
+        Side *side = &joiner->sides[i];
+        const Side *other = earlier_partner(joiner, side);
+        if (side->in_triangle != NONE && side->partner == i && region_at(joiner->floor, side->region).joins_edges) {
+            g_ptr_array_add(free_sides, side);
+        } else if (other != NULL && side->in_triangle != NONE && other->in_triangle != NONE) {
+            note_join(joiner, side, other);
         }
     }
-    uint32_t *list = free_sides.items;
-    if (list == NULL || joiner->error != NULL) {
-        return;
-    }
-    qsort_r(list, free_sides.count, sizeof *list, compare_by_left_end, joiner);
-    for (size_t i = 0; i < free_sides.count; i++) {
-        const Side *side = side_at(joiner, list[i]);
-        const float reach = MAX(side->ends[0].x, side->ends[1].x) + 2 * joiner->mesh->map.edge_margin;
-        for (size_t k = i + 1; k < free_sides.count && joiner->error == NULL; k++) {
-            const Side *other = side_at(joiner, list[k]);
-            if (MIN(other->ends[0].x, other->ends[1].x) > reach) {
-                break;
-            }
-            if (other->region != side->region &&
-                connect_pair(joiner, MIN(list[i], list[k]), MAX(list[i], list[k]), &steps)) {
-                note_join(side, other, pieces.items, neighbours);
+    g_ptr_array_sort(free_sides, compare_by_left_end);
+    Side **list = (Side **)free_sides->pdata;
+    for (guint i = 0; i < free_sides->len; i++) {
+        const float reach = MAX(list[i]->ends[0].x, list[i]->ends[1].x) + 2 * joiner->floor->mesh->map.edge_margin;
+        for (guint k = i + 1; k < free_sides->len && left_end(list[k]) <= reach; k++) {
+            if (list[k]->region != list[i]->region) {
+                connect_pair(joiner, MIN(list[i], list[k]), MAX(list[i], list[k]));
             }
         }
     }
-    add_steps(joiner, &steps, pieces.items, neighbours);
+    link_steps(joiner);
 }
 
 // The same for two sides of triangles if Godot has merged them. NONE for a diagonal.
 static uint32_t pair_of(const Joiner *joiner, uint32_t side) {
     const uint32_t origin = joiner->origins[side];
-    return origin != NONE ? MIN(origin, side_at(joiner, origin)->partner) : NONE;
+    return origin != NONE ? MIN(origin, joiner->sides[origin].partner) : NONE;
 }
 
 // Of equal sides, each pair but the first is cut at a share of its own.
 static void keep_sides_apart(Joiner *joiner) {
-    const iso_allocator allocator = iso_default_context().allocator;
-    uint32_t *firsts = iso_mesh_match_sides(&allocator, &joiner->surface);
-    note_memory(joiner, firsts);
-    for (uint32_t side = 0; firsts != NULL && side < 3 * joiner->surface.triangle_count; side++) {
+    const uint32_t *firsts = iso_mesh_match_sides(&joiner->floor->allocator, &joiner->surface);
+    for (uint32_t side = 0; side < 3 * joiner->surface.triangle_count; side++) {
         const uint32_t first = firsts[side];
         // A bridge between equal sides has no triangles, so they must stay equal.
         const uint32_t loser = joiner->first_cuts[side] == NONE && pair_of(joiner, side) != NONE ? side : first;
@@ -495,15 +405,12 @@ static void keep_sides_apart(Joiner *joiner) {
             cut_side(joiner, loser, rises ? share : 1 - share);
         }
     }
-    iso_release(&allocator, firsts);
 }
 
 static void add_triangle(Joiner *joiner, const uint32_t corners[3], uint32_t region) {
-    for (size_t i = 0; i < 3; i++) {
-        add(joiner, &joiner->floor->corners, &corners[i]);
-    }
-    add(joiner, &joiner->floor->starts, &(uint32_t){(uint32_t)joiner->floor->corners.count});
-    add(joiner, &joiner->floor->regions, &region);
+    g_array_append_vals(joiner->floor->corners, corners, 3);
+    add(joiner->floor->starts, &joiner->floor->corners->len);
+    add(joiner->floor->regions, &region);
 }
 
 // A triangle from each piece between two cuts to the tip. Where there is no gap, it would have no area.
@@ -533,118 +440,134 @@ static void add_cut_triangle(Joiner *joiner, uint32_t first_side, uint32_t regio
     const uint32_t middle = add_vertex(joiner, mesh_widen(mesh_middle(&joiner->surface, first_side, 3)));
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t first = cut_side(joiner, first_side + i, 0);
-        if (joiner->error == NULL) {
-            add_fan(joiner, first, first + 1, middle, region);
-        }
+        add_fan(joiner, first, first + 1, middle, region);
     }
 }
 
-static void lay_triangles(Joiner *joiner, const Array *regions) {
-    add(joiner, &joiner->floor->starts, &(uint32_t){0});
-    for (uint32_t triangle = 0; triangle < regions->count && joiner->error == NULL; triangle++) {
-        add_cut_triangle(joiner, 3 * triangle, ARRAY_AT(regions, uint32_t, triangle));
+static void lay_triangles(Joiner *joiner, const uint32_t *regions) {
+    for (uint32_t triangle = 0; triangle < joiner->surface.triangle_count; triangle++) {
+        add_cut_triangle(joiner, 3 * triangle, regions[triangle]);
     }
-    for (size_t i = 0; i < joiner->bridges.count && joiner->error == NULL; i++) {
-        const Bridge bridge = ARRAY_AT(&joiner->bridges, Bridge, i);
+    for (guint i = 0; i < joiner->bridges->len; i++) {
+        const Bridge bridge = g_array_index(joiner->bridges, Bridge, i);
         add_fan(joiner, bridge.cuts[0][0], bridge.cuts[0][1], cut_at(joiner, bridge.cuts[1][0])->vertex, bridge.region);
         add_fan(joiner, bridge.cuts[1][0], bridge.cuts[1][1], cut_at(joiner, bridge.cuts[0][1])->vertex, bridge.region);
     }
 }
 
-bool floor_has_door(const Floor *floor, const Mesh *mesh, iso_vec3 position, bool *is_on, GError **error) {
-    const iso_navmesh meshes[] = {floor_view(floor), mesh_view(mesh)};
-    double distances[] = {INFINITY, 0};
-    for (size_t i = 0; i < 2 && meshes[0].polygon_count > 0; i++) {
-        g_auto(mesh_tree) tree = plant_tree(meshes[i], error);
-        if (tree.boxes == NULL) {
-            return false;
-        }
-        iso_vec3 nearest = position;
-        iso_mesh_project(&tree, &nearest);
-        distances[i] = network_distance(nearest, position);
-    }
-    *is_on = distances[0] <= distances[1] + mesh->map.link_radius;
-    return true;
-}
-
-static uint32_t region_of_triangle(const Mesh *mesh, uint32_t triangle) {
-    uint32_t low = 0;
-    for (uint32_t high = (uint32_t)mesh->regions.count; high - low > 1;) {
-        const uint32_t middle = low + (high - low) / 2;
-        const uint32_t polygon = region_at(mesh, middle).first_polygon;
-        *(ARRAY_AT(&mesh->polygon_starts, uint32_t, polygon) - 2 * polygon <= triangle ? &low : &high) = middle;
-    }
-    return low;
-}
-
-// Each end goes to the nearest polygon within the radius, whatever its layers.
-static void attach_links(Joiner *joiner) {
-    const Mesh *mesh = joiner->mesh;
-    g_auto(mesh_tree) tree = plant_tree(mesh_view(mesh), &joiner->error);
-    for (size_t i = 0; tree.boxes != NULL && i < mesh->links.count; i++) {
-        const MeshLink link = ARRAY_AT(&mesh->links, MeshLink, i);
-        iso_vec3 ends[] = {link.start, link.end};
-        const uint32_t regions[] = {region_of_triangle(mesh, iso_mesh_project(&tree, &ends[0])),
-                                    region_of_triangle(mesh, iso_mesh_project(&tree, &ends[1]))};
-        const bool is_loose =
-            fmax(network_distance(ends[0], link.start), network_distance(ends[1], link.end)) >= mesh->map.link_radius;
-        joiner->floor->loose_link_count += is_loose;
-        const bool is_used = !is_loose && (link.terms.layers & joiner->layers) != 0 &&
-                             is_on_layers(joiner, regions[0]) && is_on_layers(joiner, regions[1]);
-        for (size_t way = 0; is_used && way <= link.is_two_way; way++) {
-            MeshLink one_way = {ends[way], ends[1 - way], link.terms, false};
-            one_way.terms.enter_cost += region_at(mesh, regions[1 - way]).terms.enter_cost;
-            add(joiner, &joiner->floor->links, &one_way);
-        }
-    }
-}
-
 // An OBJ file has no regions, and only its equal sides are shared.
-static void join(Joiner *joiner, uint32_t *parents) {
-    const Mesh *mesh = joiner->mesh;
-    g_auto(Array) regions = ARRAY_OF(uint32_t);
-    list_sides(joiner);
-    if (joiner->error == NULL && mesh->regions.count > 0) {
-        merge_sides(joiner);
-        move_merged_ends(joiner, parents);
+static void join(Floor *floor) {
+    const iso_navmesh view = mesh_view(floor->mesh);
+    const uint32_t side_count = floor->mesh->corners->len;
+    g_autofree Side *sides = g_new0(Side, side_count);
+    g_autofree uint32_t *pieces = g_new(uint32_t, view.polygon_count);
+    g_autoptr(GArray) cuts = NEW_GARRAY(Cut);
+    g_autoptr(GArray) bridges = NEW_GARRAY(Bridge);
+    g_autoptr(GArray) steps = NEW_GARRAY(Step);
+    g_autoptr(GHashTable) neighbours = g_hash_table_new(NULL, NULL);
+    // Vertices in one place move as one.
+    uint32_t *parents = iso_mesh_weld(&floor->allocator, view.vertices, view.vertex_count, ISO_DEFAULT_WELD_DISTANCE);
+    Joiner joiner = {floor, sides, side_count, parents, cuts, bridges, steps, pieces, .neighbours = neighbours};
+    list_sides(&joiner);
+    if (floor->mesh->regions->len > 0) {
+        merge_sides(&joiner, true);
+        merge_sides(&joiner, false);
+        move_merged_ends(&joiner);
     }
-    triangulate(joiner, parents, &regions);
-    if (joiner->error == NULL && mesh->regions.count > 1) {
-        connect_free_sides(joiner);
+    const uint32_t *regions = triangulate(&joiner);
+    if (floor->mesh->regions->len > 1) {
+        connect_free_sides(&joiner);
     }
-    if (joiner->error == NULL && mesh->regions.count > 0) {
-        keep_sides_apart(joiner);
+    if (floor->mesh->regions->len > 0) {
+        keep_sides_apart(&joiner);
     }
-    lay_triangles(joiner, &regions);
-    if (joiner->error == NULL && mesh->links.count > 0) {
-        attach_links(joiner);
+    lay_triangles(&joiner, regions);
+}
+
+// Moves a point onto the whole mesh or onto the floor, which has polygons, and returns the triangle there.
+static uint32_t project(Floor *floor, mesh_tree *tree, iso_vec3 *point) {
+    if (tree->boxes == NULL) {
+        const iso_navmesh mesh = tree == &floor->whole ? mesh_view(floor->mesh) : floor_view(floor);
+        const mesh_surface surface = iso_mesh_surface(&floor->allocator, &mesh, 0);
+        *tree = iso_mesh_tree(&floor->allocator, &surface);
+    }
+    return iso_mesh_project(tree, point);
+}
+
+bool floor_has_door(Floor *floor, iso_vec3 position) {
+    if (!floor->has_other_layers || floor->regions->len == 0) {
+        return !floor->has_other_layers;
+    }
+    iso_vec3 nearest[] = {position, position};
+    project(floor, &floor->own, &nearest[0]);
+    project(floor, &floor->whole, &nearest[1]);
+    return network_distance(nearest[0], position) <=
+           network_distance(nearest[1], position) + floor->mesh->map.link_radius;
+}
+
+// Moves a point to the nearest polygon, whatever its layers, and returns the terms of its region.
+static MeshTerms attach(Floor *floor, iso_vec3 *point) {
+    const uint32_t triangle = project(floor, &floor->whole, point);
+    uint32_t low = 0;
+    for (uint32_t high = floor->mesh->regions->len; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        const uint32_t polygon = region_at(floor, middle).first_polygon;
+        *(mesh_view(floor->mesh).polygon_starts[polygon] - 2 * polygon <= triangle ? &low : &high) = middle;
+    }
+    return region_at(floor, low).terms;
+}
+
+static void add_link(Floor *floor, MeshLink link) {
+    iso_vec3 ends[] = {link.start, link.end};
+    const MeshTerms under[] = {attach(floor, &ends[0]), attach(floor, &ends[1])};
+    const bool is_loose = fmax(network_distance(ends[0], link.start), network_distance(ends[1], link.end)) >=
+                          floor->mesh->map.link_radius;
+    floor->loose_link_count += is_loose;
+    const bool is_used = !is_loose && (link.terms.layers & floor->layers) && (under[0].layers & floor->layers) &&
+                         (under[1].layers & floor->layers);
+    for (size_t way = 0; is_used && way <= link.is_two_way; way++) {
+        MeshLink one_way = {ends[way], ends[1 - way], link.terms, false};
+        one_way.terms.enter_cost += under[1 - way].enter_cost;
+        add(floor->links, &one_way);
+        floor->has_costs |= link.terms.travel_cost != 1 || link.terms.enter_cost != 0;
     }
 }
 
-bool floor_build(const Mesh *mesh, uint32_t layers, Floor *floor, GError **error) {
-    *floor =
-        (Floor){ARRAY_OF(iso_vec3), ARRAY_OF(uint32_t), ARRAY_OF(uint32_t), ARRAY_OF(uint32_t), ARRAY_OF(MeshLink), 0};
-    const iso_navmesh view = mesh_view(mesh);
-    if (view.polygon_count == 0) {
-        return true;
+Floor *floor_new(const Mesh *mesh, uint32_t layers) {
+    Floor *floor = g_new(Floor, 1);
+    *floor = (Floor){mesh,
+                     layers,
+                     .vertices = g_array_copy(mesh->vertices),
+                     .corners = NEW_GARRAY(uint32_t),
+                     .starts = g_array_set_size(NEW_GARRAY(uint32_t), 1),
+                     .regions = NEW_GARRAY(uint32_t),
+                     .links = NEW_GARRAY(MeshLink),
+                     .allocator = {allocate, keep, g_ptr_array_new_with_free_func(g_free)}};
+    if (mesh->corners->len == 0) {
+        return floor;
     }
-    if (!floor_check(iso_mesh_check(&view, ISO_DEFAULT_WELD_DISTANCE), error) ||
-        !array_append(&floor->vertices, view.vertices, view.vertex_count, error)) {
-        return false;
+    for (uint32_t i = 0; i < mesh->regions->len; i++) {
+        const MeshTerms terms = region_at(floor, i).terms;
+        floor->has_other_layers |= !is_on_layers(floor, i);
+        floor->has_costs |= is_on_layers(floor, i) && (terms.travel_cost != 1 || terms.enter_cost != 0);
     }
-    const iso_allocator allocator = iso_default_context().allocator;
-    Joiner joiner = {mesh, layers, floor, ARRAY_OF(Side), ARRAY_OF(Cut), ARRAY_OF(Bridge), .error = NULL};
-    uint32_t *parents = iso_mesh_weld(&allocator, view.vertices, view.vertex_count, ISO_DEFAULT_WELD_DISTANCE);
-    if (note_memory(&joiner, parents)) {
-        join(&joiner, parents);
+    join(floor);
+    for (guint i = 0; i < mesh->links->len; i++) {
+        add_link(floor, g_array_index(mesh->links, MeshLink, i));
     }
-    const bool ok = joiner.error == NULL || FAIL(error, "%s", joiner.error->message);
-    iso_release(&allocator, parents);
-    iso_release(&allocator, joiner.surface.corners);
-    g_free(joiner.first_cuts);
-    array_clear(&joiner.sides);
-    array_clear(&joiner.cuts);
-    array_clear(&joiner.bridges);
-    g_clear_error(&joiner.error);
-    return ok;
+    return floor;
+}
+
+void floor_free(Floor *floor) {
+    GArray *arrays[] = {floor->vertices, floor->corners, floor->starts, floor->regions, floor->links};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
+        g_array_unref(arrays[i]);
+    }
+    g_ptr_array_unref(floor->allocator.user);
+    g_free(floor);
+}
+
+iso_navmesh floor_view(const Floor *floor) {
+    return (iso_navmesh){floor->vertices->len, floor->regions->len, (iso_vec3 *)floor->vertices->data,
+                         (uint32_t *)floor->starts->data, (uint32_t *)floor->corners->data};
 }

@@ -3,27 +3,28 @@
 #define DATASETS_NETWORKS_FLOOR_H
 
 #include "datasets/networks/mesh.h"
+#include "nav/navmesh/parts.h"
 
 typedef struct Floor {
-    Array vertices, corners, starts;
-    Array regions; // by triangle; all 0 if the mesh has none
-    // Of MeshLink, each one way: the mesh's own links that Godot uses, and joins that no triangle can stand for.
-    Array links;
+    const Mesh *mesh;
+    uint32_t layers;
+    GArray *vertices, *corners, *starts;
+    GArray *regions; // by triangle; all 0 if the mesh has none
+    GArray *links;   // each one way: the mesh's own that Godot uses, and joins that no triangle can stand for
     size_t loose_link_count;
+    bool has_costs, has_other_layers;
+    mesh_tree whole, own;    // of the mesh and of the floor, once they are needed
+    iso_allocator allocator; // whose blocks go with the floor
 } Floor;
 
-// Clear the floor even if this fails.
-bool floor_build(const Mesh *mesh, uint32_t layers, Floor *floor, GError **error);
-void floor_clear(Floor *floor);
+Floor *floor_new(const Mesh *mesh, uint32_t layers);
+void floor_free(Floor *floor);
 
 // Borrows the floor's arrays.
 iso_navmesh floor_view(const Floor *floor);
 
-// Sets *is_on to false for a door that stands on other layers: one that is farther from the floor than from the whole
-// mesh, by more than the link radius.
-bool floor_has_door(const Floor *floor, const Mesh *mesh, iso_vec3 position, bool *is_on, GError **error);
-
-// Turns a status of the library into an error.
-bool floor_check(iso_status status, GError **error);
+// False for a door that stands on other layers: one that is farther from the floor than from the whole mesh, by more
+// than the link radius.
+bool floor_has_door(Floor *floor, iso_vec3 position);
 
 #endif

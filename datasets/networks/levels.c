@@ -1,167 +1,141 @@
+// Decides which Godot and OBJ files are worlds, and what these are called.
 #include "datasets/networks/levels.h"
 
 #include "datasets/common/source.h"
-#include "datasets/networks/doors.h"
-#include "datasets/networks/network.h"
 #include "datasets/networks/packed/packed.h"
-#include "datasets/networks/regions.h"
 
 typedef struct Reader {
-    GodotProject *project;
     Warnings *warnings;
-    GHashTable *idle;
     GHashTable *door_worlds; // the names on either side of any door
-    GHashTable *door_files;  // the files of those names
+    GHashTable *aliases;
     GPtrArray *levels;
-    GPtrArray *parts; // the scenes that are no worlds, as others instance them
 } Reader;
 
-static void level_free(Level *level) {
-    if (level != NULL) {
-        g_free(level->name);
-        g_free(level->path);
-        mesh_clear(&level->mesh);
-        array_clear(&level->doors);
-        array_clear(&level->exits);
-        g_free(level);
-    }
+const char *level_name(const char *path) {
+    g_autofree char *name = network_world_name(path);
+    return g_intern_string(name);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Level, level_free)
 
-Level *level_new(const char *path) {
+Level *level_add(GPtrArray *levels, const char *path) {
     Level *level = g_new(Level, 1);
-    *level =
-        (Level){network_world_name(path), g_strdup(path), NULL, EMPTY_MESH, ARRAY_OF(Door), ARRAY_OF(LevelExit), 0};
+    *level = (Level){level_name(path), g_intern_string(path), mesh_new(), NEW_GARRAY(Door)};
+    g_ptr_array_add(levels, level);
     return level;
 }
 
-static bool has_mesh(const Level *level) {
-    return level->mesh.corners.count > 0;
+static void free_level(void *level) {
+    mesh_clear(&((Level *)level)->mesh);
+    g_array_unref(((Level *)level)->doors);
+    g_free(level);
 }
 
-static bool read_doors(Reader *reader, const GodotScene *scene, Array *doors, Warnings *warnings, GError **error) {
-    for (uint32_t node = 0; node < godot_node_count(scene); node++) {
-        if (!door_read(reader->project, scene, node, doors, warnings, error)) {
-            return false;
+static bool has_mesh(const Level *level) {
+    return level->mesh.corners->len > 0;
+}
+
+// Opening a scene shows which others are parts of it, and which are worlds because doors lead there. Returns whether
+// the scene is sound.
+static bool survey_scene(const Reader *reader, GodotFile *file) {
+    g_autoptr(GodotScene) scene = godot_scene_new(file);
+    if (file->project->error != NULL) {
+        if (!file->is_vital) {
+            godot_excuse(file->project, &file->project->error);
         }
+        return false;
+    }
+    g_autoptr(GArray) doors = NEW_GARRAY(Door);
+    g_auto(Warnings) told_later = {0};
+    doors_read(scene, doors, &told_later);
+    g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < doors->len; i++) {
+        const Door *door = &g_array_index(doors, Door, i);
+        const char *worlds[] = {door->near.world, door->far.world};
+        const GodotFile *other = door->is_marked ? g_hash_table_lookup(marks, door->near.name) : NULL;
+        // A scene that instances both sides of a door only shows their worlds.
+        if (other != NULL && other != door->node->file) {
+            worlds[0] = level_name(other->path);
+            worlds[1] = level_name(door->node->file->path);
+        } else if (door->is_marked) {
+            g_hash_table_insert(marks, (void *)door->near.name, door->node->file);
+        }
+        g_hash_table_add(reader->door_worlds, (void *)worlds[0]);
+        g_hash_table_add(reader->door_worlds, (void *)worlds[1]);
     }
     return true;
 }
 
-// Opening a scene shows which others are parts of it, and which are worlds because doors lead there.
-static bool survey_scene(Reader *reader, const GodotFile *file, bool *is_sound, GError **error) {
-    g_autoptr(GError) fault = NULL;
-    g_autoptr(GodotScene) scene = godot_scene_new(reader->project, file, &fault);
-    *is_sound = scene != NULL;
-    if (scene == NULL) {
-        godot_project_excuse(reader->project, fault);
-        return !file->is_vital || FAIL(error, "%s", fault->message);
-    }
-    g_auto(Array) doors = ARRAY_OF(Door);
-    g_auto(Warnings) told_later = {0};
-    const bool ok = read_doors(reader, scene, &doors, &told_later, error);
-    g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < doors.count; i++) {
-        const Door *door = &ARRAY_AT(&doors, Door, i);
-        const GodotFile *other = door->is_marked ? g_hash_table_lookup(marks, door->name) : NULL;
-        // A scene that instances both sides of a door only shows their worlds.
-        if (other != NULL && other != door->node->file) {
-            g_hash_table_add(reader->door_worlds, network_world_name(other->path));
-            g_hash_table_add(reader->door_worlds, network_world_name(door->node->file->path));
-        } else if (door->is_marked) {
-            g_hash_table_insert(marks, (void *)door->name, door->node->file);
-        }
-    }
-    for (size_t i = 0; i < 2 * doors.count; i++) {
-        const Door *door = &ARRAY_AT(&doors, Door, i / 2);
-        char *name = door_side_world(i % 2 == 0 ? &door->near : &door->far);
-        if (name != NULL) {
-            g_hash_table_add(reader->door_worlds, name);
-        }
-    }
-    return ok;
+static bool has_door_to_it(const Reader *reader, const GodotFile *file) {
+    return godot_is_scene(file) && g_hash_table_contains(reader->door_worlds, level_name(file->path));
 }
 
 // Whether the scene only starts the game in a world that has a file of its own.
 static bool only_shows_worlds(const Reader *reader, const GodotScene *scene) {
     bool shows_one = false;
-    for (uint32_t node = 0; node < godot_node_count(scene); node++) {
-        if (godot_node_comes_with(scene, node, reader->door_files)) {
+    for (guint i = 0; i < scene->nodes->len; i++) {
+        const GodotNode *node = scene->nodes->pdata[i];
+        if (is_navigation_node(node) || godot_setting(node, "destination_instance").value.text != NULL) {
+            const GodotInstance *instance = node->origin;
+            while (instance->outer != NULL && !has_door_to_it(reader, instance->file)) {
+                instance = instance->outer;
+            }
+            if (instance->outer == NULL) {
+                return false;
+            }
             shows_one = true;
-        } else if (is_navigation_node(scene, node) ||
-                   godot_node_property(scene, node, "destination_instance").value.text != NULL) {
-            return false;
         }
     }
     return shows_one;
 }
 
-static bool read_scene(Reader *reader, const GodotFile *file, Level *level, GError **error) {
-    g_autoptr(GodotScene) scene = godot_scene_new(reader->project, file, error);
-    if (scene != NULL && !g_hash_table_contains(reader->door_files, file) && only_shows_worlds(reader, scene)) {
-        g_hash_table_remove(reader->idle, file);
-        return true;
+// A main scene that only instances a level gives the world its name, but users know it by the level's.
+static void note_shown_scenes(const Reader *reader, const GodotScene *scene, const Level *level) {
+    guint first = 0;
+    while (!is_navigation_node(scene->nodes->pdata[first])) {
+        first++;
     }
-    return scene != NULL && regions_read_scene(reader->project, file, scene, &level->mesh, reader->warnings, error) &&
-           read_doors(reader, scene, &level->doors, reader->warnings, error);
+    const GArray *vertices = level->mesh.vertices;
+    for (const GodotInstance *part = ((GodotNode *)scene->nodes->pdata[first])->origin; part->outer != NULL;
+         part = part->outer) {
+        g_autoptr(GodotScene) inner = godot_scene_new(part->file);
+        g_auto(Mesh) mesh = mesh_new();
+        g_auto(Warnings) told_before = {0};
+        if (!godot_has_failed(part->file->main)) {
+            mesh_read_scene(&mesh, inner, &told_before);
+        }
+        g_clear_error(&part->file->project->error);
+        if (mesh.vertices->len == vertices->len &&
+            memcmp(mesh.vertices->data, vertices->data, vertices->len * sizeof(iso_vec3)) == 0) {
+            g_hash_table_insert(reader->aliases, (void *)level_name(part->file->path), (void *)level->name);
+        }
+    }
 }
 
 // A file that another one uses is no world of its own, unless a door leads to it.
-static bool add_godot_file(Reader *reader, const GodotFile *file, GError **error) {
-    if (godot_project_uses(reader->project, file) && !g_hash_table_contains(reader->door_files, file)) {
-        if (godot_is_scene(file)) {
-            g_ptr_array_add(reader->parts, (void *)file);
-        }
-        return true;
+static void add_godot_file(const Reader *reader, GodotFile *file) {
+    if (file->is_used && !has_door_to_it(reader, file)) {
+        return;
     }
-    g_autoptr(Level) level = level_new(file->path);
-    level->scene = godot_is_scene(file) ? file : NULL;
-    if (godot_is_scene(file) ? !read_scene(reader, file, level, error)
-                             : !regions_read_resource(file, &level->mesh, reader->warnings, error)) {
-        return false;
+    g_autoptr(GodotScene) scene = godot_is_scene(file) ? godot_scene_new(file) : NULL;
+    if (godot_has_failed(file->main) ||
+        (scene != NULL && !has_door_to_it(reader, file) && only_shows_worlds(reader, scene))) {
+        file->is_idle = false;
+        return;
     }
-    if (has_mesh(level) || level->doors.count > 0) {
-        g_hash_table_remove(reader->idle, file);
-        g_ptr_array_add(reader->levels, g_steal_pointer(&level));
+    Level *level = level_add(reader->levels, file->path);
+    if (scene != NULL) {
+        mesh_read_scene(&level->mesh, scene, reader->warnings);
+        doors_read(scene, level->doors, reader->warnings);
+    } else {
+        mesh_read_resource(&level->mesh, file, reader->warnings);
     }
-    return true;
-}
-
-static bool add_godot_files(Reader *reader, const GPtrArray *files, GError **error) {
-    g_autoptr(GPtrArray) scenes = g_ptr_array_new();
-    bool ok = true;
-    for (guint i = 0; ok && i < files->len; i++) {
-        GodotFile *file = g_ptr_array_index(files, i);
-        bool is_sound = false;
-        ok = !godot_is_scene(file) || survey_scene(reader, file, &is_sound, error);
-        if (is_sound) {
-            g_ptr_array_add(scenes, file);
-        }
+    if (scene != NULL && has_mesh(level) && !godot_has_failed(file->main)) {
+        note_shown_scenes(reader, scene, level);
     }
-    for (guint i = 0; i < scenes->len; i++) {
-        GodotFile *file = g_ptr_array_index(scenes, i);
-        g_autofree char *name = network_world_name(file->path);
-        if (g_hash_table_contains(reader->door_worlds, name)) {
-            g_hash_table_add(reader->door_files, file);
-        }
+    if (has_mesh(level) || level->doors->len > 0) {
+        file->is_idle = false;
+    } else {
+        g_ptr_array_remove_index(reader->levels, reader->levels->len - 1);
     }
-    for (guint i = 0; ok && i < scenes->len; i++) {
-        ok = add_godot_file(reader, g_ptr_array_index(scenes, i), error);
-    }
-    for (guint i = 0; ok && i < files->len; i++) {
-        const GodotFile *file = g_ptr_array_index(files, i);
-        // In a folder, a packed network is only the output of the scenes around it.
-        ok = packed_is_network(file)
-                 ? !g_hash_table_remove(reader->idle, file) || packed_read(file, reader->levels, error)
-                 : !is_navigation_mesh(file->main) || add_godot_file(reader, file, error);
-    }
-    return ok;
-}
-
-static bool add_obj_file(Reader *reader, const char *path, GError **error) {
-    Level *level = level_new(path);
-    g_ptr_array_add(reader->levels, level);
-    return mesh_read_obj(&level->mesh, path, error);
 }
 
 // Of one name, those with a mesh come first.
@@ -191,8 +165,8 @@ static void name_by_paths(Level **namesakes, guint count, Warnings *warnings) {
     warnings_add(warnings, WARN_RENAMED_WORLDS, "%s", namesakes[0]->path);
     for (guint i = 0; i < count; i++) {
         const char *rest = g_strdelimit((char *)g_ptr_array_index(paths, i) + shared, "/", '-');
-        g_free(namesakes[i]->name);
-        namesakes[i]->name = needs_extensions ? g_utf8_make_valid(rest, -1) : network_world_name(rest);
+        g_autofree char *valid = g_utf8_make_valid(rest, -1);
+        namesakes[i]->name = needs_extensions ? g_intern_string(valid) : level_name(valid);
         warnings_name_world(warnings, WARN_RENAMED_WORLDS, namesakes[i]->name);
     }
 }
@@ -201,7 +175,7 @@ static void rename_namesakes(GPtrArray *levels, Warnings *warnings) {
     g_ptr_array_sort(levels, compare_levels);
     Level **list = (Level **)levels->pdata;
     for (guint first = 0, end = 0; first < levels->len; first = end) {
-        while (end < levels->len && g_str_equal(list[end]->name, list[first]->name)) {
+        while (end < levels->len && list[end]->name == list[first]->name) {
             end++;
         }
         if (end - first > 1 && has_mesh(list[first + 1])) {
@@ -211,76 +185,59 @@ static void rename_namesakes(GPtrArray *levels, Warnings *warnings) {
 }
 
 // Files of one name make one world if only one of them has a mesh.
-static bool merge_namesakes(GPtrArray *levels, GError **error) {
+static void merge_namesakes(GPtrArray *levels, GError **error) {
     g_ptr_array_sort(levels, compare_levels);
-    for (guint i = 1; i < levels->len;) {
-        Level *kept = g_ptr_array_index(levels, i - 1);
-        const Level *level = g_ptr_array_index(levels, i);
-        if (!g_str_equal(kept->name, level->name)) {
-            i++;
-        } else if (has_mesh(level)) {
-            return FAIL(error, "%s: two worlds are named \"%s\"; rename this file or %s", level->path, level->name,
-                        kept->path);
-        } else if (array_append(&kept->doors, level->doors.items, level->doors.count, error) &&
-                   array_append(&kept->exits, level->exits.items, level->exits.count, error)) {
-            g_ptr_array_remove_index(levels, i);
-        } else {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool instances(const Reader *reader, const Level *level, const GodotFile *part) {
-    g_autoptr(GodotScene) scene = level->scene != NULL ? godot_scene_new(reader->project, level->scene, NULL) : NULL;
-    g_autoptr(GHashTable) parts = g_hash_table_new(NULL, NULL);
-    g_hash_table_add(parts, (void *)part);
-    bool is_found = false;
-    for (uint32_t node = 0; scene != NULL && node < godot_node_count(scene); node++) {
-        is_found |= godot_node_comes_with(scene, node, parts);
-    }
-    return is_found;
-}
-
-// A main scene that only instances a level gives the world its name, but users know it by the level's.
-static void add_alias(const Reader *reader, const GodotFile *part, GHashTable *aliases) {
-    g_autoptr(GodotScene) scene = godot_scene_new(reader->project, part, NULL);
-    g_auto(Mesh) mesh = EMPTY_MESH;
-    g_auto(Warnings) told_before = {0};
-    if (scene == NULL || !regions_read_scene(reader->project, part, scene, &mesh, &told_before, NULL)) {
-        return;
-    }
-    for (guint i = 0; i < reader->levels->len && mesh.vertices.count > 0; i++) {
-        const Level *level = g_ptr_array_index(reader->levels, i);
-        const Array *vertices = &level->mesh.vertices;
-        if (vertices->count == mesh.vertices.count &&
-            memcmp(vertices->items, mesh.vertices.items, vertices->count * vertices->item_size) == 0 &&
-            instances(reader, level, part)) {
-            g_hash_table_insert(aliases, network_world_name(part->path), g_strdup(level->name));
+    for (guint i = 1; i < levels->len && *error == NULL; i++) {
+        const Level *kept = levels->pdata[i - 1];
+        const Level *level = levels->pdata[i];
+        if (kept->name == level->name && has_mesh(level)) {
+            set_error(error, "%s: two worlds are named \"%s\"; rename this file or %s", level->path, level->name,
+                      kept->path);
+        } else if (kept->name == level->name) {
+            g_array_append_vals(kept->doors, level->doors->data, level->doors->len);
+            g_ptr_array_remove_index(levels, i--);
         }
     }
 }
 
-GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *idle,
-                       GHashTable *aliases, Warnings *warnings, GError **error) {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func((GDestroyNotify)level_free);
-    g_autoptr(GHashTable) door_worlds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) door_files = g_hash_table_new(NULL, NULL);
-    Reader reader = {project, warnings, idle, door_worlds, door_files, levels, parts};
-    bool ok = add_godot_files(&reader, files, error);
-    for (guint i = 0; ok && i < obj_paths->len; i++) {
-        ok = add_obj_file(&reader, g_ptr_array_index(obj_paths, i), error);
+GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *aliases,
+                       Warnings *warnings) {
+    g_autoptr(GHashTable) door_worlds = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) scenes = g_ptr_array_new();
+    GPtrArray *levels = g_ptr_array_new_with_free_func(free_level);
+    const Reader reader = {warnings, door_worlds, aliases, levels};
+    for (guint i = 0; project->error == NULL && i < files->len; i++) {
+        if (godot_is_scene(files->pdata[i]) && survey_scene(&reader, files->pdata[i])) {
+            g_ptr_array_add(scenes, files->pdata[i]);
+        }
     }
-    if (!ok) {
-        return NULL;
+    for (guint i = 0; i < scenes->len; i++) {
+        add_godot_file(&reader, scenes->pdata[i]);
+    }
+    for (guint i = 0; i < files->len; i++) {
+        GodotFile *file = files->pdata[i];
+        // In a folder, a packed network is only the output of the scenes around it.
+        if (packed_is_network(file) && file->is_idle) {
+            file->is_idle = false;
+            packed_read(file, levels);
+        } else if (is_navigation_mesh(file->main)) {
+            add_godot_file(&reader, file);
+        }
+    }
+    for (guint i = 0; project->error == NULL && i < obj_paths->len; i++) {
+        mesh_read_obj(&level_add(levels, obj_paths->pdata[i])->mesh, obj_paths->pdata[i], &project->error);
     }
     rename_namesakes(levels, warnings);
-    if (!merge_namesakes(levels, error)) {
-        return NULL;
-    }
-    for (guint i = 0; i < parts->len; i++) {
-        add_alias(&reader, g_ptr_array_index(parts, i), aliases);
-    }
-    return g_steal_pointer(&levels);
+    merge_namesakes(levels, &project->error);
+    return levels;
+}
+
+static int compare_with_level(const void *name, const void *level) {
+    return strcmp(name, (*(Level *const *)level)->name);
+}
+
+int levels_find(const GPtrArray *levels, const char *name) {
+    void **found =
+        levels->len > 0 ? bsearch(name, levels->pdata, levels->len, sizeof *found, compare_with_level) : NULL;
+    return found != NULL ? (int)(found - levels->pdata) : -1;
 }

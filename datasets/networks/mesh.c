@@ -2,183 +2,155 @@
 
 #include "datasets/common/number.h"
 #include "datasets/common/source.h"
+#include "nav/navmesh/parts.h"
 
-#include <math.h>
+Mesh mesh_new(void) {
+    return (Mesh){NEW_GARRAY(iso_vec3),   NEW_GARRAY(uint32_t), g_array_set_size(NEW_GARRAY(uint32_t), 1),
+                  NEW_GARRAY(MeshRegion), NEW_GARRAY(MeshLink), {0}};
+}
 
 void mesh_clear(Mesh *mesh) {
-    array_clear(&mesh->vertices);
-    array_clear(&mesh->corners);
-    array_clear(&mesh->polygon_starts);
-    array_clear(&mesh->regions);
-    array_clear(&mesh->links);
+    g_array_unref(mesh->vertices);
+    g_array_unref(mesh->corners);
+    g_array_unref(mesh->polygon_starts);
+    g_array_unref(mesh->regions);
+    g_array_unref(mesh->links);
 }
 
 iso_navmesh mesh_view(const Mesh *mesh) {
-    return (iso_navmesh){(uint32_t)mesh->vertices.count, (uint32_t)MAX(mesh->polygon_starts.count, 1) - 1,
-                         mesh->vertices.items, mesh->polygon_starts.items, mesh->corners.items};
+    return (iso_navmesh){mesh->vertices->len, mesh->polygon_starts->len - 1, (iso_vec3 *)mesh->vertices->data,
+                         (uint32_t *)mesh->polygon_starts->data, (uint32_t *)mesh->corners->data};
 }
 
-bool mesh_has_costs(const Mesh *mesh) {
-    bool has_costs = false;
-    for (size_t i = 0; i < mesh->regions.count + mesh->links.count; i++) {
-        const MeshTerms terms = i < mesh->regions.count
-                                    ? ARRAY_AT(&mesh->regions, MeshRegion, i).terms
-                                    : ARRAY_AT(&mesh->links, MeshLink, i - mesh->regions.count).terms;
-        has_costs |= terms.travel_cost != 1 || terms.enter_cost != 0;
-    }
-    return has_costs;
+static bool check_size(const Mesh *mesh, GError **error) {
+    const size_t triangles = mesh->corners->len - 2 * mesh_view(mesh).polygon_count;
+    return (triangles <= ISO_MAX_NODES && mesh->vertices->len <= 3 * ISO_MAX_NODES) ||
+           FAIL(error, "the mesh is too large for the limit of %s nodes", format_count(ISO_MAX_NODES).text);
 }
 
-static bool refuse_size(GError **error) {
-    return FAIL(error, "the mesh is too large for the limit of %s nodes", format_count(ISO_MAX_NODES).text);
-}
-
-static bool add_vertex(Mesh *mesh, const Span coordinates[3], const GodotTransform *transform, GError **error) {
-    double xyz[3];
+static bool add_vertex(Mesh *mesh, const Span coordinates[3], GError **error) {
+    float xyz[3];
     for (size_t i = 0; i < 3; i++) {
         if (coordinates[i].length == 0) {
             return FAIL(error, "a vertex has fewer coordinates than it needs");
         }
-        if (!parse_double(coordinates[i].text, coordinates[i].length, &xyz[i])) {
-            return FAIL(error, "the coordinate %.*s is not a finite number", SPAN_EXCERPT(coordinates[i]));
+        double number = 0;
+        if (!parse_double(coordinates[i].text, coordinates[i].length, &number) || !isfinite((float)number)) {
+            return FAIL(error, "%.*s is not a finite number in the range of a 32-bit float",
+                        SPAN_EXCERPT(coordinates[i]));
         }
+        xyz[i] = (float)number + 0; // not -0
     }
-    iso_vec3 vertex;
-    if (!godot_transform_point(transform, xyz, &vertex)) {
-        return FAIL(error, "a coordinate is beyond the range of a 32-bit float");
-    }
-    return mesh->vertices.count < 3 * (size_t)ISO_MAX_NODES ? array_append(&mesh->vertices, &vertex, 1, error)
-                                                            : refuse_size(error);
+    g_array_append_vals(mesh->vertices, &(iso_vec3){xyz[0], xyz[1], xyz[2]}, 1);
+    return check_size(mesh, error);
 }
 
-static bool parse_index(Span text, double *index, GError **error) {
-    return (parse_double(text.text, text.length, index) && *index == floor(*index)) ||
-           FAIL(error, "\"%.*s\" is not the number of a vertex", SPAN_EXCERPT(text));
+// Godot's indices count from the vertex `first`. OBJ's count from 1 or, if negative, back from the latest vertex.
+static bool add_corner(Mesh *mesh, Span text, uint32_t first, bool is_obj, GError **error) {
+    const uint32_t count = mesh->vertices->len - first;
+    double index = 0;
+    if (!parse_double(text.text, text.length, &index) || index != floor(index)) {
+        return FAIL(error, "\"%.*s\" is not the number of a vertex", SPAN_EXCERPT(text));
+    }
+    index = !is_obj ? index : index < 0 ? index + count : index - 1;
+    if (index < 0 || index >= count) {
+        return FAIL(error, "the index %.*s is out of range: there are %u vertices", SPAN_EXCERPT(text), count);
+    }
+    g_array_append_vals(mesh->corners, &(uint32_t){first + (uint32_t)index}, 1);
+    return true;
 }
 
-// `index` counts from the vertex `first`, and `text` is how the file spells it.
-static bool add_corner(Mesh *mesh, size_t first, double index, Span text, GError **error) {
-    const size_t count = mesh->vertices.count - first;
-    if (index < 0 || index >= (double)count) {
-        return FAIL(error, "the index %.*s is out of range: there are %zu vertices", SPAN_EXCERPT(text), count);
-    }
-    const uint32_t corner = (uint32_t)(first + (size_t)index);
-    return array_append(&mesh->corners, &corner, 1, error);
-}
-
-static bool end_polygon(Mesh *mesh, GError **error) {
-    Array *starts = &mesh->polygon_starts;
-    if (starts->count == 0 && !array_append(starts, &(uint32_t){0}, 1, error)) {
-        return false;
-    }
-    const size_t size = mesh->corners.count - ARRAY_AT(starts, uint32_t, starts->count - 1);
+static bool end_polygon(Mesh *mesh, uint32_t first_corner, GError **error) {
+    const uint32_t size = mesh->corners->len - first_corner;
     if (size < 3 || size > ISO_MAX_POLYGON_CORNERS) {
-        return FAIL(error, "a polygon has %zu corners, and must have from 3 to %d", size, ISO_MAX_POLYGON_CORNERS);
+        return FAIL(error, "a polygon has %u corners, and must have from 3 to %d", size, ISO_MAX_POLYGON_CORNERS);
     }
-    const size_t triangles = mesh->corners.count - 2 * starts->count;
-    return triangles <= ISO_MAX_NODES ? array_append(starts, &(uint32_t){(uint32_t)mesh->corners.count}, 1, error)
-                                      : refuse_size(error);
-}
-
-bool is_navigation_polygon(const GodotSection *object) {
-    return object->tag != GODOT_NODE && span_is(godot_description(object, "type"), "NavigationPolygon");
+    g_array_append_val(mesh->polygon_starts, mesh->corners->len);
+    return check_size(mesh, error);
 }
 
 bool is_navigation_mesh(const GodotSection *object) {
-    return is_navigation_polygon(object) ||
-           (object->tag != GODOT_NODE && span_is(godot_description(object, "type"), "NavigationMesh"));
+    const Span type = godot_description(object, "type");
+    return object->tag != GODOT_NODE && (span_is(type, "NavigationMesh") || span_is(type, "NavigationPolygon"));
 }
 
-static bool add_godot_vertices(Mesh *mesh, Span value, const GodotTransform *transform, GError **error) {
+static bool add_godot_vertices(Mesh *mesh, Span value, GError **error) {
     Span items = NO_SPAN;
     const bool is_flat =
         godot_call(value, "PackedVector2Array", &items) || godot_call(value, "PoolVector2Array", &items);
-    if (value.text != NULL && !is_flat && !godot_call(value, "PackedVector3Array", &items) &&
-        !godot_call(value, "PoolVector3Array", &items)) {
-        return FAIL(error, "vertices must be a PackedVector3Array or a PackedVector2Array");
-    }
-    for (Span x; godot_next_item(&items, &x);) {
+    bool ok = value.text == NULL || is_flat || godot_call(value, "PackedVector3Array", &items) ||
+              godot_call(value, "PoolVector3Array", &items) ||
+              FAIL(error, "vertices must be a PackedVector3Array or a PackedVector2Array");
+    for (Span x; ok && godot_next_item(&items, &x);) {
         Span coordinates[3] = {x, {"0", is_flat}, NO_SPAN};
         if (!is_flat) {
             godot_next_item(&items, &coordinates[1]);
         }
         godot_next_item(&items, &coordinates[2]);
-        if (!add_vertex(mesh, coordinates, transform, error)) {
-            return false;
-        }
+        ok = add_vertex(mesh, coordinates, error);
     }
-    return true;
+    return ok;
 }
 
-static bool add_godot_polygon(Mesh *mesh, size_t first_vertex, Span value, GError **error) {
-    Span items;
-    if (!godot_call(value, "PackedInt32Array", &items) && !godot_call(value, "PoolIntArray", &items)) {
-        return FAIL(error, "a polygon must be a PackedInt32Array");
+static bool add_godot_polygon(Mesh *mesh, uint32_t first_vertex, Span value, GError **error) {
+    Span items = NO_SPAN;
+    bool ok = godot_call(value, "PackedInt32Array", &items) || godot_call(value, "PoolIntArray", &items) ||
+              FAIL(error, "a polygon must be a PackedInt32Array");
+    const uint32_t first_corner = mesh->corners->len;
+    for (Span item; ok && godot_next_item(&items, &item);) {
+        ok = add_corner(mesh, item, first_vertex, false, error);
     }
-    const size_t first_corner = mesh->corners.count;
-    for (Span item; godot_next_item(&items, &item);) {
-        double index = 0;
-        if (!parse_index(item, &index, error) || !add_corner(mesh, first_vertex, index, item, error)) {
-            return false;
-        }
+    if (mesh->corners->len - first_corner < 3) {
+        g_array_set_size(mesh->corners, first_corner); // Godot passes over such a polygon too
+        return ok;
     }
-    // Godot passes over such a polygon too.
-    if (mesh->corners.count - first_corner < 3) {
-        mesh->corners.count = first_corner;
-        return true;
-    }
-    return end_polygon(mesh, error);
+    return ok && end_polygon(mesh, first_corner, error);
 }
 
-bool mesh_add_resource(Mesh *mesh, const GodotSection *resource, const GodotTransform *transform, GError **error) {
-    const size_t first_vertex = mesh->vertices.count;
+bool mesh_add_region(Mesh *mesh, const GodotSection *resource, const GodotTransform *transform, MeshRegion region) {
+    region.first_vertex = mesh->vertices->len;
+    region.first_polygon = mesh_view(mesh).polygon_count;
+    g_autoptr(GError) fault = NULL;
     const Span vertices = godot_property(resource, "vertices");
-    if (!add_godot_vertices(mesh, vertices, transform, error)) {
-        godot_prefix_error(resource, vertices, error);
-        return false;
-    }
     const Span polygons = godot_property(resource, "polygons");
     Span items = NO_SPAN;
-    if (polygons.text != NULL && !godot_list(polygons, &items)) {
-        return GODOT_FAIL(resource, polygons, error, "polygons must be an array");
+    if (!add_godot_vertices(mesh, vertices, &fault)) {
+        godot_fail(resource, vertices, "%s", fault->message);
+    } else if (polygons.text != NULL && !godot_list(polygons, &items)) {
+        godot_fail(resource, polygons, "polygons must be an array");
+    }
+    for (guint i = region.first_vertex; i < mesh->vertices->len; i++) {
+        iso_vec3 *vertex = &g_array_index(mesh->vertices, iso_vec3, i);
+        *vertex = godot_transform_point(transform, *vertex, resource);
     }
     size_t number = 0;
-    for (Span polygon; godot_next_item(&items, &polygon); number++) {
-        if (!add_godot_polygon(mesh, first_vertex, polygon, error)) {
-            g_prefix_error(error, "polygon %zu: ", number);
-            godot_prefix_error(resource, polygon, error);
-            return false;
+    for (Span polygon; fault == NULL && godot_next_item(&items, &polygon); number++) {
+        if (!add_godot_polygon(mesh, region.first_vertex, polygon, &fault)) {
+            godot_fail(resource, polygon, "polygon %zu: %s", number, fault->message);
         }
     }
-    return true;
+    const bool is_baked = mesh_view(mesh).polygon_count > region.first_polygon;
+    g_array_append_vals(mesh->regions, &region, is_baked);
+    return is_baked;
 }
 
-// Indices count from 1 or, if negative, back from the latest vertex.
-static bool add_obj_face(Mesh *mesh, Span words, GError **error) {
-    for (Span word; (word = take_word(&words)).length > 0;) {
-        const Span text = take_until(&word, '/');
-        double index = 0;
-        if (!parse_index(text, &index, error) ||
-            !add_corner(mesh, 0, index < 0 ? index + (double)mesh->vertices.count : index - 1, text, error)) {
-            return false;
-        }
-    }
-    return end_polygon(mesh, error);
-}
-
-static bool add_obj_line(Span line, size_t number, void *user, GError **error) {
-    (void)number;
+static bool add_obj_line(Span line, G_GNUC_UNUSED size_t number, void *user, GError **error) {
     Mesh *mesh = user;
     Span words = take_until(&line, '#');
     const Span keyword = take_word(&words);
-    if (!span_is(keyword, "v")) {
-        return !span_is(keyword, "f") || add_obj_face(mesh, words, error);
+    if (span_is(keyword, "v")) {
+        Span coordinates[3];
+        for (size_t i = 0; i < 3; i++) {
+            coordinates[i] = take_word(&words);
+        }
+        return add_vertex(mesh, coordinates, error);
     }
-    Span coordinates[3];
-    for (size_t i = 0; i < 3; i++) {
-        coordinates[i] = take_word(&words);
+    const uint32_t first_corner = mesh->corners->len;
+    bool ok = true;
+    for (Span word; ok && span_is(keyword, "f") && (word = take_word(&words)).length > 0;) {
+        ok = add_corner(mesh, take_until(&word, '/'), 0, true, error);
     }
-    return add_vertex(mesh, coordinates, &GODOT_IDENTITY, error);
+    return !span_is(keyword, "f") || (ok && end_polygon(mesh, first_corner, error));
 }
 
 static bool has_walls(const Mesh *mesh) {
@@ -190,17 +162,15 @@ static bool has_walls(const Mesh *mesh) {
     for (uint32_t polygon = 0; polygon < view.polygon_count; polygon++) {
         const uint32_t *corners = &view.corners[view.polygon_starts[polygon]];
         const uint32_t count = view.polygon_starts[polygon + 1] - view.polygon_starts[polygon];
-        double normal[3] = {0, 0, 0};
-        for (uint32_t i = 0; i < count; i++) {
-            const iso_vec3 a = view.vertices[corners[i]];
-            const iso_vec3 b = view.vertices[corners[(i + 1) % count]];
-            normal[0] += (double)a.y * b.z - (double)a.z * b.y;
-            normal[1] += (double)a.z * b.x - (double)a.x * b.z;
-            normal[2] += (double)a.x * b.y - (double)a.y * b.x;
+        const mesh_point first = mesh_widen(view.vertices[corners[0]]);
+        mesh_point normal = {0, 0, 0};
+        for (uint32_t i = 2; i < count; i++) {
+            const mesh_point before = mesh_widen(view.vertices[corners[i - 1]]);
+            normal = mesh_along(normal, 1, mesh_normal(first, before, mesh_widen(view.vertices[corners[i]])));
         }
-        const double area = hypot(hypot(normal[0], normal[1]), normal[2]);
+        const double area = sqrt(mesh_dot(normal, normal));
         total += area;
-        walls += fabs(normal[1]) < steepest_floor * area ? area : 0;
+        walls += fabs(normal.y) < steepest_floor * area ? area : 0;
     }
     return walls > most_walls * total;
 }
@@ -209,7 +179,7 @@ bool mesh_read_obj(Mesh *mesh, const char *path, GError **error) {
     if (!read_lines(path, add_obj_line, mesh, error)) {
         return false;
     }
-    if (mesh->corners.count == 0) {
+    if (mesh->corners->len == 0) {
         return FAIL(error, "%s: no mesh in OBJ text: no line starts with \"f\"", path);
     }
     return !has_walls(mesh) ||

@@ -3,6 +3,7 @@
 #define DATASETS_NETWORKS_MESH_H
 
 #include "datasets/godot/transform.h"
+#include "datasets/networks/warnings.h"
 #include "isobench/navmesh.h"
 
 // Who may walk on a region or link, and what that costs: a factor for its length, and a sum for entering it.
@@ -32,30 +33,31 @@ typedef struct MeshMap {
 } MeshMap;
 
 typedef struct Mesh {
-    Array vertices, corners;
-    Array polygon_starts; // one more than there are polygons, or none
-    Array regions, links; // none in an OBJ file
+    GArray *vertices, *corners;
+    GArray *polygon_starts;  // one more than there are polygons
+    GArray *regions, *links; // none in an OBJ file
     MeshMap map;
 } Mesh;
 
-#define EMPTY_MESH \
-    ((Mesh){ARRAY_OF(iso_vec3), ARRAY_OF(uint32_t), ARRAY_OF(uint32_t), ARRAY_OF(MeshRegion), ARRAY_OF(MeshLink), {0}})
-
+Mesh mesh_new(void);
 void mesh_clear(Mesh *mesh);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mesh, mesh_clear)
 
 // Borrows the mesh's arrays.
 iso_navmesh mesh_view(const Mesh *mesh);
 
-// Whether anything costs other than its length.
-bool mesh_has_costs(const Mesh *mesh);
-
 // A NavigationMesh, or the NavigationPolygon of a 2D scene.
 bool is_navigation_mesh(const GodotSection *object);
-bool is_navigation_polygon(const GodotSection *object);
 
-// Adds either kind. One that is not baked adds nothing.
-bool mesh_add_resource(Mesh *mesh, const GodotSection *resource, const GodotTransform *transform, GError **error);
+// Adds either kind as this region, and returns whether it is baked. One that is not adds nothing.
+bool mesh_add_region(Mesh *mesh, const GodotSection *resource, const GodotTransform *transform, MeshRegion region);
+
+// Whether the node is a region or a link.
+bool is_navigation_node(const GodotNode *node);
+
+// Each fills an empty mesh: with the regions and links of a scene, or with a file's own resource.
+void mesh_read_scene(Mesh *mesh, const GodotScene *scene, Warnings *warnings);
+void mesh_read_resource(Mesh *mesh, const GodotFile *file, Warnings *warnings);
 
 // Fills an empty mesh. Refuses one of which much is too steep to stand on, such as a model of a whole level.
 bool mesh_read_obj(Mesh *mesh, const char *path, GError **error);

@@ -30,11 +30,10 @@ typedef struct Entry {
 } Entry;
 
 typedef struct Reader {
-    GodotProject *project;
     NetworkBuilder *builder;
     Warnings *warnings;
     uint32_t first_node;
-    Array entries;
+    GArray *entries;
 } Reader;
 
 static Kind kind_of(const GodotSection *object) {
@@ -52,15 +51,6 @@ static bool is_network(const GodotSection *section) {
     return (section->tag == GODOT_RESOURCE || section->tag == GODOT_SUB_RESOURCE) && kind_of(section) == KIND_NETWORK;
 }
 
-bool skelerealms_holds_network(const GodotFile *file) {
-    for (size_t i = file->sections.count; i-- > 0;) {
-        if (is_network(godot_section(file, i))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool has_items(const GodotSection *network, Kind kind) {
     Span items;
     Span item;
@@ -68,7 +58,7 @@ static bool has_items(const GodotSection *network, Kind kind) {
 }
 
 bool skelerealms_is_empty(const GodotFile *file) {
-    for (size_t i = 0; i < file->sections.count; i++) {
+    for (size_t i = 0; i < file->sections->len; i++) {
         const GodotSection *section = godot_section(file, i);
         if (is_network(section) && (has_items(section, KIND_POINT) || has_items(section, KIND_PORTAL))) {
             return false;
@@ -77,20 +67,18 @@ bool skelerealms_is_empty(const GodotFile *file) {
     return true;
 }
 
-bool skelerealms_add_shown_files(GodotProject *project, const GodotFile *scene, GPtrArray *files, GError **error) {
-    for (size_t i = 0; i < scene->sections.count; i++) {
-        const GodotSection *node = godot_section(scene, i);
-        GodotSection *network = NULL;
-        if (node->tag == GODOT_NODE &&
-            span_is(godot_script_name(scene, godot_property(node, "script")), "network_instance.gd") &&
-            !godot_follow(project, node, godot_property(node, "network"), GODOT_REQUIRED, &network, error)) {
-            return false;
+void skelerealms_find_files(GodotFile *file, GPtrArray *files) {
+    for (guint i = 0; i < file->sections->len; i++) {
+        const GodotSection *section = godot_section(file, i);
+        if (section->tag == GODOT_NODE &&
+            span_is(godot_script_name(file, godot_property(section, "script")), "network_instance.gd")) {
+            section = godot_follow(section, godot_property(section, "network"), GODOT_REQUIRED);
         }
-        if (network != NULL && is_network(network)) {
-            g_ptr_array_add(files, network->file);
+        if (section != NULL && is_network(section)) {
+            g_ptr_array_add(files, section->file);
+            file->is_idle = false;
         }
     }
-    return true;
 }
 
 // An object with a script of the game's own is taken for a subclass.
@@ -103,117 +91,86 @@ static bool passes_for(const GodotSection *object, Kind wanted) {
            (kind == KIND_PORTAL && wanted == KIND_POINT);
 }
 
-static bool follow(Reader *reader, const GodotSection *from, Span value, Kind wanted, GodotNeed need,
-                   GodotSection **object, GError **error) {
-    return godot_follow(reader->project, from, value, need, object, error) &&
-           (*object == NULL || passes_for(*object, wanted) ||
-            GODOT_FAIL(from, value, error, "%.*s is %snot %s", SPAN_EXCERPT(value),
-                       *object == from ? "a circular reference, " : "", kinds[wanted].noun));
+static GodotSection *follow(const GodotSection *from, Span value, Kind wanted, GodotNeed need) {
+    GodotSection *object = godot_follow(from, value, need);
+    if (object != NULL && !passes_for(object, wanted)) {
+        godot_fail(from, value, "%.*s is %snot %s", SPAN_EXCERPT(value), object == from ? "a circular reference, " : "",
+                   kinds[wanted].noun);
+    }
+    return godot_has_failed(from) ? NULL : object;
 }
 
 // NULL for a point that no network lists.
 static Entry *entry_of(const Reader *reader, const GodotSection *point) {
-    const bool is_listed = point != NULL && point->mark != 0 && point->mark <= reader->entries.count;
-    return is_listed ? &ARRAY_AT(&reader->entries, Entry, point->mark - 1) : NULL;
+    return point != NULL && point->mark != 0 ? &g_array_index(reader->entries, Entry, point->mark - 1) : NULL;
 }
 
-static bool add_point(Reader *reader, const GodotSection *network, GodotSection *point, Kind kind, GError **error) {
-    iso_vec3 position = {0, 0, 0};
-    if (!godot_vector(point, "position", &position, error)) {
-        return false;
-    }
+static void add_point(const Reader *reader, const GodotSection *network, GodotSection *point, Kind kind) {
     Entry *earlier = entry_of(reader, point);
     if (earlier != NULL) {
         warnings_add_at(reader->warnings, WARN_LISTED_TWICE, point);
         earlier->is_portal = false;
     }
+    g_autoptr(GError) fault = NULL;
+    if (!network_add_node(reader->builder, godot_vector(point, "position"), &fault)) {
+        godot_fail(point, NO_SPAN, "%s", fault->message);
+    }
     const Entry entry = {point, kind == KIND_PORTAL, false, godot_property(network, "portal_edges").text == NULL};
-    if (!network_add_node(reader->builder, position, error) || !array_append(&reader->entries, &entry, 1, error)) {
-        godot_prefix_error(point, NO_SPAN, error);
-        return false;
-    }
-    point->mark = (uint32_t)reader->entries.count;
-    return true;
+    point->mark = g_array_append_val(reader->entries, entry)->len;
 }
 
-// *entry is NULL for an end that is not set, or that no network lists.
-static bool find_end(Reader *reader, const GodotSection *owner, const char *property, Entry **entry, GError **error) {
-    GodotSection *point = NULL;
-    if (!follow(reader, owner, godot_property(owner, property), KIND_POINT, GODOT_OPTIONAL, &point, error)) {
-        return false;
-    }
-    *entry = entry_of(reader, point);
-    return true;
+// NULL for an end that is not set, or that no network lists.
+static Entry *find_end(const Reader *reader, const GodotSection *owner, const char *property) {
+    return entry_of(reader, follow(owner, godot_property(owner, property), KIND_POINT, GODOT_OPTIONAL));
 }
 
-static bool connect_entries(Reader *reader, const GodotSection *owner, const Entry *a, const Entry *b, double cost,
-                            GError **error) {
-    if (!network_add_edge(reader->builder, reader->first_node + a->point->mark - 1,
-                          reader->first_node + b->point->mark - 1, cost, error)) {
-        godot_prefix_error(owner, godot_property(owner, "cost"), error);
-        return false;
+static void connect_ends(const Reader *reader, const GodotSection *owner, const Entry *a, const Entry *b, double cost,
+                         WarningKind dangling) {
+    g_autoptr(GError) fault = NULL;
+    if (a == NULL || b == NULL) {
+        warnings_add_at(reader->warnings, dangling, owner);
+    } else if (!network_add_edge(reader->builder, reader->first_node + a->point->mark - 1,
+                                 reader->first_node + b->point->mark - 1, cost, &fault)) {
+        godot_fail(owner, godot_property(owner, "cost"), "%s", fault->message);
     }
-    return true;
 }
 
-static bool add_edge(Reader *reader, const GodotSection *edge, GError **error) {
+static void add_edge(const Reader *reader, const GodotSection *edge) {
     const Span cost_text = godot_property(edge, "cost");
     double cost = 1;
     if (cost_text.text != NULL && !parse_double(cost_text.text, cost_text.length, &cost)) {
-        return GODOT_FAIL(edge, cost_text, error, "the cost %.*s is not a finite number", SPAN_EXCERPT(cost_text));
+        godot_fail(edge, cost_text, "the cost %.*s is not a finite number", SPAN_EXCERPT(cost_text));
     }
-    Entry *a = NULL;
-    Entry *b = NULL;
-    if (!find_end(reader, edge, "point_a", &a, error) || !find_end(reader, edge, "point_b", &b, error)) {
-        return false;
+    Entry *a = find_end(reader, edge, "point_a");
+    Entry *b = find_end(reader, edge, "point_b");
+    connect_ends(reader, edge, a, b, cost, WARN_DANGLING_EDGE);
+    if (a != NULL && b != NULL) {
+        a->has_edge = b->has_edge = true;
+        if (span_is(godot_property(edge, "bidirectional"), "false")) {
+            warnings_add_at(reader->warnings, WARN_IGNORED_DIRECTION, edge);
+        }
     }
-    if (a == NULL || b == NULL) {
-        warnings_add_at(reader->warnings, WARN_DANGLING_EDGE, edge);
-        return true;
-    }
-    if (span_is(godot_property(edge, "bidirectional"), "false")) {
-        warnings_add_at(reader->warnings, WARN_IGNORED_DIRECTION, edge);
-    }
-    a->has_edge = b->has_edge = true;
-    return connect_entries(reader, edge, a, b, cost, error);
 }
 
-static bool link_entries(Reader *reader, const GodotSection *owner, const Entry *a, const Entry *b, GError **error) {
-    if (a == NULL || b == NULL) {
-        warnings_add_at(reader->warnings, WARN_DANGLING_LINK, owner);
-        return true;
-    }
-    return connect_entries(reader, owner, a, b, 0, error);
-}
-
-static bool add_link(Reader *reader, const GodotSection *link, GError **error) {
-    Entry *from = NULL;
-    Entry *to = NULL;
-    return find_end(reader, link, "portal_from", &from, error) && find_end(reader, link, "portal_to", &to, error) &&
-           link_entries(reader, link, from, to, error);
-}
-
-static bool read_list(Reader *reader, const GodotSection *network, Kind kind, GError **error) {
+static void read_list(const Reader *reader, const GodotSection *network, Kind kind) {
     const Span list = godot_property(network, kinds[kind].list);
     Span items = NO_SPAN;
     if (list.text != NULL && !span_is(list, "null") && !godot_list(list, &items)) {
-        return GODOT_FAIL(network, list, error, "%s must be an array", kinds[kind].list);
+        godot_fail(network, list, "%s must be an array", kinds[kind].list);
     }
-    bool ok = true;
-    for (Span item; ok && godot_next_item(&items, &item);) {
-        GodotSection *object = NULL;
-        if (!follow(reader, network, item, kind, GODOT_REQUIRED, &object, error)) {
-            return false;
-        }
+    for (Span item; !godot_has_failed(network) && godot_next_item(&items, &item);) {
+        GodotSection *object = follow(network, item, kind, GODOT_REQUIRED);
         if (object == NULL) {
             warnings_add_at(reader->warnings, WARN_EMPTY_ENTRY, network);
-            continue;
+        } else if (kind == KIND_EDGE) {
+            add_edge(reader, object);
+        } else if (kind == KIND_LINK) {
+            const Entry *from = find_end(reader, object, "portal_from");
+            connect_ends(reader, object, from, find_end(reader, object, "portal_to"), 0, WARN_DANGLING_LINK);
+        } else {
+            add_point(reader, network, object, kind);
         }
-        ok = kind == KIND_EDGE   ? add_edge(reader, object, error)
-             : kind == KIND_LINK ? add_link(reader, object, error)
-                                 : add_point(reader, network, object, kind, error);
     }
-    return ok;
 }
 
 static bool lacks(const GodotSection *network, const char *property) {
@@ -222,7 +179,7 @@ static bool lacks(const GodotSection *network, const char *property) {
 
 // A file that is cut off between two of its last lines is still well formed. But Godot saves no object to which nothing
 // refers, so it shows as objects without their list.
-static bool check_complete(const GodotSection *network, GError **error) {
+static void check_complete(const GodotSection *network) {
     const bool ends_before_edges = lacks(network, "edges") && lacks(network, "edge_map") && lacks(network, "portals");
     const bool lacks_list[KIND_UNKNOWN + 1] = {[KIND_POINT] = ends_before_edges && lacks(network, "points"),
                                                [KIND_EDGE] = ends_before_edges,
@@ -230,69 +187,58 @@ static bool check_complete(const GodotSection *network, GError **error) {
     for (const GodotSection *object = godot_section(network->file, 0); object < network; object++) {
         const Kind kind = object->tag == GODOT_SUB_RESOURCE ? kind_of(object) : KIND_UNKNOWN;
         if (lacks_list[kind]) {
-            return GODOT_FAIL(object, NO_SPAN, error, "this is %s, but the network has no %s: the file is truncated",
-                              kinds[kind].noun, kinds[kind].list);
+            godot_fail(object, NO_SPAN, "this is %s, but the network has no %s: the file is truncated",
+                       kinds[kind].noun, kinds[kind].list);
         }
     }
-    return true;
 }
 
-static bool find_networks(const GodotFile *file, Array *networks, GError **error) {
-    for (size_t i = 0; i < file->sections.count; i++) {
-        const GodotSection *section = godot_section(file, i);
-        if (is_network(section) && !array_append(networks, &section, 1, error)) {
-            return false;
-        }
-    }
-    return !is_network(file->main) || check_complete(file->main, error);
-}
-
-// Reads one list of each network from `first` on.
-static bool read_lists(Reader *reader, const Array *networks, size_t first, Kind kind, GError **error) {
-    for (size_t i = first; i < networks->count; i++) {
-        if (!read_list(reader, ARRAY_AT(networks, GodotSection *, i), kind, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool finish_entry(Reader *reader, const Entry *entry, GError **error) {
+static void finish_entry(const Reader *reader, const Entry *entry) {
     if (entry->is_portal && !entry->has_edge) {
         warnings_add_at(reader->warnings, WARN_BARE_PORTAL, entry->point);
     }
     const Span named = godot_property(entry->point, "destination_point");
-    if (!entry->names_partner || named.text == NULL || span_is(named, "null")) {
-        return true;
+    if (entry->names_partner && named.text != NULL && !span_is(named, "null")) {
+        const Entry *partner = find_end(reader, entry->point, "destination_point");
+        if (partner != NULL && partner->point == entry->point) {
+            godot_fail(entry->point, named, "a circular reference: the portal is its own destination");
+        }
+        connect_ends(reader, entry->point, entry, partner, 0, WARN_DANGLING_LINK);
     }
-    Entry *partner = NULL;
-    if (!find_end(reader, entry->point, "destination_point", &partner, error)) {
-        return false;
-    }
-    if (partner != NULL && partner->point == entry->point) {
-        return GODOT_FAIL(entry->point, named, error, "a circular reference: the portal is its own destination");
-    }
-    return link_entries(reader, entry->point, entry, partner, error);
 }
 
-bool skelerealms_read(GodotProject *project, const GPtrArray *files, NetworkBuilder *builder, Warnings *warnings,
-                      GError **error) {
-    Reader reader = {project, builder, warnings, network_builder_node_count(builder), ARRAY_OF(Entry)};
-    g_auto(Array) networks = ARRAY_OF(GodotSection *);
-    bool ok = true;
-    for (guint i = 0; ok && i < files->len; i++) {
-        const GodotFile *file = g_ptr_array_index(files, i);
+// Reads two lists of each network from `first` on: `kind` and the next.
+static void read_lists(const Reader *reader, const GPtrArray *networks, guint first, Kind kind) {
+    for (Kind list = kind; list <= kind + 1; list++) {
+        for (guint i = first; i < networks->len; i++) {
+            read_list(reader, networks->pdata[i], list);
+        }
+    }
+}
+
+void skelerealms_read(const GPtrArray *files, NetworkBuilder *builder, Warnings *warnings) {
+    g_autoptr(GArray) entries = NEW_GARRAY(Entry);
+    g_autoptr(GPtrArray) networks = g_ptr_array_new();
+    const Reader reader = {builder, warnings, network_builder_node_count(builder), entries};
+    for (guint i = 0; i < files->len; i++) {
+        const GodotFile *file = files->pdata[i];
         g_autofree char *name = network_world_name(file->path);
-        const size_t first = networks.count;
-        ok = network_add_world(builder, name, error) && find_networks(file, &networks, error) &&
-             read_lists(&reader, &networks, first, KIND_POINT, error) &&
-             read_lists(&reader, &networks, first, KIND_PORTAL, error);
+        if (godot_has_failed(file->main) || !network_add_world(builder, name, &file->project->error)) {
+            return;
+        }
+        const guint first = networks->len;
+        for (guint k = 0; k < file->sections->len; k++) {
+            if (is_network(godot_section(file, k))) {
+                g_ptr_array_add(networks, godot_section(file, k));
+            }
+        }
+        if (is_network(file->main)) {
+            check_complete(file->main);
+        }
+        read_lists(&reader, networks, first, KIND_POINT);
     }
-    ok = ok && read_lists(&reader, &networks, 0, KIND_EDGE, error) &&
-         read_lists(&reader, &networks, 0, KIND_LINK, error);
-    for (size_t i = 0; ok && i < reader.entries.count; i++) {
-        ok = finish_entry(&reader, &ARRAY_AT(&reader.entries, Entry, i), error);
+    read_lists(&reader, networks, 0, KIND_EDGE);
+    for (guint i = 0; i < entries->len; i++) {
+        finish_entry(&reader, &g_array_index(entries, Entry, i));
     }
-    array_clear(&reader.entries);
-    return ok;
 }

@@ -63,12 +63,16 @@ void warnings_name_world(Warnings *warnings, WarningKind kind, const char *name)
     }
 }
 
-void warnings_add_node(Warnings *warnings, WarningKind kind, const GodotSection *node) {
-    warnings_add_at(warnings, kind, node);
-    g_autofree char *name = godot_string(godot_attribute(node, "name"));
+void warnings_add_named(Warnings *warnings, WarningKind kind, const GodotSection *section, const char *name) {
+    warnings_add_at(warnings, kind, section);
     if (name != NULL) {
         warnings_name_world(warnings, kind, name);
     }
+}
+
+void warnings_add_node(Warnings *warnings, WarningKind kind, const GodotSection *node) {
+    g_autofree char *name = godot_string(godot_attribute(node, "name"));
+    warnings_add_named(warnings, kind, node, name);
 }
 
 char *warnings_line(const Warnings *warnings, WarningKind kind) {

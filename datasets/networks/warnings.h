@@ -49,7 +49,8 @@ void warnings_add_at(Warnings *warnings, WarningKind kind, const GodotSection *s
 // Adds to the names that end the warning.
 void warnings_name_world(Warnings *warnings, WarningKind kind, const char *name);
 
-// The place is a [node] section, and the warning names the node.
+// Both a place and a name. That of a [node] section is the node's.
+void warnings_add_named(Warnings *warnings, WarningKind kind, const GodotSection *section, const char *name);
 void warnings_add_node(Warnings *warnings, WarningKind kind, const GodotSection *node);
 
 // For g_free. NULL if there is none of this kind.

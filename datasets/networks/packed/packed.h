@@ -2,17 +2,21 @@
 #ifndef DATASETS_NETWORKS_PACKED_PACKED_H
 #define DATASETS_NETWORKS_PACKED_PACKED_H
 
+#include "datasets/godot/binary_writer.h"
 #include "datasets/networks/levels.h"
-#include "datasets/networks/network.h"
 
 #define PACKED_FORMAT 2
 
 bool packed_is_network(const GodotFile *file);
 
 // Adds the file's worlds. Refuses a network that has other worlds than those of meshes.
-bool packed_read(const GodotFile *file, GPtrArray *levels, GError **error);
+void packed_read(const GodotFile *file, GPtrArray *levels);
 
 // Replaces no other file than an earlier one of its kind.
 bool packed_write(const Network *network, const char *path, GError **error);
+
+// Puts the properties that IsoRouter needs. `zones` has a number below 64 for each node, the same for nodes that are
+// near each other.
+bool pack_hierarchy(const iso_network *graph, const uint8_t *zones, GodotObject *resource, GError **error);
 
 #endif

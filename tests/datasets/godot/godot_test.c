@@ -2,23 +2,24 @@
 #include "tests/datasets/godot/godot_text.h"
 
 static void test_values(void) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GodotFile) file = godot_file_read(
+    g_autoptr(GodotProject) project = godot_project_new();
+    const GodotFile *file = godot_project_add(
+        project,
         put_godot("values.tres", "\xef\xbb\xbf; a comment\r\n[gd_resource uid='uid://a' format=4 type='Thing']\r\n\r\n"
                                  "[sub_resource id=7 groups=[\r\n'a]',\r\n] binds= [ 1 ]]\r\n[resource]\r\n"
                                  "code = 'two\r\n[node] ; \\' lines\\\\'\r\n0:0/a = Object(Key,'b':^'c',inf_neg)\r\n"
                                  "'odd name' = Dictionary[int, String]({\r\n1: ')' ; }\r\n})\r\n"
                                  "name = &'a\\'\\u00e9\\U01f600\\t'\r\nat=Vector3( 1,-4.5e-07 , 3.0 ) ; here\r\n"
                                  "list = Array[Resource('res://a].gd')]([SubResource( 7 ),\r\n null, ])"),
-        &error);
-    g_assert_no_error(error);
-    g_assert_cmpuint(file->sections.count, ==, 3);
+        GODOT_REQUIRED);
+    g_assert_no_error(project->error);
+    g_assert_cmpuint(file->sections->len, ==, 3);
     g_assert_true(span_is(godot_description(file->main, "type"), "Thing"));
     g_assert_nonnull(godot_property(file->main, "odd name").text);
     g_autofree char *name = godot_string(godot_property(file->main, "name"));
     g_assert_cmpstr(name, ==, "a\"é😀\t");
-    iso_vec3 at = {0, 0, 0};
-    g_assert_true(godot_vector(file->main, "at", &at, NULL) && at.x == 1 && at.y == -4.5e-07f && at.z == 3);
+    const iso_vec3 at = godot_vector(file->main, "at");
+    g_assert_true(at.x == 1 && at.y == -4.5e-07f && at.z == 3);
     Span items = NO_SPAN;
     Span item = NO_SPAN;
     g_assert_true(godot_list(godot_property(file->main, "list"), &items));
@@ -28,12 +29,13 @@ static void test_values(void) {
 }
 
 static void assert_scene_fails(const char *path, const char *part) {
-    g_autoptr(GError) error = NULL;
     g_autoptr(GodotProject) project = godot_project_new();
-    const GodotFile *file = godot_project_add(project, path, &error);
-    g_autoptr(GodotScene) scene = file != NULL ? godot_scene_new(project, file, &error) : NULL;
-    g_assert_null(scene);
-    assert_contains(error->message, part);
+    GodotFile *file = godot_project_add(project, path, GODOT_REQUIRED);
+    if (file != NULL) {
+        godot_scene_free(godot_scene_new(file));
+    }
+    g_assert_nonnull(project->error);
+    assert_contains(project->error->message, part);
 }
 
 static void test_bad_text(void) {
@@ -79,12 +81,12 @@ static void assert_target(const char *attributes, const char *const *given, cons
     g_autofree char *text =
         g_strconcat(TRES "[ext_resource id=1 ", attributes, "]\n[resource]\nto = ExtResource(1)", NULL);
     g_autoptr(GodotProject) project = godot_project_new();
-    const GodotFile *file = godot_project_add(project, put_godot("game/maps/from.tres", text), NULL);
+    const GodotFile *file = godot_project_add(project, put_godot("game/maps/from.tres", text), GODOT_REQUIRED);
     for (; given != NULL && *given != NULL; given++) {
-        g_assert_nonnull(godot_project_add(project, *given, NULL));
+        g_assert_nonnull(godot_project_add(project, *given, GODOT_REQUIRED));
     }
-    GodotSection *object = NULL;
-    g_assert_true(godot_follow(project, file->main, godot_property(file->main, "to"), GODOT_OPTIONAL, &object, NULL));
+    const GodotSection *object = godot_follow(file->main, godot_property(file->main, "to"), GODOT_OPTIONAL);
+    g_assert_no_error(project->error);
     g_assert_true(expected != NULL ? object != NULL && g_str_has_suffix(object->file->path, expected) : object == NULL);
 }
 
@@ -122,16 +124,15 @@ static void test_instances_and_transforms(void) {
                                              "[node name='M' parent='.' instance=ExtResource('2')]\n[node name='Extra' "
                                              "parent='M/Unknown']");
     g_autoptr(GodotProject) project = godot_project_new();
-    g_autoptr(GodotScene) scene = godot_scene_new(project, godot_project_add(project, "whole.tscn", NULL), NULL);
-    g_assert_cmpuint(godot_node_count(scene), ==, 6);
-    const uint32_t leaf = 2;
-    g_assert_true(span_is(godot_node_type(scene, leaf), "Marker3D"));
-    g_assert_true(span_is(godot_node_property(scene, leaf, "a").value, "1"));
-    g_assert_true(span_is(godot_node_property(scene, leaf, "b").value, "2"));
-    GodotTransform transform;
-    iso_vec3 at = {0, 0, 0};
-    g_assert_true(godot_node_transform(scene, leaf, &transform, NULL) &&
-                  godot_transform_point(&transform, (const double[]){1, 2, 3}, &at));
+    g_autoptr(GodotScene) scene = godot_scene_new(godot_project_add(project, "whole.tscn", GODOT_REQUIRED));
+    g_assert_cmpuint(scene->nodes->len, ==, 6);
+    const GodotNode *leaf = scene->nodes->pdata[2];
+    g_assert_true(span_is(godot_node_type(leaf), "Marker3D"));
+    g_assert_true(span_is(godot_setting(leaf, "a").value, "1"));
+    g_assert_true(span_is(godot_setting(leaf, "b").value, "2"));
+    const GodotTransform transform = godot_node_transform(leaf);
+    const iso_vec3 at = godot_transform_point(&transform, (iso_vec3){1, 2, 3}, leaf->sections->data);
+    g_assert_no_error(project->error);
     g_assert_true(at.x == 16 && at.y == 14 && at.z == -4);
 }
 

@@ -119,7 +119,7 @@ static void test_bad_meshes(void) {
         {"bad.tres", MESH_FILE CORNERS "[PoolIntArray(0, 1, -1)]", "out of range"},
         {"bad.tres", MESH_FILE CORNERS "[PoolIntArray(0, 1 2)]", "not the number of a vertex"},
         {"bad.obj", "v 0 0 0\nv 1 0 0\nf 1 2", "2 corners"},
-        {"bad.tscn", SCENE "[node]\n" REGION("R") "transform = Transform3D(1)", "twelve finite numbers"},
+        {"bad.tscn", SCENE "[node]\n" REGION("R") "transform = Transform3D(1)", "transform must be of its usual type"},
         {"bad.tscn", SCENE "[node]\n" REGION("R") AT("1e39", "0"), "32-bit float"},
         {"bad.tscn", TSCN EXTERNAL("m", "mesh.res") "[node]\n" REGION("R"), "cannot find res://mesh.res"},
         {"bad.obj", VERTICES, "no line starts with \"f\""},
