@@ -11,14 +11,11 @@ enum {
     MAX_XML_DEPTH = 256,
 };
 
-static const char *last_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? slash + 1 : path;
-}
-
+// `name` is in lower case.
 static const char *find_entry(const GPtrArray *entries, const char *name) {
+    g_autofree char *ending = g_strconcat("/", name, NULL);
     for (guint i = 0; i < entries->len; i++) {
-        if (g_ascii_strcasecmp(last_name(entries->pdata[i]), name) == 0) {
+        if (has_extension(entries->pdata[i], ending)) {
             return entries->pdata[i];
         }
     }
@@ -148,7 +145,7 @@ static bool is_room_folder(const char *path) {
 
 // The editor keeps the templates for new rooms under names such as _blank.crm.
 static bool is_room(const char *path) {
-    return (has_extension(path, ".crm") && last_name(path)[0] != '_') || is_room_folder(path);
+    return (has_extension(path, ".crm") && strrchr(path, '/')[1] != '_') || is_room_folder(path);
 }
 
 static bool is_image(const char *path) {
@@ -189,7 +186,7 @@ GPtrArray *room_find_all(const char *path, GError **error) {
         return NULL;
     }
     // An AGS 4 project also holds compiled copies of its rooms, and any project holds images that are no masks.
-    const char *rooms_folder = find_entry(entries, "Rooms");
+    const char *rooms_folder = find_entry(entries, "rooms");
     g_autoptr(GPtrArray) in_rooms_folder = rooms_folder != NULL ? list_folder(rooms_folder, NULL) : NULL;
     look_for(is_room, in_rooms_folder, found);
     look_for(is_room, entries, found);

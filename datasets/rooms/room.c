@@ -137,8 +137,8 @@ Room *room_load(const char *path, GError **error) {
     if (bytes == NULL) {
         return NULL;
     }
-    g_autofree char *name = g_path_get_basename(path);
-    if (g_ascii_strcasecmp(name, "data.xml") == 0) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    if (has_extension(absolute, "/data.xml")) {
         g_autofree char *folder = g_path_get_dirname(path);
         return load_room_folder(folder, error);
     }

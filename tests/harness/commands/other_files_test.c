@@ -124,6 +124,7 @@ static void test_compiled_game(void) {
 
 static void test_room_geometry(void) {
     assert_gives(SOLVE_CORNER "geometry/oldmask --place", "x,y", "does not fit its room of 320x200");
+    assert_gives("gzip geometry/oldmask/* && " SOLVE_CORNER "geometry/oldmask --place", "x,y", "its room of 320x200");
     assert_gives(SOLVE_CORNER "geometry/stale --place", "x,y", "all of the walkable area lies beyond the room's edges");
     assert_gives(SOLVE_CORNER "geometry/stale", "x,y", NULL);
 }
