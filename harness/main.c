@@ -10,10 +10,10 @@
 #include <stdlib.h>
 
 static const Command *const commands[] = {
-    &run_command,     &list_command,  &solve_command,         &verify_command,       &replay_command,
-    &bench_command,   &ab_command,    &history_command,       &profile_command,      &report_command,
-    &compare_command, &merge_command, &generate_room_command, &generate_map_command, &generate_network_command,
-    &new_command,     &map_command,   &network_command,
+    &run_command,           &list_command,  &solve_command,         &verify_command,       &replay_command,
+    &bench_command,         &ab_command,    &history_command,       &profile_command,      &report_command,
+    &compare_command,       &merge_command, &generate_room_command, &generate_map_command, &generate_network_command,
+    &generate_mesh_command, &new_command,   &map_command,           &network_command,
 };
 
 // Lists the commands whose names start with `prefix`.

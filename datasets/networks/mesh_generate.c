@@ -102,8 +102,8 @@ static Network *make_ground(Ground *ground, Random *random, uint32_t most_triang
     return network;
 }
 
-Network *mesh_generate(uint32_t triangles, uint64_t seed, GError **error) {
-    Ground ground = {.holes = 0.2, .shake = 0.45, .hills = 1.5, .bridges = 0.2, .cosine = 1};
+Network *mesh_generate(uint32_t triangles, uint32_t holes, uint64_t seed, GError **error) {
+    Ground ground = {.holes = holes / 100.0, .shake = 0.45, .hills = 1.5, .bridges = 0.2, .cosine = 1};
     ground.side = (int32_t)sqrt(triangles / (2 * (1 - ground.holes))) + 2;
     return make_ground(&ground, &(Random){seed}, triangles, error);
 }

@@ -6,8 +6,12 @@
 #include "datasets/common/random.h"
 #include "datasets/networks/network.h"
 
-// Ground with an obstacle for about every ten triangles, hills on one half of it, and bridges.
-Network *mesh_generate(uint32_t triangles, uint64_t seed, GError **error);
+enum {
+    MESH_USUAL_HOLES = 20 // which is an obstacle for about every ten triangles
+};
+
+// Ground with hills on one half of it, and bridges. `holes` is the percentage of its squares that are obstacles.
+Network *mesh_generate(uint32_t triangles, uint32_t holes, uint64_t seed, GError **error);
 
 // A small one with what is hard: vertices in line, slivers, cracks, repeats, steps, folds, and ramps from open floor.
 Network *mesh_generate_awkward(Random *random, int32_t most_side, GError **error);

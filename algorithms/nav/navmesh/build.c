@@ -2,7 +2,7 @@
 // triangle is flat and convex, so no edge leaves the mesh. About 2.5 nodes and 6 edges a triangle, in linear time.
 #include "nav/navmesh/parts.h"
 
-#include "common/allocate.h"
+#include "nav/arena.h"
 
 // The nodes that one triangle joins: its middle and its three sides, with ISO_NO_NODE for a side that is not shared.
 typedef struct triangle_nodes {
@@ -18,6 +18,7 @@ typedef struct door_end {
 
 typedef struct mesh_builder {
     const iso_allocator *allocator;
+    iso_arena arena; // of all but the network
     const iso_navmesh_input *input;
     const iso_door *links;
     uint32_t link_count, end_count, triangle_count, node_count;
@@ -67,9 +68,10 @@ static iso_status check_mesh_input(const mesh_builder *b, size_t *triangle_count
 static bool allocate_mesh_nodes(mesh_builder *b, size_t triangle_count) {
     const size_t worlds = b->input->world_count;
     const size_t most_nodes = triangle_count + 3 * triangle_count / 2 + b->end_count;
-    if ((b->triangles = iso_allocate(b->allocator, triangle_count, sizeof *b->triangles)) == NULL ||
-        (b->ends = iso_allocate(b->allocator, b->end_count, sizeof *b->ends)) == NULL ||
-        (b->first_ends = iso_allocate(b->allocator, worlds, sizeof *b->first_ends)) == NULL ||
+    b->triangles = iso_arena_array(&b->arena, triangle_count, sizeof *b->triangles);
+    b->ends = iso_arena_array(&b->arena, b->end_count, sizeof *b->ends);
+    b->first_ends = iso_arena_array(&b->arena, worlds, sizeof *b->first_ends);
+    if (b->arena.failed ||
         (b->world_starts = iso_allocate_zeroed(b->allocator, worlds + 1, sizeof *b->world_starts)) == NULL ||
         (b->positions = iso_allocate(b->allocator, most_nodes, sizeof *b->positions)) == NULL) {
         return false;
@@ -203,27 +205,27 @@ static void drop_repeated_mesh_arcs(mesh_builder *b, uint32_t *last_origins) {
 }
 
 static bool connect_mesh_nodes(mesh_builder *b) {
-    if ((b->arc_starts = iso_allocate_zeroed(b->allocator, (size_t)b->node_count + 2, sizeof(uint32_t))) == NULL) {
+    uint32_t *scratch = iso_arena_zeroed(&b->arena, b->node_count, sizeof *scratch);
+    if (scratch == NULL ||
+        (b->arc_starts = iso_allocate_zeroed(b->allocator, (size_t)b->node_count + 2, sizeof(uint32_t))) == NULL) {
         return false;
     }
     add_mesh_arcs(b);
     for (uint32_t node = 0; node < b->node_count; node++) {
         b->arc_starts[node + 2] += b->arc_starts[node + 1];
     }
-    b->arcs = iso_allocate(b->allocator, b->arc_starts[b->node_count + 1], sizeof *b->arcs);
-    uint32_t *scratch = b->arcs != NULL ? iso_allocate_zeroed(b->allocator, b->node_count, sizeof *scratch) : NULL;
-    if (scratch == NULL) {
+    if ((b->arcs = iso_allocate(b->allocator, b->arc_starts[b->node_count + 1], sizeof *b->arcs)) == NULL) {
         return false;
     }
     add_mesh_arcs(b);
     drop_repeated_mesh_arcs(b, scratch);
-    iso_release(b->allocator, scratch);
     return true;
 }
 
 iso_status iso_navmesh_build_linked_network(const iso_context *context, const iso_navmesh_input *input,
                                             const iso_door *links, uint32_t link_count, iso_network *network) {
     mesh_builder b = {.allocator = &context->allocator,
+                      .arena.allocator = context->allocator,
                       .input = input,
                       .links = links,
                       .link_count = link_count,
@@ -239,9 +241,7 @@ iso_status iso_navmesh_build_linked_network(const iso_context *context, const is
     if (status == ISO_OK && !connect_mesh_nodes(&b)) {
         status = ISO_OUT_OF_MEMORY;
     }
-    iso_release(b.allocator, b.triangles);
-    iso_release(b.allocator, b.ends);
-    iso_release(b.allocator, b.first_ends);
+    iso_arena_free(b.arena);
     *network = (iso_network){input->world_count, b.node_count, b.world_starts, b.positions, b.arc_starts, b.arcs};
     if (status != ISO_OK) {
         iso_navmesh_destroy_network(context, network);

@@ -2,6 +2,7 @@
 #include "nav/navmesh/parts.h"
 
 #include "common/allocate.h"
+#include "nav/geometry.h"
 #include "nav/kd_points.h"
 
 #include <float.h>
@@ -30,35 +31,32 @@ static void enclose_in_lane(iso_mesh_boxes *boxes, uint32_t lane, uint32_t axis,
     boxes->high[axis][lane] = high > boxes->high[axis][lane] ? high : boxes->high[axis][lane];
 }
 
-typedef struct tree_maker {
-    mesh_tree tree;
-    uint32_t node_count;
-} tree_maker;
-
 // Each box of the new node gets `run` triangles.
-static uint32_t add_mesh_boxes(tree_maker *maker, iso_kd_point *middles, uint32_t count, uint32_t run) {
-    const mesh_surface *surface = &maker->tree.surface;
-    const uint32_t node = maker->node_count++;
-    iso_mesh_boxes *boxes = &maker->tree.boxes[node];
+static uint32_t add_mesh_boxes(const mesh_tree *tree, uint32_t *node_count, iso_kd_point *middles, uint32_t count,
+                               uint32_t run) {
+    const mesh_surface *surface = &tree->surface;
+    const uint32_t node = (*node_count)++;
+    iso_mesh_boxes *boxes = &tree->boxes[node];
     if (run > 1) {
         sort_into_runs(middles, count, run);
     }
     for (uint32_t lane = 0, first = 0; lane < BOX_LANES; lane++, first += run) {
         const uint32_t size = first >= count ? 0 : count - first < run ? count - first : run;
-        const uint32_t below = boxes->below[lane] = size == 0 ? ISO_NO_NODE
-                                                    : run == 1
-                                                        ? middles[first].node
-                                                        : add_mesh_boxes(maker, middles + first, size, run / BOX_LANES);
+        uint32_t below = ISO_NO_NODE;
+        if (size > 0) {
+            below = run == 1 ? middles[first].node
+                             : add_mesh_boxes(tree, node_count, middles + first, size, run / BOX_LANES);
+        }
+        boxes->below[lane] = below;
         for (uint32_t axis = 0; axis < 3; axis++) {
             boxes->low[axis][lane] = INFINITY;
             boxes->high[axis][lane] = -INFINITY;
             for (uint32_t i = 0; size > 0 && run == 1 && i < 3; i++) {
-                const iso_vec3 v = surface->vertices[surface->corners[3 * below + i]];
-                const float at = axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+                const float at = iso_coordinate(surface->vertices[surface->corners[3 * below + i]], axis);
                 enclose_in_lane(boxes, lane, axis, at, at);
             }
             for (uint32_t i = 0; size > 0 && run > 1 && i < BOX_LANES; i++) {
-                const iso_mesh_boxes *inner = &maker->tree.boxes[below];
+                const iso_mesh_boxes *inner = &tree->boxes[below];
                 enclose_in_lane(boxes, lane, axis, inner->low[axis][i], inner->high[axis][i]);
             }
         }
@@ -78,36 +76,28 @@ static mesh_point greatest_point(mesh_point a, mesh_point b) {
     return (mesh_point){-lesser(-a.x, -b.x), -lesser(-a.y, -b.y), -lesser(-a.z, -b.z)};
 }
 
-mesh_tree iso_mesh_bare_tree(const mesh_surface *surface) {
+mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface) {
+    const uint32_t count = surface->triangle_count;
     mesh_tree tree = {*surface, NULL, 0, {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (uint32_t corner = 0; surface->corners != NULL && corner < 3 * surface->triangle_count; corner++) {
+    for (uint32_t corner = 0; corner < 3 * count; corner++) {
         tree.low = least_point(tree.low, mesh_corner(surface, corner));
         tree.high = greatest_point(tree.high, mesh_corner(surface, corner));
     }
-    return tree;
-}
-
-mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface) {
-    const uint32_t count = surface->triangle_count;
-    tree_maker maker = {iso_mesh_bare_tree(surface), 0};
-    mesh_tree *tree = &maker.tree;
     uint32_t run = 1;
     for (; run * BOX_LANES < count; run *= BOX_LANES) {
-        tree->depth++;
+        tree.depth++;
     }
     iso_kd_point *middles = iso_allocate(allocator, count, sizeof *middles);
-    if (middles != NULL) {
-        tree->boxes = iso_allocate(allocator, count / (BOX_LANES - 1) + tree->depth + 1, sizeof *tree->boxes);
-    }
-    if (middles != NULL && tree->boxes != NULL) {
+    const size_t most_nodes = count / (BOX_LANES - 1) + tree.depth + 1;
+    if (middles != NULL && (tree.boxes = iso_allocate(allocator, most_nodes, sizeof *tree.boxes)) != NULL) {
         for (uint32_t triangle = 0; triangle < count; triangle++) {
             const iso_vec3 middle = mesh_middle(surface, 3 * triangle, 3);
             middles[triangle] = (iso_kd_point){{middle.x, middle.y, middle.z}, triangle};
         }
-        add_mesh_boxes(&maker, middles, count, run);
+        add_mesh_boxes(&tree, &(uint32_t){0}, middles, count, run);
     }
     iso_release(allocator, middles);
-    return *tree;
+    return tree;
 }
 
 static ISO_ALWAYS_INLINE void visit_boxes(const mesh_tree *tree, iso_vec3 low, iso_vec3 high,

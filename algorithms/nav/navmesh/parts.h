@@ -180,9 +180,6 @@ typedef struct mesh_tree {
 // Borrows the surface's arrays. Release `boxes`, which is NULL without memory.
 mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface);
 
-// One without boxes.
-mesh_tree iso_mesh_bare_tree(const mesh_surface *surface);
-
 // Moves a point to the nearest point of a surface that is not empty, and returns the triangle in which that lies.
 uint32_t iso_mesh_project(const mesh_tree *tree, iso_vec3 *point);
 

@@ -144,6 +144,10 @@ bool iso_plan_trace_from(const mesh_plan *plan, iso_shortest_scratch *scratch, c
 // The walk, in the scratch and with all its points.
 iso_line iso_plan_walk(const mesh_plan *plan, iso_shortest_scratch *scratch, iso_vec3 from, iso_vec3 to);
 
+// For variants: an iso_shortest without an index.
+iso_status iso_walk_prepare_plans(const void *input, const iso_context *context, void **state);
+void iso_walk_release_plans(void *state);
+
 // Of a world that exists.
 const mesh_plan *iso_walker_plan(const iso_walker *walker, uint32_t world);
 

@@ -313,7 +313,7 @@ static iso_status prepare_walks(const void *input, size_t index_bytes, const iso
     return status;
 }
 
-static iso_status prepare_interval(const void *input, const iso_context *context, void **state) {
+iso_status iso_walk_prepare_plans(const void *input, const iso_context *context, void **state) {
     return prepare_walks(input, 0, context, state);
 }
 
@@ -321,7 +321,7 @@ static iso_status prepare_shortest(const void *input, const iso_context *context
     return prepare_walks(input, ISO_DEFAULT_INDEX_BYTES, context, state);
 }
 
-static void release_shortest(void *state) {
+void iso_walk_release_plans(void *state) {
     iso_shortest_destroy(state);
 }
 
@@ -348,8 +348,8 @@ const iso_variant iso_walk_interval_variant = {
     .contract = "exact",
     .summary = "Interval search, with next to no preparation",
     .calls = &shortest_calls,
-    .prepare = prepare_interval,
-    .release = release_shortest,
+    .prepare = iso_walk_prepare_plans,
+    .release = iso_walk_release_plans,
     .create_scratch = create_shortest_scratch,
     .release_scratch = release_shortest_scratch,
 };
@@ -361,7 +361,7 @@ const iso_variant iso_walk_shortest_variant = {
     .summary = "Hub labels on the corners that see each other",
     .calls = &shortest_calls,
     .prepare = prepare_shortest,
-    .release = release_shortest,
+    .release = iso_walk_release_plans,
     .create_scratch = create_shortest_scratch,
     .release_scratch = release_shortest_scratch,
 };

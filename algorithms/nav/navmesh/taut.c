@@ -5,8 +5,6 @@
 // it moves.
 #include "nav/navmesh/walker.h"
 
-#include "common/allocate.h"
-
 // Relative lengths and sines below this are rounding.
 #define TAUT_SLACK 1e-9
 
@@ -29,7 +27,7 @@ typedef struct taut_line {
 } taut_line;
 
 static mesh_point taut_vertex(const taut_line *line, uint32_t vertex) {
-    return mesh_widen(line->ground->tree.surface.vertices[vertex]);
+    return mesh_widen(line->ground->plan->tree.surface.vertices[vertex]);
 }
 
 static gate *gate_at(const taut_line *line, uint32_t index) {
@@ -67,7 +65,7 @@ static void add_end_gate(taut_line *line, flat_point point) {
 }
 
 static void unfold_corridor(taut_line *line) {
-    const uint32_t *corners = line->ground->tree.surface.corners;
+    const uint32_t *corners = line->ground->plan->tree.surface.corners;
     const uint32_t first = step_at(line->corridor, 0).out;
     gate last = {.vertices = {corners[first], corners[mesh_next_corner(first)]}};
     last.ends[1].x = mesh_distance(taut_vertex(line, last.vertices[0]), taut_vertex(line, last.vertices[1]));
@@ -139,8 +137,7 @@ static double find_touches(taut_line *line) {
     iso_mesh_append(&line->touches, &apex);
     while (apex.gate + 1 < line->gates.count) {
         const gate_touch next = next_touch(line, apex);
-        const flat_point leg = flat_minus(touch_point(line, next), touch_point(line, apex));
-        length += sqrt(flat_dot(leg, leg));
+        length += flat_distance(touch_point(line, next), touch_point(line, apex));
         apex = next;
         iso_mesh_append(&line->touches, &apex);
     }
@@ -199,7 +196,7 @@ static mesh_point gate_passage(const taut_line *line, uint32_t index, gate_touch
 // them to the one after, and says whether that is possible and shorter. With a `detour`, the steps are added to it.
 static bool go_round(const taut_line *line, const gate_touch touches[3], uint32_t first, uint32_t last,
                      mesh_list *detour) {
-    const mesh_surface *surface = &line->ground->tree.surface;
+    const mesh_surface *surface = &line->ground->plan->tree.surface;
     const uint32_t vertex = gate_at(line, first)->vertices[touches[1].end];
     const uint32_t goal = step_at(line->corridor, last - 1).in / 3;
     swept_angle angle = {{1, 0}, taut_vertex(line, vertex), gate_passage(line, first - 1, touches[0], touches[1])};
@@ -208,7 +205,7 @@ static bool go_round(const taut_line *line, const gate_touch touches[3], uint32_
     for (uint32_t turns = 0; side / 3 != goal; turns++) {
         const uint32_t out = other_side_at(surface, side, vertex);
         const uint32_t tip = surface->corners[out] == vertex ? mesh_next_corner(out) : out;
-        side = line->ground->twins[out];
+        side = line->ground->plan->twins[out];
         if (side == out || turns > surface->triangle_count || !sweep_to(&angle, mesh_corner(surface, tip))) {
             return false;
         }
@@ -261,13 +258,10 @@ static void list_passages(const taut_line *line, mesh_list *points) {
 
 bool iso_mesh_pull_taut(const mesh_floor *ground, mesh_list *corridor, iso_vec3 from, iso_vec3 to, mesh_list *points) {
     const iso_allocator *allocator = corridor->allocator;
-    taut_line line = {ground,
-                      corridor,
-                      mesh_widen(from),
-                      mesh_widen(to),
-                      MESH_LIST_OF(gate, allocator),
-                      MESH_LIST_OF(gate_touch, allocator),
-                      MESH_LIST_OF(mesh_crossing, allocator)};
+    taut_line line = {.ground = ground, .corridor = corridor, .from = mesh_widen(from), .to = mesh_widen(to)};
+    line.gates = MESH_LIST_OF(gate, allocator);
+    line.touches = MESH_LIST_OF(gate_touch, allocator);
+    line.spare = MESH_LIST_OF(mesh_crossing, allocator);
     double previous = INFINITY;
     iso_mesh_append(points, &from);
     while (corridor->count > 0 && !corridor->failed) {

@@ -1,21 +1,8 @@
 // The reference for walks: A* over every corner of every triangle. Corners at one vertex are neighbours where their
-// triangles share a side, and any corner is a neighbour of those that it sees from above. It knows nothing of walls or
-// of taut walks, looks again for each query, and allocates as it goes; without memory it finds no walk.
-#include "nav/navmesh/parts.h"
-
-#include "nav/node_heap.h"
-
-typedef struct seen_world {
-    mesh_tree tree; // without boxes
-    uint32_t *twins;
-    bool *bears;
-} seen_world;
-
-typedef struct seen_worlds {
-    iso_allocator allocator;
-    const iso_navmesh_input *input;
-    seen_world worlds[];
-} seen_worlds;
+// triangles share a side, and any corner is a neighbour of those that it sees from above. Of the plan it reads only the
+// triangles and their neighbours. It looks again for each query, and allocates as it goes; without memory it finds no
+// walk.
+#include "nav/navmesh/plan.h"
 
 // The directions that enter a triangle by a side. Both rays are 0 while the eye lies on the side.
 typedef struct beam {
@@ -32,7 +19,7 @@ typedef struct seen_node {
 } seen_node;
 
 typedef struct seen_search {
-    const seen_world *world;
+    const mesh_plan *world;
     mesh_spot ends[2]; // the goal and the start
     uint32_t goal, eye;
     seen_node *nodes;
@@ -153,17 +140,17 @@ static void list_seen_walk(seen_search *search, mesh_list *points) {
 // It searches from the query's end to its start, so that the walk is listed forwards.
 static void walk_by_sight(const void *state, void *scratch, const iso_route_query *query, iso_line *line) {
     (void)scratch;
-    const seen_worlds *all = state;
+    const iso_shortest *all = state;
     line->count = 0;
-    if (query->from.world != query->to.world || query->from.world >= all->input->world_count) {
+    if (query->from.world != query->to.world || query->from.world >= all->world_count) {
         return;
     }
-    const seen_world *world = &all->worlds[query->from.world];
+    const mesh_plan *world = &all->plans[query->from.world];
+    const mesh_tree bare = {world->tree.surface, NULL, 0, world->tree.low, world->tree.high};
     iso_arena arena = {.allocator = all->allocator};
-    seen_search search = {
-        .world = world, .goal = 3 * world->tree.surface.triangle_count, .beams = MESH_LIST_OF(beam, &all->allocator)};
-    search.ends[0] = iso_mesh_stand(&world->tree, world->bears, all->input->weld_distance, query->from.position);
-    search.ends[1] = iso_mesh_stand(&world->tree, world->bears, all->input->weld_distance, query->to.position);
+    seen_search search = {.world = world, .goal = world->side_count, .beams = MESH_LIST_OF(beam, &all->allocator)};
+    search.ends[0] = iso_mesh_stand(&bare, world->bears, world->weld_distance, query->from.position);
+    search.ends[1] = iso_mesh_stand(&bare, world->bears, world->weld_distance, query->to.position);
     search.nodes = iso_arena_array(&arena, search.goal + 2, sizeof *search.nodes);
     search.heap = iso_node_heap_create(&arena, search.goal + 2);
     mesh_list points = MESH_LIST_OF(iso_vec3, &all->allocator);
@@ -185,54 +172,6 @@ static void walk_by_sight(const void *state, void *scratch, const iso_route_quer
     iso_arena_free(arena);
 }
 
-static void release_seen_worlds(void *state) {
-    seen_worlds *all = state;
-    const iso_allocator allocator = all->allocator;
-    for (uint32_t world = 0; world < all->input->world_count; world++) {
-        iso_release(&allocator, all->worlds[world].tree.surface.corners);
-        iso_release(&allocator, all->worlds[world].twins);
-        iso_release(&allocator, all->worlds[world].bears);
-    }
-    iso_release(&allocator, all);
-}
-
-static iso_status prepare_seen_world(const seen_worlds *all, const iso_navmesh *mesh, seen_world *world) {
-    const iso_status status = iso_mesh_check(mesh, all->input->weld_distance);
-    if (status != ISO_OK) {
-        return status;
-    }
-    const mesh_surface surface = iso_mesh_surface(&all->allocator, mesh, all->input->weld_distance);
-    world->tree = iso_mesh_bare_tree(&surface);
-    if (surface.corners == NULL || (world->twins = iso_mesh_ring_sides(&all->allocator, &surface)) == NULL ||
-        (world->bears = iso_allocate(&all->allocator, surface.triangle_count, sizeof(bool))) == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    for (uint32_t triangle = 0; triangle < surface.triangle_count; triangle++) {
-        world->bears[triangle] =
-            iso_mesh_bears(&surface, triangle) && !iso_mesh_repeats(&surface, world->twins, triangle);
-    }
-    return ISO_OK;
-}
-
-static iso_status prepare_seen_worlds(const void *meshes, const iso_context *context, void **state) {
-    const iso_navmesh_input *input = meshes;
-    seen_worlds *all = iso_allocate_zeroed(&context->allocator, (size_t)input->world_count + 1, sizeof(seen_world));
-    if (all == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    all->allocator = context->allocator;
-    all->input = input;
-    for (uint32_t world = 0; world < input->world_count; world++) {
-        const iso_status status = prepare_seen_world(all, &input->meshes[world], &all->worlds[world]);
-        if (status != ISO_OK) {
-            release_seen_worlds(all);
-            return status;
-        }
-    }
-    *state = all;
-    return ISO_OK;
-}
-
 static const iso_walk_calls visibility_calls = {.walk = walk_by_sight};
 
 const iso_variant iso_walk_visibility_variant = {
@@ -241,6 +180,6 @@ const iso_variant iso_walk_visibility_variant = {
     .contract = "exact",
     .summary = "A* over all vertices that see each other",
     .calls = &visibility_calls,
-    .prepare = prepare_seen_worlds,
-    .release = release_seen_worlds,
+    .prepare = iso_walk_prepare_plans,
+    .release = iso_walk_release_plans,
 };

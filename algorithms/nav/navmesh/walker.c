@@ -1,12 +1,8 @@
-// Finds the triangles under positions and paths. It knows a node's place on the mesh by its number, as build.c gives
-// it.
+// Finds the triangles under positions and paths. A node's number, as build.c gives it, tells its place on the mesh.
 #include "nav/navmesh/walker.h"
 
-#include "common/allocate.h"
-#include "nav/navmesh/plan.h"
-
 struct iso_walker {
-    iso_allocator allocator;
+    iso_arena arena;
     iso_network network;
     iso_snapper *snapper;
     iso_shortest *shortest;
@@ -19,49 +15,33 @@ static bool is_at_node(const iso_walker *walker, uint32_t node, iso_vec3 positio
 
 // Whether a node lies where build.c puts it: in the middle of `count` corners.
 static bool is_middle_of(const iso_walker *walker, uint32_t world, uint32_t node, uint32_t corner, uint32_t count) {
-    const mesh_surface *surface = &walker->floors[world].tree.surface;
+    const mesh_surface *surface = &walker->floors[world].plan->tree.surface;
     return node < walker->network.world_starts[world + 1] &&
            is_at_node(walker, node, mesh_middle(surface, corner, count));
 }
 
 // Numbers the sides' nodes.
-static iso_status match_floor_nodes(const iso_walker *walker, uint32_t world) {
+static iso_status lay_floor(iso_walker *walker, uint32_t world) {
+    const mesh_plan *plan = iso_walker_plan(walker, world);
     mesh_floor *ground = &walker->floors[world];
-    const uint32_t triangles = ground->tree.surface.triangle_count;
+    *ground = (mesh_floor){.plan = plan};
+    if (plan->side_count > 0) {
+        ground->side_nodes = iso_arena_array(&walker->arena, plan->side_count, sizeof(uint32_t));
+        ground->node_sides = iso_arena_array(&walker->arena, plan->side_count / 2, sizeof(uint32_t));
+    }
     const uint32_t first_node = walker->network.world_starts[world];
-    ground->first_side_node = first_node + triangles;
-    bool fits = true;
-    for (uint32_t side = 0; fits && side < 3 * triangles; side++) {
-        const uint32_t first = ground->twins[side]; // or one that has its node already
-        ground->side_nodes[side] = ISO_NO_NODE;
+    bool fits = !walker->arena.failed;
+    for (uint32_t side = 0; fits && side < plan->side_count; side++) {
+        const uint32_t first = plan->twins[side]; // or one that has its node already
         fits = side % 3 > 0 || is_middle_of(walker, world, first_node + side / 3, side, 3);
-        if (first >= side) {
-            continue;
-        }
-        if (ground->side_nodes[first] == ISO_NO_NODE) {
-            ground->side_nodes[first] = ground->first_side_node + ground->side_node_count;
+        if (first < side && ground->side_nodes[first] == ISO_NO_NODE) {
+            ground->side_nodes[first] = first_node + plan->side_count / 3 + ground->side_node_count;
             ground->node_sides[ground->side_node_count++] = first;
             fits = fits && is_middle_of(walker, world, ground->side_nodes[first], side, 2);
         }
-        ground->side_nodes[side] = ground->side_nodes[first];
+        ground->side_nodes[side] = first < side ? ground->side_nodes[first] : ISO_NO_NODE;
     }
-    return fits ? ISO_OK : ISO_INVALID_ARGUMENT;
-}
-
-static iso_status lay_floor(const iso_walker *walker, uint32_t world) {
-    const iso_allocator *allocator = &walker->allocator;
-    const mesh_plan *plan = &walker->shortest->plans[world];
-    mesh_floor *ground = &walker->floors[world];
-    *ground = (mesh_floor){.tree = plan->tree, .twins = plan->twins};
-    const size_t sides = 3 * (size_t)plan->tree.surface.triangle_count;
-    if (sides == 0) {
-        return ISO_OK;
-    }
-    if ((ground->side_nodes = iso_allocate(allocator, sides, sizeof(uint32_t))) == NULL ||
-        (ground->node_sides = iso_allocate(allocator, sides / 2, sizeof(uint32_t))) == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    return match_floor_nodes(walker, world);
+    return fits ? ISO_OK : walker->arena.failed ? ISO_OUT_OF_MEMORY : ISO_INVALID_ARGUMENT;
 }
 
 iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *network, const iso_context *context,
@@ -70,39 +50,28 @@ iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *
     if (input->world_count != network->world_count) {
         return ISO_INVALID_ARGUMENT;
     }
-    iso_walker *made = iso_allocate(&context->allocator, 1, sizeof *made);
-    if (made == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    *made = (iso_walker){context->allocator, *network, NULL, NULL,
-                         iso_allocate_zeroed(&context->allocator, network->world_count, sizeof(mesh_floor))};
-    iso_status status = made->floors != NULL ? iso_snapper_create(network, context, &made->snapper) : ISO_OUT_OF_MEMORY;
-    status = status == ISO_OK ? iso_shortest_create(input, 0, context, &made->shortest) : status;
+    iso_walker made = {.arena.allocator = context->allocator, .network = *network};
+    iso_walker *home = iso_arena_array(&made.arena, 1, sizeof made);
+    made.floors = iso_arena_array(&made.arena, network->world_count, sizeof *made.floors);
+    iso_status status = made.arena.failed ? ISO_OUT_OF_MEMORY : iso_snapper_create(network, context, &made.snapper);
+    status = status == ISO_OK ? iso_shortest_create(input, 0, context, &made.shortest) : status;
     for (uint32_t world = 0; status == ISO_OK && world < network->world_count; world++) {
-        status = lay_floor(made, world);
+        status = lay_floor(&made, world);
     }
     if (status != ISO_OK) {
-        iso_walker_destroy(made);
+        iso_walker_destroy(&made);
         return status;
     }
-    *walker = made;
+    *walker = memcpy(home, &made, sizeof made);
     return ISO_OK;
 }
 
 void iso_walker_destroy(iso_walker *walker) {
-    if (walker == NULL) {
-        return;
+    if (walker != NULL) {
+        iso_shortest_destroy(walker->shortest);
+        iso_snapper_destroy(walker->snapper);
+        iso_arena_free(walker->arena);
     }
-    const iso_allocator allocator = walker->allocator;
-    for (uint32_t world = 0; walker->floors != NULL && world < walker->network.world_count; world++) {
-        const mesh_floor *ground = &walker->floors[world];
-        iso_release(&allocator, ground->side_nodes);
-        iso_release(&allocator, ground->node_sides);
-    }
-    iso_shortest_destroy(walker->shortest);
-    iso_snapper_destroy(walker->snapper);
-    iso_release(&allocator, walker->floors);
-    iso_release(&allocator, walker);
 }
 
 const mesh_plan *iso_walker_plan(const iso_walker *walker, uint32_t world) {
@@ -112,8 +81,8 @@ const mesh_plan *iso_walker_plan(const iso_walker *walker, uint32_t world) {
 // Moves a location onto its world's mesh, and returns the triangle there; ISO_NO_NODE if there is no mesh.
 static uint32_t put_on_floor(const iso_walker *walker, iso_location *location) {
     const bool has_mesh =
-        location->world < walker->network.world_count && walker->floors[location->world].tree.boxes != NULL;
-    return has_mesh ? iso_mesh_project(&walker->floors[location->world].tree, &location->position) : ISO_NO_NODE;
+        location->world < walker->network.world_count && walker->floors[location->world].plan->tree.boxes != NULL;
+    return has_mesh ? iso_mesh_project(&walker->floors[location->world].plan->tree, &location->position) : ISO_NO_NODE;
 }
 
 iso_location iso_walker_project(const iso_walker *walker, const iso_location *location) {
@@ -131,7 +100,7 @@ typedef struct mesh_place {
 static mesh_place place_of_node(const iso_walker *walker, uint32_t world, uint32_t node) {
     const iso_network *network = &walker->network;
     const mesh_floor *ground = &walker->floors[world];
-    const uint32_t triangles = ground->tree.surface.triangle_count;
+    const uint32_t triangles = ground->plan->side_count / 3;
     const uint32_t first = network->world_starts[world];
     if (node - first < triangles) {
         return (mesh_place){ISO_NO_NODE, node - first, false};
@@ -145,6 +114,15 @@ static mesh_place place_of_node(const iso_walker *walker, uint32_t world, uint32
         }
     }
     return (mesh_place){ISO_NO_NODE, ISO_NO_NODE, true};
+}
+
+// The twin of `side`, or itself, that belongs to the triangle; ISO_NO_NODE if there is none.
+static uint32_t mesh_twin_in(const mesh_floor *ground, uint32_t side, uint32_t triangle) {
+    uint32_t twin = side;
+    while (twin != ISO_NO_NODE && twin / 3 != triangle) {
+        twin = ground->plan->twins[twin] != side ? ground->plan->twins[twin] : ISO_NO_NODE;
+    }
+    return twin;
 }
 
 static bool is_place_in(const mesh_floor *ground, mesh_place place, uint32_t triangle) {
@@ -238,9 +216,9 @@ static bool step_to_place(walk_maker *maker, mesh_place place) {
     }
     if (!is_place_in(ground, place, maker->triangle)) {
         const uint32_t out = mesh_twin_in(ground, maker->place.side, maker->triangle);
-        uint32_t in = out != ISO_NO_NODE ? ground->twins[out] : out;
+        uint32_t in = out != ISO_NO_NODE ? ground->plan->twins[out] : out;
         while (in != out && !is_place_in(ground, place, in / 3)) {
-            in = ground->twins[in];
+            in = ground->plan->twins[in];
         }
         if (in == out) {
             return false;
@@ -304,7 +282,7 @@ iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query
             return ISO_INVALID_ARGUMENT;
         }
     }
-    const iso_allocator *allocator = &walker->allocator;
+    const iso_allocator *allocator = &walker->arena.allocator;
     walk_maker maker = {.walker = walker,
                         .waypoints = MESH_LIST_OF(iso_waypoint, allocator),
                         .corridor = MESH_LIST_OF(mesh_crossing, allocator),
@@ -328,6 +306,6 @@ iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query
 }
 
 void iso_walker_destroy_walk(const iso_walker *walker, iso_walk *walk) {
-    iso_release(&walker->allocator, walk->waypoints);
+    iso_release(&walker->arena.allocator, walk->waypoints);
     *walk = (iso_walk){0};
 }

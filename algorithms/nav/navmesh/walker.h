@@ -2,25 +2,15 @@
 #ifndef ISOBENCH_NAV_NAVMESH_WALKER_H
 #define ISOBENCH_NAV_NAVMESH_WALKER_H
 
-#include "nav/navmesh/parts.h"
+#include "nav/navmesh/plan.h"
 
-// One world's mesh and its nodes. The tree and the twins belong to the walker's iso_shortest.
+// One world's mesh and its nodes.
 typedef struct mesh_floor {
-    mesh_tree tree;
-    uint32_t *twins;      // by side: a ring of all sides between the same two vertices
+    const mesh_plan *plan;
     uint32_t *side_nodes; // by side; ISO_NO_NODE for one that is not shared
     uint32_t *node_sides; // by node, counted from the first that lies on a side
-    uint32_t first_side_node, side_node_count;
+    uint32_t side_node_count;
 } mesh_floor;
-
-// The twin of `side`, or itself, that belongs to the triangle; ISO_NO_NODE if there is none.
-static inline uint32_t mesh_twin_in(const mesh_floor *ground, uint32_t side, uint32_t triangle) {
-    uint32_t twin = side;
-    while (twin != ISO_NO_NODE && twin / 3 != triangle) {
-        twin = ground->twins[twin] != side ? ground->twins[twin] : ISO_NO_NODE;
-    }
-    return twin;
-}
 
 // A step from the triangle of side `out` into that of its twin `in`.
 typedef struct mesh_crossing {

@@ -18,6 +18,7 @@ extern const Command merge_command;
 extern const Command generate_room_command;
 extern const Command generate_map_command;
 extern const Command generate_network_command;
+extern const Command generate_mesh_command;
 extern const Command new_command;
 extern const Command map_command;
 extern const Command network_command;

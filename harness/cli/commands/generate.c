@@ -2,7 +2,7 @@
 #include "datasets/common/output.h"
 #include "datasets/common/source.h"
 #include "datasets/maps/map.h"
-#include "datasets/networks/network.h"
+#include "datasets/networks/mesh_generate.h"
 #include "datasets/rooms/room.h"
 #include "harness/cli/commands/commands.h"
 #include "harness/system/terminal.h"
@@ -141,4 +141,31 @@ const Command generate_network_command = {
     .summary = "Make a navigation network: an overworld and interiors, joined by portals",
     .example = "isobench generate network --nodes 250000 --interiors 200 -o province.json",
     .run = generate_network,
+};
+
+static ExitCode generate_mesh(const Command *command, int argc, char **argv, GError **error) {
+    static const char *const own[2][3] = {{"triangles", "N", "Up to 500000 (default 3000)"},
+                                          {"obstacles", "PERCENT", "Of the ground, up to 40 (default 20)"}};
+    g_auto(Request) request = {0};
+    int64_t triangles = 3000;
+    int64_t holes = MESH_USUAL_HOLES;
+    if (!open_request(&request, own, command, argc, argv, error) ||
+        !word_to_integer("--triangles", request.first, 1, 500000, &triangles, error) ||
+        !word_to_integer("--obstacles", request.second, 0, 40, &holes, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(Network) network = mesh_generate((uint32_t)triangles, (uint32_t)holes, request.seed, error);
+    if (network == NULL) {
+        return EXIT_BAD_INPUT;
+    }
+    network_write_json(network, output_stream(request.output));
+    return output_commit(request.output, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+const Command generate_mesh_command = {
+    .name = "generate mesh",
+    .arguments = "[OPTION...] -o FILE",
+    .summary = "Make a navigation mesh with obstacles, hills and bridges",
+    .example = "isobench generate mesh --triangles 30000 -o ground.json",
+    .run = generate_mesh,
 };

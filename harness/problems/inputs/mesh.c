@@ -69,7 +69,7 @@ static void *load(const Problem *problem, const char *path, double scale, GError
 
 static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
     (void)problem;
-    return meshes_new(mesh_generate(*(const uint32_t *)entry->recipe, seed, error), error);
+    return meshes_new(mesh_generate(*(const uint32_t *)entry->recipe, MESH_USUAL_HOLES, seed, error), error);
 }
 
 static uint64_t input_size(const void *input) {

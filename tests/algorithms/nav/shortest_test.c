@@ -78,7 +78,7 @@ static void test_awkward_meshes(void) {
 }
 
 static void test_generated_mesh(void) {
-    g_autoptr(Network) network = mesh_generate(2000, 1, NULL);
+    g_autoptr(Network) network = mesh_generate(2000, MESH_USUAL_HOLES, 1, NULL);
     g_assert_cmpuint(network->meshes->polygon_count, ==, 2000);
     g_assert_cmpuint(compare_walks(network, &(Random){1}, 50), >, 40);
 }
@@ -94,7 +94,7 @@ static iso_status attempt_preparing(const iso_context *context, void *input) {
 }
 
 static void test_out_of_memory(void) {
-    g_autoptr(Network) network = mesh_generate(60, 1, NULL);
+    g_autoptr(Network) network = mesh_generate(60, MESH_USUAL_HOLES, 1, NULL);
     const iso_navmesh meshes[] = {{0}, *network->meshes};
     fail_each_allocation(attempt_preparing, &(iso_navmesh_input){2, 0, meshes, NULL, 0});
 }
