@@ -45,8 +45,8 @@ elif command -v ccache >/dev/null && mkdir -p "$cache" 2>/dev/null && [[ -w $cac
     # The key is the preprocessor's whole output, the flags and the compiler. No date of a file is trusted.
     unset "${!CCACHE_@}"
     export CCACHE_DIR=$cache CCACHE_CONFIGPATH=/dev/null CCACHE_MAXSIZE=2G CCACHE_NODIRECT=1 CCACHE_NOHASHDIR=1 \
-        CCACHE_COMPILERCHECK=content CCACHE_BASEDIR=$ISOBENCH_HOME CCACHE_NAMESPACE="$version ${ISOBENCH_TREE:-$PWD}"
-    export CCACHE_NOCOMPRESS=1 # ccache 4.7 cannot read back all that it compresses
+        CCACHE_COMPILERCHECK=content CCACHE_BASEDIR=$ISOBENCH_HOME CCACHE_NAMESPACE
+    CCACHE_NAMESPACE=$(sha256sum <<<"$version ${ISOBENCH_TREE:-$PWD}") # it must be short
     compiler=(ccache "${compiler[@]}")
 fi
 "${compiler[@]}" "${first[@]}" "$@" "${last[@]}" || exit

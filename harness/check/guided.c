@@ -68,7 +68,7 @@ static bool link_engine(Guide *guide, GError **error) {
                                 archive,   "-Wl,--no-whole-archive",
                                 NULL};
     return write_file(source, asset_text("mutator.c"), strlen(asset_text("mutator.c")), error) &&
-           process_run(argv, NULL, NULL, NULL, error);
+           process_run(argv, NULL, NULL, error);
 }
 
 static bool instrument(Guide *guide, bool sanitize, GError **error) {

@@ -262,7 +262,7 @@ static bool has_flags(const Guests *guests) {
 static bool is_own_plugin(const char *word, const char *top, const char *made_in) {
     g_autofree char *path = g_canonicalize_filename(plugin_file(word), top), *listed = NULL;
     const char *const argv[] = {"git", "--literal-pathspecs", "ls-files", "--", path, NULL};
-    return is_repository(top) ? within(path, top) != NULL && process_run(argv, top, NULL, &listed, NULL) && *listed
+    return is_repository(top) ? within(path, top) != NULL && process_run(argv, top, &listed, NULL) && *listed
                               : g_str_equal(made_in, top);
 }
 

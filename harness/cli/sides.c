@@ -8,8 +8,8 @@ enum {
 };
 
 static char *name_revision(const char *revision, const char *commit) {
-    g_autofree char *tip = revision != NULL ? revision_commit(NULL, revision, NULL) : NULL;
-    return revision == NULL ? g_strdup("the working tree")
+    g_autofree char *tip = revision_commit(NULL, revision != NULL ? revision : "HEAD", NULL);
+    return revision == NULL ? g_strdup_printf("the working tree, on %.*s", SHORT_COMMIT, tip)
            : g_strcmp0(tip, commit) != 0
                ? g_strdup_printf("%.*s, where the branch left %s", SHORT_COMMIT, commit, revision)
            : g_str_has_prefix(commit, revision) ? g_strndup(commit, SHORT_COMMIT)

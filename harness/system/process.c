@@ -119,17 +119,12 @@ static void set_up_tool(void *output) {
     }
 }
 
-bool process_run(const char *const *argv, const char *folder, const char *const *settings, char **output,
-                 GError **error) {
-    g_auto(GStrv) environment = g_get_environ();
-    for (; settings != NULL && *settings != NULL; settings += 2) {
-        environment = g_environ_setenv(environment, settings[0], settings[1], TRUE);
-    }
+bool process_run(const char *const *argv, const char *folder, char **output, GError **error) {
     progress_clear();
     int status = 0;
     g_autoptr(GError) cause = NULL;
-    if (!g_spawn_sync(folder, (char **)argv, environment, G_SPAWN_SEARCH_PATH, set_up_tool, output, output, NULL,
-                      &status, &cause)) {
+    if (!g_spawn_sync(folder, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, set_up_tool, output, output, NULL, &status,
+                      &cause)) {
         return cause->code == G_SPAWN_ERROR_NOENT ? FAIL(error, "%s is not installed", argv[0])
                                                   : FAIL(error, "%s", cause->message);
     }

@@ -19,11 +19,9 @@ void process_guard_descendants(void);
 // Makes a new private folder, which is removed with all that it holds at exit and on those signals. For g_free.
 char *process_scratch_folder(GError **error);
 
-// Runs a program in `folder` (NULL for the current one) to its end, and fails unless it exits with 0. `settings` holds
-// environment variables as NAME, VALUE, ..., and may be NULL. Its errors show as they are. So does what it prints, on
-// standard error too, unless `output` takes that, for g_free.
-bool process_run(const char *const *argv, const char *folder, const char *const *settings, char **output,
-                 GError **error);
+// Runs a program in `folder` (NULL for the current one) to its end, and fails unless it exits with 0. Its errors show
+// as they are. So does what it prints, on standard error too, unless `output` takes that, for g_free.
+bool process_run(const char *const *argv, const char *folder, char **output, GError **error);
 
 // Runs commands, each a list of words, about one for each processor at a time, and returns whether all exit with 0.
 // Nothing that they start outlasts the call or this process.

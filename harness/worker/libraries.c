@@ -52,7 +52,7 @@ static char *trace_loading(const Plugin *plugin, const char *preloaded) {
     g_autofree char *worker = plugin->is_program ? g_strdup(plugin->library) : own_file("worker");
     const char *script = "LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 LD_BIND_NOW=1 LD_PRELOAD=$1 exec \"$0\" 2>&1";
     char *trace = NULL;
-    process_run((const char *[]){"sh", "-c", script, worker, preloaded, NULL}, NULL, NULL, &trace, NULL);
+    process_run((const char *[]){"sh", "-c", script, worker, preloaded, NULL}, NULL, &trace, NULL);
     return trace != NULL ? trace : g_strdup("");
 }
 

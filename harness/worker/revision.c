@@ -5,7 +5,7 @@
 
 static char *ask_git(const char *folder, const char *const *argv, GError **error) {
     g_autofree char *answer = NULL;
-    return process_run(argv, folder, NULL, &answer, error) ? g_strndup(answer, strcspn(answer, "\n")) : NULL;
+    return process_run(argv, folder, &answer, error) ? g_strndup(answer, strcspn(answer, "\n")) : NULL;
 }
 
 char *repository_root(const char *folder, GError **error) {
@@ -37,7 +37,7 @@ bool revision_export(const char *root, const char *revision, const char *copy, G
     }
     const char *const argv[] = {"bash", "-c", asset_text("export.sh"), "git", root, commit, copy, scratch, NULL};
     g_autofree char *why = NULL;
-    return process_run(argv, NULL, NULL, &why, NULL) ||
+    return process_run(argv, NULL, &why, NULL) ||
            FAIL(error, "the files of %s could not be copied%s%s", revision, why != NULL && *why != '\0' ? ": " : "",
                 why != NULL ? g_strchomp(why) : "");
 }
@@ -47,7 +47,7 @@ char *revision_file(const char *root, const char *revision, const char *path) {
     g_autofree char *text = NULL;
     const char *const argv[] = {"sh", "-c", "exec git cat-file --filters --end-of-options \"$0\" 2>/dev/null", name,
                                 NULL};
-    return process_run(argv, root, NULL, &text, NULL) ? g_steal_pointer(&text) : NULL;
+    return process_run(argv, root, &text, NULL) ? g_steal_pointer(&text) : NULL;
 }
 
 char *revision_fork(const char *base, GError **error) {
@@ -70,7 +70,7 @@ char *revision_patch(const char *root, const char *base, const char *head, GErro
         "git ls-files --others --exclude-standard '*.[ch]' '*.[ch]pp' '*.cc' '*.hh' '*.[ch]xx' |\n"
         "    sed 's|.*|diff --git a/& b/&\\n@@ -0,0 +1,999999999 @@|'\n";
     g_autofree char *patch = NULL;
-    return process_run((const char *[]){"bash", "-c", script, "git", base, head, NULL}, root, NULL, &patch, error)
+    return process_run((const char *[]){"bash", "-c", script, "git", base, head, NULL}, root, &patch, error)
                ? g_steal_pointer(&patch)
                : NULL;
 }

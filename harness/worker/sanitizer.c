@@ -8,7 +8,7 @@ const char *const sanitizer_flags[] = {"-O1", "-fsanitize=address,undefined,floa
 
 const char *clang_runtime(const char *name, const char *extension) {
     g_autofree char *target = NULL;
-    if (!process_run((const char *[]){"clang", "-dumpmachine", NULL}, NULL, NULL, &target, NULL)) {
+    if (!process_run((const char *[]){"clang", "-dumpmachine", NULL}, NULL, &target, NULL)) {
         return NULL;
     }
     // Some installations have a folder for each target, and others a suffix.
@@ -16,8 +16,7 @@ const char *clang_runtime(const char *name, const char *extension) {
         g_autofree char *question = g_strdup_printf("-print-file-name=libclang_rt.%s%s%.*s%s", name,
                                                     suffix > 0 ? "-" : "", suffix, target, extension);
         g_autofree char *path = NULL;
-        if (process_run((const char *[]){"clang", question, NULL}, NULL, NULL, &path, NULL) &&
-            g_path_is_absolute(path)) {
+        if (process_run((const char *[]){"clang", question, NULL}, NULL, &path, NULL) && g_path_is_absolute(path)) {
             return g_intern_string(g_strchomp(path));
         }
     }

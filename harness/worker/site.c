@@ -106,6 +106,7 @@ static bool run(const Site *site, const GPtrArray *commands, const char *cc, con
         {"ISOBENCH_INCLUDE_DIR", headers},
         {"ISOBENCH_BASE", site->is_base ? "1" : NULL},
         {"ASAN_OPTIONS", "detect_leaks=0"}, // for the programs that a build makes and runs
+        {"CCACHE_DISABLE", site->root != NULL ? "1" : g_getenv("CCACHE_DISABLE")}, // it would go around the stand-ins
         {"ISOBENCH_PATH", path},
         {"ISOBENCH_CC", cc},
         {"ISOBENCH_CXX", cxx},
@@ -184,7 +185,7 @@ static bool make_site(Site *site, const char *word, const char *revision, const 
     }
     // What the build has run itself is not what the cases reach.
     const char *const forget[] = {"find", site->home, "-name", "*.gcda", "-delete", NULL};
-    if (site->counts_lines && !process_run(forget, NULL, NULL, NULL, error)) {
+    if (site->counts_lines && !process_run(forget, NULL, NULL, error)) {
         return false;
     }
     // For flags such as -I../library. A build might have written through the links.

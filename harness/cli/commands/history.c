@@ -195,7 +195,7 @@ static Trace *trace_new(const char *name, const char *from, const char *to, GErr
     g_autofree char *last = first != NULL ? revision_commit(NULL, to, error) : NULL;
     const char *const argv[] = {"sh", "-c", script, "git", first, last, NULL};
     g_autofree char *text = NULL;
-    if (last == NULL || !process_run(argv, NULL, NULL, &text, error)) {
+    if (last == NULL || !process_run(argv, NULL, &text, error)) {
         return NULL;
     }
     if (strchr(g_strchomp(text), '\n') == NULL) {

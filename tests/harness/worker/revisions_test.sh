@@ -140,6 +140,14 @@ test_kept_builds() {
     [[ $(answer "${flags[@]}") == 7 ]] || fail "stale after a changed compiler"
 }
 
+test_build_that_uses_ccache_itself() {
+    command -v ccache >/dev/null || return 0
+    export CCACHE_DIR=$scratch/own-cache
+    project && commit && change
+    exits 1 sides p.c --build 'ccache cc -Iinc -c lib.c -o lib.o' --cflags lib.o
+    CC='ccache gcc' exits 1 sides p.c --cflags '-Iinc lib.c'
+}
+
 test_killed_during_a_build() {
     project && commit
     TMPDIR=$scratch exits 137 sides p.c --build "sleep 60 & echo \$! >$scratch/child; kill -KILL \$PPID; wait"
