@@ -34,6 +34,8 @@ void iso_path_finder_destroy(iso_path_finder *finder) {
         finder->region.spans,
         finder->region.rows,
         finder->columns,
+        finder->ties,
+        finder->notes,
         finder->nodes.array,
         finder->nodes.slots,
         kept->region.bits,

@@ -63,7 +63,7 @@ struct iso_path_finder {
     uint16_t search_number; // the latest in pixel_nodes
     // Of the fast ones.
     path_region_store region;
-    path_buffer columns;
+    path_buffer columns, ties, notes;
     path_node_store nodes;
     path_kept kept;
 };

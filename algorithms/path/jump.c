@@ -19,6 +19,8 @@ enum {
     // A corner that sees more does not remember it, so that its first visit and its memory have a bound.
     JUMP_MOST_LISTED_ROWS = 2048,
     JUMP_MOST_SIGHTS = 128,
+    JUMP_START = 1,     // the first node
+    JUMP_ROUNDING = 64, // costs that differ by no more are equal
 };
 
 typedef struct jump_gate {
@@ -42,6 +44,16 @@ typedef struct jump_sight {
     uint32_t span;
     int64_t distance;
 } jump_sight;
+
+// Another parent by which a node is reached as cheaply. Ties are in finder->ties, from index 1.
+typedef struct jump_tie {
+    uint32_t parent, next;
+} jump_tie;
+
+// Beside each node, in finder->notes. 0 means none.
+typedef struct jump_note {
+    uint32_t first_tie, first_turn;
+} jump_note;
 
 // How a string comes to a corner.
 typedef struct jump_approach {
@@ -79,19 +91,52 @@ static inline int64_t jump_distance(iso_point a, iso_point b) {
     return jump_length(b.x - a.x, b.y - a.y);
 }
 
-// A corner has a node for each way that the string turns there: towards -x under its own y, and towards +x under -1 -
-// y.
+// A corner has a node for each way that the string turns there. That towards -x is under the corner's own y, and that
+// towards +x under -1 - y.
 static inline iso_point jump_corner(const jump_search *search, uint32_t index) {
     const iso_point key = path_node_pixel(&search->nodes, index);
     return (iso_point){key.x, path_max(key.y, -1 - key.y)};
 }
 
+static jump_approach jump_approach_of(const jump_search *search, uint32_t root, uint32_t parent) {
+    const iso_point corner = jump_corner(search, root);
+    const iso_point from = jump_corner(search, parent);
+    const int32_t side = root == JUMP_START ? 0 : search->nodes.array[root].y < 0 ? 1 : -1;
+    return (jump_approach){corner, side, path_heading(from, corner).y, {corner.x - from.x, abs(corner.y - from.y)}};
+}
+
+// The node's own parent is the one that leaves it the widest turn, so that it looks wherever any of them leads.
+static void jump_add_tie(jump_search *search, uint32_t index, uint32_t parent, jump_note *note) {
+    path_node *node = &search->nodes.array[index];
+    const jump_slope ahead = jump_approach_of(search, index, parent).ahead;
+    const jump_approach old = jump_approach_of(search, index, node->parent);
+    const bool is_wider = old.side > 0 ? jump_is_left_of(ahead, old.ahead) : jump_is_left_of(old.ahead, ahead);
+    path_buffer *ties = &search->finder->ties;
+    if (path_reserve(search->finder, ties, (size_t)search->tie_count + 2, sizeof(jump_tie))) {
+        ((jump_tie *)ties->data)[++search->tie_count] = (jump_tie){is_wider ? node->parent : parent, note->first_tie};
+        note->first_tie = search->tie_count;
+        node->parent = is_wider ? parent : node->parent;
+    }
+}
+
 static ISO_ALWAYS_INLINE void jump_offer_sight(jump_search *search, uint32_t parent, jump_sight sight) {
+    iso_path_finder *finder = search->finder;
     const int64_t cost = search->nodes.array[parent].cost + sight.distance;
-    const uint32_t index = jump_improve(search, parent, (iso_point){sight.x, sight.y}, cost);
-    if (index != 0) {
+    const uint32_t index = path_node_at(finder, &search->nodes, (iso_point){sight.x, sight.y});
+    if (index == 0 || cost - JUMP_ROUNDING > search->nodes.array[index].cost ||
+        !path_reserve(finder, &finder->notes, (size_t)index + 1, sizeof(jump_note))) {
+        return;
+    }
+    path_node *node = &search->nodes.array[index];
+    jump_note *note = (jump_note *)finder->notes.data + index;
+    if (cost + JUMP_ROUNDING < node->cost) {
+        node->parent = parent;
+        node->cost = cost;
+        *note = (jump_note){0, 0};
         jump_push(search,
                   (jump_entry){cost + jump_distance(jump_corner(search, index), search->region->end), index, 0});
+    } else {
+        jump_add_tie(search, index, parent, note);
     }
 }
 
@@ -201,16 +246,8 @@ static void jump_follow_cone(jump_search *search, uint32_t root, jump_cone cone)
     }
 }
 
-static jump_approach jump_approach_of(const jump_search *search, uint32_t root) {
-    const iso_point corner = jump_corner(search, root);
-    const iso_point parent = jump_corner(search, search->nodes.array[root].parent);
-    const int32_t side = path_same(parent, corner) ? 0 : search->nodes.array[root].y < 0 ? 1 : -1;
-    return (jump_approach){
-        corner, side, path_heading(parent, corner).y, {corner.x - parent.x, abs(corner.y - parent.y)}};
-}
-
-// Looks from a corner into what its parent could not see; from the start, everywhere. With `for_end`, only towards
-// that.
+// Looks from a corner into what its parent could not see; from the start, everywhere. With `for_end`, it looks only
+// towards the end.
 static void jump_look_round(jump_search *search, uint32_t root, jump_approach way, bool for_end) {
     const path_span *spans = search->region->spans;
     const iso_point corner = way.corner;
@@ -313,7 +350,7 @@ static const jump_view *jump_view_of(jump_search *search, uint32_t root, jump_ap
 }
 
 static void jump_expand_corner(jump_search *search, uint32_t root, const path_kept *kept) {
-    const jump_approach way = jump_approach_of(search, root);
+    const jump_approach way = jump_approach_of(search, root, search->nodes.array[root].parent);
     const jump_view *view = kept != NULL && way.side != 0 ? jump_view_of(search, root, way) : NULL;
     if (view == NULL || view->state != JUMP_LISTED) {
         jump_look_round(search, root, way, false);
@@ -332,40 +369,49 @@ static void jump_expand_corner(jump_search *search, uint32_t root, const path_ke
     }
 }
 
-// Leaves the shortest string to the region's end in finder->waypoints, unless it is longer than the limit.
-static bool jump_find_string(iso_path_finder *finder, const path_region *region, iso_point start, int64_t limit,
-                             const path_kept *kept) {
-    jump_search search = {.finder = finder, .region = region, .nodes = {.store = &finder->nodes}};
-    const uint32_t first = jump_improve(&search, 0, start, 0);
-    jump_push(&search, (jump_entry){jump_distance(start, region->end), first, 0});
-    while (search.queued > 0 && !finder->out_of_memory) {
-        const jump_entry entry = jump_pop(&search);
-        const iso_point corner = jump_corner(&search, entry.node);
+// Returns the node of the region's end, with all its ties, or 0 if every string is longer than the limit.
+static uint32_t jump_find_strings(jump_search *search, iso_point start, int64_t limit, const path_kept *kept) {
+    const iso_point end = search->region->end;
+    uint32_t last = 0;
+    jump_push(search, (jump_entry){jump_distance(start, end), jump_improve(search, 0, start, 0), 0});
+    while (search->queued > 0 && !search->finder->out_of_memory) {
+        const jump_entry entry = jump_pop(search);
+        const iso_point corner = jump_corner(search, entry.node);
         if (entry.estimate > limit) {
             break;
         }
         if (entry.cone != 0) {
-            jump_follow_cone(&search, entry.node, ((const jump_cone *)finder->places.data)[entry.cone]);
-        } else if (path_same(corner, region->end)) {
-            for (uint32_t index = entry.node; index != first; index = search.nodes.array[index].parent) {
-                path_append(finder, &finder->waypoints, jump_corner(&search, index));
-            }
-            path_append(finder, &finder->waypoints, start);
-            iso_path_reverse(&finder->waypoints);
-            return !finder->out_of_memory;
-        } else if (entry.estimate == search.nodes.array[entry.node].cost + jump_distance(corner, region->end)) {
-            jump_expand_corner(&search, entry.node, kept);
+            jump_follow_cone(search, entry.node, ((const jump_cone *)search->finder->places.data)[entry.cone]);
+        } else if (path_same(corner, end)) {
+            limit = entry.estimate + JUMP_ROUNDING;
+            last = path_node_at(search->finder, &search->nodes, end); // a view may also list the end as a corner
+        } else if (entry.estimate == search->nodes.array[entry.node].cost + jump_distance(corner, end)) {
+            jump_expand_corner(search, entry.node, kept);
         }
     }
-    return false;
+    return search->finder->out_of_memory ? 0 : last;
 }
 
 // ---- A line may pass half a pixel closer to an obstacle than the string does. This takes up some of that slack: it
-// drops the waypoints that a line can skip, and slides the others along their legs.
+// drops the waypoints that a line can skip, and slides the others along their legs. Equally short strings pass an
+// obstacle on either side, or do and do not stop at a corner that they graze, and they leave different slack. So it
+// follows them all, and each corner remembers the few walks to it that end differently.
 
 enum {
-    JUMP_MOST_SLIDE = 24, // only the slightest bends allow more, and they have next to nothing to gain
+    JUMP_MOST_SLIDE = 24,    // only the slightest bends allow more, and they have next to nothing to gain
+    JUMP_TURNS_COMPARED = 4, // a line seldom skips more corners
+    JUMP_MOST_WALKS = 16,    // that a corner remembers
 };
+
+// The end of a walk to a corner. Turns are in finder->places, from index 1, with those of one corner side by side.
+typedef struct jump_turn {
+    uint32_t node;
+    iso_point corner;
+    uint32_t before;    // the turn at the last corner that no line skips; 0 at the start
+    iso_point waypoint; // where that one has slid to
+    uint32_t previous;  // the turn that has the waypoint before this; 0 for none
+    double length;      // up to the waypoint
+} jump_turn;
 
 static double jump_detour(iso_point before, iso_point turn, iso_point after) {
     return sqrt((double)iso_squared_distance(before, turn)) + sqrt((double)iso_squared_distance(turn, after));
@@ -396,33 +442,125 @@ static iso_point jump_slide(const path_plane *rows, iso_point behind, iso_point 
     return turn;
 }
 
-static void jump_skip_waypoints(path_points *waypoints, const path_plane *rows) {
-    iso_point *points = path_array(waypoints);
-    size_t kept = 0;
-    for (size_t i = 0; i < waypoints->count; i++) {
-        for (; kept >= 2; kept--) {
-            iso_point obstacle = points[kept - 1];
-            if (!iso_path_plane_is_clear(rows, points[kept - 2], points[i], &obstacle)) {
-                break;
-            }
-        }
-        points[kept++] = points[i];
-    }
-    waypoints->count = kept;
+static bool jump_can_skip(const path_plane *rows, iso_point from, iso_point skipped, iso_point to) {
+    return iso_path_plane_is_clear(rows, from, to, &skipped);
 }
 
-// Shortens a walk whose legs are clear, and keeps them so.
-static void jump_polish(path_points *waypoints, const path_plane *rows) {
-    iso_point *points = path_array(waypoints);
-    jump_skip_waypoints(waypoints, rows);
-    for (size_t i = 1; i + 1 < waypoints->count; i++) {
-        const iso_point before = points[i - 1];
-        const iso_point after = points[i + 1];
-        const iso_point later = jump_slide(rows, before, points[i], after, true);
-        const iso_point sooner = jump_slide(rows, after, points[i], before, false);
-        points[i] = jump_detour(before, later, after) <= jump_detour(before, sooner, after) ? later : sooner;
+// Links a turn's waypoint to those of the turn before it. After sliding, a line may skip more of them.
+static void jump_link_waypoint(const path_plane *rows, const jump_turn *turns, jump_turn *turn) {
+    const jump_turn *last = &turns[turn->before];
+    while (last->previous != 0 && jump_can_skip(rows, turns[last->previous].waypoint, last->waypoint, turn->waypoint)) {
+        last = &turns[last->previous];
     }
-    jump_skip_waypoints(waypoints, rows);
+    turn->previous = (uint32_t)(last - turns);
+    turn->length = last->length + sqrt((double)iso_squared_distance(last->waypoint, turn->waypoint));
+}
+
+// Whether what follows two turns of one corner will be the same, as far as can be foreseen.
+static bool jump_end_alike(const jump_turn *turns, const jump_turn *a, const jump_turn *b) {
+    for (int32_t i = 0; i < JUMP_TURNS_COMPARED; i++, a = &turns[a->before], b = &turns[b->before]) {
+        if (turns[a->before].node != turns[b->before].node || !path_same(a->waypoint, b->waypoint)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Carries the walk that ends at turn `before` on to a node, whose turns run from `first` up to `end`. There is room for
+// another. Returns the new end.
+static uint32_t jump_extend(const jump_search *search, uint32_t before, uint32_t node, uint32_t first, uint32_t end) {
+    const path_plane *rows = &search->region->rows;
+    jump_turn *turns = search->finder->places.data;
+    const iso_point corner = jump_corner(search, node);
+    for (uint32_t earlier = turns[before].before; earlier != 0; before = earlier, earlier = turns[before].before) {
+        for (uint32_t i = first; i < end; i++) {
+            if (turns[i].before == earlier) {
+                return end;
+            }
+        }
+        if (!jump_can_skip(rows, turns[earlier].corner, turns[before].corner, corner)) {
+            break;
+        }
+    }
+    const jump_turn last = turns[before];
+    jump_turn turn = {.node = node, .corner = corner, .before = before, .waypoint = last.corner};
+    if (last.before != 0) {
+        const iso_point later = jump_slide(rows, last.waypoint, last.corner, corner, true);
+        const iso_point sooner = jump_slide(rows, corner, last.corner, last.waypoint, false);
+        const bool is_later = jump_detour(last.waypoint, later, corner) <= jump_detour(last.waypoint, sooner, corner);
+        turn.waypoint = is_later ? later : sooner;
+        jump_link_waypoint(rows, turns, &turn);
+    }
+    for (uint32_t i = first; i < end; i++) {
+        if (jump_end_alike(turns, &turns[i], &turn)) {
+            turns[i] = turn.length < turns[i].length ? turn : turns[i];
+            return end;
+        }
+    }
+    turns[end] = turn;
+    return end + (end - first < JUMP_MOST_WALKS);
+}
+
+// Gives a node its turns, after those of its parents. Returns the end of all turns, or 0 without memory.
+static uint32_t jump_find_turns(jump_search *search, uint32_t last) {
+    iso_path_finder *finder = search->finder;
+    if (!path_reserve(finder, &finder->places, 2, sizeof(jump_turn)) ||
+        !path_reserve(finder, &finder->ties, 1, sizeof(jump_tie))) {
+        return 0;
+    }
+    const path_node *nodes = search->nodes.array;
+    const jump_tie *ties = finder->ties.data;
+    jump_note *notes = finder->notes.data;
+    jump_turn *turns = finder->places.data;
+    turns[0] = (jump_turn){0};
+    turns[1] = (jump_turn){.node = JUMP_START, .corner = jump_corner(search, JUMP_START)};
+    notes[JUMP_START].first_turn = 1;
+    uint32_t end = 2;
+    search->queued = 0;
+    jump_push(search, (jump_entry){nodes[last].cost, last, 0});
+    while (search->queued > 0 &&
+           path_reserve(finder, &finder->places, (size_t)end + JUMP_MOST_WALKS + 1, sizeof *turns)) {
+        const uint32_t node = ((const jump_entry *)finder->queue.data)->node;
+        const jump_tie parents = {nodes[node].parent, notes[node].first_tie};
+        const size_t queued = search->queued;
+        for (jump_tie tie = parents; tie.parent != 0; tie = ties[tie.next]) {
+            if (notes[tie.parent].first_turn == 0) {
+                jump_push(search, (jump_entry){nodes[tie.parent].cost, tie.parent, 0});
+            }
+        }
+        if (search->queued > queued || notes[jump_pop(search).node].first_turn != 0 || finder->out_of_memory) {
+            continue;
+        }
+        turns = finder->places.data;
+        const uint32_t first = notes[node].first_turn = end;
+        for (jump_tie tie = parents; tie.parent != 0; tie = ties[tie.next]) {
+            for (uint32_t i = notes[tie.parent].first_turn; i < first && turns[i].node == tie.parent; i++) {
+                end = jump_extend(search, i, node, first, end);
+            }
+        }
+    }
+    return finder->out_of_memory ? 0 : end;
+}
+
+// Leaves the shortest walk to a node in finder->waypoints.
+static void jump_polish(jump_search *search, uint32_t last) {
+    iso_path_finder *finder = search->finder;
+    const uint32_t end = jump_find_turns(search, last);
+    if (end == 0) {
+        return;
+    }
+    const jump_turn *turns = finder->places.data;
+    jump_turn best = {.waypoint = search->region->end, .length = INFINITY};
+    for (uint32_t i = ((const jump_note *)finder->notes.data)[last].first_turn; i < end; i++) {
+        jump_turn turn = {.before = i, .waypoint = best.waypoint};
+        jump_link_waypoint(&search->region->rows, turns, &turn);
+        best = turn.length < best.length ? turn : best;
+    }
+    path_append(finder, &finder->waypoints, best.waypoint);
+    for (uint32_t i = best.previous; i != 0; i = turns[i].previous) {
+        path_append(finder, &finder->waypoints, turns[i].waypoint);
+    }
+    iso_path_reverse(&finder->waypoints);
 }
 
 // ---- The walk.
@@ -440,13 +578,14 @@ static bool jump_walk_in(iso_path_finder *finder, const path_region *region, con
     }
     iso_path_switch_way_to(region, query->from, true);
     iso_path_switch_way_to(region, region->end, true);
-    const bool found = jump_find_string(finder, region, query->from, limit, kept);
+    jump_search search = {.finder = finder, .region = region, .nodes = {.store = &finder->nodes}};
+    const uint32_t last = jump_find_strings(&search, query->from, limit, kept);
     iso_path_switch_way_to(region, query->from, false);
     iso_path_switch_way_to(region, region->end, false);
-    if (found) {
-        jump_polish(&finder->waypoints, &region->rows);
+    if (last != 0) {
+        jump_polish(&search, last);
     }
-    return found;
+    return last != 0;
 }
 
 // No string that leaves the window is shorter. INT64_MAX if none can leave.

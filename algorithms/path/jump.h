@@ -27,7 +27,7 @@ typedef struct jump_search {
     path_nodes nodes;
     size_t queued;
     // For jump.c.
-    uint32_t cone_count;
+    uint32_t cone_count, tie_count;
     jump_view *listing; // if set, corners go into this view and not into the queue
 } jump_search;
 

@@ -198,6 +198,40 @@ static void test_examples(void) {
     }
 }
 
+// Two strings are equally short, and the one that a search may meet first leaves a longer walk.
+static void test_jump_tries_equal_strings(void) {
+    const struct {
+        int32_t width;
+        const char *pixels;
+        iso_path_query query;
+        const char *walk;
+    } examples[] = {
+        {12,
+         ".....#......"
+         "......#.#.#."
+         "#.##........"
+         "............"
+         "#..##...##.#",
+         {.from = {3, 1}, .to = {10, 0}},
+         "3:1 8:2 10:0"},
+        {14,
+         ".............."
+         "......#......."
+         ".............."
+         "......#..#...."
+         "##.#..........",
+         {.from = {0, 1}, .to = {12, 4}},
+         "0:1 6:2 10:4 12:4"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autoptr(iso_path_finder) finder = new_finder(ISO_CPU_AVX2);
+        g_autoptr(Room) room = room_of(examples[i].width, examples[i].pixels);
+        assert_walk(walk_with(iso_path_jump, finder, &room->mask, &examples[i].query), examples[i].walk);
+        g_assert_cmpint(iso_path_finder_keep(finder, &room->mask), ==, ISO_OK);
+        assert_walk(walk_with(iso_path_jump, finder, &room->mask, &examples[i].query), examples[i].walk);
+    }
+}
+
 // AGS stores no distance above 32,767 pixels, and stops short of a goal that is farther.
 static void test_long_walks(void) {
     g_autoptr(iso_path_finder) finder = new_finder(ISO_CPU_AVX2);
@@ -321,6 +355,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/path/random-masks", test_random_masks);
     g_test_add_func("/path/generated-rooms", test_generated_rooms);
     g_test_add_func("/path/jump-takes-the-better-side", test_jump_takes_the_better_side);
+    g_test_add_func("/path/jump-tries-equal-strings", test_jump_tries_equal_strings);
     g_test_add_func("/path/engine-masks", test_engine_masks);
     g_test_add_func("/path/long-walks", test_long_walks);
     g_test_add_func("/path/search-numbers-wrap", test_search_numbers_wrap);
