@@ -58,6 +58,7 @@ static Case *describe_case(const Job *job, const Workload *workload) {
     measured->size_unit = g_strdup(problem->kind->size_unit);
     measured->answer_noun = g_strdup(problem->answers.noun);
     measured->error_unit = g_strdup(problem->answers.error_unit);
+    measured->quality_name = g_strdup(problem->answers.quality_name);
     measured->classic_old = g_strdup(problem->classic[0]);
     measured->classic_new = g_strdup(problem->classic[1]);
     measured->classic_fair = g_strdup(problem->classic[2]);

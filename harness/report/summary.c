@@ -9,6 +9,7 @@
 enum {
     MOST_REMARKS = 4,
     MOST_ROWS = 12,
+    MOST_INPUTS = 24,
     MOST_NAMES = 12, // in a list of files or lines
     MOST_CASES = 6,
     MOST_LINES_OF_A_CASE = 24,
@@ -79,7 +80,7 @@ void add_notices(Document *document, const Survey *survey) {
 typedef struct Contrast {
     const char *variant, *baseline, *against;
     Speedups speedups;
-    uint64_t inputs, input_answers, random_cases, random_answers, set_aside;
+    uint64_t answers, inputs, random_cases, set_aside;
     uint64_t counts[ALL_VERDICTS];
     const Difference *examples[ALL_VERDICTS];
     Tally tally;
@@ -93,7 +94,7 @@ static void add_finding(Contrast *sum, const Finding *finding, bool counts) {
     const uint64_t answers = counts ? tally_total(&finding->tally) : 0;
     sum->against = finding->against;
     sum->inputs += finding->cases == 0 && answers > 0;
-    *(finding->cases == 0 ? &sum->input_answers : &sum->random_answers) += answers;
+    sum->answers += answers;
     sum->random_cases += finding->cases;
     sum->set_aside += finding->cases_set_aside;
     tally_merge(&sum->tally, counts ? &finding->tally : &(Tally){0});
@@ -183,14 +184,11 @@ static Text kinds_text(const Contrast *sum) {
     return kinds;
 }
 
-static Text extent_text(const Contrast *sum, uint64_t answers, uint64_t cases, const char *noun) {
-    const bool one_each = sum->input_answers == sum->inputs && sum->random_answers == sum->random_cases;
-    return cases == 0 ? NULL : text_join(one_each ? NULL : count_text(answers), " on ", counted(cases, noun));
-}
-
 static Text answers_text(const Contrast *sum) {
-    const Text compared = text_join(extent_text(sum, sum->input_answers, sum->inputs, "input"), " and ",
-                                    extent_text(sum, sum->random_answers, sum->random_cases, "random case"));
+    const Text cases = text_join(sum->inputs > 0 ? counted(sum->inputs, "input") : NULL, " and ",
+                                 sum->random_cases > 0 ? counted(sum->random_cases, "random case") : NULL);
+    const Text compared =
+        text_join(sum->answers > sum->inputs + sum->random_cases ? count_text(sum->answers) : NULL, " on ", cases);
     const Text found = sum->differs ? TEXT(sum->fails ? "{bad}" : "{strong}", text_to_plain(kinds_text(sum)))
                        : text_is_empty(compared) ? "none compared"
                                                  : "all identical";
@@ -242,7 +240,10 @@ static Summary summary_of(const Survey *survey) {
     }
     FOR_EACH (Case, measured, results->cases) {
         FOR_EACH (Measurement, variant, measured->measurements) {
-            if (!variant->passed) {
+            // The table of inputs shows how the only variant's answers differ.
+            const bool is_shown = summary.contrasts->len == 1 && *describe_differences(&variant->check.tally) != '\0' &&
+                                  g_str_equal(variant->variant, g_array_index(summary.contrasts, Contrast, 0).variant);
+            if (!variant->passed && !is_shown) {
                 g_ptr_array_add(summary.remarks,
                                 g_strdup_printf("%s: %s failed: %s", keep(case_label(measured, variant->threads)),
                                                 variant->variant, describe_failure(measured, &variant->check)));
@@ -375,16 +376,9 @@ static Text extreme_text(const Contrast *sum, const CaseView *view) {
                : NULL;
 }
 
-static Text both_times(const Contrast *sum, const CaseView *view) {
-    const Measurement *variant = find_variant(view, sum->variant), *baseline = find_variant(view, sum->baseline);
-    return TEXT("{}{aside} against {}{aside}", time_text(estimate_time(variant, view->phase).value),
-                throughput_text(view->measured, variant), time_text(estimate_time(baseline, view->phase).value),
-                throughput_text(view->measured, baseline));
-}
-
 // Empty unless both are known.
 static Text versus(const char *before, Text own, Text old, const char *after) {
-    return text_is_empty(own) || text_is_empty(old) ? NULL : TEXT("{}{text} against {text}{}", before, own, old, after);
+    return text_is_empty(own) || text_is_empty(old) ? NULL : TEXT("{}{text} → {text}{}", before, old, own, after);
 }
 
 static Text memory_text(const Contrast *sum) {
@@ -416,11 +410,9 @@ static void add_figures(Document *document, const Summary *summary, const Contra
     const Measurement *own = find_variant(view, sum->variant), *old = find_variant(view, sum->baseline);
     const Text on = all->count > 1 ? TEXT(", on {name}", view->label) : NULL;
     add_item(document, "Speed-up", summary->outcome != OUTCOME_PASSED || sum->differs ? overall_text(sum) : NULL);
-    if (all->count == 1) {
-        add_item(document, TEXT("{} on {name}", time_label(view), view->label), both_times(sum, view));
-    } else {
-        add_item(document, "Worst", text_join(extreme_text(sum, all->worst), ", ", both_times(sum, all->worst)));
-        add_item(document, "Best", text_join(extreme_text(sum, all->best), ", ", both_times(sum, all->best)));
+    if (all->count > MOST_INPUTS) {
+        add_item(document, "Worst", extreme_text(sum, all->worst));
+        add_item(document, "Best", extreme_text(sum, all->best));
     }
     add_item(document, words("On %d threads", view->most_threads),
              view->most_threads > view->threads ? speedup_text(all->threaded) : NULL);
@@ -428,10 +420,43 @@ static void add_figures(Document *document, const Summary *summary, const Contra
              (has_index(own) || has_index(old)) && view->phase == PHASE_QUERY ? speedup_text(all->prepared) : NULL);
     add_item(document, "Instructions",
              isnan(all->instructions) ? NULL : words("%+.1f%%", 100 * (all->instructions - 1)));
-    add_item(document, TEXT("Mean quality{text}", on),
-             isnan(own->quality + old->quality) ? NULL : words("%.7g against %.7g", own->quality, old->quality));
     add_item(document, TEXT("Memory{text}", on), memory_text(sum));
     add_item(document, TEXT("For a call{text}", on), call_text(own, old));
+}
+
+static Text side_text(const CaseView *view, const Measurement *side) {
+    return side == NULL ? NULL
+                        : TEXT("{text}{aside}", time_text(estimate_time(side, view->phase).value),
+                               throughput_text(view->measured, side));
+}
+
+static void add_input(Part *table, const CaseView *view, const char *variant, const char *baseline) {
+    const Measurement *own = find_variant(view, variant), *old = find_variant(view, baseline);
+    Contrast sum = {variant, baseline, .against = baseline};
+    add_case(&sum, view);
+    const char *shares = sum.answers > 1 ? describe_differences(&sum.tally) : "";
+    const bool is_rated = own != NULL && old != NULL && !isnan(own->quality + old->quality);
+    ROW(table, TEXT("{name}", view->label),
+        *shares != '\0'   ? TEXT("{}{aside}", shares, words("of %s", count_text(sum.answers)))
+        : sum.differs     ? kinds_text(&sum)
+        : sum.answers > 0 ? "identical"
+                          : "none compared",
+        is_rated ? words("%.7g → %.7g", old->quality, own->quality) : NULL, side_text(view, old), side_text(view, own),
+        speedup_text(speedup_over(own, old, view->phase)));
+}
+
+// Of too many inputs, only those on which it fails.
+static void add_inputs(Document *document, const ProblemView *problem, const Contrast *sum) {
+    const guint count = problem->cases->len;
+    const char *quality = problem->main->measured->quality_name;
+    Part *table = TABLE(document, NULL, count > MOST_INPUTS ? words("The report has all %u inputs.", count) : NULL,
+                        "Input", "Answers", TEXT("Mean {}", quality != NULL ? quality : "quality"),
+                        TEXT("{variant}", sum->baseline), TEXT("{variant}", sum->variant), "Speed-up");
+    FOR_EACH (CaseView, view, problem->cases) {
+        if (count <= MOST_INPUTS || (table->rows->len <= MOST_INPUTS && find_failure(view, sum->variant) != NULL)) {
+            add_input(table, view, sum->variant, sum->baseline);
+        }
+    }
 }
 
 static void add_table(Document *document, const Summary *summary) {
@@ -523,6 +548,9 @@ static void add_findings(Document *document, const Summary *summary, guint most_
         const char *more =
             i + 1 == most_remarks && count > most_remarks ? words("and %u more", count - most_remarks) : NULL;
         document_say(document, PART_ITEM, TEXT("{}{aside}", summary->remarks->pdata[i], more));
+    }
+    if (only != NULL && summary->survey->problems->len > 0) {
+        add_inputs(document, summary->survey->problems->pdata[0], only);
     }
     add_examples(document, summary);
 }

@@ -61,6 +61,7 @@ typedef struct Case {
     char *trivial;           // why the case stays out of conclusions: "it has no walkable pixel"; mostly NULL
     uint64_t size, query_count;
     char *size_unit, *answer_noun, *error_unit;
+    char *quality_name; // such as "length"; may be NULL
     char *baseline;
     char *classic_old, *classic_new, *classic_fair; // see Problem.classic
     uint32_t machine;                               // index into Results.machines

@@ -91,7 +91,7 @@ static void test_fault_that_only_an_input_shows(void) {
     make_repository();
     g_free(in_repository(1, "sed -i 's/return 1/return width != 97 || dy != 0/' src/search.c && " AB
                             "--plugin tests/mine.c --random 0"));
-    assert_summary("room.png, 1 thread: head failed: against base, ");
+    assert_summary("% worse (of ");
     assert_summary("The smallest case");
     g_autofree char *before = get_text("out/summary.md");
     g_free(in_repository(0, "isobench report ../out"));

@@ -405,8 +405,8 @@ static void test_summary_of_a_change(void) {
                                  "**2 better**",
                                  "````\n```n = 2\n````",
                                  "`isobench replay 'a b'`",
-                                 "2 against 0 allocations",
-                                 "64.5 against 0 page faults",
+                                 "0 → 2 allocations",
+                                 "0 → 64.5 page faults",
                                  "of other answers"};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         assert_contains(summary, parts[i]);
@@ -416,6 +416,27 @@ static void test_summary_of_a_change(void) {
     assert_contains(unreached, "`lib.c`");
     assert_lacks(unreached, "answers");
     assert_lacks(unreached, "×");
+}
+
+static void test_summary_has_a_row_for_each_input(void) {
+    g_autoptr(Results) results = new_run();
+    for (int i = 0; i < 2; i++) {
+        Case *measured = add_case(results, "puzzle", i == 0 ? "/home/me/hall.png" : "/home/me/yard.png", 1000);
+        measured->quality_name = g_strdup("length");
+        add_variant(measured, (Entrant){"base", .query_ns = 1000})->quality = 40;
+        Measurement *head = add_variant(measured, (Entrant){"head", .query_ns = i == 0 ? 500 : 4000});
+        head->quality = 40 - 2 * i;
+        head->passed = i == 0;
+        head->check.tally.counts[VERDICT_BETTER] = i == 0 ? 0 : 250;
+    }
+    g_autofree char *summary = summary_of(results);
+    assert_cell(summary, "`hall.png`", "Answers", "identical");
+    assert_cell(summary, "`hall.png`", "Speed-up", "**2.00×**");
+    assert_cell(summary, "`yard.png`", "Answers", "20% better (of 1,250)");
+    assert_cell(summary, "`yard.png`", "Mean length", "40 → 38");
+    assert_cell(summary, "`yard.png`", "`head`", "4.00 µs");
+    assert_cell(summary, "`yard.png`", "Speed-up", "4.00× slower");
+    assert_lacks(summary, "/home/me");
 }
 
 static char *console_of(const Results *results) {
@@ -478,6 +499,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/report/several-problems-open-with-their-winners", test_several_problems_open_with_their_winners);
     g_test_add_func("/report/headline-agrees-with-the-exit-code", test_headline_agrees_with_the_exit_code);
     g_test_add_func("/report/summary-of-a-change", test_summary_of_a_change);
+    g_test_add_func("/report/summary-has-a-row-for-each-input", test_summary_has_a_row_for_each_input);
     g_test_add_func("/report/console", test_console);
     g_test_add_func("/report/console-fits-110-columns", test_console_fits_110_columns);
     g_test_add_func("/report/large-run-shows-a-chart-once", test_large_run_shows_a_chart_once);
