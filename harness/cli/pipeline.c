@@ -253,9 +253,7 @@ static bool check_contests(Pipeline *pipeline, GError **error) {
         fine = check_contest(pipeline, contests->pdata[i], i, error);
     }
     for (guint i = 0; pipeline->results != NULL && i < pipeline->findings->len; i++) {
-        if (!((const Finding *)pipeline->findings->pdata[i])->set_aside) {
-            findings_add_copy(pipeline->results->checks, pipeline->findings->pdata[i]);
-        }
+        findings_add_copy(pipeline->results->checks, pipeline->findings->pdata[i]);
     }
     return fine;
 }

@@ -25,6 +25,14 @@ test_rejected_input_is_set_aside() {
     says "$log" 'passed nothing'
 }
 
+# As behind a checksum, which no mutation passes.
+test_summary_counts_random_cases_that_are_all_rejected() {
+    write_copiers
+    sed -i 's/in.size == 3/in.size != 4 || memcmp(in.data, "abcd", 4) != 0/' p.c
+    exits 0 bench function accepted --plugin p.c --random 3
+    says "$out/summary.md" '3 cases set aside'
+}
+
 test_bench_checks_random_cases_on_request() {
     write_copiers
     exits 1 bench function accepted --plugin p.c --random 500 --shrink 0
