@@ -297,17 +297,17 @@ GPtrArray *project_sections(Settings *given, GError **error) {
 }
 
 static void entrant_clear(void *item) {
-    results_free(((Entrant *)item)->results);
-    g_free(((Entrant *)item)->error);
+    results_free(((NamedRun *)item)->results);
+    g_free(((NamedRun *)item)->error);
 }
 
 // One that cannot be run does not keep the others from it.
-static Entrant run_section(const Section *section, ExitCode *gravest) {
+static NamedRun run_section(const Section *section, ExitCode *gravest) {
     static const int gravity[] = {
         [EXIT_UNDECIDED] = 1, [EXIT_TOO_SLOW] = 2, [EXIT_VARIANT_FAILED] = 3, [EXIT_BAD_INPUT] = 4};
     Settings settings = section->settings;
     settings.quiet = settings.preset != PRESET_VERIFY;
-    Entrant entrant = {section->name, NULL, NULL};
+    NamedRun entrant = {section->name, NULL, NULL};
     g_autoptr(GError) error = NULL;
     progress_clear();
     fprintf(settings.quiet || settings.json ? stderr : stdout, "[%s]\n", section->name);
@@ -341,12 +341,12 @@ ExitCode project_run(Settings *given, GError **error) {
             results_remove(given->output);
         }
     }
-    g_autoptr(GArray) entrants = g_array_new(FALSE, FALSE, sizeof(Entrant));
+    g_autoptr(GArray) entrants = g_array_new(FALSE, FALSE, sizeof(NamedRun));
     g_array_set_clear_func(entrants, entrant_clear);
     ExitCode gravest = EXIT_FINE;
     const Change *change = NULL;
     for (guint i = 0; i < sections->len; i++) {
-        const Entrant entrant = run_section(sections->pdata[i], &gravest);
+        const NamedRun entrant = run_section(sections->pdata[i], &gravest);
         g_array_append_val(entrants, entrant);
         change = entrant.results != NULL ? &entrant.results->change : change;
     }

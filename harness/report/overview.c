@@ -13,7 +13,7 @@ static const Survey *add_survey(GPtrArray *surveys, const Results *results) {
 }
 
 typedef struct Row {
-    const Entrant *entrant;
+    const NamedRun *entrant;
     const Survey *survey; // NULL after an error
     Digest digest;
 } Row;
@@ -48,7 +48,7 @@ bool report_project(const GArray *entrants, const char *command, const char *fol
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
     const Survey *any = NULL;
     for (guint i = 0; i < entrants->len; i++) {
-        const Entrant *entrant = &g_array_index(entrants, Entrant, i);
+        const NamedRun *entrant = &g_array_index(entrants, NamedRun, i);
         Row row = {entrant, NULL, {GRAVITY_ERROR, "Error", shown(entrant->error), .answers = shown(entrant->error)}};
         if (entrant->error == NULL) {
             row.survey = add_survey(surveys, entrant->results);

@@ -22,13 +22,13 @@ typedef struct Gist {
 Gist report_gist(const Results *results);
 
 // One of a project's benchmarks, with its results or else the error that stopped it.
-typedef struct Entrant {
+typedef struct NamedRun {
     const char *name;
     Results *results;
     char *error;
-} Entrant;
+} NamedRun;
 
-// Writes one summary.md with a row for each Entrant, the worst first, and prints the same.
+// Writes one summary.md with a row for each NamedRun, the worst first, and prints the same.
 bool report_project(const GArray *entrants, const char *command, const char *folder, FILE *stream, GError **error);
 
 typedef enum StepOutcome {
