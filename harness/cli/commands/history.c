@@ -19,7 +19,6 @@ typedef struct Search {
     const Section *section;
     Trace *trace;
     GError *build_error; // the first
-    int64_t random;      // how many cases it took to show a difference; 0 until then
 } Search;
 
 static Settings between(const Search *search, guint base, guint head) {
@@ -78,7 +77,7 @@ static StepOutcome judge(const Settings *settings, const Results *results, Gist 
 }
 
 // Only a run that `confirms` spends time on small cases and on coverage.
-static bool compare(Search *search, guint low, guint high, bool confirms, Step *step, GError **error) {
+static bool compare(const Search *search, guint low, guint high, bool confirms, Step *step, GError **error) {
     Settings settings = between(search, low, high);
     g_autofree char *folder =
         confirms ? g_strdup_printf("%s/%.12s", settings.output, settings.head)
@@ -88,19 +87,11 @@ static bool compare(Search *search, guint low, guint high, bool confirms, Step *
     settings.command = command;
     settings.shrink = confirms ? settings.shrink : 0;
     settings.searching = !confirms;
-    // Slow code gets fewer cases by default, and a half must not miss the one that told the whole's ends apart.
-    settings.random = settings.random < 0 && search->random > 0 ? search->random : settings.random;
     g_autoptr(Results) results = NULL;
     pipeline_run(&settings, &results, error);
     if (results == NULL) {
         g_prefix_error(error, "%.12s against %.12s: ", settings.head, settings.base);
         return false;
-    }
-    for (guint i = 0; i < results->checks->len; i++) {
-        const Finding *finding = results->checks->pdata[i];
-        if (finding->verdict != VERDICT_IDENTICAL && g_str_equal(finding->input, "random")) {
-            search->random = MAX(search->random, (int64_t)(finding->cases + finding->cases_set_aside));
-        }
     }
     const Gist gist = report_gist(results);
     *step = (Step){judge(&settings, results, gist), gist.speedup, NULL};
@@ -112,7 +103,7 @@ static bool compare(Search *search, guint low, guint high, bool confirms, Step *
 }
 
 // A range that cannot be compared, as when both ends crash on every case, does not end the search.
-static Step try_range(Search *search, guint low, guint high, bool confirms) {
+static Step try_range(const Search *search, guint low, guint high, bool confirms) {
     Step step = {STEP_UNDECIDED, {NAN, NAN, NAN}, NULL};
     g_autoptr(GError) error = NULL;
     if (!compare(search, low, high, confirms, &step, &error)) {
@@ -122,7 +113,7 @@ static Step try_range(Search *search, guint low, guint high, bool confirms) {
 }
 
 // Among many comparisons, one will be unlucky. So a change must show twice.
-static Step confirm(Search *search, guint low, guint high, Step first) {
+static Step confirm(const Search *search, guint low, guint high, Step first) {
     Step second = try_range(search, low, high, true);
     const bool is_of_speed = second.outcome == STEP_SLOWER || second.outcome == STEP_FASTER;
     if (first.outcome == STEP_DIFFERENT ? second.outcome != STEP_DIFFERENT
@@ -146,7 +137,7 @@ static void search_range(Search *search, guint low, guint high, Step ends) {
 }
 
 static bool search_trace(const Section *section, Trace *trace, GError **error) {
-    Search search = {section, trace, NULL, 0};
+    Search search = {section, trace, NULL};
     guint low = 0, high = trace->count - 1;
     // If neither end builds, the fault is likely in the command.
     const bool is_possible = builds(&search, high) || builds(&search, low);
@@ -159,7 +150,7 @@ static bool search_trace(const Section *section, Trace *trace, GError **error) {
     const bool fine = is_possible && low < high
                           ? compare(&search, low, high, false, &trace->ends, error)
                           : FAIL(error, "%s: %s", is_possible ? "only one commit builds" : "neither end builds",
-                                 search.build_error->message);
+                                 search.build_error != NULL ? search.build_error->message : "");
     trace->steps[low].speedup = (Estimate){1, 1, 1};
     if (fine && !section->settings.every) {
         search_range(&search, low, high, trace->ends);

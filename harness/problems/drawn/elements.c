@@ -100,7 +100,7 @@ static char *quote_text(Answer answer) {
     static const char special[] = "\"\\\n\r\t";
     GString *text = g_string_new("\"");
     for (size_t at = 0; at < MIN(answer.size, LONGEST_TEXT); at++) {
-        const char *byte = (const char *)answer.bytes + at, *known = memchr(special, *byte, strlen(special));
+        const char *byte = (const char *)answer.bytes + at, *known = *byte != '\0' ? strchr(special, *byte) : NULL;
         const gunichar character = g_utf8_get_char_validated(byte, (gssize)(answer.size - at));
         if (known != NULL) {
             g_string_append_printf(text, "\\%c", "\"\\nrt"[known - special]);
