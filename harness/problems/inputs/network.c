@@ -6,10 +6,9 @@
 #include <math.h>
 
 enum {
-    MOST_NODES_DRAWN = 12,
+    MOST_NODES_LISTED = 12,
     MOST_ARCS_LISTED = 40,
-    MOST_WORLDS_DRAWN = 4,
-    MOST_LABELS = MOST_NODES_DRAWN + 2,
+    MOST_WORLDS_LISTED = 4,
 };
 
 enum {
@@ -78,95 +77,13 @@ static void *unpack(const Block *blocks) {
     return view;
 }
 
-// ---- As text: each world from above, and the connections
-
-typedef struct Label {
-    iso_vec3 position;
-    char text[12];
-} Label;
-
-// The distinct coordinates along one side of a drawing, in order. Each gets a row or a column.
-typedef struct Ticks {
-    float values[MOST_LABELS];
-    size_t count;
-} Ticks;
-
-static void add_tick(Ticks *ticks, float value) {
-    size_t place = 0;
-    while (place < ticks->count && ticks->values[place] < value) {
-        place++;
-    }
-    if (place == ticks->count || ticks->values[place] != value) {
-        memmove(&ticks->values[place + 1], &ticks->values[place], (ticks->count++ - place) * sizeof(float));
-        ticks->values[place] = value;
-    }
-}
-
-// Such as "3", "0=S" or "2(y 1.5)"; a dot where there is nothing.
-static char *cell_text(const Label *labels, size_t count, float x, float z) {
-    GString *cell = g_string_new(NULL);
-    const Label *previous = NULL;
-    for (const Label *label = labels; label < labels + count; label++) {
-        if (label->position.x == x && label->position.z == z) {
-            const bool coincide = previous != NULL && previous->position.y == label->position.y;
-            g_string_append_printf(cell, "%s%s", coincide ? "=" : previous != NULL ? "," : "", label->text);
-            if (label->position.y != 0) {
-                g_string_append_printf(cell, "(y %s)", format_float(label->position.y).text);
-            }
-            previous = label;
-        }
-    }
-    return g_string_free(cell->len > 0 ? cell : g_string_append(cell, "."), FALSE);
-}
-
-static void append_grid(GString *text, const Label *labels, size_t count) {
-    Ticks xs = {.count = 0};
-    Ticks zs = {.count = 0};
-    for (size_t i = 0; i < count; i++) {
-        add_tick(&xs, labels[i].position.x);
-        add_tick(&zs, labels[i].position.z);
-    }
-    const size_t columns = xs.count + 1;
-    int widths[MOST_LABELS + 1] = {0};
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-    for (size_t row = 0; row <= zs.count; row++) {
-        for (size_t column = 0; column < columns; column++) {
-            char *cell = NULL;
-            if (row > 0 && column > 0) {
-                cell = cell_text(labels, count, xs.values[column - 1], zs.values[row - 1]);
-            } else if (row > 0) {
-                cell = g_strconcat("z=", format_float(zs.values[row - 1]).text, NULL);
-            } else {
-                cell = column > 0 ? g_strconcat("x=", format_float(xs.values[column - 1]).text, NULL) : g_strdup("");
-            }
-            widths[column] = MAX(widths[column], (int)strlen(cell));
-            g_ptr_array_add(cells, cell);
-        }
-    }
-    for (guint i = 0; i < cells->len; i++) {
-        g_string_append_printf(text, "  %*s%s", widths[i % columns], (const char *)cells->pdata[i],
-                               (i + 1) % columns == 0 ? "\n" : "");
-    }
-}
-
-static void append_world(GString *text, const Network *network, uint32_t world, const Marks *marks) {
+static void append_world(GString *text, const Network *network, uint32_t world) {
     const uint32_t *starts = network->graph.world_starts;
-    Label labels[MOST_LABELS];
-    size_t count = 0;
-    for (uint32_t node = starts[world]; node < starts[world + 1]; node++, count++) {
-        labels[count].position = network->graph.positions[node];
-        g_snprintf(labels[count].text, sizeof labels[count].text, "%u", node);
-    }
-    for (guint i = 0; i < marks->len && count < MOST_LABELS; i++) {
-        const Marker *mark = marks_at(marks, i);
-        if (mark->world == world && mark->letter != '\0') {
-            labels[count++] = (Label){{(float)mark->to.x, (float)mark->to.height, (float)mark->to.y}, {mark->letter}};
-        }
-    }
     g_string_append_printf(text, "world \"%s\"%s\n", network->world_names[world],
                            starts[world] == starts[world + 1] ? " has no nodes" : ", with its nodes by number:");
-    if (count > 0) {
-        append_grid(text, labels, count);
+    for (uint32_t node = starts[world]; node < starts[world + 1]; node++) {
+        g_autofree char *position = describe_position(network->graph.positions[node]);
+        g_string_append_printf(text, "  %u: %s\n", node, position);
     }
 }
 
@@ -182,16 +99,17 @@ static void append_arcs(GString *text, const iso_network *graph) {
 }
 
 static void sketch(const Workload *workload, const Marks *marks, GString *text) {
+    (void)marks;
     const void *input = workload->input;
     const iso_network *graph = &((const Network *)input)->graph;
-    if (graph->node_count > MOST_NODES_DRAWN || graph->world_count > MOST_WORLDS_DRAWN ||
+    if (graph->node_count > MOST_NODES_LISTED || graph->world_count > MOST_WORLDS_LISTED ||
         graph->arc_starts[graph->node_count] > MOST_ARCS_LISTED) {
         g_autofree char *summary = describe_input(input);
-        g_string_append_printf(text, "%s: too many to draw\n", summary);
+        g_string_append_printf(text, "%s: too many to list\n", summary);
         return;
     }
     for (uint32_t world = 0; world < graph->world_count; world++) {
-        append_world(text, input, world, marks);
+        append_world(text, input, world);
     }
     append_arcs(text, graph);
 }

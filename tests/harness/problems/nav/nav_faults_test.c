@@ -71,10 +71,9 @@ static void test_sketch(void) {
     g_autofree char *sketch = comparison_sketch(&comparison);
     g_assert_cmpstr(sketch, ==,
                     "world \"a\", with its nodes by number:\n"
-                    "       x=0  x=2      x=10\n"
-                    "  z=0  0=S    .  1(y 1.5)\n"
-                    "  z=4    .    2         .\n"
-                    "  z=5    .    G         .\n"
+                    "  0: (0, 0, 0)\n"
+                    "  1: (10, 1.5, 0)\n"
+                    "  2: (2, 0, 4)\n"
                     "0 <-> 1 costs 1\n"
                     "1 -> 2 costs 0.5\n"
                     "query: from (0, 0, 0) in \"a\" to (2, 0, 5) in \"a\"\n"
