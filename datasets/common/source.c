@@ -164,6 +164,12 @@ char *read_bytes(const char *path, size_t *length, GError **error) {
     return array_steal(&bytes);
 }
 
+char *read_plain_bytes(const char *path, size_t *length, GError **error) {
+    const char *place = (g_file_test(path, G_FILE_TEST_IS_REGULAR) ? find_bytes : keep_pipe)(path, error);
+    char *bytes = NULL;
+    return place != NULL && g_file_get_contents(place, &bytes, length, error) ? bytes : NULL;
+}
+
 size_t read_start(const char *path, void *buffer, size_t capacity) {
     g_autoptr(Source) source = source_open(path, NULL);
     size_t length = 0;

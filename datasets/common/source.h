@@ -23,6 +23,9 @@ bool check_not_lfs_pointer(const char *path, GError **error);
 // The whole file, followed by a zero byte that *length leaves out. For g_free.
 char *read_bytes(const char *path, size_t *length, GError **error);
 
+// The same without unpacking, and whatever the file holds.
+char *read_plain_bytes(const char *path, size_t *length, GError **error);
+
 // As many of the first bytes as fit, or none if the file cannot be read.
 size_t read_start(const char *path, void *buffer, size_t capacity);
 

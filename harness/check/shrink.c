@@ -91,7 +91,13 @@ static size_t count_queries(const Workload *workload) {
     return workload->queries.count;
 }
 
-static Workload *drop_queries(const Workload *workload, size_t first, size_t count) {
+static size_t count_droppable(const Workload *workload, unsigned way) {
+    (void)way;
+    return count_queries(workload);
+}
+
+static Workload *drop_queries(const Workload *workload, unsigned way, size_t first, size_t count) {
+    (void)way;
     Workload *fewer = workload_slice(workload, 0, first);
     const size_t rest = workload->queries.count - first - count;
     if (!array_append(&fewer->queries, workload_query(workload, first + count), rest, NULL)) {
@@ -102,15 +108,15 @@ static Workload *drop_queries(const Workload *workload, size_t first, size_t cou
 
 // Cuts the parts into so many ranges and tries each, from the back, so that a success does not move those still to be
 // tried.
-static bool reduce(Shrinker *shrinker, const Reduction *reduction, size_t pieces, bool *at_finest) {
-    size_t end = reduction->count_parts(best(shrinker));
+static bool reduce(Shrinker *shrinker, const Reductions *reductions, unsigned way, size_t pieces, bool *at_finest) {
+    size_t end = reductions->count_parts(best(shrinker), way);
     const size_t length = (end + pieces - 1) / pieces;
     *at_finest = *at_finest && length <= 1;
     bool reduced = false;
     while (end > 0 && has_time(shrinker)) {
         const size_t first = end - MIN(end, length);
-        reduced = try_candidate(shrinker, reduction->apply(best(shrinker), first, end - first)) || reduced;
-        const size_t parts = reduction->count_parts(best(shrinker));
+        reduced = try_candidate(shrinker, reductions->apply(best(shrinker), way, first, end - first)) || reduced;
+        const size_t parts = reductions->count_parts(best(shrinker), way);
         end = MIN(first, parts);
     }
     return reduced;
@@ -118,13 +124,13 @@ static bool reduce(Shrinker *shrinker, const Reduction *reduction, size_t pieces
 
 // All reductions get their turn at long ranges before any tries short ones: the cheap gains come first, and a large
 // input is small before it is searched in detail.
-static void reduce_to_fixed_point(Shrinker *shrinker, const Reduction *reductions) {
+static void reduce_to_fixed_point(Shrinker *shrinker, const Reductions *reductions) {
     bool reduced_in_sweep = false;
     for (size_t pieces = 1; has_time(shrinker);) {
         bool at_finest = true;
         bool reduced = false;
-        for (const Reduction *reduction = reductions; reduction != NULL && reduction->apply != NULL; reduction++) {
-            reduced = reduce(shrinker, reduction, pieces, &at_finest) || reduced;
+        for (unsigned way = 0; way < reductions->ways; way++) {
+            reduced = reduce(shrinker, reductions, way, pieces, &at_finest) || reduced;
         }
         reduced_in_sweep = reduced_in_sweep || reduced;
         if (reduced) {
@@ -140,13 +146,13 @@ static void reduce_to_fixed_point(Shrinker *shrinker, const Reduction *reduction
 
 // On a smaller input, fewer queries may do, and the other way round.
 static void reduce_case(Shrinker *shrinker) {
-    static const Reduction fewer_queries[] = {{count_queries, drop_queries}, {NULL, NULL}};
+    static const Reductions fewer_queries = {1, count_droppable, drop_queries};
     size_t queries = 0;
-    reduce_to_fixed_point(shrinker, fewer_queries);
+    reduce_to_fixed_point(shrinker, &fewer_queries);
     do {
         queries = count_queries(best(shrinker));
         reduce_to_fixed_point(shrinker, best(shrinker)->problem->cases->reductions);
-        reduce_to_fixed_point(shrinker, fewer_queries);
+        reduce_to_fixed_point(shrinker, &fewer_queries);
     } while (count_queries(best(shrinker)) < queries);
 }
 

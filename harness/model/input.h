@@ -24,15 +24,16 @@ typedef struct SuiteInput {
     const void *recipe;   // for InputKind.generate
 } SuiteInput;
 
-// One way to simplify a failing workload, which by then has as few queries as it can. The shrinker applies it to
-// ranges of parts, long ones first, and keeps each result that still fails.
-typedef struct Reduction {
+// The ways to simplify a failing workload, which by then has as few queries as it can. The shrinker applies each in
+// turn to ranges of parts, long ones first, and keeps each result that still fails.
+typedef struct Reductions {
+    unsigned ways;
     // Such as the rows of a mask, or the sites that could be rounded.
-    size_t (*count_parts)(const Workload *workload);
+    size_t (*count_parts)(const Workload *workload, unsigned way);
     // A new workload with these parts removed or simplified, or NULL if that is impossible or changes nothing.
     // No sequence of reductions may lead back to where it began.
-    Workload *(*apply)(const Workload *workload, size_t first, size_t count);
-} Reduction;
+    Workload *(*apply)(const Workload *workload, unsigned way, size_t first, size_t count);
+} Reductions;
 
 // How faults are looked for. Each kind of input has its own, which serve any problem whose queries are places on it.
 typedef struct CaseKind {
@@ -42,7 +43,7 @@ typedef struct CaseKind {
     Workload *(*mutate)(const Workload *given, Random *random);
     // The case that any bytes stand for, for a coverage-guided search. NULL if they stand for none.
     Workload *(*from_bytes)(const Problem *problem, const uint8_t *bytes, size_t size);
-    const Reduction *reductions; // ends with a NULL `apply`
+    const Reductions *reductions;
 } CaseKind;
 
 typedef struct InputKind {

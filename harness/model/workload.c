@@ -27,10 +27,17 @@ Workload *workload_with_queries(const Workload *workload, Array queries) {
     return other;
 }
 
-Workload *workload_slice(const Workload *workload, size_t first, size_t count) {
+static Array copy_queries(const Workload *workload, size_t first, size_t count) {
     const size_t size = workload->queries.item_size;
-    void *items = count > 0 ? g_memdup2(workload_query(workload, first), count * size) : NULL;
-    return workload_with_queries(workload, (Array){items, count, count, size});
+    return (Array){count > 0 ? g_memdup2(workload_query(workload, first), count * size) : NULL, count, count, size};
+}
+
+Workload *workload_with_input(const Workload *workload, void *input) {
+    return workload_new(workload->problem, input, workload->scale, copy_queries(workload, 0, workload->queries.count));
+}
+
+Workload *workload_slice(const Workload *workload, size_t first, size_t count) {
+    return workload_with_queries(workload, copy_queries(workload, first, count));
 }
 
 void workload_free(Workload *workload) {
@@ -86,8 +93,7 @@ Workload *workload_updated(const Workload *workload, size_t first, size_t count)
         if (workload_is_update(workload, index)) {
             g_autoptr(Workload) before = updated;
             void *input = workload->problem->updates->changed_copy(before->input, workload_query(workload, index));
-            updated = workload_new(workload->problem, input, workload->scale, before->queries);
-            before->queries.items = NULL;
+            updated = workload_with_input(workload, input);
         }
     }
     return updated;

@@ -25,6 +25,9 @@ Workload *workload_new(const Problem *problem, void *input, double scale, Array 
 // The same input, shared, with other queries, which it takes over.
 Workload *workload_with_queries(const Workload *workload, Array queries);
 
+// A copy of the queries, on another input, which it takes over.
+Workload *workload_with_input(const Workload *workload, void *input);
+
 // The same input, shared, with a copy of some of the queries.
 Workload *workload_slice(const Workload *workload, size_t first, size_t count);
 

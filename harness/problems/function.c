@@ -1,5 +1,5 @@
 // The problem "function": any function from bytes to bytes. The first variant is the reference.
-#include "harness/problems/drawn/elements.h"
+#include "harness/problems/drawn/choices.h"
 #include "harness/problems/inputs/bytes.h"
 
 static bool write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
@@ -21,7 +21,7 @@ static void judge(const Comparison *comparison, size_t query, Tally *tally) {
 }
 
 static void explain(const Comparison *comparison, GString *text) {
-    elements_sketch(ISO_BYTES, comparison, text);
+    describe_elements(ISO_BYTES, comparison, text);
 }
 
 const Problem function_problem = {

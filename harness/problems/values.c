@@ -1,16 +1,11 @@
 #include "harness/problems/values.h"
 
 #include <float.h>
-#include <glib.h>
-#include <math.h>
-#include <string.h>
-
-#define PICK(random, values) ((values)[random_below(random, G_N_ELEMENTS(values))])
 
 Habit random_habit(Random *random) {
     static const Habit habits[] = {HABIT_EVEN, HABIT_EVEN, HABIT_MIXED, HABIT_MIXED, HABIT_MIXED,   HABIT_MIXED,
                                    HABIT_SAME, HABIT_SAME, HABIT_ENDS,  HABIT_FEW,   HABIT_REPEATS, HABIT_REPEATS};
-    return PICK(random, habits);
+    return RANDOM_PICK(random, habits);
 }
 
 static int64_t even_integer(Random *random, int64_t low, int64_t high) {
@@ -26,7 +21,7 @@ static int64_t edge_integer(Random *random, int64_t low, int64_t high) {
     const uint64_t nudge = (uint64_t)random_between(random, -1, 1);
     const uint64_t edges[] = {(uint64_t)low, (uint64_t)high,      (uint64_t)low + 1, (uint64_t)high - 1,  nudge,
                               power + nudge, power + below_power, nudge - power,     -power - below_power};
-    const int64_t edge = (int64_t)PICK(random, edges);
+    const int64_t edge = (int64_t)RANDOM_PICK(random, edges);
     return edge >= low && edge <= high ? edge : even_integer(random, low, high);
 }
 
@@ -67,7 +62,7 @@ double random_real(Random *random, Habit habit, double low, double high) {
     const double edges[] = {low, high, 0, -0.0, 1, -1, half, round(even), FLT_MIN, FLT_TRUE_MIN,
                             // Where a difference loses its digits.
                             low + fabs(any), high - fabs(any), 1 + any};
-    const double edge = habit == HABIT_FEW ? half : random_chance(random, 0.4) ? any : PICK(random, edges);
+    const double edge = habit == HABIT_FEW ? half : random_chance(random, 0.4) ? any : RANDOM_PICK(random, edges);
     return edge >= low && edge <= high ? edge : even;
 }
 
@@ -124,7 +119,7 @@ static void translate(uint8_t *bytes, size_t count, const uint8_t *alphabet, siz
 void random_hard_bytes(Random *random, uint8_t *bytes, size_t count) {
     static const uint8_t edges[] = {0, 0, 0xff, 0xff, 0xff, 1, 0x7f, 0x80, 0xfe, 'a', '0', ' ', '\n'};
     static const uint8_t text[] = "aabcdeeefxyzAZ@[`{0123456789     \t\r\n\n.,,;:-+=/\\\"'<>&%";
-    const uint8_t usual = PICK(random, edges);
+    const uint8_t usual = RANDOM_PICK(random, edges);
     const uint32_t kind = random_below(random, 10);
     random_even_bytes(random, bytes, count);
     if (kind < 2) {

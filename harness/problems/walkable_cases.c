@@ -1,6 +1,6 @@
 // Small cases aimed at the usual faults of a search: borders, ties, the tails of vectors and tiles, stopping too soon,
 // narrow integers and floats, and pixel values other than 1 or 255. Queries have only the options that flags give them.
-#include "harness/problems/unread.h"
+#include "harness/problems/values.h"
 #include "harness/problems/walkable.h"
 #include "harness/system/words.h"
 
@@ -330,7 +330,7 @@ static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t
     return workload_new(problem, room, 1, (Array){steps, STEPS_FROM_BYTES, STEPS_FROM_BYTES, sizeof *steps});
 }
 
-const CaseKind walkable_cases = {.draw = draw, .from_bytes = from_bytes, .reductions = room_reductions};
+const CaseKind walkable_cases = {.draw = draw, .from_bytes = from_bytes, .reductions = &room_reductions};
 
 // ---- Updates among the queries: each fills a rectangle of the mask with one value, and tells the variant.
 

@@ -15,24 +15,18 @@ enum {
 };
 
 static void *with_read_input(Definition *definition, void *read, double scale, GError **error) {
-    if (read == NULL) {
-        return NULL;
-    }
-    const Problem *reader = reader_problem(definition->about.reads);
+    const Problem *reader = definition->reader;
     Array queries = {.item_size = reader->queries->size};
-    if (reader->queries->seeded != NULL) { // a map is shrunk around some of its rows
+    if (read != NULL && reader->queries->seeded != NULL) { // a map is shrunk around some of its rows
         reader->queries->seeded(reader, read, &(Random){0}, 1, &queries, NULL);
     }
-    return drawn_input_new(definition, workload_new(reader, read, scale, queries), DRAW_EXACT, 0, NULL, error);
+    return drawn_input_read(definition, read != NULL ? workload_new(reader, read, scale, queries) : NULL, error);
 }
 
 static void *load(const Problem *problem, const char *path, double scale, GError **error) {
     Definition *definition = problem->definition;
-    const Problem *reader = reader_problem(definition->about.reads);
-    if (reader != NULL) {
-        Problem with_flags = *reader;
-        with_flags.flag_values = problem->flag_values;
-        return with_read_input(definition, reader->kind->load(&with_flags, path, scale, error), scale, error);
+    if (definition->reader != NULL) {
+        return with_read_input(definition, definition->reader->kind->load(problem, path, scale, error), scale, error);
     }
     int64_t size = 0;
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -48,7 +42,7 @@ static void *load(const Problem *problem, const char *path, double scale, GError
 
 static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
     Definition *definition = problem->definition;
-    const Problem *reader = reader_problem(definition->about.reads);
+    const Problem *reader = definition->reader;
     return reader != NULL
                ? with_read_input(definition, reader->kind->generate(reader, entry, seed, error), entry->scale, error)
                : drawn_input_of_size(definition, GPOINTER_TO_INT(entry->recipe), DRAW_EVEN, seed, error);
@@ -66,11 +60,10 @@ static char *describe_input(const void *data) {
 
 static bool default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
                             GError **error) {
-    const uint32_t most = ((const Definition *)problem->definition)->about.most_queries;
+    const uint32_t most = ((const Definition *)problem->definition)->about->most_queries;
     const uint32_t wanted = count > 0 ? (uint32_t)count : UNSPECIFIED_QUERIES;
     const Call call = {.mode = DRAW_EVEN, .seed = random_next(random), .count = most > 0 ? MIN(wanted, most) : wanted};
-    size_t used = 0;
-    return drawn_add_queries(input, call, (Block){0}, MOST_QUERY_BYTES, queries, &used, error);
+    return drawn_add_queries(input, call, (iso_bytes){NULL, 0}, &(int64_t){MOST_QUERY_BYTES}, queries, error);
 }
 
 static bool redraw(const Problem *problem, const char *library, Arena *arena, Arguments *arguments, GError **error) {
@@ -91,6 +84,7 @@ Definition *definition_new(const char *name, const char *library, bool is_here) 
     all = all != NULL ? all : g_ptr_array_new();
     Definition *definition = g_new0(Definition, 1);
     g_ptr_array_add(all, definition);
+    definition->about = &definition->description.code;
     definition->source = library != NULL ? library : "isobench";
     definition->is_here = is_here || library == NULL;
     definition->kind = (InputKind){.size_unit = "unit",
@@ -104,7 +98,7 @@ Definition *definition_new(const char *name, const char *library, bool is_here) 
                                    .sketch = drawn_sketch_input,
                                    .pack = drawn_pack,
                                    .unpack = stage_unpack};
-    static const QueryKind records = {sizeof(Record), .seeded = default_queries, .read = drawn_read_queries,
+    static const QueryKind records = {sizeof(Extent), .seeded = default_queries, .read = drawn_read_queries,
                                       .write = drawn_write_queries, .describe = drawn_describe_query};
     static const iso_variant *const no_variants[] = {NULL};
     definition->problem = (Problem){.name = g_strdup(name),
@@ -136,18 +130,16 @@ static GBytes *try_size(Definition *definition, int64_t size, size_t *bytes, GEr
     if (input == NULL) {
         return NULL;
     }
-    g_autoptr(Workload) workload = workload_new(&definition->problem, input, 1, ARRAY_OF(Record));
+    g_autoptr(Workload) workload = workload_new(&definition->problem, input, 1, ARRAY_OF(Extent));
     const Call call = {.mode = DRAW_EVEN, .count = TRIAL_QUERIES};
-    if (!drawn_add_queries(input, call, (Block){0}, LARGE_CASE_BYTES, &workload->queries, bytes, error)) {
+    int64_t room = LARGE_CASE_BYTES;
+    if (!drawn_add_queries(input, call, (iso_bytes){NULL, 0}, &room, &workload->queries, error)) {
         return NULL;
     }
-    *bytes = input->used + *bytes / workload->queries.count;
-    g_autoptr(Choices) choices = drawn_choices(input, NULL);
-    g_ptr_array_remove_index(choices, 0);
-    GByteArray *drawn = g_byte_array_new();
-    choices_pack(choices, drawn);
-    g_byte_array_append(drawn, input->record->data + input->own_size, input->record->len - input->own_size);
-    return g_byte_array_free_to_bytes(drawn);
+    *bytes = input->used + (size_t)(LARGE_CASE_BYTES - room) / workload->queries.count;
+    iso_bytes drawn = bytes_of_array(input->record);
+    choice_take(&drawn, &(Choice){0});
+    return g_bytes_new(drawn.data, drawn.size);
 }
 
 // That is 1 if the generator pays no heed to the size.
@@ -164,12 +156,12 @@ static bool find_largest_size(Definition *definition, GError **error) {
         }
         heeded = heeded || !g_bytes_equal(drawn, smallest);
     }
-    definition->about.largest_size = heeded ? size : 1;
+    definition->description.code.largest_size = heeded ? size : 1;
     return smallest != NULL;
 }
 
 static void build_ladder(Definition *definition) {
-    int32_t sizes[RUNGS] = {(int32_t)MIN(definition->about.largest_size, INT32_MAX)};
+    int32_t sizes[RUNGS] = {(int32_t)MIN(definition->about->largest_size, INT32_MAX)};
     size_t count = 1;
     for (; count < RUNGS && sizes[count - 1] >= RUNG_FACTOR * RUNG_FACTOR; count++) {
         sizes[count] = sizes[count - 1] / RUNG_FACTOR;
@@ -186,8 +178,8 @@ static void build_ladder(Definition *definition) {
 }
 
 static bool list_samples(Definition *definition, GError **error) {
-    for (size_t i = 0; definition->about.samples[i].style[0] != '\0'; i++) {
-        const __typeof__(definition->about.samples[0]) *sample = &definition->about.samples[i];
+    for (size_t i = 0; definition->description.samples[i].style != NULL; i++) {
+        const iso_sample *sample = &definition->description.samples[i];
         size_t style = 0;
         if (!word_to_choice("style", sample->style, room_style_names, &style, error)) {
             g_prefix_error(error, "%s: a sample of %s: ", definition->source, definition->problem.name);
@@ -205,13 +197,14 @@ static bool list_samples(Definition *definition, GError **error) {
     return true;
 }
 
-static bool adopt_reader(Definition *definition, const Problem *reader, GError **error) {
+static bool adopt_reader(Definition *definition, GError **error) {
+    const Problem *reader = definition->reader;
     definition->kind.size_unit = reader->kind->size_unit;
     definition->kind.scaled = reader->kind->scaled;
     definition->kind.expand_path = reader->kind->expand_path;
     definition->kind.file = reader->kind->file;
     definition->kind.flags = reader->kind->flags;
-    if (definition->about.reads == ISO_READS_ROOM && definition->about.samples[0].style[0] != '\0') {
+    if (definition->about->reads == ISO_READS_ROOM && definition->description.samples[0].style != NULL) {
         return list_samples(definition, error);
     }
     for (size_t i = 0; i < MOST_SAMPLES && reader->suite[i].name != NULL; i++) {
@@ -229,30 +222,41 @@ bool definition_complete(Definition *definition, GError **error) {
     if (reply == NULL) {
         return false;
     }
-    const Description *about = memcpy(&definition->about, reply->data, sizeof *about);
-    Problem *problem = &definition->problem;
-    problem->summary = about->summary[0] != '\0' ? about->summary : "a problem of your own";
-    const bool counts_bytes = !about->judges && about->element == ISO_BYTES;
-    problem->answers.error_unit = about->unit[0] != '\0' ? about->unit : counts_bytes ? "bytes" : "units";
-    for (size_t i = 0, deputies = 0; about->contracts[i].name[0] != '\0'; i++) {
-        definition->contracts[i] =
-            (Contract){about->contracts[i].name, about->contracts[i].reference, about->contracts[i].summary};
-        problem->contracts = definition->contracts;
-        if (about->contracts[i].deputy[0] != '\0') {
-            definition->deputies[deputies++] = about->contracts[i].deputy;
+    Description *description = memcpy(&definition->description, reply->data, sizeof *description);
+    g_autoptr(GPtrArray) texts = description_texts(description);
+    const char *next = (const char *)reply->data + sizeof *description;
+    for (guint i = 0; i < texts->len; i++) {
+        const char **text = texts->pdata[i];
+        if (*text != NULL) {
+            *text = g_intern_string(next);
+            next += strlen(next) + 1;
         }
     }
-    problem->answers.tolerance = about->tolerance;
-    problem->deputies = definition->deputies;
-    for (size_t i = 0; i < 2 && about->classic[0][0] != '\0' && about->classic[1][0] != '\0'; i++) {
-        problem->classic[i] = about->classic[i];
+    const iso_problem *about = definition->about;
+    Problem *problem = &definition->problem;
+    problem->summary = about->summary != NULL ? about->summary : "a problem of your own";
+    const bool counts_bytes = about->judge == NULL && about->element == ISO_BYTES;
+    problem->answers.error_unit = about->unit != NULL ? about->unit : counts_bytes ? "bytes" : "units";
+    for (size_t i = 0, deputies = 0; description->contracts[i].name != NULL; i++) {
+        const iso_contract *own = &description->contracts[i];
+        definition->contracts[i] = (Contract){own->name, own->reference != NULL ? own->reference : FIRST_CLAIMANT,
+                                              own->summary != NULL ? own->summary : ""};
+        problem->contracts = definition->contracts;
+        if (own->deputy != NULL) {
+            definition->deputies[deputies++] = own->deputy;
+        }
     }
+    problem->deputies = definition->deputies;
+    if (about->classic[0] != NULL && about->classic[1] != NULL) {
+        memcpy(problem->classic, about->classic, sizeof about->classic);
+    }
+    problem->answers.tolerance = about->tolerance;
     problem->answers.quality_name = about->quality_name;
-    problem->answers.quality = about->quality_name[0] != '\0' ? drawn_quality : NULL;
-    problem->answers.mark = about->paints || about->reads == ISO_READS_ROOM ? drawn_mark : NULL;
-    const Problem *reader = reader_problem(about->reads);
-    if (reader != NULL) {
-        return adopt_reader(definition, reader, error);
+    problem->answers.quality = about->quality != NULL ? drawn_quality : NULL;
+    problem->answers.mark = about->paint != NULL || about->reads == ISO_READS_ROOM ? drawn_mark : NULL;
+    definition->reader = reader_problem(about->reads);
+    if (definition->reader != NULL) {
+        return adopt_reader(definition, error);
     }
     if (about->largest_size <= 0 && !find_largest_size(definition, error)) {
         return false;

@@ -1,7 +1,6 @@
 // Calls to the stage, and the inputs and queries that they make.
 #include "harness/problems/drawn/drawn.h"
 #include "harness/system/terminal.h"
-#include "harness/worker/channel.h"
 
 #define LEAST_TIMEOUT 10.0
 #define TIMEOUT_PER_BYTE 1e-6
@@ -76,15 +75,17 @@ static GByteArray *put_on_stage(const DrawnInput *input, DrawMode mode, uint64_t
     return definition_call(input->definition, blocks, 1 + count, response, error);
 }
 
-GByteArray *drawn_call(const DrawnInput *input, Call call, Block choices, Block answer, Block reference,
-                       Response *response, GError **error) {
+GByteArray *drawn_call(const DrawnInput *input, Call call, Operands operands, Response *response, GError **error) {
     if (input->definition->input_on_stage != input->number) {
         g_autoptr(GByteArray) same_choices = put_on_stage(input, DRAW_EXACT, 0, response, error);
         if (same_choices == NULL) {
             return NULL;
         }
     }
-    const Block blocks[] = {{&call, sizeof call}, choices, answer, reference};
+    const Block blocks[] = {{&call, sizeof call},
+                            {operands.sets.data, operands.sets.size},
+                            {operands.answer.bytes, operands.answer.size},
+                            {operands.reference.bytes, operands.reference.size}};
     return definition_call(input->definition, blocks, G_N_ELEMENTS(blocks), response, error);
 }
 
@@ -92,21 +93,17 @@ void drawn_input_free(void *data) {
     DrawnInput *input = data;
     workload_free(input->read);
     g_byte_array_unref(input->record);
-    g_clear_pointer(&input->edits, g_array_unref);
-    g_bytes_unref(input->edited_queries);
     g_free(input);
 }
 
-DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mode, uint64_t seed, const Choices *given,
-                            GError **error) {
+static DrawnInput *input_new(Definition *definition, Workload *read, DrawMode mode, uint64_t seed, iso_bytes set,
+                             GError **error) {
     DrawnInput *input = g_new(DrawnInput, 1);
-    *input = (DrawnInput){definition, ++definition->inputs_made, .read = read, .record = g_byte_array_new()};
-    if (given != NULL) {
-        choices_pack(given, input->record);
-    }
+    *input = (DrawnInput){definition, ++definition->inputs_made, .read = read,
+                          .record = g_byte_array_append(g_byte_array_new(), set.data, (guint)set.size)};
     input->own_size = input->record->len;
-    input->size = read != NULL ? (int64_t)read->problem->kind->size(read->input) : 0;
-    input->header = (InputHeader){definition->about.reads, (uint32_t)drawn_pack(input, (Block[MAX_BLOCKS]){{NULL, 0}}),
+    input->size = read != NULL ? (int64_t)workload_size(read) : 0;
+    input->header = (InputHeader){definition->about->reads, (uint32_t)drawn_pack(input, (Block[MAX_BLOCKS]){{NULL, 0}}),
                                   input->size};
     Response response;
     GByteArray *made = put_on_stage(input, mode, seed, &response, error);
@@ -118,8 +115,8 @@ DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mod
     input->record = made;
     input->own_size = made->len;
     input->used = response.used;
-    g_autoptr(Choices) choices = drawn_choices(input, NULL);
-    input->size = read == NULL && choices->len > 0 ? choice_integer(choices->pdata[0], 0) : input->size;
+    const Choice size = choices_find(drawn_set(input, NULL), SIZE_CHOICE);
+    input->size = size.count > 0 ? choice_integer(&size, 0) : input->size;
     if (response.complaint.text[0] != '\0') {
         set_error(error, "%s", response.complaint.text);
         g_clear_pointer(&input, drawn_input_free);
@@ -127,43 +124,53 @@ DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mod
     return input;
 }
 
-DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode mode, uint64_t seed, GError **error) {
-    g_autoptr(Choices) given = choices_new();
-    g_array_append_val(choices_add(given, SIZE_CHOICE, CHOICE_INTEGER)->values, size);
-    return drawn_input_new(definition, NULL, mode, seed, given, error);
+DrawnInput *drawn_input_read(Definition *definition, Workload *read, GError **error) {
+    return read != NULL ? input_new(definition, read, DRAW_EXACT, 0, (iso_bytes){NULL, 0}, error) : NULL;
 }
 
-bool drawn_add_queries(const DrawnInput *input, Call call, Block given, size_t most_bytes, Array *queries, size_t *used,
+DrawnInput *drawn_input_given(Definition *definition, DrawMode mode, uint64_t seed, iso_bytes set, GError **error) {
+    return input_new(definition, NULL, mode, seed, set, error);
+}
+
+DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode mode, uint64_t seed, GError **error) {
+    g_autoptr(GByteArray) set = g_byte_array_new();
+    choice_pack((Choice){SIZE_CHOICE, strlen(SIZE_CHOICE), CHOICE_INTEGER, 1, (uint8_t *)&size}, set);
+    return input_new(definition, NULL, mode, seed, bytes_of_array(set), error);
+}
+
+bool drawn_add_queries(const DrawnInput *input, Call call, iso_bytes given, int64_t *room, Array *queries,
                        GError **error) {
     const size_t end = queries->count + call.count;
-    iso_bytes rest = {given.bytes, given.size};
+    const bool has_sets = call.mode <= DRAW_NEAR;
     Random seeds = {call.seed};
     call.kind = CALL_QUERIES;
-    for (*used = 0; queries->count < end && *used < most_bytes;) {
+    while (queries->count < end && (room == NULL || *room > 0)) {
         call.count = (uint32_t)MIN(end - queries->count, QUERIES_A_CALL);
         call.seed = random_next(&seeds);
-        iso_bytes after = rest;
-        for (uint32_t i = 0; call.mode >= DRAW_NEAR && i < call.count; i++) {
+        iso_bytes after = given;
+        for (uint32_t i = 0; has_sets && i < call.count; i++) {
             choices_take(&after);
         }
-        const Block choices = {rest.data, call.mode >= DRAW_NEAR ? rest.size - after.size : rest.size};
+        const Operands operands = {.sets = {given.data, has_sets ? given.size - after.size : given.size}};
         Response response;
-        g_autoptr(GByteArray) made = drawn_call(input, call, choices, (Block){0}, (Block){0}, &response, error);
+        g_autoptr(GByteArray) made = drawn_call(input, call, operands, &response, error);
         if (made == NULL ||
             (made->len > UINT32_MAX / 2 - input->record->len && !FAIL(error, "the queries are too large"))) {
             return false;
         }
-        for (iso_bytes sets = {made->data, made->len}; sets.size > 0;) {
+        for (iso_bytes sets = bytes_of_array(made); sets.size > 0;) {
             const uint32_t offset = input->record->len + made->len - (uint32_t)sets.size;
-            if (!array_append(queries, &(Record){offset, (uint32_t)choices_take(&sets).size}, 1, error)) {
+            if (!array_append(queries, &(Extent){offset, (uint32_t)choices_take(&sets).size}, 1, error)) {
                 return false;
             }
-            if (call.mode >= DRAW_NEAR) {
-                choices_take(&rest);
+            if (has_sets) {
+                choices_take(&given);
             }
         }
         g_byte_array_append(input->record, made->data, made->len);
-        *used += response.used;
+        if (room != NULL) {
+            *room -= (int64_t)response.used;
+        }
         if (response.complaint.text[0] != '\0') {
             return FAIL(error, "query %zu: %s", queries->count, response.complaint.text);
         }

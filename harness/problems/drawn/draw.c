@@ -1,4 +1,5 @@
-#include "harness/problems/drawn/draw.h"
+#include "harness/problems/drawn/stage.h"
+#include "harness/problems/values.h"
 
 #include <stdlib.h>
 
@@ -21,128 +22,107 @@ G_GNUC_PRINTF(3, 4) static void complain(Drawer *drawer, bool of_generator, cons
 
 // All that is drawn under one name.
 typedef struct Named {
-    Choice made;
+    char name[LONGEST_CHOICE_NAME + 1];
+    size_t name_length;
+    ChoiceKind kind;
     Habit habit;
-    guint drop_from, drop_end; // of its values
-    PackedChoice given;        // its count is 0 if there is none
-    Choice parsed;             // holds the values of `given`, if that was text
+    GByteArray *made;
+    guint drop_from, drop_end; // of those bytes
+    Choice given;              // has no values if there is none
+    GByteArray *parsed;        // holds the values of `given`, if that was text
 } Named;
 
-static void named_free(void *data) {
-    Named *named = data;
-    g_array_unref(named->made.values);
-    g_array_unref(named->parsed.values);
-    g_free(named);
-}
-
-static void empty(Choice *choice, ChoiceKind kind) {
-    if (choice->values != NULL && choice_value_size(kind) != choice_value_size(choice->kind)) {
-        g_clear_pointer(&choice->values, g_array_unref);
-    }
-    choice->values = choice->values != NULL ? g_array_set_size(choice->values, 0)
-                                            : g_array_new(FALSE, TRUE, choice_value_size(kind));
-    choice->kind = kind;
+static Choice made_of(const Named *named) {
+    return (Choice){named->name, named->name_length, named->kind,
+                    named->kind == CHOICE_BYTE ? named->made->len : named->made->len / sizeof(int64_t),
+                    named->made->data};
 }
 
 // A field holds what was typed and then the one number that a spreadsheet may have meant by that, both terminated.
 static void interpret(Drawer *drawer, Named *named) {
-    const ChoiceKind kind = named->made.kind;
+    const ChoiceKind kind = named->kind;
     const char *typed = (const char *)named->given.values;
     const char *number = typed + strlen(typed) + 1;
-    empty(&named->parsed, kind);
-    if (!choice_parse_field(&named->parsed, typed)) {
-        empty(&named->parsed, kind);
-        if (kind == CHOICE_BYTE || *number == '\0' || !choice_parse_field(&named->parsed, number)) {
-            const char *wanted = kind == CHOICE_BYTE   ? "bytes in hexadecimal"
-                                 : kind == CHOICE_RECT ? "left:top:right:bottom"
-                                 : kind == CHOICE_REAL ? "a number"
-                                                       : "a whole number";
-            complain(drawer, false, "%s: \"%.40s\" is not %s", named->made.name, typed, wanted);
-        }
+    if (!choice_parse(kind, typed, g_byte_array_set_size(named->parsed, 0)) &&
+        (kind == CHOICE_BYTE || *number == '\0' ||
+         !choice_parse(kind, number, g_byte_array_set_size(named->parsed, 0)))) {
+        const char *wanted = kind == CHOICE_BYTE   ? "bytes in hexadecimal"
+                             : kind == CHOICE_RECT ? "left:top:right:bottom"
+                             : kind == CHOICE_REAL ? "a number"
+                                                   : "a whole number";
+        complain(drawer, false, "%s: \"%.40s\" is not %s", named->name, typed, wanted);
     }
-    named->given.kind = kind;
-    named->given.count = named->parsed.values->len;
-    named->given.values = (const uint8_t *)named->parsed.values->data;
+    named->given = (Choice){.kind = kind, named->parsed->len / choice_value_size(kind), named->parsed->data};
 }
 
 static Named *add_name(Drawer *drawer, const char *name, ChoiceKind kind) {
     if (drawer->name_count == drawer->names->len) {
-        g_ptr_array_add(drawer->names, g_new0(Named, 1));
-        empty(&((Named *)drawer->names->pdata[drawer->name_count])->parsed, kind);
+        const Named fresh = {.made = g_byte_array_new(), .parsed = g_byte_array_new()};
+        g_ptr_array_add(drawer->names, g_memdup2(&fresh, sizeof fresh));
     }
     Named *named = drawer->names->pdata[drawer->name_count++];
-    if (*name == '\0' || strcmp(named->made.name, name) != 0) {
+    if (*name == '\0' || strcmp(named->name, name) != 0) {
         static const char letters[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_";
         if (*name == '\0' || name[strspn(name, letters)] != '\0' || strlen(name) > LONGEST_CHOICE_NAME) {
             complain(drawer, true, "draws \"%.70s\", but a name is 1 to 60 letters, digits and underscores", name);
         }
-        g_strlcpy(named->made.name, *name != '\0' ? name : "_", sizeof named->made.name);
+        g_strlcpy(named->name, *name != '\0' ? name : "_", sizeof named->name);
+        named->name_length = strlen(named->name);
     }
-    empty(&named->made, kind);
-    named->drop_from = named->drop_end = 0;
+    named->kind = kind;
     named->habit = drawer->mode == DRAW_HARD ? random_habit(&drawer->random) : HABIT_EVEN;
-    bool found = false;
-    for (iso_bytes rest = drawer->given; !found && choice_take(&rest, &named->given);) {
-        found = choice_is_named(&named->given, name);
-    }
-    if (found && named->given.kind == CHOICE_TEXT) {
+    g_byte_array_set_size(named->made, 0);
+    named->drop_from = named->drop_end = 0;
+    named->given = choices_find(drawer->given, name);
+    if (named->given.kind == CHOICE_TEXT) {
         interpret(drawer, named);
     }
-    named->given = found && named->given.kind == kind ? named->given : (PackedChoice){.count = 0};
+    named->given = named->given.kind == kind ? named->given : (Choice){.kind = CHOICE_END};
     return named;
 }
 
-static Named *find_name(const Drawer *drawer, const PackedChoice *wanted) {
+static Named *find_name(const Drawer *drawer, const Choice *wanted) {
     for (guint i = drawer->name_count; i-- > 0;) {
-        if (choice_is_named(wanted, ((Named *)drawer->names->pdata[i])->made.name)) {
-            return drawer->names->pdata[i];
+        Named *named = drawer->names->pdata[i];
+        if (named->name_length == wanted->name_length && choice_is_named(wanted, named->name)) {
+            return named;
         }
     }
     return NULL;
 }
 
 // Before a value of the name that begins each turn.
-static void begin_turn(const Drawer *drawer, guint turn) {
+static void begin_turn(const Drawer *drawer, size_t turn) {
     for (guint i = 0; i < drawer->name_count; i++) {
         Named *named = drawer->names->pdata[i];
-        named->drop_from = turn == drawer->dropped.first ? named->made.values->len : named->drop_from;
-        named->drop_end =
-            turn == drawer->dropped.first + drawer->dropped.count ? named->made.values->len : named->drop_end;
+        named->drop_from = turn == drawer->dropped->first ? named->made->len : named->drop_from;
+        named->drop_end = turn == drawer->dropped->first + drawer->dropped->count ? named->made->len : named->drop_end;
     }
 }
 
-// Some values of one name, as they are being drawn.
-typedef struct Slot {
-    const Named *named;
-    Choice *made;
-    guint first; // the index of the first new value
-    guint known; // how many of the new values the record has; those are filled in
-} Slot;
-
-static Slot add_values(Drawer *drawer, const char *name, ChoiceKind kind, size_t count) {
-    Named *named = find_name(drawer, &(PackedChoice){name, strlen(name), .count = 0});
-    if (named != NULL && named->made.kind != kind) {
+// Begins a draw of `count` values. Copies those that the given set has, and sets *known to how many that is.
+static Named *take_given(Drawer *drawer, const char *name, ChoiceKind kind, void *values, size_t count, size_t *known) {
+    Named *named = find_name(drawer, &(Choice){name, strlen(name), .count = 0});
+    if (named != NULL && named->kind != kind) {
         complain(drawer, true, "draws two kinds of value under the name %s", name);
     }
-    named = named != NULL && named->made.kind == kind ? named : add_name(drawer, name, kind);
-    GArray *values = named->made.values;
-    if (count > MOST_VALUES - values->len) {
+    named = named != NULL && named->kind == kind ? named : add_name(drawer, name, kind);
+    const size_t first = made_of(named).count;
+    if (count > MOST_VALUES - first) {
         g_printerr("it draws more than %d values of %s\n", MOST_VALUES, name);
         abort();
     }
-    const guint first = values->len;
-    if (drawer->dropped.count > 0 && strcmp(name, drawer->dropped.name) == 0) {
+    if (drawer->dropped != NULL && strcmp(name, drawer->dropped->name) == 0) {
         begin_turn(drawer, first);
     }
-    const guint known = MIN((guint)count, named->given.count - MIN(named->given.count, first));
-    if (known > 0) {
-        g_array_append_vals(values, named->given.values + (size_t)first * choice_value_size(kind), known);
+    *known = MIN(count, named->given.count - MIN(named->given.count, first));
+    if (*known > 0) {
+        memcpy(values, named->given.values + named->made->len, *known * choice_value_size(kind));
     }
-    if (known < count) {
-        g_array_set_size(values, first + (guint)count);
-        complain(drawer, false, first + known == 0 ? "%s is missing" : "%s has too few values", name);
+    if (*known < count && drawer->mode == DRAW_EXACT) {
+        complain(drawer, false, first + *known == 0 ? "%s is missing" : "%s has too few values", name);
     }
-    return (Slot){named, &named->made, first, known};
+    return named;
 }
 
 static size_t take_raw(Drawer *drawer, void *bytes, size_t count) {
@@ -158,21 +138,21 @@ static bool invents(Drawer *drawer) {
     return drawer->mode == DRAW_HARD || drawer->mode == DRAW_EVEN || ++drawer->filled_in > MOST_PLAIN_FILLINGS;
 }
 
-// Fills the slot with a value that was drawn before, under its own name or another, if its habit has it so.
-static bool repeats(Drawer *drawer, Slot slot) {
+// Gives a value of eight bytes that was drawn before, under its own name or another, if its habit has it so.
+static bool repeats(Drawer *drawer, const Named *named, void *value) {
     Random *random = &drawer->random;
-    const Habit habit = slot.named->habit;
-    const Choice *source = slot.made;
+    const Habit habit = named->habit;
+    const Named *source = named;
     if (habit == HABIT_MIXED || habit == HABIT_REPEATS) {
         const Named *other = drawer->names->pdata[random_below(random, drawer->name_count)];
-        source = slot.first == 0 || random_chance(random, 0.25) ? &other->made : source;
+        source = named->made->len == 0 || random_chance(random, 0.25) ? other : source;
     }
-    const guint count = source == slot.made ? slot.first : source->kind == slot.made->kind ? source->values->len : 0;
+    const uint32_t count = source->kind == named->kind ? (uint32_t)made_of(source).count : 0;
     const double chance = habit == HABIT_SAME ? 1 : habit == HABIT_REPEATS ? 0.7 : habit == HABIT_MIXED ? 0.1 : 0;
     if (count == 0 || chance == 0 || !random_chance(random, chance)) {
         return false;
     }
-    choice_set_integer(slot.made, slot.first, choice_integer(source, random_below(random, count)));
+    memcpy(value, source->made->data + random_below(random, count) * sizeof(int64_t), sizeof(int64_t));
     return true;
 }
 
@@ -188,39 +168,39 @@ static int64_t raw_integer(Drawer *drawer, int64_t low, int64_t high) {
     return value >= low && value <= high ? value : (int64_t)((uint64_t)low + word % (span + 1));
 }
 
-static int64_t invent_integer(Drawer *drawer, Slot slot, int64_t low, int64_t high) {
-    if (repeats(drawer, slot)) {
-        return choice_integer(slot.made, slot.first);
+static int64_t invent_integer(Drawer *drawer, const Named *named, int64_t low, int64_t high) {
+    int64_t repeated = 0;
+    if (repeats(drawer, named, &repeated)) {
+        return repeated;
     }
     // A case's size is chosen with care, so a length that may be just that often is.
-    const bool fills = drawer->mode == DRAW_HARD && slot.first == 0 && high == drawer->calls.size &&
+    const bool fills = drawer->mode == DRAW_HARD && named->made->len == 0 && high == drawer->calls.size &&
                        random_chance(&drawer->random, 0.4);
-    return fills ? high : random_integer(&drawer->random, slot.named->habit, low, high);
+    return fills ? high : random_integer(&drawer->random, named->habit, low, high);
 }
 
 // `idea` is the value to make up; NULL for any.
 static int64_t next_integer(Drawer *drawer, const char *name, ChoiceKind kind, int64_t low, int64_t high,
                             const int32_t *idea) {
-    const Slot slot = add_values(drawer, name, kind, 1);
     int64_t value = 0;
+    size_t known = 0;
+    const Named *named = take_given(drawer, name, kind, &value, 1, &known);
     if (low > high) {
         complain(drawer, true, "draws %s from an empty range, %lld to %lld", name, (long long)low, (long long)high);
         high = low;
-    } else if (slot.known > 0) {
-        value = choice_integer(slot.made, slot.first);
-    } else if (drawer->raw.size > 0) {
+    } else if (known == 0 && drawer->raw.size > 0) {
         value = idea != NULL ? raw_integer(drawer, -1, MAX(drawer->mask->width, drawer->mask->height))
                              : raw_integer(drawer, low, high);
-    } else if (invents(drawer)) {
-        value = idea != NULL ? *idea : invent_integer(drawer, slot, low, high);
+    } else if (known == 0 && invents(drawer)) {
+        value = idea != NULL ? *idea : invent_integer(drawer, named, low, high);
     }
     if (value < low || value > high) {
         complain(drawer, false, "%s: %lld is not from %lld to %lld", name, (long long)value, (long long)low,
                  (long long)high);
-        const bool repeated = slot.known == 0 && drawer->mode == DRAW_HARD;
+        const bool repeated = known == 0 && drawer->mode == DRAW_HARD;
         value = repeated ? random_integer(&drawer->random, HABIT_MIXED, low, high) : CLAMP(value, low, high);
     }
-    choice_set_integer(slot.made, slot.first, value);
+    g_byte_array_append(named->made, (const uint8_t *)&value, sizeof value);
     return value;
 }
 
@@ -229,22 +209,18 @@ static int64_t draw_integer(iso_draw *draw, const char *name, int64_t low, int64
 }
 
 static double next_real(Drawer *drawer, const char *name, double low, double high, bool may_be_nan) {
-    const Slot slot = add_values(drawer, name, CHOICE_REAL, 1);
     double value = 0;
+    size_t known = 0;
+    const Named *named = take_given(drawer, name, CHOICE_REAL, &value, 1, &known);
     if (!(low <= high)) {
         complain(drawer, true, "draws %s from an empty range, %g to %g", name, low, high);
-    } else if (slot.known > 0) {
-        value = *choice_real(slot.made, slot.first);
-    } else if (drawer->raw.size > 0) {
+    } else if (known == 0 && drawer->raw.size > 0) {
         float raw = 0;
         take_raw(drawer, &raw, sizeof raw);
         value = raw;
-    } else if (invents(drawer)) {
-        const Habit habit = slot.named->habit;
-        value = repeats(drawer, slot) ? *choice_real(slot.made, slot.first)
-                : may_be_nan && habit != HABIT_EVEN && random_chance(&drawer->random, 0.1)
-                    ? NAN
-                    : random_real(&drawer->random, habit, low, high);
+    } else if (known == 0 && invents(drawer) && !repeats(drawer, named, &value)) {
+        const bool is_nan = may_be_nan && named->habit != HABIT_EVEN && random_chance(&drawer->random, 0.1);
+        value = is_nan ? NAN : random_real(&drawer->random, named->habit, low, high);
     }
     if (isnan(value) ? !may_be_nan : value < low || value > high) {
         complain(drawer, false,
@@ -253,7 +229,8 @@ static double next_real(Drawer *drawer, const char *name, double low, double hig
                  name, value, low, high);
         value = fmin(fmax(value, low), high);
     }
-    return *choice_real(slot.made, slot.first) = value;
+    g_byte_array_append(named->made, (const uint8_t *)&value, sizeof value);
+    return value;
 }
 
 static double draw_real(iso_draw *draw, const char *name, double low, double high) {
@@ -264,8 +241,8 @@ static double draw_real_or_nan(iso_draw *draw, const char *name, double low, dou
     return next_real((Drawer *)draw, name, low, high, true);
 }
 
-static void *draw_memory(iso_draw *draw, size_t size) {
-    void *memory = arena_allocate(((Drawer *)draw)->arena, size);
+void *drawer_allocate(Drawer *drawer, size_t size) {
+    void *memory = arena_allocate(drawer->arena, size);
     if (memory == NULL) {
         g_printerr("out of memory for the %zu bytes that it asks for\n", size);
         abort();
@@ -273,32 +250,29 @@ static void *draw_memory(iso_draw *draw, size_t size) {
     return memory;
 }
 
+static void *draw_memory(iso_draw *draw, size_t size) {
+    return drawer_allocate((Drawer *)draw, size);
+}
+
 static uint8_t *draw_bytes(iso_draw *draw, const char *name, size_t count) {
     Drawer *drawer = (Drawer *)draw;
-    const Slot slot = add_values(drawer, name, CHOICE_BYTE, count);
-    uint8_t *bytes = draw_memory(draw, count);
-    if (slot.known > 0) {
-        memcpy(bytes, slot.made->values->data + slot.first, slot.known);
-    } else if (take_raw(drawer, bytes, count) == 0 && invents(drawer)) {
+    uint8_t *bytes = drawer_allocate(drawer, count);
+    size_t known = 0;
+    const Named *named = take_given(drawer, name, CHOICE_BYTE, bytes, count, &known);
+    if (known == 0 && take_raw(drawer, bytes, count) == 0 && invents(drawer)) {
         (drawer->mode == DRAW_HARD ? random_hard_bytes : random_even_bytes)(&drawer->random, bytes, count);
     }
-    if (count > 0) {
-        memcpy(slot.made->values->data + slot.first, bytes, count);
-    }
+    g_byte_array_append(named->made, bytes, (guint)count);
     return bytes;
 }
 
-static const iso_mask *need_mask(Drawer *drawer) {
+static iso_point invent_pixel(Drawer *drawer, bool walkable) {
     static const iso_mask lone_pixel = {.pixels = (const uint8_t *)"\1", .width = 1, .height = 1};
     if (drawer->mask == NULL) {
         complain(drawer, true, "draws pixels, which needs .reads = ISO_READS_ROOM");
         drawer->mask = &lone_pixel;
     }
-    return drawer->mask;
-}
-
-static iso_point invent_pixel(Drawer *drawer, bool walkable) {
-    const iso_mask *mask = need_mask(drawer);
+    const iso_mask *mask = drawer->mask;
     Random *random = &drawer->random;
     if (drawer->mode == DRAW_HARD && random_chance(random, 0.03)) {
         const int32_t x = random_between(random, -2, mask->width + 1);
@@ -334,10 +308,9 @@ static iso_point draw_pixel(iso_draw *draw, const char *name, bool walkable) {
 
 static iso_rect *draw_rects(iso_draw *draw, const char *name, size_t most, size_t *count) {
     Drawer *drawer = (Drawer *)draw;
-    const Slot slot = add_values(drawer, name, CHOICE_RECT, 0);
-    *count = 0;
-    if (slot.named->given.name != NULL) {
-        *count = slot.named->given.count / 4;
+    const Named *named = take_given(drawer, name, CHOICE_RECT, NULL, 0, count);
+    if (named->given.kind == CHOICE_RECT) {
+        *count = named->given.count / 4;
     } else if (drawer->mode == DRAW_RAW) {
         *count = (size_t)raw_integer(drawer, 0, (int64_t)most);
     } else if (drawer->mode == DRAW_HARD && random_chance(&drawer->random, 0.3)) {
@@ -375,31 +348,42 @@ void drawer_begin(Drawer *drawer, iso_bytes given) {
         (iso_draw){sizeof(iso_draw), drawer->calls.input, drawer->calls.size, draw_integer, draw_real,
                    draw_bytes,       draw_memory,         draw_pixel,         draw_rects,   draw_real_or_nan};
     drawer->given = given;
-    drawer->names = drawer->names != NULL ? drawer->names : g_ptr_array_new_with_free_func(named_free);
+    drawer->names = drawer->names != NULL ? drawer->names : g_ptr_array_new();
     drawer->name_count = 0;
     drawer->filled_in = 0;
     restart_rand();
 }
 
-void drawer_end(Drawer *drawer, GByteArray *made) {
-    for (PackedChoice given; choice_take(&drawer->given, &given);) {
-        const Named *named = find_name(drawer, &given);
-        if (named != NULL ? named->given.count > named->made.values->len
-                          : given.kind != CHOICE_TEXT && given.count > 0) {
-            complain(drawer, false, "%.*s has too many values", (int)given.name_length, given.name);
-        }
-    }
-    for (guint i = 0; drawer->dropped.count > 0 && i < drawer->name_count; i++) {
+// Also lowers the count of the loop, if one was drawn before it.
+static void drop_turns(const Drawer *drawer) {
+    const Turns *dropped = drawer->dropped;
+    int64_t turns = -1;
+    for (guint i = drawer->name_count; i-- > 0;) {
         const Named *named = drawer->names->pdata[i];
-        g_array_remove_range(named->made.values, named->drop_from,
-                             named->drop_end - MIN(named->drop_from, named->drop_end));
-    }
-    if (made != NULL) {
-        // A Named starts with its Choice.
-        choices_pack(&(Choices){drawer->names->pdata, drawer->name_count}, made);
+        const Choice made = made_of(named);
+        if (strcmp(named->name, dropped->name) == 0) {
+            turns = (int64_t)made.count;
+        } else if (turns >= 0 && made.kind == CHOICE_INTEGER && made.count == 1 && choice_integer(&made, 0) == turns) {
+            choice_set_integer(&made, 0, turns - (int64_t)dropped->count);
+            turns = -1;
+        }
+        if (named->drop_end > named->drop_from) {
+            g_byte_array_remove_range(named->made, named->drop_from, named->drop_end - named->drop_from);
+        }
     }
 }
 
-void drawer_clear(Drawer *drawer) {
-    g_clear_pointer(&drawer->names, g_ptr_array_unref);
+void drawer_end(Drawer *drawer, GByteArray *made) {
+    for (Choice given; choice_take(&drawer->given, &given);) {
+        const Named *named = find_name(drawer, &given);
+        if (named != NULL ? named->given.count > made_of(named).count : given.kind != CHOICE_TEXT && given.count > 0) {
+            complain(drawer, false, "%.*s has too many values", (int)given.name_length, given.name);
+        }
+    }
+    if (drawer->dropped != NULL) {
+        drop_turns(drawer);
+    }
+    for (guint i = 0; made != NULL && i <= drawer->name_count; i++) {
+        choice_pack(i < drawer->name_count ? made_of(drawer->names->pdata[i]) : (Choice){.kind = CHOICE_END}, made);
+    }
 }

@@ -12,7 +12,9 @@ typedef struct Definition {
     Problem problem;
     InputKind kind;
     const char *source; // the plug-in as the user named it
-    Description about;
+    Description description;
+    const iso_problem *about; // that description's
+    const Problem *reader;    // may be NULL
     Contract contracts[MOST_CONTRACTS + 1];
     const char *deputies[MOST_CONTRACTS + 1];
     SuiteInput suite[MOST_SAMPLES + 1];
@@ -34,8 +36,6 @@ typedef struct DrawnInput {
     guint own_size;     // of the input's part of that
     int64_t size;
     size_t used;
-    GArray *edits; // the shrinker's, for `edited_queries`
-    GBytes *edited_queries;
 } DrawnInput;
 
 static inline const DrawnInput *drawn_input(const Workload *workload) {
@@ -47,16 +47,10 @@ static inline const Room *drawn_room(const DrawnInput *input) {
     return input->header.reads == ISO_READS_ROOM ? input->read->input : NULL;
 }
 
-static inline Block drawn_record(const DrawnInput *input, const void *query) {
-    const Record *record = query;
-    return record != NULL ? (Block){input->record->data + record->offset, record->size}
-                          : (Block){input->record->data, input->own_size};
-}
-
-// Those of a query, or with NULL of the input.
-static inline Choices *drawn_choices(const DrawnInput *input, const void *query) {
-    const Block record = drawn_record(input, query);
-    return choices_unpack(&(iso_bytes){record.bytes, record.size});
+// That of a query, or with NULL of the input.
+static inline iso_bytes drawn_set(const DrawnInput *input, const Extent *query) {
+    return query != NULL ? (iso_bytes){input->record->data + query->offset, query->size}
+                         : (iso_bytes){input->record->data, input->own_size};
 }
 
 // adapter.c. With `is_here`, as in a worker, the problem is good for running variants and for serving.
@@ -64,22 +58,28 @@ Definition *definition_new(const char *name, const char *library, bool is_here);
 // Asks what the problem is like, which makes it good for all else.
 bool definition_complete(Definition *definition, GError **error);
 
-// calls.c. They return the reply without its Response, or NULL with an error that blames the part that failed.
+// calls.c. What goes with a call about an input.
+typedef struct Operands {
+    iso_bytes sets;
+    Answer answer, reference;
+} Operands;
+
+// They return the reply without its Response, or NULL with an error that blames the part that failed.
 GByteArray *definition_call(Definition *definition, const Block *blocks, size_t count, Response *response,
                             GError **error);
-GByteArray *drawn_call(const DrawnInput *input, Call call, Block choices, Block answer, Block reference,
-                       Response *response, GError **error);
+GByteArray *drawn_call(const DrawnInput *input, Call call, Operands operands, Response *response, GError **error);
 // For hooks that cannot fail: nothing that follows a broken generator or judge would be true.
 G_NORETURN void drawn_give_up(const GError *error);
 
-// Takes over `read`. `given` may be NULL.
-DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mode, uint64_t seed, const Choices *given,
-                            GError **error);
+// The first takes over an input that was read, and passes on the error of a NULL.
+DrawnInput *drawn_input_read(Definition *definition, Workload *read, GError **error);
+DrawnInput *drawn_input_given(Definition *definition, DrawMode mode, uint64_t seed, iso_bytes set, GError **error);
 DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode mode, uint64_t seed, GError **error);
 void drawn_input_free(void *data);
 size_t drawn_pack(const void *data, Block blocks[MAX_BLOCKS]);
-// Appends `call.count` queries, or fewer once they take `most_bytes`. A complaint about `given` comes after its query.
-bool drawn_add_queries(const DrawnInput *input, Call call, Block given, size_t most_bytes, Array *queries, size_t *used,
+// Appends `call.count` queries, or fewer once `*room` bytes are used up. A complaint about `given` comes after its
+// query.
+bool drawn_add_queries(const DrawnInput *input, Call call, iso_bytes given, int64_t *room, Array *queries,
                        GError **error);
 
 // cases.c

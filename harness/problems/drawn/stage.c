@@ -46,55 +46,56 @@ bool stage_load(Stage *stage, const Problem *problem, const char *library, GErro
     return true;
 }
 
-#define COPY_TEXT(to, from) g_strlcpy(to, (from) != NULL ? (from) : "", sizeof(to))
+GPtrArray *description_texts(Description *about) {
+    iso_problem *code = &about->code;
+    GPtrArray *texts = g_ptr_array_new();
+    const char **const own[] = {&code->summary,      &code->answer_columns, &code->unit,
+                                &code->quality_name, &code->classic[0],     &code->classic[1]};
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
+        g_ptr_array_add(texts, own[i]);
+    }
+    for (iso_contract *contract = about->contracts; contract < about->contracts + MOST_CONTRACTS; contract++) {
+        g_ptr_array_add(texts, &contract->name);
+        g_ptr_array_add(texts, &contract->reference);
+        g_ptr_array_add(texts, &contract->summary);
+        g_ptr_array_add(texts, &contract->deputy);
+    }
+    for (iso_sample *sample = about->samples; sample < about->samples + MOST_SAMPLES; sample++) {
+        g_ptr_array_add(texts, &sample->style);
+        g_ptr_array_add(texts, &sample->left_out);
+    }
+    return texts;
+}
 
+// Returns what is wrong with the problem, or "".
 static const char *describe(const iso_problem *code, GByteArray *reply) {
-    Description about = {.reads = code->reads,
-                         .element = code->element,
-                         .largest_size = code->largest_size,
-                         .most_queries = code->most_queries,
-                         .tolerance = code->tolerance,
-                         .draws_input = code->draw_input != NULL,
-                         .judges = code->judge != NULL,
-                         .prints = code->print_answer != NULL,
-                         .parses = code->parse_answer != NULL,
-                         .paints = code->paint != NULL};
-    COPY_TEXT(about.summary, code->summary);
-    COPY_TEXT(about.answer_columns, code->answer_columns);
-    COPY_TEXT(about.unit, code->unit);
-    COPY_TEXT(about.quality_name, code->quality_name);
-    COPY_TEXT(about.classic[0], code->classic[0]);
-    COPY_TEXT(about.classic[1], code->classic[1]);
+    Description about = {.code = *code};
     for (size_t i = 0; code->contracts != NULL && code->contracts[i].name != NULL; i++) {
         if (i == MOST_CONTRACTS) {
             return "has more than 8 contracts";
         }
-        COPY_TEXT(about.contracts[i].name, code->contracts[i].name);
-        COPY_TEXT(about.contracts[i].reference, code->contracts[i].reference);
-        COPY_TEXT(about.contracts[i].deputy, code->contracts[i].deputy);
-        COPY_TEXT(about.contracts[i].summary, code->contracts[i].summary);
+        about.contracts[i] = code->contracts[i];
     }
     for (size_t i = 0; code->samples != NULL && code->samples[i].style != NULL; i++) {
-        const iso_sample *sample = &code->samples[i];
         if (i == MOST_SAMPLES) {
             return "has more than 16 samples";
         }
-        COPY_TEXT(about.samples[i].style, sample->style);
-        COPY_TEXT(about.samples[i].left_out, sample->left_out);
-        about.samples[i].width = sample->width;
-        about.samples[i].height = sample->height;
-        about.samples[i].quick = sample->quick;
-        about.samples[i].usual = sample->usual;
+        about.samples[i] = code->samples[i];
     }
     g_byte_array_append(reply, (const uint8_t *)&about, sizeof about);
+    g_autoptr(GPtrArray) texts = description_texts(&about);
+    for (guint i = 0; i < texts->len; i++) {
+        const char *text = *(const char **)texts->pdata[i];
+        g_byte_array_append(reply, (const uint8_t *)text, text != NULL ? (guint)strlen(text) + 1 : 0);
+    }
     return (unsigned)code->reads > ISO_READS_NETWORK || (unsigned)code->element > ISO_DOUBLES
                ? "has a .reads or an .element that this isobench does not know"
-           : code->reads != ISO_READS_NOTHING && about.draws_input ? "has both .reads and .draw_input"
-           : code->contracts != NULL && strcmp(about.contracts[0].name, "exact") != 0
+           : code->reads != ISO_READS_NOTHING && code->draw_input != NULL ? "has both .reads and .draw_input"
+           : code->contracts != NULL && g_strcmp0(about.contracts[0].name, "exact") != 0
                ? "must have the contract \"exact\" first"
            : (code->quality != NULL) != (code->quality_name != NULL)
                ? "needs both .quality and .quality_name, or neither"
-           : (about.prints || about.parses) && code->answer_columns == NULL
+           : (code->print_answer != NULL || code->parse_answer != NULL) && code->answer_columns == NULL
                ? "prints or parses answers, but has no .answer_columns"
                : "";
 }
@@ -103,8 +104,8 @@ static iso_bytes bytes_of(Block block) {
     return (iso_bytes){block.bytes, block.size};
 }
 
-static void draw_input(const iso_problem *code, Drawer *drawer, Block record, GByteArray *made) {
-    drawer_begin(drawer, choices_take(&(iso_bytes){record.bytes, record.size}));
+static void draw_input(const iso_problem *code, Drawer *drawer, iso_bytes record, GByteArray *made) {
+    drawer_begin(drawer, choices_take(&record));
     if (code->reads == ISO_READS_NOTHING) {
         drawer->calls.size = iso_draw_int(&drawer->calls, SIZE_CHOICE, 1, INT32_MAX);
         drawer->calls.input = NULL;
@@ -121,30 +122,20 @@ static void set_input(Stage *stage, const Block *blocks, GByteArray *made) {
     memcpy(read + 1, blocks + BLOCK_MORE_READ, (header->block_count - BLOCK_MORE_READ) * sizeof *read);
     g_free(stage->view);
     stage->view = reader != NULL ? reader->kind->unpack(read) : NULL;
-    stage->record = blocks[BLOCK_RECORD];
+    stage->record = bytes_of(blocks[BLOCK_RECORD]);
     stage->drawer.calls.input = stage->view;
     stage->drawer.calls.size = MAX(header->size, 1);
     stage->drawer.mask = header->reads == ISO_READS_ROOM ? stage->view : NULL;
     draw_input(&stage->code, &stage->drawer, stage->record, made);
 }
 
-static void draw_query(const iso_problem *code, Drawer *drawer, iso_bytes *packed, void *query, GByteArray *made) {
-    drawer_begin(drawer, drawer->mode >= DRAW_NEAR ? choices_take(packed) : (iso_bytes){NULL, 0});
-    code->draw_query(&drawer->calls, query);
+// Into `query`, or with NULL into new memory.
+static void *draw_query(Stage *stage, iso_bytes *sets, void *query, GByteArray *made) {
+    Drawer *drawer = &stage->drawer;
+    query = query != NULL ? query : drawer_allocate(drawer, stage->code.query_size);
+    drawer_begin(drawer, drawer->mode <= DRAW_NEAR ? choices_take(sets) : (iso_bytes){NULL, 0});
+    stage->code.draw_query(&drawer->calls, query);
     drawer_end(drawer, made);
-}
-
-static void *allocate(Arena *arena, size_t size) {
-    void *memory = arena_allocate(arena, size);
-    if (memory == NULL) {
-        g_error("failed to allocate %zu bytes", size);
-    }
-    return memory;
-}
-
-static void *next_query(const iso_problem *code, Drawer *drawer, iso_bytes *packed, GByteArray *made) {
-    void *query = allocate(drawer->arena, code->query_size);
-    draw_query(code, drawer, packed, query, made);
     return query;
 }
 
@@ -155,25 +146,22 @@ static void take_input(Stage *stage, const Block *given, GByteArray *reply) {
     const size_t count = ((const InputHeader *)given[BLOCK_HEADER].bytes)->block_count;
     g_assert(count >= BLOCK_MORE_READ);
     for (size_t i = 0; i < count; i++) {
-        void *copy = allocate(&stage->arena, given[i].size);
+        void *copy = drawer_allocate(&stage->drawer, given[i].size);
         blocks[i] = (Block){given[i].size > 0 ? memcpy(copy, given[i].bytes, given[i].size) : copy, given[i].size};
     }
     const guint first = reply->len;
     set_input(stage, blocks, reply);
     arena_seal(&stage->arena);
     const size_t size = reply->len - first;
-    stage->record = (Block){memcpy(allocate(&stage->arena, size), reply->data + first, size), size};
+    stage->record = (iso_bytes){memcpy(drawer_allocate(&stage->drawer, size), reply->data + first, size), size};
 }
 
-static void draw_queries(Stage *stage, uint32_t count, Block given, GByteArray *reply) {
+static void draw_queries(Stage *stage, const Call *call, iso_bytes given, GByteArray *reply) {
     Drawer *drawer = &stage->drawer;
-    iso_bytes packed = bytes_of(given);
-    drawer->raw = drawer->mode == DRAW_RAW ? packed : (iso_bytes){NULL, 0};
-    for (uint32_t i = 0; i < count && drawer->arena->used < MOST_BYTES_A_CALL; i++) {
-        next_query(&stage->code, drawer, &packed, reply);
-        if (drawer->complaint.text[0] != '\0') {
-            return;
-        }
+    drawer->raw = drawer->mode == DRAW_RAW ? given : (iso_bytes){NULL, 0};
+    for (uint32_t i = 0; i < call->count && drawer->arena->used < MOST_BYTES_A_CALL && !*drawer->complaint.text; i++) {
+        drawer->dropped = call->dropped.count > 0 && call->dropped.query == i ? &call->dropped : NULL;
+        draw_query(stage, &given, NULL, reply);
     }
 }
 
@@ -191,15 +179,15 @@ static bool hold_the_same(const Fence *first, const Fence *second) {
     return first->size == second->size;
 }
 
-static bool is_steady(const Stage *stage, Block query) {
+static bool is_steady(Stage *stage, iso_bytes query) {
+    const Drawer before = stage->drawer;
     Arena arenas[2] = {{.used = 0}, {.used = 0}};
     for (size_t i = 0; i < 2; i++) {
-        g_auto(Drawer) drawer = stage->drawer;
-        drawer.names = NULL;
-        drawer.arena = &arenas[i];
-        draw_input(&stage->code, &drawer, stage->record, NULL);
-        next_query(&stage->code, &drawer, &(iso_bytes){query.bytes, query.size}, NULL);
+        stage->drawer.arena = &arenas[i];
+        draw_input(&stage->code, &stage->drawer, stage->record, NULL);
+        draw_query(stage, &(iso_bytes){query.data, query.size}, NULL, NULL);
     }
+    stage->drawer = before;
     bool steady = arenas[0].fences.count == arenas[1].fences.count;
     for (size_t i = 0; steady && i < arenas[0].fences.count; i++) {
         steady = hold_the_same(&ARRAY_AT(&arenas[0].fences, Fence, i), &ARRAY_AT(&arenas[1].fences, Fence, i));
@@ -221,7 +209,7 @@ static void handle_answers(Stage *stage, const Block *blocks, Response *response
     const Call *call = blocks[0].bytes;
     const iso_problem *code = &stage->code;
     iso_bytes packed = bytes_of(blocks[1]);
-    iso_case about = {sizeof about,        stage->drawer.calls.input, next_query(code, &stage->drawer, &packed, NULL),
+    iso_case about = {sizeof about,        stage->drawer.calls.input, draw_query(stage, &packed, NULL, NULL),
                       bytes_of(blocks[2]), bytes_of(blocks[3]),       call->contract,
                       call->same_bytes};
     if (call->kind == CALL_JUDGE) {
@@ -247,7 +235,7 @@ static void handle_answers(Stage *stage, const Block *blocks, Response *response
     g_byte_array_append(reply, lane.output.data, (guint)lane.output.size);
     about.reference = (iso_bytes){NULL, 0};
     for (uint32_t i = 0; call->kind == CALL_PRINT && i < call->count; i++) {
-        about.query = i > 0 ? next_query(code, &stage->drawer, &packed, NULL) : about.query;
+        about.query = i > 0 ? draw_query(stage, &packed, NULL, NULL) : about.query;
         about.answer.size = ((const size_t *)blocks[3].bytes)[i];
         lane.output.size = 0;
         code->print_answer(&about, &lane.output);
@@ -263,8 +251,7 @@ void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
     const Call *call = blocks[0].bytes;
     g_auto(Arena) arena = {.used = 0};
     Drawer *drawer = &stage->drawer;
-    *drawer = (Drawer){drawer->calls, call->mode,    {call->seed},          .mask = drawer->mask,
-                       &arena,        call->dropped, .names = drawer->names};
+    *drawer = (Drawer){drawer->calls, call->mode, {call->seed}, .mask = drawer->mask, &arena, .names = drawer->names};
     Response response = {.used = 0};
     const char *flaw = "";
     if (call->kind == CALL_DESCRIBE) {
@@ -272,10 +259,10 @@ void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
     } else if (call->kind == CALL_INPUT) {
         take_input(stage, blocks + 1, reply);
     } else if (call->kind == CALL_QUERIES) {
-        draw_queries(stage, call->count, blocks[1], reply);
+        draw_queries(stage, call, bytes_of(blocks[1]), reply);
     } else if (call->kind != CALL_STEADY) {
         handle_answers(stage, blocks, &response, reply);
-    } else if (!is_steady(stage, blocks[1])) {
+    } else if (!is_steady(stage, bytes_of(blocks[1]))) {
         flaw = "gives other arguments each time for the same draws; it must depend on nothing else";
     }
     response.used = drawer->arena->used;
@@ -283,7 +270,7 @@ void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
     drawer->arena = NULL;
     if (*flaw != '\0') {
         response.complaint.of_generator = true;
-        COPY_TEXT(response.complaint.text, flaw);
+        g_strlcpy(response.complaint.text, flaw, sizeof response.complaint.text);
     }
     g_byte_array_append(reply, (const uint8_t *)&response, sizeof response);
 }
@@ -297,11 +284,10 @@ bool stage_redraw(Stage *stage, Arena *arena, Arguments *arguments, GError **err
     *drawer = (Drawer){.mode = DRAW_EXACT, .arena = arena, .names = drawer->names};
     set_input(stage, arguments->input, NULL);
     const size_t size = stage->code.query_size;
-    char *queries = allocate(arena, arguments->query_count * size);
-    const Record *records = (const Record *)arguments->queries;
+    char *queries = drawer_allocate(drawer, arguments->query_count * size);
+    const Extent *sets = (const Extent *)arguments->queries;
     for (size_t i = 0; i < arguments->query_count; i++) {
-        iso_bytes packed = {(const uint8_t *)stage->record.bytes + records[i].offset, records[i].size};
-        draw_query(&stage->code, drawer, &packed, queries + i * size, NULL);
+        draw_query(stage, &(iso_bytes){stage->record.data + sets[i].offset, sets[i].size}, queries + i * size, NULL);
     }
     *arguments = (Arguments){drawer->calls.input, queries, size, arguments->query_count};
     return drawer->complaint.text[0] == '\0' ||

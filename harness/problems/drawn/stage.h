@@ -3,8 +3,49 @@
 #ifndef HARNESS_PROBLEMS_DRAWN_STAGE_H
 #define HARNESS_PROBLEMS_DRAWN_STAGE_H
 
-#include "harness/model/problem.h"
-#include "harness/problems/drawn/draw.h"
+#include "harness/problems/drawn/choices.h"
+#include "harness/worker/fence.h"
+
+// ---- draw.c: what stands behind a generator's iso_draw. It makes up values or takes them from a set, and records
+// them.
+
+typedef enum DrawMode {
+    DRAW_EXACT, // from a set that must fit
+    DRAW_NEAR,  // from a set that the shrinker has changed: values are moved into range, and missing ones filled in
+    DRAW_RAW,   // from bytes that a search has made
+    DRAW_HARD,  // for checks
+    DRAW_EVEN,  // for timings
+} DrawMode;
+
+typedef struct Complaint {
+    bool of_generator; // or else of the set
+    char text[200];    // empty for none; the first is kept
+} Complaint;
+
+typedef struct Drawer {
+    iso_draw calls;
+    DrawMode mode;
+    Random random;
+    iso_bytes raw;
+    const iso_mask *mask; // if the input is a room
+    Arena *arena;
+    const Turns *dropped; // optional: all that is drawn in them is left out of what was made
+    Complaint complaint;
+
+    iso_bytes given;
+    GPtrArray *names; // what is known of each; kept from one set to the next
+    guint name_count;
+    size_t filled_in;
+} Drawer;
+
+// Fill in the members up to `dropped` first, or leave them zero. A drawer may draw one set after another.
+void drawer_begin(Drawer *drawer, iso_bytes given);
+// Appends what was drawn, unless `made` is NULL.
+void drawer_end(Drawer *drawer, GByteArray *made);
+// Zeroed, from the arena. Ends the process if there is no memory.
+void *drawer_allocate(Drawer *drawer, size_t size);
+
+// ---- stage.c
 
 // The first choice of an input that is not read from a file.
 #define SIZE_CHOICE "draw_size"
@@ -12,7 +53,7 @@
 // A packed input. What a reader has loaded gives the first block, and those after the record.
 enum {
     BLOCK_HEADER = 1,
-    BLOCK_RECORD, // the input's packed choices, and then any queries'
+    BLOCK_RECORD, // the input's set, and then any queries'
     BLOCK_MORE_READ,
 };
 
@@ -22,10 +63,10 @@ typedef struct InputHeader {
     int64_t size; // of what was read
 } InputHeader;
 
-// A query: where its choices are in the record.
-typedef struct Record {
+// A query: where its set is in the record.
+typedef struct Extent {
     uint32_t offset, size;
-} Record;
+} Extent;
 
 // The kind of input, as a problem without answers whose queries are places on it. NULL for none.
 const Problem *reader_problem(iso_reader reads);
@@ -35,38 +76,23 @@ enum {
     MOST_SAMPLES = 16,
 };
 
-typedef char Name[64];
-typedef char Sentence[256];
-
-// An iso_problem without its code. The lists end with an empty name.
+// A copy of a problem and its lists. Its functions are another process's, so only whether they are NULL counts.
 typedef struct Description {
-    Sentence summary, answer_columns;
-    Name unit, quality_name, classic[2];
-    iso_reader reads;
-    iso_element element;
-    int64_t largest_size;
-    uint32_t most_queries;
-    double tolerance;
-    bool draws_input, judges, prints, parses, paints;
-    struct {
-        Name name, reference, deputy;
-        Sentence summary;
-    } contracts[MOST_CONTRACTS + 1];
-    struct {
-        Name style;
-        int32_t width, height;
-        bool quick, usual;
-        Sentence left_out;
-    } samples[MOST_SAMPLES + 1];
+    iso_problem code;
+    iso_contract contracts[MOST_CONTRACTS + 1];
+    iso_sample samples[MOST_SAMPLES + 1];
 } Description;
 
-// A call is a block of its own. After CALL_INPUT, the others are about that input, and have three more blocks: packed
-// choices, an answer and the reference's answer.
+// The places of its strings, some of which are NULL.
+GPtrArray *description_texts(Description *about);
+
+// A call is a block of its own. After CALL_INPUT, the others are about that input, and have three more blocks: sets, an
+// answer and the reference's answer.
 typedef enum CallKind {
-    CALL_DESCRIBE, // -> a Description
-    CALL_INPUT,    // with a packed input -> its choices
-    CALL_QUERIES,  // -> the choices of `count` queries, or of fewer if they are large
-    CALL_STEADY,   // complains if the same choices give other arguments each time
+    CALL_DESCRIBE, // -> a Description, and then its strings
+    CALL_INPUT,    // with a packed input -> its set
+    CALL_QUERIES,  // -> the sets of `count` queries, or of fewer if they are large
+    CALL_STEADY,   // complains if the same set gives other arguments each time
     CALL_JUDGE,    // -> why
     CALL_QUALITY,  // -> only the Response's error
     CALL_PRINT,    // with `count` queries, their padded answers, and their sizes for a reference -> a line each
@@ -76,11 +102,11 @@ typedef enum CallKind {
 
 typedef struct Call {
     CallKind kind;
-    DrawMode mode; // with DRAW_RAW, queries have bytes for their choices
+    DrawMode mode; // with DRAW_RAW, queries have bytes for their sets
     uint64_t seed;
     uint32_t count;
     Turns dropped;
-    Name contract;
+    char contract[64];
     bool same_bytes;
 } Call;
 
@@ -101,7 +127,7 @@ typedef struct Stage {
     Drawer drawer;
     Arena arena;
     void *view; // of what was read
-    Block record;
+    iso_bytes record;
 } Stage;
 
 // Takes the definition from the first of these that has one: `library`, the problem's own library, this program.

@@ -14,7 +14,7 @@ enum {
 // Adds the names that are new in any number of sets.
 static void add_names(GPtrArray *names, iso_bytes packed) {
     for (guint guess = 0; packed.size > 0;) {
-        PackedChoice choice;
+        Choice choice;
         if (!choice_take(&packed, &choice)) {
             guess = 0;
             continue;
@@ -34,35 +34,28 @@ static iso_bytes record_from(const DrawnInput *input, guint start) {
     return (iso_bytes){input->record->data + start, input->record->len - start};
 }
 
-static bool has_values(const Choices *choices) {
-    for (guint i = 0; i < choices->len; i++) {
-        if (((const Choice *)choices->pdata[i])->values->len > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// `records` is NULL for the input's one row.
-static void write_table(const DrawnInput *input, const Record *records, size_t count, FILE *stream) {
+// `queries` is NULL for the input's one row.
+static void write_table(const DrawnInput *input, const Extent *queries, size_t count, FILE *stream) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     bool numbered = false;
     for (size_t row = 0; row < count; row++) {
-        g_autoptr(Choices) choices = drawn_choices(input, records != NULL ? &records[row] : NULL);
-        const Block record = drawn_record(input, records != NULL ? &records[row] : NULL);
-        add_names(names, (iso_bytes){record.bytes, record.size});
-        numbered = numbered || !has_values(choices);
+        iso_bytes set = drawn_set(input, queries != NULL ? &queries[row] : NULL);
+        add_names(names, set);
+        Choice choice;
+        while (choice_take(&set, &choice) && choice.count == 0) {
+        }
+        numbered = numbered || choice.count == 0;
     }
     for (guint i = 0; i < names->len; i++) {
         fprintf(stream, "%s%s", (char *)names->pdata[i], i + 1 < names->len || numbered ? "," : "");
     }
     fputs(numbered ? ROW_COLUMN "\n" : "\n", stream);
     for (size_t row = 0; row < count; row++) {
-        g_autoptr(Choices) choices = drawn_choices(input, records != NULL ? &records[row] : NULL);
         for (guint i = 0; i < names->len; i++) {
-            const Choice *choice = choices_find(choices, names->pdata[i]);
-            g_autofree char *field = choice != NULL ? choice_to_field(choice) : g_strdup("");
-            fprintf(stream, "%s%s", field, i + 1 < names->len || numbered ? "," : "");
+            const Choice choice =
+                choices_find(drawn_set(input, queries != NULL ? &queries[row] : NULL), names->pdata[i]);
+            choice_write(&choice, stream);
+            fputs(i + 1 < names->len || numbered ? "," : "", stream);
         }
         fprintf(stream, numbered ? "%zu\n" : "\n", row + 1);
     }
@@ -111,12 +104,11 @@ static bool read_row(const CsvRow *row, void *user, GError **error) {
             if (!read_field(row, i, table->field, error)) {
                 return false;
             }
-            choice_pack((PackedChoice){name, strlen(name), CHOICE_TEXT, (guint)table->field->len + 1,
-                                       (const uint8_t *)table->field->str},
+            choice_pack((Choice){name, strlen(name), CHOICE_TEXT, table->field->len + 1, (uint8_t *)table->field->str},
                         table->rows);
         }
     }
-    g_byte_array_append(table->rows, (const uint8_t[]){0}, 1);
+    choice_pack((Choice){.kind = CHOICE_END}, table->rows);
     table->count++;
     return true;
 }
@@ -131,12 +123,12 @@ static bool read_scenario_row(const ScenarioRow *row, void *user, GError **error
     const int64_t values[] = {(int64_t)row->start.x, (int64_t)row->start.z, (int64_t)row->goal.x, (int64_t)row->goal.z};
     table->blocked_rows += !iso_mask_is_walkable(table->mask, (iso_point){(int32_t)values[0], (int32_t)values[1]}) ||
                            !iso_mask_is_walkable(table->mask, (iso_point){(int32_t)values[2], (int32_t)values[3]});
-    g_autoptr(Choices) choices = choices_new();
     for (guint i = 0; i < MIN(G_N_ELEMENTS(values), table->names->len); i++) {
-        g_array_append_val(choices_add(choices, table->names->pdata[i], i % 2 == 0 ? CHOICE_X : CHOICE_Y)->values,
-                           values[i]);
+        const char *name = table->names->pdata[i];
+        choice_pack((Choice){name, strlen(name), i % 2 == 0 ? CHOICE_X : CHOICE_Y, 1, (uint8_t *)&values[i]},
+                    table->rows);
     }
-    choices_pack(choices, table->rows);
+    choice_pack((Choice){.kind = CHOICE_END}, table->rows);
     table->count++;
     return true;
 }
@@ -170,8 +162,7 @@ void *drawn_read_input(Definition *definition, const char *path, GError **error)
             set_error(error, "%s: an input has one row, not %u", path, table.count);
             break;
         }
-        g_autoptr(Choices) given = choices_unpack(&(iso_bytes){rows->data, rows->len});
-        DrawnInput *near = drawn_input_new(definition, NULL, DRAW_NEAR, 0, given, error);
+        DrawnInput *near = drawn_input_given(definition, DRAW_NEAR, 0, bytes_of_array(rows), error);
         if (near == NULL) {
             break;
         }
@@ -179,7 +170,7 @@ void *drawn_read_input(Definition *definition, const char *path, GError **error)
         add_names(names, record_from(near, 0));
         drawn_input_free(near);
         if (names->len == known) {
-            DrawnInput *input = drawn_input_new(definition, NULL, DRAW_EXACT, 0, given, error);
+            DrawnInput *input = drawn_input_given(definition, DRAW_EXACT, 0, bytes_of_array(rows), error);
             g_prefix_error(error, "%s: ", path);
             return input;
         }
@@ -195,8 +186,7 @@ bool drawn_read_queries(const Problem *problem, const void *data, const char *pa
     g_autoptr(GByteArray) rows = g_byte_array_new();
     Table table = {.names = names, .rows = rows, .mask = drawn_room(input) != NULL ? &drawn_room(input)->mask : NULL};
     GError *cause = NULL;
-    size_t used = 0;
-    if (!drawn_add_queries(input, (Call){.mode = DRAW_EVEN, .count = 1}, (Block){0}, SIZE_MAX, queries, &used, error)) {
+    if (!drawn_add_queries(input, (Call){.mode = DRAW_EVEN, .count = 1}, (iso_bytes){NULL, 0}, NULL, queries, error)) {
         return false;
     }
     add_names(names, record_from(input, recorded));
@@ -208,8 +198,8 @@ bool drawn_read_queries(const Problem *problem, const void *data, const char *pa
         if (!read_table(path, &table, error)) {
             return false;
         }
-        drawn_add_queries(input, (Call){.mode = DRAW_EXACT, .count = table.count}, (Block){rows->data, rows->len},
-                          SIZE_MAX, queries, &used, &cause);
+        drawn_add_queries(input, (Call){.mode = DRAW_EXACT, .count = table.count}, bytes_of_array(rows), NULL, queries,
+                          &cause);
     }
     if (cause != NULL) {
         g_propagate_prefixed_error(error, cause, "%s: ", path);

@@ -2,14 +2,10 @@
 
 #include "datasets/common/csv_table.h"
 #include "datasets/common/source.h"
-#include "harness/problems/drawn/edits.h"
-#include "harness/problems/drawn/elements.h"
+#include "harness/problems/drawn/choices.h"
 #include "harness/problems/values.h"
 #include "harness/system/words.h"
 #include "harness/worker/fence.h"
-
-#include <errno.h>
-#include <sys/stat.h>
 
 enum {
     LARGEST_CASE = 300000, // past where 16 bits, and the sums of a checksum, overflow
@@ -19,10 +15,7 @@ enum {
     FRESH_BYTES = 1 << 20,
     MOST_PIECES = 1 << 15,
     PIECE_ALIGNMENT = 16, // as malloc has it
-    READ_BYTES = 1 << 16,
 };
-
-#define LARGEST_FILE ((size_t)1 << 31)
 
 // A generated input is many pieces of one size. A query is a size_t: how far past the first its piece begins.
 typedef struct Blob {
@@ -36,10 +29,11 @@ static size_t stride_of(size_t size) {
     return (size + PIECE_ALIGNMENT - 1) / PIECE_ALIGNMENT * PIECE_ALIGNMENT;
 }
 
-// The bytes follow it.
-static Blob *blob_init(Blob *blob, size_t size, size_t pieces, size_t offset) {
+// The bytes follow it: a copy of these, or zeros for NULL.
+static Blob *blob_new(const void *bytes, size_t size, size_t pieces, size_t offset, GError **error) {
+    Blob *blob = try_allocate(sizeof *blob + pieces * stride_of(size), 1, error);
     if (blob != NULL) {
-        *blob = (Blob){{(const uint8_t *)(blob + 1), size}, pieces, offset, {0}};
+        *blob = (Blob){{bytes != NULL ? memcpy(blob + 1, bytes, size) : blob + 1, size}, pieces, offset, {0}};
         memset(blob->margin, POISON, sizeof blob->margin);
     }
     return blob;
@@ -65,30 +59,9 @@ static bool asks_for_pieces(const Problem *problem) {
 static void *load(const Problem *problem, const char *path, double scale, GError **error) {
     (void)problem;
     (void)scale;
-    FILE *file = fopen(g_str_equal(path, "-") ? "/dev/stdin" : path, "rb");
-    struct stat status;
-    bool fine = file != NULL && fstat(fileno(file), &status) == 0;
-    bool fits = !fine || (size_t)status.st_size <= LARGEST_FILE;
-    g_auto(Array) bytes = ARRAY_OF(uint8_t);
     size_t size = 0;
-    // A pipe has no size beforehand.
-    for (size_t more = fine ? sizeof(Blob) + (size_t)status.st_size + 1 : 0; fine && fits && !feof(file);
-         more = READ_BYTES) {
-        if (array_extend(&bytes, more, error) == NULL) {
-            fclose(file);
-            return NULL;
-        }
-        size += fread((uint8_t *)bytes.items + sizeof(Blob) + size, 1, bytes.count - sizeof(Blob) - size, file);
-        fine = !ferror(file);
-        fits = size <= LARGEST_FILE;
-    }
-    if (!fine || !fits) {
-        set_error(error, "%s: %s", path, fits ? g_strerror(errno) : "it is larger than the limit of 2 GiB");
-    }
-    if (file != NULL) {
-        fclose(file);
-    }
-    return fine && fits ? blob_init(array_steal(&bytes), size, 1, 0) : NULL;
+    g_autofree char *bytes = read_plain_bytes(path, &size, error);
+    return bytes != NULL ? blob_new(bytes, size, 1, 0, error) : NULL;
 }
 
 static uint64_t input_size(const void *input) {
@@ -117,40 +90,34 @@ static void *unpack(const Block *blocks) {
                      sizeof(iso_bytes));
 }
 
-static void add_files(GPtrArray *files, const char *path, GError **error) { // NOLINT(misc-no-recursion)
+static bool add_files(GPtrArray *files, const char *path, GError **error) { // NOLINT(misc-no-recursion)
     g_autoptr(GPtrArray) entries = list_folder(path, error);
-    for (guint i = 0; entries != NULL && i < entries->len && *error == NULL; i++) {
+    bool fine = entries != NULL;
+    for (guint i = 0; fine && i < entries->len; i++) {
         if (g_file_test(entries->pdata[i], G_FILE_TEST_IS_REGULAR)) {
             g_ptr_array_add(files, g_strdup(entries->pdata[i]));
         } else if (g_file_test(entries->pdata[i], G_FILE_TEST_IS_DIR) &&
                    !g_file_test(entries->pdata[i], G_FILE_TEST_IS_SYMLINK)) {
-            add_files(files, entries->pdata[i], error);
+            fine = add_files(files, entries->pdata[i], error);
         }
     }
+    return fine;
 }
 
 static GPtrArray *expand_path(const char *path, GError **error) {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    GError *cause = NULL;
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        add_files(files, path, &cause);
-    } else {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_ptr_array_add(files, g_strdup(path));
-    }
-    if (cause == NULL && files->len == 0) {
-        set_error(&cause, "%s: the folder has no files", path);
-    }
-    if (cause != NULL) {
-        g_propagate_error(error, cause);
+    } else if (!add_files(files, path, error)) {
         return NULL;
     }
-    return g_steal_pointer(&files);
+    return files->len > 0 || FAIL(error, "%s: the folder has no files", path) ? g_steal_pointer(&files) : NULL;
 }
 
 static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
     const size_t size = *(const size_t *)entry->recipe;
     const size_t pieces = asks_for_pieces(problem) ? CLAMP(FRESH_BYTES / size, 1, MOST_PIECES) : 1;
-    Blob *blob = blob_init(try_allocate(sizeof *blob + pieces * stride_of(size), 1, error), size, pieces, 0);
+    Blob *blob = blob_new(NULL, size, pieces, 0, error);
     if (blob != NULL) {
         random_even_bytes(&(Random){seed}, (uint8_t *)(blob + 1), pieces * stride_of(size));
     }
@@ -159,7 +126,7 @@ static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t 
 
 static void sketch(const Workload *workload, const Marks *marks, GString *text) {
     (void)marks;
-    elements_sketch_input(bytes_of(workload), text);
+    describe_bytes(bytes_of(workload), g_string_append(text, "input: "));
     if (blob_of(workload)->offset > 0) {
         g_string_append_printf(
             text, "Its address is %zu past a multiple of %d. If yours are always aligned, say so with --align N.\n",
@@ -167,20 +134,15 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
     }
 }
 
-#define NOISE(size, efforts)                                                                \
-    {                                                                                       \
-        "noise-" #size, "noise", (efforts) | EFFORT_FULL, 1, false, NULL, &(const size_t) { \
-            size                                                                            \
-        }                                                                                   \
-    }
+#define USUAL (EFFORT_NORMAL | EFFORT_FULL)
 
 const SuiteInput bytes_suite[] = {
-    NOISE(16, EFFORT_NORMAL),
-    NOISE(256, EFFORT_NORMAL),
-    NOISE(4096, EFFORT_NORMAL | EFFORT_QUICK),
-    NOISE(65536, EFFORT_NORMAL),
-    NOISE(1048576, EFFORT_NORMAL),
-    NOISE(16777216, 0),
+    {"noise-16", "noise", USUAL, 1, .recipe = &(const size_t){16}},
+    {"noise-256", "noise", USUAL, 1, .recipe = &(const size_t){256}},
+    {"noise-4096", "noise", USUAL | EFFORT_QUICK, 1, .recipe = &(const size_t){4096}},
+    {"noise-65536", "noise", USUAL, 1, .recipe = &(const size_t){65536}},
+    {"noise-1048576", "noise", USUAL, 1, .recipe = &(const size_t){1048576}},
+    {"noise-16777216", "noise", EFFORT_FULL, 1, .recipe = &(const size_t){16777216}},
     {0},
 };
 
@@ -260,10 +222,7 @@ const QueryKind piece_queries = {sizeof(size_t), fields,        check_flags,    
 static Workload *bytes_workload_new(const Problem *problem, const void *bytes, size_t size, size_t offset) {
     int64_t alignment = 1;
     read_alignment(problem, &alignment, NULL);
-    Blob *blob = blob_init(try_allocate(sizeof *blob + size, 1, NULL), size, 1, offset & -(size_t)alignment);
-    if (blob != NULL && bytes != NULL) {
-        memcpy(blob + 1, bytes, size);
-    }
+    Blob *blob = blob_new(bytes, size, 1, offset & -(size_t)alignment, NULL);
     return blob != NULL ? workload_new(problem, blob, 1, (Array){g_new0(size_t, 1), 1, 1, sizeof(size_t)}) : NULL;
 }
 
@@ -325,43 +284,31 @@ static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t
 
 // ---- The bytes shrink as drawn ones do.
 
-static GPtrArray *sets_of(const Workload *workload) {
-    GPtrArray *sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    Choices *choices = choices_new();
-    g_array_append_vals(choices_add(choices, "input", CHOICE_BYTE)->values, bytes_of(workload).data,
-                        (guint)bytes_of(workload).size);
-    g_array_append_vals(choices_add(choices, "offset", CHOICE_INTEGER)->values,
-                        &(int64_t){(int64_t)blob_of(workload)->offset}, 1);
-    g_ptr_array_add(sets, choices);
-    return sets;
+static void record_workload(const Workload *workload, GByteArray *record) {
+    int64_t offset = (int64_t)blob_of(workload)->offset;
+    choice_pack(
+        (Choice){"input", strlen("input"), CHOICE_BYTE, bytes_of(workload).size, (uint8_t *)bytes_of(workload).data},
+        record);
+    choice_pack((Choice){"offset", strlen("offset"), CHOICE_INTEGER, 1, (uint8_t *)&offset}, record);
+    choice_pack((Choice){.kind = CHOICE_END}, record);
 }
 
-// The shrinker asks about one workload many times over. Holding on to it keeps its address from being used again.
-static const GArray *edits_of(const Workload *workload) {
-    static Workload *last;
-    static GArray *edits;
-    if (last == NULL || bytes_of(last).data != bytes_of(workload).data) {
-        workload_free(last);
-        last = workload_slice(workload, 0, 1);
-        edits = edits != NULL ? g_array_set_size(edits, 0) : g_array_new(FALSE, FALSE, sizeof(ChoiceEdit));
-        g_autoptr(GPtrArray) sets = sets_of(workload);
-        edits_complete(edits, sets);
+static size_t count_parts(const Workload *workload, unsigned way) {
+    return edits_count(workload, record_workload, way);
+}
+
+static Workload *reduce(const Workload *workload, unsigned way, size_t first, size_t count) {
+    g_autoptr(GByteArray) record = edits_apply(workload, record_workload, way, first, count, NULL);
+    if (record == NULL) {
+        return NULL;
     }
-    return edits;
+    const Choice input = choices_find(bytes_of_array(record), "input");
+    const Choice offset = choices_find(bytes_of_array(record), "offset");
+    g_autoptr(Workload) reduced =
+        bytes_workload_new(workload->problem, input.values, input.count, (size_t)choice_integer(&offset, 0));
+    const bool helps =
+        reduced != NULL && (input.count < bytes_of(workload).size || is_simpler(reduced, workload, record_workload));
+    return helps ? g_steal_pointer(&reduced) : NULL;
 }
 
-static Workload *apply_edit(const Workload *workload, const ChoiceEdit *edit) {
-    g_autoptr(GPtrArray) sets = sets_of(workload);
-    edit_apply(edit, sets);
-    const Choices *choices = sets->pdata[0];
-    const GArray *bytes = ((const Choice *)choices->pdata[0])->values;
-    g_autoptr(GPtrArray) before = bytes->len == bytes_of(workload).size ? sets_of(workload) : NULL;
-    return before == NULL || choices_are_simpler(sets, before)
-               ? bytes_workload_new(workload->problem, bytes->data, bytes->len,
-                                    (size_t)choice_integer(choices->pdata[1], 0))
-               : NULL;
-}
-
-DEFINE_EDIT_REDUCTIONS(bytes_reductions, edits_of, apply_edit);
-
-const CaseKind bytes_cases = {draw, mutate, from_bytes, bytes_reductions};
+const CaseKind bytes_cases = {draw, mutate, from_bytes, &(const Reductions){EDIT_BANDS, count_parts, reduce}};

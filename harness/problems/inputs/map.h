@@ -8,7 +8,6 @@
 extern const InputKind map_kind;
 extern const SuiteInput map_suite[];
 extern const CaseKind map_cases;
-extern const Reduction map_reductions[];
 // The whole bitmap, or a sample of its rows.
 extern const QueryKind band_queries;
 

@@ -1,13 +1,13 @@
-// Small maps on which rasterisers go wrong. Their polygons are real, so a method that uses them fails on its own
-// merits.
+// Small maps on which rasterisers go wrong, and ways to simplify a failing one. Their polygons are real, so a method
+// that uses them fails on its own merits.
 #include "harness/problems/inputs/map.h"
-#include "harness/problems/unread.h"
-
-#include <math.h>
+#include "harness/problems/values.h"
 
 enum {
     MOST_SITES = 320,
     IDS_PAST_16_BITS = 65600,
+    // A bitmap is first cut down to about this side, which makes the later steps quick and still leaves a picture.
+    HANDY_SIDE = 12,
 };
 
 typedef struct Scene {
@@ -244,4 +244,194 @@ static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t
     return raster_workload_new(problem, input);
 }
 
-const CaseKind map_cases = {.draw = draw, .from_bytes = from_bytes, .reductions = map_reductions};
+// ---- Shrinking. Polygons are made anew from the sites wherever the failure survives that, so that a counterexample is
+// a true Voronoi diagram; otherwise they are kept as they are.
+
+// In the order of trying.
+enum {
+    HALVE,
+    REMOVE_SCALE,
+    CROP_ROWS, // of the canvas. That keeps the scale, as some faults need it
+    CROP_COLUMNS,
+    REMOVE_SITES,
+    REMOVE_GIVEN_CELLS,
+    ROUND_TO_UNITS,
+    ROUND_TO_HUNDREDTHS,
+    WAYS,
+};
+
+// The changes below are to a copy of the map. They return false if they cannot be made.
+typedef struct Copy {
+    Map *map;
+    double scale;
+    bool from_sites;
+    double first_row; // of the query's band, which matters while the bitmap is too large to ask for whole
+} Copy;
+
+// Multiplies every point by the factor, and then moves it back by the shift.
+static bool move_points(const iso_diagram *diagram, double factor, iso_vec2 shift) {
+    bool finite = true;
+    for (size_t i = 0; i < (size_t)diagram->cell_count + diagram->vertex_count; i++) {
+        iso_vec2 *point =
+            (iso_vec2 *)(i < diagram->cell_count ? &diagram->sites[i] : &diagram->vertices[i - diagram->cell_count]);
+        *point = (iso_vec2){point->x * factor - shift.x, point->y * factor - shift.y};
+        finite = finite && isfinite(point->x) && isfinite(point->y);
+    }
+    return finite;
+}
+
+// To pixels, at scale 1. The product is the contract's own, so without halvings no pixel changes.
+static bool reframe(Copy *copy, iso_bitmap_size size, int halvings) {
+    const double factor = ldexp(copy->scale, -halvings);
+    copy->map->diagram.width = MAX(size.width >> halvings, 1);
+    copy->map->diagram.height = MAX(size.height >> halvings, 1);
+    copy->scale = 1;
+    copy->first_row = ldexp(copy->first_row, -halvings);
+    return move_points(&copy->map->diagram, factor, (iso_vec2){0, 0});
+}
+
+static uint32_t count_sites_on_canvas(const iso_diagram *diagram) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < diagram->cell_count; i++) {
+        const iso_vec2 site = diagram->sites[i];
+        count += site.x >= 0 && site.x <= diagram->width && site.y >= 0 && site.y <= diagram->height;
+    }
+    return count;
+}
+
+// Cuts canvas units off one end. Below the handy side it leaves the sites on the canvas, where a drawing shows them.
+static bool crop(Copy *copy, bool columns, size_t first, size_t count) {
+    iso_diagram *diagram = &copy->map->diagram;
+    double *side = columns ? &diagram->width : &diagram->height;
+    const uint32_t shown = count_sites_on_canvas(diagram);
+    const double cut = first == 0 ? (double)count : 0;
+    move_points(diagram, 1, columns ? (iso_vec2){cut, 0} : (iso_vec2){0, cut});
+    *side -= (double)count;
+    copy->first_row -= columns ? 0 : floor(cut * copy->scale);
+    return *side >= 1 && (*side * copy->scale >= HANDY_SIDE || count_sites_on_canvas(diagram) >= shown);
+}
+
+// Drops the lists of the cells from `first` up to `end`. If the items are cells, it also drops and renumbers those.
+static void drop_lists(uint32_t *starts, uint32_t *items, uint32_t cells, uint32_t first, uint32_t end, bool of_cells) {
+    uint32_t kept = 0;
+    for (uint32_t cell = 0, kept_cells = 0, next = 0; cell < cells; cell++) {
+        const bool stays = cell < first || cell >= end;
+        for (; next < starts[cell + 1]; next++) {
+            const uint32_t item = items[next];
+            if (stays && (!of_cells || item < first || item >= end)) {
+                items[kept++] = of_cells && item >= end ? item - (end - first) : item;
+            }
+        }
+        if (stays) {
+            starts[++kept_cells] = kept;
+        }
+    }
+}
+
+static bool drop_unused_vertices(iso_diagram *diagram) {
+    g_autofree uint32_t *numbers = try_allocate(diagram->vertex_count, sizeof *numbers, NULL);
+    if (numbers == NULL) {
+        return false;
+    }
+    uint32_t *rings = (uint32_t *)diagram->rings;
+    const uint32_t corners = diagram->ring_starts[diagram->cell_count];
+    for (uint32_t i = 0; i < corners; i++) {
+        numbers[rings[i]] = 1;
+    }
+    uint32_t kept = 0;
+    for (uint32_t vertex = 0; vertex < diagram->vertex_count; vertex++) {
+        if (numbers[vertex] != 0) {
+            ((iso_vec2 *)diagram->vertices)[kept] = diagram->vertices[vertex];
+            numbers[vertex] = kept++;
+        }
+    }
+    for (uint32_t i = 0; i < corners; i++) {
+        rings[i] = numbers[rings[i]];
+    }
+    diagram->vertex_count = kept;
+    return true;
+}
+
+static bool remove_cells(iso_diagram *diagram, uint32_t first, uint32_t end) {
+    const uint32_t cells = diagram->cell_count;
+    memmove((iso_vec2 *)diagram->sites + first, diagram->sites + end, (cells - end) * sizeof(iso_vec2));
+    drop_lists((uint32_t *)diagram->ring_starts, (uint32_t *)diagram->rings, cells, first, end, false);
+    drop_lists((uint32_t *)diagram->neighbour_starts, (uint32_t *)diagram->neighbours, cells, first, end, true);
+    diagram->cell_count -= end - first;
+    return diagram->cell_count > 0 && drop_unused_vertices(diagram);
+}
+
+// Makes x and y of sites multiples of 1 / `parts`.
+static bool round_sites(const iso_diagram *diagram, size_t first, size_t count, double parts) {
+    bool changed = false;
+    for (size_t i = first; i < first + count; i++) {
+        iso_vec2 *site = (iso_vec2 *)&diagram->sites[i / 2];
+        double *coordinate = i % 2 == 0 ? &site->x : &site->y;
+        const double rounded = fabs(*coordinate) < 1e12 ? round(*coordinate * parts) / parts + 0.0 : *coordinate;
+        changed = changed || rounded != *coordinate;
+        *coordinate = rounded;
+    }
+    return changed;
+}
+
+static size_t count_parts(const Workload *workload, unsigned way) {
+    const RasterInput *input = workload->input;
+    const iso_diagram *diagram = &input->map->diagram;
+    const iso_bitmap_size size = input->sizes[ISO_SIZE_TRUNCATED];
+    const size_t cells = diagram->cell_count;
+    const size_t parts[WAYS] = {[HALVE] = g_bit_storage((gulong)MAX(size.width, size.height) / HANDY_SIDE) - 1,
+                                [REMOVE_SCALE] = workload->scale != 1,
+                                [CROP_ROWS] = (size_t)diagram->height,
+                                [CROP_COLUMNS] = (size_t)diagram->width,
+                                [REMOVE_SITES] = cells,
+                                [REMOVE_GIVEN_CELLS] = input->from_sites ? 0 : cells,
+                                [ROUND_TO_UNITS] = 2 * cells,
+                                [ROUND_TO_HUNDREDTHS] = 2 * cells};
+    return parts[way];
+}
+
+static bool change(Copy *copy, iso_bitmap_size size, unsigned way, size_t first, size_t count) {
+    if (way == HALVE || way == REMOVE_SCALE) {
+        return first == 0 && reframe(copy, size, way == HALVE ? (int)count : 0);
+    }
+    if (way == CROP_ROWS || way == CROP_COLUMNS) {
+        return crop(copy, way == CROP_COLUMNS, first, count);
+    }
+    if (way == REMOVE_SITES || way == REMOVE_GIVEN_CELLS) {
+        copy->from_sites = way == REMOVE_SITES;
+        return remove_cells(&copy->map->diagram, (uint32_t)first, (uint32_t)(first + count));
+    }
+    return round_sites(&copy->map->diagram, first, count, way == ROUND_TO_UNITS ? 1 : 100);
+}
+
+static Workload *reduce(const Workload *workload, unsigned way, size_t first, size_t count) {
+    if ((way == CROP_ROWS || way == CROP_COLUMNS) && first > 0 && first + count < count_parts(workload, way)) {
+        return NULL; // only the ends can go
+    }
+    const RasterInput *old = workload->input;
+    const Band band = *(const Band *)workload_query(workload, 0);
+    g_autoptr(Map) map = map_from_diagram(&old->map->diagram);
+    Copy copy = {map, workload->scale, old->from_sites, band.first};
+    if (!change(&copy, old->sizes[ISO_SIZE_TRUNCATED], way, first, count)) {
+        return NULL;
+    }
+    const iso_diagram *diagram = &map->diagram;
+    RasterInput *input = raster_input_take(
+        copy.from_sites ? map_from_sites(diagram->sites, diagram->cell_count, diagram->width, diagram->height, NULL)
+                        : g_steal_pointer(&map),
+        copy.scale, NULL);
+    if (input == NULL) {
+        return NULL;
+    }
+    input->from_sites = copy.from_sites;
+    g_autoptr(Workload) reduced = raster_workload_new(workload->problem, input);
+    const iso_bitmap_size size = input->sizes[ISO_SIZE_TRUNCATED];
+    const int32_t row = count_pixels(size) > MOST_WHOLE_PIXELS ? (int32_t)copy.first_row : 0;
+    if (count_pixels(size) > MOST_WHOLE_PIXELS) {
+        ARRAY_AT(&reduced->queries, Band, 0) = (Band){row, MIN(band.count, size.height - row)};
+    }
+    return count_pixels(size) > 0 && row >= 0 && row < size.height ? g_steal_pointer(&reduced) : NULL;
+}
+
+const CaseKind map_cases = {
+    .draw = draw, .from_bytes = from_bytes, .reductions = &(const Reductions){WAYS, count_parts, reduce}};

@@ -191,7 +191,8 @@ static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t
 }
 
 // Those of the one world that the queries are in.
-static size_t count_triangles(const Workload *workload) {
+static size_t count_triangles(const Workload *workload, unsigned way) {
+    (void)way;
     const iso_location *ends = workload->queries.items;
     for (size_t i = 0; i < 2 * workload->queries.count; i++) {
         if (ends[i].world != ends[0].world) {
@@ -201,7 +202,8 @@ static size_t count_triangles(const Workload *workload) {
     return workload->queries.count > 0 ? ((const Network *)workload->input)->meshes[ends->world].polygon_count : 0;
 }
 
-static Workload *remove_triangles(const Workload *workload, size_t first, size_t count) {
+static Workload *remove_triangles(const Workload *workload, unsigned way, size_t first, size_t count) {
+    (void)way;
     const Network *network = workload->input;
     const uint32_t world = ARRAY_AT(&workload->queries, iso_location, 0).world;
     const iso_navmesh *mesh = &network->meshes[world];
@@ -220,6 +222,5 @@ static Workload *remove_triangles(const Workload *workload, size_t first, size_t
     return smaller;
 }
 
-const CaseKind mesh_cases = {.draw = draw,
-                             .from_bytes = from_bytes,
-                             .reductions = (const Reduction[]){{count_triangles, remove_triangles}, {NULL, NULL}}};
+const CaseKind mesh_cases = {
+    .draw = draw, .from_bytes = from_bytes, .reductions = &(const Reductions){1, count_triangles, remove_triangles}};

@@ -82,7 +82,7 @@ static void append_world(GString *text, const Network *network, uint32_t world) 
     g_string_append_printf(text, "world \"%s\"%s\n", network->world_names[world],
                            starts[world] == starts[world + 1] ? " has no nodes" : ", with its nodes by number:");
     for (uint32_t node = starts[world]; node < starts[world + 1]; node++) {
-        g_autofree char *position = describe_position(network->graph.positions[node]);
+        g_autofree char *position = describe_position(network, network->graph.positions[node]);
         g_string_append_printf(text, "  %u: %s\n", node, position);
     }
 }

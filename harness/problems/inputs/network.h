@@ -9,7 +9,7 @@ extern const InputKind network_kind;
 extern const SuiteInput network_suite[];
 // A network has arcs only for queries of two locations.
 extern const CaseKind network_cases;
-extern const Reduction network_reductions[];
+extern const Reductions network_reductions;
 
 // One location, drawn evenly in the bounds of a world, which is drawn in proportion to its nodes.
 extern const QueryKind location_queries;

@@ -1,9 +1,7 @@
 // Small networks on which snap and route variants go wrong. A case combines a size, a way to place the nodes, a shape
 // of connections and a kind of costs, each aimed at a class of faults.
 #include "harness/problems/inputs/network.h"
-#include "harness/problems/unread.h"
-
-#include <math.h>
+#include "harness/problems/values.h"
 
 enum {
     MOST_WORLDS = 4,
@@ -382,4 +380,4 @@ static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t
                            : NULL;
 }
 
-const CaseKind network_cases = {.draw = draw, .from_bytes = from_bytes, .reductions = network_reductions};
+const CaseKind network_cases = {.draw = draw, .from_bytes = from_bytes, .reductions = &network_reductions};

@@ -11,61 +11,21 @@ enum {
 
 // Nodes and arcs keep their old numbers until the change is over. `graph` is the unchanged original.
 typedef struct Edit {
-    const Workload *workload;
+    const Network *network;
     const iso_network *graph;
     iso_vec3 *positions;
     bool *removed;   // by node
     uint32_t *heirs; // by node: the one that absorbs it, itself if it absorbs another, or ISO_NO_NODE
     bool *merged;    // by world: it becomes part of the one before it
     iso_arc *arcs;   // one to ISO_NO_NODE or to a removed node is dropped
-    Array queries;
     iso_location *ends;
     size_t arc_count, end_count;
     bool changed;
 } Edit;
 
-// Changes the parts from `first` up to `end`, and sets `changed` if that did anything.
-typedef void (*Change)(Edit *edit, uint32_t first, uint32_t end);
-
-static void *try_copy(const void *items, size_t count, size_t size) {
-    void *copy = try_allocate(count, size, NULL);
-    return copy != NULL && count > 0 ? memcpy(copy, items, count * size) : copy;
-}
-
-static void edit_clear(Edit *edit) {
-    g_free(edit->positions);
-    g_free(edit->removed);
-    g_free(edit->heirs);
-    g_free(edit->merged);
-    g_free(edit->arcs);
-    array_clear(&edit->queries);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Edit, edit_clear)
-
-static bool edit_begin(Edit *edit, const Workload *workload) {
-    const iso_network *graph = nav_graph(workload);
-    const Array *queries = &workload->queries;
-    *edit = (Edit){.workload = workload,
-                   .graph = graph,
-                   .positions = try_copy(graph->positions, graph->node_count, sizeof(iso_vec3)),
-                   .removed = try_allocate(graph->node_count, sizeof(bool), NULL),
-                   .heirs = try_allocate(graph->node_count, sizeof(uint32_t), NULL),
-                   .merged = try_allocate(graph->world_count, sizeof(bool), NULL),
-                   .arcs = try_copy(graph->arcs, graph->arc_starts[graph->node_count], sizeof(iso_arc)),
-                   .ends = try_copy(queries->items, queries->count, queries->item_size),
-                   .arc_count = graph->arc_starts[graph->node_count],
-                   .end_count = queries->count * nav_ends(queries)};
-    edit->queries = (Array){edit->ends, queries->count, queries->count, queries->item_size};
-    for (uint32_t node = 0; edit->heirs != NULL && node < graph->node_count; node++) {
-        edit->heirs[node] = ISO_NO_NODE;
-    }
-    return edit->positions != NULL && edit->heirs != NULL && edit->removed != NULL && edit->merged != NULL &&
-           edit->arcs != NULL && edit->ends != NULL;
-}
-
 static Network *build_network(const Edit *edit) {
     const iso_network *graph = edit->graph;
-    char **names = ((const Network *)edit->workload->input)->world_names;
+    char **names = edit->network->world_names;
     g_autoptr(NetworkBuilder) builder = network_builder_new();
     g_autofree uint32_t *numbers = try_allocate(graph->node_count, sizeof *numbers, NULL);
     bool ok = numbers != NULL;
@@ -84,41 +44,7 @@ static Network *build_network(const Edit *edit) {
     return ok ? network_builder_finish(builder, NULL) : NULL;
 }
 
-// NULL if nothing changed or memory ran out.
-static Workload *edit_workload(const Workload *workload, size_t first, size_t count, Change change) {
-    g_auto(Edit) edit = {0};
-    if (!edit_begin(&edit, workload)) {
-        return NULL;
-    }
-    change(&edit, (uint32_t)first, (uint32_t)(first + count));
-    Network *network = edit.changed ? build_network(&edit) : NULL;
-    if (network == NULL) {
-        return NULL;
-    }
-    const Array queries = edit.queries;
-    edit.queries.items = NULL;
-    return workload_new(workload->problem, network, workload->scale, queries);
-}
-
-static size_t count_nodes(const Workload *workload) {
-    return nav_graph(workload)->node_count;
-}
-
-static size_t count_worlds(const Workload *workload) {
-    return nav_graph(workload)->world_count;
-}
-
-static size_t count_arcs(const Workload *workload) {
-    return nav_graph(workload)->arc_starts[count_nodes(workload)];
-}
-
-static size_t count_ends(const Workload *workload) {
-    return workload->queries.count * nav_ends(&workload->queries);
-}
-
-static size_t count_points(const Workload *workload) {
-    return count_nodes(workload) + count_ends(workload);
-}
+// Each change is to the parts from `first` up to `end`, and sets `changed` if that did anything.
 
 static void remove_nodes(Edit *edit, uint32_t first, uint32_t end) {
     for (uint32_t node = first; node < end; node++) {
@@ -197,7 +123,7 @@ static uint32_t heir_of(const Edit *edit, uint32_t node) {
 // Hands the arcs and the query ends of absorbed nodes to their heirs.
 static void hand_over(Edit *edit, bool stretch_costs) {
     const iso_vec3 *positions = edit->positions;
-    const Network *network = edit->workload->input;
+    const Network *network = edit->network;
     for (iso_arc *arc = edit->arcs; arc < edit->arcs + edit->arc_count; arc++) {
         const iso_arc old = *arc;
         arc->from = heir_of(edit, old.from);
@@ -223,7 +149,7 @@ static void hand_over(Edit *edit, bool stretch_costs) {
 static void coarsen(Edit *edit, uint32_t first, uint32_t end) {
     const iso_network *graph = edit->graph;
     for (uint32_t node = first; node < end; node++) {
-        const uint32_t world = network_world_of(edit->workload->input, node);
+        const uint32_t world = network_world_of(edit->network, node);
         uint32_t partner = ISO_NO_NODE;
         double least = INFINITY;
         for (uint32_t arc = graph->arc_starts[node]; arc < graph->arc_starts[node + 1]; arc++) {
@@ -292,18 +218,6 @@ static double half_above_one(double cost) {
     return cost >= 2 ? floor(cost / 2) : cost;
 }
 
-static void reset_costs(Edit *edit, uint32_t first, uint32_t end) {
-    change_costs(edit, first, end, one_unless_free);
-}
-
-static void round_costs(Edit *edit, uint32_t first, uint32_t end) {
-    change_costs(edit, first, end, round);
-}
-
-static void halve_costs(Edit *edit, uint32_t first, uint32_t end) {
-    change_costs(edit, first, end, half_above_one);
-}
-
 static void move(Edit *edit, iso_vec3 *position, iso_vec3 to) {
     edit->changed |= network_distance(*position, to) > 0;
     *position = to;
@@ -348,18 +262,6 @@ static iso_vec3 flattened(iso_vec3 at) {
     return (iso_vec3){at.x, 0, at.z};
 }
 
-static void round_points(Edit *edit, uint32_t first, uint32_t end) {
-    move_points(edit, first, end, rounded);
-}
-
-static void halve_points(Edit *edit, uint32_t first, uint32_t end) {
-    move_points(edit, first, end, halved);
-}
-
-static void flatten_points(Edit *edit, uint32_t first, uint32_t end) {
-    move_points(edit, first, end, flattened);
-}
-
 // The whole part of the coordinate nearest to 0, if all are on one side of it.
 static float common_offset(float low, float high) {
     return truncf(low > 0 ? low : MIN(high, 0));
@@ -391,33 +293,78 @@ static void shift_worlds_to_origin(Edit *edit, uint32_t first, uint32_t end) {
     }
 }
 
-// In the order of trying: what counts the parts, the change, and the most nodes at which it is tried. Tidying a large
-// network would use up the time that shrinking it needs.
-#define EACH_REDUCTION(DO)                                      \
-    DO(count_nodes, remove_nodes, ISO_MAX_NODES)                \
-    DO(count_arcs, remove_arcs, ISO_MAX_NODES)                  \
-    DO(count_nodes, coarsen, ISO_MAX_NODES)                     \
-    DO(count_nodes, bypass_nodes, ISO_MAX_NODES)                \
-    DO(count_worlds, merge_worlds, MOST_NODES_TIDIED)           \
-    DO(count_ends, move_ends_onto_nodes, MOST_NODES_TIDIED)     \
-    DO(count_arcs, collapse_arcs, MOST_NODES_TIDIED)            \
-    DO(count_points, flatten_points, MOST_NODES_TIDIED)         \
-    DO(count_points, round_points, MOST_NODES_TIDIED)           \
-    DO(count_worlds, shift_worlds_to_origin, MOST_NODES_TIDIED) \
-    DO(count_arcs, reset_costs, MOST_NODES_TIDIED)              \
-    DO(count_arcs, round_costs, MOST_NODES_TIDIED)              \
-    DO(count_points, halve_points, MOST_NODES_TIDIED)           \
-    DO(count_arcs, halve_costs, MOST_NODES_TIDIED)
+typedef enum Parts {
+    NODES,
+    ARCS,
+    WORLDS,
+    ENDS,
+    POINTS
+} Parts;
 
-#define DEFINE_REDUCTION(count_parts, change, most_nodes)                                   \
-    static size_t parts_to_##change(const Workload *workload) {                             \
-        return count_nodes(workload) <= (most_nodes) ? count_parts(workload) : 0;           \
-    }                                                                                       \
-    static Workload *apply_##change(const Workload *workload, size_t first, size_t count) { \
-        return edit_workload(workload, first, count, change);                               \
+// In the order of trying. Each has one of the three functions.
+static const struct {
+    Parts parts;
+    bool tidies; // on a large network, that would use up the time that shrinking it needs
+    void (*change)(Edit *edit, uint32_t first, uint32_t end);
+    iso_vec3 (*point)(iso_vec3 at);
+    double (*cost)(double cost);
+} ways[] = {
+    {NODES, false, .change = remove_nodes}, {ARCS, false, .change = remove_arcs},
+    {NODES, false, .change = coarsen},      {NODES, false, .change = bypass_nodes},
+    {WORLDS, true, .change = merge_worlds}, {ENDS, true, .change = move_ends_onto_nodes},
+    {ARCS, true, .change = collapse_arcs},  {POINTS, true, .point = flattened},
+    {POINTS, true, .point = rounded},       {WORLDS, true, .change = shift_worlds_to_origin},
+    {ARCS, true, .cost = one_unless_free},  {ARCS, true, .cost = round},
+    {POINTS, true, .point = halved},        {ARCS, true, .cost = half_above_one},
+};
+
+static size_t count_parts(const Workload *workload, unsigned way) {
+    const iso_network *graph = nav_graph(workload);
+    const size_t nodes = graph->node_count;
+    const size_t ends = workload->queries.count * nav_ends(&workload->queries);
+    const size_t parts[] = {nodes, graph->arc_starts[nodes], graph->world_count, ends, nodes + ends};
+    return ways[way].tidies && nodes > MOST_NODES_TIDIED ? 0 : parts[ways[way].parts];
+}
+
+static void *try_copy(const void *items, size_t count, size_t size) {
+    void *copy = try_allocate(count, size, NULL);
+    return copy != NULL && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+static Workload *reduce(const Workload *workload, unsigned way, size_t first, size_t count) {
+    const iso_network *graph = nav_graph(workload);
+    const size_t nodes = graph->node_count;
+    g_autofree iso_vec3 *positions = try_copy(graph->positions, nodes, sizeof *positions);
+    g_autofree bool *flags = try_allocate(nodes + graph->world_count, sizeof *flags, NULL);
+    g_autofree uint32_t *heirs = try_allocate(nodes, sizeof *heirs, NULL);
+    g_autofree iso_arc *arcs = try_copy(graph->arcs, graph->arc_starts[nodes], sizeof *arcs);
+    if (positions == NULL || flags == NULL || heirs == NULL || arcs == NULL) {
+        return NULL;
     }
-#define TABLE_ROW(count_parts, change, most_nodes) {parts_to_##change, apply_##change},
+    for (size_t node = 0; node < nodes; node++) {
+        heirs[node] = ISO_NO_NODE;
+    }
+    g_autoptr(Workload) copy = workload_slice(workload, 0, workload->queries.count);
+    Edit edit = {workload->input,
+                 graph,
+                 positions,
+                 flags,
+                 heirs,
+                 flags + nodes,
+                 arcs,
+                 copy->queries.items,
+                 graph->arc_starts[nodes],
+                 copy->queries.count * nav_ends(&copy->queries),
+                 false};
+    if (ways[way].point != NULL) {
+        move_points(&edit, (uint32_t)first, (uint32_t)(first + count), ways[way].point);
+    } else if (ways[way].cost != NULL) {
+        change_costs(&edit, (uint32_t)first, (uint32_t)(first + count), ways[way].cost);
+    } else {
+        ways[way].change(&edit, (uint32_t)first, (uint32_t)(first + count));
+    }
+    Network *network = edit.changed ? build_network(&edit) : NULL;
+    return network != NULL ? workload_with_input(copy, network) : NULL;
+}
 
-EACH_REDUCTION(DEFINE_REDUCTION)
-
-const Reduction network_reductions[] = {EACH_REDUCTION(TABLE_ROW){NULL, NULL}};
+const Reductions network_reductions = {G_N_ELEMENTS(ways), count_parts, reduce};

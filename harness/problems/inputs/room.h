@@ -10,7 +10,7 @@ extern const SuiteInput room_suite[];
 
 // Rooms full of obstacles, without queries. The reductions go by the table of the problem's fields.
 extern const CaseKind room_cases;
-extern const Reduction room_reductions[];
+extern const Reductions room_reductions;
 
 static inline const iso_mask *mask_of(const Workload *workload) {
     return &((const Room *)workload->input)->mask;

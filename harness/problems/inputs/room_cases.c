@@ -31,41 +31,61 @@ static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     return workload_new(problem, room, 1, (Array){.item_size = problem->queries->size});
 }
 
-static const Room *room_of(const Workload *workload) {
-    return workload->input;
-}
+// In the order of trying.
+enum {
+    DROP_OPTIONS,
+    HALVE, // keeps proportions, which cutting rows or columns does not
+    CUT_ROWS,
+    CUT_COLUMNS,
+    BLOCK_PIXELS,
+    MOVE_STARTS,
+    WHITEN_PIXELS, // so that a value other than white remains only where it matters
+    WAYS,
+};
 
-static const QueryField *fields_of(const Workload *workload) {
-    return workload->problem->queries->fields;
-}
-
-// Changes a query, for the parts of a reduction from `first` on.
-typedef void Change(const Workload *workload, int32_t first, int32_t count, void *query);
-
-static void change_queries(Workload *workload, Change *change, size_t first, size_t count) {
-    for (size_t i = 0; change != NULL && i < workload->queries.count; i++) {
-        change(workload, (int32_t)first, (int32_t)count, (void *)workload_query(workload, i));
+static Room *cut(const iso_mask *mask, int32_t first, int32_t columns, int32_t rows) {
+    Room *room = room_new(mask->width - columns, mask->height - rows, NULL);
+    for (int32_t y = 0; room != NULL && y < room->mask.height; y++) {
+        const uint8_t *source = iso_mask_row(mask, y < first ? y : y + rows);
+        const int32_t kept = columns > 0 ? first : 0;
+        memcpy(room_row(room, y), source, (size_t)kept);
+        memcpy(room_row(room, y) + kept, source + kept + columns, (size_t)(room->mask.width - kept));
     }
+    return room;
 }
 
-// Takes over the room, which may be NULL for want of memory.
-static Workload *with_room(const Workload *workload, Room *room, Change *change, size_t first, size_t count) {
-    Array queries = {.item_size = workload->queries.item_size};
-    if (room == NULL || !array_append(&queries, workload->queries.items, workload->queries.count, NULL)) {
-        room_free(room);
-        return NULL;
+// Gives a range of the walkable pixels, counted by rows, another value.
+static Room *repaint(const Room *old, size_t first, size_t count, uint8_t value) {
+    g_autoptr(Room) room = room_copy(old, NULL);
+    bool changed = false;
+    for (size_t i = 0, rank = 0; room != NULL && i < room_area(room) && rank < first + count; i++) {
+        if (room->pixels[i] != 0 && rank++ >= first) {
+            changed = changed || room->pixels[i] != value;
+            room->pixels[i] = value;
+        }
     }
-    Workload *changed = workload_new(workload->problem, room, workload->scale, queries);
-    change_queries(changed, change, first, count);
-    return changed;
+    return changed ? g_steal_pointer(&room) : NULL;
 }
 
-// NULL if that changes none.
-static Workload *with_changed_queries(const Workload *workload, Change *change, size_t first, size_t count) {
-    g_autoptr(Workload) copy = workload_slice(workload, 0, workload->queries.count);
-    change_queries(copy, change, first, count);
-    const size_t size = copy->queries.count * copy->queries.item_size;
-    return size > 0 && memcmp(copy->queries.items, workload->queries.items, size) != 0 ? g_steal_pointer(&copy) : NULL;
+static Room *halve(const iso_mask *mask) {
+    Room *room =
+        mask->width > 1 || mask->height > 1 ? room_new((mask->width + 1) / 2, (mask->height + 1) / 2, NULL) : NULL;
+    for (int32_t y = 0; room != NULL && y < mask->height; y++) {
+        uint8_t *target = room_row(room, y / 2);
+        const uint8_t *source = iso_mask_row(mask, y);
+        for (int32_t x = 0; x < mask->width; x++) {
+            target[x / 2] = MAX(target[x / 2], source[x]);
+        }
+    }
+    return room;
+}
+
+static Room *reduce_room(const Room *room, unsigned way, size_t first, size_t count) {
+    if (way == CUT_ROWS || way == CUT_COLUMNS) {
+        return cut(&room->mask, (int32_t)first, way == CUT_COLUMNS ? (int32_t)count : 0,
+                   way == CUT_ROWS ? (int32_t)count : 0);
+    }
+    return way == HALVE ? halve(&room->mask) : repaint(room, first, count, way == BLOCK_PIXELS ? 0 : UINT8_MAX);
 }
 
 static int32_t resolution_of(const QueryField *fields, const void *query) {
@@ -87,71 +107,7 @@ static void close_gap(const QueryField *fields, Meaning axis, int32_t first, int
     }
 }
 
-static void close_rows(const Workload *workload, int32_t first, int32_t count, void *query) {
-    close_gap(fields_of(workload), MEANS_Y, first, count, query);
-}
-
-static void close_columns(const Workload *workload, int32_t first, int32_t count, void *query) {
-    close_gap(fields_of(workload), MEANS_X, first, count, query);
-}
-
-static Room *cut(const iso_mask *mask, int32_t first, int32_t columns, int32_t rows) {
-    Room *room = room_new(mask->width - columns, mask->height - rows, NULL);
-    for (int32_t y = 0; room != NULL && y < room->mask.height; y++) {
-        const uint8_t *source = iso_mask_row(mask, y < first ? y : y + rows);
-        const int32_t kept = columns > 0 ? first : 0;
-        memcpy(room_row(room, y), source, (size_t)kept);
-        memcpy(room_row(room, y) + kept, source + kept + columns, (size_t)(room->mask.width - kept));
-    }
-    return room;
-}
-
-static size_t count_rows(const Workload *workload) {
-    return (size_t)room_of(workload)->mask.height;
-}
-
-static Workload *cut_rows(const Workload *workload, size_t first, size_t count) {
-    return with_room(workload, cut(mask_of(workload), (int32_t)first, 0, (int32_t)count), close_rows, first, count);
-}
-
-static size_t count_columns(const Workload *workload) {
-    return (size_t)room_of(workload)->mask.width;
-}
-
-static Workload *cut_columns(const Workload *workload, size_t first, size_t count) {
-    return with_room(workload, cut(mask_of(workload), (int32_t)first, (int32_t)count, 0), close_columns, first, count);
-}
-
-static size_t count_walkable(const Workload *workload) {
-    return room_count_walkable(room_of(workload));
-}
-
-// Gives a range of the walkable pixels, counted by rows, another value.
-static Workload *repaint(const Workload *workload, size_t first, size_t count, uint8_t value) {
-    g_autoptr(Room) room = room_copy(room_of(workload), NULL);
-    bool changed = false;
-    size_t rank = 0;
-    for (size_t i = 0; room != NULL && i < room_area(room) && rank < first + count; i++) {
-        if (room->pixels[i] != 0 && rank++ >= first) {
-            changed = changed || room->pixels[i] != value;
-            room->pixels[i] = value;
-        }
-    }
-    return changed ? with_room(workload, g_steal_pointer(&room), NULL, 0, 0) : NULL;
-}
-
-static Workload *block_pixels(const Workload *workload, size_t first, size_t count) {
-    return repaint(workload, first, count, 0);
-}
-
-// So that a value other than white remains only where it matters.
-static Workload *whiten_pixels(const Workload *workload, size_t first, size_t count) {
-    return repaint(workload, first, count, UINT8_MAX);
-}
-
-static void scale_down(const Workload *workload, int32_t first, int32_t divisor, void *query) {
-    (void)first;
-    const QueryField *fields = fields_of(workload);
+static void scale_down(const QueryField *fields, int32_t divisor, void *query) {
     for (const QueryField *field = fields, *end = fields + fields_count(fields); field < end; field++) {
         if (field->meaning >= MEANS_X && field->meaning <= MEANS_DISTANCE && field_counts(field, query)) {
             const int32_t value = field_get(field, query);
@@ -162,34 +118,12 @@ static void scale_down(const Workload *workload, int32_t first, int32_t divisor,
     }
 }
 
-static size_t count_one(const Workload *workload) {
-    (void)workload;
-    return 1;
-}
-
-// Keeps proportions, which cutting rows or columns does not.
-static Workload *halve(const Workload *workload, size_t first, size_t count) {
-    (void)first;
-    (void)count;
-    const iso_mask *mask = &room_of(workload)->mask;
-    Room *room =
-        room_area(room_of(workload)) > 1 ? room_new((mask->width + 1) / 2, (mask->height + 1) / 2, NULL) : NULL;
-    for (int32_t y = 0; room != NULL && y < mask->height; y++) {
-        uint8_t *target = room_row(room, y / 2);
-        const uint8_t *source = iso_mask_row(mask, y);
-        for (int32_t x = 0; x < mask->width; x++) {
-            target[x / 2] = MAX(target[x / 2], source[x]);
-        }
-    }
-    return with_room(workload, room, scale_down, 0, 2);
-}
-
 // From the back, as a switch comes before the fields that it makes count.
-static void reset_fields(const Workload *workload, int32_t first, int32_t count, void *query) {
+static void reset_fields(const QueryField *fields, int32_t first, int32_t count, void *query) {
     for (int32_t i = first + count - 1; i >= first; i--) {
-        const QueryField *field = &fields_of(workload)[i];
+        const QueryField *field = &fields[i];
         if (field->meaning == MEANS_RESOLUTION && field_counts(field, query)) {
-            scale_down(workload, 0, field_get(field, query), query);
+            scale_down(fields, field_get(field, query), query);
             field_set(field, query, 1);
         } else if (field->flag.name != NULL && field_counts(field, query)) {
             field_set(field, query, field->usual);
@@ -197,21 +131,14 @@ static void reset_fields(const Workload *workload, int32_t first, int32_t count,
     }
 }
 
-static size_t count_fields(const Workload *workload) {
-    return fields_count(fields_of(workload));
-}
-
-static Workload *drop_options(const Workload *workload, size_t first, size_t count) {
-    return with_changed_queries(workload, reset_fields, first, count);
-}
-
 // Each part moves a start towards the mask by a power of two, the largest first: the x bits, then the y bits.
 static void approach_mask(const Workload *workload, int32_t first, int32_t count, void *query) {
     const Updates *updates = workload->problem->updates;
+    const QueryField *fields = workload->problem->queries->fields;
     const iso_mask *mask = mask_of(workload);
-    const int32_t scale = resolution_of(fields_of(workload), query);
+    const int32_t scale = resolution_of(fields, query);
     for (int32_t part = first; part < first + count && (updates == NULL || !updates->is_update(query)); part++) {
-        const QueryField *field = &fields_of(workload)[part / START_BITS];
+        const QueryField *field = &fields[part / START_BITS];
         const int32_t value = field_get(field, query);
         const int32_t last = (field->meaning == MEANS_X ? mask->width : mask->height) * scale - 1;
         const int32_t stride = 1 << (START_BITS - 1 - part % START_BITS);
@@ -219,20 +146,41 @@ static void approach_mask(const Workload *workload, int32_t first, int32_t count
     }
 }
 
-static size_t count_start_bits(const Workload *workload) {
-    (void)workload;
-    return 2 * START_BITS;
+static void reduce_query(const Workload *workload, unsigned way, int32_t first, int32_t count, void *query) {
+    const QueryField *fields = workload->problem->queries->fields;
+    if (way == DROP_OPTIONS) {
+        reset_fields(fields, first, count, query);
+    } else if (way == HALVE) {
+        scale_down(fields, 2, query);
+    } else if (way == CUT_ROWS || way == CUT_COLUMNS) {
+        close_gap(fields, way == CUT_ROWS ? MEANS_Y : MEANS_X, first, count, query);
+    } else if (way == MOVE_STARTS) {
+        approach_mask(workload, first, count, query);
+    }
 }
 
-static Workload *move_starts(const Workload *workload, size_t first, size_t count) {
-    return with_changed_queries(workload, approach_mask, first, count);
+static size_t count_parts(const Workload *workload, unsigned way) {
+    const size_t parts[WAYS] = {[DROP_OPTIONS] = fields_count(workload->problem->queries->fields),
+                                [HALVE] = 1,
+                                [CUT_ROWS] = (size_t)mask_of(workload)->height,
+                                [CUT_COLUMNS] = (size_t)mask_of(workload)->width,
+                                [MOVE_STARTS] = 2 * (size_t)START_BITS};
+    return way == BLOCK_PIXELS || way == WHITEN_PIXELS ? room_count_walkable(workload->input) : parts[way];
 }
 
-const Reduction room_reductions[] = {
-    {count_fields, drop_options},    {count_one, halve},
-    {count_rows, cut_rows},          {count_columns, cut_columns},
-    {count_walkable, block_pixels},  {count_start_bits, move_starts},
-    {count_walkable, whiten_pixels}, {NULL, NULL},
-};
+static Workload *reduce(const Workload *workload, unsigned way, size_t first, size_t count) {
+    g_autoptr(Workload) copy = workload_slice(workload, 0, workload->queries.count);
+    for (size_t i = 0; i < copy->queries.count; i++) {
+        reduce_query(workload, way, (int32_t)first, (int32_t)count, (void *)workload_query(copy, i));
+    }
+    if (way == DROP_OPTIONS || way == MOVE_STARTS) {
+        const size_t size = copy->queries.count * copy->queries.item_size;
+        return size > 0 && memcmp(copy->queries.items, workload->queries.items, size) != 0 ? g_steal_pointer(&copy)
+                                                                                           : NULL;
+    }
+    Room *room = reduce_room(workload->input, way, first, count);
+    return room != NULL ? workload_with_input(copy, room) : NULL;
+}
 
-const CaseKind room_cases = {.draw = draw, .reductions = room_reductions};
+const Reductions room_reductions = {WAYS, count_parts, reduce};
+const CaseKind room_cases = {.draw = draw, .reductions = &room_reductions};

@@ -31,22 +31,18 @@ static void test_defect_is_found(const void *data) {
 // can last.
 static void test_reductions_end(const void *data) {
     const Problem *problem = data;
-    size_t kinds = 0;
-    while (problem->cases->reductions[kinds].apply != NULL) {
-        kinds++;
-    }
-    g_assert(kinds > 0);
+    const Reductions *reductions = problem->cases->reductions;
     Random random = {6};
     for (uint32_t number = 60; number < 100; number++) {
         g_autoptr(Workload) all = problem->cases->draw(problem, &random, number);
         g_autoptr(Workload) workload = workload_slice(all, 0, 1);
         int applied = 0;
         for (int idle = 0; idle < 300; idle++) {
-            const Reduction *reduction = &problem->cases->reductions[random_below(&random, (uint32_t)kinds)];
-            const uint32_t parts = (uint32_t)reduction->count_parts(workload);
+            const unsigned way = random_below(&random, reductions->ways);
+            const uint32_t parts = (uint32_t)reductions->count_parts(workload, way);
             const uint32_t first = random_below(&random, parts);
             const uint32_t count = 1 + random_below(&random, MIN(parts - first, 3));
-            Workload *simpler = parts > 0 ? reduction->apply(workload, first, count) : NULL;
+            Workload *simpler = parts > 0 ? reductions->apply(workload, way, first, count) : NULL;
             if (simpler != NULL && nav_graph(simpler)->node_count >= 3) {
                 workload_free(workload);
                 workload = g_steal_pointer(&simpler);
