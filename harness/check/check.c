@@ -335,7 +335,7 @@ static bool conclude_series(const Series *series, GError **error) {
         }
         publish(checker, &candidate->trial, finding);
         if (is_slow) {
-            warn_user("%s is slow, and got only %u of the %u cases; --random %u runs them all",
+            warn_user("checking %s is slow, so it got only %u of the %u cases; --random %u runs them all",
                       candidate->trial.variant->name, (unsigned)candidate->tried, planned, series->least);
         }
     }

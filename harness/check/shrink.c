@@ -221,7 +221,7 @@ static GPtrArray *shrink(const GPtrArray *roster, const Trial *trial, Verdict ve
     shrinker.trial.single_run = !difference->needs_reruns;
     shrinker.runs = trial_list_runs(&shrinker.trial, &shrinker.run_count);
     // A race comes and goes by itself, and a command is a new process anyway.
-    const bool may_remember = trial->variant->origin != ORIGIN_COMMAND && difference->fault != FAULT_HANG &&
+    const bool may_remember = trial->variant->origin != ORIGIN_COMMAND &&
                               (!difference->needs_reruns || difference->fault == FAULT_UNREPEATABLE);
     const bool needs_history = may_remember && difference->history != NULL && !fails_afresh(&shrinker, shrinker.cases);
     if (!needs_history) {
@@ -380,7 +380,7 @@ static bool reference_repeats(const Selection *selection, const Trial *trial, co
     return repeats ||
            FAIL(error,
                 "the reference %s is not repeatable, so it can judge nothing: it gives other answers to the same "
-                "input%s",
+                "input%s. Look for rand(), a value that is not set, or something kept from an earlier call",
                 reference->name,
                 reference->problem->calls.redraw != NULL ? ", or the generator gives other arguments for the same draws"
                                                          : "");
@@ -396,7 +396,8 @@ static char *describe_shrunk(const GPtrArray *cases, bool finished, bool repeats
                                workload_has_updates(workload) ? "steps" : "queries");
     }
     if (!repeats) {
-        g_string_append(text, "\nIt failed on this, but not every time.");
+        g_string_append(text,
+                        "\nIn a new process it passes: the fault depends on chance, or on very many earlier calls.");
     }
     g_string_append_printf(text, "\n%s", sketch);
     const guint earlier = cases->len - 1;

@@ -7,12 +7,12 @@
 
 #include <math.h>
 
-// For provoking a race in a reference: in all, and for one run of the queries.
+// For provoking a race in a reference: in all, and for one run, which must outlast a thread's turn on a busy machine.
 #define RACE_SECONDS 2.0
-#define RACE_RUN_SECONDS 0.03
+#define RACE_RUN_NS 5e7
 
 enum {
-    MOST_RACING_QUERIES = 1 << 16
+    LEAST_RACE_RUNS = 4
 };
 
 bool standard_for(const GPtrArray *roster, const Variant *variant, const Criteria *criteria, Standard *standard,
@@ -294,36 +294,31 @@ void trial_precede(const Trial *trial, Worker *worker, const GPtrArray *cases, g
     worker_expect(worker, NULL, 0, runs, run_count, 0);
 }
 
-// In a new process, as a race may be in what is set up once. NULL if it dies.
-static Answers *answer_afresh(const Trial *trial, const Workload *workload, int32_t threads) {
-    g_autoptr(Worker) worker = worker_new(trial->standard.reference, PURPOSE_SHRINK);
-    g_autoptr(Answers) answers = answers_new();
-    return worker_load(worker, workload, trial->timeout) && worker_prepare(worker, threads) &&
-                   worker_answer(worker, workload->queries.count, RACE_SECONDS / 4, answers)
-               ? g_steal_pointer(&answers)
-               : NULL;
-}
-
-// The queries are repeated until the threads have time to meet.
+// Each run is in a new process, as a race may be in what is set up once. The queries are repeated until the threads
+// have time to meet.
 static bool reference_races(const Trial *trial, const Workload *workload) {
-    g_autoptr(Workload) many = workload_copy(workload);
-    g_autoptr(Answers) alone = NULL;
-    for (const double end = clock_seconds() + RACE_SECONDS; clock_seconds() < end;) {
-        if (alone == NULL && (alone = answer_afresh(trial, many, 1)) == NULL) {
-            return false;
-        }
-        const double start = clock_seconds();
-        g_autoptr(Answers) together = answer_afresh(trial, many, trial->threads[trial->thread_counts - 1]);
-        if (together == NULL || find_difference(alone, together, &(size_t){0})) {
-            return true;
-        }
-        if (clock_seconds() - start < RACE_RUN_SECONDS && many->queries.count < MOST_RACING_QUERIES) {
-            g_autoptr(Workload) copy = workload_copy(many);
-            array_append(&many->queries, copy->queries.items, copy->queries.count, NULL);
-            g_clear_pointer(&alone, answers_free);
-        }
+    g_autoptr(Worker) worker = worker_new(trial->standard.reference, PURPOSE_SHRINK);
+    g_autoptr(Answers) alone = answers_new();
+    if (!worker_load(worker, workload, trial->timeout) || !worker_prepare(worker, 1) ||
+        !worker_answer(worker, workload->queries.count, RACE_SECONDS / 8, alone)) {
+        return false;
     }
-    return false;
+    const int32_t threads = trial->threads[trial->thread_counts - 1];
+    Sample sample = {.queries = (uint32_t)answers_count(alone), .iterations = (uint64_t)threads};
+    g_autofree uint64_t *digests = g_new(uint64_t, sample.queries);
+    bool same = true;
+    const double end = clock_seconds() + RACE_SECONDS;
+    for (int run = 0; same && (run < LEAST_RACE_RUNS || clock_seconds() < end); run++) {
+        worker_reset(worker);
+        same = worker_load(worker, workload, trial->timeout) && worker_prepare(worker, threads) &&
+               worker_time_queries(worker, &(TimedBatch){.digests = digests}, &sample);
+        for (size_t query = 0; same && query < sample.queries; query++) {
+            same = digests[query] == answer_digest(answers_at(alone, query));
+        }
+        const double passes = RACE_RUN_NS / fmax(sample.nanoseconds + sample.untimed_ns, 10) / sample.queries;
+        sample.iterations = (uint64_t)threads * (uint64_t)ceil(passes / threads);
+    }
+    return !same;
 }
 
 // Whether each reference that has been put to that test races, by its name and its code.
@@ -333,17 +328,13 @@ static char *name_code(const Variant *variant) {
     return g_strconcat(variant->own_name, " ", variant->plugin != NULL ? variant->plugin->checksum : NULL, NULL);
 }
 
-static bool uses_threads(const Trial *trial) {
-    return trial->threads[trial->thread_counts - 1] > 1;
-}
-
-// After a failure that threads may have caused.
+// After a failure on several threads. If it was the reference's own, no more proof is needed.
 static void test_reference_on_threads(const Trial *trial, const Workload *workload) {
     const Variant *reference = trial->standard.reference;
     g_autofree char *name = name_code(reference);
     races = races != NULL ? races : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (reference->origin == ORIGIN_PLUGIN && uses_threads(trial) && !g_hash_table_contains(races, name)) {
-        const bool found = reference_races(trial, workload);
+    if (reference->origin == ORIGIN_PLUGIN && (reference == trial->variant || !g_hash_table_contains(races, name))) {
+        const bool found = reference == trial->variant || reference_races(trial, workload);
         g_hash_table_insert(races, g_steal_pointer(&name), GINT_TO_POINTER(found));
         if (found) {
             warn_user("%s is not thread-safe, so it and those that it judges get one thread", reference->name);
@@ -353,7 +344,8 @@ static void test_reference_on_threads(const Trial *trial, const Workload *worklo
 
 bool trial_keep_to_one_thread(Trial *trial) {
     static const int32_t one = 1;
-    g_autofree char *name = races != NULL && uses_threads(trial) ? name_code(trial->standard.reference) : NULL;
+    g_autofree char *name =
+        races != NULL && trial->threads[trial->thread_counts - 1] > 1 ? name_code(trial->standard.reference) : NULL;
     if (name == NULL || g_hash_table_lookup(races, name) == NULL) {
         return false;
     }
@@ -363,7 +355,9 @@ bool trial_keep_to_one_thread(Trial *trial) {
 }
 
 void trial_blame(const Trial *trial, Referee *referee, const Fault *fault, Finding *finding) {
-    test_reference_on_threads(trial, referee_workload(referee));
+    if (trial->threads[0] > 1) {
+        test_reference_on_threads(trial, referee_workload(referee));
+    }
     add_attempt(&(Attempt){trial, referee, .first = finding->checked, .end = finding->checked, .fault = *fault,
                            .needs_reruns = true},
                 finding);

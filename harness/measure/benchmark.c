@@ -157,7 +157,8 @@ static void record_memory(const TimedVariant *timed, Footprint first, Footprint 
     if (leaks) {
         timed_warn(timed, "leaks about %s with every query", format_bytes((double)leak).text);
     }
-    if (measurement->team > 0 && measurement->team != measurement->threads) {
+    Trial trial = timed->trial;
+    if (measurement->team > 0 && measurement->team != measurement->threads && !trial_keep_to_one_thread(&trial)) {
         warn_user("OpenMP gave %d threads where %d were asked for; see OMP_THREAD_LIMIT", measurement->team,
                   measurement->threads);
     }

@@ -134,6 +134,31 @@ END
     says "$log" 'on 3 threads'
 }
 
+test_a_brief_race_in_the_reference() {
+    cat >p.c <<'END'
+#include <isobench/problem.h>
+struct echo { int a; };
+ISO_PROBLEM(echo, q, draw) { q->a = iso_draw_int(draw, "a", 0, 999); }
+static volatile int kept;
+ISO_VARIANT(echo, old, q, out) { kept = q->a; for (int i = 0; i < 9; i++) kept += 0; int r = kept; ISO_WRITE(out, r); }
+ISO_VARIANT(echo, new, q, out) { static _Thread_local int own; static int *first; first = first ? first : &own; int r = q->a + (first != &own); ISO_WRITE(out, r); }
+END
+    exits 0 isobench verify echo --plugin p.c --random 50
+    says "$log" 'old is not thread-safe'
+}
+
+test_a_hang_that_needs_an_earlier_call() {
+    cat >p.c <<'END'
+#include <isobench/function.h>
+#include <unistd.h>
+ISO_FUNCTION(old, in, out) { ISO_WRITE(out, in.size); }
+ISO_FUNCTION(new, in, out) { static bool held; if (held && in.size == 1) pause(); held |= in.size > 9; ISO_WRITE(out, in.size); }
+END
+    exits 1 isobench verify function --plugin p.c --timeout 1 --shrink 2 -o found
+    exits 1 isobench replay found/* --timeout 1
+    says "$log" 'new +timeout'
+}
+
 test_a_fault_that_needs_an_earlier_call() {
     cat >p.c <<'END'
 #include <isobench/function.h>
