@@ -14,6 +14,8 @@ enum {
     SEEDED_QUERIES = 32768,
     MOST_RATED_QUERIES = 2000,
     LEAST_LEAK = 8,
+    LEAK_CALLS = 1024,
+    LEAK_ANSWER_BYTES = 1 << 22,
     // Less than this is the odd page, and no index.
     LEAST_GROWTH = 16384,
 };
@@ -137,11 +139,40 @@ static void compare_with_contracts(const GPtrArray *roster, const Trial *own, Re
     }
 }
 
-// What the first run of the queries leaves allocated is kept, unless the second run leaves as much again.
-static void record_memory(const TimedVariant *timed, Footprint first, Footprint second) {
+// For one query. What the first run leaves allocated is kept, unless the second run leaves as much again.
+static int64_t leak_between(Footprint first, Footprint second) {
     const int64_t leak = (second.grown - first.grown) / MAX(second.answered - first.answered, 1);
-    const bool leaks = leak >= LEAST_LEAK && first.grown >= leak * first.answered / 2;
-    const int64_t late = first.grown - (leaks ? leak * first.answered : 0);
+    return leak >= LEAST_LEAK && first.grown >= leak * first.answered / 2 ? leak : 0;
+}
+
+// A few calls do not show a leak that comes now and then, or one of single pages. So few queries are repeated.
+static int64_t leak_of_many_calls(const TimedCase *all, const TimedVariant *timed, Worker *worker, size_t answer_size) {
+    const Workload *workload = all->workload;
+    const size_t calls = MIN(LEAK_CALLS, LEAK_ANSWER_BYTES / MAX(answer_size, 1));
+    if (timed->trial.variant->origin != ORIGIN_PLUGIN || 2 * workload->queries.count > calls) {
+        return 0;
+    }
+    g_autoptr(Workload) many = workload_copy(workload);
+    for (size_t copies = 1; copies < calls / workload->queries.count; copies++) {
+        array_append(&many->queries, workload->queries.items, workload->queries.count, NULL);
+    }
+    g_autoptr(Answers) once = answers_new(), twice = answers_new();
+    const double budget = isnan(all->limits->memory_growth) ? all->pace->round_seconds : all->pace->check_seconds;
+    const bool lives = worker_load(worker, many, timed->trial.timeout) && worker_prepare(worker, 1) &&
+                       worker_answer(worker, many->queries.count, budget, once);
+    const Footprint first = worker_footprint(worker);
+    return lives && worker_answer(worker, answers_count(once), INFINITY, twice)
+               ? leak_between(first, worker_footprint(worker))
+               : 0;
+}
+
+static void record_memory(const TimedCase *all, const TimedVariant *timed, Worker *worker, const TrialRun *run) {
+    const Footprint first = run->first, second = run->repeated;
+    int64_t leak = leak_between(first, second);
+    const int64_t late = first.grown - leak * first.answered;
+    if (leak == 0 && second.answered > first.answered) {
+        leak = leak_of_many_calls(all, timed, worker, answers_at(run->answers, 0).size);
+    }
     Measurement *measurement = timed->measurement;
     measurement->team = (int32_t)first.team;
     measurement->kept_bytes = first.kept + (late >= LEAST_GROWTH ? late : 0);
@@ -153,8 +184,8 @@ static void record_memory(const TimedVariant *timed, Footprint first, Footprint 
         measurement->allocations = (double)(second.allocations - first.allocations) / repeats;
         measurement->allocated_bytes = (double)(second.allocated - first.allocated) / repeats;
     }
-    measurement->leaked_bytes = repeats > 0 ? (double)(leaks ? leak : 0) : NAN;
-    if (leaks) {
+    measurement->leaked_bytes = repeats > 0 ? (double)leak : NAN;
+    if (leak > 0) {
         timed_warn(timed, "leaks about %s with every query", format_bytes((double)leak).text);
     }
     Trial trial = timed->trial;
@@ -182,7 +213,7 @@ static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size
         if (!trial_run(trial, worker, all->referee, &timed->finding, &run, error)) {
             return false;
         }
-        record_memory(timed, run.first, run.repeated);
+        record_memory(all, timed, worker, &run);
         timed_record(timed);
         if (i == first && run.answers != NULL) {
             compare_with_contracts(roster, trial, all->referee, run.answers, timed->measurement);

@@ -63,6 +63,24 @@ END
     between "$(column "$out/ratios.csv" instruction_speedup)" 0.24 0.26
 }
 
+test_leaks_that_one_call_does_not_show() {
+    cat >p.c <<'END'
+#include <isobench/function.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#define SIDE(name, deed) ISO_FUNCTION(name, in, out) { static int calls; char *volatile p; deed; ISO_WRITE(out, in.size); }
+SIDE(old, p = malloc(9); free(p))
+SIDE(once, if (++calls == 3) p = malloc(20000))
+SIDE(seldom, if (++calls % 32 == 0) p = malloc(32000))
+SIDE(pages, p = mmap(0, 9, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); if (p != MAP_FAILED) *p = 1)
+END
+    exits 3 bench function p.c --plugin p.c --max-memory-growth 10
+    mapfile -t leaks < <(column "$out/summary.csv" leaked_bytes)
+    [[ ${leaks[0]} == 0 && ${leaks[1]} == 0 ]] || fail "a leak of ${leaks[*]}"
+    between "${leaks[2]}" 900 1100
+    between "${leaks[3]}" 3000 70000
+}
+
 test_leak_exceeds_a_limit_on_memory() {
     commit_hash
     sed -i '1a #include <stdlib.h>' hash.c
