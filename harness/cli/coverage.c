@@ -69,6 +69,22 @@ static GArray *read_states(const char *listing, const Site *site, const char *pa
     return states;
 }
 
+// gcov knows nothing of what is not compiled: another platform's branch, an unused inline function or template. So an
+// indented line that looks like a statement is missed, not without code.
+static void add_uncompiled(GArray *states, const Site *site, const char *path) {
+    g_autoptr(GRegex) statement =
+        g_regex_new("^\\s+(?![\\s*/#]|(static|const|constexpr|using|typedef)\\b)"
+                    "(if ?\\(.*[^\\\\]|(return\\b|[\\w:.>-]+\\(|[^(]*=).*;(\\s*/[/*].*)?)\\s*$",
+                    G_REGEX_RAW, 0, NULL);
+    g_autofree char *file = g_build_filename(site->copy, path, NULL), *text = NULL;
+    g_auto(GStrv) lines = g_strsplit(g_file_get_contents(file, &text, NULL, NULL) ? text : "", "\n", -1);
+    g_array_set_size(states, MAX(states->len, g_strv_length(lines) + 1));
+    for (guint i = 0; lines[i] != NULL; i++) {
+        LineState *state = &g_array_index(states, LineState, i + 1);
+        *state = *state == LINE_WITHOUT_CODE && g_regex_match(statement, lines[i], 0, NULL) ? LINE_MISSED : *state;
+    }
+}
+
 static void count_hunk(const char *path, Hunk hunk, const GArray *states, Change *change) {
     const guint end = MIN(hunk.first + hunk.count, states->len);
     for (guint number = hunk.first, first_missed = 0, last_missed = 0; number <= end; number++) {
@@ -96,11 +112,13 @@ static bool count_lines(const Sides *sides, const Plugin *plugin, Change *change
     for (guint i = 0; listing != NULL && i < sides->files->len; i++) {
         const ChangedFile *file = sides->files->pdata[i];
         g_autoptr(GArray) states = read_states(listing, plugin->site, file->path);
-        for (guint hunk = 0; hunk < file->hunks->len; hunk++) {
-            count_hunk(file->path, g_array_index(file->hunks, Hunk, hunk), states, change);
-        }
         if (states->len == 0 && file->hunks->len > 0 && is_source_file(file->path)) {
             g_ptr_array_add(unbuilt, file->path);
+        } else if (states->len > 0 || g_regex_match_simple("\\.(h|hh|hpp|hxx|inl)$", file->path, G_REGEX_RAW, 0)) {
+            add_uncompiled(states, plugin->site, file->path);
+        }
+        for (guint hunk = 0; hunk < file->hunks->len; hunk++) {
+            count_hunk(file->path, g_array_index(file->hunks, Hunk, hunk), states, change);
         }
     }
     // The code differs, so such a file may have been compiled where isobench could not add its flags.

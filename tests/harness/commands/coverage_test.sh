@@ -59,6 +59,25 @@ test_removed_lines_count_as_the_next() {
     lines '1 0 src/twice it.c:5'
 }
 
+test_code_that_is_not_compiled() {
+    project && sed -i '1a #include "more.h"' src/twice*
+    cat >src/more.h <<'END'
+struct Pair {
+    int one; // 1
+};
+static inline int unused(int value) {
+    static const int step = 1;
+#ifdef OTHER_PLATFORM
+    value += 1;
+#endif
+    return value + step + 1;
+}
+END
+    commit && change && sed -i 's/ 1/ 2/' src/more.h
+    exits 0 ab main "${both[@]}"
+    lines '5 1 src/more.h:7 src/more.h:9 src/twice it.c:6-7'
+}
+
 test_own_build_whose_tests_do_not_count() {
     project && commit && change
     cat >src/make.sh <<'END'
