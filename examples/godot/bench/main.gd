@@ -100,7 +100,8 @@ static func _read_queries(file: FileAccess, network: Packed) -> Array[Array]:
 
 func _do_network(stem: String) -> bool:
 	var file: FileAccess = FileAccess.open(stem + ".csv", FileAccess.READ)
-	var method: String = "snap" if file.get_csv_line().size() == 4 else "route"
+	var is_snap: bool = file.get_csv_line().size() == 4
+	var method: String = "snap" if is_snap else "walk" if _script.new().has_method("walk") else "route"
 	var variant: Object = _create(method)
 	if variant == null:
 		return false
@@ -118,9 +119,9 @@ func _do_network(stem: String) -> bool:
 	_write_times(stem, prepare_usec, Time.get_ticks_usec() - start)
 
 	var output: FileAccess = FileAccess.open(stem + ".answer", FileAccess.WRITE)
-	output.store_line("node,x,y,z" if method == "snap" else "cost,points,nodes")
+	output.store_line({"snap": "node,x,y,z", "route": "cost,points,nodes", "walk": "length,waypoints"}[method])
 	for answer: Variant in answers:
-		output.store_line(_snap_row(network, answer) if method == "snap" else _route_row(network, answer))
+		output.store_line(_walk_row(answer) if method == "walk" else call("_%s_row" % method, network, answer))
 	return true
 
 
@@ -137,6 +138,15 @@ static func _snap_row(network: Packed, node: int) -> String:
 		return ",,,"
 	var position: Vector3 = network.positions[node] if node < network.positions.size() else Vector3.ZERO
 	return "%d,%s,%s,%s" % [node, _number(position.x), _number(position.y), _number(position.z)]
+
+
+static func _walk_row(points: PackedVector3Array) -> String:
+	var length: float = 0.0
+	var words: PackedStringArray = []
+	for i: int in points.size():
+		length += points[i].distance_to(points[maxi(i - 1, 0)])
+		words.append("%s:%s:%s" % [_number(points[i].x), _number(points[i].y), _number(points[i].z)])
+	return "%s,%s" % [_number(length), " ".join(words)] if points else ","
 
 
 # A step without an arc costs nothing here; isobench reports it.

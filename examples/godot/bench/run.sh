@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes a script in this Godot project a variant of raster, snap or route:
+# Makes a script in this Godot project a variant of raster, snap, route or walk:
 #   isobench verify route --command 'bench/run.sh bench/variants/router.gd {cases}'
 # The script's path starts at the project. GODOT names the engine, and ISOBENCH the program that packs networks.
 set -euo pipefail

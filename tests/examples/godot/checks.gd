@@ -365,6 +365,10 @@ func check_rebuild() -> bool:
 	FileAccess.open(folder.path_join("user.tscn"), FileAccess.WRITE).store_string(text + 'metadata/n = ExtResource("n")')
 	FileAccess.open(folder.path_join("menu.tscn"), FileAccess.WRITE).store_string("[gd_scene")
 	expect(Array(rebuild([folder.path_join("user.tscn"), folder.path_join("menu.tscn")], "first.res").world_names), ["user"])
+	FileAccess.open(folder.path_join("holed.tscn"), FileAccess.WRITE).store_string(
+			text.replace(folder.path_join("first.res"), "res://lost.glb").replace('"Resource"', '"PackedScene"')
+			+ '\n[node name="Model" parent="." instance=ExtResource("n")]\n')
+	expect(rebuild([folder.path_join("holed.tscn")]), null)
 	return true
 
 

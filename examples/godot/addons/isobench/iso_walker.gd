@@ -47,7 +47,10 @@ var _query_3d: NavigationPathQueryParameters3D = NavigationPathQueryParameters3D
 var _query_2d: NavigationPathQueryParameters2D = NavigationPathQueryParameters2D.new()
 var _result_3d: NavigationPathQueryResult3D = NavigationPathQueryResult3D.new()
 var _result_2d: NavigationPathQueryResult2D = NavigationPathQueryResult2D.new()
+var _result: RefCounted # one of those two
 var _asked: _World # whose map the query has
+var _asked_number: int
+var _simple_world: Variant = null # its name, if any walk within it is one plain leg
 var _doors: Array[_Door] = []
 var _exits_by_goal: Dictionary[int, Array] = {}
 # The walk's own ends, as a door that comes out at the start and one that is entered at the goal.
@@ -89,6 +92,7 @@ func _init(network: _Packed) -> void:
 		_worlds.append(_network.worlds[world] if _network.has_mesh(world) else null)
 	for query: RefCounted in [_query_3d, _query_2d]:
 		query.path_search_max_polygons = 0
+		query.simplify_epsilon = _NEAR
 	_forget_legs()
 
 
@@ -98,14 +102,26 @@ func _init(network: _Packed) -> void:
 ## With `towards`, such a walk ends before the first locked or barred door on the way, or else as near to the goal as it
 ## can. It is still empty if it cannot enter the goal's world.
 func find_walk(from_world: String, from: Vector3, to_world: String, to: Vector3,
-		barred_doors: PackedStringArray = [], towards: bool = false) -> Array[_Waypoint]:
+		barred_doors: PackedStringArray = PackedStringArray(), towards: bool = false) -> Array[_Waypoint]:
 	var walk: Array[_Waypoint] = []
+	# On a small mesh, each call and object here costs a twentieth of the engine's search.
+	if from_world == to_world and from_world == _simple_world:
+		var points: PackedVector3Array = _ask(from, to)
+		if points and points[-1].distance_to(to) <= _NEAR:
+			reason = Reason.NONE
+		elif not _may_take(points, to, towards):
+			return walk
+		points.reverse()
+		for point: Vector3 in points:
+			var waypoint: _Waypoint = _Waypoint.new()
+			waypoint.world = from_world
+			waypoint.position = point
+			walk.append(waypoint)
+		return walk
 	for leg: IsoLeg in find_legs(from_world, from, to_world, to, barred_doors, towards):
 		var first: int = walk.size()
 		var world: String = leg.world
-		# The engine adds a point on each side that a walk crosses.
-		var is_whole: bool = leg.jumps or _worlds[_numbers[world]] == null
-		for point: Vector3 in leg.points if is_whole else NavigationServer3D.simplify_path(leg.points, _NEAR):
+		for point: Vector3 in leg.points:
 			var waypoint: _Waypoint = _Waypoint.new()
 			waypoint.world = world
 			waypoint.position = point
@@ -121,7 +137,18 @@ func find_walk(from_world: String, from: Vector3, to_world: String, to: Vector3,
 
 ## The same walk as legs, start first. This is faster, as it makes no object for each point.
 func find_legs(from_world: String, from: Vector3, to_world: String, to: Vector3,
-		barred_doors: PackedStringArray = [], towards: bool = false) -> Array[IsoLeg]:
+		barred_doors: PackedStringArray = PackedStringArray(), towards: bool = false) -> Array[IsoLeg]:
+	if from_world == to_world and from_world == _simple_world:
+		var leg: IsoLeg = IsoLeg.new()
+		var points: PackedVector3Array = _ask(from, to)
+		leg.world = from_world
+		leg.points = points
+		leg.cost = _result.path_length
+		if points and points[-1].distance_to(to) <= _NEAR:
+			reason = Reason.NONE
+		elif not _may_take(points, to, towards):
+			return []
+		return [leg]
 	var first: int = _numbers.get(from_world, -1)
 	var last: int = first if to_world == from_world else _numbers.get(to_world, -1)
 	if first < 0 or last < 0:
@@ -129,12 +156,8 @@ func find_legs(from_world: String, from: Vector3, to_world: String, to: Vector3,
 		return []
 	if first == last and _worlds[first] and (not _doors or not _exits_towards(last)[first]):
 		var leg: IsoLeg = _find_leg(first, from, to)
-		if not leg.points:
-			reason = Reason.NO_MESH
-			return []
-		var end: Vector3 = leg.points[-1]
-		reason = Reason.NONE if end.distance_to(to) <= _NEAR or _is_nearest(first, end, to) else Reason.UNREACHABLE
-		if reason and not towards:
+		_simple_world = from_world if _asked.is_plain else null
+		if not _may_take(leg.points, to, towards):
 			return []
 		return [leg]
 	if _network.worlds[first] == null and _network.worlds[last] == null and _network.corners.is_empty():
@@ -147,6 +170,15 @@ func find_legs(from_world: String, from: Vector3, to_world: String, to: Vector3,
 	_goal.from_world = last
 	_goal.from = to
 	return _walk_through_doors(barred_doors, towards)
+
+
+# Sets the reason for a walk that the engine has just given.
+func _may_take(points: PackedVector3Array, goal: Vector3, towards: bool) -> bool:
+	if not points:
+		reason = Reason.NO_MESH
+		return false
+	reason = Reason.NONE if _is_nearest(_asked_number, points[-1], goal) else Reason.UNREACHABLE
+	return towards or reason == Reason.NONE
 
 
 func _follow_nodes(first: int, from: Vector3, last: int, to: Vector3) -> Array[IsoLeg]:
@@ -210,6 +242,7 @@ static func _is_closed(door: _Door, closed: Dictionary[String, bool]) -> bool:
 func _forget_legs() -> void:
 	_query_3d.navigation_layers = layers
 	_query_2d.navigation_layers = layers
+	_simple_world = null
 	_exits_by_goal.clear()
 	_last_doors.clear()
 	_doors.clear()
@@ -439,26 +472,36 @@ func _find_leg(number: int, from: Vector3, to: Vector3) -> IsoLeg:
 		return leg
 	if world != _asked:
 		_asked = world
+		_asked_number = number
+		_simple_world = null
+		_result = _result_2d if world.is_2d else _result_3d
 		var query: RefCounted = _query_2d if world.is_2d else _query_3d
 		query.map = world.get_map()
 		query.metadata_flags = 0 if world.is_plain else NavigationPathQueryParameters3D.PATH_METADATA_INCLUDE_RIDS
-	if world.is_2d:
-		_query_2d.start_position = Vector2(from.x, from.z)
-		_query_2d.target_position = Vector2(to.x, to.z)
-		NavigationServer2D.query_path(_query_2d, _result_2d)
-		var points: PackedVector3Array = leg.points
-		for point: Vector2 in _result_2d.path:
-			points.append(Vector3(point.x, 0.0, point.y))
-		leg.cost = _result_2d.path_length if points else INF
-	else:
+		query.simplify_path = world.is_plain # the engine adds a point on each side that a walk crosses
+	leg.points = _ask(from, to)
+	if leg.points and world.is_plain:
+		leg.cost = _result.path_length
+	elif leg.points:
+		_weigh(leg, world, _result.path_rids)
+		if not leg.jumps:
+			leg.points = NavigationServer3D.simplify_path(leg.points, _NEAR)
+	return leg
+
+
+func _ask(from: Vector3, to: Vector3) -> PackedVector3Array:
+	if _result == _result_3d:
 		_query_3d.start_position = from
 		_query_3d.target_position = to
 		NavigationServer3D.query_path(_query_3d, _result_3d)
-		leg.points = _result_3d.path
-		leg.cost = _result_3d.path_length if leg.points else INF
-	if not world.is_plain and leg.points:
-		_weigh(leg, world, _result_2d.path_rids if world.is_2d else _result_3d.path_rids)
-	return leg
+		return _result_3d.path
+	_query_2d.start_position = Vector2(from.x, from.z)
+	_query_2d.target_position = Vector2(to.x, to.z)
+	NavigationServer2D.query_path(_query_2d, _result_2d)
+	var points: PackedVector3Array = PackedVector3Array()
+	for point: Vector2 in _result_2d.path:
+		points.append(Vector3(point.x, 0.0, point.y))
+	return points
 
 
 # The engine names a region or link for each point. That of a link is where the link starts.

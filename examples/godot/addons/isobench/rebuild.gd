@@ -75,7 +75,7 @@ func _read(path: String) -> bool:
 			return _fail("%s cannot be loaded. Mend it, or name the scenes and folders to build from" % path)
 		push_warning("%s cannot be loaded, and is left out, as it has no navigation of its own" % path)
 	elif _may_have_mesh(scene):
-		_read_scene(path, scene)
+		return _read_scene(path, scene)
 	return true
 
 
@@ -88,8 +88,10 @@ static func _may_have_mesh(scene: PackedScene) -> bool:
 	return false
 
 
-func _read_scene(path: String, scene: PackedScene) -> void:
+func _read_scene(path: String, scene: PackedScene) -> bool:
 	var root: Node = scene.instantiate()
+	if root == null:
+		return _fail("%s has a scene or model in it that is missing, or not imported yet. Open it in the editor" % path)
 	var instances: PackedStringArray = []
 	var nodes: Array[Node] = root.find_children("*", "", true, false)
 	for node: Node in nodes:
@@ -110,6 +112,7 @@ func _read_scene(path: String, scene: PackedScene) -> void:
 	if not builder.worlds[path].region_layers.is_empty():
 		_worlds[path] = builder.worlds[path]
 		_instances[path] = instances
+	return true
 
 
 # What a script says of a door is kept as metadata.
