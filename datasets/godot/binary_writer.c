@@ -70,16 +70,15 @@ GodotObject *godot_object_new(void) {
     return g_ptr_array_new_with_free_func(free_property);
 }
 
-static gboolean has_name(const void *property, const void *name) {
-    return g_str_equal(((const Property *)property)->name, name);
-}
-
 uint32_t godot_put(GodotObject *object, const char *name, GodotType type, const void *items, size_t count) {
-    guint index = object->len;
-    if (!g_ptr_array_find_with_equal_func(object, name, has_name, &index)) {
+    guint end = object->len; // the latest are the likeliest
+    while (end > 0 && !g_str_equal(((Property *)object->pdata[end - 1])->name, name)) {
+        end--;
+    }
+    if (end == 0) {
         g_ptr_array_add(object, g_memdup2(&(Property){name, type, 0, g_string_new(NULL)}, sizeof(Property)));
     }
-    Property *property = object->pdata[index];
+    Property *property = object->pdata[(end > 0 ? end : object->len) - 1];
     const size_t width = type == GODOT_VECTOR3_ARRAY ? 3 : type == GODOT_VECTOR2_ARRAY ? 2 : 1;
     for (size_t i = 0; i < count * width; i++) {
         put_item(property->items, type, items, i);

@@ -182,6 +182,7 @@ static void test_walks(void) {
                  {"marked-doors", "1", 12},
                  {"foreign-door", "1", 11.31},
                  {"tilemap-false-warning", "1", 63.64},
+                 {"wrong-side", "1", 43.34},
                  {"world-renamed", "1", 11.31}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_assert_cmpfloat_with_epsilon(walk_length(cases[i].name, NULL, cases[i].layers), cases[i].length, 0.01);
