@@ -407,7 +407,7 @@ bool csv_integer(const CsvRow *row, size_t column, int64_t low, int64_t high, in
     if (!csv_number(row, column, &number, error)) {
         return false;
     }
-    if (number != floor(number) || number < (double)low || number > (double)high || fabs(number) > 0x1p53) {
+    if (fabs(number) > 0x1p53 || number != (double)(int64_t)number || number < (double)low || number > (double)high) {
         return FAIL(error, "%s is \"%.40s\", not a whole number from %lld to %lld", row->layout->columns[column],
                     csv_text(row, column), (long long)low, (long long)high);
     }

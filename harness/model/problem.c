@@ -29,6 +29,21 @@ Ink ink_of_verdict(Verdict verdict) {
     return verdict < G_N_ELEMENTS(inks) ? inks[verdict] : INK_INVALID;
 }
 
+// After the letter of its marks, if they have one.
+static void describe_side(const Comparison *comparison, const Marks *marks, Ink ink, GString *text) {
+    const Answers *answers = side_of(comparison, ink);
+    for (guint i = 0; i < marks->len; i++) {
+        if (marks_at(marks, i)->ink == ink && marks_at(marks, i)->letter != '\0') {
+            g_string_append_printf(text, "%c ", marks_at(marks, i)->letter);
+        }
+    }
+    g_autofree char *answer =
+        answers != NULL ? comparison->workload->problem->answers.describe(comparison->workload, answers_at(answers, 0))
+                        : g_strdup("no answer");
+    g_string_append_printf(text, "%s: %s\n", ink == INK_VARIANT ? comparison->variant_name : comparison->reference_name,
+                           answer);
+}
+
 char *comparison_sketch(const Comparison *comparison) {
     const Problem *problem = comparison->workload->problem;
     g_autoptr(Marks) marks = marks_new();
@@ -37,18 +52,16 @@ char *comparison_sketch(const Comparison *comparison) {
     }
     GString *text = g_string_new(NULL);
     problem->kind->sketch(comparison->workload, marks, text);
-    problem->answers.explain(comparison, text);
+    if (problem->answers.describe != NULL) {
+        g_autofree char *query = workload_describe_query(comparison->workload, 0);
+        g_string_append_printf(text, "query: %s\n", query);
+        describe_side(comparison, marks, INK_VARIANT, text);
+        describe_side(comparison, marks, INK_REFERENCE, text);
+    }
+    if (problem->answers.explain != NULL) {
+        problem->answers.explain(comparison, text);
+    }
     return g_string_free(text, FALSE);
-}
-
-void explain_sides(const Comparison *comparison, char *(*describe)(const Workload *, Answer), GString *text) {
-    const Workload *workload = comparison->workload;
-    g_autofree char *query = workload_describe_query(workload, 0);
-    g_autofree char *answer =
-        comparison->answers != NULL ? describe(workload, answers_at(comparison->answers, 0)) : g_strdup("no answer");
-    g_autofree char *reference = describe(workload, answers_at(comparison->reference, 0));
-    g_string_append_printf(text, "query: %s\n%s: %s\n%s: %s\n", query, comparison->variant_name, answer,
-                           comparison->reference_name, reference);
 }
 
 const Contract *find_contract(const Problem *problem, const char *name, GError **error) {

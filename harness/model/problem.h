@@ -95,12 +95,11 @@ typedef struct Caller {
     bool (*redraw)(const Problem *problem, const char *library, Arena *arena, Arguments *arguments, GError **error);
     // Optional: does what the adapter asks of the user's own code through service_call.
     void (*serve)(const Problem *problem, const Block *blocks, GByteArray *reply);
-    // Optional: whether a plug-in has filled in the functions that `answer` calls. Without it, a variant needs its own.
-    bool (*calls_are_complete)(const void *calls);
     // Optional: the most bytes that an answer to this query can take. Without it, the output grows.
     size_t (*answer_capacity)(const void *view, const void *query);
     // Asks the variant. This is what gets timed, so it does little else. The output is empty, and its memory holds
-    // leftovers, or 0xA5 in every byte at first. Without it, the variant's own `answer` is asked.
+    // leftovers, or 0xA5 in every byte at first. It needs the first function of the variant's `calls`.
+    // Without it, the variant's own `answer` is asked.
     iso_status (*answer)(const Prepared *prepared, void *scratch, const void *query, iso_output *output);
 } Caller;
 
@@ -119,7 +118,9 @@ typedef struct AnswerKind {
     double tolerance; // errors up to this are ties, unless --tolerance says otherwise
     // Optional: marks a query, and each side's answer to it unless that side is NULL. Without it there is no picture.
     void (*mark)(const Comparison *comparison, size_t query, Marks *marks);
-    // Appends lines on the first query and both answers to it.
+    // Optional: one answer to the first query, in a few words. Each side then gets a line after the query's.
+    char *(*describe)(const Workload *workload, Answer answer);
+    // Optional: appends further lines on the first query and both answers to it.
     void (*explain)(const Comparison *comparison, GString *text);
 
     // Optional: what makes a query hard, such as the distance to its answer. Time is plotted against it.
@@ -181,9 +182,6 @@ Ink ink_of_verdict(Verdict verdict);
 
 // A few lines of text that draw the input, the first query and both answers.
 char *comparison_sketch(const Comparison *comparison);
-
-// For AnswerKind.explain: a line for the query, and one for each side's answer.
-void explain_sides(const Comparison *comparison, char *(*describe)(const Workload *, Answer), GString *text);
 
 // On failure, the error lists the right names.
 const Contract *find_contract(const Problem *problem, const char *name, GError **error);

@@ -1,37 +1,25 @@
 // The peer nanoflann (Blanco and Rai): a search of its K-D tree for every pixel. A result set of our own starts from
 // the previous pixel's site, and gives a tie to the lowest id.
-#include <isobench/plugin.h>
+#include "peer.h"
 
 #include <nanoflann.hpp>
 
+#include <array>
 #include <limits>
-#include <new>
 #include <vector>
 
 namespace {
 
-struct Sites {
-    std::vector<iso_vec2> points;
+using Sites = peer::Cloud<std::vector<std::array<double, 2>>>;
 
-    explicit Sites(const iso_raster_input &map)
-        : points(map.diagram.sites, map.diagram.sites + map.diagram.cell_count) {
-        for (iso_vec2 &point : points) {
-            point = {point.x * map.scale, point.y * map.scale};
-        }
+Sites scale_sites(const iso_raster_input &map) {
+    Sites sites;
+    sites.points.resize(map.diagram.cell_count);
+    for (uint32_t i = 0; i < map.diagram.cell_count; i++) {
+        sites.points[i] = {map.diagram.sites[i].x * map.scale, map.diagram.sites[i].y * map.scale};
     }
-
-    size_t kdtree_get_point_count() const {
-        return points.size();
-    }
-
-    double kdtree_get_pt(size_t index, size_t axis) const {
-        return axis == 0 ? points[index].x : points[index].y;
-    }
-
-    template <class Box> bool kdtree_get_bbox(Box &) const {
-        return false;
-    }
-};
+    return sites;
+}
 
 using Tree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, Sites>, Sites, 2, uint32_t>;
 
@@ -66,31 +54,18 @@ struct Index {
     Sites sites;
     Tree tree;
 
-    explicit Index(const iso_raster_input &map) : sites(map), tree(2, sites) {
+    Index(const iso_raster_input &map, const iso_context & /*context*/) : sites(scale_sites(map)), tree(2, sites) {
     }
 
     uint32_t nearest(int32_t x, int32_t y, uint32_t guess) const {
         const double pixel[2] = {static_cast<double>(x), static_cast<double>(y)};
-        const double dx = pixel[0] - sites.points[guess].x;
-        const double dy = pixel[1] - sites.points[guess].y;
+        const double dx = pixel[0] - sites.points[guess][0];
+        const double dy = pixel[1] - sites.points[guess][1];
         Nearest found{dx * dx + dy * dy, guess};
         tree.findNeighbors(found, pixel, {});
         return found.cell;
     }
 };
-
-iso_status prepare(const void *input, const iso_context *, void **state) {
-    try {
-        *state = new Index(*static_cast<const iso_raster_input *>(input));
-        return ISO_OK;
-    } catch (const std::bad_alloc &) {
-        return ISO_OUT_OF_MEMORY;
-    }
-}
-
-void release(void *state) {
-    delete static_cast<Index *>(state);
-}
 
 iso_status render(const void *state, void *, iso_rows rows, const iso_context *context, int32_t *cells) {
     const Index &index = *static_cast<const Index *>(state);
@@ -113,8 +88,8 @@ int32_t cell_at(const void *state, int32_t x, int32_t y) {
 const iso_raster_calls calls = {render, cell_at};
 
 const iso_variant variants[] = {
-    {"raster", "nanoflann", "exact", "nanoflann's K-D tree, searched for every pixel", &calls, prepare, release,
-     nullptr, nullptr},
+    {"raster", "nanoflann", "exact", "nanoflann's K-D tree, searched for every pixel", &calls,
+     peer::create<Index, iso_raster_input>, peer::destroy<Index>, nullptr, nullptr},
 };
 
 } // namespace

@@ -1,7 +1,7 @@
 // route/boost-dijkstra: Dijkstra's search from the Boost Graph Library, on compressed rows with 32-bit indices. It
 // stops at the goal, and resets only the nodes that it reached. The ends are snapped as the other exact routers snap
 // them. https://www.boost.org/libs/graph
-#include <isobench/plugin.h>
+#include "peer.h"
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/dijkstra_shortest_paths.hpp>
@@ -12,7 +12,6 @@
 #include <functional>
 #include <limits>
 #include <memory>
-#include <new>
 #include <utility>
 #include <vector>
 
@@ -34,11 +33,24 @@ Graph copy_arcs(const iso_network &network) {
 struct Router {
     Graph graph;
     std::unique_ptr<iso_snapper, void (*)(iso_snapper *)> snapper{nullptr, iso_snapper_destroy};
+
+    Router(const iso_network &network, const iso_context &context) : graph(copy_arcs(network)) {
+        iso_snapper *made = nullptr;
+        if (const iso_status status = iso_snapper_create(&network, &context, &made); status != ISO_OK) {
+            throw iso_status(status);
+        }
+        snapper.reset(made);
+    }
 };
 
 struct Scratch {
     std::vector<double> costs; // all `unreached` between queries
     std::vector<uint32_t> parents, reached;
+
+    Scratch(const Router &router, const iso_context & /*context*/)
+        : costs(num_vertices(router.graph), unreached), parents(costs.size()) {
+        reached.reserve(costs.size());
+    }
 };
 
 // An exception is the library's way to end a search early.
@@ -57,40 +69,6 @@ struct Visitor : boost::default_dijkstra_visitor {
         }
     }
 };
-
-iso_status prepare(const void *input, const iso_context *context, void **state) try {
-    const auto &network = *static_cast<const iso_network *>(input);
-    std::unique_ptr<Router> router(new Router{copy_arcs(network)});
-    iso_snapper *snapper = nullptr;
-    const iso_status status = iso_snapper_create(&network, context, &snapper);
-    if (status == ISO_OK) {
-        router->snapper.reset(snapper);
-        *state = router.release();
-    }
-    return status;
-} catch (const std::bad_alloc &) {
-    return ISO_OUT_OF_MEMORY;
-}
-
-void release(void *state) {
-    delete static_cast<Router *>(state);
-}
-
-iso_status create_scratch(const void *state, const iso_context * /*context*/, void **scratch) try {
-    const size_t node_count = num_vertices(static_cast<const Router *>(state)->graph);
-    auto made = std::make_unique<Scratch>();
-    made->costs.assign(node_count, unreached);
-    made->parents.resize(node_count);
-    made->reached.reserve(node_count);
-    *scratch = made.release();
-    return ISO_OK;
-} catch (const std::bad_alloc &) {
-    return ISO_OUT_OF_MEMORY;
-}
-
-void release_scratch(void *scratch) {
-    delete static_cast<Scratch *>(scratch);
-}
 
 bool search(const Graph &graph, Scratch &scratch, uint32_t start, uint32_t goal) try {
     scratch.costs[start] = 0;
@@ -128,7 +106,8 @@ constexpr iso_route_calls calls = {route};
 
 constexpr iso_variant variants[] = {
     {"route", "boost-dijkstra", "exact", "Boost Graph's Dijkstra search on compressed rows, stopping at the goal",
-     &calls, prepare, release, create_scratch, release_scratch},
+     &calls, peer::create<Router, iso_network>, peer::destroy<Router>, peer::create<Scratch, Router>,
+     peer::destroy<Scratch>},
 };
 
 } // namespace

@@ -1,32 +1,18 @@
 // snap/nanoflann: a nanoflann K-D tree per world, with its dimension fixed at compile time and its metric for low
 // dimensions. https://github.com/jlblancoc/nanoflann
-#include <isobench/plugin.h>
+#include "peer.h"
 
 #include <nanoflann.hpp>
 
 #include <array>
 #include <memory>
-#include <new>
 #include <vector>
 
 namespace {
 
 constexpr size_t leaf_size = 10;
 
-struct Cloud {
-    std::vector<std::array<float, 3>> points;
-
-    size_t kdtree_get_point_count() const {
-        return points.size();
-    }
-    float kdtree_get_pt(size_t index, size_t axis) const {
-        return points[index][axis];
-    }
-    template <class Box> bool kdtree_get_bbox(Box & /*box*/) const {
-        return false;
-    }
-};
-
+using Cloud = peer::Cloud<std::vector<std::array<float, 3>>>;
 using Tree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Cloud>, Cloud, 3, uint32_t>;
 
 Cloud copy_world(const iso_network &network, uint32_t world) {
@@ -52,25 +38,15 @@ struct World {
 };
 
 // NULL for an empty world.
-using Worlds = std::vector<std::unique_ptr<World>>;
-
-iso_status prepare(const void *input, const iso_context * /*context*/, void **state) try {
-    const auto &network = *static_cast<const iso_network *>(input);
-    auto worlds = std::make_unique<Worlds>(network.world_count);
-    for (uint32_t world = 0; world < network.world_count; world++) {
-        if (network.world_starts[world] < network.world_starts[world + 1]) {
-            (*worlds)[world] = std::make_unique<World>(network, world);
+struct Worlds : std::vector<std::unique_ptr<World>> {
+    Worlds(const iso_network &network, const iso_context & /*context*/) : vector(network.world_count) {
+        for (uint32_t world = 0; world < network.world_count; world++) {
+            if (network.world_starts[world] < network.world_starts[world + 1]) {
+                at(world) = std::make_unique<World>(network, world);
+            }
         }
     }
-    *state = worlds.release();
-    return ISO_OK;
-} catch (const std::bad_alloc &) {
-    return ISO_OUT_OF_MEMORY;
-}
-
-void release(void *state) {
-    delete static_cast<Worlds *>(state);
-}
+};
 
 // Of equally near nodes, nanoflann gives the one that it meets first: a tie, which a peer is allowed.
 uint32_t snap(const void *state, void * /*scratch*/, const iso_location *location) {
@@ -89,8 +65,8 @@ uint32_t snap(const void *state, void * /*scratch*/, const iso_location *locatio
 constexpr iso_snap_calls calls = {snap};
 
 constexpr iso_variant variants[] = {
-    {"snap", "nanoflann", "exact", "nanoflann's K-D tree, one for each world", &calls, prepare, release, nullptr,
-     nullptr},
+    {"snap", "nanoflann", "exact", "nanoflann's K-D tree, one for each world", &calls,
+     peer::create<Worlds, iso_network>, peer::destroy<Worlds>, nullptr, nullptr},
 };
 
 } // namespace

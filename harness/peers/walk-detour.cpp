@@ -1,7 +1,7 @@
 // walk/detour: Detour's usual query, findNearestPoly for each end, findPath and findStraightPath. As Recast does, this
 // merges triangles into convex polygons of up to six corners, longest side first, and keeps the triangles for their
 // heights. A world is one tile, so it may have 32,767 polygons. https://recastnav.com
-#include <isobench/plugin.h>
+#include "peer.h"
 
 #include <DetourCommon.h>
 #include <DetourNavMesh.h>
@@ -12,8 +12,6 @@
 #include <array>
 #include <cstring>
 #include <map>
-#include <memory>
-#include <new>
 #include <vector>
 
 namespace {
@@ -154,11 +152,11 @@ struct Tables {
     }
 };
 
-iso_status build_world(const iso_navmesh &mesh, World &world) {
+void build_world(const iso_navmesh &mesh, World &world) {
     Shape shape = read_shape(mesh);
     merge_polygons(shape);
     if (shape.polygons.size() > most_polygons || shape.vertices.size() >= none) {
-        return ISO_TOO_LARGE;
+        throw ISO_TOO_LARGE;
     }
     dtNavMeshCreateParams params = {};
     dtVcopy(params.bmin, shape.vertices[0].data());
@@ -192,60 +190,37 @@ iso_status build_world(const iso_navmesh &mesh, World &world) {
     int size = 0;
     if (!dtCreateNavMeshData(&params, &data, &size) || dtStatusFailed(world.mesh.init(data, size, DT_TILE_FREE_DATA))) {
         dtFree(data);
-        return ISO_OUT_OF_MEMORY;
+        throw std::bad_alloc();
     }
     // The builder takes vertices on a grid, but the tile keeps floats: give it the exact ones.
     std::memcpy(world.mesh.getTileAt(0, 0, 0)->verts, shape.vertices.data(),
                 shape.vertices.size() * sizeof shape.vertices[0]);
-    return ISO_OK;
 }
 
-using Worlds = std::vector<World>;
-
-iso_status prepare(const void *input, const iso_context * /*context*/, void **state) try {
-    const auto &meshes = *static_cast<const iso_navmesh_input *>(input);
-    auto worlds = std::make_unique<Worlds>(meshes.world_count);
-    for (uint32_t i = 0; i < meshes.world_count; i++) {
-        const iso_status status =
-            meshes.meshes[i].polygon_count > 0 ? build_world(meshes.meshes[i], (*worlds)[i]) : ISO_OK;
-        if (status != ISO_OK) {
-            return status;
+struct Worlds : std::vector<World> {
+    Worlds(const iso_navmesh_input &input, const iso_context & /*context*/) : vector(input.world_count) {
+        for (uint32_t i = 0; i < input.world_count; i++) {
+            if (input.meshes[i].polygon_count > 0) {
+                build_world(input.meshes[i], at(i));
+            }
         }
     }
-    *state = worlds.release();
-    return ISO_OK;
-} catch (const std::bad_alloc &) {
-    return ISO_OUT_OF_MEMORY;
-}
-
-void release(void *state) {
-    delete static_cast<Worlds *>(state);
-}
+};
 
 struct Scratch {
     std::vector<dtNavMeshQuery> queries; // by world, each with a node for every polygon, so that no search gives up
     std::vector<dtPolyRef> corridor;
     dtQueryFilter filter;
-};
 
-iso_status create_scratch(const void *state, const iso_context * /*context*/, void **scratch) try {
-    const auto &worlds = *static_cast<const Worlds *>(state);
-    std::unique_ptr<Scratch> made(new Scratch{std::vector<dtNavMeshQuery>(worlds.size()), {}, {}});
-    for (size_t i = 0; i < worlds.size(); i++) {
-        made->corridor.resize(std::max(made->corridor.size(), size_t(worlds[i].polygon_count)));
-        if (dtStatusFailed(made->queries[i].init(&worlds[i].mesh, worlds[i].polygon_count + 4))) {
-            return ISO_OUT_OF_MEMORY;
+    Scratch(const Worlds &worlds, const iso_context & /*context*/) : queries(worlds.size()) {
+        for (size_t i = 0; i < worlds.size(); i++) {
+            corridor.resize(std::max(corridor.size(), size_t(worlds[i].polygon_count)));
+            if (dtStatusFailed(queries[i].init(&worlds[i].mesh, worlds[i].polygon_count + 4))) {
+                throw std::bad_alloc();
+            }
         }
     }
-    *scratch = made.release();
-    return ISO_OK;
-} catch (const std::bad_alloc &) {
-    return ISO_OUT_OF_MEMORY;
-}
-
-void release_scratch(void *scratch) {
-    delete static_cast<Scratch *>(scratch);
-}
+};
 
 // The box starts as small as the tree allows, and grows until it holds the nearest point.
 dtPolyRef locate(const dtNavMeshQuery &query, const dtQueryFilter &filter, float reach, const iso_vec3 &position,
@@ -288,8 +263,9 @@ void walk(const void *state, void *thread_scratch, const iso_route_query *query,
 constexpr iso_walk_calls calls = {walk};
 
 constexpr iso_variant variants[] = {
-    {"walk", "detour", "none", "Detour's A* over convex polygons, and its straight path", &calls, prepare, release,
-     create_scratch, release_scratch},
+    {"walk", "detour", "none", "Detour's A* over convex polygons, and its straight path", &calls,
+     peer::create<Worlds, iso_navmesh_input>, peer::destroy<Worlds>, peer::create<Scratch, Worlds>,
+     peer::destroy<Scratch>},
 };
 
 } // namespace

@@ -1,13 +1,12 @@
 // nanoflann's K-D tree over the boundary pixels, which are the only ones that can be nearest to a blocked start.
 // A window can cut an area open, so a query whose nearest pixel lies outside its window goes to the row sweep.
-#include <isobench/plugin.h>
+#include "peer.h"
 
 #include <nanoflann.hpp>
 
 #include <array>
 #include <cstring>
 #include <limits>
-#include <new>
 #include <tuple>
 #include <vector>
 
@@ -16,7 +15,7 @@ namespace {
 // Doubles hold every squared distance exactly; floats do not, from 4,096 pixels on.
 using Coordinates = std::array<double, 2>;
 
-class Boundary {
+class Boundary : public peer::Cloud<std::vector<Coordinates>> {
   public:
     explicit Boundary(const iso_mask &mask) {
         std::vector<uint8_t> blocked_row(static_cast<size_t>(mask.width));
@@ -30,18 +29,6 @@ class Boundary {
 
     iso_point pixel(size_t index) const {
         return {static_cast<int32_t>(points[index][0]), static_cast<int32_t>(points[index][1])};
-    }
-
-    size_t kdtree_get_point_count() const {
-        return points.size();
-    }
-
-    double kdtree_get_pt(size_t index, size_t axis) const {
-        return points[index][axis];
-    }
-
-    template <class Box> bool kdtree_get_bbox(Box & /*box*/) const {
-        return false;
     }
 
   private:
@@ -67,8 +54,6 @@ class Boundary {
             points.push_back({static_cast<double>(at - flags.data()), static_cast<double>(y)});
         }
     }
-
-    std::vector<Coordinates> points;
 };
 
 // A result set for one neighbour that also sees ties, and settles them as the contract does.
@@ -110,24 +95,11 @@ struct State {
     Boundary boundary;
     Tree tree;
 
-    State(const iso_mask &input, iso_cpu path)
-        : mask(input), cpu(path), boundary(input),
+    State(const iso_mask &input, const iso_context &context)
+        : mask(input), cpu(context.cpu), boundary(input),
           tree(2, boundary, nanoflann::KDTreeSingleIndexAdaptorParams(LEAF_SIZE)) {
     }
 };
-
-iso_status prepare(const void *input, const iso_context *context, void **state) {
-    try {
-        *state = new State(*static_cast<const iso_mask *>(input), context->cpu);
-        return ISO_OK;
-    } catch (const std::bad_alloc &) {
-        return ISO_OUT_OF_MEMORY;
-    }
-}
-
-void release(void *state) {
-    delete static_cast<State *>(state);
-}
 
 bool nearest(const void *prepared, void * /*scratch*/, const iso_walkable_query *query, iso_point *found) {
     const State &state = *static_cast<const State *>(prepared);
@@ -146,17 +118,10 @@ bool nearest(const void *prepared, void * /*scratch*/, const iso_walkable_query 
 
 const iso_walkable_calls calls = {.nearest = nearest, .update = nullptr};
 
-const iso_variant variants[] = {{
-    .problem = "walkable",
-    .name = "nanoflann",
-    .contract = "exact",
-    .summary = "nanoflann's K-D tree over the boundary pixels",
-    .calls = &calls,
-    .prepare = prepare,
-    .release = release,
-    .create_scratch = nullptr,
-    .release_scratch = nullptr,
-}};
+const iso_variant variants[] = {
+    {"walkable", "nanoflann", "exact", "nanoflann's K-D tree over the boundary pixels", &calls,
+     peer::create<State, iso_mask>, peer::destroy<State>, nullptr, nullptr},
+};
 
 } // namespace
 

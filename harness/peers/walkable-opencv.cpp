@@ -1,18 +1,14 @@
 // OpenCV's precise distance transform. Its labels come only with the approximate masks, so a query reads the distance
 // and then walks the circle of that radius for the pixel. The transform says nothing of starts outside the mask or of
 // windows that leave out the nearest pixel; those go to the row sweep.
-#include <isobench/plugin.h>
+#include "peer.h"
 
-#include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 #if CV_VERSION_MAJOR >= 5
 #include <opencv2/geometry/2d.hpp>
 #endif
 
-#include <algorithm>
 #include <cmath>
-#include <memory>
-#include <new>
 #include <optional>
 #include <tuple>
 
@@ -22,37 +18,16 @@ struct State {
     iso_mask mask;
     iso_cpu cpu;
     cv::Mat distances;
-};
 
-// `distances` keeps its memory if it has the right size.
-iso_status transform(const cv::Mat &pixels, const iso_context *context, cv::Mat &distances) {
-    try {
-        cv::setNumThreads(context->threads);
+    State(const iso_mask &input, const iso_context &context) try : mask(input), cpu(context.cpu) {
+        const cv::Mat pixels(mask.height, mask.width, CV_8UC1, const_cast<uint8_t *>(mask.pixels));
+        cv::setNumThreads(context.threads);
         // The transform measures the way to the nearest zero.
         cv::distanceTransform(pixels == 0, distances, cv::DIST_L2, cv::DIST_MASK_PRECISE, CV_32F);
-        return ISO_OK;
-    } catch (const std::bad_alloc &) {
-        return ISO_OUT_OF_MEMORY;
     } catch (const cv::Exception &exception) {
-        return exception.code == cv::Error::StsNoMem ? ISO_OUT_OF_MEMORY : ISO_INVALID_ARGUMENT;
+        throw exception.code == cv::Error::StsNoMem ? ISO_OUT_OF_MEMORY : ISO_INVALID_ARGUMENT;
     }
-}
-
-cv::Mat wrap(const iso_mask &mask) {
-    return {mask.height, mask.width, CV_8UC1, const_cast<uint8_t *>(mask.pixels)};
-}
-
-iso_status prepare(const void *input, const iso_context *context, void **prepared) {
-    const iso_mask &mask = *static_cast<const iso_mask *>(input);
-    std::unique_ptr<State> state(new (std::nothrow) State{mask, context->cpu, {}});
-    const iso_status status = state ? transform(wrap(mask), context, state->distances) : ISO_OUT_OF_MEMORY;
-    *prepared = status == ISO_OK ? state.release() : nullptr;
-    return status;
-}
-
-void release(void *state) {
-    delete static_cast<State *>(state);
-}
+};
 
 class CircleSearch {
   public:
@@ -120,17 +95,10 @@ bool nearest(const void *prepared, void * /*scratch*/, const iso_walkable_query 
 
 const iso_walkable_calls calls = {.nearest = nearest, .update = nullptr};
 
-const iso_variant variants[] = {{
-    .problem = "walkable",
-    .name = "opencv",
-    .contract = "exact",
-    .summary = "OpenCV's precise distance transform, then a walk around the circle",
-    .calls = &calls,
-    .prepare = prepare,
-    .release = release,
-    .create_scratch = nullptr,
-    .release_scratch = nullptr,
-}};
+const iso_variant variants[] = {
+    {"walkable", "opencv", "exact", "OpenCV's precise distance transform, then a walk around the circle", &calls,
+     peer::create<State, iso_mask>, peer::destroy<State>, nullptr, nullptr},
+};
 
 } // namespace
 

@@ -84,15 +84,15 @@ static void paint_cells(const Frame *frame, const RasterInput *input) {
     const iso_rows rows = {(int32_t)ceil((all.right - all.left) * zoom), 0,
                            (int32_t)ceil((all.bottom - all.top) * zoom)};
     iso_diagram moved = input->map->diagram;
-    g_autofree iso_vec2 *sites = try_allocate(moved.cell_count, sizeof *sites, NULL);
-    for (uint32_t i = 0; sites != NULL && i < moved.cell_count; i++) {
+    g_autofree iso_vec2 *sites = g_new(iso_vec2, moved.cell_count);
+    for (uint32_t i = 0; i < moved.cell_count; i++) {
         sites[i] = (iso_vec2){(moved.sites[i].x * input->scale - all.left) * zoom - 0.5,
                               (moved.sites[i].y * input->scale - all.top) * zoom - 0.5};
     }
     moved.sites = sites;
     g_autofree int32_t *cells = g_new(int32_t, (size_t)rows.width * (size_t)rows.count);
     const iso_context context = iso_default_context();
-    if (sites == NULL || iso_scanline_render_rows(&moved, 1, rows, &context, cells) != ISO_OK) {
+    if (iso_scanline_render_rows(&moved, 1, rows, &context, cells) != ISO_OK) {
         return;
     }
     for (int32_t y = 0; y < rows.count; y++) {

@@ -38,10 +38,6 @@ static double squared_distance_to_cell(const RasterInput *input, int32_t cell, i
 
 // ---- Rendering into an answer
 
-static bool calls_are_complete(const void *calls) {
-    return ((const iso_raster_calls *)calls)->render != NULL;
-}
-
 static iso_bitmap_size size_for_variant(const Prepared *prepared) {
     const bool rounds = g_str_equal(prepared->variant->contract, iso_raster_aabb_godot_variant.contract);
     return ((const MapView *)prepared->view)->sizes[rounds ? ISO_SIZE_ROUNDED : ISO_SIZE_TRUNCATED];
@@ -199,10 +195,7 @@ static bool write_answers(const Workload *workload, const Answers *answers, FILE
         if (bitmap == NULL) {
             return FAIL(error, "the variant's answer is not a bitmap");
         }
-        g_autofree int32_t *row = try_allocate((size_t)bitmap->rows.width, sizeof *row, error);
-        if (row == NULL) {
-            return false;
-        }
+        g_autofree int32_t *row = g_new(int32_t, (size_t)bitmap->rows.width + 1);
         for (int32_t y = bitmap->rows.first; y < bitmap->rows.first + bitmap->rows.count && !ferror(stream); y++) {
             const int32_t *cells = bitmap_row(bitmap, y);
             for (int32_t x = 0; x < bitmap->rows.width; x++) {
@@ -383,10 +376,7 @@ const Problem raster_problem = {
     .summary = "Voronoi cells to a bitmap of cell ids",
     .kind = &map_kind,
     .queries = &band_queries,
-    .calls = {.query_uses_team = true,
-              .calls_are_complete = calls_are_complete,
-              .answer_capacity = answer_capacity,
-              .answer = render},
+    .calls = {.query_uses_team = true, .answer_capacity = answer_capacity, .answer = render},
     .answers = {.noun = "pixels",
                 .error_unit = "pixels",
                 .write = write_answers,

@@ -37,10 +37,6 @@ Route route_from_answer(Answer answer) {
     return (Route){stored->nodes, (uint32_t)length, stored->claimed_length, stored->cost};
 }
 
-static bool calls_are_complete(const void *calls) {
-    return ((const iso_route_calls *)calls)->route != NULL;
-}
-
 static size_t answer_capacity(const void *view, const void *query) {
     (void)query;
     return stored_size(((const iso_network *)view)->node_count);
@@ -71,45 +67,26 @@ static bool print_answer(const Workload *workload, Answer answer, FILE *stream) 
     return true;
 }
 
-static bool parse_nodes(const char *text, Array *nodes, GError **error) {
-    for (text += strspn(text, " "); *text != '\0'; text += strspn(text, " ")) {
+static bool take_row(const CsvRow *row, void *answers, GError **error) {
+    g_autoptr(GArray) nodes = NEW_GARRAY(uint32_t);
+    for (const char *text = csv_text(row, COLUMN_NODES); *(text += strspn(text, " ")) != '\0';
+         text += strcspn(text, " ")) {
         const size_t length = strcspn(text, " ");
         double number = 0;
         if (!parse_double(text, length, &number) || number != floor(number)) {
             return FAIL(error, "nodes holds \"%.*s\", not a node number", (int)MIN(length, 40), text);
         }
-        const uint32_t node = nav_node_from_number(number);
-        if (!array_append(nodes, &node, 1, error)) {
-            return false;
-        }
-        text += length;
+        g_array_append_vals(nodes, &(uint32_t){nav_node_from_number(number)}, 1);
     }
-    return true;
-}
-
-static bool take_row(const CsvRow *row, void *answers, GError **error) {
-    g_auto(Array) nodes = ARRAY_OF(uint32_t);
-    if (!parse_nodes(csv_text(row, COLUMN_NODES), &nodes, error)) {
-        return false;
-    }
-    const bool found = nodes.count > 0;
     double cost = 0;
     int64_t points = 0;
-    if ((found && !csv_number(row, COLUMN_COST, &cost, error)) ||
-        ((found || *csv_text(row, COLUMN_POINTS) != '\0') &&
+    if ((nodes->len > 0 && !csv_number(row, COLUMN_COST, &cost, error)) ||
+        ((nodes->len > 0 || *csv_text(row, COLUMN_POINTS) != '\0') &&
          !csv_integer(row, COLUMN_POINTS, 0, UINT32_MAX, &points, error))) {
         return false;
     }
-    StoredRoute *stored = answers_extend(answers, stored_size(nodes.count), error);
-    if (stored == NULL) {
-        return false;
-    }
-    stored->cost = cost;
-    stored->claimed_length = (uint32_t)points;
-    if (found) {
-        memcpy(stored->nodes, nodes.items, nodes.count * sizeof(uint32_t));
-    }
-    return true;
+    g_array_prepend_vals(nodes, &(StoredRoute){cost, (uint32_t)points}, (guint)(stored_size(0) / sizeof(uint32_t)));
+    return answers_append(answers, (Answer){nodes->data, nodes->len * sizeof(uint32_t)}, error);
 }
 
 static const AnswerColumns columns = {(const char *const[]){"cost", "points", "nodes", NULL}, COLUMN_COUNT,
@@ -152,10 +129,7 @@ static bool write_walk(const Workload *workload, const iso_walker *walker, size_
 
 static bool create_bare_walker(const iso_network *graph, iso_walker **walker, GError **error) {
     warn_user("this network has no navigation mesh, so its walks follow the nodes");
-    g_autofree iso_navmesh *meshes = try_allocate(graph->world_count, sizeof *meshes, error);
-    if (meshes == NULL) {
-        return false;
-    }
+    g_autofree iso_navmesh *meshes = g_new0(iso_navmesh, graph->world_count + 1);
     const iso_context context = iso_default_context();
     const iso_status status =
         iso_walker_create(&(iso_navmesh_input){graph->world_count, 0, meshes, NULL, 0}, graph, &context, walker);
@@ -322,10 +296,6 @@ static char *describe_answer(const Workload *workload, Answer answer) {
     return g_string_free(text, FALSE);
 }
 
-static void explain(const Comparison *comparison, GString *text) {
-    explain_sides(comparison, describe_answer, text);
-}
-
 static double difficulty(const void *query, Answer answer) {
     (void)query;
     const uint32_t length = route_from_answer(answer).length;
@@ -360,18 +330,15 @@ static const QueryField fields[] = {
     {0},
 };
 
-static const QueryKind trips = {
-    sizeof(iso_route_query), fields, NULL, seeded_trips, read_trips, write_locations, describe_trip, .move = move_ends};
+static const QueryKind trips = {sizeof(iso_route_query), fields,          NULL,          seeded_trips,
+                                read_locations,          write_locations, describe_trip, .move = move_ends};
 
 const Problem route_problem = {
     .name = "route",
     .summary = "the path between two positions, across worlds",
     .kind = &network_kind,
     .queries = &trips,
-    .calls = {.revokes_input = true,
-              .calls_are_complete = calls_are_complete,
-              .answer_capacity = answer_capacity,
-              .answer = find_route},
+    .calls = {.revokes_input = true, .answer_capacity = answer_capacity, .answer = find_route},
     .answers = {.noun = "routes",
                 .error_unit = "in cost",
                 .write = write_answers,
@@ -380,7 +347,7 @@ const Problem route_problem = {
                 .judge = judge,
                 .needs_exact = true,
                 .mark = mark,
-                .explain = explain,
+                .describe = describe_answer,
                 .difficulty_label = "points on the route",
                 .difficulty = difficulty},
     .cases = &network_cases,

@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-static bool calls_are_complete(const void *calls) {
-    return ((const iso_snap_calls *)calls)->snap != NULL;
-}
-
 static size_t answer_capacity(const void *view, const void *query) {
     (void)view;
     (void)query;
@@ -113,10 +109,6 @@ static char *describe_answer(const Workload *workload, Answer answer) {
                            format_float(squared).text);
 }
 
-static void explain(const Comparison *comparison, GString *text) {
-    explain_sides(comparison, describe_answer, text);
-}
-
 static const Contract contracts[] = {
     {"exact", "scan", "the least float32 squared distance, then the lowest node number"},
     {"skelerealms", "skelerealms", "what the K-D tree of Skelerealms finds, which is often not the nearest node"},
@@ -132,10 +124,7 @@ const Problem snap_problem = {
     .summary = "the nearest node in a world",
     .kind = &network_kind,
     .queries = &location_queries,
-    .calls = {.revokes_input = true,
-              .calls_are_complete = calls_are_complete,
-              .answer_capacity = answer_capacity,
-              .answer = snap},
+    .calls = {.revokes_input = true, .answer_capacity = answer_capacity, .answer = snap},
     .answers = {.noun = "answers",
                 .error_unit = "in distance",
                 .write = columns_write_answers,
@@ -143,7 +132,7 @@ const Problem snap_problem = {
                 .columns = &columns,
                 .judge = judge,
                 .mark = mark,
-                .explain = explain},
+                .describe = describe_answer},
     .cases = &network_cases,
     .suite = network_suite,
     .contracts = contracts,

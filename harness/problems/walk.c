@@ -30,10 +30,6 @@ static iso_line line_of(Answer answer) {
                       stored->claimed_count};
 }
 
-static bool calls_are_complete(const void *calls) {
-    return ((const iso_walk_calls *)calls)->walk != NULL;
-}
-
 static uint32_t most_points(const iso_navmesh_input *input, const iso_route_query *query) {
     return 4 * input->meshes[query->from.world].polygon_count;
 }
@@ -194,10 +190,6 @@ static char *describe_answer(const Workload *workload, Answer answer) {
     return g_string_free(text, FALSE);
 }
 
-static void explain(const Comparison *comparison, GString *text) {
-    explain_sides(comparison, describe_answer, text);
-}
-
 static double difficulty(const void *query, Answer answer) {
     (void)query;
     const iso_line line = line_of(answer);
@@ -221,7 +213,7 @@ const Problem walk_problem = {
     .summary = "the shortest way between two positions on a mesh",
     .kind = &mesh_kind,
     .queries = &mesh_trips,
-    .calls = {.calls_are_complete = calls_are_complete, .answer_capacity = answer_capacity, .answer = find_walk},
+    .calls = {.answer_capacity = answer_capacity, .answer = find_walk},
     .answers = {.noun = "walks",
                 .error_unit = "in length",
                 .write = write_answers,
@@ -229,7 +221,7 @@ const Problem walk_problem = {
                 .columns = &columns,
                 .judge = judge,
                 .mark = mark,
-                .explain = explain,
+                .describe = describe_answer,
                 .difficulty_label = "length from above",
                 .difficulty = difficulty,
                 .quality_name = "length",

@@ -13,11 +13,7 @@ enum {
 // ---- Queries
 
 static bool asks(const void *step) {
-    return !((const Step *)step)->is_update;
-}
-
-static bool fills(const void *step) {
-    return !asks(step);
+    return !walkable_is_update(step);
 }
 
 static bool is_limited(const void *step) {
@@ -34,13 +30,10 @@ static void limit(const void *room, void *step) {
     ((Step *)step)->query.limits = iso_mask_bounds(&((const Room *)room)->mask);
 }
 
-static void make_update(const void *room, void *data) {
+static void make_update(const void *room, void *step) {
     (void)room;
-    Step *step = data;
-    const iso_point corner = step->query.start;
-    memset(step, 0, sizeof *step);
-    step->area = (iso_rect){corner.x, corner.y, corner.x, corner.y};
-    step->is_update = true;
+    const iso_point corner = ((Step *)step)->query.start;
+    walkable_set_update(step, (iso_rect){corner.x, corner.y, corner.x, corner.y}, 0);
 }
 
 #define AT(member) offsetof(Step, member)
@@ -72,9 +65,9 @@ static const QueryField fields[] = {
     {"edge_top", MEANS_Y, AT(query.room.edges.top), NEAR, .counts = places},
     {"edge_right", MEANS_X, AT(query.room.edges.right), NEAR, .counts = places},
     {"edge_bottom", MEANS_Y, AT(query.room.edges.bottom), NEAR, .counts = places},
-    {"fill", MEANS_NUMBER, AT(value), 0, UINT8_MAX, .counts = fills, .enable = make_update},
-    {"fill_right", MEANS_X, AT(area.right), NEAR, .counts = fills},
-    {"fill_bottom", MEANS_Y, AT(area.bottom), NEAR, .counts = fills},
+    {"fill", MEANS_NUMBER, AT(value), 0, UINT8_MAX, .counts = walkable_is_update, .enable = make_update},
+    {"fill_right", MEANS_X, AT(area.right), NEAR, .counts = walkable_is_update},
+    {"fill_bottom", MEANS_Y, AT(area.bottom), NEAR, .counts = walkable_is_update},
     {.high = INT32_MAX,
      .flag = {"max-outside", "N", "Keep the starts of random cases within N pixels of the mask",
               FLAG_FOR_RANDOM_CASES}},
@@ -101,17 +94,6 @@ Step walkable_usual_step(const Problem *problem, const Room *room) {
     return step;
 }
 
-static bool list_blocked(const Room *room, Array *blocked, GError **error) {
-    const uint8_t *end = room->pixels + room_area(room);
-    for (const uint8_t *at = room->pixels; (at = memchr(at, 0, (size_t)(end - at))) != NULL; at++) {
-        const uint32_t index = (uint32_t)(at - room->pixels);
-        if (!array_append(blocked, &index, 1, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static iso_point random_point_on(iso_point pixel, int32_t resolution, Random *random) {
     const int32_t x = pixel.x * resolution + random_between(random, 0, resolution - 1);
     const int32_t y = pixel.y * resolution + random_between(random, 0, resolution - 1);
@@ -124,16 +106,17 @@ static bool seeded_queries(const Problem *problem, const void *input, Random *ra
     const Room *room = input;
     const uint32_t area = (uint32_t)room_area(room);
     const size_t blocked_count = area - room_count_walkable(room);
-    g_auto(Array) blocked = ARRAY_OF(uint32_t);
-    if (blocked_count < area / RARE_SHARE && !list_blocked(room, &blocked, error)) {
-        return false;
+    g_autoptr(GArray) blocked = NEW_GARRAY(uint32_t);
+    for (uint32_t index = 0; blocked_count < area / RARE_SHARE && blocked->len < blocked_count; index++) {
+        index = (uint32_t)((const uint8_t *)memchr(room->pixels + index, 0, area - index) - room->pixels);
+        g_array_append_val(blocked, index);
     }
     Step step = walkable_usual_step(problem, room);
     for (size_t i = 0; i < count; i++) {
         uint32_t index = 0;
         do {
-            index = blocked.count > 0 ? ARRAY_AT(&blocked, uint32_t, random_below(random, (uint32_t)blocked.count))
-                                      : random_below(random, area);
+            index = blocked->len > 0 ? g_array_index(blocked, uint32_t, random_below(random, blocked->len))
+                                     : random_below(random, area);
         } while (blocked_count > 0 && room->pixels[index] != 0);
         const iso_point pixel = {(int32_t)index % room->mask.width, (int32_t)index / room->mask.width};
         step.query.start = step.query.place ? random_point_on(pixel, room->geometry.resolution, random) : pixel;
@@ -173,10 +156,6 @@ static const QueryKind starts = {sizeof(Step), fields,       check_flags,    see
                                  read_queries, fields_write, describe_query, .move = NULL};
 
 // ---- Answers
-
-static bool calls_are_complete(const void *calls) {
-    return ((const iso_walkable_calls *)calls)->nearest != NULL;
-}
 
 static size_t answer_capacity(const void *view, const void *query) {
     (void)view;
@@ -336,12 +315,6 @@ static char *describe_answer(const Workload *workload, Answer given) {
 }
 
 static void explain(const Comparison *comparison, GString *text) {
-    g_autofree char *variant = g_strconcat("V ", comparison->variant_name, NULL);
-    g_autofree char *reference = g_strconcat("R ", comparison->reference_name, NULL);
-    Comparison lettered = *comparison;
-    lettered.variant_name = variant;
-    lettered.reference_name = reference;
-    explain_sides(&lettered, describe_answer, text);
     const iso_mask *mask = mask_of(comparison->workload);
     const iso_point at = iso_walkable_start(workload_query(comparison->workload, 0));
     if (MAX(MAX(-at.x, at.x - mask->width), MAX(-at.y, at.y - mask->height)) > FAR_OUTSIDE) {
@@ -376,7 +349,7 @@ const Problem walkable_problem = {
     .kind = &room_kind,
     .queries = &starts,
     .updates = &walkable_updates,
-    .calls = {.calls_are_complete = calls_are_complete, .answer_capacity = answer_capacity, .answer = answer},
+    .calls = {.answer_capacity = answer_capacity, .answer = answer},
     .answers = {.noun = "answers",
                 .error_unit = "pixels",
                 .write = columns_write_answers,
@@ -384,6 +357,7 @@ const Problem walkable_problem = {
                 .columns = &columns,
                 .judge = judge,
                 .mark = mark,
+                .describe = describe_answer,
                 .explain = explain,
                 .difficulty_label = "distance to the nearest area, in pixels",
                 .difficulty = difficulty},

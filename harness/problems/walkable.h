@@ -22,6 +22,17 @@ typedef union Step {
 
 _Static_assert(offsetof(Step, query.place) < offsetof(Step, is_update), "the query has no padding for the tag");
 
+static inline bool walkable_is_update(const void *step) {
+    return ((const Step *)step)->is_update;
+}
+
+static inline void walkable_set_update(Step *step, iso_rect area, uint8_t value) {
+    memset(step, 0, sizeof *step);
+    step->area = area;
+    step->value = value;
+    step->is_update = true;
+}
+
 // An answer, in the coordinates of its query. All zero if nothing was found.
 typedef struct Nearest {
     int32_t found;

@@ -266,10 +266,7 @@ static int32_t room_coordinate(Random *random, int32_t on_mask, int32_t resoluti
     return CLAMP(coordinate, -ISO_MAX_START, ISO_MAX_START);
 }
 
-static void add_query(Draft *draft, const Step *usual, iso_point start, Array *queries) {
-    iso_walkable_query *query = array_extend(queries, 1, NULL);
-    g_assert(query != NULL);
-    memcpy(query, usual, sizeof *usual);
+static void place_query(Draft *draft, iso_point start, iso_walkable_query *query) {
     query->start = start;
     if (query->place) {
         query->room = any_geometry(draft);
@@ -286,22 +283,14 @@ static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     draft.focus = any_start(&draft);
     draw_pattern(&draft, number);
 
-    Array queries = ARRAY_OF(Step);
     const Step usual = walkable_usual_step(problem, draft.room);
     const size_t work = room_area(draft.room) + longer_side(draft.room) * longer_side(draft.room) / 4;
     const size_t count = CLAMP(PIXEL_BUDGET / work, FEWEST_QUERIES, MOST_QUERIES);
-    add_query(&draft, &usual, draft.focus, &queries);
-    while (queries.count < count) {
-        add_query(&draft, &usual, any_start(&draft), &queries);
+    Step *steps = g_new(Step, count);
+    for (size_t i = 0; i < count; i++) {
+        place_query(&draft, i == 0 ? draft.focus : any_start(&draft), memcpy(&steps[i], &usual, sizeof usual));
     }
-    return workload_new(problem, draft.room, 1, queries);
-}
-
-static void set_update(Step *step, iso_rect area, uint8_t value) {
-    memset(step, 0, sizeof *step);
-    step->area = area;
-    step->value = value;
-    step->is_update = true;
+    return workload_new(problem, draft.room, 1, (Array){steps, count, count, sizeof *steps});
 }
 
 // The width, some steps of nine bytes each, and then the pixels.
@@ -319,8 +308,8 @@ static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t
         const int32_t y = take_integer(&unread, ISO_MAX_START, room->mask.height);
         if (kind >= 224 && i + 1 < STEPS_FROM_BYTES) {
             const int32_t reach = (int32_t)(kind / 2 % 16);
-            set_update(&steps[i], (iso_rect){x, y, MIN(x + reach, ISO_MAX_START), MIN(y + reach, ISO_MAX_START)},
-                       kind % 2);
+            walkable_set_update(
+                &steps[i], (iso_rect){x, y, MIN(x + reach, ISO_MAX_START), MIN(y + reach, ISO_MAX_START)}, kind % 2);
         } else {
             steps[i] = walkable_usual_step(problem, room);
             steps[i].query.start = bound_start(problem, &room->mask, (iso_point){x, y});
@@ -333,10 +322,6 @@ static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t
 const CaseKind walkable_cases = {.draw = draw, .from_bytes = from_bytes, .reductions = &room_reductions};
 
 // ---- Updates among the queries: each fills a rectangle of the mask with one value, and tells the variant.
-
-static bool is_update(const void *step) {
-    return ((const Step *)step)->is_update;
-}
 
 static void change_view(void *view, const void *query) {
     const iso_mask *mask = view;
@@ -393,7 +378,7 @@ static void draw_update(Random *random, Room *room, const iso_walkable_query *qu
             (iso_point){pixel.x + (int32_t)(share * (end.x - pixel.x)), pixel.y + (int32_t)(share * (end.y - pixel.y))};
     }
     const iso_rect area = area_around(random, &room->mask, pixel);
-    set_update(update, area, blocks ? 0 : any_area(random));
+    walkable_set_update(update, area, blocks ? 0 : any_area(random));
     change_view(&room->mask, update);
 }
 
@@ -417,4 +402,5 @@ static Workload *draw_sequence(const Workload *workload, Random *random) {
     return workload_with_queries(workload, steps);
 }
 
-const Updates walkable_updates = {is_update, draw_sequence, changed_copy, is_offered, change_view, tell_variant};
+const Updates walkable_updates = {walkable_is_update, draw_sequence, changed_copy,
+                                  is_offered,         change_view,   tell_variant};

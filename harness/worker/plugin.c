@@ -77,9 +77,11 @@ static bool check_variant(const Problem *problem, const GPtrArray *variants, gui
             return FAIL(error, "two variants are called %s", variant->name);
         }
     }
-    const bool complete = problem->calls.calls_are_complete != NULL
-                              ? variant->calls != NULL && problem->calls.calls_are_complete(variant->calls)
-                              : variant->answer != NULL;
+    void (*first_call)(void) = NULL;
+    if (variant->calls != NULL) {
+        memcpy(&first_call, variant->calls, sizeof first_call);
+    }
+    const bool complete = problem->calls.answer != NULL ? first_call != NULL : variant->answer != NULL;
     return complete || FAIL(error, "variant %s lacks its query function; isobench new %s mine shows one", variant->name,
                             problem->name);
 }

@@ -60,7 +60,7 @@ static void explain_signal(int number, siginfo_t *access, void *context) {
 
 static void send_bytes(const void *bytes, size_t size) {
     if (size > 0) {
-        fwrite(bytes, 1, size, server.replies);
+        fwrite_unlocked(bytes, 1, size, server.replies);
     }
 }
 

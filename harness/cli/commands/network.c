@@ -75,7 +75,7 @@ static bool is_picture(const char *path) {
 
 static bool draw(const Network *network, const char *path, const char *query_file, GError **error) {
     g_auto(Array) queries = ARRAY_OF(iso_route_query);
-    if (query_file != NULL && !read_trips(&route_problem, network, query_file, &queries, error)) {
+    if (query_file != NULL && !read_locations(&route_problem, network, query_file, &queries, error)) {
         return false;
     }
     g_autoptr(Picture) picture = network_draw(network, queries.items, queries.count, error);

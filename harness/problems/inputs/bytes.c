@@ -30,12 +30,10 @@ static size_t stride_of(size_t size) {
 }
 
 // The bytes follow it: a copy of these, or zeros for NULL.
-static Blob *blob_new(const void *bytes, size_t size, size_t pieces, size_t offset, GError **error) {
-    Blob *blob = try_allocate(sizeof *blob + pieces * stride_of(size), 1, error);
-    if (blob != NULL) {
-        *blob = (Blob){{bytes != NULL ? memcpy(blob + 1, bytes, size) : blob + 1, size}, pieces, offset, {0}};
-        memset(blob->margin, POISON, sizeof blob->margin);
-    }
+static Blob *blob_new(const void *bytes, size_t size, size_t pieces, size_t offset) {
+    Blob *blob = g_malloc0(sizeof *blob + pieces * stride_of(size));
+    *blob = (Blob){{bytes != NULL ? memcpy(blob + 1, bytes, size) : blob + 1, size}, pieces, offset, {0}};
+    memset(blob->margin, POISON, sizeof blob->margin);
     return blob;
 }
 
@@ -61,7 +59,7 @@ static void *load(const Problem *problem, const char *path, double scale, GError
     (void)scale;
     size_t size = 0;
     g_autofree char *bytes = read_plain_bytes(path, &size, error);
-    return bytes != NULL ? blob_new(bytes, size, 1, 0, error) : NULL;
+    return bytes != NULL ? blob_new(bytes, size, 1, 0) : NULL;
 }
 
 static uint64_t input_size(const void *input) {
@@ -117,10 +115,9 @@ static GPtrArray *expand_path(const char *path, GError **error) {
 static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
     const size_t size = *(const size_t *)entry->recipe;
     const size_t pieces = asks_for_pieces(problem) ? CLAMP(FRESH_BYTES / size, 1, MOST_PIECES) : 1;
-    Blob *blob = blob_new(NULL, size, pieces, 0, error);
-    if (blob != NULL) {
-        random_even_bytes(&(Random){seed}, (uint8_t *)(blob + 1), pieces * stride_of(size));
-    }
+    (void)error;
+    Blob *blob = blob_new(NULL, size, pieces, 0);
+    random_even_bytes(&(Random){seed}, (uint8_t *)(blob + 1), pieces * stride_of(size));
     return blob;
 }
 
@@ -218,12 +215,12 @@ const QueryKind piece_queries = {sizeof(size_t), fields,        check_flags,    
 
 // ---- Random cases
 
-// With a copy of these bytes, or with zeros for NULL. NULL for want of memory.
+// With a copy of these bytes, or with zeros for NULL.
 static Workload *bytes_workload_new(const Problem *problem, const void *bytes, size_t size, size_t offset) {
     int64_t alignment = 1;
     read_alignment(problem, &alignment, NULL);
-    Blob *blob = blob_new(bytes, size, 1, offset & -(size_t)alignment, NULL);
-    return blob != NULL ? workload_new(problem, blob, 1, (Array){g_new0(size_t, 1), 1, 1, sizeof(size_t)}) : NULL;
+    Blob *blob = blob_new(bytes, size, 1, offset & -(size_t)alignment);
+    return workload_new(problem, blob, 1, (Array){g_new0(size_t, 1), 1, 1, sizeof(size_t)});
 }
 
 static size_t any_offset(Random *random) {
@@ -237,9 +234,7 @@ static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
                                  : largest < 100 ? largest
                                                  : random_integer(random, HABIT_MIXED, largest / 4, largest));
     Workload *workload = bytes_workload_new(problem, NULL, size, any_offset(random));
-    if (workload != NULL) {
-        random_hard_bytes(random, (uint8_t *)bytes_of(workload).data, size);
-    }
+    random_hard_bytes(random, (uint8_t *)bytes_of(workload).data, size);
     return workload;
 }
 
@@ -306,8 +301,7 @@ static Workload *reduce(const Workload *workload, unsigned way, size_t first, si
     const Choice offset = choices_find(bytes_of_array(record), "offset");
     g_autoptr(Workload) reduced =
         bytes_workload_new(workload->problem, input.values, input.count, (size_t)choice_integer(&offset, 0));
-    const bool helps =
-        reduced != NULL && (input.count < bytes_of(workload).size || is_simpler(reduced, workload, record_workload));
+    const bool helps = input.count < bytes_of(workload).size || is_simpler(reduced, workload, record_workload);
     return helps ? g_steal_pointer(&reduced) : NULL;
 }
 

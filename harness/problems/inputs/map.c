@@ -33,11 +33,9 @@ RasterInput *raster_input_take(Map *map, double scale, GError **error) {
     return input;
 }
 
-void raster_input_free(void *input) {
-    if (input != NULL) {
-        map_free(((RasterInput *)input)->owned_map);
-        g_free(input);
-    }
+static void free_input(void *input) {
+    map_free(((RasterInput *)input)->owned_map);
+    g_free(input);
 }
 
 // The rows in each sample of a bitmap past MOST_WHOLE_PIXELS.
@@ -52,11 +50,8 @@ static void *load(const Problem *problem, const char *path, double scale, GError
         return NULL;
     }
     Map *map = map_load(path, width, height, error);
-    if (map == NULL) {
-        return NULL;
-    }
     RasterInput *input = raster_input_take(map, scale, error);
-    if (input == NULL) {
+    if (map != NULL && input == NULL) {
         g_prefix_error(error, "%s: ", path);
     }
     return input;
@@ -179,7 +174,7 @@ const InputKind map_kind = {
     .sketch = sketch,
     .load = load,
     .generate = generate,
-    .release = raster_input_free,
+    .release = free_input,
     .why_trivial = why_trivial,
     .pack = pack,
     .unpack = unpack,

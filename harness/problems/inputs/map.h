@@ -40,7 +40,6 @@ static inline int64_t count_pixels(iso_bitmap_size size) {
 RasterInput *raster_input_new(const Map *map, double scale, GError **error);
 // Takes over the map, also on failure. A NULL map gives NULL.
 RasterInput *raster_input_take(Map *map, double scale, GError **error);
-void raster_input_free(void *input);
 // Takes over the input, and asks for its whole bitmap. A NULL input gives NULL.
 Workload *raster_workload_new(const Problem *problem, RasterInput *input);
 

@@ -328,11 +328,8 @@ static void drop_lists(uint32_t *starts, uint32_t *items, uint32_t cells, uint32
     }
 }
 
-static bool drop_unused_vertices(iso_diagram *diagram) {
-    g_autofree uint32_t *numbers = try_allocate(diagram->vertex_count, sizeof *numbers, NULL);
-    if (numbers == NULL) {
-        return false;
-    }
+static void drop_unused_vertices(iso_diagram *diagram) {
+    g_autofree uint32_t *numbers = g_new0(uint32_t, diagram->vertex_count + 1);
     uint32_t *rings = (uint32_t *)diagram->rings;
     const uint32_t corners = diagram->ring_starts[diagram->cell_count];
     for (uint32_t i = 0; i < corners; i++) {
@@ -349,7 +346,6 @@ static bool drop_unused_vertices(iso_diagram *diagram) {
         rings[i] = numbers[rings[i]];
     }
     diagram->vertex_count = kept;
-    return true;
 }
 
 static bool remove_cells(iso_diagram *diagram, uint32_t first, uint32_t end) {
@@ -358,7 +354,8 @@ static bool remove_cells(iso_diagram *diagram, uint32_t first, uint32_t end) {
     drop_lists((uint32_t *)diagram->ring_starts, (uint32_t *)diagram->rings, cells, first, end, false);
     drop_lists((uint32_t *)diagram->neighbour_starts, (uint32_t *)diagram->neighbours, cells, first, end, true);
     diagram->cell_count -= end - first;
-    return diagram->cell_count > 0 && drop_unused_vertices(diagram);
+    drop_unused_vertices(diagram);
+    return diagram->cell_count > 0;
 }
 
 // Makes x and y of sites multiples of 1 / `parts`.

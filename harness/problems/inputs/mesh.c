@@ -153,8 +153,8 @@ static bool seeded(const Problem *problem, const void *input, Random *random, si
     return mesh_random_trips(input, random, count, queries, error);
 }
 
-const QueryKind mesh_trips = {sizeof(iso_route_query), .seeded = seeded, .read = read_trips, .write = write_locations,
-                              .describe = describe_trip};
+const QueryKind mesh_trips = {sizeof(iso_route_query), .seeded = seeded, .read = read_locations,
+                              .write = write_locations, .describe = describe_trip};
 
 // ---- Cases
 

@@ -1,7 +1,8 @@
 #include "harness/problems/inputs/network.h"
 
-#include "datasets/common/number.h"
 #include "datasets/networks/load.h"
+#include "datasets/networks/scenario.h"
+#include "harness/problems/columns.h"
 
 #include <math.h>
 
@@ -9,6 +10,8 @@ enum {
     MOST_NODES_LISTED = 12,
     MOST_ARCS_LISTED = 40,
     MOST_WORLDS_LISTED = 4,
+    MOST_WORLDS_NAMED = 40, // in an error
+    COLUMNS_PER_END = 4,
 };
 
 enum {
@@ -29,10 +32,6 @@ static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t 
     (void)problem;
     const NetworkRecipe *recipe = entry->recipe;
     return network_generate(recipe->nodes, recipe->interiors, seed, error);
-}
-
-static void free_input(void *input) {
-    network_free(input);
 }
 
 static uint64_t input_size(const void *input) {
@@ -131,7 +130,7 @@ const InputKind network_kind = {
     .sketch = sketch,
     .load = load,
     .generate = generate,
-    .release = free_input,
+    .release = (GDestroyNotify)network_free,
     .pack = pack,
     .unpack = unpack,
     .size = input_size,
@@ -162,3 +161,216 @@ NavBounds nav_world_bounds(const iso_network *graph, uint32_t world) {
     }
     return bounds;
 }
+
+// ---- Locations, one or two to a query: seeded ones, and those of query files
+
+static const char *const snap_columns[] = {"world", "x", "y", "z", NULL};
+static const char *const route_columns[] = {"from_world", "from_x", "from_y", "from_z", "to_world",
+                                            "to_x",       "to_y",   "to_z",   NULL};
+
+static const char *const *columns_of(const Array *queries) {
+    return nav_ends(queries) == 1 ? snap_columns : route_columns;
+}
+
+// Makes room for the queries and returns their locations.
+static iso_location *add_queries(const iso_network *graph, size_t count, Array *queries, GError **error) {
+    if (graph->node_count == 0) {
+        set_error(error, "the network has no nodes to ask about");
+        return NULL;
+    }
+    return array_extend(queries, count, error);
+}
+
+static float random_within(Random *random, float low, float high) {
+    return (float)(low + ((double)high - low) * random_unit(random));
+}
+
+static bool seeded_locations(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                             GError **error) {
+    (void)problem;
+    const iso_network *graph = &((const Network *)input)->graph;
+    iso_location *locations = add_queries(graph, count, queries, error);
+    if (locations == NULL) {
+        return false;
+    }
+    g_autofree NavBounds *bounds = g_new(NavBounds, graph->world_count);
+    for (uint32_t world = 0; world < graph->world_count; world++) {
+        bounds[world] = nav_world_bounds(graph, world);
+    }
+    for (iso_location *location = locations; location < locations + count; location++) {
+        location->world = network_world_of(input, random_below(random, graph->node_count));
+        const NavBounds *box = &bounds[location->world];
+        location->position.x = random_within(random, box->low.x, box->high.x);
+        location->position.y = random_within(random, box->low.y, box->high.y);
+        location->position.z = random_within(random, box->low.z, box->high.z);
+    }
+    return true;
+}
+
+bool seeded_trips(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
+                  GError **error) {
+    (void)problem;
+    const iso_network *graph = &((const Network *)input)->graph;
+    iso_location *ends = add_queries(graph, count, queries, error);
+    for (size_t i = 0; ends != NULL && i < 2 * count; i++) {
+        ends[i] = network_location_of(input, random_below(random, graph->node_count));
+    }
+    return ends != NULL;
+}
+
+typedef struct QueryReader {
+    const Network *network;
+    const char *path;
+    Array *queries;
+    GHashTable *loose_names; // to a place in world_names, or to NULL if worlds share the name; filled when needed
+    bool has_loose_names, warned;
+} QueryReader;
+
+// World names are file names, in which macOS keeps an accent apart from its letter, while a spreadsheet joins them.
+static char *loose_name(const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+}
+
+static bool find_world(QueryReader *reader, const char *name, uint32_t *world) {
+    char **names = reader->network->world_names;
+    if (network_find_world(reader->network, name, world)) {
+        return true;
+    }
+    for (char **known = names; !reader->has_loose_names && *known != NULL; known++) {
+        char *loose = loose_name(*known);
+        g_hash_table_insert(reader->loose_names, loose,
+                            g_hash_table_contains(reader->loose_names, loose) ? NULL : known);
+    }
+    reader->has_loose_names = true;
+    g_autofree char *loose = loose_name(name);
+    char **found = g_hash_table_lookup(reader->loose_names, loose);
+    *world = found != NULL ? (uint32_t)(found - names) : 0;
+    return found != NULL;
+}
+
+static bool refuse_world(const Network *network, const char *name, GError **error) {
+    const uint32_t count = network->graph.world_count;
+    g_autoptr(GString) known = g_string_new(count == 0 ? "none" : NULL);
+    for (uint32_t world = 0; world < MIN(count, MOST_WORLDS_NAMED); world++) {
+        g_string_append_printf(known, "%s\"%s\"", world > 0 ? ", " : "", network->world_names[world]);
+    }
+    if (count > MOST_WORLDS_NAMED) {
+        g_string_append_printf(known, " and %s more, up to \"%s\"", format_count(count - MOST_WORLDS_NAMED).text,
+                               network->world_names[count - 1]);
+    }
+    return FAIL(error, "there is no world \"%.100s\"; the network has %s", name, known->str);
+}
+
+static bool read_coordinate(const CsvRow *row, const char *const *columns, size_t column, double origin, float *value,
+                            GError **error) {
+    double number = 0;
+    if (!csv_number(row, column, &number, error)) {
+        return false;
+    }
+    *value = (float)(number - origin);
+    return isfinite(*value) ||
+           FAIL(error, "%s is %s, too large for a float32", columns[column], format_double(number).text);
+}
+
+static bool take_csv_row(const CsvRow *row, void *user, GError **error) {
+    QueryReader *reader = user;
+    const char *const *columns = columns_of(reader->queries);
+    const double *origin = reader->network->origin;
+    iso_location ends[2];
+    for (size_t end = 0; end < G_N_ELEMENTS(ends) && columns[end * COLUMNS_PER_END] != NULL; end++) {
+        const size_t first = end * COLUMNS_PER_END;
+        iso_vec3 *position = &ends[end].position;
+        if (!find_world(reader, csv_text(row, first), &ends[end].world)) {
+            return refuse_world(reader->network, csv_text(row, first), error);
+        }
+        if (!read_coordinate(row, columns, first + 1, origin[0], &position->x, error) ||
+            !read_coordinate(row, columns, first + 2, origin[1], &position->y, error) ||
+            !read_coordinate(row, columns, first + 3, origin[2], &position->z, error)) {
+            return false;
+        }
+    }
+    return array_append(reader->queries, ends, 1, error);
+}
+
+static bool take_scenario_row(const ScenarioRow *row, void *user, GError **error) {
+    QueryReader *reader = user;
+    uint32_t world = 0;
+    if (!find_world(reader, row->world, &world)) {
+        if (reader->network->graph.world_count != 1) {
+            return refuse_world(reader->network, row->world, error);
+        }
+        // The map may merely have been renamed.
+        if (!reader->warned) {
+            warn_user("%s: these queries are for the map \"%s\", but are run on \"%s\"", reader->path, row->world,
+                      reader->network->world_names[0]);
+        }
+        reader->warned = true;
+        world = 0;
+    }
+    const iso_route_query query = {{world, row->start}, {world, row->goal}};
+    return array_append(reader->queries, &query, 1, error);
+}
+
+bool read_locations(const Problem *problem, const void *input, const char *path, Array *queries, GError **error) {
+    (void)problem;
+    g_autoptr(GHashTable) loose_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    QueryReader reader = {input, path, queries, .loose_names = loose_names};
+    if (!is_scenario(path)) {
+        const CsvLayout layout = {columns_of(queries), nav_ends(queries) * COLUMNS_PER_END, .on_row = take_csv_row};
+        return csv_read_file(path, &layout, &reader, error);
+    }
+    return nav_ends(queries) == 2
+               ? scenario_read(path, take_scenario_row, &reader, error) && scenario_check(path, input, error)
+               : FAIL(error, "%s: a scenario holds queries for route; snap takes CSV with the columns world,x,y,z",
+                      path);
+}
+
+void write_locations(const Workload *workload, FILE *stream) {
+    const Network *network = workload->input;
+    const size_t ends = nav_ends(&workload->queries);
+    columns_write_header(columns_of(&workload->queries), stream);
+    for (size_t i = 0; i < workload->queries.count * ends; i++) {
+        const iso_location *location = &ARRAY_AT(&workload->queries, iso_location, i);
+        csv_write_field(stream, network->world_names[location->world]);
+        fputc(',', stream);
+        csv_put(stream, network_format_coordinate(network, location->position, 0), ',');
+        csv_put(stream, network_format_coordinate(network, location->position, 1), ',');
+        csv_put(stream, network_format_coordinate(network, location->position, 2), (i + 1) % ends == 0 ? '\n' : ',');
+    }
+}
+
+void append_location(GString *text, const Network *network, const iso_location *location) {
+    g_string_append(text, text->len > 0 ? " " : "");
+    // A spreadsheet would take a leading minus for a formula.
+    const char *name = network->world_names[location->world];
+    g_string_append(text, name[0] == '-' ? "%2D" : "");
+    g_string_append_uri_escaped(text, name + (name[0] == '-'), "/", true);
+    for (size_t axis = 0; axis < 3; axis++) {
+        g_string_append(g_string_append_c(text, ':'),
+                        network_format_coordinate(network, location->position, axis).text);
+    }
+}
+
+char *describe_position(const Network *network, iso_vec3 position) {
+    return g_strdup_printf("(%s, %s, %s)", network_format_coordinate(network, position, 0).text,
+                           network_format_coordinate(network, position, 1).text,
+                           network_format_coordinate(network, position, 2).text);
+}
+
+static char *describe_location(const void *input, const void *query) {
+    const iso_location *location = query;
+    g_autofree char *position = describe_position(input, location->position);
+    return g_strdup_printf("%s in \"%s\"", position, ((const Network *)input)->world_names[location->world]);
+}
+
+char *describe_trip(const void *input, const void *query) {
+    const iso_route_query *ends = query;
+    g_autofree char *from = describe_location(input, &ends->from);
+    g_autofree char *to = describe_location(input, &ends->to);
+    return g_strdup_printf("from %s to %s", from, to);
+}
+
+const QueryKind location_queries = {sizeof(iso_location), .seeded = seeded_locations, .read = read_locations,
+                                    .write = write_locations, .describe = describe_location};

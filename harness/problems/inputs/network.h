@@ -9,7 +9,6 @@ extern const InputKind network_kind;
 extern const SuiteInput network_suite[];
 // A network has arcs only for queries of two locations.
 extern const CaseKind network_cases;
-extern const Reductions network_reductions;
 
 // One location, drawn evenly in the bounds of a world, which is drawn in proportion to its nodes.
 extern const QueryKind location_queries;
@@ -17,7 +16,7 @@ extern const QueryKind location_queries;
 // The members of a QueryKind for an iso_route_query. Seeded ones are even pairs of nodes.
 bool seeded_trips(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
                   GError **error);
-bool read_trips(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
+bool read_locations(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
 void write_locations(const Workload *workload, FILE *stream);
 char *describe_trip(const void *input, const void *query);
 

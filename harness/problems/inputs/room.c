@@ -30,10 +30,6 @@ static void *load(const Problem *problem, const char *path, double scale, GError
     return room;
 }
 
-static void free_input(void *input) {
-    room_free(input);
-}
-
 static uint64_t input_size(const void *input) {
     return room_area(input);
 }
@@ -207,7 +203,7 @@ const InputKind room_kind = {
     .expand_path = room_find_all,
     .load = load,
     .generate = generate,
-    .release = free_input,
+    .release = (GDestroyNotify)room_free,
     .why_trivial = why_trivial,
     .pack = pack,
     .unpack = unpack,
