@@ -258,12 +258,18 @@ static bool has_flags(const Guests *guests) {
     return guests->cflags != NULL || guests->own_cflags != NULL || guests->build != NULL || guests->commands != NULL;
 }
 
-// A file that git tracks is the user's own code. Format 1 was not put on record, and tells where it was made.
-static bool is_own_plugin(const char *word, const char *top, const char *made_in) {
-    g_autofree char *path = g_canonicalize_filename(plugin_file(word), top), *listed = NULL;
+// A file of the project is the user's own code, unless it may have come with the counterexample. Format 1 was not put
+// on record, and tells where it was made.
+static bool is_own_plugin(const char *word, const char *top, const char *counterexample, const char *made_in) {
+    const char *path = plugin_file(word);
+    g_autofree char *real = realpath(counterexample, NULL), *listed = NULL;
     const char *const argv[] = {"git", "--literal-pathspecs", "ls-files", "--", path, NULL};
-    return is_repository(top) ? within(path, top) != NULL && process_run(argv, top, &listed, NULL) && *listed
-                              : g_str_equal(made_in, top);
+    if (!is_repository(top) && g_str_equal(made_in, top)) {
+        return true;
+    }
+    return within(path, top) != NULL && strstr(path, "/../") == NULL &&
+           (within(real, top) == NULL ||
+            (is_repository(top) && process_run(argv, top, &listed, NULL) && *listed));
 }
 
 // What is for all plug-ins comes before the first, and each one's own flags follow it.
@@ -315,7 +321,8 @@ bool guests_restore(JsonValue *root, const Guests *given, const char *counterexa
         for (size_t i = 0; (text = text_at(guests, member, i)) != NULL; i++) {
             g_autofree char *stored = *text;
             *text = find_folders(stored, top);
-            is_own = is_own && (remembers(kind, stored) || (member == members && is_own_plugin(*text, top, made_in)));
+            is_own = is_own && (remembers(kind, stored) ||
+                                (member == members && is_own_plugin(*text, top, counterexample, made_in)));
         }
     }
     g_autofree char *line = is_own ? NULL : write_line(guests, counterexample);

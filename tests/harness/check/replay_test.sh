@@ -22,6 +22,8 @@ test_in_another_clone() {
     exits 1 as_another_user isobench replay "$out"/*
     sed -i 's| / 2 \* 2||' p.c
     exits 0 isobench replay "$out"/*
+    rm -rf .git
+    exits 0 as_another_user isobench replay "$out"/*
     cd / && exits 1 isobench replay "$out"/*
 }
 
@@ -53,8 +55,12 @@ test_a_plugin_that_came_with_it_does_not_run() {
     cp p.c found/theirs.c
     sed -i 's|/p\.c|/found/theirs.c|' found/*/case.json
     exits 2 isobench replay found/*/
+    mkdir -p found/a/b && ln -s a/b found/link && cp p.c found
+    sed -i 's|/found/theirs.c|/found/link/../../p.c|' found/*/case.json
+    exits 2 isobench replay found/function-*
     rm -rf .git
-    exits 2 isobench replay found/*/
+    sed -i 's|/link/../..||' found/*/case.json
+    exits 2 isobench replay found/function-*
 }
 
 test_each_plugin_keeps_its_flags_and_compiler() {
