@@ -48,6 +48,7 @@ static void write_case(const Checker *checker, const Evidence *evidence, FILE *s
     json_write_string(json, "against", trial->standard.name);
     json_write_bool(json, "strict", trial->standard.strict);
     json_write_bool(json, "same_bytes", trial->standard.same_bytes);
+    json_write_bool(json, "by_quality", checker->criteria.by_quality);
     json_write_double(json, "tolerance", checker->criteria.tolerance);
     json_open_array(json, "allow");
     for (Verdict verdict = 0; (int)verdict < ALL_VERDICTS; verdict++) {
@@ -139,6 +140,7 @@ static bool read_criteria(JsonValue *root, Counterexample *example, GError **err
     criteria->against = example->against;
     criteria->strict = json_member(root, "strict", yajl_t_true) != NULL;
     criteria->same_bytes = json_member(root, "same_bytes", yajl_t_true) != NULL;
+    criteria->by_quality = json_member(root, "by_quality", yajl_t_true) != NULL;
     for (size_t i = 0; read && (item = item_at(root, "allow", i)) != NULL; i++) {
         read = verdicts_parse(YAJL_IS_STRING(item) ? item->u.string : "", &criteria->allowed, error);
     }

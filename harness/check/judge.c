@@ -1,5 +1,7 @@
 #include "harness/check/judge.h"
 
+#include <math.h>
+
 // Where a side has no answer. `identical` stands for no verdict.
 static Verdict judge_faults(FaultKind reference, FaultKind variant) {
     if (fault_is_death(variant)) {
@@ -26,7 +28,8 @@ static void judge_query(const Comparison *comparison, size_t query, double toler
     if (answer_fault(reference) != FAULT_NONE || answer_fault(answer) != FAULT_NONE) {
         const Verdict verdict = judge_faults(answer_fault(reference), answer_fault(answer));
         verdicts->set_aside += verdict == VERDICT_IDENTICAL;
-        add_verdict(verdicts, largest, query, (int)verdict, verdict != VERDICT_IDENTICAL, 0);
+        verdicts->lost += verdict == VERDICT_WORSE;
+        add_verdict(verdicts, largest, query, (int)verdict, verdict != VERDICT_IDENTICAL, INFINITY);
         return;
     }
     Tally one = {.tolerance = tolerance};
@@ -37,8 +40,10 @@ static void judge_query(const Comparison *comparison, size_t query, double toler
     }
     tally_merge(&verdicts->tally, &one);
     verdicts->evidence += answer.size > 0 || reference.size > 0;
+    const bool is_lost = answer.size == 0 && one.counts[VERDICT_WORSE] > 0;
+    verdicts->lost += is_lost;
     for (int verdict = 0; verdict < ANSWER_VERDICTS; verdict++) {
-        add_verdict(verdicts, largest, query, verdict, one.counts[verdict], one.error_max);
+        add_verdict(verdicts, largest, query, verdict, one.counts[verdict], is_lost ? INFINITY : one.error_max);
     }
 }
 

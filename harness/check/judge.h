@@ -10,6 +10,7 @@ typedef struct Verdicts {
     uint64_t counts[ALL_VERDICTS]; // of those and the others
     size_t queries[ALL_VERDICTS];  // for each verdict, the query with the largest error
     size_t set_aside;              // queries that both sides reject, or die on
+    size_t lost;                   // worse answers that are a rejection, or empty
     size_t evidence;               // as in a Finding
 } Verdicts;
 

@@ -268,8 +268,7 @@ static bool is_own_plugin(const char *word, const char *top, const char *counter
         return true;
     }
     return within(path, top) != NULL && strstr(path, "/../") == NULL &&
-           (within(real, top) == NULL ||
-            (is_repository(top) && process_run(argv, top, &listed, NULL) && *listed));
+           (within(real, top) == NULL || (is_repository(top) && process_run(argv, top, &listed, NULL) && *listed));
 }
 
 // What is for all plug-ins comes before the first, and each one's own flags follow it.

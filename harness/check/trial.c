@@ -28,16 +28,19 @@ bool standard_for(const GPtrArray *roster, const Variant *variant, const Criteri
     const Contract *contract = find_contract(problem, name, NULL);
     const bool by_contract = contract != NULL && contract->reference != NULL && *contract->reference != '\0';
     const bool ours = variant->origin == ORIGIN_BUILT_IN && contract == variant->contract;
+    const unsigned others = VERDICT_BIT(VERDICT_TIE) | VERDICT_BIT(VERDICT_BETTER) | VERDICT_BIT(VERDICT_WORSE);
+    const unsigned intended = criteria->allowed | (criteria->by_quality ? others : 0);
     *standard = (Standard){.reference = reference,
                            .name = by_contract ? contract->name : reference->name,
                            .tolerance = criteria->tolerance > 0 ? criteria->tolerance : problem->answers.tolerance,
                            .strict = criteria->strict || ours,
                            .same_bytes = criteria->same_bytes,
-                           .shown = criteria->same_bytes ? ~0U : criteria->allowed | VERDICT_BIT(VERDICT_MENDS),
+                           .shown = criteria->same_bytes ? ~0U : intended | VERDICT_BIT(VERDICT_MENDS),
                            .binding = !approximate || criteria->against != NULL,
                            .sets_aside = variant_is_guest(reference) && roster->len > 1};
     const bool ties_pass = !standard->strict || (standard->same_bytes && standard->tolerance > 0);
-    standard->allowed = VERDICT_BIT(VERDICT_IDENTICAL) | VERDICT_BIT(VERDICT_MENDS) | criteria->allowed |
+    standard->keeps_answers = standard->binding && (intended & ~criteria->allowed & VERDICT_BIT(VERDICT_WORSE)) != 0;
+    standard->allowed = VERDICT_BIT(VERDICT_IDENTICAL) | VERDICT_BIT(VERDICT_MENDS) | intended |
                         (ties_pass ? VERDICT_BIT(VERDICT_TIE) : 0) |
                         (standard->strict ? 0 : VERDICT_BIT(VERDICT_BETTER)) |
                         (standard->binding ? 0 : VERDICT_BIT(ALL_VERDICTS) - 1);
@@ -135,6 +138,9 @@ static void add_verdicts(const Attempt *attempt, Finding *finding, Verdict verdi
         fault_set(&fault, death->kind, "survives where %s %s", reference, death->detail);
     } else if (verdict == VERDICT_ACCEPTS) {
         fault_set(&fault, FAULT_NONE, "accepts what %s rejects", reference);
+    } else if (verdict == VERDICT_WORSE && attempt->verdicts.lost > 0 && attempt->trial->standard.keeps_answers) {
+        fault_set(&fault, FAULT_REJECTED, "has no answer where %s has one", reference);
+        finding->allowed &= ~VERDICT_BIT(VERDICT_WORSE);
     } else if (own != FAULT_NONE) {
         fault_set(&fault, own, "%s", own == FAULT_REJECTED ? "rejected the input" : fault_name(own));
     }

@@ -12,6 +12,7 @@ typedef struct Criteria {
     double tolerance; // errors up to this are ties; 0 for the problem's own
     unsigned allowed; // verdicts that are intended: they are shown, and pass
     bool same_bytes;  // the question is whether anything has changed, so other bytes are never `identical`
+    bool by_quality;  // a gate judges the mean quality, so other answers pass, but not a lost one
 } Criteria;
 
 // What one variant is judged by.
@@ -21,6 +22,7 @@ typedef struct Standard {
     double tolerance;
     bool strict, same_bytes;
     unsigned allowed, shown; // the verdicts that pass, and those of them that get a smallest case all the same
+    bool keeps_answers;      // `worse` passes only where the variant still has an answer
     bool binding;            // false for an approximation, whose answers are measured but never failed
     bool sets_aside;         // where the reference is on trial itself, beside others, its deaths do not fail it
 } Standard;

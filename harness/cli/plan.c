@@ -138,10 +138,7 @@ static Contest *add_contest(Plan *plan, const Settings *settings, const Selectio
     Contest *contest = g_new(Contest, 1);
     *contest =
         (Contest){*selection, *selection, NULL, settings->criteria, count_random_cases(settings, selection->problem)};
-    if (!isnan(settings->limits.quality_loss)) {
-        contest->criteria.allowed |=
-            VERDICT_BIT(VERDICT_TIE) | VERDICT_BIT(VERDICT_BETTER) | VERDICT_BIT(VERDICT_WORSE);
-    }
+    contest->criteria.by_quality = !isnan(settings->limits.quality_loss);
     contest->timed.variants = g_ptr_array_new();
     contest->checked.variants = g_ptr_array_new();
     g_ptr_array_add(plan->contests, contest);

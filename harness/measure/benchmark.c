@@ -223,13 +223,24 @@ static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size
     return true;
 }
 
+static bool all_have_answered(const GPtrArray *answers, size_t query) {
+    bool all = true;
+    for (guint i = 0; all && i < answers->len; i++) {
+        const Answers *own = answers->pdata[i];
+        all = own == NULL || (query < answers_count(own) && answers_at(own, query).size > 0 &&
+                              answer_fault(answers_at(own, query)) == FAULT_NONE);
+    }
+    return all;
+}
+
 // Adds a table of the mean of AnswerKind.quality, over the queries that all variants answered. `answers` has those of
 // each variant, in the case's order; NULL leaves one out.
 static void add_quality_table(const Workload *workload, const GPtrArray *answers, Case *measured) {
     const Problem *problem = workload->problem;
-    size_t shared = MOST_RATED_QUERIES;
-    for (guint i = 0; i < answers->len; i++) {
-        shared = answers->pdata[i] != NULL ? MIN(shared, answers_find_fault(answers->pdata[i])) : shared;
+    size_t rated[MOST_RATED_QUERIES], shared = 0;
+    for (size_t query = 0; query < workload->queries.count && shared < MOST_RATED_QUERIES; query++) {
+        rated[shared] = query;
+        shared += all_have_answered(answers, query);
     }
     if (problem->answers.quality == NULL || shared == 0) {
         return;
@@ -242,8 +253,8 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
     for (guint i = 0; i < answers->len; i++) {
         if (answers->pdata[i] != NULL) {
             double sum = 0;
-            for (size_t query = 0; query < shared; query++) {
-                sum += problem->answers.quality(workload, answers->pdata[i], query);
+            for (size_t at = 0; at < shared; at++) {
+                sum += problem->answers.quality(workload, answers->pdata[i], rated[at]);
             }
             Measurement *measurement = measured->measurements->pdata[i];
             measurement->quality = isfinite(sum) ? sum / (double)shared : NAN;

@@ -164,7 +164,9 @@ static GArray *list_contrasts(const Survey *survey) {
         }
     }
     FOR_EACH (Finding, finding, survey->results->checks) {
-        if (survey->problems->len == 0 && g_hash_table_add(seen, finding->variant)) {
+        // Where the base dies on every input, nothing is timed beside the head.
+        const guint most_problems = finding->differences[VERDICT_MENDS].count > 0;
+        if (survey->problems->len <= most_problems && g_hash_table_add(seen, finding->variant)) {
             add_contrast(list, survey, finding->variant, finding->against);
         }
     }

@@ -121,6 +121,37 @@ END
     says "$out/summary.md" 'too poor: .* (1\.9[89]|2)% worse'
 }
 
+test_quality_is_that_of_the_answers_that_both_give() {
+    cat >p.c <<'END'
+#include <isobench/problem.h>
+struct pack { int64_t size; };
+static double size_of(const iso_case *answered) { return *(const int64_t *)answered->answer.data; }
+ISO_PROBLEM(pack, args, draw, .quality_name = "size", .quality = size_of) { args->size = iso_draw_int(draw, "size", 1000, 1010); }
+ISO_VARIANT(pack, only, args, out) { int64_t size = args->size; if (size < 1008) iso_reject(out); /* NEW */ ISO_WRITE(out, size); }
+END
+    commit base
+    changed() { git checkout -q p.c && sed -i "s|/\* NEW \*/|$1|" p.c; }
+    changed 'size += 20;'
+    exits 3 ab main pack 10 --plugin p.c --random 0 --shrink 0 --max-quality-loss 1
+    changed 'if (size == 1010) iso_reject(out);'
+    exits 1 ab main pack 10 --plugin p.c --random 0 --shrink 1 --max-quality-loss 1
+    changed 'if (size == 1010) return; size++;'
+    exits 1 ab main pack 10 --plugin p.c --random 0 --shrink 5 --max-quality-loss 1
+    says "$out/summary.md" 'has no answer where base has one'
+    exits 1 isobench replay "$out"/counterexamples/*
+    exits 0 ab main pack 10 --plugin p.c --random 0 --shrink 0 --max-quality-loss 1 --allow worse
+}
+
+test_base_that_dies_on_the_only_input() {
+    echo '#include <isobench/function.h>
+          ISO_FUNCTION(f, in, out) { if (in.size == 3) __builtin_trap(); ISO_WRITE(out, in.size); }' >p.c
+    echo ab >input
+    commit base
+    sed -i 's/__builtin_trap()/iso_write(out, "3", 1)/' p.c
+    exits 0 ab main function input --plugin p.c --random 20 --shrink 0
+    says <(head -n 1 "$out/summary.md") mends
+}
+
 test_variant_of_one_side_is_named() {
     commit_hash
     echo 'ISO_FUNCTION(unpack, in, out) { iso_write(out, "1", 1); }' >>p.c
