@@ -300,7 +300,7 @@ static bool publish(const Pipeline *pipeline, GError **error) {
         results->repeat = portable_line(pipeline->settings, &results->change);
     }
     if (!results_save(results, folder, error) ||
-        (!pipeline->settings->searching && !report_publish(results, folder, error))) {
+        (!pipeline->settings->searching && !report_write(results, folder, false, error))) {
         return false;
     }
     progress_clear();
@@ -310,11 +310,7 @@ static bool publish(const Pipeline *pipeline, GError **error) {
     return true;
 }
 
-ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide) {
-    for (guint i = 0; lines != NULL && i < lines->len; i++) {
-        g_autofree char *line = printable(lines->pdata[i]);
-        puts(line);
-    }
+ExitCode gate_exit(GateOutcome outcome, bool must_decide) {
     if (outcome == GATE_UNDECIDED && !must_decide) {
         fflush(stdout);
         warn_user("the gate could not tell, and passes; with --must-decide it would exit with 4");
@@ -374,7 +370,7 @@ ExitCode pipeline_run(const Settings *settings, Results **results, GError **erro
     }
     const ExitCode code = (ExitCode)results_outcome(pipeline.results);
     if (code == EXIT_FINE && pipeline.results->cases->len > 0 && !pipeline.results->change.same_code) {
-        gate_exit(gate_judge_run(pipeline.results, NULL), NULL, settings->must_decide); // for its warning
+        gate_exit(gate_judge_run(pipeline.results, NULL), settings->must_decide); // for its warning
     }
     if (results != NULL) {
         *results = g_steal_pointer(&pipeline.results);

@@ -9,7 +9,7 @@
 // `verify`, or after an error.
 ExitCode pipeline_run(const Settings *settings, Results **results, GError **error);
 
-// Prints what a gate has said, unless `lines` is NULL, and gives its exit code.
-ExitCode gate_exit(GateOutcome outcome, const GPtrArray *lines, bool must_decide);
+// Warns if the gate passes only because it could not tell.
+ExitCode gate_exit(GateOutcome outcome, bool must_decide);
 
 #endif

@@ -7,7 +7,6 @@
 #include "harness/report/report.h"
 #include "harness/results/store.h"
 #include "harness/system/terminal.h"
-#include "harness/worker/revision.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -224,6 +223,7 @@ static char *find_project(void) {
     if (g_file_test(PROJECT_FILE, G_FILE_TEST_EXISTS)) {
         return g_strdup(PROJECT_FILE);
     }
+    // Not by asking git, which complains outside a repository.
     g_autofree char *folder = g_get_current_dir();
     for (char *end = folder + strlen(folder); end != NULL; end = strrchr(folder, '/')) {
         *end = '\0';

@@ -14,13 +14,14 @@ static void free_part(void *item) {
 
 Document *document_new(void) {
     const Document empty = {g_ptr_array_new_with_free_func(free_part), g_hash_table_new(g_str_hash, g_str_equal),
-                            false};
+                            g_hash_table_new(g_str_hash, g_str_equal), false};
     return g_memdup2(&empty, sizeof empty);
 }
 
 void document_free(Document *document) {
     g_ptr_array_unref(document->parts);
     g_hash_table_unref(document->files);
+    g_hash_table_unref(document->warned);
     g_free(document);
 }
 

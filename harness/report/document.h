@@ -35,9 +35,10 @@ typedef struct Part {
 } Part;
 
 typedef struct Document {
-    GPtrArray *parts;  // Part
-    GHashTable *files; // how often each name was wished for
-    bool in_appendix;  // whatever is added
+    GPtrArray *parts;   // Part
+    GHashTable *files;  // how often each name was wished for
+    GHashTable *warned; // what was said of the machines, which is once enough
+    bool in_appendix;   // whatever is added
 } Document;
 
 Document *document_new(void);

@@ -20,7 +20,7 @@ typedef struct Row {
 
 static int worst_first(const void *first, const void *second) {
     const Digest *a = &((const Row *)first)->digest, *b = &((const Row *)second)->digest;
-    const double x = fmin(a->gist.speedup.value, INFINITY), y = fmin(b->gist.speedup.value, INFINITY);
+    const double x = fmin(a->speedup.value, INFINITY), y = fmin(b->speedup.value, INFINITY);
     return a->gravity != b->gravity ? (int)b->gravity - (int)a->gravity : (x > y) - (x < y);
 }
 
@@ -87,26 +87,40 @@ const char *step_outcome_name(StepOutcome outcome) {
     return names[outcome];
 }
 
-static bool write_table(const GPtrArray *traces, const char *folder, GError **error) {
+// A commit that was tried.
+typedef struct Place {
+    const Trace *trace;
+    guint index;
+    const Step *step;
+} Place;
+
+// The oldest first, with a branch before its merge.
+static void list_places(const GPtrArray *traces, const Step *merge, GPtrArray *places) {
+    FOR_EACH (Trace, trace, traces) {
+        for (guint i = merge != NULL; trace->merge == merge && i < trace->count; i++) {
+            if (trace->steps[i].outcome != STEP_UNTRIED) {
+                list_places(traces, &trace->steps[i], places);
+                g_ptr_array_add(places, g_memdup2(&(Place){trace, i, &trace->steps[i]}, sizeof(Place)));
+            }
+        }
+    }
+}
+
+static bool write_table(const GPtrArray *places, const char *folder, GError **error) {
     g_autoptr(Output) output = output_open(keep(g_build_filename(folder, "history.csv", NULL)), error);
     if (output == NULL) {
         return false;
     }
     FILE *stream = output_stream(output);
     fputs("commit,subject,benchmark,outcome,speedup,low,high\n", stream);
-    FOR_EACH (Trace, trace, traces) {
-        for (guint i = trace->is_branch; i < trace->count; i++) {
-            const Estimate speedup = trace->steps[i].speedup;
-            if (trace->steps[i].outcome == STEP_UNTRIED) {
-                continue;
-            }
-            fprintf(stream, "%s,", trace->ids[i]);
-            csv_write_label(stream, trace->subjects[i]);
-            fputc(',', stream);
-            csv_write_label(stream, trace->name);
-            fprintf(stream, ",%s,%s\n", step_outcome_name(trace->steps[i].outcome),
-                    isnan(speedup.value) ? ",," : words("%.4g,%.4g,%.4g", speedup.value, speedup.low, speedup.high));
-        }
+    FOR_EACH (Place, place, places) {
+        const Estimate speedup = place->step->speedup;
+        fprintf(stream, "%s,", place->trace->ids[place->index]);
+        csv_write_label(stream, place->trace->subjects[place->index]);
+        fputc(',', stream);
+        csv_write_label(stream, place->trace->name);
+        fprintf(stream, ",%s,%s\n", step_outcome_name(place->step->outcome),
+                isnan(speedup.value) ? ",," : words("%.4g,%.4g,%.4g", speedup.value, speedup.low, speedup.high));
     }
     return output_commit(output, error);
 }
@@ -116,7 +130,7 @@ static void add_speed_plot(Document *document, const GPtrArray *traces) {
     Plot *plot = plot_new(PLOT_LINES, "Speed over the commits", "A mark is a commit that was tried",
                           (Axis){"Speed against the first that builds", UNIT_RATIO, SPACING_FITTING});
     FOR_EACH (Trace, trace, traces) {
-        if (trace->is_branch) {
+        if (trace->merge != NULL) {
             continue;
         }
         plot->places = (Axis){words("Commits after %.12s", trace->ids[0]), UNIT_NUMBER, SPACING_LINEAR};
@@ -133,39 +147,37 @@ static void add_speed_plot(Document *document, const GPtrArray *traces) {
 }
 
 // The commit, or one of those just before it that do not build.
-static Text culprit_text(const Trace *trace, guint index) {
+static Text culprit_text(const Place *place) {
     guint unbuilt = 0;
-    while (unbuilt < index && trace->steps[index - 1 - unbuilt].outcome == STEP_UNBUILT) {
+    while (unbuilt < place->index && (place->step - 1 - unbuilt)->outcome == STEP_UNBUILT) {
         unbuilt++;
     }
-    return TEXT("{name}{aside}", words("%.12s", trace->ids[index]),
+    return TEXT("{name}{aside}", words("%.12s", place->trace->ids[place->index]),
                 unbuilt > 0 ? words("or %s before it that did not build", counted(unbuilt, "commit")) : NULL);
 }
 
-static void add_changes(Document *document, const GPtrArray *traces, bool tried_all) {
+static void add_changes(Document *document, const GPtrArray *traces, const GPtrArray *places, bool tried_all) {
     Part *claim = document_say(document, PART_CLAIM, NULL);
     Part *table = TABLE(document, NULL, NULL, "Commit", "Benchmark", "Outcome", "Speed-up", "Subject");
-    unsigned counts[STEP_DIFFERENT + 1] = {0}, tried = 0;
-    FOR_EACH (Trace, trace, traces) {
-        const Text name = TEXT("{name}", trace->name);
-        if (!trace->is_branch) {
-            ROW(table, "All together", name, step_outcome_name(trace->ends.outcome), speedup_text(trace->ends.speedup));
+    unsigned counts[STEP_DIFFERENT + 1] = {0};
+    FOR_EACH (Place, place, places) {
+        counts[place->step->outcome]++;
+        if (place->step->outcome >= STEP_UNDECIDED) {
+            ROW(table, culprit_text(place), TEXT("{name}", place->trace->name), step_outcome_name(place->step->outcome),
+                speedup_text(place->step->speedup), TEXT("{name}", place->trace->subjects[place->index]));
         }
-        for (guint i = trace->is_branch; i < trace->count; i++) {
-            const Step *step = &trace->steps[i];
-            counts[step->outcome]++;
-            tried += step->outcome != STEP_UNTRIED;
-            if (step->outcome >= STEP_UNDECIDED) {
-                ROW(table, culprit_text(trace, i), name, step_outcome_name(step->outcome), speedup_text(step->speedup),
-                    TEXT("{name}", trace->subjects[i]));
-            }
+    }
+    FOR_EACH (Trace, trace, traces) {
+        if (trace->merge == NULL) {
+            ROW(table, "All together", TEXT("{name}", trace->name), step_outcome_name(trace->ends.outcome),
+                speedup_text(trace->ends.speedup));
         }
     }
     claim->text = words(
         "Found in %s: %s of answers and %s of speed", counted(((const Trace *)traces->pdata[0])->count - 1, "commit"),
         counted(counts[STEP_DIFFERENT], "change"), counted(counts[STEP_FASTER] + counts[STEP_SLOWER], "change"));
     claim->note = words("Of %s, %u failed. Each change was confirmed by a second run against its parent.%s",
-                        counted(tried, "build"), counts[STEP_UNBUILT],
+                        counted(places->len, "build"), counts[STEP_UNBUILT],
                         tried_all ? ""
                                   : " Halving cannot see a change that a later commit undid, and cannot place a drift "
                                     "of small steps; --every tries each commit.");
@@ -175,21 +187,20 @@ bool report_history(const GPtrArray *traces, const char *command, bool tried_all
                     GError **error) {
     g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)survey_free);
     g_autoptr(Document) document = document_new();
-    add_changes(document, traces, tried_all);
+    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+    list_places(traces, NULL, places);
+    add_changes(document, traces, places, tried_all);
     add_speed_plot(document, traces);
     add_command(document, &(Change){0}, command);
-    FOR_EACH (Trace, trace, traces) {
-        for (guint i = 0; i < trace->count; i++) {
-            if (trace->steps[i].outcome > STEP_UNDECIDED) {
-                document_add(document, PART_TOPIC, TEXT("{name} at {text}", trace->name, culprit_text(trace, i)),
-                             TEXT("{name}", trace->subjects[i]));
-                add_details(document, add_survey(surveys, trace->steps[i].results));
-            }
+    FOR_EACH (Place, place, places) {
+        if (place->step->outcome > STEP_UNDECIDED) {
+            document_say(document, PART_TOPIC, TEXT("{name} at {text}", place->trace->name, culprit_text(place)));
+            add_details(document, add_survey(surveys, place->step->results));
         }
     }
     render_console(document, stream);
     g_autoptr(GHashTable) palette = g_hash_table_new(g_str_hash, g_str_equal);
-    return write_table(traces, folder, error) && plot_folder_write(document, folder, false, error) &&
+    return write_table(places, folder, error) && plot_folder_write(document, folder, false, error) &&
            save_text(render_markdown(document), folder, "summary.md", error) &&
            save_text(render_html(document, palette), folder, "report.html", error);
 }

@@ -47,6 +47,11 @@ static void plot_variant_row(Plot *plot, const Survey *survey, const Measurement
 
 // Are the answers the same?
 
+// Before format 3, only a run of one problem stored findings, and without its name.
+static bool is_of(const Finding *finding, const ProblemView *problem) {
+    return finding->problem == NULL || g_str_equal(finding->problem, problem_name(problem));
+}
+
 static void add_failures(Document *document, const Survey *survey) {
     Part *table =
         TABLE(document, "Failures", NULL, "Problem", "Input", "Variant", "Threads", "Verdict", "What happened");
@@ -58,6 +63,13 @@ static void add_failures(Document *document, const Survey *survey) {
                         count_text((uint64_t)variant->threads), TEXT("{bad}", failure_name(variant)),
                         shown(describe_failure(view->measured, &variant->check)));
                 }
+            }
+        }
+        FOR_EACH (Finding, finding, survey->results->checks) {
+            if (finding_fails(finding) && is_of(finding, problem)) {
+                ROW(table, problem_text(survey, problem), TEXT("{name}", finding->input),
+                    TEXT("{variant}", finding->variant), NULL, TEXT("{bad}", verdict_name(finding->verdict)),
+                    shown(finding->summary));
             }
         }
     }
@@ -79,13 +91,33 @@ static Tally tally_against(const ProblemView *problem, const char *name, const c
     return sum;
 }
 
-static bool ever_fails(const ProblemView *problem, const char *variant) {
+// All that was checked of a variant against its own reference, on the inputs and on random cases.
+typedef struct Standing {
+    Tally tally;
+    bool fails;
+    Verdict fault; // one that is no kind of answer, such as `mends`; else VERDICT_IDENTICAL
+} Standing;
+
+static void add_to_standing(Standing *standing, const Finding *finding, bool fails) {
+    standing->fails |= fails;
+    standing->fault = (int)finding->verdict >= ANSWER_VERDICTS ? finding->verdict : standing->fault;
+}
+
+static Standing standing_of(const Survey *survey, const ProblemView *problem, const Measurement *variant) {
+    Standing standing = {.tally = tally_against(problem, variant->variant, variant->check.against)};
     FOR_EACH (CaseView, view, problem->cases) {
-        if (find_failure(view, variant) != NULL) {
-            return true;
+        const Measurement *own = find_variant(view, variant->variant);
+        if (own != NULL) {
+            add_to_standing(&standing, &own->check, find_failure(view, variant->variant) != NULL);
         }
     }
-    return false;
+    FOR_EACH (Finding, finding, survey->results->checks) {
+        if (is_of(finding, problem) && g_str_equal(finding->variant, variant->variant)) {
+            add_to_standing(&standing, finding, finding_fails(finding));
+            tally_merge(&standing.tally, finding->cases > 0 ? &finding->tally : &(Tally){0});
+        }
+    }
+    return standing;
 }
 
 // Variants that give a contract's answers throughout share a row.
@@ -93,18 +125,20 @@ static void add_agreement(Part *table, const Survey *survey, const ProblemView *
     Text agreeing = NULL;
     uint64_t answers = 0;
     FOR_EACH (Measurement, variant, problem->variants) {
-        const Tally tally = tally_against(problem, variant->variant, contract);
-        const char *differences = describe_differences(&tally);
-        if (g_strcmp0(variant->check.against, contract) != 0 || g_str_equal(variant->contract, CONTRACT_NONE)) {
+        if (g_strcmp0(variant->check.against, contract) != 0 || g_str_equal(variant->contract, CONTRACT_NONE) ||
+            (is_users(variant) && g_str_equal(variant->variant, contract))) {
             continue;
         }
-        const bool fails = ever_fails(problem, variant->variant);
-        if (fails || *differences != '\0' || tally_total(&tally) == 0) {
+        const Standing standing = standing_of(survey, problem, variant);
+        const Text found = text_join(standing.fault != VERDICT_IDENTICAL ? verdict_name(standing.fault) : NULL, ", ",
+                                     describe_differences(&standing.tally));
+        if (standing.fails || !text_is_empty(found) || tally_total(&standing.tally) == 0) {
             ROW(table, problem_text(survey, problem), TEXT("{name}", contract), TEXT("{variant}", variant->variant),
-                count_text(tally_total(&tally)), text_join(fails ? TEXT("{bad}", "fails") : NULL, ": ", differences));
+                count_text(tally_total(&standing.tally)),
+                text_join(standing.fails ? TEXT("{bad}", "fails") : NULL, ": ", found));
         } else {
             agreeing = text_join(agreeing, ", ", TEXT("{variant}", variant->variant));
-            answers += tally_total(&tally);
+            answers += tally_total(&standing.tally);
         }
     }
     if (agreeing != NULL) {
@@ -139,6 +173,7 @@ static void add_answers(Document *document, const Survey *survey) {
             add_agreement(table, survey, problem, contract);
         }
     }
+    add_evidence(document, survey);
 }
 
 // How much faster?
@@ -188,8 +223,7 @@ static void add_input_plot(Document *document, const Survey *survey, const Probl
 }
 
 static void add_pairs(Document *document, const Survey *survey) {
-    Part *table =
-        TABLE(document, "The pair that each problem names", NULL, "Problem", "Input", "New", "Old", "Speed-up");
+    Part *table = TABLE(document, "The classic comparisons", NULL, "Problem", "Input", "New", "Old", "Speed-up");
     FOR_EACH (ProblemView, problem, survey->problems) {
         const CaseView *view = problem->main;
         const char *newer = view->measured->classic_new;
@@ -694,6 +728,7 @@ static Document *compose(const Survey *survey) {
     if (survey->problems->len == 0) {
         add_summary(document, survey, false);
     } else {
+        add_verdict(document, survey);
         add_notices(document, survey);
         add_questions(document, survey);
     }
@@ -706,7 +741,7 @@ bool report_write(const Results *results, const char *folder, bool trimmed, GErr
     g_autoptr(Document) document = compose(survey);
     g_autoptr(Document) summary = document_new();
     add_summary(summary, survey, false);
-    return plot_folder_write(document, folder, trimmed, error) &&
+    return results_export(results, folder, error) && plot_folder_write(document, folder, trimmed, error) &&
            save_text(render_html(document, survey->palette), folder, "report.html", error) &&
            save_text(render_markdown(document), folder, "report.md", error) &&
            save_text(render_markdown(summary), folder, "summary.md", error);
@@ -727,8 +762,4 @@ void report_print(const Results *results, const char *folder, FILE *stream) {
     document_say(document, PART_PARAGRAPH, TEXT("Report: {}", keep(g_build_filename(folder, "report.html", NULL))));
     add_summary(document, survey, true);
     render_console(document, stream);
-}
-
-bool report_publish(const Results *results, const char *folder, GError **error) {
-    return results_export(results, folder, error) && report_write(results, folder, false, error);
 }

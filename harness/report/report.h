@@ -6,20 +6,12 @@
 
 #include <stdio.h>
 
-// Writes summary.md, report.html, report.md and plots/ into the folder. If `trimmed`, plots/ has only report.md's
-// images.
+// Writes the exports, summary.md, report.html, report.md and plots/ into the folder. If `trimmed`, plots/ has only
+// report.md's images.
 bool report_write(const Results *results, const char *folder, bool trimmed, GError **error);
 
 // A table per case, where the report is, and the summary: for a terminal or a log.
 void report_print(const Results *results, const char *folder, FILE *stream);
-
-// What a run of `ab` comes to.
-typedef struct Gist {
-    bool differs;     // in any answer, allowed or not
-    Estimate speedup; // of the variant whose speed has changed most
-} Gist;
-
-Gist report_gist(const Results *results);
 
 // One of a project's benchmarks, with its results or else the error that stopped it.
 typedef struct NamedRun {
@@ -57,15 +49,12 @@ typedef struct Trace {
     const char **subjects;
     guint count;
     Step *steps;
-    Step ends;      // the last commit that builds against the first
-    bool is_branch; // of a merge that changed something; it starts with the commit that it left
+    Step ends;         // the last commit that builds against the first
+    const Step *merge; // that brought this line, which then starts with the commit that it left; mostly NULL
 } Trace;
 
 // Writes history.csv, summary.md, report.html and plots/ for Traces, and prints the summary.
 bool report_history(const GPtrArray *traces, const char *command, bool tried_all, const char *folder, FILE *stream,
                     GError **error);
-
-// The exports and the reports.
-bool report_publish(const Results *results, const char *folder, GError **error);
 
 #endif

@@ -49,7 +49,9 @@ void add_notices(Document *document, const Survey *survey) {
     g_autoptr(GHashTable) warned = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (Machine, machine, results->machines) {
         FOR_EACH (char, warning, machine->warnings) {
-            warnings = text_join(warnings, "; ", g_hash_table_add(warned, (void *)warning) ? shown(warning) : NULL);
+            const char *kind = words("%.*s", (int)strcspn(warning, G_CSET_DIGITS), warning);
+            warnings =
+                text_join(warnings, "; ", g_hash_table_add(document->warned, (void *)kind) ? shown(warning) : NULL);
         }
     }
     const Case *trivial = NULL;
@@ -85,6 +87,7 @@ typedef struct Contrast {
     const Difference *examples[ALL_VERDICTS];
     Tally tally;
     bool fails, differs;
+    bool answers_differ, timed_answers_differ; // other than where the baseline has none
     bool may_differ; // each was judged by a contract of its own, or the baseline strays from theirs
     Text where;      // the input on which it first failed
 } Contrast;
@@ -104,6 +107,8 @@ static void add_finding(Contrast *sum, const Finding *finding, bool counts) {
                                    kind == (int)finding->verdict);
         sum->counts[kind] = counts ? sum->counts[kind] + count : MAX(sum->counts[kind], count);
         sum->differs |= count > 0;
+        sum->answers_differ |= count > 0 && kind != VERDICT_MENDS;
+        sum->timed_answers_differ |= count > 0 && kind != VERDICT_MENDS && finding->cases == 0;
         if (count > 0 && (sum->examples[kind] == NULL || sum->examples[kind]->smallest == NULL)) {
             sum->examples[kind] = difference;
         }
@@ -201,7 +206,7 @@ static Text answers_text(const Contrast *sum) {
 
 static Text overall_text(const Contrast *sum) {
     return text_join(speedup_text(sum->speedups.overall), ", ",
-                     sum->differs && sum->speedups.count > 0 ? "of other answers" : NULL);
+                     sum->timed_answers_differ && sum->speedups.count > 0 ? "of other answers" : NULL);
 }
 
 static Text claim(const Contrast *sum) {
@@ -212,9 +217,11 @@ static Text claim(const Contrast *sum) {
         return TEXT("{variant} differs from {variant}{text}", sum->variant, sum->against,
                     sum->differs ? TEXT(": {text}", kinds_text(sum)) : sum->where);
     }
-    const Text answers = sum->differs      ? TEXT("gives other answers{aside}", text_to_plain(kinds_text(sum)))
-                         : sum->may_differ ? "may give other answers"
-                                           : "gives the same answers";
+    const Text answers = sum->answers_differ ? TEXT("gives other answers{aside}", text_to_plain(kinds_text(sum)))
+                         : sum->may_differ   ? "may give other answers"
+                         : sum->differs      ? words("mends %s, gives the same answers otherwise",
+                                                     counted(sum->counts[VERDICT_MENDS], "case"))
+                                             : "gives the same answers";
     return sum->speedups.count == 0
                ? TEXT("{variant} {text}, but could not be timed against {variant}", sum->variant, answers,
                       sum->baseline)
@@ -378,9 +385,11 @@ static Text extreme_text(const Contrast *sum, const CaseView *view) {
                : NULL;
 }
 
-// Empty unless both are known.
+// Empty unless both are known, and one is more than nothing.
 static Text versus(const char *before, Text own, Text old, const char *after) {
-    return text_is_empty(own) || text_is_empty(old) ? NULL : TEXT("{}{text} → {text}{}", before, old, own, after);
+    const bool tells = !text_is_empty(own) && !text_is_empty(old) &&
+                       (strpbrk(own, "123456789") != NULL || strpbrk(old, "123456789") != NULL);
+    return tells ? TEXT("{}{text} → {text}{}", before, old, own, after) : NULL;
 }
 
 static Text memory_text(const Contrast *sum) {
@@ -391,13 +400,13 @@ static Text memory_text(const Contrast *sum) {
 }
 
 static Text call_text(const Measurement *own, const Measurement *old) {
-    const Text leaks = versus("", mean_bytes_text(own->leaked_bytes), mean_bytes_text(old->leaked_bytes), " leaked");
     const Text bytes =
         versus(", of ", mean_bytes_text(own->allocated_bytes), mean_bytes_text(old->allocated_bytes), "");
-    Text text = versus("", mean_text(own->allocations), mean_text(old->allocations), " allocations");
-    text = TEXT("{text}{text}", text, own->allocations + old->allocations > 0 ? bytes : NULL);
+    Text text = TEXT("{text}{text}",
+                     versus("", mean_text(own->allocations), mean_text(old->allocations), " allocations"), bytes);
     text = text_join(text, "; ", versus("", mean_text(own->page_faults), mean_text(old->page_faults), " page faults"));
-    return text_join(text, "; ", own->leaked_bytes + old->leaked_bytes > 0 ? leaks : NULL);
+    return text_join(text, "; ",
+                     versus("", mean_bytes_text(own->leaked_bytes), mean_bytes_text(old->leaked_bytes), " leaked"));
 }
 
 static void add_item(Document *document, Text label, Text content) {
@@ -576,15 +585,28 @@ void add_command(Document *document, const Change *change, const char *command) 
     document_say(document, PART_VERBATIM, TEXT("{} -o repeated", command));
 }
 
-void add_summary(Document *document, const Survey *survey, bool on_terminal) {
+void add_verdict(Document *document, const Survey *survey) {
     g_auto(Summary) summary = summary_of(survey);
-    const Results *results = survey->results;
     if (is_unreached(&summary)) {
         document_add(document, PART_CLAIM, "The change does not reach this plug-in", sides_text(&summary));
-        add_changed_files(document, &results->change);
+        add_changed_files(document, &survey->results->change);
     } else {
         document_add(document, PART_CLAIM, TEXT("{}: {text}", outcomes[summary.outcome].word, outcome_claim(&summary)),
                      text_join(sides_text(&summary), " ", method_text(&summary)));
+    }
+}
+
+void add_evidence(Document *document, const Survey *survey) {
+    g_auto(Summary) summary = summary_of(survey);
+    add_item(document, "Coverage", coverage_text(&survey->results->change));
+    add_examples(document, &summary);
+}
+
+void add_summary(Document *document, const Survey *survey, bool on_terminal) {
+    g_auto(Summary) summary = summary_of(survey);
+    const Results *results = survey->results;
+    add_verdict(document, survey);
+    if (!is_unreached(&summary)) {
         add_notices(document, survey);
         add_findings(document, &summary, on_terminal ? G_MAXUINT : MOST_REMARKS);
     }
@@ -595,32 +617,27 @@ Digest summary_digest(const Survey *survey) {
     g_auto(Summary) summary = summary_of(survey);
     const Change *change = &survey->results->change;
     if (is_unreached(&summary)) {
-        return (Digest){GRAVITY_UNREACHED, "Not reached", .sides = sides_text(&summary), .gist.speedup = {1, 1, 1}};
+        return (Digest){GRAVITY_UNREACHED, "Not reached", .sides = sides_text(&summary), .speedup = {1, 1, 1}};
     }
     Digest digest = {.outcome = outcomes[summary.outcome].word,
                      outcome_claim(&summary),
                      sides_text(&summary),
                      .coverage = coverage_text(change),
-                     .gist.speedup = {NAN, NAN, NAN}};
+                     .speedup = {NAN, NAN, NAN}};
     for (guint i = 0; i < summary.contrasts->len; i++) {
         const Contrast *sum = contrast_at(&summary, i);
         const Text name = summary.contrasts->len > 1 ? TEXT("{variant}", sum->variant) : NULL;
         const Estimate speedup = sum->speedups.overall;
         digest.answers = text_join(digest.answers, "; ", text_join(name, ": ", answers_text(sum)));
         digest.speed = text_join(digest.speed, "; ", text_join(name, ": ", overall_text(sum)));
-        digest.gist.differs |= sum->differs;
-        if (isnan(digest.gist.speedup.value) || fabs(log(speedup.value)) > fabs(log(digest.gist.speedup.value))) {
-            digest.gist.speedup = speedup;
+        digest.differs |= sum->differs;
+        if (isnan(digest.speedup.value) || fabs(log(speedup.value)) > fabs(log(digest.speedup.value))) {
+            digest.speedup = speedup;
         }
     }
     digest.gravity = summary.outcome != OUTCOME_PASSED                      ? outcomes[summary.outcome].gravity
-                     : digest.gist.differs                                  ? GRAVITY_OTHER_ANSWERS
+                     : digest.differs                                       ? GRAVITY_OTHER_ANSWERS
                      : summary.gravest != NULL || change->left_out->len > 0 ? GRAVITY_REMARK
                                                                             : GRAVITY_PASSED;
     return digest;
-}
-
-Gist report_gist(const Results *results) {
-    g_autoptr(Survey) survey = survey_new(results);
-    return summary_digest(survey).gist;
 }

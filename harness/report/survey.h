@@ -97,7 +97,9 @@ void add_notices(Document *document, const Survey *survey);
 // All of summary.md. A terminal has room for all that the gate found.
 void add_summary(Document *document, const Survey *survey, bool on_terminal);
 
-// Its parts, for a summary of several runs.
+// Its parts, for the report and for a summary of several runs. The evidence is the coverage and the smallest cases.
+void add_verdict(Document *document, const Survey *survey);
+void add_evidence(Document *document, const Survey *survey);
 void add_details(Document *document, const Survey *survey);
 void add_changed_files(Document *document, const Change *change);
 void add_command(Document *document, const Change *change, const char *command);
@@ -118,7 +120,8 @@ typedef struct Digest {
     Gravity gravity;
     const char *outcome;
     Text claim, sides, answers, speed, coverage;
-    Gist gist;
+    bool differs;     // in any answer, allowed or not
+    Estimate speedup; // of the variant whose speed has changed most
 } Digest;
 
 Digest summary_digest(const Survey *survey);

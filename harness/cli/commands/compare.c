@@ -1,115 +1,76 @@
-#include "datasets/common/number.h"
-#include "harness/cli/pipeline.h"
 #include "harness/cli/commands/commands.h"
-#include "harness/report/text.h"
+#include "harness/cli/pipeline.h"
+#include "harness/report/document.h"
 #include "harness/results/comparison.h"
-#include "harness/results/gate.h"
 #include "harness/results/store.h"
-#include "harness/system/terminal.h"
 
 #include <math.h>
 
 // Smaller differences come from the allocator's rounding.
 #define MEMORY_MARGIN 0.01
 
-// Appends what there is to say about a match, if anything.
-typedef void (*Describe)(const Match *match, GString *text);
-
 static bool in_both(const Match *match) {
     return match->before.variant != NULL && match->after.variant != NULL;
 }
 
-static void describe_speed(const Match *match, GString *text) {
-    if (isnan(match->change.value)) {
-        return;
-    }
-    const Phase phase = compared_phase(match->measured);
-    const Estimate before = estimate_speedup(match->before.variant, match->before.baseline, phase, 1);
-    const Estimate after = estimate_speedup(match->after.variant, match->after.baseline, phase, 1);
-    g_string_append_printf(text, "%s -> %s %s, a change of %s (%s to %s): %s", format_ratio(before.value).text,
-                           format_ratio(after.value).text, match->after.baseline->variant,
-                           format_ratio(match->change.value).text, format_rounded(match->change.low).text,
-                           format_rounded(match->change.high).text, conclusion_name(conclude(match->change)));
+static const char *describe_verdict(const Measurement *measurement) {
+    return measurement == NULL
+               ? "absent"
+               : words("%s%s", verdict_name(measurement->check.verdict), measurement->passed ? "" : " (failed)");
 }
 
-static void append_verdict(GString *text, const Measurement *measurement) {
-    g_string_append(text, measurement == NULL ? "absent" : verdict_name(measurement->check.verdict));
-    if (measurement != NULL && !measurement->passed) {
-        g_string_append(text, " (failed)");
-    }
+static Text verdict_text(const Match *match) {
+    const char *before = describe_verdict(match->before.variant), *after = describe_verdict(match->after.variant);
+    return match_newly_fails(match) || (in_both(match) && !g_str_equal(before, after)) ? words("%s → %s", before, after)
+                                                                                       : NULL;
 }
 
-static void describe_verdict(const Match *match, GString *text) {
-    const Measurement *before = match->before.variant;
-    const Measurement *after = match->after.variant;
-    if (match_newly_fails(match) ||
-        (in_both(match) && (before->check.verdict != after->check.verdict || before->passed != after->passed))) {
-        append_verdict(text, before);
-        g_string_append(text, " -> ");
-        append_verdict(text, after);
-    }
+static Text growth_text(int64_t before, int64_t after) {
+    return before >= 0 && after >= 0 && fabs((double)(after - before)) > MEMORY_MARGIN * (double)before
+               ? words("%s → %s", bytes_text(before), bytes_text(after))
+               : NULL;
 }
 
-static void append_bytes(GString *text, const char *what, int64_t before, int64_t after) {
-    if (before >= 0 && after >= 0 && fabs((double)(after - before)) > MEMORY_MARGIN * (double)before) {
-        g_string_append_printf(text, "%s%s %s -> %s", text->len > 0 ? ", " : "", what,
-                               format_bytes((double)before).text, format_bytes((double)after).text);
-    }
+static Text gap_text(const Match *match) {
+    const Pair after = match->after;
+    return !in_both(match) ? words("only in the %s run", after.variant == NULL ? "old" : "new")
+           : !match->before.variant->passed || !after.variant->passed
+               ? words("failed in the %s run", after.variant->passed ? "old" : "new")
+           : match->changed_baseline != NULL
+               ? TEXT("the baseline {variant} may have changed too", match->changed_baseline)
+           : after.baseline == NULL          ? "neither baseline is in both runs"
+           : after.baseline == after.variant ? "it is the baseline"
+           : isnan(match->change.value)      ? "its baseline has no times"
+                                             : NULL;
 }
 
-static void describe_memory(const Match *match, GString *text) {
-    if (in_both(match)) {
-        append_bytes(text, "kept", match->before.variant->kept_bytes, match->after.variant->kept_bytes);
-        append_bytes(text, "peak", match->before.variant->peak_bytes, match->after.variant->peak_bytes);
-        append_bytes(text, "scratch", match->before.variant->scratch_bytes, match->after.variant->scratch_bytes);
-    }
+static Text ratio_text(const Match *match, Pair pair) {
+    const Estimate speedup = estimate_speedup(pair.variant, pair.baseline, compared_phase(match->measured), 1);
+    return isnan(match->change.value) ? NULL : shown(format_ratio(speedup.value).text);
 }
 
-static void describe_gap(const Match *match, GString *text) {
-    if (!in_both(match)) {
-        g_string_append_printf(text, "only in the %s run", match->after.variant == NULL ? "old" : "new");
-    } else if (!match->before.variant->passed || !match->after.variant->passed) {
-        g_string_append_printf(text, "failed in the %s run", match->after.variant->passed ? "old" : "new");
-    } else if (match->changed_baseline != NULL) {
-        g_string_append_printf(text, "the baseline %s may have changed too", match->changed_baseline);
-    } else if (match->after.baseline == NULL) {
-        g_string_append(text, "neither baseline is in both runs");
-    } else if (match->after.baseline != match->after.variant && isnan(match->change.value)) {
-        g_string_append(text, "its baseline has no times");
-    }
-}
-
-static void print_text(int indent, const char *text) {
-    g_autofree char *line = printable(text);
-    printf("%*s%s\n", indent, "", line);
-}
-
-static void print_section(const GArray *matches, const char *title, Describe describe) {
-    printf("%s%s%s\n", style_code(stdout, STYLE_BOLD), title, style_code(stdout, STYLE_PLAIN));
-    g_autofree char *heading = NULL;
+static void add_matches(Document *document, const GArray *matches) {
+    Part *table = NULL;
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
-        g_autoptr(GString) text = g_string_new(NULL);
-        describe(match, text);
-        if (text->len == 0) {
-            continue;
+        const Measurement *before = match->before.variant, *after = match->after.variant,
+                          *either = after != NULL ? after : before;
+        const Text title = shown(keep(case_label(match->measured, either->threads)));
+        if (table == NULL || !g_str_equal(title, table->text)) {
+            table = TABLE(document, title, NULL, "Variant", "Old speed-up", "New speed-up", "Change", "Not compared",
+                          "Verdict", "Keeps", "Peak", "Scratch");
         }
-        const Measurement *variant = match->after.variant != NULL ? match->after.variant : match->before.variant;
-        g_autofree char *label = case_label(match->measured, variant->threads);
-        if (g_strcmp0(label, heading) != 0) {
-            print_text(2, label);
-            g_free(heading);
-            heading = g_steal_pointer(&label);
+        ROW(table, TEXT("{variant}", either->variant), ratio_text(match, match->before),
+            ratio_text(match, match->after), speedup_text(match->change), gap_text(match), verdict_text(match));
+        if (before != NULL && after != NULL) {
+            table_add_cell(table, growth_text(before->kept_bytes, after->kept_bytes));
+            table_add_cell(table, growth_text(before->peak_bytes, after->peak_bytes));
+            table_add_cell(table, growth_text(before->scratch_bytes, after->scratch_bytes));
         }
-        g_autofree char *line = g_strdup_printf("%-14s %s", variant->variant, text->str);
-        print_text(4, line);
-    }
-    if (heading == NULL) {
-        print_text(2, "none");
     }
 }
 
-static ExitCode gate_changes(const GArray *matches, double percent, bool must_decide) {
+static GateOutcome add_gate(Document *document, const GArray *matches, double percent) {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     GateOutcome gravest = GATE_NONE;
     for (guint i = 0; i < matches->len; i++) {
@@ -124,51 +85,33 @@ static ExitCode gate_changes(const GArray *matches, double percent, bool must_de
     if (gravest == GATE_HELD) {
         g_ptr_array_add(lines, g_strdup_printf("held: no variant is over %g%% slower than in the old run", percent));
     }
-    return gate_exit(gravest == GATE_NONE ? GATE_UNDECIDED : gravest, lines, must_decide);
+    FOR_EACH (char, line, lines) {
+        document_say(document, PART_ITEM, shown(line));
+    }
+    return gravest == GATE_NONE ? GATE_UNDECIDED : gravest;
 }
 
-typedef struct Overview {
-    bool shares_variants, shares_ratios, newly_fails;
-    const char *changed_baseline;
-} Overview;
-
-static Overview survey(const GArray *matches) {
-    Overview overview = {0};
+// A gate with nothing to judge is an error, as it could never fail.
+static bool can_compare(const GArray *matches, bool is_gated, GError **error) {
+    bool shares_variants = false, shares_ratios = false;
+    const char *changed_baseline = NULL;
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
-        overview.shares_variants |= in_both(match);
-        overview.shares_ratios |= !isnan(match->change.value);
-        overview.changed_baseline =
-            match->changed_baseline != NULL ? match->changed_baseline : overview.changed_baseline;
-        overview.newly_fails |= match_newly_fails(match);
+        shares_variants |= in_both(match);
+        shares_ratios |= !isnan(match->change.value);
+        changed_baseline = match->changed_baseline != NULL ? match->changed_baseline : changed_baseline;
     }
-    return overview;
-}
-
-// `percent` is NAN without a gate. A gate with nothing to judge is an error, as it could never fail.
-static ExitCode judge(const GArray *matches, double percent, bool must_decide, GError **error) {
-    const Overview overview = survey(matches);
-    if (!overview.shares_variants) {
-        set_error(error, "have no variant in common on the same input, scale and thread count");
-        return EXIT_BAD_INPUT;
+    if (!shares_variants) {
+        return FAIL(error, "have no variant in common on the same input, scale and thread count");
     }
-    if (!isnan(percent) && overview.changed_baseline != NULL && !overview.newly_fails) {
-        set_error(error,
-                  "cannot be compared: their baseline %s is not known to be the same code in both, and if it got "
-                  "slower the others would seem faster; time a built-in variant in each run",
-                  overview.changed_baseline);
-        return EXIT_BAD_INPUT;
+    if (is_gated && changed_baseline != NULL) {
+        return FAIL(error,
+                    "cannot be compared: their baseline %s is not known to be the same code in both, and if it got "
+                    "slower the others would seem faster; time a built-in variant in each run",
+                    changed_baseline);
     }
-    if (!isnan(percent) && !overview.shares_ratios && !overview.newly_fails) {
-        set_error(error, "share no ratio to a baseline, which --max-slowdown needs: time two variants in each run");
-        return EXIT_BAD_INPUT;
-    }
-    print_section(matches, "Speed-ups over the baseline, old -> new, with 95% intervals", describe_speed);
-    print_section(matches, "Changed verdicts", describe_verdict);
-    print_section(matches, "Changed memory", describe_memory);
-    print_section(matches, "Times not compared", describe_gap);
-    const ExitCode gated = isnan(percent) ? EXIT_FINE : gate_changes(matches, percent, must_decide);
-    return overview.newly_fails ? EXIT_VARIANT_FAILED : gated;
+    return !is_gated || shares_ratios ||
+           FAIL(error, "share no ratio to a baseline, which --max-slowdown needs: time two variants in each run");
 }
 
 static Results *load_run(const char *path, GError **error) {
@@ -199,9 +142,19 @@ static ExitCode run_compare(const Command *command, int argc, char **argv, GErro
         return EXIT_BAD_INPUT;
     }
     g_autoptr(GArray) matches = match_runs(before, after);
-    const ExitCode code = judge(matches, percent, must_decide, error);
-    g_prefix_error(error, "%s and %s ", paths[0], paths[1]);
-    return code;
+    bool newly_fails = false;
+    for (guint i = 0; i < matches->len; i++) {
+        newly_fails |= match_newly_fails(&g_array_index(matches, Match, i));
+    }
+    if (!can_compare(matches, !isnan(percent) && !newly_fails, error)) {
+        g_prefix_error(error, "%s and %s ", paths[0], paths[1]);
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(Document) document = document_new();
+    add_matches(document, matches);
+    const GateOutcome gate = isnan(percent) ? GATE_NONE : add_gate(document, matches, percent);
+    render_console(document, stdout);
+    return newly_fails ? EXIT_VARIANT_FAILED : gate_exit(gate, must_decide);
 }
 
 const Command compare_command = {

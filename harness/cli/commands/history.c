@@ -1,10 +1,10 @@
 // Finds the commits at which answers or speed changed, by running `ab` on the halves of ranges whose ends differ.
-#include "datasets/common/output.h"
+
 #include "harness/cli/commands/commands.h"
 #include "harness/cli/pipeline.h"
 #include "harness/cli/plan.h"
 #include "harness/cli/project.h"
-#include "harness/report/report.h"
+#include "harness/report/survey.h"
 #include "harness/results/store.h"
 #include "harness/system/process.h"
 #include "harness/system/terminal.h"
@@ -60,14 +60,14 @@ static guint find_middle(Search *search, guint low, guint high) {
 }
 
 // STEP_UNDECIDED is a change of speed that may be one.
-static StepOutcome judge(const Settings *settings, const Results *results, Gist gist) {
+static StepOutcome judge(const Settings *settings, Digest digest) {
     const double least = 1 + (isnan(settings->limits.slowdown) ? LEAST_CHANGE : settings->limits.slowdown) / 100;
     const bool allows = settings_has(settings, "allow") || settings_has(settings, "allow-better");
-    if (gist.differs && (!allows || results_outcome(results) == OUTCOME_FAILED)) {
+    if (digest.differs && (!allows || digest.gravity >= GRAVITY_FAILED)) {
         return STEP_DIFFERENT;
     }
-    const Conclusion conclusion = conclude(gist.speedup);
-    const double size = fabs(log(gist.speedup.value)) / log(least);
+    const Conclusion conclusion = conclude(digest.speedup);
+    const double size = fabs(log(digest.speedup.value)) / log(least);
     if (size < (conclusion == CONCLUSION_UNDECIDED ? 1 : 0.7)) {
         return STEP_SAME;
     }
@@ -93,12 +93,13 @@ static bool compare(const Search *search, guint low, guint high, bool confirms, 
         g_prefix_error(error, "%.12s against %.12s: ", settings.head, settings.base);
         return false;
     }
-    const Gist gist = report_gist(results);
-    *step = (Step){judge(&settings, results, gist), gist.speedup, NULL};
+    g_autoptr(Survey) survey = survey_new(results);
+    const Digest digest = summary_digest(survey);
+    *step = (Step){judge(&settings, digest), digest.speedup, NULL};
     step->results = confirms ? g_steal_pointer(&results) : NULL;
     progress_clear();
-    fprintf(stderr, "%s: %.12s..%.12s, %u commit%s: %s\n", search->trace->name, settings.base, settings.head,
-            high - low, high - low > 1 ? "s" : "", step_outcome_name(step->outcome));
+    fprintf(stderr, "%s: %.12s..%.12s, %s: %s\n", search->trace->name, settings.base, settings.head,
+            counted(high - low, "commit"), step_outcome_name(step->outcome));
     return true;
 }
 
@@ -211,7 +212,7 @@ static void search_merges(const Section *section, const Trace *trace, GPtrArray 
         g_autofree char *from = g_strconcat(trace->ids[i], "^1", NULL), *to = g_strconcat(trace->ids[i], "^2", NULL);
         Trace *branch = merge->outcome > STEP_UNDECIDED ? trace_new(trace->name, from, to, NULL) : NULL;
         if (branch != NULL) {
-            branch->is_branch = true;
+            branch->merge = merge;
             g_ptr_array_add(traces, branch);
             search_trace(section, branch, NULL);
             for (guint j = 0; j < branch->count; j++) {

@@ -1,18 +1,8 @@
 #include "harness/cli/commands/commands.h"
 #include "harness/report/report.h"
+#include "harness/report/text.h"
 #include "harness/results/shards.h"
 #include "harness/results/store.h"
-#include "harness/system/terminal.h"
-
-static void print_outcome(const Results *results, unsigned shards, const char *folder) {
-    g_autofree char *shown = printable(folder);
-    printf("Merged %u case%s from %u shard%s into %s\n", results->cases->len, results->cases->len == 1 ? "" : "s",
-           shards, shards == 1 ? "" : "s", shown);
-    if (results->machines->len > 1) {
-        warn_user("the shards ran on %u machines: ratios hold within each case, but times do not compare across them",
-                  results->machines->len);
-    }
-}
 
 static ExitCode run_merge(const Command *command, int argc, char **argv, GError **error) {
     g_autofree char *folder = NULL;
@@ -28,10 +18,15 @@ static ExitCode run_merge(const Command *command, int argc, char **argv, GError 
     }
     g_autoptr(Results) results = merge_shards((const char *const *)shards, error);
     if (results == NULL || !results_own_folder(folder, force ? NULL : "--force", error) ||
-        !results_save(results, folder, error) || !report_publish(results, folder, error)) {
+        !results_save(results, folder, error) || !report_write(results, folder, false, error)) {
         return EXIT_BAD_INPUT;
     }
-    print_outcome(results, g_strv_length(shards), folder);
+    printf("Merged %s from %s into %s\n", counted(results->cases->len, "case"), counted(g_strv_length(shards), "shard"),
+           shown(folder));
+    if (results->machines->len > 1) {
+        warn_user("the shards ran on %u machines: ratios hold within each case, but times do not compare across them",
+                  results->machines->len);
+    }
     return EXIT_FINE;
 }
 

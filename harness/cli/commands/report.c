@@ -1,8 +1,7 @@
 #include "harness/report/report.h"
 #include "harness/cli/commands/commands.h"
-#include "harness/results/exports.h"
+#include "harness/report/text.h"
 #include "harness/results/store.h"
-#include "harness/system/terminal.h"
 
 static ExitCode report(const Command *command, int argc, char **argv, GError **error) {
     gboolean trim = false;
@@ -17,12 +16,10 @@ static ExitCode report(const Command *command, int argc, char **argv, GError **e
     const char *path = arguments[0];
     g_autoptr(Results) results = results_load(path, error);
     g_autofree char *folder = g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
-    if (results == NULL || !results_export(results, folder, error) || !report_write(results, folder, trim, error)) {
+    if (results == NULL || !report_write(results, folder, trim, error)) {
         return EXIT_BAD_INPUT;
     }
-    g_autofree char *page = g_build_filename(folder, "report.html", NULL);
-    g_autofree char *shown = printable(page);
-    printf("The report is %s\n", shown);
+    printf("The report is %s\n", shown(keep(g_build_filename(folder, "report.html", NULL))));
     return EXIT_FINE;
 }
 

@@ -75,6 +75,16 @@ test_summary_shows_text_as_text() {
     grep -qF 'base: "[\"é\", -0]\n"' "$out/summary.md" || fail "the answer is not shown as text"
 }
 
+test_report_knows_the_random_cases() {
+    plugin p.c
+    commit
+    sed -i 's/in.size + 1/in.size + 1 + (in.size == 0)/' p.c
+    exits 1 ab main function p.c --plugin p.c --random 200
+    says "$out/report.md" '^### Fails'
+    says "$out/report.md" '^\| `base` \| `head` \| .*fails.* worse'
+    says "$out/report.md" 'smallest case'
+}
+
 test_mistakes() {
     local mistake
     for mistake in 'max-slodown = 5' 'max-slowdown = five' 'quick = perhaps' 'plugin' 'output = x' '[a' '[../a]' '[a]'; do

@@ -14,7 +14,7 @@ static void test_every_command_has_an_example(void) {
         assert_contains(help->out, example);
         commands++;
     }
-    g_assert_cmpuint(commands, ==, 17);
+    g_assert_cmpuint(commands, ==, 19);
 }
 
 static void test_refusals(void) {
@@ -42,7 +42,7 @@ static void test_refusals(void) {
         {{"verify", "walkable", "--plugin", "missing.so"}, "missing.so: no such file"},
         {{"verify", "walkable", "--plugin", room}, "cannot be loaded"},
         {{"verify", "walkable", "--plugin", plugin_path("future_version")},
-         "version 2, but this isobench has version 1"},
+         "version 3, but this isobench has version 2"},
         {{"verify", "route", "--plugin", plugin_path("no_options")}, "no variant for route, but one for walkable"},
         {{"solve", "walkable", room}, "--variant"},
         {{"solve", "walkable", "line\nbreak.png", "--variant", "spiral"}, "line\\nbreak.png"},

@@ -262,6 +262,7 @@ static void test_better_answers_are_not_the_same(void) {
     assert_contains(summary, "`mine` gives other answers (360 better)");
     assert_contains(summary, "of other answers");
     mine->kept_bytes = -1;
+    mine->peak_bytes = 4096;
     g_autofree char *of_command = summary_of(results);
     assert_contains(of_command, ": at its peak ");
 }
@@ -406,8 +407,8 @@ static void test_summary_of_a_change(void) {
                                  "````\n```n = 2\n````",
                                  "`isobench replay 'a b'`",
                                  "0 → 2 allocations",
-                                 "0 → 64.5 page faults",
-                                 "of other answers"};
+                                 "0 → 64.5 page faults"};
+    assert_lacks(summary, "of other answers"); // the timed ones are identical
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         assert_contains(summary, parts[i]);
     }

@@ -35,7 +35,7 @@ static void test_slower_machine_passes(void) {
     g_autoptr(Results) after = run_of(600, 300);
     g_autoptr(Run) run = compare_with(after, "10");
     assert_exit(run, 0);
-    assert_contains(run->out, "a change of 1.00×");
+    assert_contains(run->out, "2.00×  1.00× (");
     assert_contains(run->out, "undecided");
     g_assert_cmpstr(run->err, ==, "");
 }
@@ -54,17 +54,17 @@ static void test_slowdown_on_a_faster_machine(void) {
     assert_exit(insisting, 4);
     g_autoptr(Run) without_gate = compare_with(after, NULL);
     assert_exit(without_gate, 0);
-    assert_contains(without_gate->out, ": slower");
+    assert_contains(without_gate->out, "1.30× slower");
 }
 
 static void test_new_failure(void) {
     g_autoptr(Results) after = run_of(200, 0);
     g_autoptr(Run) run = compare_with(after, "10");
     assert_exit(run, 1);
-    assert_contains(run->out, "identical -> crashed (failed)");
+    assert_contains(run->out, "identical → crashed (failed)");
     g_autoptr(Run) mended = RUN_ISOBENCH("compare", "new", "old");
     assert_exit(mended, 0);
-    assert_contains(mended->out, "crashed (failed) -> identical");
+    assert_contains(mended->out, "crashed (failed) → identical");
 }
 
 static void test_changed_memory_and_verdict(void) {
@@ -72,13 +72,13 @@ static void test_changed_memory_and_verdict(void) {
     Measurement *mine = only_case(after)->measurements->pdata[1];
     mine->kept_bytes = (1 << 20) + 16;
     g_autoptr(Run) same = compare_with(after, NULL);
-    assert_contains(same->out, "Changed verdicts\n  none\nChanged memory\n  none\n");
+    g_assert_null(strstr(same->out, "→"));
     mine->kept_bytes = 3 << 19;
     mine->check.verdict = VERDICT_TIE;
     g_autoptr(Run) changed = compare_with(after, NULL);
     assert_exit(changed, 0);
-    assert_contains(changed->out, "-> 1.5");
-    assert_contains(changed->out, "identical -> tie");
+    assert_contains(changed->out, "→ 1.5");
+    assert_contains(changed->out, "identical → tie");
 }
 
 static void test_another_baseline(void) {
