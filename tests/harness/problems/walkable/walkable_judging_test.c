@@ -26,7 +26,7 @@ static const Ruling rulings[] = {
     {"farther", PLAIN, "6,0", "1,0", VERDICT_WORSE, 3, "4 away (squared: 16)"},
     {"nearer", PLAIN, "1,0", "6,0", VERDICT_BETTER, 3, "R theirs: (6, 0)"},
     {"missing", PLAIN, ",", "1,0", VERDICT_WORSE, 0, "\nmine: nothing found"},
-    {"reference-missing", PLAIN, "6,0", ",", VERDICT_BETTER, 0, "R theirs: nothing found"},
+    {"reference-missing", PLAIN, "6,0", ",", VERDICT_BETTER, 0, "\ntheirs: nothing found"},
     {"both-missing", PLAIN, ",", ",", VERDICT_IDENTICAL, 0, "\nmine: nothing found"},
     {"blocked", PLAIN, "2,0", "1,0", VERDICT_INVALID, 0, ", blocked"},
     {"wild", PLAIN, "-2147483648,2147483647", "1,0", VERDICT_INVALID, 0, "outside the mask"},
