@@ -3,6 +3,8 @@
 # shellcheck source=tests/support/cases.sh
 source "$(dirname "$0")/../../support/cases.sh"
 
+samples=$(realpath "$(dirname "$0")")
+
 as_another_user() { XDG_CACHE_HOME=$scratch/other-${PWD##*/} "$@"; }
 
 put_pair() {
@@ -130,6 +132,17 @@ END
     sed -i 's/"cflags": null/"cflags": "-O1"/' old/case.json
     exits 2 isobench replay old
     exits 1 isobench replay old --cflags -O1
+}
+
+test_format_2() {
+    cat >stale.c <<'END'
+#include <isobench/function.h>
+static bool was_long;
+ISO_FUNCTION(old, in, out) { ISO_WRITE(out, in.size); }
+ISO_FUNCTION(new, in, out) { size_t size = in.size + was_long; was_long = was_long || in.size > 2; ISO_WRITE(out, size); }
+END
+    exits 1 isobench replay "$samples/format-2/function"
+    says "$log" 'new +worse'
 }
 
 run_tests
