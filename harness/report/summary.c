@@ -10,7 +10,8 @@ enum {
     MOST_REMARKS = 4,
     MOST_ROWS = 12,
     MOST_INPUTS = 24,
-    MOST_NAMES = 12, // in a list of files or lines
+    MOST_NAMES = 12,     // in a list of files or lines
+    LONGEST_LINES = 120, // columns for those of one file
     MOST_CASES = 6,
     MOST_LINES_OF_A_CASE = 24,
 };
@@ -340,12 +341,27 @@ static Text names_text(const GPtrArray *names) {
     return text_join(list, " and ", names->len > MOST_NAMES ? words("%u more", names->len - MOST_NAMES) : NULL);
 }
 
+// A file is named once, as in "a.c:5-7,12". One without a line is not in the build.
+static Text missed_text(const Change *change) {
+    g_autoptr(GPtrArray) places = g_ptr_array_new(), files = g_ptr_array_new();
+    FOR_EACH (char, missed, change->lines_missed) {
+        const char *lines = g_regex_match_simple(":[0-9-]+$", missed, G_REGEX_RAW, 0) ? strrchr(missed, ':') + 1 : NULL;
+        void **last = places->len > 0 ? &places->pdata[places->len - 1] : NULL;
+        if (lines != NULL && last != NULL && strncmp(*last, missed, (size_t)(lines - missed)) == 0) {
+            *last = (void *)shorten(words("%s,%s", (const char *)*last, lines), lines - missed + LONGEST_LINES);
+        } else {
+            g_ptr_array_add(lines != NULL ? places : files, (void *)missed);
+        }
+    }
+    return text_join(text_join(words("%s ran", lines_text(change)), "; not run: ", names_text(places)),
+                     "; changed, but not compiled for this plug-in: ", names_text(files));
+}
+
 static Text coverage_text(const Change *change) {
     return change->base == NULL || change->same_code ? NULL
-           : change->lines_changed < 0 ? "cannot tell which changed lines ran, as the build gives no coverage"
-           : change->lines_changed == 0
-               ? "no changed line of the head holds code"
-               : text_join(words("%s ran", lines_text(change)), "; not run: ", names_text(change->lines_missed));
+           : change->lines_changed < 0  ? "cannot tell which changed lines ran, as the build gives no coverage"
+           : change->lines_changed == 0 ? "no changed line of the head holds code"
+                                        : missed_text(change);
 }
 
 // The commits, and the compilers of the user's variants or else of isobench.

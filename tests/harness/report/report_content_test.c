@@ -389,6 +389,8 @@ static void test_summary_of_a_change(void) {
     change->lines_changed = 3;
     change->lines_run = 2;
     g_ptr_array_add(change->lines_missed, g_strdup("src/<b>@me.c:5"));
+    g_ptr_array_add(change->lines_missed, g_strdup("src/<b>@me.c:8-9"));
+    g_ptr_array_add(change->lines_missed, g_strdup("main.c"));
     g_ptr_array_add(change->files, g_strdup("lib.c"));
     const Finding finding = {.variant = "head",
                              .against = "base",
@@ -399,15 +401,10 @@ static void test_summary_of_a_change(void) {
     findings_add_copy(results->checks, &finding);
     assert_headline(results, OUTCOME_PASSED, "Passes", "2 of 3 changed lines");
     g_autofree char *summary = summary_of(results);
-    const char *const parts[] = {"clang 19",
-                                 "`src/<b>@me.c:5`",
-                                 "**7 tie**",
-                                 "```\nn = 1\n```",
-                                 "**2 better**",
-                                 "````\n```n = 2\n````",
-                                 "`isobench replay 'a b'`",
-                                 "0 → 2 allocations",
-                                 "0 → 64.5 page faults"};
+    const char *const parts[] = {
+        "clang 19",          "`src/<b>@me.c:5,8-9`; ", ": `main.c`",           "**7 tie**",
+        "```\nn = 1\n```",   "**2 better**",           "````\n```n = 2\n````", "`isobench replay 'a b'`",
+        "0 → 2 allocations", "0 → 64.5 page faults"};
     assert_lacks(summary, "of other answers"); // the timed ones are identical
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         assert_contains(summary, parts[i]);
