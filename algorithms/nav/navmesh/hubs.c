@@ -353,6 +353,15 @@ bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes
     return !arena.failed && !maker.failed && !plan->arena.failed;
 }
 
+// A large index is in no cache, and a query would otherwise wait for one line after another.
+static void prefetch_labels(const hub_index *index, uint32_t wedge) {
+    for (uint32_t i = index->label_starts[wedge]; i < index->label_starts[wedge + 1];
+         i += ISO_CACHE_LINE / sizeof(hub_label)) {
+        ISO_PREFETCH(&index->labels[i]);
+    }
+    ISO_PREFETCH(&index->legs[index->leg_starts[wedge]]);
+}
+
 static flat_point window_ray(const corner_window *window, uint32_t hand, flat_point eye) {
     return (flat_point){window->rays[hand][0] - eye.x, window->rays[hand][1] - eye.y};
 }
@@ -383,6 +392,7 @@ static uint32_t list_views(const mesh_plan *plan, const mesh_spot *ends, uint8_t
     }
     for (plan_view *view = views; view < views + count; view++) {
         const flat_point at = plan->corners[view->wedge / 2].at;
+        ISO_PREFETCH(&index->labels[index->label_starts[view->wedge]]);
         view->end = end;
         view->length = (float)flat_distance(spot->at, at);
         view->least = view->length + (float)flat_distance(at, ends[1 - end].at);
@@ -419,6 +429,7 @@ static void walk_to_hub(const mesh_plan *plan, iso_shortest_scratch *scratch, co
             return;
         }
         const hub_leg leg = index->legs[index->leg_starts[wedge] + label->leg];
+        prefetch_labels(index, leg.wedge);
         next = plan_eye_of(plan, leg.wedge / 2, end);
         iso_plan_trace(plan, scratch, corner->at, leg.sight, &next);
         wedge = leg.wedge;
