@@ -1,11 +1,13 @@
 // The index of iso_shortest: hub labels on the corners' visibility graph (after Du, Shen and Cheema, 2023). Each corner
 // lists a few others, its hubs, with the length to each, so that any shortest walk between two corners passes a hub
 // that both list. A query finds the corners that each end sees, and the best hub that they share. The labels come from
-// pruned searches (Akiba, Iwata and Yoshida, 2013), which follow only walks that are taut.
+// pruned searches (Akiba, Iwata and Yoshida, 2013), which follow only walks that are taut. Where the labels would be
+// too many, the index is only the graph, for A*. Where that is too dense, there is none.
 #include "nav/navmesh/plan.h"
 
 enum {
     FIRST_TREES = 16, // that are grown only for the scores
+    MOST_LINKS = 64,  // a wedge, on average; on more open ground, interval search is faster
     HUB_BITS = 20,
     NO_LEG = (1 << (32 - HUB_BITS)) - 1,
     // Work is counted in labels read. The bytes that an index may take also bound the time that making it may take.
@@ -18,12 +20,6 @@ struct hub_label {
     uint32_t hub : HUB_BITS;      // by the order in which they were chosen
     uint32_t leg : 32 - HUB_BITS; // among those of its wedge; NO_LEG at the hub itself
     float length;
-};
-
-// The last leg of the walk from a label's hub to its corner.
-struct hub_leg {
-    uint32_t wedge; // by which a walk to the hub leaves the corner before
-    uint32_t sight; // from there
 };
 
 // The part of a triangle that a corner sees in one of its wedges.
@@ -65,7 +61,7 @@ typedef struct hub_maker {
     uint32_t *tree;           // the corners that the last search kept, in order
     double *sizes;            // by corner, of its branch of that tree
     iso_node_heap candidates; // by their scores, negated
-    bool failed;
+    bool only_links, failed;
 } hub_maker;
 
 // Visits all numbers below the count, in an order that makes any first few a fair sample.
@@ -114,11 +110,14 @@ static corner_window window_of(const hub_maker *maker, const plan_cone *cone) {
 // A sweep goes from right to left, so cones that a vertex has parted on open floor come one after the other.
 static void add_window(void *user, const plan_cone *cone) {
     hub_maker *maker = user;
+    maker->work -= WORK_PER_CONE;
+    if (maker->only_links) {
+        return;
+    }
     const uint32_t triangle = plan_side_of(maker->plan, cone->gate) / 3;
     const draft_window made = {window_of(maker, cone), maker->last_windows[triangle]};
     const corner_window *next = &made.window;
     corner_window *last = made.older > 0 ? &draft_window_at(maker, made.older)->window : NULL;
-    maker->work -= WORK_PER_CONE;
     if (last != NULL && last->onward == next->onward && last->rays[0][0] == next->rays[1][0] &&
         last->rays[0][1] == next->rays[1][1]) {
         memcpy(last->rays[0], next->rays[0], sizeof last->rays[0]);
@@ -131,11 +130,12 @@ static void add_window(void *user, const plan_cone *cone) {
     }
 }
 
-// Gives up as soon as the wedges so far show that the rest will not fit.
+// Gives up the windows, or the links too, as soon as the wedges so far show that the rest will not fit.
 static bool link_corners(hub_maker *maker) {
     const mesh_plan *plan = maker->plan;
     const uint32_t count = 2 * plan->corner_count;
     const hub_maker start = *maker;
+    const double most_links = fmin(start.bytes / sizeof(corner_link), (double)MOST_LINKS * count);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t wedge = maker->wedge = scattered(i, count);
         maker->cone = plan_wedge(plan, wedge);
@@ -147,7 +147,8 @@ static bool link_corners(hub_maker *maker) {
         maker->wedges[wedge].end_link = maker->links.count;
         maker->failed = maker->links.failed || maker->windows.failed;
         const double reserve = fmax(0, 1 - (i + 1 + 4 * sqrt(i + 16)) / count);
-        if (maker->failed || maker->bytes < reserve * start.bytes || maker->work < reserve * start.work) {
+        maker->only_links |= maker->bytes < reserve * start.bytes;
+        if (maker->failed || maker->work < reserve * start.work || maker->links.count > (1 - reserve) * most_links) {
             return false;
         }
     }
@@ -256,10 +257,11 @@ static void add_label(hub_maker *maker, uint32_t wedge, uint32_t hub, uint32_t l
     maker->bytes -= sizeof label;
 }
 
-// Gives up once the labels grow faster than they do where they just fit: by the fourth root of the hubs' share.
+// Gives up once it spends faster than an index that just fits. Work grows about as the root of the hubs so far, and
+// bytes as the root of that.
 static bool choose_hubs(hub_maker *maker) {
     const uint32_t count = maker->plan->corner_count;
-    const double bytes = maker->bytes;
+    const hub_maker start = *maker;
     for (uint32_t i = 0; i < FIRST_TREES; i++) {
         score_tree(maker, grow_tree(maker, scattered(i, count)), 1);
     }
@@ -274,12 +276,24 @@ static bool choose_hubs(hub_maker *maker) {
             add_label(maker, other_wedge(maker->plan, link->onward), hub, link->rank, step->length);
         }
         score_tree(maker, size, 1 + (double)hub / FIRST_TREES);
-        const double reserve = fmax(0, 1 - sqrt(sqrt(3 * (hub + 1.0) / count)));
-        if (maker->failed || maker->bytes < reserve * bytes || maker->work < 0) {
+        const double share = fmin(1, sqrt(3 * (hub + 1.0) / count));
+        if (maker->failed || maker->bytes < (1 - sqrt(share)) * start.bytes || maker->work < (1 - share) * start.work) {
             return false;
         }
     }
     return true;
+}
+
+static void pack_links(const hub_maker *maker) {
+    mesh_plan *plan = maker->plan;
+    uint32_t *starts = iso_arena_zeroed(&plan->arena, 2 * plan->corner_count + 1, sizeof *starts);
+    hub_leg *legs = plan->index.legs = iso_arena_array(&plan->arena, maker->links.count, sizeof *legs);
+    for (uint32_t wedge = 0, leg = 0; legs != NULL && wedge < 2 * plan->corner_count; starts[++wedge] = leg) {
+        for (uint32_t i = maker->wedges[wedge].first_link; i < maker->wedges[wedge].end_link; i++) {
+            legs[leg++] = (hub_leg){link_at(maker, i)->onward, link_at(maker, i)->leg.sight};
+        }
+    }
+    plan->index.leg_starts = starts;
 }
 
 static void pack_index(const hub_maker *maker) {
@@ -341,8 +355,8 @@ bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes
         maker.hub_lengths[wedge / 2] = INFINITY;
         iso_node_heap_offer(&maker.candidates, wedge / 2, 0);
     }
-    if (!arena.failed && link_corners(&maker) && choose_hubs(&maker)) {
-        pack_index(&maker);
+    if (!arena.failed && link_corners(&maker)) {
+        (!maker.only_links && choose_hubs(&maker) ? pack_index : pack_links)(&maker);
     }
     for (uint32_t wedge = 0; !arena.failed && wedge < 2 * count; wedge++) {
         iso_release(&arena.allocator, maker.wedges[wedge].labels.items);
@@ -414,8 +428,8 @@ static void walk_to_hub(const mesh_plan *plan, iso_shortest_scratch *scratch, co
     const hub_index *index = &plan->index;
     // The line may graze a vertex on either side.
     plan_eye next = plan_eye_of(plan, view->wedge / 2, end);
-    if (view->bends && !iso_plan_trace_from(plan, scratch, end, false, &next)) {
-        iso_plan_trace_from(plan, scratch, end, true, &next);
+    for (uint32_t hand = 0, done = !view->bends; !done && hand < 2; hand++) {
+        done = iso_plan_trace(plan, scratch, end->at, iso_plan_first_sight(plan, end, hand, next.at), &next);
     }
     for (uint32_t wedge = view->wedge;;) {
         const plan_corner *corner = &plan->corners[wedge / 2];

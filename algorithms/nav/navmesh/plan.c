@@ -318,20 +318,22 @@ static bool trace_from_gate(const mesh_plan *plan, iso_shortest_scratch *scratch
 bool iso_plan_trace(const mesh_plan *plan, iso_shortest_scratch *scratch, flat_point from, uint32_t sight,
                     const plan_eye *eye) {
     scratch->forks_left = PLAN_MOST_FORKS;
-    return sight == ISO_NO_NODE || trace_from_gate(plan, scratch, plan_way_back(plan, sight / 2), eye,
-                                                   flat_minus(from, eye->at), sight % 2 ? 0 : DBL_MIN);
+    const flat_point direction = flat_minus(from, eye->at);
+    // A line to a point straight above would circle a vertex.
+    return sight == ISO_NO_NODE ||
+           (flat_dot(direction, direction) > 0 &&
+            trace_from_gate(plan, scratch, plan_way_back(plan, sight / 2), eye, direction, sight % 2 ? 0 : DBL_MIN));
 }
 
-bool iso_plan_trace_from(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot *from, bool grazes_left,
-                         const plan_eye *eye) {
+uint32_t iso_plan_first_sight(const mesh_plan *plan, const mesh_spot *from, bool grazes_left, flat_point eye) {
     // By which apexes are left of the line, the side that it leaves by.
     static const uint8_t outs[8] = {0, 2, 0, 0, 1, 2, 1, 0};
-    const flat_point direction = flat_minus(from->at, eye->at);
+    const flat_point direction = flat_minus(from->at, eye);
     const uint32_t first = plan_gate_facing(plan, 3 * from->triangle + 2);
     uint32_t lefts = first < plan->side_count ? 0 : 7;
     for (uint32_t i = 0; i < 3; i++) {
         const flat_point apex = {plan->gates[first + i].x, plan->gates[first + i].z};
-        lefts ^= (uint32_t)(flat_cross(direction, flat_minus(apex, eye->at)) >= (grazes_left ? 0 : DBL_MIN)) << i;
+        lefts ^= (uint32_t)(flat_cross(direction, flat_minus(apex, eye)) >= (grazes_left ? 0 : DBL_MIN)) << i;
     }
-    return iso_plan_trace(plan, scratch, from->at, 2 * (first + outs[lefts]) + grazes_left, eye);
+    return 2 * (first + outs[lefts]) + grazes_left;
 }

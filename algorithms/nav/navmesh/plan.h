@@ -37,14 +37,19 @@ typedef struct plan_corner {
 
 typedef struct corner_window corner_window;
 typedef struct hub_label hub_label;
-typedef struct hub_leg hub_leg;
+
+// A straight line between two corners.
+typedef struct hub_leg {
+    uint32_t wedge; // by which a walk goes on from the far one
+    uint32_t sight; // from the far one, beside labels; without labels, from the near one
+} hub_leg;
 
 // See hubs.c. Windows are listed by triangle. Labels and legs are listed by the wedge in which their walks leave.
 typedef struct hub_index {
     uint32_t *window_starts, *label_starts, *leg_starts;
     corner_window *windows;
-    hub_label *labels; // in the order of their hubs; NULL if there is no index
-    hub_leg *legs;
+    hub_label *labels; // in the order of their hubs; NULL if they did not fit
+    hub_leg *legs;     // NULL if there is no index
 } hub_index;
 
 typedef struct mesh_plan {
@@ -135,11 +140,12 @@ typedef struct plan_eye {
     uint32_t corner, triangle;
 } plan_eye;
 
-// Add the points at which the slope changes on the line to an eye. False, with none added, if there is no such line.
+// Adds the points at which the slope changes on the line to an eye. False, with none added, if there is no such line.
 bool iso_plan_trace(const mesh_plan *plan, iso_shortest_scratch *scratch, flat_point from, uint32_t sight,
                     const plan_eye *eye);
-bool iso_plan_trace_from(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot *from, bool grazes_left,
-                         const plan_eye *eye);
+
+// The sight of the line from a spot to an eye outside its triangle.
+uint32_t iso_plan_first_sight(const mesh_plan *plan, const mesh_spot *from, bool grazes_left, flat_point eye);
 
 // The walk, in the scratch and with all its points.
 iso_line iso_plan_walk(const mesh_plan *plan, iso_shortest_scratch *scratch, iso_vec3 from, iso_vec3 to);

@@ -86,8 +86,8 @@ static bool keep_cone(void *user, const plan_cone *cone) {
     }
     const double estimate = search->eye_length + estimate_through(search, cone);
     uint32_t slot = search->first_free;
-    // One that is nearly due costs less to sweep now. A ray that runs along its gate gives no finite estimate.
-    if (!(estimate > search->least * 1.0003 && estimate < INFINITY) ||
+    // A ray that runs along its gate gives no finite estimate.
+    if (!(estimate > search->least * (1 + 1e-9) && estimate < INFINITY) ||
         (slot == ISO_NO_NODE && search->waiting_count == count_waiting_cones(search->plan->corner_count))) {
         return false;
     }
@@ -107,6 +107,27 @@ static void move_eye(interval_search *search, uint32_t eye, const mesh_spot *ori
     search->eye_length = eye != ISO_NO_NODE ? search->scratch->steps[eye].length : 0;
 }
 
+// With an index that has only legs, a corner need not look for the others. Whether it sees the goal takes one line.
+static void follow_legs(interval_search *search, uint32_t wedge, const plan_cone *cone) {
+    const mesh_plan *plan = search->plan;
+    const bool is_free = plan->corners[search->eye].is_free;
+    for (uint32_t i = plan->index.leg_starts[wedge]; i < plan->index.leg_starts[wedge + 1]; i++) {
+        const hub_leg leg = plan->index.legs[i];
+        if (is_free | plan_cone_holds(cone, flat_minus(plan->corners[leg.wedge / 2].at, search->eye_at))) {
+            reach_corner(search, leg.wedge / 2, leg.sight);
+        }
+    }
+    const plan_eye eye = plan_eye_of(plan, search->eye, NULL);
+    const uint32_t point_count = search->scratch->point_count;
+    if (is_free || plan_cone_holds(cone, flat_minus(search->goal->at, eye.at))) {
+        const uint32_t sight = iso_plan_first_sight(plan, search->goal, false, eye.at);
+        if (iso_plan_trace(plan, search->scratch, search->goal->at, sight, &eye)) {
+            reach_goal(search, sight);
+        }
+        search->scratch->point_count = point_count;
+    }
+}
+
 // Sweeps what the corner hides from the point before it. If that is nothing, the walk runs on along a wall.
 static void turn_corner(interval_search *search, flat_point before, plan_watcher watcher) {
     const mesh_plan *plan = search->plan;
@@ -122,8 +143,12 @@ static void turn_corner(interval_search *search, flat_point before, plan_watcher
             reach_goal(search, ISO_NO_NODE);
         }
     }
-    plan_sweep_corner(plan, search->scratch, search->eye, flat_cross(hidden.right, hidden.left) > 0 ? &hidden : &whole,
-                      watcher, search);
+    const plan_cone *cone = flat_cross(hidden.right, hidden.left) > 0 ? &hidden : &whole;
+    if (plan->index.legs != NULL && plan->index.labels == NULL) {
+        follow_legs(search, onward, cone);
+    } else {
+        plan_sweep_corner(plan, search->scratch, search->eye, cone, watcher, search);
+    }
 }
 
 static bool search_intervals(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot ends[2]) {
@@ -176,10 +201,11 @@ iso_line iso_plan_walk(const mesh_plan *plan, iso_shortest_scratch *scratch, iso
         const plan_eye goal = plan_eye_of(plan, ISO_NO_NODE, &ends[1]);
         plan_add_point(scratch, ends[0].position);
         // The index finds nothing if lengths overflow its floats.
-        const bool arrives = ends[0].triangle == ends[1].triangle ||
-                             iso_plan_trace_from(plan, scratch, &ends[0], false, &goal) ||
-                             (plan->index.labels != NULL && iso_plan_look_up(plan, scratch, ends)) ||
-                             search_intervals(plan, scratch, ends);
+        const bool arrives =
+            ends[0].triangle == ends[1].triangle ||
+            iso_plan_trace(plan, scratch, ends[0].at, iso_plan_first_sight(plan, &ends[0], false, goal.at), &goal) ||
+            (plan->index.labels != NULL && iso_plan_look_up(plan, scratch, ends)) ||
+            search_intervals(plan, scratch, ends);
         plan_add_point(scratch, ends[1].position);
         scratch->point_count = arrives ? scratch->point_count : 0;
     }
