@@ -1,4 +1,5 @@
-#include "datasets/godot/binary.h"
+// Respells Godot's binary resources and scenes (.res, .scn) in its text format.
+#include "datasets/godot/file.h"
 
 #include "datasets/common/number.h"
 

@@ -1,7 +1,6 @@
 #include "datasets/godot/file.h"
 
 #include "datasets/common/source.h"
-#include "datasets/godot/binary.h"
 
 static const char *const tag_names[] = {"gd_resource", "gd_scene", "ext_resource", "sub_resource", "resource", "node"};
 

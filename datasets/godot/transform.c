@@ -1,4 +1,5 @@
-#include "datasets/godot/transform.h"
+// Where a node's points lie in its scene. The point (x, y) of a 2D scene lies at (x, 0, y).
+#include "datasets/godot/scene.h"
 
 #include <math.h>
 

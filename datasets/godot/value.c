@@ -1,4 +1,5 @@
-#include "datasets/godot/value.h"
+// The values of Godot's text format.
+#include "datasets/godot/file.h"
 
 #include "datasets/common/number.h"
 

@@ -37,7 +37,8 @@ static void read_door(const GodotNode *node, GArray *doors, Warnings *warnings) 
         door.near = read_side(near, name != NULL ? name : "");
         door.far = read_side(far, "");
         if (door.far.world == NULL) {
-            warnings_add_at(warnings, WARN_DOOR_WITHOUT_DESTINATION, door.node);
+            warnings_add_at(warnings, door.node, NULL,
+                            "a door's destination is not set or was not found, so the door is left out");
         }
     }
     if (door.is_marked || door.near.resource != NULL || door.far.resource != NULL) {
@@ -46,7 +47,7 @@ static void read_door(const GodotNode *node, GArray *doors, Warnings *warnings) 
         g_array_append_val(doors, door);
     }
     if (door.near.resource != NULL && network_distance(door.position, door.near.position) > stale_distance) {
-        warnings_add_at(warnings, WARN_STALE_DOOR, door.node);
+        warnings_add_at(warnings, door.node, NULL, "a door's stored position is stale; that of its node is used");
     }
 }
 
@@ -83,7 +84,8 @@ static DoorSide find_far_side(GHashTable *sides, const Level *level, const Door 
         if (list->len == 2 && pair[0].world != pair[1].world) {
             return pair[pair[0].world == level->name];
         }
-        warnings_add_named(warnings, WARN_UNPAIRED_DOOR, door->node, door->near.name);
+        warnings_add_at(warnings, door->node, door->near.name,
+                        "a door is left out, as there must be two of its name, in two worlds");
     }
     for (int is_copy = 0; door->far.world != NULL && is_copy <= 1; is_copy++) {
         const GArray *partners = like_side(sides, door->far.world, door->far, is_copy);
@@ -119,9 +121,10 @@ void doors_pair(const GPtrArray *levels, GHashTable *networks, Warnings *warning
             if (door.far.world != NULL && levels_find(levels, door.far.world) >= 0) {
                 g_array_index(level->doors, Door, kept++) = door;
             } else if (door.far.world != NULL && door.node != NULL) {
-                const bool is_network = g_hash_table_contains(networks, door.far.world);
-                warnings_add_named(warnings, is_network ? WARN_DOOR_TO_NETWORK : WARN_DOOR_TO_UNKNOWN_WORLD, door.node,
-                                   door.far.world);
+                warnings_add_at(warnings, door.node, door.far.world,
+                                g_hash_table_contains(networks, door.far.world)
+                                    ? "a door is left out, as it leads to a world with a network instead of a mesh"
+                                    : "a door is left out, as it leads to a world that was not given");
             }
         }
         g_array_set_size(level->doors, kept);

@@ -218,12 +218,12 @@ static const uint32_t *triangulate(Joiner *joiner) {
 }
 
 static mesh_point vertex_at(const Joiner *joiner, uint32_t vertex) {
-    return mesh_widen(g_array_index(joiner->floor->vertices, iso_vec3, vertex));
+    return mesh_widen(g_array_index(joiner->floor->triangles.vertices, iso_vec3, vertex));
 }
 
 static uint32_t add_vertex(Joiner *joiner, mesh_point point) {
     const iso_vec3 vertex = mesh_narrow(point);
-    return add(joiner->floor->vertices, &vertex);
+    return add(joiner->floor->triangles.vertices, &vertex);
 }
 
 // Finds or makes the cut at this share of a triangle's side.
@@ -343,9 +343,9 @@ static void link_steps(const Joiner *joiner) {
         const Step step = g_array_index(joiner->steps, Step, i);
         if (find_root(joiner->pieces, step.from->polygon) != find_root(joiner->pieces, step.to->polygon) ||
             !g_hash_table_contains(joiner->neighbours, region_pair(step.from, step.to))) {
-            add(joiner->floor->links, &(MeshLink){just_inside(&tree, step.from->in_triangle, step.middle),
-                                                  just_inside(&tree, step.to->in_triangle, step.middle),
-                                                  region_at(joiner->floor, step.to->region).terms, false});
+            add(joiner->floor->triangles.links, &(MeshLink){just_inside(&tree, step.from->in_triangle, step.middle),
+                                                            just_inside(&tree, step.to->in_triangle, step.middle),
+                                                            region_at(joiner->floor, step.to->region).terms, false});
         }
     }
 }
@@ -408,8 +408,8 @@ static void keep_sides_apart(Joiner *joiner) {
 }
 
 static void add_triangle(Joiner *joiner, const uint32_t corners[3], uint32_t region) {
-    g_array_append_vals(joiner->floor->corners, corners, 3);
-    add(joiner->floor->starts, &joiner->floor->corners->len);
+    g_array_append_vals(joiner->floor->triangles.corners, corners, 3);
+    add(joiner->floor->triangles.polygon_starts, &joiner->floor->triangles.corners->len);
     add(joiner->floor->regions, &region);
 }
 
@@ -487,7 +487,7 @@ static void join(Floor *floor) {
 // Moves a point onto the whole mesh or onto the floor, which has polygons, and returns the triangle there.
 static uint32_t project(Floor *floor, mesh_tree *tree, iso_vec3 *point) {
     if (tree->boxes == NULL) {
-        const iso_navmesh mesh = tree == &floor->whole ? mesh_view(floor->mesh) : floor_view(floor);
+        const iso_navmesh mesh = mesh_view(tree == &floor->whole ? floor->mesh : &floor->triangles);
         const mesh_surface surface = iso_mesh_surface(&floor->allocator, &mesh, 0);
         *tree = iso_mesh_tree(&floor->allocator, &surface);
     }
@@ -528,21 +528,16 @@ static void add_link(Floor *floor, MeshLink link) {
     for (size_t way = 0; is_used && way <= link.is_two_way; way++) {
         MeshLink one_way = {ends[way], ends[1 - way], link.terms, false};
         one_way.terms.enter_cost += under[1 - way].enter_cost;
-        add(floor->links, &one_way);
+        add(floor->triangles.links, &one_way);
         floor->has_costs |= link.terms.travel_cost != 1 || link.terms.enter_cost != 0;
     }
 }
 
 Floor *floor_new(const Mesh *mesh, uint32_t layers) {
     Floor *floor = g_new(Floor, 1);
-    *floor = (Floor){mesh,
-                     layers,
-                     .vertices = g_array_copy(mesh->vertices),
-                     .corners = NEW_GARRAY(uint32_t),
-                     .starts = g_array_set_size(NEW_GARRAY(uint32_t), 1),
-                     .regions = NEW_GARRAY(uint32_t),
-                     .links = NEW_GARRAY(MeshLink),
+    *floor = (Floor){mesh, layers, mesh_new(), NEW_GARRAY(uint32_t),
                      .allocator = {allocate, keep, g_ptr_array_new_with_free_func(g_free)}};
+    g_array_append_vals(floor->triangles.vertices, mesh->vertices->data, mesh->vertices->len);
     if (mesh->corners->len == 0) {
         return floor;
     }
@@ -559,15 +554,8 @@ Floor *floor_new(const Mesh *mesh, uint32_t layers) {
 }
 
 void floor_free(Floor *floor) {
-    GArray *arrays[] = {floor->vertices, floor->corners, floor->starts, floor->regions, floor->links};
-    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
-        g_array_unref(arrays[i]);
-    }
+    mesh_clear(&floor->triangles);
+    g_array_unref(floor->regions);
     g_ptr_array_unref(floor->allocator.user);
     g_free(floor);
-}
-
-iso_navmesh floor_view(const Floor *floor) {
-    return (iso_navmesh){floor->vertices->len, floor->regions->len, (iso_vec3 *)floor->vertices->data,
-                         (uint32_t *)floor->starts->data, (uint32_t *)floor->corners->data};
 }

@@ -8,9 +8,8 @@
 typedef struct Floor {
     const Mesh *mesh;
     uint32_t layers;
-    GArray *vertices, *corners, *starts;
+    Mesh triangles;  // its links lead one way: the mesh's own that Godot uses, and joins that no triangle can stand for
     GArray *regions; // by triangle; all 0 if the mesh has none
-    GArray *links;   // each one way: the mesh's own that Godot uses, and joins that no triangle can stand for
     size_t loose_link_count;
     bool has_costs, has_other_layers;
     mesh_tree whole, own;    // of the mesh and of the floor, once they are needed
@@ -19,9 +18,6 @@ typedef struct Floor {
 
 Floor *floor_new(const Mesh *mesh, uint32_t layers);
 void floor_free(Floor *floor);
-
-// Borrows the floor's arrays.
-iso_navmesh floor_view(const Floor *floor);
 
 // False for a door that stands on other layers: one that is farther from the floor than from the whole mesh, by more
 // than the link radius.

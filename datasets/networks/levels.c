@@ -162,12 +162,12 @@ static void name_by_paths(Level **namesakes, guint count, Warnings *warnings) {
             shared--;
         }
     }
-    warnings_add(warnings, WARN_RENAMED_WORLDS, "%s", namesakes[0]->path);
     for (guint i = 0; i < count; i++) {
         const char *rest = g_strdelimit((char *)g_ptr_array_index(paths, i) + shared, "/", '-');
         g_autofree char *valid = g_utf8_make_valid(rest, -1);
         namesakes[i]->name = needs_extensions ? g_intern_string(valid) : level_name(valid);
-        warnings_name_world(warnings, WARN_RENAMED_WORLDS, namesakes[i]->name);
+        warnings_add(warnings, namesakes[i]->path, namesakes[i]->name,
+                     "several worlds have this name, so they are called by their paths");
     }
 }
 

@@ -135,72 +135,38 @@ static void add_skelerealms_networks(const Loader *loader, const GPtrArray *leve
 
 // Drops the levels that networks hide, and warns of them and of whatever else is left out.
 static void leave_out(const Loader *loader, GPtrArray *levels) {
+    for (guint i = 0; i < loader->project->excuses->len; i++) {
+        warnings_add(loader->warnings, loader->project->excuses->pdata[i], NULL,
+                     "left out, as it says nothing of navigation");
+    }
     for (guint i = 0; i < levels->len; i++) {
         const Level *level = levels->pdata[i];
         if (g_hash_table_contains(loader->networks, level->name)) {
-            warnings_add(loader->warnings, WARN_MESH_BESIDE_NETWORK, "%s", level->path);
+            warnings_add(loader->warnings, level->path, NULL,
+                         "this world has a network, so its mesh and doors are left out; isobench network --from-meshes "
+                         "prefers them");
             g_ptr_array_remove_index(levels, i--);
         }
     }
     for (guint i = 0; i < loader->godot_files->len; i++) {
         const GodotFile *file = loader->godot_files->pdata[i];
         if (file->is_idle && !file->is_used) {
-            warnings_add(loader->warnings, WARN_UNUSED_FILE, "%s", file->path);
+            warnings_add(loader->warnings, file->path, NULL, "the file holds no network, navigation mesh or door");
         }
     }
-    for (guint i = 0; i < loader->project->excuses->len; i++) {
-        warnings_add(loader->warnings, WARN_EXCUSED_FAULT, "%s", (const char *)loader->project->excuses->pdata[i]);
-    }
 }
 
-// What was left out is then the cause.
-static bool refuse_emptiness(const Warnings *warnings, GError **error) {
-    static const WarningKind causes[] = {WARN_UNBAKED_MESH, WARN_DISABLED_REGION, WARN_MISSING_SCENE,
-                                         WARN_EXCUSED_FAULT};
-    g_autofree char *cause = NULL;
-    for (size_t i = 0; cause == NULL && i < G_N_ELEMENTS(causes); i++) {
-        cause = warnings_line(warnings, causes[i]);
-    }
-    return FAIL(error, "found no Skelerealms network, navigation mesh or door%s%s", cause != NULL ? "; " : "",
-                cause != NULL ? cause : "");
-}
-
-static bool check_not_empty(const Network *network, uint32_t layers, const Warnings *warnings, GError **error) {
-    for (guint i = 0; network->graph.node_count == 0 && i < network->levels->len; i++) {
-        if (((const Level *)network->levels->pdata[i])->mesh.regions->len > 0) {
+// What was left out first is then the likely cause.
+static bool check_not_empty(const Network *network, const GPtrArray *levels, uint32_t layers, const Warnings *warnings,
+                            GError **error) {
+    for (guint i = 0; network->graph.node_count == 0 && i < levels->len; i++) {
+        if (((const Level *)levels->pdata[i])->mesh.regions->len > 0) {
             return FAIL(error, "no navigation region is on the layers %u; --layers chooses others", layers);
         }
     }
-    return network->graph.world_count > 0 || refuse_emptiness(warnings, error);
-}
-
-static Network *load(const Loader *loader, const char *const *paths, bool prefers_meshes, uint32_t layers,
-                     GError **error) {
-    for (const char *const *path = paths; *path != NULL; path++) {
-        gather(loader, *path, 0);
-    }
-    g_autoptr(GHashTable) aliases = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) levels =
-        levels_read(loader->project, loader->godot_files, loader->obj_paths, aliases, loader->warnings);
-    add_skelerealms_networks(loader, levels, prefers_meshes);
-    if (loader->project->error != NULL) {
-        g_propagate_error(error, g_steal_pointer(&loader->project->error));
-        return NULL;
-    }
-    leave_out(loader, levels);
-    doors_pair(levels, loader->networks, loader->warnings);
-    g_autoptr(Network) network = levels_build(levels, layers, loader->warnings, loader->builder, error)
-                                     ? network_builder_finish(loader->builder, error)
-                                     : NULL;
-    if (network != NULL) {
-        network->levels = g_steal_pointer(&levels);
-        network->aliases = g_steal_pointer(&aliases);
-    }
-    if (network != NULL && check_not_empty(network, layers, loader->warnings, error)) {
-        return g_steal_pointer(&network);
-    }
-    g_prefix_error(error, "%s%s: ", paths[0], paths[1] != NULL ? " and the other inputs" : "");
-    return NULL;
+    g_autofree char *cause = warnings->list != NULL ? warning_line(warnings->list->data) : NULL;
+    return network->graph.world_count > 0 || FAIL(error, "found no Skelerealms network, navigation mesh or door%s%s",
+                                                  cause != NULL ? "; " : "", cause != NULL ? cause : "");
 }
 
 // As GDScript writes numbers.
@@ -229,7 +195,27 @@ Network *network_load_all(const char *const *paths, LoadOptions options, Warning
     g_autoptr(GHashTable) networks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *output = options.output_folder != NULL ? absolute_path(options.output_folder) : NULL;
     const Loader loader = {builder, project, warnings, godot_files, obj_paths, seen, networks, output};
-    return load(&loader, paths, options.prefers_meshes, layers, error);
+    for (const char *const *path = paths; *path != NULL; path++) {
+        gather(&loader, *path, 0);
+    }
+    g_autoptr(GHashTable) aliases = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) levels = levels_read(project, godot_files, obj_paths, aliases, warnings);
+    add_skelerealms_networks(&loader, levels, options.prefers_meshes);
+    if (project->error != NULL) {
+        g_propagate_error(error, g_steal_pointer(&project->error));
+        return NULL;
+    }
+    leave_out(&loader, levels);
+    doors_pair(levels, networks, warnings);
+    g_autoptr(Network) network =
+        levels_build(levels, layers, warnings, builder, error) ? network_builder_finish(builder, error) : NULL;
+    if (network == NULL || !check_not_empty(network, levels, layers, warnings, error)) {
+        g_prefix_error(error, "%s%s: ", paths[0], paths[1] != NULL ? " and the other inputs" : "");
+        return NULL;
+    }
+    network->levels = g_steal_pointer(&levels);
+    network->aliases = g_steal_pointer(&aliases);
+    return g_steal_pointer(&network);
 }
 
 Network *network_load(const char *path, GError **error) {

@@ -2,7 +2,7 @@
 #ifndef DATASETS_NETWORKS_MESH_H
 #define DATASETS_NETWORKS_MESH_H
 
-#include "datasets/godot/transform.h"
+#include "datasets/godot/scene.h"
 #include "datasets/networks/warnings.h"
 #include "isobench/navmesh.h"
 

@@ -30,8 +30,8 @@ static Place place_of(const iso_network *graph, uint32_t world, const Floor *flo
 static double link_cost(const Floor *floor, iso_vec3 from, iso_vec3 to, double length) {
     double least_gap = INFINITY;
     double cost = length;
-    for (size_t i = 0; i < floor->links->len; i++) {
-        const MeshLink link = g_array_index(floor->links, MeshLink, i);
+    for (size_t i = 0; i < floor->triangles.links->len; i++) {
+        const MeshLink link = g_array_index(floor->triangles.links, MeshLink, i);
         const double gap = network_distance(link.start, from) + network_distance(link.end, to);
         const double own = length * link.terms.travel_cost + link.terms.enter_cost;
         if (gap < least_gap || (gap == least_gap && own < cost)) {
@@ -75,8 +75,8 @@ static void add_jumps(const GPtrArray *levels, const GPtrArray *floors, uint32_t
             g_array_append_vals(doors, &(iso_door){{world, door->near.position}, {far, door->far.position}}, 1);
         }
     }
-    for (guint i = 0; i < floor->links->len; i++) {
-        const MeshLink link = g_array_index(floor->links, MeshLink, i);
+    for (guint i = 0; i < floor->triangles.links->len; i++) {
+        const MeshLink link = g_array_index(floor->triangles.links, MeshLink, i);
         g_array_append_vals(links, &(iso_door){{world, link.start}, {world, link.end}}, 1);
     }
 }
@@ -92,9 +92,11 @@ bool levels_build(const GPtrArray *levels, uint32_t layers, Warnings *warnings, 
         Floor *floor = floor_new(&level->mesh, layers);
         g_ptr_array_add(floors, floor);
         names[i] = level->name;
-        meshes[i] = floor_view(floor);
+        meshes[i] = mesh_view(&floor->triangles);
         for (size_t link = 0; link < floor->loose_link_count; link++) {
-            warnings_add(warnings, WARN_LOOSE_LINK, "%s", level->path);
+            warnings_add(
+                warnings, level->path, NULL,
+                "a navigation link is left out: an end is farther from the mesh than the link connection radius");
         }
     }
     g_autoptr(GArray) doors = NEW_GARRAY(iso_door);

@@ -47,6 +47,8 @@ static void apply_settings(const GodotFile *file, const Space *space, Mesh *mesh
     }
 }
 
+static const char unbaked[] = "a navigation mesh is not baked: it has no polygons";
+
 static bool is_off(const GodotNode *node, const char *property) {
     return span_is(godot_setting(node, property).value, "false");
 }
@@ -98,7 +100,7 @@ static void read_region(Mesh *mesh, const GodotNode *node, GodotSetting setting,
     const GodotTransform transform = resource != NULL ? godot_node_transform(node) : GODOT_IDENTITY;
     const MeshRegion region = {.terms = read_terms(node), .joins_edges = !is_off(node, "use_edge_connections")};
     if (resource == NULL || !mesh_add_region(mesh, resource, &transform, region)) {
-        warnings_add_node(warnings, WARN_UNBAKED_MESH, setting.section);
+        warnings_add_at(warnings, setting.section, NULL, unbaked);
     }
 }
 
@@ -130,7 +132,8 @@ static void read_space(Mesh *mesh, const GodotScene *scene, const Space *space, 
         const GodotNode *own = viewport_of(node, space);
         viewport = mesh->regions->len + mesh->links->len == 0 ? own : viewport;
         if (is_off(node, "enabled")) {
-            warnings_add_node(warnings, WARN_DISABLED_REGION, godot_setting(node, "enabled").section);
+            warnings_add_at(warnings, godot_setting(node, "enabled").section, NULL,
+                            "a navigation region or link is not enabled, and is left out");
             godot_follow(resource.section, resource.value, GODOT_OPTIONAL); // marks its file as a part of this scene
         } else if (own != viewport) {
             godot_refuse((own != NULL ? own : viewport)->sections->data, "has a navigation map of its own");
@@ -188,7 +191,7 @@ static void check_closed_instances(const GodotScene *scene, Warnings *warnings) 
                                     : NULL;
         g_autofree char *found = path != NULL ? godot_locate(node->file->path, path) : NULL;
         if (path != NULL && found == NULL && godot_is_path(path)) {
-            warnings_add_named(warnings, WARN_MISSING_SCENE, node, path);
+            warnings_add_at(warnings, node, path, "an instanced scene was not found, so whatever it holds is left out");
         } else if (found != NULL && !godot_is_path(path) && imports_navigation(found)) {
             godot_refuse(node, "is a model from which Godot imports a navigation mesh");
         }
@@ -210,7 +213,8 @@ void mesh_read_scene(Mesh *mesh, const GodotScene *scene, Warnings *warnings) {
         const GodotNode *node = scene->nodes->pdata[i];
         const bool has_tiles = has_navigable_tiles(node);
         if (space != &flat && (is_region(node, &flat) || has_tiles)) {
-            warnings_add_node(warnings, WARN_FLAT_BESIDE_SPATIAL, node->sections->data);
+            warnings_add_at(warnings, node->sections->data, NULL,
+                            "2D navigation is left out of a scene that also has 3D navigation");
         } else if (has_tiles ||
                    (godot_node_is(node, "GridMap") && span_is(godot_setting(node, "bake_navigation").value, "true"))) {
             godot_refuse(node->sections->data, "is a tile map or grid map with navigation");
@@ -222,14 +226,14 @@ void mesh_read_scene(Mesh *mesh, const GodotScene *scene, Warnings *warnings) {
             godot_attribute(orphan, "unique_id").text != NULL) {
             godot_refuse(orphan, "has been renamed or moved in the scene that it comes from");
         }
-        warnings_add_node(warnings, WARN_VANISHED_NODE, orphan);
+        warnings_add_at(warnings, orphan, NULL, "a node, or its parent, is no longer in the scene that it refers to");
     }
     check_closed_instances(scene, warnings);
 }
 
 void mesh_read_resource(Mesh *mesh, const GodotFile *file, Warnings *warnings) {
     if (!mesh_add_region(mesh, file->main, &GODOT_IDENTITY, (MeshRegion){.terms = {1, 1, 0}, .joins_edges = true})) {
-        warnings_add_at(warnings, WARN_UNBAKED_MESH, file->main);
+        warnings_add_at(warnings, file->main, NULL, unbaked);
     }
     apply_settings(file, span_is(godot_description(file->main, "type"), "NavigationPolygon") ? &flat : &spatial, mesh);
 }

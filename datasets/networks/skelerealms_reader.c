@@ -36,6 +36,8 @@ typedef struct Reader {
     GArray *entries;
 } Reader;
 
+static const char dangling_link[] = "a portal link is skipped: one of its ends is in no world that was given";
+
 static Kind kind_of(const GodotSection *object) {
     const Span script = godot_script_name(object->file, godot_property(object, "script"));
     const Span class_name = godot_description(object, "script_class");
@@ -108,7 +110,8 @@ static Entry *entry_of(const Reader *reader, const GodotSection *point) {
 static void add_point(const Reader *reader, const GodotSection *network, GodotSection *point, Kind kind) {
     Entry *earlier = entry_of(reader, point);
     if (earlier != NULL) {
-        warnings_add_at(reader->warnings, WARN_LISTED_TWICE, point);
+        warnings_add_at(reader->warnings, point, NULL,
+                        "a point is listed twice, which makes two nodes; only the later one is connected");
         earlier->is_portal = false;
     }
     g_autoptr(GError) fault = NULL;
@@ -125,10 +128,10 @@ static Entry *find_end(const Reader *reader, const GodotSection *owner, const ch
 }
 
 static void connect_ends(const Reader *reader, const GodotSection *owner, const Entry *a, const Entry *b, double cost,
-                         WarningKind dangling) {
+                         const char *dangling) {
     g_autoptr(GError) fault = NULL;
     if (a == NULL || b == NULL) {
-        warnings_add_at(reader->warnings, dangling, owner);
+        warnings_add_at(reader->warnings, owner, NULL, dangling);
     } else if (!network_add_edge(reader->builder, reader->first_node + a->point->mark - 1,
                                  reader->first_node + b->point->mark - 1, cost, &fault)) {
         godot_fail(owner, godot_property(owner, "cost"), "%s", fault->message);
@@ -143,11 +146,12 @@ static void add_edge(const Reader *reader, const GodotSection *edge) {
     }
     Entry *a = find_end(reader, edge, "point_a");
     Entry *b = find_end(reader, edge, "point_b");
-    connect_ends(reader, edge, a, b, cost, WARN_DANGLING_EDGE);
+    connect_ends(reader, edge, a, b, cost, "a dangling edge is skipped: no network lists one of its ends");
     if (a != NULL && b != NULL) {
         a->has_edge = b->has_edge = true;
         if (span_is(godot_property(edge, "bidirectional"), "false")) {
-            warnings_add_at(reader->warnings, WARN_IGNORED_DIRECTION, edge);
+            warnings_add_at(reader->warnings, edge, NULL,
+                            "a one-way flag (bidirectional = false) is ignored, as in Skelerealms");
         }
     }
 }
@@ -161,12 +165,12 @@ static void read_list(const Reader *reader, const GodotSection *network, Kind ki
     for (Span item; !godot_has_failed(network) && godot_next_item(&items, &item);) {
         GodotSection *object = follow(network, item, kind, GODOT_REQUIRED);
         if (object == NULL) {
-            warnings_add_at(reader->warnings, WARN_EMPTY_ENTRY, network);
+            warnings_add_at(reader->warnings, network, NULL, "a list has a null entry, which is skipped");
         } else if (kind == KIND_EDGE) {
             add_edge(reader, object);
         } else if (kind == KIND_LINK) {
             const Entry *from = find_end(reader, object, "portal_from");
-            connect_ends(reader, object, from, find_end(reader, object, "portal_to"), 0, WARN_DANGLING_LINK);
+            connect_ends(reader, object, from, find_end(reader, object, "portal_to"), 0, dangling_link);
         } else {
             add_point(reader, network, object, kind);
         }
@@ -195,7 +199,7 @@ static void check_complete(const GodotSection *network) {
 
 static void finish_entry(const Reader *reader, const Entry *entry) {
     if (entry->is_portal && !entry->has_edge) {
-        warnings_add_at(reader->warnings, WARN_BARE_PORTAL, entry->point);
+        warnings_add_at(reader->warnings, entry->point, NULL, "a portal has no edges, so no route passes through it");
     }
     const Span named = godot_property(entry->point, "destination_point");
     if (entry->names_partner && named.text != NULL && !span_is(named, "null")) {
@@ -203,7 +207,7 @@ static void finish_entry(const Reader *reader, const Entry *entry) {
         if (partner != NULL && partner->point == entry->point) {
             godot_fail(entry->point, named, "a circular reference: the portal is its own destination");
         }
-        connect_ends(reader, entry->point, entry, partner, 0, WARN_DANGLING_LINK);
+        connect_ends(reader, entry->point, entry, partner, 0, dangling_link);
     }
 }
 

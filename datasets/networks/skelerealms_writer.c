@@ -81,9 +81,12 @@ static void collect_edges(Writer *writer, Warnings *warnings) {
         keep_edge(writer, arc, back == NULL);
         if (back == NULL) {
             const bool is_door = network_world_of(network, arc->from) != network_world_of(network, arc->to);
-            warnings_add_arc(warnings, is_door ? WARN_WRITTEN_ONE_WAY_DOOR : WARN_WRITTEN_ONE_WAY_ARC, network, arc);
+            warnings_add_arc(warnings, network, arc,
+                             is_door ? "a .tres file cannot express a one-way door, so it now leads both ways"
+                                     : "a one-way arc is written as bidirectional = false, which Skelerealms ignores");
         } else if (back->cost != arc->cost) {
-            warnings_add_arc(warnings, WARN_WRITTEN_UNEVEN_COSTS, network, arc);
+            warnings_add_arc(warnings, network, arc,
+                             "a .tres file cannot express a cost for each direction, so both get the lower");
         }
     }
     for (uint32_t world = 0; world < graph->world_count; world++) {

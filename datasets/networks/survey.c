@@ -69,11 +69,12 @@ static char *describe_node(const Network *network, uint32_t node) {
                            network->world_names[network_world_of(network, node)]);
 }
 
-void warnings_add_arc(Warnings *warnings, WarningKind kind, const Network *network, const iso_arc *arc) {
-    if (warnings->counts[kind]++ == 0) {
+void warnings_add_arc(Warnings *warnings, const Network *network, const iso_arc *arc, const char *text) {
+    Warning *warning = warnings_add(warnings, NULL, NULL, text);
+    if (warning->place == NULL) {
         g_autofree char *from = describe_node(network, arc->from);
         g_autofree char *to = arc->to != arc->from ? describe_node(network, arc->to) : NULL;
-        warnings->first_places[kind] = g_strjoin(" to ", from, to, NULL);
+        warning->place = g_strjoin(" to ", from, to, NULL);
     }
 }
 
@@ -98,9 +99,10 @@ static void survey_arc(const Network *network, uint32_t world, const iso_arc *ar
     if (!is_in_world(&network->graph, world, arc->to)) {
         survey->portals++;
     } else if (arc->from == arc->to) {
-        warnings_add_arc(warnings, WARN_SELF_LOOP, network, arc);
+        warnings_add_arc(warnings, network, arc, "a self-loop, on which the search of Skelerealms can hang");
     } else if (is_below_length(&network->graph, arc)) {
-        warnings_add_arc(warnings, WARN_COST_BELOW_LENGTH, network, arc);
+        warnings_add_arc(warnings, network, arc,
+                         "a cost is below its edge's length, so A* can miss the shortest route");
     }
 }
 
@@ -178,9 +180,8 @@ static void find_unreachable_worlds(const Network *network, uint32_t *queue, War
             is_reached |= reached[node] && inhabited[node];
         }
         if (!is_reached) {
-            warnings_add(warnings, WARN_UNREACHABLE_WORLD, "the largest world, \"%.200s\"",
-                         network->world_names[largest]);
-            warnings_name_world(warnings, WARN_UNREACHABLE_WORLD, network->world_names[world]);
+            g_autofree char *place = g_strdup_printf("the largest world, \"%.200s\"", network->world_names[largest]);
+            warnings_add(warnings, place, network->world_names[world], "a world is unreachable from here");
         }
     }
 }

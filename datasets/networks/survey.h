@@ -35,6 +35,6 @@ NetworkSurvey network_survey(const Network *network, Warnings *warnings);
 uint32_t network_find_islands(const iso_network *graph, uint32_t *roots);
 
 // The place is the arc's worlds and nodes.
-void warnings_add_arc(Warnings *warnings, WarningKind kind, const Network *network, const iso_arc *arc);
+void warnings_add_arc(Warnings *warnings, const Network *network, const iso_arc *arc, const char *text);
 
 #endif

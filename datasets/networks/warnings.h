@@ -1,60 +1,29 @@
-// What would surprise the author of a network. Each kind is told once, with its first place and its count.
+// What would surprise the author of a network. Each text is told once, with its first place and its count.
 #ifndef DATASETS_NETWORKS_WARNINGS_H
 #define DATASETS_NETWORKS_WARNINGS_H
 
 #include "datasets/godot/file.h"
 
-typedef enum WarningKind {
-    WARN_UNUSED_FILE,
-    WARN_EXCUSED_FAULT,
-    WARN_MISSING_SCENE,
-    WARN_VANISHED_NODE,
-    WARN_FLAT_BESIDE_SPATIAL,
-    WARN_RENAMED_WORLDS,
-    WARN_UNBAKED_MESH,
-    WARN_DISABLED_REGION,
-    WARN_LOOSE_LINK,
-    WARN_MESH_BESIDE_NETWORK,
-    WARN_DOOR_WITHOUT_DESTINATION,
-    WARN_DOOR_TO_UNKNOWN_WORLD,
-    WARN_DOOR_TO_NETWORK,
-    WARN_UNPAIRED_DOOR,
-    WARN_STALE_DOOR,
-    WARN_EMPTY_ENTRY,
-    WARN_LISTED_TWICE,
-    WARN_DANGLING_EDGE,
-    WARN_DANGLING_LINK,
-    WARN_BARE_PORTAL,
-    WARN_IGNORED_DIRECTION,
-    WARN_SELF_LOOP,
-    WARN_COST_BELOW_LENGTH,
-    WARN_UNREACHABLE_WORLD,
-    WARN_WRITTEN_ONE_WAY_DOOR,
-    WARN_WRITTEN_ONE_WAY_ARC,
-    WARN_WRITTEN_UNEVEN_COSTS,
-    WARNING_KINDS,
-} WarningKind;
+typedef struct Warning {
+    const char *text;
+    char *place; // the first
+    size_t count;
+    GPtrArray *names; // which end the text
+} Warning;
 
 // Start it zeroed. Warnings wait here until the work has succeeded, so that a failure is one line.
 typedef struct Warnings {
-    size_t counts[WARNING_KINDS];
-    char *first_places[WARNING_KINDS];
-    GPtrArray *names[WARNING_KINDS];
+    GSList *list; // in the order in which they came
 } Warnings;
 
-void warnings_add(Warnings *warnings, WarningKind kind, const char *place_format, ...) G_GNUC_PRINTF(3, 4);
+// The name may be NULL. So may the place, if it is slow to find: set it then in the result, unless that has one.
+Warning *warnings_add(Warnings *warnings, const char *place, const char *name, const char *text);
 
-void warnings_add_at(Warnings *warnings, WarningKind kind, const GodotSection *section);
+// At a section. Without a name, that of a [node] is taken.
+void warnings_add_at(Warnings *warnings, const GodotSection *section, const char *name, const char *text);
 
-// Adds to the names that end the warning.
-void warnings_name_world(Warnings *warnings, WarningKind kind, const char *name);
-
-// Both a place and a name. That of a [node] section is the node's.
-void warnings_add_named(Warnings *warnings, WarningKind kind, const GodotSection *section, const char *name);
-void warnings_add_node(Warnings *warnings, WarningKind kind, const GodotSection *node);
-
-// For g_free. NULL if there is none of this kind.
-char *warnings_line(const Warnings *warnings, WarningKind kind);
+// For g_free.
+char *warning_line(const Warning *warning);
 
 void warnings_show(const Warnings *warnings);
 

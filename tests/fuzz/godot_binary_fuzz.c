@@ -1,5 +1,5 @@
 // Godot's binary resources and scenes, plain or compressed.
-#include "datasets/godot/binary.h"
+#include "datasets/godot/file.h"
 #include "tests/datasets/networks/network_checks.h"
 #include "tests/fuzz/fuzz.h"
 

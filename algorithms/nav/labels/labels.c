@@ -480,13 +480,9 @@ static iso_status spend_budget(iso_labels *labels, double budget, const iso_cont
     return status == ISO_OK ? iso_mark_regions(labels) : status;
 }
 
-iso_status iso_labels_create_within(const iso_network *network, size_t bytes, const iso_context *context,
-                                    iso_labels **labels) {
+iso_status iso_labels_create_with_table(const iso_network *network, double budget, double table,
+                                        const iso_context *context, iso_labels **labels) {
     *labels = NULL;
-    const double nodes = network->node_count;
-    const double budget = (double)bytes;
-    const double share = (budget - USUAL_BARE_BYTES * nodes) * TABLE_PERCENT / 100;
-    const double table = fmin(fmax(share, ISO_LEAST_TABLE_PER_NODE * nodes), MOST_TABLE_BYTES * nodes);
     iso_hierarchy *hierarchy = NULL;
     iso_status status = iso_hierarchy_create_within(network, (iso_table_budget){.table = table}, context, &hierarchy);
     if (status != ISO_OK) {
@@ -504,6 +500,14 @@ iso_status iso_labels_create_within(const iso_network *network, size_t bytes, co
     }
     *labels = made;
     return ISO_OK;
+}
+
+iso_status iso_labels_create_within(const iso_network *network, size_t bytes, const iso_context *context,
+                                    iso_labels **labels) {
+    const double nodes = network->node_count;
+    const double share = ((double)bytes - USUAL_BARE_BYTES * nodes) * TABLE_PERCENT / 100;
+    const double table = fmin(fmax(share, ISO_LEAST_TABLE_PER_NODE * nodes), MOST_TABLE_BYTES * nodes);
+    return iso_labels_create_with_table(network, (double)bytes, table, context, labels);
 }
 
 iso_status iso_labels_create(const iso_network *network, const iso_context *context, iso_labels **labels) {

@@ -69,6 +69,10 @@ static inline uint32_t iso_hub_of(uint32_t key) {
     return key >> ISO_SLOT_BITS;
 }
 
+// Both sizes are in bytes, and the budget includes the table.
+iso_status iso_labels_create_with_table(const iso_network *network, double budget, double table,
+                                        const iso_context *context, iso_labels **labels);
+
 // Takes over the hierarchy, and destroys it on failure. Returns NULL if there is no memory.
 iso_labels *iso_labels_around(iso_hierarchy *hierarchy, const iso_context *context);
 

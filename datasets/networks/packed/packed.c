@@ -1,61 +1,28 @@
 #include "datasets/networks/packed/packed.h"
 
-#include "nav/geometry.h"
+#include "nav/kd_points.h"
 
 static const char *const scripts[] = {"res://addons/isobench/iso_network.gd", "res://addons/isobench/iso_world.gd"};
 
-typedef struct Split {
-    const iso_vec3 *positions;
-    uint32_t axis;
-} Split;
-
-static int compare_along_axis(const void *a, const void *b, void *user) {
-    const Split *split = user;
-    const uint32_t nodes[] = {*(const uint32_t *)a, *(const uint32_t *)b};
-    const float first = iso_coordinate(split->positions[nodes[0]], split->axis);
-    const float second = iso_coordinate(split->positions[nodes[1]], split->axis);
-    return first != second ? (first > second) - (first < second) : (nodes[0] > nodes[1]) - (nodes[0] < nodes[1]);
-}
-
-static uint32_t widest_axis(const iso_vec3 *positions, const uint32_t *nodes, uint32_t count) {
-    uint32_t widest = 0;
-    double greatest = 0;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        double low = INFINITY;
-        double high = -INFINITY;
-        for (uint32_t i = 0; i < count; i++) {
-            low = fmin(low, iso_coordinate(positions[nodes[i]], axis));
-            high = fmax(high, iso_coordinate(positions[nodes[i]], axis));
-        }
-        widest = high - low > greatest ? axis : widest;
-        greatest = fmax(greatest, high - low);
-    }
-    return widest;
-}
-
-static void plant_tree(const iso_vec3 *positions, uint32_t *nodes, uint32_t count) {
+// The root of a k-d tree is its middle entry.
+static void pack_tree(iso_kd_point *points, uint32_t count, GodotObject *resource) {
     if (count > 0) {
-        Split split = {positions, widest_axis(positions, nodes, count)};
-        qsort_r(nodes, count, sizeof *nodes, compare_along_axis, &split);
         const uint32_t middle = count / 2;
-        nodes[middle] = nodes[middle] << 2 | split.axis;
-        plant_tree(positions, nodes, middle);
-        plant_tree(positions, nodes + middle + 1, count - middle - 1);
+        const uint32_t axis = iso_kd_split(points, count, middle);
+        pack_tree(points, middle, resource);
+        godot_put_int(resource, "tree", points[middle].node << 2 | axis);
+        pack_tree(points + middle + 1, count - middle - 1, resource);
     }
 }
 
-// Each zone is a stretch of the trees.
-static bool pack_nodes(const iso_network *graph, GodotObject *resource, GError **error) {
-    g_autofree uint32_t *tree = g_new0(uint32_t, graph->node_count);
-    g_autofree uint8_t *zones = g_new(uint8_t, graph->node_count);
+static void pack_nodes(const iso_network *graph, GodotObject *resource) {
+    g_autofree iso_kd_point *points = g_new(iso_kd_point, graph->node_count);
     for (uint32_t node = 0; node < graph->node_count; node++) {
-        tree[node] = node;
+        const iso_vec3 at = graph->positions[node];
+        points[node] = (iso_kd_point){{at.x, at.y, at.z}, node};
     }
     for (const uint32_t *start = graph->world_starts; *start < graph->node_count; start++) {
-        plant_tree(graph->positions, tree + *start, start[1] - start[0]);
-    }
-    for (uint32_t place = 0; place < graph->node_count; place++) {
-        zones[tree[place] >> 2] = (uint8_t)(UINT64_C(64) * place / graph->node_count);
+        pack_tree(points + *start, start[1] - start[0], resource);
     }
     for (uint32_t arc = 0; arc < graph->arc_starts[graph->node_count]; arc++) {
         godot_put_int(resource, "arc_ends", graph->arcs[arc].to);
@@ -64,8 +31,6 @@ static bool pack_nodes(const iso_network *graph, GodotObject *resource, GError *
     godot_put(resource, "world_starts", GODOT_INT32_ARRAY, graph->world_starts, graph->world_count + (size_t)1);
     godot_put(resource, "positions", GODOT_VECTOR3_ARRAY, graph->positions, graph->node_count);
     godot_put(resource, "arc_starts", GODOT_INT32_ARRAY, graph->arc_starts, graph->node_count + (size_t)1);
-    godot_put(resource, "tree", GODOT_INT32_ARRAY, tree, graph->node_count);
-    return pack_hierarchy(graph, zones, resource, error);
 }
 
 static void pack_regions(iso_navmesh mesh, const MeshRegion *regions, size_t count, GodotObject *world) {
@@ -159,13 +124,14 @@ bool packed_write(const Network *network, const char *path, GError **error) {
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     GodotObject *resource = godot_object_new();
     g_ptr_array_add(objects, resource);
-    if (!pack_nodes(&network->graph, resource, error)) {
+    if (!pack_hierarchy(&network->graph, resource, error)) {
         g_prefix_error(error, "%s: ", path);
         return false;
     }
     godot_put(resource, "format", GODOT_INTEGER, &(int32_t){PACKED_FORMAT}, 1);
     godot_put(resource, "world_names", GODOT_STRING_ARRAY, (const void *)network->world_names,
               network->graph.world_count);
+    pack_nodes(&network->graph, resource);
     pack_worlds(network, objects, resource);
     return godot_write_resource(path, scripts, "IsoNetwork", objects, error);
 }

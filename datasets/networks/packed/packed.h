@@ -15,8 +15,7 @@ void packed_read(const GodotFile *file, GPtrArray *levels);
 // Replaces no other file than an earlier one of its kind.
 bool packed_write(const Network *network, const char *path, GError **error);
 
-// Puts the properties that IsoRouter needs. `zones` has a number below 64 for each node, the same for nodes that are
-// near each other.
-bool pack_hierarchy(const iso_network *graph, const uint8_t *zones, GodotObject *resource, GError **error);
+// Puts the properties that IsoRouter needs.
+bool pack_hierarchy(const iso_network *graph, GodotObject *resource, GError **error);
 
 #endif

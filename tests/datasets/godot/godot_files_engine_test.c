@@ -63,7 +63,7 @@ static void test_scenes(void) {
             assert_has_point(scene.graph, middle, path);
         }
         g_assert_cmpuint(scene.graph->node_count, ==, count);
-        ASSERT_WARNINGS(scene, 0);
+        ASSERT_WARNINGS(scene, {0});
     }
 }
 

@@ -1,4 +1,4 @@
-#include "datasets/godot/transform.h"
+#include "datasets/godot/scene.h"
 #include "tests/datasets/godot/godot_text.h"
 
 static void test_values(void) {

@@ -76,7 +76,7 @@ static void test_middle_of_triangle(void) {
 static void test_start_scene(void) {
     g_auto(Loaded) game = LOAD(CASE("start-scene/game"));
     assert_names(&game, "shed yard");
-    ASSERT_WARNINGS(game, 0);
+    ASSERT_WARNINGS(game, {0});
     g_autoptr(Run) run = RUN_ISOBENCH("solve", "route", CASE("start-scene/game"), "--variant", "dijkstra", "--queries",
                                       CASE("start-scene/q.csv"));
     assert_contains(run->out, "\n2,");
@@ -102,7 +102,7 @@ static void test_network_beside_mesh(void) {
 static void test_other_scenes_never_fail_the_folder(void) {
     g_auto(Loaded) menu = LOAD(CASE("vanished-parent"));
     assert_names(&menu, "level");
-    ASSERT_WARNINGS(menu, [WARN_VANISHED_NODE] = 1);
+    ASSERT_WARNINGS(menu, {"no longer in", 1});
     static const char *const faults[][2] = {
         {"empty.tscn", ""},
         {"merged.tscn", TSCN "<<<<<<< HEAD\n[node name='a']\n=======\n"},
@@ -121,8 +121,8 @@ static void test_other_scenes_never_fail_the_folder(void) {
         put_godot(path, faults[i][1]);
         g_auto(Loaded) game = LOAD(folder, CASE("position"));
         assert_names(&game, "level");
-        ASSERT_WARNINGS(game, [WARN_EXCUSED_FAULT] = 1);
-        assert_contains(game.warnings.first_places[WARN_EXCUSED_FAULT], path);
+        ASSERT_WARNINGS(game, {"nothing of navigation", 1});
+        assert_contains(((Warning *)game.warnings.list->data)->place, path);
     }
     put_godot("vital/level.tscn", TSCN "[node name='a' type='NavigationRegion3D']\nnavigation_mesh=(");
     assert_load_fails("vital", "level.tscn: line 3");
@@ -131,7 +131,7 @@ static void test_other_scenes_never_fail_the_folder(void) {
 static void test_same_name(void) {
     g_auto(Loaded) game = LOAD(CASE("same-name/game"));
     assert_names(&game, "cave-level forest-level");
-    g_assert_cmpuint(game.warnings.counts[WARN_RENAMED_WORLDS], ==, 1);
+    g_assert_cmpuint(count_warnings(&game.warnings, "called by their paths"), ==, 2);
 }
 
 static void assert_needs_builder(const char *path, const char *node) {
@@ -173,17 +173,10 @@ static void test_walks(void) {
     static const struct {
         const char *name, *layers;
         double length;
-    } cases[] = {{"seam", "1", 10},
-                 {"layers", "1", 41.62},
-                 {"layers", "0b11", 20},
-                 {"link-layers", "1", -1},
-                 {"link-layers", "0x3", 20},
-                 {"costs", "1", 41.62},
-                 {"marked-doors", "1", 12},
-                 {"foreign-door", "1", 11.31},
-                 {"tilemap-false-warning", "1", 63.64},
-                 {"wrong-side", "1", 43.34},
-                 {"world-renamed", "1", 11.31}};
+    } cases[] = {{"seam", "1", 10},          {"layers", "1", 41.62},       {"layers", "0b11", 20},
+                 {"link-layers", "1", -1},   {"link-layers", "0x3", 20},   {"costs", "1", 41.62},
+                 {"marked-doors", "1", 12},  {"foreign-door", "1", 11.31}, {"tilemap-false-warning", "1", 63.64},
+                 {"wrong-side", "1", 43.34}, {"world-renamed", "1", 11.31}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_assert_cmpfloat_with_epsilon(walk_length(cases[i].name, NULL, cases[i].layers), cases[i].length, 0.01);
     }
@@ -216,7 +209,7 @@ static void test_scene_that_shows_both_sides(void) {
     assert_names(&game, "cellar yard");
     g_assert_cmpuint(game.survey.portals, ==, 1);
     g_auto(Loaded) alone = LOAD("shown/yard.tscn");
-    ASSERT_WARNINGS(alone, [WARN_UNPAIRED_DOOR] = 1);
+    ASSERT_WARNINGS(alone, {"two of its name", 1});
 }
 
 static void test_own_output_hides_no_mesh(void) {

@@ -32,7 +32,7 @@ static void test_regions_and_instances(void) {
     g_auto(Loaded) loaded = LOAD("tiles");
     g_assert_cmpstrv(loaded.network->world_names, ((const char *const[]){"level", NULL}));
     g_assert_true(loaded.graph->node_count == 10 && loaded.survey.islands == 2);
-    ASSERT_WARNINGS(loaded, [WARN_DISABLED_REGION] = 1, [WARN_MISSING_SCENE] = 1);
+    ASSERT_WARNINGS(loaded, {"not enabled", 1}, {"instanced scene", 1});
 }
 
 // Across the margin, at a corner, in one cell or in two, and from a long side to a mirrored short one.
@@ -78,14 +78,14 @@ static void test_stale_doors(void) {
     assert_door_at(&loaded, 0, 4, 1);
     assert_door_at(&loaded, 1, 1, 3);
     g_assert_true(loaded.survey.portals == 1 && loaded.survey.one_way == 0);
-    ASSERT_WARNINGS(loaded, [WARN_STALE_DOOR] = 2);
+    ASSERT_WARNINGS(loaded, {"stale", 2});
     g_auto(Loaded) reversed = LOAD("stale/b.tscn", "stale/a.tscn");
     assert_same_network(loaded.network, reversed.network);
     g_auto(Loaded) alone = LOAD("stale/a.tscn", "stale/door.tscn");
-    ASSERT_WARNINGS(alone, [WARN_STALE_DOOR] = 1, [WARN_DOOR_TO_UNKNOWN_WORLD] = 1, [WARN_UNUSED_FILE] = 1);
+    ASSERT_WARNINGS(alone, {"stale", 1}, {"not given", 1}, {"holds no", 1});
     put_godot("stale/half.tscn", SCENE SIDES DOOR("ExtResource('a')", "null"));
     g_auto(Loaded) half = LOAD("stale/half.tscn");
-    ASSERT_WARNINGS(half, [WARN_DOOR_WITHOUT_DESTINATION] = 1);
+    ASSERT_WARNINGS(half, {"destination", 1});
 }
 
 static void test_doors_to_other_inputs(void) {
@@ -103,8 +103,7 @@ static void test_doors_to_other_inputs(void) {
     g_assert_cmpuint(copies.survey.one_way, ==, 0);
 
     g_auto(Loaded) mixed = LOAD("a.tscn", "b.tscn", put_text("b.map", "height 1\nwidth 1\nmap\n."));
-    ASSERT_WARNINGS(mixed, [WARN_MESH_BESIDE_NETWORK] = 1, [WARN_DOOR_TO_NETWORK] = 1, [WARN_STALE_DOOR] = 1,
-                    [WARN_UNREACHABLE_WORLD] = 1);
+    ASSERT_WARNINGS(mixed, {"--from-meshes", 1}, {"instead of a mesh", 1}, {"stale", 1}, {"unreachable", 1});
 }
 
 static void test_bad_meshes(void) {

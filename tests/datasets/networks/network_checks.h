@@ -98,16 +98,34 @@ static inline void loaded_clear(Loaded *loaded) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loaded, loaded_clear)
 
-// ASSERT_WARNINGS(loaded, [WARN_SELF_LOOP] = 2): these counts, and no other warning.
-#define ASSERT_WARNINGS(loaded, ...) \
-    assert_warning_counts(&(loaded).warnings, (const size_t[WARNING_KINDS]){__VA_ARGS__})
+// How often the warning with these words was given.
+static inline size_t count_warnings(const Warnings *warnings, const char *words) {
+    size_t count = 0;
+    for (const GSList *link = warnings->list; link != NULL; link = link->next) {
+        const Warning *warning = link->data;
+        count += strstr(warning->text, words) != NULL ? warning->count : 0;
+    }
+    return count;
+}
 
-static inline void assert_warning_counts(const Warnings *warnings, const size_t *counts) {
-    for (size_t kind = 0; kind < WARNING_KINDS; kind++) {
-        if (warnings->counts[kind] != counts[kind]) {
-            warnings_show(warnings);
-            g_error("warning %zu occurs %zu times, not %zu", kind, warnings->counts[kind], counts[kind]);
-        }
+typedef struct Expected {
+    const char *words;
+    size_t count;
+} Expected;
+
+// ASSERT_WARNINGS(loaded, {"self-loop", 2}): these counts, and no other warning. {0} stands for none.
+#define ASSERT_WARNINGS(loaded, ...) assert_warning_counts(&(loaded).warnings, (const Expected[]){__VA_ARGS__, {0}})
+
+static inline void assert_warning_counts(const Warnings *warnings, const Expected *expected) {
+    size_t total = 0;
+    bool is_right = true;
+    for (; expected->words != NULL; expected++) {
+        is_right &= count_warnings(warnings, expected->words) == expected->count;
+        total += expected->count;
+    }
+    if (!is_right || count_warnings(warnings, "") != total) {
+        warnings_show(warnings);
+        g_error("other warnings were expected");
     }
 }
 

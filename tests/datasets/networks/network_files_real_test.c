@@ -83,13 +83,12 @@ static void test_warnings(void) {
     g_auto(Loaded) newer = LOAD(real_data_path("nav/skelerealms/portal_edges"));
     g_auto(Loaded) older = LOAD(real_data_path("nav/skelerealms/destination_point"));
     assert_same_network(newer.network, older.network);
-    ASSERT_WARNINGS(newer, [WARN_SELF_LOOP] = 1, [WARN_DANGLING_EDGE] = 1, [WARN_BARE_PORTAL] = 2,
-                    [WARN_UNREACHABLE_WORLD] = 1, [WARN_COST_BELOW_LENGTH] = 11);
-    assert_warning_counts(&older.warnings, newer.warnings.counts);
+    ASSERT_WARNINGS(newer, {"self-loop", 1}, {"dangling", 1}, {"no edges", 2}, {"unreachable", 1}, {"below", 11});
+    ASSERT_WARNINGS(older, {"self-loop", 1}, {"dangling", 1}, {"no edges", 2}, {"unreachable", 1}, {"below", 11});
     g_auto(Loaded) embedded = LOAD(real_data_path("nav/skelerealms/embedded"));
-    ASSERT_WARNINGS(embedded, [WARN_SELF_LOOP] = 2, [WARN_LISTED_TWICE] = 1, [WARN_COST_BELOW_LENGTH] = 1);
+    ASSERT_WARNINGS(embedded, {"self-loop", 2}, {"twice", 1}, {"below", 1});
     g_auto(Loaded) tidy = LOAD(real_data_path("nav/networks/province"));
-    ASSERT_WARNINGS(tidy, [WARN_UNREACHABLE_WORLD] = 1);
+    ASSERT_WARNINGS(tidy, {"unreachable", 1});
 }
 
 int main(int argc, char **argv) {

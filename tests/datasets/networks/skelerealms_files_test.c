@@ -32,9 +32,8 @@ static void test_untidy_network(void) {
                                   (const uint32_t[]){0, 0, 1, 3, 3},
                                   (const iso_arc[]){{1, 2, 1}, {2, 1, 1}, {2, 2, 1}}};
     assert_same_graph(loaded.graph, &expected);
-    ASSERT_WARNINGS(
-        loaded, [WARN_EMPTY_ENTRY] = 1, [WARN_LISTED_TWICE] = 1, [WARN_DANGLING_EDGE] = 2, [WARN_BARE_PORTAL] = 1,
-        [WARN_IGNORED_DIRECTION] = 1, [WARN_SELF_LOOP] = 1, [WARN_COST_BELOW_LENGTH] = 1);
+    ASSERT_WARNINGS(loaded, {"null", 1}, {"twice", 1}, {"dangling", 2}, {"no edges", 1}, {"one-way flag", 1},
+                    {"self-loop", 1}, {"below", 1});
 }
 
 static void test_portals_that_name_each_other(void) {
@@ -46,14 +45,14 @@ static void test_portals_that_name_each_other(void) {
     g_auto(Loaded) both = LOAD("old", "old/a.tres");
     g_assert_cmpstrv(both.network->world_names, ((const char *const[]){"a", "a-b", NULL}));
     g_assert_true(arc_cost(both.graph, 1, 3) == 0 && arc_cost(both.graph, 3, 1) == 0);
-    ASSERT_WARNINGS(both, 0);
+    ASSERT_WARNINGS(both, {0});
     g_auto(Loaded) one = LOAD("old/a.tres");
-    ASSERT_WARNINGS(one, [WARN_DANGLING_LINK] = 1);
+    ASSERT_WARNINGS(one, {"portal link", 1});
 
     put_godot("old/a.tres", ROOM("doors/p.tres") "portal_edges = []");
     put_godot("old/a-b.tres", ROOM("doors/q.tres") "portal_edges = []");
     g_auto(Loaded) newer = LOAD("old");
-    ASSERT_WARNINGS(newer, [WARN_UNREACHABLE_WORLD] = 1);
+    ASSERT_WARNINGS(newer, {"unreachable", 1});
 
     put_godot("old/doors/a.tres", ROOM("doors/p.tres"));
     assert_load_fails("old", "two worlds are named \"a\"");
@@ -68,7 +67,7 @@ static void test_network_shown_by_a_scene(void) {
     g_auto(Loaded) folder = LOAD("shown");
     g_assert_cmpstr(scene.network->world_names[0], ==, "paths");
     assert_same_network(scene.network, folder.network);
-    ASSERT_WARNINGS(scene, 0);
+    ASSERT_WARNINGS(scene, {0});
 }
 
 static void test_bad_networks(void) {
@@ -99,7 +98,7 @@ static void test_written_folder_reads_back(void) {
     g_assert_true(skelerealms_write(network, "generated", NULL, &warnings, NULL));
     g_assert_cmpint(rename("generated", "moved"), ==, 0);
     g_auto(Loaded) copy = LOAD("moved");
-    ASSERT_WARNINGS(copy, 0);
+    ASSERT_WARNINGS(copy, {0});
     // Only the order of a node's links may differ, and no answer depends on that.
     const iso_network *graph = &network->graph;
     g_assert_cmpuint(copy.graph->node_count, ==, 3000);
@@ -132,15 +131,14 @@ static void test_writing_what_tres_lacks(void) {
                               "'edges':[[0,3,0.1],[1,2,9]],'arcs':[[4,0,0],[0,1,1],[2,1,8]]}"));
     Loaded written = {0};
     g_assert_true(skelerealms_write(odd.network, "odd", NULL, &written.warnings, NULL));
-    ASSERT_WARNINGS(
-        written, [WARN_WRITTEN_ONE_WAY_DOOR] = 1, [WARN_WRITTEN_ONE_WAY_ARC] = 1, [WARN_WRITTEN_UNEVEN_COSTS] = 1);
+    ASSERT_WARNINGS(written, {"one-way door", 1}, {"one-way arc", 1}, {"each direction", 1});
     loaded_clear(&written);
     g_auto(Loaded) copy = LOAD("odd");
     g_assert_cmpstrv(copy.network->world_names, odd.network->world_names);
     g_assert_true(copy.survey.edges == 4 && copy.survey.one_way == 0);
     g_assert_true(arc_cost(copy.graph, 3, 0) == 0.1 && arc_cost(copy.graph, 0, 4) == 0 &&
                   arc_cost(copy.graph, 1, 2) == 8);
-    g_assert_cmpuint(copy.warnings.counts[WARN_IGNORED_DIRECTION], ==, 1);
+    g_assert_cmpuint(count_warnings(&copy.warnings, "one-way flag"), ==, 1);
 }
 
 int main(int argc, char **argv) {
