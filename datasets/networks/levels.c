@@ -7,6 +7,7 @@
 typedef struct Reader {
     Warnings *warnings;
     GHashTable *door_worlds; // the names on either side of any door
+    GHashTable *shown;       // the files that became worlds by way of a main scene
     GHashTable *aliases;
     GPtrArray *levels;
 } Reader;
@@ -87,27 +88,45 @@ static bool only_shows_worlds(const Reader *reader, const GodotScene *scene) {
     return shows_one;
 }
 
-// A main scene that only instances a level gives the world its name, but users know it by the level's.
-static void note_shown_scenes(const Reader *reader, const GodotScene *scene, const Level *level) {
+// Whether a scene on its own has the level's mesh. If so, *has_doors says whether it has all of its doors too, and
+// those are marked ones.
+static bool is_shown_by(GodotFile *part, const Level *level, bool *has_doors) {
+    g_autoptr(GodotScene) scene = godot_scene_new(part);
+    g_auto(Mesh) mesh = mesh_new();
+    g_autoptr(GArray) doors = NEW_GARRAY(Door);
+    g_auto(Warnings) told_before = {0};
+    if (!godot_has_failed(part->main)) {
+        mesh_read_scene(&mesh, scene, &told_before);
+        doors_read(scene, doors, &told_before);
+    }
+    g_clear_error(&part->project->error);
+    *has_doors = doors->len > 0 && doors->len == level->doors->len && g_array_index(doors, Door, 0).is_marked;
+    return mesh.vertices->len == level->mesh.vertices->len &&
+           memcmp(mesh.vertices->data, level->mesh.vertices->data, mesh.vertices->len * sizeof(iso_vec3)) == 0;
+}
+
+// A main scene that only instances a level goes by both names. With marked doors it is the level itself, as in the
+// add-on, so that another such scene makes no second world with the same doors. Returns whether the world is a new one.
+static bool name_after_part(const Reader *reader, const GodotScene *scene, Level *level) {
     guint first = 0;
     while (!is_navigation_node(scene->nodes->pdata[first])) {
         first++;
     }
-    const GArray *vertices = level->mesh.vertices;
-    for (const GodotInstance *part = ((GodotNode *)scene->nodes->pdata[first])->origin; part->outer != NULL;
-         part = part->outer) {
-        g_autoptr(GodotScene) inner = godot_scene_new(part->file);
-        g_auto(Mesh) mesh = mesh_new();
-        g_auto(Warnings) told_before = {0};
-        if (!godot_has_failed(part->file->main)) {
-            mesh_read_scene(&mesh, inner, &told_before);
+    const GodotInstance *part = ((GodotNode *)scene->nodes->pdata[first])->origin;
+    for (bool has_doors = false; part->outer != NULL; part = part->outer) {
+        const char *name = level_name(part->file->path);
+        if (!is_shown_by(part->file, level, &has_doors)) {
+            continue;
         }
-        g_clear_error(&part->file->project->error);
-        if (mesh.vertices->len == vertices->len &&
-            memcmp(mesh.vertices->data, vertices->data, vertices->len * sizeof(iso_vec3)) == 0) {
-            g_hash_table_insert(reader->aliases, (void *)level_name(part->file->path), (void *)level->name);
+        g_hash_table_insert(reader->aliases, (void *)name, (void *)level->name);
+        if (has_doors) {
+            g_hash_table_insert(reader->aliases, (void *)level->name, (void *)name);
+            level->name = name;
+            level->path = g_intern_string(part->file->path);
+            return g_hash_table_add(reader->shown, part->file);
         }
     }
+    return true;
 }
 
 // A file that another one uses is no world of its own, unless a door leads to it.
@@ -128,12 +147,10 @@ static void add_godot_file(const Reader *reader, GodotFile *file) {
     } else {
         mesh_read_resource(&level->mesh, file, reader->warnings);
     }
-    if (scene != NULL && has_mesh(level) && !godot_has_failed(file->main)) {
-        note_shown_scenes(reader, scene, level);
-    }
-    if (has_mesh(level) || level->doors->len > 0) {
-        file->is_idle = false;
-    } else {
+    const bool is_world = has_mesh(level) || level->doors->len > 0;
+    file->is_idle &= !is_world;
+    if (!is_world || godot_has_failed(file->main) ||
+        (scene != NULL && has_mesh(level) && !name_after_part(reader, scene, level))) {
         g_ptr_array_remove_index(reader->levels, reader->levels->len - 1);
     }
 }
@@ -203,9 +220,10 @@ static void merge_namesakes(GPtrArray *levels, GError **error) {
 GPtrArray *levels_read(GodotProject *project, const GPtrArray *files, const GPtrArray *obj_paths, GHashTable *aliases,
                        Warnings *warnings) {
     g_autoptr(GHashTable) door_worlds = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) scenes = g_ptr_array_new();
     GPtrArray *levels = g_ptr_array_new_with_free_func(free_level);
-    const Reader reader = {warnings, door_worlds, aliases, levels};
+    const Reader reader = {warnings, door_worlds, shown, aliases, levels};
     for (guint i = 0; project->error == NULL && i < files->len; i++) {
         if (godot_is_scene(files->pdata[i]) && survey_scene(&reader, files->pdata[i])) {
             g_ptr_array_add(scenes, files->pdata[i]);

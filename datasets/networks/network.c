@@ -35,12 +35,16 @@ static int compare_with_name(const void *name, const void *entry) {
 }
 
 bool network_find_world(const Network *network, const char *name, uint32_t *world) {
-    char **found = bsearch(name, network->world_names, network->graph.world_count, sizeof(char *), compare_with_name);
-    if (found != NULL) {
-        *world = (uint32_t)(found - network->world_names);
+    const char *alias = network->aliases != NULL ? g_hash_table_lookup(network->aliases, name) : NULL;
+    for (const char *const *key = (const char *const[]){name, alias, NULL}; *key != NULL; key++) {
+        char **found =
+            bsearch(*key, network->world_names, network->graph.world_count, sizeof *found, compare_with_name);
+        if (found != NULL) {
+            *world = (uint32_t)(found - network->world_names);
+            return true;
+        }
     }
-    const char *other = found == NULL && network->aliases != NULL ? g_hash_table_lookup(network->aliases, name) : NULL;
-    return found != NULL || (other != NULL && network_find_world(network, other, world));
+    return false;
 }
 
 uint32_t network_world_of(const Network *network, uint32_t node) {

@@ -212,6 +212,20 @@ static void test_scene_that_shows_both_sides(void) {
     ASSERT_WARNINGS(alone, {"two of its name", 1});
 }
 
+static void test_scenes_that_show_one_side(void) {
+    run_free(run_program((const char *const[]){"cp", "-r", CASE("marked-doors"), "started", NULL}));
+    for (size_t i = 0; i < 2; i++) {
+        put_godot(i == 0 ? "started/main.tscn" : "started/trial.tscn",
+                  TSCN EXTERNAL("1", "yard.tscn") "[node name='Game']\n"
+                                                  "[node name='a' parent='.' instance=ExtResource('1')]");
+    }
+    g_auto(Loaded) game = LOAD("started");
+    assert_names(&game, "cellar yard");
+    ASSERT_WARNINGS(game, {0});
+    uint32_t world = 0;
+    g_assert_true(game.survey.portals == 1 && network_find_world(game.network, "main", &world) && world == 1);
+}
+
 static void test_own_output_hides_no_mesh(void) {
     put_text("edited/w.obj", "v 0 0 0\nv 3 0 0\nv 0 0 3\nf 1 2 3\n");
     run_free(RUN_ISOBENCH("network", "edited", "-o", "edited/networks"));
@@ -256,6 +270,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/godot-projects/walks", test_walks);
     g_test_add_func("/godot-projects/places", test_places);
     g_test_add_func("/godot-projects/scene-that-shows-both-sides", test_scene_that_shows_both_sides);
+    g_test_add_func("/godot-projects/scenes-that-show-one-side", test_scenes_that_show_one_side);
     g_test_add_func("/godot-projects/own-output-hides-no-mesh", test_own_output_hides_no_mesh);
     g_test_add_func("/godot-projects/script-paths", test_script_paths);
     return g_test_run();
