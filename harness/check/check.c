@@ -61,6 +61,12 @@ bool check_plan(const Checker *checker, const Variant *variant, double budget, T
 bool check_conclude(const Checker *checker, const Trial *trial, Referee *of_input, const Answers *answers,
                     Finding *finding, GError **error) {
     trial_summarise(trial, finding);
+    const FaultKind mended = finding->differences[VERDICT_MENDS].fault;
+    if ((mended == FAULT_CRASH || mended == FAULT_STRAY_ACCESS) && finding_fails_by(finding, VERDICT_WORSE) &&
+        trial->standard.reference->plugin != NULL && !trial->standard.reference->plugin->sanitized) {
+        warn_user("%s crashes on some cases, so its answers to others may be undefined; --sanitize tells them apart",
+                  trial->standard.reference->name);
+    }
     bool fair = true;
     for (int i = 0; i < ALL_VERDICTS; i++) {
         const Verdict verdict = verdicts_by_gravity[i];

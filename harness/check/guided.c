@@ -308,8 +308,8 @@ static char *read_coverage(const char *log, Reach *reach) {
         if (edges != NULL) {
             const uint64_t reached = g_ascii_strtoull(edges + strlen("edges: "), &edges, 10);
             const uint64_t all = g_ascii_strtoull(edges + 1, &edges, 10);
-            is_users =
-                !g_regex_match_simple("/include/isobench/|/include/c\\+\\+/|^ iso_(answer|enter|query)_", edges, 0, 0);
+            is_users = !g_regex_match_simple(
+                "/include/isobench/|/include/c\\+\\+/|^ iso_(answer|complete|enter|query)_", edges, 0, 0);
             reach->reached += is_users ? reached : 0;
             reach->branches += is_users ? all : 0;
             in_entered += is_users && reached > 0 ? all : 0;

@@ -367,7 +367,7 @@ static bool reference_repeats(const Selection *selection, const Trial *trial, co
                  .budget = REPETITION_SECONDS};
     own.standard = (Standard){reference, reference->name, .same_bytes = true, .binding = true, .sets_aside = true};
     g_autoptr(Referee) referee = referee_new(selection->roster);
-    bool repeats = true;
+    bool repeats = trial->variant != reference || difference->fault != FAULT_UNREPEATABLE;
     for (int round = 0; repeats && round < (difference->history != NULL && reference->plugin != NULL ? 2 : 1);
          round++) {
         g_autoptr(GPtrArray) cases = cases_of(difference, own.single_run = round > 0);

@@ -36,8 +36,9 @@ bool standard_for(const GPtrArray *roster, const Variant *variant, const Criteri
                            .strict = criteria->strict || ours,
                            .same_bytes = criteria->same_bytes,
                            .shown = criteria->same_bytes ? ~0U : intended | VERDICT_BIT(VERDICT_MENDS),
-                           .binding = !approximate || criteria->against != NULL,
+                           .binding = (!approximate || criteria->against != NULL) && !criteria->is_undefined,
                            .sets_aside = variant_is_guest(reference) && roster->len > 1};
+    standard->shown = criteria->is_undefined ? 0 : standard->shown;
     const bool ties_pass = !standard->strict || (standard->same_bytes && standard->tolerance > 0);
     standard->keeps_answers = standard->binding && (intended & ~criteria->allowed & VERDICT_BIT(VERDICT_WORSE)) != 0;
     standard->allowed = VERDICT_BIT(VERDICT_IDENTICAL) | VERDICT_BIT(VERDICT_MENDS) | intended |
@@ -183,13 +184,17 @@ static void add_attempt(const Attempt *attempt, Finding *finding) {
     const ReferenceAnswers *reference = &attempt->reference;
     const Verdicts *verdicts = &attempt->verdicts;
     const bool has_fault = attempt->fault.kind != FAULT_NONE;
+    // A reference with undefined behaviour may die in one process or run, and not in another.
+    const bool is_own_death = trial->variant == trial->standard.reference && !finding_fails(finding) &&
+                              fault_verdict(attempt->fault.kind) > VERDICT_INVALID &&
+                              excuses(trial, attempt->fault.kind);
     if (reference->culprit != NULL
             ? reference->culprit == trial->standard.reference && excuses(trial, reference->fault->kind)
-            : !has_fault && verdicts->set_aside == attempt->end - attempt->first) {
+            : is_own_death || (!has_fault && verdicts->set_aside == attempt->end - attempt->first)) {
+        const Fault *cause = is_own_death ? &attempt->fault : reference->fault;
         if (finding->set_aside && finding->differences[VERDICT_IDENTICAL].detail == NULL) {
             note_unjudged(finding, VERDICT_IDENTICAL, trial->standard.reference,
-                          reference->fault != NULL && reference->fault->kind != FAULT_NONE ? reference->fault
-                                                                                           : &rejection);
+                          cause != NULL && cause->kind != FAULT_NONE ? cause : &rejection);
         }
         finding->cases_set_aside++;
         return;
@@ -367,6 +372,12 @@ void trial_blame(const Trial *trial, Referee *referee, const Fault *fault, Findi
     add_attempt(&(Attempt){trial, referee, .first = finding->checked, .end = finding->checked, .fault = *fault,
                            .needs_reruns = true},
                 finding);
+}
+
+void trial_set_aside(const Trial *trial, const Fault *death, Finding *finding) {
+    g_auto(Finding) spent = *finding;
+    *finding = trial_begin(trial, spent.input, spent.scale);
+    note_unjudged(finding, VERDICT_IDENTICAL, trial->standard.reference, death);
 }
 
 // Goes on past the queries on which the reference dies too, as far as the reference has. False with the fault set.

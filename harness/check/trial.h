@@ -9,10 +9,11 @@
 typedef struct Criteria {
     const char *against; // a contract or a variant
     bool strict;
-    double tolerance; // errors up to this are ties; 0 for the problem's own
-    unsigned allowed; // verdicts that are intended: they are shown, and pass
-    bool same_bytes;  // the question is whether anything has changed, so other bytes are never `identical`
-    bool by_quality;  // a gate judges the mean quality, so other answers pass, but not a lost one
+    double tolerance;  // errors up to this are ties; 0 for the problem's own
+    unsigned allowed;  // verdicts that are intended: they are shown, and pass
+    bool same_bytes;   // the question is whether anything has changed, so other bytes are never `identical`
+    bool by_quality;   // a gate judges the mean quality, so other answers pass, but not a lost one
+    bool is_undefined; // the reference may answer anything, so no answer fails
 } Criteria;
 
 // What one variant is judged by.
@@ -75,6 +76,9 @@ void trial_judge(const Trial *trial, Referee *referee, const Answers *answers, F
 
 // Adds a fault that the variant showed elsewhere, as while it was timed.
 void trial_blame(const Trial *trial, Referee *referee, const Fault *fault, Finding *finding);
+
+// Forgets what was found, as the reference has died on the same input.
+void trial_set_aside(const Trial *trial, const Fault *death, Finding *finding);
 
 // Sets the finding's summary.
 void trial_summarise(const Trial *trial, Finding *finding);

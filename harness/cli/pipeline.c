@@ -275,9 +275,12 @@ static bool time_cases(const Pipeline *pipeline, GError **error) {
         }
         g_autofree char *stage = g_strdup_printf("[%u/%u] ", number + 1, count);
         progress_set_stage(stage);
-        const Benchmark *benchmark = benchmark_at(pipeline, number);
-        const Checker checker = checker_of(pipeline, benchmark->selection, benchmark->criteria);
-        Case *measured = benchmark_measure(benchmark, &checker, error);
+        Benchmark benchmark = *benchmark_at(pipeline, number);
+        if (pipeline->sanitized.benchmarks != NULL) {
+            benchmark.sanitized = g_array_index(pipeline->sanitized.benchmarks, Benchmark, number).selection;
+        }
+        const Checker checker = checker_of(pipeline, benchmark.selection, benchmark.criteria);
+        Case *measured = benchmark_measure(&benchmark, &checker, error);
         progress_set_stage("");
         if (measured == NULL) {
             return false;

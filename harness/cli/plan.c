@@ -297,7 +297,7 @@ static bool plan_benchmarks(Plan *plan, const Settings *settings, GError **error
                                    &settings->limits,
                                    comparisons,
                                    settings->instructions,
-                                   settings->cold};
+                                   .cold = settings->cold};
             benchmark.pace.patience = settings->patience > 0 ? settings->patience : benchmark.pace.patience;
             benchmark.pace.whole_patience = settings->patience > 0 ? settings->patience : benchmark.pace.whole_patience;
             g_array_append_val(plan->benchmarks, benchmark);

@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+#define SANITIZED_SECONDS 5.0
+
 enum {
     // Several times what a branch predictor can learn.
     SEEDED_QUERIES = 32768,
@@ -423,17 +425,31 @@ static bool conclude_checks(const Checker *checker, const TimedCase *all, GError
     return true;
 }
 
+// A variant is not failed for dying while it is timed if its reference has too.
+static void excuse_shared_deaths(const TimedCase *all) {
+    for (size_t i = 0; i < all->count * all->count; i++) {
+        const TimedVariant *reference = &all->variants[i / all->count];
+        TimedVariant *timed = &all->variants[i % all->count];
+        if (reference->trial.variant == timed->trial.standard.reference && reference->finding.set_aside &&
+            reference->death.kind != FAULT_NONE && timed->death.kind != FAULT_NONE) {
+            trial_set_aside(&timed->trial, &reference->death, &timed->finding);
+        }
+    }
+}
+
 // An input that the reference rejects, or dies on, is nobody's failure.
 static void drop_those_set_aside(const Benchmark *benchmark, const TimedCase *all) {
     Case *measured = all->measured;
+    const char *why = NULL;
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
-        if (timed->finding.set_aside && measured->measurements->len == 1) {
-            g_free(measured->trivial);
-            measured->trivial = g_strconcat("it was ", finding_gravest(&timed->finding)->detail, NULL);
-        }
         if (timed->finding.set_aside) {
+            why = strstr(finding_gravest(&timed->finding)->detail, "the reference");
             g_ptr_array_remove(measured->measurements, timed->measurement);
         }
+    }
+    if (why != NULL && measured->measurements->len <= benchmark->selection->threads->len) {
+        g_free(measured->trivial);
+        measured->trivial = g_strdup(why);
     }
     g_free(measured->baseline);
     measured->baseline = g_strdup(choose_baseline(benchmark, measured));
@@ -472,7 +488,11 @@ static Case *measure_workload(const Benchmark *benchmark, const Checker *checker
         return NULL;
     }
     if ((benchmark->instructions && !count_case(&all, error)) || !time_all(&all, variants, error) ||
-        has_too_many_threads(&all) || !conclude_checks(checker, &all, error)) {
+        has_too_many_threads(&all)) {
+        return NULL;
+    }
+    excuse_shared_deaths(&all);
+    if (!conclude_checks(checker, &all, error)) {
         return NULL;
     }
     drop_those_set_aside(benchmark, &all);
@@ -483,20 +503,26 @@ static Case *measure_workload(const Benchmark *benchmark, const Checker *checker
     return g_steal_pointer(&measured);
 }
 
-// Queries on which the reference dies cannot be timed. If there are any, they are checked here, with all the others.
-static bool leave_out_deaths(const Benchmark *benchmark, const Checker *checker, Referee *referee, Workload **survivors,
-                             GError **error) {
-    const Selection *selection = benchmark->selection;
+static Workload *list_survivors(const Selection *selection, const Criteria *criteria, Referee *referee) {
     Standard standard;
-    standard_for(selection->roster, selection->variants->pdata[selection->variants->len - 1], &benchmark->criteria,
-                 &standard, NULL);
-    *survivors = referee_survivors(referee, standard.reference);
-    if (*survivors == NULL || (*survivors)->queries.count == 0) {
-        return true;
+    standard_for(selection->roster, selection->variants->pdata[selection->variants->len - 1], criteria, &standard,
+                 NULL);
+    return referee_survivors(referee, standard.reference);
+}
+
+// Where a sanitizer stops the reference, its plain build may answer anything. NULL if there is no sign of that.
+static Workload *list_defined_queries(const Benchmark *benchmark, const Checker *checker, const Workload *workload) {
+    bool stops = false;
+    for (guint i = 0; benchmark->sanitized != NULL && i < checker->findings->len; i++) {
+        const Finding *finding = checker->findings->pdata[i];
+        stops = stops || finding->differences[VERDICT_MENDS].fault == FAULT_SANITIZER;
     }
-    const bool checked = check_workload(checker, benchmark->job, referee, benchmark->pace.check_seconds, error);
-    referee_turn_to(referee, *survivors, benchmark->pace.check_seconds, selection->timeout);
-    return checked;
+    if (!stops) {
+        return NULL;
+    }
+    g_autoptr(Referee) referee = referee_new(benchmark->sanitized->roster);
+    referee_turn_to(referee, workload, SANITIZED_SECONDS, benchmark->sanitized->timeout);
+    return list_survivors(benchmark->sanitized, &benchmark->criteria, referee);
 }
 
 // The measurements' own checks have not met what the whole input shows to be mended.
@@ -515,33 +541,42 @@ static void add_mends(Case *measured, const Finding *whole) {
     }
 }
 
-Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GError **error) {
-    Selection selection = *benchmark->selection;
-    g_autoptr(Workload) workload = benchmark_load(&selection, benchmark->job, error);
+Case *benchmark_measure(const Benchmark *given, const Checker *checker, GError **error) {
+    Selection selection = *given->selection;
+    Benchmark benchmark = *given;
+    benchmark.selection = &selection;
+    g_autoptr(Workload) workload = benchmark_load(&selection, benchmark.job, error);
     if (workload == NULL) {
         return NULL;
     }
-    g_autoptr(Workload) survivors = NULL;
+    const double budget = benchmark.pace.check_seconds;
+    g_autoptr(Workload) defined = list_defined_queries(&benchmark, checker, workload);
+    const bool has_defined = defined != NULL && defined->queries.count > 0;
+    // The sanitized build has judged it, and the times are still wanted.
+    benchmark.criteria.is_undefined = defined != NULL && !has_defined;
     g_autoptr(Referee) referee = referee_new(selection.roster);
-    referee_turn_to(referee, workload, benchmark->pace.check_seconds, selection.timeout);
+    referee_turn_to(referee, has_defined ? defined : workload, budget, selection.timeout);
+    // Queries on which the reference dies cannot be timed. If there are any, they are checked first, with the others.
+    g_autoptr(Workload) survivors = list_survivors(&selection, &benchmark.criteria, referee);
     const guint first_of_whole = checker->findings->len;
-    if (!leave_out_deaths(benchmark, checker, referee, &survivors, error)) {
-        return NULL;
+    if (survivors != NULL && survivors->queries.count > 0) {
+        if (!check_workload(checker, benchmark.job, referee, budget, error)) {
+            return NULL;
+        }
+        referee_turn_to(referee, survivors, budget, selection.timeout);
     }
     const guint end_of_whole = checker->findings->len;
-    Case *measured = measure_workload(benchmark, checker, referee, error);
+    Case *measured = measure_workload(&benchmark, checker, referee, error);
     if (measured == NULL && *error == NULL) {
         g_autoptr(GArray) one = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(int32_t)), &(int32_t){1}, 1);
-        Benchmark alone = *benchmark;
         selection.threads = one;
-        alone.selection = &selection;
-        measured = measure_workload(&alone, checker, referee, error);
+        measured = measure_workload(&benchmark, checker, referee, error);
     }
     for (guint i = first_of_whole; measured != NULL && i < end_of_whole; i++) {
         add_mends(measured, checker->findings->pdata[i]);
     }
     // It tells a resumed run that the input is the same.
-    if (measured != NULL && survivors != NULL) {
+    if (measured != NULL && referee_workload(referee) != workload) {
         g_free(measured->checksum);
         measured->checksum = workload_checksum(workload);
     }

@@ -17,6 +17,7 @@ typedef struct Benchmark {
     const Limits *limits;
     size_t comparisons; // in the whole run
     bool instructions, cold;
+    const Selection *sanitized; // the same variants as --sanitize has checked them; mostly NULL
 } Benchmark;
 
 // The job's input with its queries in a seeded order, so that any stretch of them is a fair sample.
@@ -24,6 +25,6 @@ Workload *benchmark_load(const Selection *selection, const Job *job, GError **er
 
 // NULL with an error if the input cannot be measured at all; a variant's failure is part of the case. A variant for
 // which the input is set aside has no measurement in it. The checker shrinks what differs, and gets all findings.
-Case *benchmark_measure(const Benchmark *benchmark, const Checker *checker, GError **error);
+Case *benchmark_measure(const Benchmark *given, const Checker *checker, GError **error);
 
 #endif

@@ -52,6 +52,13 @@ void timed_record(TimedVariant *timed) {
 static bool blame(const TimedCase *all, TimedVariant *timed, FaultKind kind, const char *detail) {
     Fault fault;
     fault_set(&fault, kind, "while it was timed, %s", detail);
+    if (timed->finding.passed && fault_verdict(kind) > VERDICT_INVALID) {
+        timed->death = fault;
+    }
+    if (timed->death.kind != FAULT_NONE && timed->trial.standard.sets_aside &&
+        timed->trial.variant == timed->trial.standard.reference) {
+        trial_set_aside(&timed->trial, &fault, &timed->finding);
+    }
     trial_blame(&timed->trial, all->referee, &fault, &timed->finding);
     timed_record(timed);
     return false;

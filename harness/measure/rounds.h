@@ -19,6 +19,7 @@ typedef struct Group {
 typedef struct TimedVariant {
     Trial trial;
     Finding finding;
+    Fault death;              // while it was timed, after it had passed
     Measurement *measurement; // belongs to the case
     Worker *worker;           // NULL between processes
     GArray *digests;          // uint64_t: of its answers to the first queries

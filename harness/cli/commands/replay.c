@@ -83,9 +83,9 @@ static bool replay(const char *path, const Settings *settings, bool *passed, GEr
     trial_summarise(&trial, &finding);
     finding_print(&finding, &trial, 0, stdout);
     if (settings->in_process) {
-        run_in_place(&trial, example.cases, finding.passed);
+        run_in_place(&trial, example.cases, !finding_fails(&finding));
     }
-    *passed = *passed && finding.passed;
+    *passed = *passed && !finding_fails(&finding);
     return true;
 }
 

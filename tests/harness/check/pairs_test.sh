@@ -172,4 +172,36 @@ END
     exits 1 isobench replay --in-process found/*
 }
 
+test_a_base_that_dies_only_while_it_is_timed() {
+    echo '#include <isobench/function.h>
+          ISO_FUNCTION(f, in, out) { static int calls; if (++calls > 5000) __builtin_trap(); ISO_WRITE(out, in.size); }' >p.c
+    commit base
+    sed -i 's/5000/5001/' p.c
+    exits 0 ab main function p.c --plugin p.c --random 9 --shrink 0
+    says "$out/summary.md" 'base while it was timed, crashed'
+    sed -i 's/++calls/calls/' p.c
+    exits 0 ab main function p.c --plugin p.c --random 9 --shrink 0
+    commit head
+    exits 1 ab HEAD --head HEAD^ function p.c --plugin p.c --random 9 --shrink 0
+}
+
+test_answers_that_a_sanitizer_shows_to_be_undefined() {
+    cat >p.c <<'END'
+#include <isobench/problem.h>
+#include <stdlib.h>
+struct q { int n; };
+ISO_PROBLEM(q, q, draw) { q->n = iso_draw_int(draw, "n", 0, 999); }
+ISO_VARIANT(q, f, q, out) { volatile int *volatile p = malloc(4); *p = 7; if (q->n == 5) free((void *)p); int r = *p; if (q->n != 5) free((void *)p); ISO_WRITE(out, r); }
+END
+    commit base
+    sed -i 's/q->n == 5/0/; s/q->n != 5/1/' p.c
+    (echo n && seq 100) >some.csv
+    printf 'n\n5\n' >all.csv
+    for queries in some.csv all.csv; do
+        exits 0 ab main q 1 --queries $queries --plugin p.c --random 0 --shrink 0 --sanitize
+        says "$out/summary.md" 'heap-use-after-free'
+        between "$(column "$out/ratios.csv" speedup)" 0.01 100
+    done
+}
+
 run_tests
