@@ -80,21 +80,25 @@ Text table_cell(const Part *table, guint row, Column column) {
     return column.number < cells->len ? cells->pdata[column.number] : NULL;
 }
 
+// With at most a unit before any aside.
+static bool is_number(Text cell) {
+    const char *plain = text_to_plain(cell), *space = strchr(plain, ' '),
+               *second = space != NULL ? strchr(space + 1, ' ') : NULL;
+    SpanKind kind = SPAN_PLAIN;
+    return g_ascii_isdigit(*text_take_span(&cell, &kind)) && kind != SPAN_NAME && kind != SPAN_VARIANT &&
+           (second == NULL || space[1] == '(' || second[1] == '(');
+}
+
 GArray *table_columns(const Part *table) {
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
     for (Column column = {0}; column.number < ((const GPtrArray *)table->rows->pdata[0])->len; column.number++) {
         guint filled = 0, numbers = 0;
         column.width = 0;
         for (guint row = 0; row < table->rows->len; row++) {
-            Text cell = table_cell(table, row, column);
+            const Text cell = table_cell(table, row, column);
             column.width = MAX(column.width, display_width(text_to_plain(cell)));
-            SpanKind kind = SPAN_PLAIN;
-            if (row > 0 && !text_is_empty(cell)) {
-                filled++;
-                const char *start = text_take_span(&cell, &kind);
-                const bool is_sentence = strchr(start, ' ') != strrchr(start, ' ');
-                numbers += g_ascii_isdigit(*start) && !is_sentence && kind != SPAN_NAME && kind != SPAN_VARIANT;
-            }
+            filled += row > 0 && !text_is_empty(cell);
+            numbers += row > 0 && !text_is_empty(cell) && is_number(cell);
         }
         column.numeric = 2 * numbers >= filled;
         g_array_append_vals(columns, &column, filled > 0);

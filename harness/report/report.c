@@ -133,17 +133,17 @@ static void add_agreement(Part *table, const Survey *survey, const ProblemView *
         const Text found = text_join(standing.fault != VERDICT_IDENTICAL ? verdict_name(standing.fault) : NULL, ", ",
                                      describe_differences(&standing.tally));
         if (standing.fails || !text_is_empty(found) || tally_total(&standing.tally) == 0) {
-            ROW(table, problem_text(survey, problem), TEXT("{name}", contract), TEXT("{variant}", variant->variant),
-                count_text(tally_total(&standing.tally)),
-                text_join(standing.fails ? TEXT("{bad}", "fails") : NULL, ": ", found));
+            ROW(table, problem_text(survey, problem), TEXT("{name}", contract),
+                text_join(standing.fails ? TEXT("{bad}", "fails") : NULL, ": ", found),
+                TEXT("{variant}", variant->variant), count_text(tally_total(&standing.tally)));
         } else {
             agreeing = text_join(agreeing, ", ", TEXT("{variant}", variant->variant));
             answers += tally_total(&standing.tally);
         }
     }
     if (agreeing != NULL) {
-        ROW(table, problem_text(survey, problem), TEXT("{name}", contract), agreeing, count_text(answers),
-            TEXT("{strong}", "identical"));
+        ROW(table, problem_text(survey, problem), TEXT("{name}", contract), TEXT("{strong}", "identical"), agreeing,
+            count_text(answers));
     }
 }
 
@@ -166,7 +166,7 @@ static void add_answers(Document *document, const Survey *survey) {
     document_say(document, PART_SECTION, "Are the answers the same?");
     add_failures(document, survey);
     Part *table = TABLE(document, NULL, "Each variant is checked against the reference of the contract that it claims.",
-                        "Problem", "Against", "Variants", "Answers", "Result");
+                        "Problem", "Against", "Result", "Variants", "Answers");
     FOR_EACH (ProblemView, problem, survey->problems) {
         g_autoptr(GPtrArray) contracts = list_contracts(problem);
         FOR_EACH (char, contract, contracts) {
@@ -223,7 +223,7 @@ static void add_input_plot(Document *document, const Survey *survey, const Probl
 }
 
 static void add_pairs(Document *document, const Survey *survey) {
-    Part *table = TABLE(document, "The classic comparisons", NULL, "Problem", "Input", "New", "Old", "Speed-up");
+    Part *table = TABLE(document, "The classic comparisons", NULL, "Problem", "New", "Old", "Speed-up", "Input");
     FOR_EACH (ProblemView, problem, survey->problems) {
         const CaseView *view = problem->main;
         const char *newer = view->measured->classic_new;
@@ -233,8 +233,9 @@ static void add_pairs(Document *document, const Survey *survey) {
             if (speedup != NULL && (survey->problems->len > 1 || !g_str_equal(older[i], view->measured->baseline))) {
                 const bool same =
                     g_str_equal(find_variant(view, newer)->contract, find_variant(view, older[i])->contract);
-                ROW(table, problem_text(survey, problem), TEXT("{name}", view->label), TEXT("{variant}", newer),
-                    TEXT("{variant}{aside}", older[i], same ? NULL : "other answers"), speedup);
+                ROW(table, problem_text(survey, problem), TEXT("{variant}", newer),
+                    TEXT("{variant}{aside}", older[i], same ? NULL : "other answers"), speedup,
+                    TEXT("{name}", view->label));
             }
         }
     }
@@ -293,21 +294,19 @@ static void add_speed_table(Document *document, const Survey *survey, const Prob
                             const CaseView *view) {
     const char *baseline = view->measured->baseline;
     Part *table =
-        TABLE(document, case_title(view), describe_case(view), "Variant", "Answers", time_label(view), "Throughput",
-              "Instructions", "Preparation", "Queries to repay it", "Speed-up", "Over all inputs", "At its worst");
+        TABLE(document, case_title(view), describe_case(view), "Variant", "Answers", time_label(view), "Speed-up",
+              "Over all inputs", "At its worst", "Throughput", "Instructions", "Preparation", "Queries to repay it");
     FOR_EACH (Measurement, variant, view->variants) {
-        ROW(table, variant_text(variant), contract_text(variant),
-            time_estimate_text(estimate_time(variant, view->phase)), throughput_text(view->measured, variant),
-            instructions_text(variant, view->phase),
-            has_index(variant) ? time_text(estimate_time(variant, PHASE_PREPARE).value) : NULL,
-            payback_text(view, variant), against_baseline(view, variant));
         const Speedups all = speedups_of(problem, variant->variant, baseline);
-        if (!survey->small && all.count > 1 && !g_str_equal(variant->variant, baseline)) {
-            table_add_cell(table, speedup_text(all.overall));
-            table_add_cell(table,
-                           TEXT("{}{aside}", format_ratio(speedup_in(all.worst, variant->variant, baseline).value).text,
-                                all.worst->label));
-        }
+        const bool sums_up = !survey->small && all.count > 1 && !g_str_equal(variant->variant, baseline);
+        const double worst = sums_up ? speedup_in(all.worst, variant->variant, baseline).value : NAN;
+        ROW(table, variant_text(variant), contract_text(variant),
+            time_estimate_text(estimate_time(variant, view->phase)), against_baseline(view, variant),
+            sums_up ? speedup_text(all.overall) : NULL,
+            sums_up ? TEXT("{}{aside}", format_ratio(worst).text, all.worst->label) : NULL,
+            throughput_text(view->measured, variant), instructions_text(variant, view->phase),
+            has_index(variant) ? time_text(estimate_time(variant, PHASE_PREPARE).value) : NULL,
+            payback_text(view, variant));
     }
 }
 

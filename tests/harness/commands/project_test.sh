@@ -81,7 +81,7 @@ test_report_knows_the_random_cases() {
     sed -i 's/in.size + 1/in.size + 1 + (in.size == 0)/' p.c
     exits 1 ab main function p.c --plugin p.c --random 200
     says "$out/report.md" '^### Fails'
-    says "$out/report.md" '^\| `base` \| `head` \| .*fails.* worse'
+    says "$out/report.md" '^\| `base` \| .*fails.* worse \| `head` '
     says "$out/report.md" 'smallest case'
 }
 
