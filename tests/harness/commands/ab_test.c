@@ -74,12 +74,13 @@ static void test_exit_codes(const void *extension) {
     put_text("my repo/empty.pgm", "P2 2 2 255 0 0 0 0\n");
     g_free(in_repository(
         4,
+        "sed -i 's/>= \\*best/> *best/' src/search.c && "
         "isobench ab main walkable empty.pgm --quick --random 0 --force -o ../out --cflags '-Isrc src/*.c' "
         "--plugin tests/mine.%s --max-slowdown 5 --must-decide",
         (const char *)extension));
     assert_summary("- could not tell: ");
 
-    g_free(in_repository(1, "sed -i 's/>= \\*best/> *best/' src/search.c && %s", ab));
+    g_free(in_repository(1, "%s", ab));
     assert_summary("### Fails: `head` differs from `base`");
     assert_summary("isobench replay ../out/counterexamples/walkable-head-");
     g_free(in_repository(1, "git commit -qam ties && cd / && isobench replay \"$OLDPWD\"/../out/counterexamples/*"));

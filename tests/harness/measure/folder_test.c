@@ -38,7 +38,7 @@ static void test_force_forgets_at_once(void) {
 static void test_rebuilt_plugin(void) {
     g_autoptr(Run) first =
         run_in_room("cp \"$built\" mine.so && " BENCH "--plugin mine.so --variant known --shard 1/2 -o one && "
-                    "echo >>mine.so && " BENCH "--plugin mine.so --variant known --shard 2/2 -o two");
+                    "sed -i s/known/KNOWN/ mine.so && " BENCH "--plugin mine.so --variant known --shard 2/2 -o two");
     assert_exit(first, 0);
     g_autoptr(Run) resumed = run_in_room(BENCH "--plugin mine.so --variant known --shard 1/2 --resume -o one");
     assert_refused(resumed, "different builds of a plug-in");
@@ -54,7 +54,8 @@ static void test_plugin_replaced_during_the_run(void) {
     g_autoptr(Run) run =
         run_in_room("cp \"$built\" mine.so && printf 'x,y\\n1,1\\n' >one.csv && " BENCH
                     "--queries one.csv --plugin mine.so --command 'sh spoil.sh' --variant command,known "
-                    "-o kept && grep -q \"$(sha256sum <\"$built\" | cut -c -64)\" kept/summary.csv");
+                    "-o kept && cp \"$built\" mine.so && " BENCH "--plugin mine.so --variant known -o plain && "
+                    "grep -q \"$(grep -om1 '[0-9a-f]\\{64\\}' plain/summary.csv)\" kept/summary.csv");
     assert_exit(run, 0);
 }
 
