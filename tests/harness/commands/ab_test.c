@@ -162,9 +162,9 @@ static void test_own_problem(void) {
                                "ISO_PROBLEM(half, args, draw) { args->n = iso_draw_int(draw, \"n\", -99, 99); }\n"
                                "ISO_VARIANT(half, only, args, out) { int64_t h = args->n / 2; ISO_WRITE(out, h); }\n");
     const char *ab = "isobench ab main half --plugin half.c --quick --force -o ../out";
-    g_free(in_repository(0, "git add . && git commit -qm half && sed -i 's|/ 2|* 2 / 4|' half.c && %s", ab));
+    g_free(in_repository(0, "git add . && git commit -qm half && sed -i 's|/ 2|%% 100 / 2|' half.c && %s", ab));
     assert_summary("`head` gives the same answers");
-    g_free(in_repository(1, "sed -i 's|\\* 2 / 4|>> 1|' half.c && %s", ab));
+    g_free(in_repository(1, "sed -i 's|%% 100 / 2|>> 1|' half.c && %s", ab));
     assert_summary("-1");
     g_free(in_repository(1, "isobench replay ../out/counterexamples/*"));
 }
