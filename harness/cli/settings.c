@@ -241,7 +241,7 @@ static bool take_value(const Option *option, const char *value, void *member, GE
 static GArray *list_options(void) {
     GArray *all = g_array_append_vals(g_array_new(TRUE, TRUE, sizeof(Option)), options, G_N_ELEMENTS(options) - 1);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
+    for (const Problem *const *problem = built_in_problems(); *problem != NULL; problem++) {
         const Flag *flag = NULL;
         for (size_t at = 0; (flag = problem_flag_at(*problem, at)) != NULL; at++) {
             g_autofree char *help = g_strdup_printf("%s (%s)", flag->help, (*problem)->name);

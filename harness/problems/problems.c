@@ -8,33 +8,29 @@
 extern const Problem walkable_problem, raster_problem, snap_problem, route_problem, walk_problem, function_problem;
 extern const iso_problem iso_problem_path, iso_problem_distances, iso_problem_lookup, iso_problem_update;
 
-static const Problem *const plain[] = {&walkable_problem, &raster_problem, &snap_problem, &route_problem,
-                                       &walk_problem};
+// `function` has no variants of its own, and must come first.
+static const Problem *const plain[] = {&function_problem, &walkable_problem, &raster_problem,
+                                       &snap_problem,     &route_problem,    &walk_problem};
 
 // Those that are written on the public interface, as a user's are.
 static const iso_problem *const drawn[] = {&iso_problem_path, &iso_problem_distances, &iso_problem_lookup,
                                            &iso_problem_update, NULL};
 
-const Problem *find_plain_problem(const char *name) {
+static const Problem *find_plain_problem(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {
         if (g_ascii_strcasecmp(plain[i]->name, name) == 0) {
             return plain[i];
         }
     }
-    return g_ascii_strcasecmp(function_problem.name, name) == 0 ? &function_problem : NULL;
+    return NULL;
 }
 
-const Problem *const *suite_problems(void) {
+const Problem *const *built_in_problems(void) {
     static const Problem *all[G_N_ELEMENTS(plain) + G_N_ELEMENTS(drawn)];
     if (all[0] == NULL) {
         memcpy(all, plain, sizeof plain);
         for (size_t i = 0; drawn[i] != NULL; i++) {
-            Definition *definition = definition_new(drawn[i]->name, NULL, true);
-            g_autoptr(GError) error = NULL;
-            if (!definition_complete(definition, &error)) {
-                drawn_give_up(error);
-            }
-            all[G_N_ELEMENTS(plain) + i] = &definition->problem;
+            all[G_N_ELEMENTS(plain) + i] = find_problem_here(drawn[i]->name, "");
         }
     }
     return all;
@@ -43,20 +39,17 @@ const Problem *const *suite_problems(void) {
 // `others` only makes the error complete.
 static const Problem *find_built_in(const char *name, const GPtrArray *others, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
-        if (g_ascii_strcasecmp((*problem)->name, name) == 0) {
-            return *problem;
-        }
+    for (const Problem *const *problem = built_in_problems(); *problem != NULL; problem++) {
         g_ptr_array_add(names, (char *)(*problem)->name);
     }
-    g_ptr_array_add(names, (char *)function_problem.name);
     if (others != NULL) {
         g_ptr_array_extend(names, (GPtrArray *)others, NULL, NULL);
     }
     g_ptr_array_add(names, NULL);
     size_t index = 0;
-    return word_to_choice("problem", name, (const char *const *)names->pdata, &index, error) ? find_plain_problem(name)
-                                                                                             : NULL;
+    return word_to_choice("problem", name, (const char *const *)names->pdata, &index, error)
+               ? built_in_problems()[index]
+               : NULL;
 }
 
 const Problem *find_problem(const char *name, GError **error) {

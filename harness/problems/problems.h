@@ -4,14 +4,16 @@
 
 #include "harness/model/variant.h"
 
-// The built-in ones that have variants of their own, which is all but `function`. Ends with NULL.
-const Problem *const *suite_problems(void);
+// Ends with NULL.
+const Problem *const *built_in_problems(void);
+
+// Those that have variants of their own, which is all but `function`.
+static inline const Problem *const *suite_problems(void) {
+    return built_in_problems() + 1;
+}
 
 // A built-in one. On failure, the error lists the right names.
 const Problem *find_problem(const char *name, GError **error);
-
-// A built-in one that is not written on isobench/problem.h, or NULL.
-const Problem *find_plain_problem(const char *name);
 
 // What a worker needs of a problem. `library` defines it, or is empty.
 const Problem *find_problem_of_worker(const char *name, const char *library);

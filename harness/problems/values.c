@@ -14,13 +14,22 @@ static int64_t even_integer(Random *random, int64_t low, int64_t high) {
     return (int64_t)((uint64_t)low + (span == 0 ? bits : bits % span));
 }
 
+// In turn, three times a power of two and a round decimal: 3, 10, 6, 20, 12, 50, 24, 100, ...
+static int64_t round_number(uint32_t turn) {
+    static const int64_t leading[] = {10, 20, 50};
+    const uint32_t rank = turn / 2;
+    const uint32_t zeros = rank / 3;
+    return turn % 2 == 0 ? INT64_C(3) << rank : leading[rank % 3] * (int64_t)pow(10, zeros);
+}
+
 static int64_t edge_integer(Random *random, int64_t low, int64_t high) {
     const uint64_t reach = MAX((uint64_t)MAX(high, 0), -(uint64_t)MIN(low, 0));
     const uint64_t power = UINT64_C(1) << random_below(random, g_bit_storage(reach));
     const uint64_t below_power = random_next(random) % power;
     const uint64_t nudge = (uint64_t)random_between(random, -1, 1);
-    const uint64_t edges[] = {(uint64_t)low, (uint64_t)high,      (uint64_t)low + 1, (uint64_t)high - 1,  nudge,
-                              power + nudge, power + below_power, nudge - power,     -power - below_power};
+    const uint64_t round = (uint64_t)round_number(random_below(random, 2 * MIN(g_bit_storage(reach), 50)));
+    const uint64_t edges[] = {(uint64_t)low, (uint64_t)high,      (uint64_t)low + 1, (uint64_t)high - 1,   nudge,
+                              power + nudge, power + below_power, nudge - power,     -power - below_power, round};
     const int64_t edge = (int64_t)RANDOM_PICK(random, edges);
     return edge >= low && edge <= high ? edge : even_integer(random, low, high);
 }
@@ -137,8 +146,11 @@ void random_hard_bytes(Random *random, uint8_t *bytes, size_t count) {
 int64_t classic_case_size(uint32_t number, int64_t largest) {
     const uint32_t period = number < 1000 ? 5 : 50;
     const uint32_t turn = number / period;
-    const int64_t size = (INT64_C(2) << turn / 3 % MIN(g_bit_storage((gulong)largest), 32)) + turn % 3 - 1;
-    return number >= 100 && number % period == 0 && size <= largest ? size : 0;
+    const int64_t beside_power = (INT64_C(2) << turn / 3 % MIN(g_bit_storage((gulong)largest), 32)) + turn % 3 - 1;
+    const int64_t size = number % period == 0                    ? beside_power
+                         : number % period == 2 && number < 1000 ? round_number(turn % 40)
+                                                                 : 0;
+    return number >= 100 && size <= largest ? size : 0;
 }
 
 int64_t random_case_size(Random *random, uint32_t number, int64_t largest) {

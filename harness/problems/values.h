@@ -28,7 +28,7 @@ double random_real(Random *random, Habit habit, double low, double high);
 void random_even_bytes(Random *random, uint8_t *bytes, size_t count);
 void random_hard_bytes(Random *random, uint8_t *bytes, size_t count);
 
-// For some numbers of a case, a power of two or one beside it, each in turn. For the others, 0.
+// For some numbers of a case, a power of two, one beside it or a round number, each in turn. For the others, 0.
 int64_t classic_case_size(uint32_t number, int64_t largest);
 
 // The size of the random case of this number: tiny at first, then mostly small, and now and then up to `largest`.

@@ -16,34 +16,12 @@ typedef struct Label {
     uint32_t points; // on the cheapest known path from the start; 0 if there is none yet
 } Label;
 
-// Each thread has its own, as queries run on several at once.
-typedef struct Scratch {
-    Label *labels;
-    uint32_t *open;
-} Scratch;
-
-static void release_scratch(void *memory) {
-    Scratch *scratch = memory;
-    free(scratch->labels);
-    free(scratch->open);
-    free(scratch);
-}
-
-static iso_status create_scratch(const void *state, const iso_context *context, void **memory) {
+// Each thread has its own scratch, as queries run on several at once: a label for each node, and then the open list.
+static iso_status create_scratch(const void *state, const iso_context *context, void **scratch) {
     (void)context;
     const iso_network *network = state;
-    Scratch *scratch = malloc(sizeof *scratch);
-    if (scratch == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    scratch->labels = calloc(network->node_count + (size_t)1, sizeof *scratch->labels);
-    scratch->open = calloc(network->node_count + (size_t)1, sizeof *scratch->open);
-    if (scratch->labels == NULL || scratch->open == NULL) {
-        release_scratch(scratch);
-        return ISO_OUT_OF_MEMORY;
-    }
-    *memory = scratch;
-    return ISO_OK;
+    *scratch = calloc(network->node_count + (size_t)1, sizeof(Label) + sizeof(uint32_t));
+    return *scratch != NULL ? ISO_OK : ISO_OUT_OF_MEMORY;
 }
 
 // The least squared distance, with every step in float, and then the lowest number.
@@ -66,27 +44,27 @@ static uint32_t nearest_node(const iso_network *network, const iso_location *at)
     return nearest;
 }
 
-static uint32_t take_cheapest(Scratch *scratch, uint32_t *open_count) {
+static uint32_t take_cheapest(const Label *labels, uint32_t *open, uint32_t *open_count) {
     uint32_t cheapest = 0;
     for (uint32_t i = 1; i < *open_count; i++) {
-        if (scratch->labels[scratch->open[i]].cost < scratch->labels[scratch->open[cheapest]].cost) {
+        if (labels[open[i]].cost < labels[open[cheapest]].cost) {
             cheapest = i;
         }
     }
-    const uint32_t node = scratch->open[cheapest];
-    scratch->open[cheapest] = scratch->open[--*open_count];
+    const uint32_t node = open[cheapest];
+    open[cheapest] = open[--*open_count];
     return node;
 }
 
-static void search(const iso_network *network, Scratch *scratch, uint32_t start, uint32_t goal) {
-    Label *labels = scratch->labels;
+static void search(const iso_network *network, Label *labels, uint32_t start, uint32_t goal) {
+    uint32_t *open = (uint32_t *)(labels + network->node_count);
     for (uint32_t node = 0; node < network->node_count; node++) {
         labels[node].points = 0;
     }
     labels[start] = (Label){0, ISO_NO_NODE, 1};
-    scratch->open[0] = start;
+    open[0] = start;
     for (uint32_t open_count = 1; open_count > 0;) {
-        const uint32_t node = take_cheapest(scratch, &open_count);
+        const uint32_t node = take_cheapest(labels, open, &open_count);
         if (node == goal) {
             return;
         }
@@ -94,7 +72,7 @@ static void search(const iso_network *network, Scratch *scratch, uint32_t start,
             const uint32_t next = network->arcs[arc].to;
             const Label label = {labels[node].cost + network->arcs[arc].cost, node, labels[node].points + 1};
             if (labels[next].points == 0) {
-                scratch->open[open_count++] = next;
+                open[open_count++] = next;
                 labels[next] = label;
             } else if (label.cost < labels[next].cost) {
                 labels[next] = label;
@@ -103,18 +81,18 @@ static void search(const iso_network *network, Scratch *scratch, uint32_t start,
     }
 }
 
-static void route(const void *state, void *memory, const iso_route_query *query, iso_path *path) {
-    Scratch *scratch = memory;
+static void route(const void *state, void *scratch, const iso_route_query *query, iso_path *path) {
+    Label *labels = scratch;
     const uint32_t start = nearest_node(state, &query->from);
     const uint32_t goal = nearest_node(state, &query->to);
     path->length = 0;
     if (start == ISO_NO_NODE || goal == ISO_NO_NODE) {
         return;
     }
-    search(state, scratch, start, goal);
-    path->length = scratch->labels[goal].points;
-    path->cost = scratch->labels[goal].cost;
-    for (uint32_t node = goal, left = path->length; left > 0; node = scratch->labels[node].parent) {
+    search(state, labels, start, goal);
+    path->length = labels[goal].points;
+    path->cost = labels[goal].cost;
+    for (uint32_t node = goal, left = path->length; left > 0; node = labels[node].parent) {
         path->nodes[--left] = node;
     }
 }
@@ -127,7 +105,7 @@ static const iso_variant variants[] = {
      .contract = "exact",
      .calls = &calls,
      .create_scratch = create_scratch,
-     .release_scratch = release_scratch},
+     .release_scratch = free},
 };
 
 ISO_PLUGIN(variants)

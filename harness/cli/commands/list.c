@@ -65,7 +65,7 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         }
         putchar('\n');
     }
-    return list_problem(find_plain_problem("function"), &guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+    return list_problem(find_problem("function", NULL), &guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
 const Command list_command = {

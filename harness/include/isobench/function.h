@@ -52,7 +52,7 @@ static inline uint8_t *iso_write(iso_output *output, const void *bytes, size_t s
 // Adds the bytes of a variable, which must have no padding.
 #define ISO_WRITE(output, variable) iso_write(output, &(variable), sizeof(variable))
 
-// Says that the input is malformed. What the reference rejects is set aside; no other variant may reject more.
+// Says that the input is malformed. What both sides reject is set aside; if only one does, that is a difference.
 static inline void iso_reject(iso_output *output) {
     output->rejected = true;
 }

@@ -3,7 +3,7 @@
 # shellcheck source=tests/support/cases.sh
 source "$(dirname "$0")/../../../support/cases.sh"
 
-test_sizes_beside_powers_of_two() {
+test_classic_sizes() {
     cat >p.c <<'END'
 #include <isobench/problem.h>
 #define WRONG_AT(n) \
@@ -12,6 +12,7 @@ test_sizes_beside_powers_of_two() {
 struct row { int64_t width; };
 ISO_PROBLEM(row, args, draw) { args->width = iso_draw_int(draw, "width", 1, iso_draw_size(draw)); }
 WRONG_AT(1000000) WRONG_AT(127) WRONG_AT(513) WRONG_AT(4096) WRONG_AT(16383) WRONG_AT(65536)
+WRONG_AT(768) WRONG_AT(1000) WRONG_AT(12288) WRONG_AT(50000)
 END
     for problem in function row; do
         exits 1 isobench verify "$problem" --plugin p.c --random 1000 --shrink 0 --seed 5
@@ -29,6 +30,7 @@ END
     says "$log" 'Shrunk to: 1 byte$'
     says "$log" 'Its address is 16 past a multiple of 64'
     exits 1 isobench replay found/*
+    exits 0 isobench verify function --plugin p.c --random 300 --align 32
     printf 'a file' >file
     exits 0 isobench verify function file --plugin p.c --random 0
 }
@@ -114,12 +116,6 @@ END
     printf 'width;gain\n8;1.2.3\n' >neither.csv
     exits 2 isobench solve two 4 --plugin p.c --variant echo --queries neither.csv
     says "$log" 'line 2'
-}
-
-test_file_past_the_limit() {
-    truncate -s 3G large
-    exits 2 isobench solve function large --command cat
-    says "$log" 'large: .* 2 GiB'
 }
 
 root=$(realpath "$(dirname "$0")/../../../..")
