@@ -2,7 +2,7 @@
 #include "harness/check/shrink.h"
 
 #include "harness/check/counterexample.h"
-#include "harness/problems/pictures.h"
+#include "harness/problems/problems.h"
 #include "harness/system/clock.h"
 #include "harness/system/terminal.h"
 

@@ -2,7 +2,7 @@
 
 #include "datasets/common/number.h"
 #include "harness/problems/nav.h"
-#include "harness/problems/pictures.h"
+#include "harness/problems/problems.h"
 #include "harness/problems/raster.h"
 #include "harness/problems/walkable.h"
 #include "harness/results/results.h"

@@ -6,19 +6,15 @@ void columns_write_header(const char *const *names, FILE *stream) {
     }
 }
 
-void columns_write_row(const Workload *workload, Answer answer, FILE *stream) {
-    const AnswerColumns *columns = workload->problem->answers.columns;
-    const bool printed = columns->print(workload, answer, stream);
-    for (size_t column = 1; !printed && columns->names[column] != NULL; column++) {
-        fputc(',', stream);
-    }
-}
-
 bool columns_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
     (void)error;
-    columns_write_header(workload->problem->answers.columns->names, stream);
+    const AnswerColumns *columns = workload->problem->answers.columns;
+    columns_write_header(columns->names, stream);
     for (size_t query = 0; query < answers_count(answers); query++) {
-        columns_write_row(workload, answers_at(answers, query), stream);
+        const bool printed = columns->print(workload, query, answers_at(answers, query), stream);
+        for (size_t column = 1; !printed && columns->names[column] != NULL; column++) {
+            putc_unlocked(',', stream);
+        }
         putc_unlocked('\n', stream);
     }
     return true;

@@ -9,7 +9,7 @@ struct AnswerColumns {
     const char *const *names; // ends with NULL
     size_t required;          // the first so many are read back
     // A row of empty fields stands for no answer. `print` returns false for that, and writes no line end.
-    bool (*print)(const Workload *workload, Answer answer, FILE *stream);
+    bool (*print)(const Workload *workload, size_t query, Answer answer, FILE *stream);
     bool (*parse)(const CsvRow *row, void *answers, GError **error);
 };
 
@@ -17,9 +17,6 @@ struct AnswerColumns {
 bool columns_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
 bool columns_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers,
                           GError **error);
-
-// One answer, without a line end.
-void columns_write_row(const Workload *workload, Answer answer, FILE *stream);
 
 void columns_write_header(const char *const *names, FILE *stream);
 

@@ -1,11 +1,11 @@
-#include "harness/problems/pictures.h"
-
+// Pictures of inputs with their problems' marks.
 #include "datasets/common/number.h"
 #include "datasets/networks/drawing.h"
 #include "harness/problems/drawn/drawn.h"
 #include "harness/problems/inputs/map.h"
 #include "harness/problems/inputs/network.h"
 #include "harness/problems/inputs/room.h"
+#include "harness/problems/problems.h"
 
 enum {
     LONGEST_SIDE = 1000,

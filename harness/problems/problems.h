@@ -2,6 +2,7 @@
 #ifndef HARNESS_PROBLEMS_PROBLEMS_H
 #define HARNESS_PROBLEMS_PROBLEMS_H
 
+#include "datasets/common/picture.h"
 #include "harness/model/variant.h"
 
 // Ends with NULL.
@@ -23,5 +24,9 @@ const Problem *find_problem_here(const char *name, const char *library);
 
 // Where several plug-ins define the problem, as two revisions of one do, the last one counts.
 const Problem *open_problem(const char *name, const Guests *guests, GError **error);
+
+// The query with the gravest verdict in full, and a dot for each of the others. NULL for a problem without marks.
+// Painting is no member of InputKind, so that workers need no cairo.
+Picture *comparison_picture(const Comparison *comparison);
 
 #endif

@@ -53,8 +53,8 @@ static iso_status find_route(const Prepared *prepared, void *scratch, const void
     return ISO_OK;
 }
 
-static bool print_answer(const Workload *workload, Answer answer, FILE *stream) {
-    (void)workload;
+static bool print_answer(const Workload *workload, size_t query, Answer answer, FILE *stream) {
+    (void)workload, (void)query;
     const Route route = route_from_answer(answer);
     if (route.claimed_length == 0) {
         return false;
@@ -143,7 +143,7 @@ static bool write_walks(const Workload *workload, const Answers *answers, FILE *
     fputs("cost,points,nodes,length,waypoints\n", stream);
     for (size_t query = 0; ok && query < answers_count(answers); query++) {
         const Route route = route_answer_at(answers, query);
-        columns_write_row(workload, answers_at(answers, query), stream);
+        fputs(print_answer(workload, query, answers_at(answers, query), stream) ? "" : ",,", stream);
         ok = write_walk(workload, bare != NULL ? bare : network->walker, query, route, stream, error);
     }
     iso_walker_destroy(bare);

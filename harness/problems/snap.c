@@ -17,7 +17,8 @@ static iso_status snap(const Prepared *prepared, void *scratch, const void *quer
     return ISO_OK;
 }
 
-static bool print_answer(const Workload *workload, Answer answer, FILE *stream) {
+static bool print_answer(const Workload *workload, size_t query, Answer answer, FILE *stream) {
+    (void)query;
     const iso_network *graph = nav_graph(workload);
     const uint32_t node = *(const uint32_t *)answer.bytes;
     if (node < graph->node_count) {

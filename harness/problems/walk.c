@@ -48,20 +48,14 @@ static iso_status find_walk(const Prepared *prepared, void *scratch, const void 
     return ISO_OK;
 }
 
-static bool write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
-    (void)error;
-    columns_write_header(workload->problem->answers.columns->names, stream);
+static bool print_answer(const Workload *workload, size_t query, Answer answer, FILE *stream) {
+    const iso_line line = line_of(answer);
+    const uint32_t world = ((const iso_route_query *)workload_query(workload, query))->from.world;
     g_autoptr(GString) waypoints = g_string_new(NULL);
-    for (size_t query = 0; query < answers_count(answers); query++) {
-        const iso_line line = line_of(answers_at(answers, query));
-        const uint32_t world = ((const iso_route_query *)workload_query(workload, query))->from.world;
-        g_string_truncate(waypoints, 0);
-        for (uint32_t i = 0; i < line.capacity; i++) {
-            append_location(waypoints, workload->input, &(iso_location){world, line.points[i]});
-        }
-        fprintf(stream, "%s,%s\n", line.capacity > 0 ? format_double(iso_line_length(&line)).text : "", waypoints->str);
+    for (uint32_t i = 0; i < line.capacity; i++) {
+        append_location(waypoints, workload->input, &(iso_location){world, line.points[i]});
     }
-    return true;
+    return line.capacity > 0 && fprintf(stream, "%s,%s", format_double(iso_line_length(&line)).text, waypoints->str);
 }
 
 // "world:x:y:z", or just "x:y:z"
@@ -98,7 +92,7 @@ static bool take_row(const CsvRow *row, void *answers, GError **error) {
     return true;
 }
 
-static const AnswerColumns columns = {(const char *const[]){"length", "waypoints", NULL}, 2, NULL, take_row};
+static const AnswerColumns columns = {(const char *const[]){"length", "waypoints", NULL}, 2, print_answer, take_row};
 
 // ---- The judge checks that a walk stays on the mesh, and weighs its length from above against the reference's.
 
@@ -216,7 +210,7 @@ const Problem walk_problem = {
     .calls = {.answer_capacity = answer_capacity, .answer = find_walk},
     .answers = {.noun = "walks",
                 .error_unit = "in length",
-                .write = write_answers,
+                .write = columns_write_answers,
                 .read = columns_read_answers,
                 .columns = &columns,
                 .judge = judge,

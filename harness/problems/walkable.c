@@ -175,8 +175,8 @@ static iso_status answer(const Prepared *prepared, void *scratch, const void *qu
     return ISO_OK;
 }
 
-static bool print_answer(const Workload *workload, Answer answer, FILE *stream) {
-    (void)workload;
+static bool print_answer(const Workload *workload, size_t query, Answer answer, FILE *stream) {
+    (void)workload, (void)query;
     const Nearest *nearest = answer.bytes;
     if (nearest->found) {
         csv_put(stream, format_integer(nearest->pixel.x), ',');

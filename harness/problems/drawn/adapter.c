@@ -105,11 +105,7 @@ Definition *definition_new(const char *name, const char *library, bool is_here) 
                                     .kind = &definition->kind,
                                     .queries = &records,
                                     .calls = {.redraw = redraw, .serve = serve},
-                                    .answers = {.noun = "answers",
-                                                .write = drawn_write_answers,
-                                                .read = drawn_read_answers,
-                                                .judge = drawn_judge,
-                                                .explain = drawn_explain},
+                                    .answers = drawn_answers,
                                     .cases = &drawn_cases,
                                     .suite = definition->suite,
                                     .contracts = plain_contracts,
@@ -252,8 +248,8 @@ bool definition_complete(Definition *definition, GError **error) {
     }
     problem->answers.tolerance = about->tolerance;
     problem->answers.quality_name = about->quality_name;
-    problem->answers.quality = about->quality != NULL ? drawn_quality : NULL;
-    problem->answers.mark = about->paint != NULL || about->reads == ISO_READS_ROOM ? drawn_mark : NULL;
+    problem->answers.quality = about->quality != NULL ? drawn_answers.quality : NULL;
+    problem->answers.mark = about->paint != NULL || about->reads == ISO_READS_ROOM ? drawn_answers.mark : NULL;
     definition->reader = reader_problem(about->reads);
     if (definition->reader != NULL) {
         return adopt_reader(definition, error);

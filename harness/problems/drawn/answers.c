@@ -3,7 +3,6 @@
 #include "harness/problems/drawn/drawn.h"
 
 enum {
-    MOST_STEADINESS_CHECKS = 16,
     LONGEST_ROW = 200,
     PRINTED_BYTES_A_CALL = 1 << 17,
 };
@@ -26,8 +25,8 @@ static Operands operands_of(const Workload *workload, const Answers *answers, si
                       .answer = answers_at(answers, query)};
 }
 
-static GByteArray *ask_judge(const Comparison *comparison, size_t query, CallKind kind, Response *response) {
-    Call call = {kind, .same_bytes = comparison->same_bytes};
+static GByteArray *ask_judge(const Comparison *comparison, size_t query, Response *response) {
+    Call call = {CALL_JUDGE, .same_bytes = comparison->same_bytes};
     g_strlcpy(call.contract, comparison->contract != NULL ? comparison->contract->name : "exact", sizeof call.contract);
     Operands operands = operands_of(comparison->workload, comparison->answers, query);
     operands.reference = answers_at(comparison->reference, query);
@@ -53,8 +52,8 @@ static double error_of_elements(iso_element element, Answer answer, Answer refer
     return error;
 }
 
-void drawn_judge(const Comparison *comparison, size_t query, Tally *tally) {
-    Definition *definition = drawn_input(comparison->workload)->definition;
+static void judge(const Comparison *comparison, size_t query, Tally *tally) {
+    const iso_problem *about = about_of(comparison->workload);
     const Answer answer = answers_at(comparison->answers, query);
     const Answer reference = answers_at(comparison->reference, query);
     if (count_differing_bytes(answer, reference) == 0) {
@@ -62,22 +61,17 @@ void drawn_judge(const Comparison *comparison, size_t query, Tally *tally) {
         return;
     }
     Response response;
-    // Two variants that were given different arguments are not to blame.
-    if (definition->steadiness_checks < MOST_STEADINESS_CHECKS) {
-        definition->steadiness_checks++;
-        g_byte_array_unref(ask_judge(comparison, query, CALL_STEADY, &response));
-    }
-    if (definition->about->judge != NULL) {
-        g_byte_array_unref(ask_judge(comparison, query, CALL_JUDGE, &response));
+    if (about->judge != NULL) {
+        g_byte_array_unref(ask_judge(comparison, query, &response));
     } else {
-        response.error = error_of_elements(definition->about->element, answer, reference);
+        response.error = error_of_elements(about->element, answer, reference);
         response.verdict = response.error == 0 ? ISO_TIE : ISO_WORSE;
     }
     static const Verdict verdicts[] = {VERDICT_IDENTICAL, VERDICT_TIE, VERDICT_BETTER, VERDICT_WORSE, VERDICT_INVALID};
     tally_add(tally, verdicts[response.verdict], fabs(response.error));
 }
 
-double drawn_quality(const Workload *workload, const Answers *answers, size_t query) {
+static double quality(const Workload *workload, const Answers *answers, size_t query) {
     Response response;
     g_byte_array_unref(ask(workload, (Call){.kind = CALL_QUALITY}, operands_of(workload, answers, query), &response));
     return response.error;
@@ -100,7 +94,7 @@ static GByteArray *print_some(const Workload *workload, const Answers *answers, 
     return ask(workload, (Call){CALL_PRINT, .count = sizes->len}, operands, &(Response){0});
 }
 
-bool drawn_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
+static bool write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error) {
     (void)error;
     const iso_problem *about = about_of(workload);
     fprintf(stream, "%s\n", about->print_answer != NULL ? about->answer_columns : "answer");
@@ -147,7 +141,8 @@ static bool read_row(const CsvRow *row, void *user, GError **error) {
                : answers_append(reading->answers, (Answer){answer->data, answer->len}, error);
 }
 
-bool drawn_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error) {
+static bool read_answers(const Workload *workload, const char *output, size_t length, Answers *answers,
+                         GError **error) {
     const iso_problem *about = about_of(workload);
     if (about->print_answer != NULL && about->parse_answer == NULL) {
         drawn_give_up(
@@ -191,7 +186,7 @@ static Spot spot_of_choices(const Choice *x, const Choice *y, size_t x_index, si
     return (Spot){choice_real(x, x_index), choice_real(y, y_index), 0};
 }
 
-void drawn_mark(const Comparison *comparison, size_t query, Marks *marks) {
+static void mark(const Comparison *comparison, size_t query, Marks *marks) {
     const Workload *workload = comparison->workload;
     iso_bytes set = drawn_set(workload->input, workload_query(workload, query));
     for (Choice x = {0}, choice; choice_take(&set, &choice); x = choice) {
@@ -227,7 +222,7 @@ static void sketch_row(const Workload *workload, const char *name, const Answers
     }
 }
 
-void drawn_explain(const Comparison *comparison, GString *text) {
+static void explain(const Comparison *comparison, GString *text) {
     const Workload *workload = comparison->workload;
     const iso_problem *about = about_of(workload);
     append_choices(text, workload->input, workload_query(workload, 0), "\n");
@@ -240,9 +235,17 @@ void drawn_explain(const Comparison *comparison, GString *text) {
     }
     if (about->judge != NULL && comparison->answers != NULL &&
         count_differing_bytes(answers_at(comparison->answers, 0), answers_at(comparison->reference, 0)) > 0) {
-        g_autoptr(GByteArray) why = ask_judge(comparison, 0, CALL_JUDGE, &(Response){0});
+        g_autoptr(GByteArray) why = ask_judge(comparison, 0, &(Response){0});
         if (why->len > 0) {
             g_string_append_printf(text, "The judge says: %.*s\n", (int)why->len, (const char *)why->data);
         }
     }
 }
+
+const AnswerKind drawn_answers = {.noun = "answers",
+                                  .write = write_answers,
+                                  .read = read_answers,
+                                  .judge = judge,
+                                  .mark = mark,
+                                  .explain = explain,
+                                  .quality = quality};

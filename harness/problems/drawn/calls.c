@@ -13,8 +13,8 @@ enum {
 static void blame(const Definition *definition, CallKind kind, const char *detail, GError **error) {
     static const char *const parts[] = {
         [CALL_DESCRIBE] = "definition", [CALL_INPUT] = "generator",     [CALL_QUERIES] = "generator",
-        [CALL_STEADY] = "generator",    [CALL_JUDGE] = "judge",         [CALL_PRINT] = ".print_answer",
-        [CALL_PAINT] = ".paint",        [CALL_PARSE] = ".parse_answer", [CALL_QUALITY] = ".quality"};
+        [CALL_JUDGE] = "judge",         [CALL_PRINT] = ".print_answer", [CALL_PAINT] = ".paint",
+        [CALL_PARSE] = ".parse_answer", [CALL_QUALITY] = ".quality"};
     set_error(error, "%s: the %s of %s %s", definition->source, parts[kind], definition->problem.name, detail);
 }
 

@@ -24,7 +24,6 @@ typedef struct Definition {
     Stage stage, variants_stage;
     Channel channel;
     uint64_t inputs_made, input_on_stage;
-    unsigned steadiness_checks;
 } Definition;
 
 typedef struct DrawnInput {
@@ -92,13 +91,8 @@ bool drawn_read_queries(const Problem *problem, const void *input, const char *p
 void drawn_write_queries(const Workload *workload, FILE *stream);
 
 // answers.c
-void drawn_judge(const Comparison *comparison, size_t query, Tally *tally);
-double drawn_quality(const Workload *workload, const Answers *answers, size_t query);
-bool drawn_write_answers(const Workload *workload, const Answers *answers, FILE *stream, GError **error);
-bool drawn_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers, GError **error);
+extern const AnswerKind drawn_answers; // with every optional function
 char *drawn_describe_query(const void *input, const void *query);
 void drawn_sketch_input(const Workload *workload, const Marks *marks, GString *text);
-void drawn_mark(const Comparison *comparison, size_t query, Marks *marks);
-void drawn_explain(const Comparison *comparison, GString *text);
 
 #endif

@@ -104,16 +104,6 @@ static iso_bytes bytes_of(Block block) {
     return (iso_bytes){block.bytes, block.size};
 }
 
-static void draw_input(const iso_problem *code, Drawer *drawer, iso_bytes record, GByteArray *made) {
-    drawer_begin(drawer, choices_take(&record));
-    if (code->reads == ISO_READS_NOTHING) {
-        drawer->calls.size = iso_draw_int(&drawer->calls, SIZE_CHOICE, 1, INT32_MAX);
-        drawer->calls.input = NULL;
-        drawer->calls.input = code->draw_input != NULL ? code->draw_input(&drawer->calls) : NULL;
-    }
-    drawer_end(drawer, made);
-}
-
 // The blocks must last as long as the input.
 static void set_input(Stage *stage, const Block *blocks, GByteArray *made) {
     const InputHeader *header = blocks[BLOCK_HEADER].bytes;
@@ -122,11 +112,17 @@ static void set_input(Stage *stage, const Block *blocks, GByteArray *made) {
     memcpy(read + 1, blocks + BLOCK_MORE_READ, (header->block_count - BLOCK_MORE_READ) * sizeof *read);
     g_free(stage->view);
     stage->view = reader != NULL ? reader->kind->unpack(read) : NULL;
-    stage->record = bytes_of(blocks[BLOCK_RECORD]);
+    iso_bytes record = bytes_of(blocks[BLOCK_RECORD]);
     stage->drawer.calls.input = stage->view;
     stage->drawer.calls.size = MAX(header->size, 1);
     stage->drawer.mask = header->reads == ISO_READS_ROOM ? stage->view : NULL;
-    draw_input(&stage->code, &stage->drawer, stage->record, made);
+    Drawer *drawer = &stage->drawer;
+    drawer_begin(drawer, choices_take(&record));
+    if (reader == NULL) {
+        drawer->calls.size = iso_draw_int(&drawer->calls, SIZE_CHOICE, 1, INT32_MAX);
+        drawer->calls.input = stage->code.draw_input != NULL ? stage->code.draw_input(&drawer->calls) : NULL;
+    }
+    drawer_end(drawer, made);
 }
 
 // Into `query`, or with NULL into new memory.
@@ -149,11 +145,8 @@ static void take_input(Stage *stage, const Block *given, GByteArray *reply) {
         void *copy = drawer_allocate(&stage->drawer, given[i].size);
         blocks[i] = (Block){given[i].size > 0 ? memcpy(copy, given[i].bytes, given[i].size) : copy, given[i].size};
     }
-    const guint first = reply->len;
     set_input(stage, blocks, reply);
     arena_seal(&stage->arena);
-    const size_t size = reply->len - first;
-    stage->record = (iso_bytes){memcpy(drawer_allocate(&stage->drawer, size), reply->data + first, size), size};
 }
 
 static void draw_queries(Stage *stage, const Call *call, iso_bytes given, GByteArray *reply) {
@@ -163,38 +156,6 @@ static void draw_queries(Stage *stage, const Call *call, iso_bytes given, GByteA
         drawer->dropped = call->dropped.count > 0 && call->dropped.query == i ? &call->dropped : NULL;
         draw_query(stage, &given, NULL, reply);
     }
-}
-
-// Words that may be addresses differ by right.
-static bool hold_the_same(const Fence *first, const Fence *second) {
-    for (size_t at = 0; first->size == second->size && at < first->size; at += sizeof(uint64_t)) {
-        uint64_t words[2] = {0, 0};
-        memcpy(&words[0], first->bytes + at, MIN(sizeof *words, first->size - at));
-        memcpy(&words[1], second->bytes + at, MIN(sizeof *words, first->size - at));
-        const bool addresses = MIN(words[0], words[1]) >> 32 != 0 && MAX(words[0], words[1]) >> 48 == 0;
-        if (words[0] != words[1] && !addresses) {
-            return false;
-        }
-    }
-    return first->size == second->size;
-}
-
-static bool is_steady(Stage *stage, iso_bytes query) {
-    const Drawer before = stage->drawer;
-    Arena arenas[2] = {{.used = 0}, {.used = 0}};
-    for (size_t i = 0; i < 2; i++) {
-        stage->drawer.arena = &arenas[i];
-        draw_input(&stage->code, &stage->drawer, stage->record, NULL);
-        draw_query(stage, &(iso_bytes){query.data, query.size}, NULL, NULL);
-    }
-    stage->drawer = before;
-    bool steady = arenas[0].fences.count == arenas[1].fences.count;
-    for (size_t i = 0; steady && i < arenas[0].fences.count; i++) {
-        steady = hold_the_same(&ARRAY_AT(&arenas[0].fences, Fence, i), &ARRAY_AT(&arenas[1].fences, Fence, i));
-    }
-    arena_clear(&arenas[0]);
-    arena_clear(&arenas[1]);
-    return steady;
 }
 
 static void parse(const iso_problem *code, Block text, iso_output *answer) {
@@ -260,10 +221,8 @@ void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
         take_input(stage, blocks + 1, reply);
     } else if (call->kind == CALL_QUERIES) {
         draw_queries(stage, call, bytes_of(blocks[1]), reply);
-    } else if (call->kind != CALL_STEADY) {
+    } else {
         handle_answers(stage, blocks, &response, reply);
-    } else if (!is_steady(stage, bytes_of(blocks[1]))) {
-        flaw = "gives other arguments each time for the same draws; it must depend on nothing else";
     }
     response.used = drawer->arena->used;
     response.complaint = drawer->complaint;
@@ -283,11 +242,12 @@ bool stage_redraw(Stage *stage, Arena *arena, Arguments *arguments, GError **err
     Drawer *drawer = &stage->drawer;
     *drawer = (Drawer){.mode = DRAW_EXACT, .arena = arena, .names = drawer->names};
     set_input(stage, arguments->input, NULL);
+    const uint8_t *record = ((const Block *)arguments->input)[BLOCK_RECORD].bytes;
     const size_t size = stage->code.query_size;
     char *queries = drawer_allocate(drawer, arguments->query_count * size);
     const Extent *sets = (const Extent *)arguments->queries;
     for (size_t i = 0; i < arguments->query_count; i++) {
-        draw_query(stage, &(iso_bytes){stage->record.data + sets[i].offset, sets[i].size}, queries + i * size, NULL);
+        draw_query(stage, &(iso_bytes){record + sets[i].offset, sets[i].size}, queries + i * size, NULL);
     }
     *arguments = (Arguments){drawer->calls.input, queries, size, arguments->query_count};
     return drawer->complaint.text[0] == '\0' ||

@@ -92,7 +92,6 @@ typedef enum CallKind {
     CALL_DESCRIBE, // -> a Description, and then its strings
     CALL_INPUT,    // with a packed input -> its set
     CALL_QUERIES,  // -> the sets of `count` queries, or of fewer if they are large
-    CALL_STEADY,   // complains if the same set gives other arguments each time
     CALL_JUDGE,    // -> why
     CALL_QUALITY,  // -> only the Response's error
     CALL_PRINT,    // with `count` queries, their padded answers, and their sizes for a reference -> a line each
@@ -127,7 +126,6 @@ typedef struct Stage {
     Drawer drawer;
     Arena arena;
     void *view; // of what was read
-    iso_bytes record;
 } Stage;
 
 // Takes the definition from the first of these that has one: `library`, the problem's own library, this program.

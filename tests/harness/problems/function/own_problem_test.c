@@ -9,7 +9,7 @@ static void test_blames_the_problem(void) {
     static const char *const cases[][2] = {
         {"crashing_generator", "the generator of crashing_generator crashed with SIGABRT"},
         {"empty_range", "the generator of empty_range draws number from an empty range, 3 to "},
-        {"unsteady", "the generator of unsteady gives other arguments each time"},
+        {"unsteady", "the generator gives other arguments for the same draws"},
         {"crashing_judge", "the judge of crashing_judge crashed with SIGABRT"},
         {"two_inputs", "has both .reads and .draw_input"},
         {"of_byte", "of_bytes"},

@@ -1,6 +1,5 @@
 // The defects of the legacy contracts are found without an input and shrunk, and reductions are well behaved.
 #include "datasets/common/source.h"
-#include "harness/problems/pictures.h"
 #include "harness/problems/problems.h"
 #include "tests/support/nav_cases.h"
 

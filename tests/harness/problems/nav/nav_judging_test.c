@@ -1,5 +1,5 @@
 // The verdict on single answers, given as a command would print them.
-#include "harness/problems/pictures.h"
+#include "harness/problems/problems.h"
 #include "tests/support/nav_cases.h"
 
 // A square with two cheapest ways from 0 to 3 and a dear diagonal, and another world.

@@ -1,5 +1,5 @@
 // The verdict on single answers, given as a command would print them, and how they are drawn.
-#include "harness/problems/pictures.h"
+#include "harness/problems/problems.h"
 #include "harness/problems/walkable.h"
 #include "tests/support/support.h"
 
