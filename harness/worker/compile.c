@@ -101,6 +101,18 @@ static GStrv compile_command(GStrv words, const char *source, const char *object
     return g_strv_builder_end(builder);
 }
 
+// A shared library is loaded from where it was linked, also if the system has one of its name.
+static void add_run_path(GStrvBuilder *link, char *const *word, const char *folder) {
+    g_autofree char *given = g_str_has_prefix(*word, "-L") ? g_strdup((*word)[2] != '\0' ? *word + 2 : word[1])
+                             : g_regex_match_simple("^[^-].*\\.so[.0-9]*$", *word, G_REGEX_RAW, 0)
+                                 ? g_path_get_dirname(*word)
+                                 : NULL;
+    if (given != NULL) {
+        g_autofree char *place = g_canonicalize_filename(given, folder), *flag = g_strconcat("-rpath=", place, NULL);
+        g_strv_builder_add_many(link, "-Wl,--disable-new-dtags", "-Xlinker", flag, NULL);
+    }
+}
+
 // Adds a command for each source, and returns that which links their objects.
 static GStrv plan_commands(const Plugin *plugin, GStrv words, GPtrArray *commands) {
     g_autoptr(GStrvBuilder) link = g_strv_builder_new();
@@ -115,6 +127,9 @@ static GStrv plan_commands(const Plugin *plugin, GStrv words, GPtrArray *command
             g_ptr_array_add(commands, compile_command(words, *word, object));
             g_strv_builder_add_many(link, "-xnone", object, NULL);
         }
+    }
+    for (char **word = words; *word != NULL; word++) {
+        add_run_path(link, word, plugin->site->folder);
     }
     g_strv_builder_add_many(link, "-o", plugin->library, NULL);
     if (plugin->is_program) {

@@ -84,11 +84,23 @@ static void add_code(GChecksum *checksum, const char *path, const char *home) {
     }
 }
 
+// A project such as zlib is also installed, and the loader takes that one unless it is told of the revision's.
+static bool hides_none(const Site *site, const char *installed, GError **error) {
+    g_autofree char *name = g_path_get_basename(installed), *own = NULL;
+    if (site->copy != NULL && !g_regex_match_simple("^lib(c|m|stdc\\+\\+|gcc_s|gomp)\\.", name, G_REGEX_RAW, 0)) {
+        process_run((const char *[]){"find", site->copy, "-name", name, "-printf", "%P", "-quit", NULL}, NULL, &own,
+                    NULL);
+    }
+    return own == NULL || *own == '\0' ||
+           FAIL(error, "it loads %s, and not the revision's %s; link it with -Wl,-rpath and that folder", installed,
+                own);
+}
+
 static bool take_library(const Site *site, const char *path, GChecksum *checksum, GError **error) {
     g_autofree char *real = realpath(path, NULL), *root = g_strconcat(site->root, "/", NULL);
     struct stat status;
     if (real == NULL || stat(real, &status) != 0 || g_regex_match_simple("^(/usr)?/lib", real, G_REGEX_RAW, 0)) {
-        return true;
+        return real == NULL || hides_none(site, path, error);
     }
     add_code(checksum, real, site->home);
     // The library itself is a copy, beside the home.

@@ -19,6 +19,18 @@ change() { echo '#define VALUE 2' >inc/value.h; }
 sides() { isobench verify function --plugin "base@main=$1" --plugin "head@.=$1" --random 3 --shrink 0 -o "$out" "${@:2}"; }
 answer() { : >empty && isobench solve function empty "$@" | od -An -N4 -tu4 | tr -d ' '; }
 
+# The system has a libz.so.1 too.
+test_library_with_the_name_of_an_installed_one() {
+    project
+    sed -i 's/answer(/zlibCompileFlags(/' lib.c p.c
+    commit && change
+    local build='cc -shared -fPIC -Iinc lib.c -Wl,-soname,libz.so.1 -o libz.so.1 && ln -s libz.so.1 libz.so'
+    exits 1 sides p.c --build "$build" --cflags '-L. -lz'
+    exits 1 sides p.c --build "$build" --cflags libz.so.1
+    exits 2 sides p.so --build "$build"' && cc -shared -fPIC -I"$ISOBENCH_INCLUDE_DIR" p.c -L. -lz -o p.so'
+    says "$log" "not the revision's libz.so.1"
+}
+
 test_paths_joined_to_flags() {
     project && commit && change
     exits 1 sides p.c --cflags "-isystem$PWD/inc $PWD/lib.c"
@@ -46,7 +58,9 @@ test_building_beside_the_repository() {
 test_shared_library_of_one_side() {
     project && commit && change
     cc -shared -fPIC -Iinc lib.c -o libmine.so
-    LD_LIBRARY_PATH=$PWD exits 2 sides p.c --build 'cc -shared -fPIC -Iinc lib.c -o libmine.so' --cflags '-L. -lmine'
+    local build='cc -shared -fPIC -Iinc lib.c -o libmine.so'
+    LD_LIBRARY_PATH=$PWD exits 1 sides p.c --build "$build" --cflags '-L. -lmine'
+    LD_LIBRARY_PATH=$PWD exits 2 sides p.so --build "$build"' && cc -shared -fPIC -I"$ISOBENCH_INCLUDE_DIR" p.c -L. -lmine -o p.so'
     says "$log" "loads $PWD/libmine.so"
 }
 
