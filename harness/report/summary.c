@@ -195,8 +195,8 @@ static Text kinds_text(const Contrast *sum) {
 static Text answers_text(const Contrast *sum) {
     const Text cases = text_join(sum->inputs > 0 ? counted(sum->inputs, "input") : NULL, " and ",
                                  sum->random_cases > 0 ? counted(sum->random_cases, "random case") : NULL);
-    const Text compared =
-        text_join(sum->answers > sum->inputs + sum->random_cases ? count_text(sum->answers) : NULL, " on ", cases);
+    const Text compared = text_join(sum->answers > sum->inputs + sum->random_cases ? count_text(sum->answers) : NULL,
+                                    sum->inputs > 0 && sum->random_cases > 0 ? " in all, on " : " on ", cases);
     const Text found = sum->differs ? TEXT(sum->fails ? "{bad}" : "{strong}", text_to_plain(kinds_text(sum)))
                        : text_is_empty(compared) ? "none compared"
                                                  : "all identical";
@@ -320,9 +320,11 @@ static Text passing_claim(const Summary *summary) {
     }
     const Text all = count == 0 ? "every variant meets its contract"
                                 : words("%u variants %s", count, same ? "give the same answers" : "pass their checks");
-    return TEXT("{text}{}{}", count == 1 ? claim(contrast_at(summary, 0)) : all,
-                change->lines_run < change->lines_changed ? words("; only %s ran", lines_text(change)) : NULL,
-                summary->gravest != NULL ? "; the gate could not tell" : NULL);
+    const bool none_ran = change->lines_run == 0 && change->lines_changed > 0;
+    return TEXT(
+        "{}{text}{}{}", none_ran ? "no changed line ran; " : NULL, count == 1 ? claim(contrast_at(summary, 0)) : all,
+        change->lines_run < change->lines_changed && !none_ran ? words("; only %s ran", lines_text(change)) : NULL,
+        summary->gravest != NULL ? "; the gate could not tell" : NULL);
 }
 
 static Text outcome_claim(const Summary *summary) {

@@ -409,6 +409,8 @@ static void test_summary_of_a_change(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         assert_contains(summary, parts[i]);
     }
+    change->lines_run = 0;
+    assert_headline(results, OUTCOME_PASSED, "Passes: no changed line ran", "other answers");
     change->same_code = true;
     g_autofree char *unreached = summary_of(results);
     assert_contains(unreached, "`lib.c`");
