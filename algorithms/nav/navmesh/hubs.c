@@ -12,6 +12,7 @@ enum {
     NO_LEG = (1 << (32 - HUB_BITS)) - 1,
     // Work is counted in labels read. The bytes that an index may take also bound the time that making it may take.
     WORK_PER_BYTE = 30,
+    MOST_PAID_TRIANGLES = 40000, // no mesh gets more time than one of this size
     WORK_PER_LINK = 5,
     WORK_PER_CONE = 10,
 };
@@ -342,7 +343,7 @@ bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes
                        .bytes = fmin((double)bytes_a_triangle * plan->side_count / 3, UINT32_MAX),
                        .links = MESH_LIST_OF(corner_link, &arena.allocator),
                        .windows = MESH_LIST_OF(draft_window, &arena.allocator)};
-    maker.work = WORK_PER_BYTE * maker.bytes;
+    maker.work = WORK_PER_BYTE * fmin(maker.bytes, (double)bytes_a_triangle * MOST_PAID_TRIANGLES);
     maker.wedges = iso_arena_zeroed(&arena, count, 2 * sizeof *maker.wedges);
     maker.last_windows = iso_arena_zeroed(&arena, plan->side_count / 3, sizeof *maker.last_windows);
     maker.last_links = iso_arena_zeroed(&arena, count, sizeof *maker.last_links);
@@ -466,7 +467,11 @@ bool iso_plan_look_up(const mesh_plan *plan, iso_shortest_scratch *scratch, cons
     const hub_index *index = &plan->index;
     plan_view *views = scratch->views;
     uint32_t count = list_views(plan, ends, 0, views);
-    count += list_views(plan, ends, 1, views + count);
+    const uint32_t second_count = list_views(plan, ends, 1, views + count);
+    if (count > 2 * plan->corner_count || second_count > 2 * plan->corner_count) {
+        return false;
+    }
+    count += second_count;
     uint64_t best = plan_pack(INFINITY, 0); // with its hub
     uint32_t used = 0;
     for (; used < count; used++) {

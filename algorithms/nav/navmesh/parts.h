@@ -127,12 +127,19 @@ static inline double mesh_flat_area(const mesh_surface *surface, uint32_t triang
                       flat_minus(mesh_flat_corner(surface, 3 * triangle + 2), a));
 }
 
-// Where the line from `eye` in a direction crosses a side, as seen from above.
+// Where the line from `eye` in a direction crosses a side, as seen from above. If it runs along the side, at the eye.
 static inline iso_vec3 mesh_passage(const mesh_surface *surface, uint32_t side, flat_point eye, flat_point direction) {
     const uint32_t end = mesh_next_corner(side);
-    const double a = flat_cross(direction, flat_minus(mesh_flat_corner(surface, side), eye));
-    const double b = flat_cross(direction, flat_minus(mesh_flat_corner(surface, end), eye));
-    return mesh_narrow(mesh_between(mesh_corner(surface, side), mesh_corner(surface, end), a != b ? a / (a - b) : 0));
+    const flat_point ends[2] = {flat_minus(mesh_flat_corner(surface, side), eye),
+                                flat_minus(mesh_flat_corner(surface, end), eye)};
+    double a = flat_cross(direction, ends[0]);
+    double b = flat_cross(direction, ends[1]);
+    if (a == b) {
+        a = flat_dot(ends[0], flat_minus(ends[0], ends[1]));
+        b = flat_dot(ends[1], flat_minus(ends[0], ends[1]));
+    }
+    const double share = a != b ? mesh_clamp(a / (a - b)) : 0;
+    return mesh_narrow(mesh_between(mesh_corner(surface, side), mesh_corner(surface, end), share));
 }
 
 // Of a triangle (3 corners) or a side (2).

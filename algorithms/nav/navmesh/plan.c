@@ -1,8 +1,6 @@
 // Makes the plan of a mesh in linear time, and follows lines on it.
 #include "nav/navmesh/plan.h"
 
-#include "common/allocate.h"
-
 #include <float.h>
 
 static uint32_t apex_vertex(const mesh_surface *surface, uint32_t side) {
@@ -289,9 +287,15 @@ uint32_t iso_plan_look_across(const mesh_plan *plan, uint32_t corner, const plan
     return flat_cross(stack->right, stack->left) > 0;
 }
 
+// Upright triangles can lead a line back to a fork that it has passed.
+typedef struct passed_fork {
+    uint32_t fork;
+    const struct passed_fork *before;
+} passed_fork;
+
 // A vertex is left of the line if its cross product reaches `least`.
 static bool trace_from_gate(const mesh_plan *plan, iso_shortest_scratch *scratch, uint32_t gate, const plan_eye *eye,
-                            flat_point direction, double least) {
+                            flat_point direction, double least, const passed_fork *passed) {
     const uint32_t point_count = scratch->point_count;
     while (gate < PLAN_FORK) {
         const plan_gate *entered = &plan->gates[gate];
@@ -305,9 +309,12 @@ static bool trace_from_gate(const mesh_plan *plan, iso_shortest_scratch *scratch
         gate =
             entered->exits[flat_cross(direction, (flat_point){entered->x - eye->at.x, entered->z - eye->at.y}) < least];
     }
+    for (const passed_fork *earlier = passed; earlier != NULL && gate != ISO_NO_NODE; earlier = earlier->before) {
+        gate = earlier->fork == gate ? ISO_NO_NODE : gate;
+    }
     uint32_t gates[PLAN_MOST_FORKS];
     for (uint32_t i = gate != ISO_NO_NODE ? iso_plan_fork(plan, scratch, gate, gates) : 0; i-- > 0;) {
-        if (trace_from_gate(plan, scratch, gates[i], eye, direction, least)) {
+        if (trace_from_gate(plan, scratch, gates[i], eye, direction, least, &(passed_fork){gate, passed})) {
             return true;
         }
     }
@@ -321,8 +328,8 @@ bool iso_plan_trace(const mesh_plan *plan, iso_shortest_scratch *scratch, flat_p
     const flat_point direction = flat_minus(from, eye->at);
     // A line to a point straight above would circle a vertex.
     return sight == ISO_NO_NODE ||
-           (flat_dot(direction, direction) > 0 &&
-            trace_from_gate(plan, scratch, plan_way_back(plan, sight / 2), eye, direction, sight % 2 ? 0 : DBL_MIN));
+           (flat_dot(direction, direction) > 0 && trace_from_gate(plan, scratch, plan_way_back(plan, sight / 2), eye,
+                                                                  direction, sight % 2 ? 0 : DBL_MIN, NULL));
 }
 
 uint32_t iso_plan_first_sight(const mesh_plan *plan, const mesh_spot *from, bool grazes_left, flat_point eye) {

@@ -91,6 +91,13 @@ static void test_awkward_meshes(void) {
     g_assert_cmpuint(arrivals, >, 2000);
 }
 
+// A leg runs within an upright step, along one of its sides.
+static void test_along_a_step(void) {
+    Random random = {13963};
+    g_autoptr(Network) network = mesh_generate_awkward(&random, 5, NULL);
+    g_assert_cmpuint(compare_walks(network, &random, 20), >, 0);
+}
+
 static void test_generated_mesh(void) {
     g_autoptr(Network) network = mesh_generate(2000, MESH_USUAL_HOLES, 1, NULL);
     g_assert_cmpuint(network->meshes->polygon_count, ==, 2000);
@@ -229,6 +236,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/shortest/generated-mesh", test_generated_mesh);
     g_test_add_func("/shortest/index-fits-its-bytes", test_index_fits_its_bytes);
     g_test_add_func("/shortest/straight-above", test_straight_above);
+    g_test_add_func("/shortest/along-a-step", test_along_a_step);
     g_test_add_func("/shortest/out-of-memory", test_out_of_memory);
     g_test_add_func("/shortest/awkward-meshes", test_awkward_meshes);
     return g_test_run();
