@@ -4,7 +4,7 @@ export LC_ALL=C
 
 usage() {
     cat <<'END'
-Usage: scripts/targets.sh DATA DIR [walkable|path|raster|navigation...]
+Usage: scripts/targets.sh DATA DIR [walkable|path|raster|navigation|walk...]
 
 Measures the project's speed and memory targets on this machine, which should be otherwise idle, and prints each
 beside its figure as Markdown. DATA is the folder of real inputs; every run is kept in DIR. It needs a build with peers.
@@ -24,7 +24,7 @@ data=$(realpath -e "$1")
 mkdir -p "$2"
 cd "$2"
 families=("${@:3}")
-[[ ${#families[@]} -gt 0 ]] || families=(walkable path raster navigation)
+[[ ${#families[@]} -gt 0 ]] || families=(walkable path raster navigation walk)
 runs=0
 
 # bench ARGUMENT...: starts a table, whose rows are all taken from this one run.
@@ -178,14 +178,28 @@ navigation() {
     routes_on network-250k.json 55
 }
 
+walk() {
+    local mesh
+    for mesh in "$data"/nav/navmesh/*.{tscn,tres,res,obj}; do
+        bench walk "$mesh" --variant detour,shortest --threads 1
+        faster shortest detour 2
+    done
+    "$program" generate mesh --triangles 30000 -o mesh-30k.json >/dev/null
+    bench walk mesh-30k.json --variant detour,shortest --threads 1
+    faster shortest detour 5
+    row "shortest preparation, in seconds" most 10 'prepare("shortest") / 1e9'
+    row "shortest bytes a triangle" most 4000 'kept("shortest") / size'
+}
+
 for family in "${families[@]}"; do
     case $family in
     walkable) walkable ;;
     path) path ;;
     raster) raster ;;
     navigation) navigation ;;
+    walk) walk ;;
     *)
-        echo "targets.sh: no family \"$family\"; choose from: walkable, path, raster, navigation" >&2
+        echo "targets.sh: no family \"$family\"; choose from: walkable, path, raster, navigation, walk" >&2
         exit 2
         ;;
     esac

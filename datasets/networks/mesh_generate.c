@@ -1,7 +1,6 @@
 // A grid of squares, of which some are missing, and whose vertices are shaken.
 #include "datasets/networks/mesh_generate.h"
 
-#include "common/allocate.h"
 #include "nav/navmesh/plan.h"
 
 typedef struct Ground {
@@ -11,7 +10,7 @@ typedef struct Ground {
     double bridges, oddities; // chances, for each square and each triangle
     double steps;             // the share of squares that are raised, with upright sides
     double cosine, sine, offset;
-    Array vertices;
+    GArray *vertices;
 } Ground;
 
 // The same whenever it is asked for a place and a purpose.
@@ -38,68 +37,64 @@ static iso_vec3 vertex_at(const Ground *ground, int32_t x, int32_t z, double ris
                       (float)(ground->sine * u + ground->cosine * v)};
 }
 
-static bool add_triangle(Ground *ground, Random *random, iso_vec3 a, iso_vec3 b, iso_vec3 c, GError **error) {
+static void add_triangle(Ground *ground, Random *random, iso_vec3 a, iso_vec3 b, iso_vec3 c) {
     const iso_vec3 m = mesh_narrow(mesh_between(mesh_widen(a), mesh_widen(b), 0.5));
     const struct {
-        size_t count;
+        guint count;
         iso_vec3 vertices[9];
     } ways[] = {{3, {a, b, c}},          {3, {b, a, c}},          {9, {a, m, c, m, b, c, a, b, m}},
                 {6, {a, m, c, m, b, c}}, {6, {a, b, c, c, b, a}}, {6, {a, b, c, a, b, a}}};
     const size_t way = random_chance(random, ground->oddities) ? random_below(random, G_N_ELEMENTS(ways)) : 0;
-    return array_append(&ground->vertices, ways[way].vertices, ways[way].count, error);
+    g_array_append_vals(ground->vertices, ways[way].vertices, ways[way].count);
 }
 
-static bool add_quad(Ground *ground, Random *random, const iso_vec3 ring[4], GError **error) {
+static void add_quad(Ground *ground, Random *random, const iso_vec3 ring[4]) {
     const uint32_t first = random_below(random, 2);
-    return add_triangle(ground, random, ring[first], ring[first + 1], ring[first + 2], error) &&
-           add_triangle(ground, random, ring[first + 2], ring[(first + 3) % 4], ring[first], error);
+    add_triangle(ground, random, ring[first], ring[first + 1], ring[first + 2]);
+    add_triangle(ground, random, ring[first + 2], ring[(first + 3) % 4], ring[first]);
 }
 
-static bool add_square(Ground *ground, Random *random, int32_t x, int32_t z, double left, double right,
-                       GError **error) {
+static void add_square(Ground *ground, Random *random, int32_t x, int32_t z, double left, double right) {
     const iso_vec3 ring[] = {vertex_at(ground, x, z, left), vertex_at(ground, x + 1, z, right),
                              vertex_at(ground, x + 1, z + 1, right), vertex_at(ground, x, z + 1, left)};
-    return add_quad(ground, random, ring, error);
+    add_quad(ground, random, ring);
 }
 
 static double rise_at(const Ground *ground, int32_t x, int32_t z) {
     return chance_at(ground, x, z, 3) < ground->steps ? 0.25 : 0;
 }
 
-static bool add_floor(Ground *ground, Random *random, int32_t x, int32_t z, GError **error) {
+static void add_floor(Ground *ground, Random *random, int32_t x, int32_t z) {
     const double rise = rise_at(ground, x, z);
-    bool ok = add_square(ground, random, x, z, rise, rise, error);
-    for (int32_t i = 0; ok && i < 2; i++) {
+    add_square(ground, random, x, z, rise, rise);
+    for (int32_t i = 0; i < 2; i++) {
         const double other = rise_at(ground, x + i, z + 1 - i);
         const iso_vec3 step[] = {vertex_at(ground, x + i, z + 1 - i, rise), vertex_at(ground, x + 1, z + 1, rise),
                                  vertex_at(ground, x + 1, z + 1, other), vertex_at(ground, x + i, z + 1 - i, other)};
-        ok = other == rise || !is_floor(ground, x + i, z + 1 - i) || add_quad(ground, random, step, error);
+        if (other != rise && is_floor(ground, x + i, z + 1 - i)) {
+            add_quad(ground, random, step);
+        }
     }
     // A bridge goes up over one hole and down over another. An odd one has open floor under its ramps.
     const int32_t length = random_between(random, 3, 6);
     const bool has_ramps = !is_floor(ground, x + 1, z) && !is_floor(ground, x + length, z);
     if (x + length < ground->side && random_chance(random, has_ramps ? ground->bridges : ground->oddities / 2)) {
         const double height = 1 + random_unit(random);
-        for (int32_t i = 1; ok && i <= length; i++) {
-            ok = add_square(ground, random, x + i, z, i > 1 ? height : 0, i < length ? height : 0, error);
+        for (int32_t i = 1; i <= length; i++) {
+            add_square(ground, random, x + i, z, i > 1 ? height : 0, i < length ? height : 0);
         }
     }
-    return ok;
 }
 
 static Network *make_ground(Ground *ground, Random *random, uint32_t most_triangles, GError **error) {
     ground->seed = random_next(random);
-    ground->vertices = ARRAY_OF(iso_vec3);
-    bool ok = true;
-    for (int32_t z = 0; z < ground->side; z++) {
-        for (int32_t x = 0; ok && x < ground->side; x++) {
-            ok = !is_floor(ground, x, z) || add_floor(ground, random, x, z, error);
+    g_autoptr(GArray) vertices = ground->vertices = NEW_GARRAY(iso_vec3);
+    for (int32_t i = 0; i < ground->side * ground->side; i++) {
+        if (is_floor(ground, i % ground->side, i / ground->side)) {
+            add_floor(ground, random, i % ground->side, i / ground->side);
         }
     }
-    const uint32_t count = (uint32_t)MIN(ground->vertices.count / 3, most_triangles);
-    Network *network = ok ? mesh_from_triangles("ground", ground->vertices.items, count, error) : NULL;
-    array_clear(&ground->vertices);
-    return network;
+    return mesh_from_triangles("ground", (iso_vec3 *)vertices->data, MIN(vertices->len / 3, most_triangles), error);
 }
 
 Network *mesh_generate(uint32_t triangles, uint32_t holes, uint64_t seed, GError **error) {

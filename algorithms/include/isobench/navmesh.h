@@ -73,8 +73,9 @@ typedef struct iso_shortest_scratch iso_shortest_scratch;
 #define ISO_DEFAULT_INDEX_BYTES 3600
 
 // Keeps nothing of the input, whose doors are not read. Fails as building a network does, and leaves NULL.
-// `index_bytes` is what an index may take for each triangle. With 0, creating takes linear time and each query searches
-// the mesh, which suits a few queries or a mesh that changes. So it does in a world whose index would be larger.
+// `index_bytes` is what an index may take for each triangle, and also limits the time of making it. A world whose index
+// would be larger gets a slower one, or none. With 0, creating takes linear time and each query searches the mesh,
+// which suits a few queries or a mesh that changes.
 iso_status iso_shortest_create(const iso_navmesh_input *input, size_t index_bytes, const iso_context *context,
                                iso_shortest **shortest);
 iso_status iso_shortest_create_scratch(const iso_shortest *shortest, const iso_context *context,
