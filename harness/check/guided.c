@@ -153,7 +153,7 @@ static bool begin_corpus(Guide *guide, GError **error) {
         g_autofree char *bytes = NULL;
         size_t size = 0;
         FILE *stream = open_memstream(&bytes, &size);
-        workload_write_input(workload, stream);
+        workload->problem->kind->write(workload, stream);
         fclose(stream);
         begun = add_to_corpus(guide, bytes, size, error);
     }

@@ -101,14 +101,6 @@ static bool attempt_fails(const Attempt *attempt) {
     return attempt->fault.kind != FAULT_NONE || !verdicts_pass(&attempt->verdicts, attempt->trial->standard.allowed);
 }
 
-static GPtrArray *copy_history(const GPtrArray *history, const Workload *workload) {
-    GPtrArray *copy = workloads_new();
-    for (guint i = 0; i < history->len && history->pdata[i] != workload; i++) {
-        g_ptr_array_add(copy, workload_copy(history->pdata[i]));
-    }
-    return copy;
-}
-
 // The first case of each kind is kept, as early ones are the simplest. A fault says more than a wrong answer.
 static void add_difference(const Attempt *attempt, Finding *finding, Verdict verdict, uint64_t count, size_t query,
                            const Fault *fault) {
@@ -124,7 +116,10 @@ static void add_difference(const Attempt *attempt, Finding *finding, Verdict ver
                                    .query = query,
                                    .checked = attempt->end,
                                    .needs_reruns = fault == &attempt->fault && attempt->needs_reruns,
-                                   .history = history != NULL ? copy_history(history, workload) : NULL};
+                                   .history = history != NULL ? workloads_new() : NULL};
+        for (guint i = 0; history != NULL && i < history->len && history->pdata[i] != workload; i++) {
+            g_ptr_array_add(difference->history, workload_copy(history->pdata[i]));
+        }
     }
     difference->count = before + count;
 }

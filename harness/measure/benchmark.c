@@ -3,7 +3,6 @@
 #include "datasets/common/number.h"
 #include "harness/measure/machine.h"
 #include "harness/measure/rounds.h"
-#include "harness/measure/study.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/callgrind.h"
 
@@ -357,7 +356,7 @@ static bool count_case(const TimedCase *all, GError **error) {
     for (size_t i = 0; i < all->count; i++) {
         TimedVariant *timed = &all->variants[i];
         const Measurement *measurement = timed->measurement;
-        if (!is_timed(timed) || timed->trial.variant->timing != TIMING_CALLS) {
+        if (!is_timed(timed) || timed->trial.variant->origin == ORIGIN_COMMAND) {
             continue;
         }
         progress_show("%s: counting the instructions of %s", all->title, measurement->variant);

@@ -27,4 +27,14 @@ Workload *benchmark_load(const Selection *selection, const Job *job, GError **er
 // which the input is set aside has no measurement in it. The checker shrinks what differs, and gets all findings.
 Case *benchmark_measure(const Benchmark *given, const Checker *checker, GError **error);
 
+// Adds the exhibits of `run` on where the legacy variants go wrong to a case that has been measured.
+void study_case(const GPtrArray *roster, const Pace *pace, const Workload *workload, Case *measured);
+
+typedef struct Defects {
+    uint64_t pixels, unwritten, overwritten;
+} Defects;
+
+// Splits the differences between a whole bitmap of aabb and the exact one by their cause.
+bool raster_count_defects(const Comparison *comparison, Defects *defects);
+
 #endif

@@ -9,6 +9,10 @@
 
 #include <math.h>
 
+static bool is_timed_by_call(const TimedVariant *timed) {
+    return timed->trial.variant->origin != ORIGIN_COMMAND;
+}
+
 // Timed answers, each held to one that is judged.
 
 static GArray *samples_new(void) {
@@ -297,8 +301,7 @@ static void settle_samples(const TimedCase *all) {
         if (is_timed(timed)) {
             replace(measurement->query,
                     any_remembers && timed->first_passes->len > 0 ? timed->first_passes : timed->batches);
-            measurement->page_faults =
-                timed->trial.variant->timing == TIMING_CALLS ? mean_faults(measurement->query) : NAN;
+            measurement->page_faults = is_timed_by_call(timed) ? mean_faults(measurement->query) : NAN;
             replace(measurement->prepare, timed->preparations);
             if (any_lazy && prepares_lazily(timed, 0.5)) {
                 charge_openings(measurement->prepare, timed->openings);
@@ -493,10 +496,6 @@ enum {
     PREPARATION_ROUNDS = 2,
     MOST_PREPARATIONS = 200,
 };
-
-static bool is_timed_by_call(const TimedVariant *timed) {
-    return timed->trial.variant->timing == TIMING_CALLS;
-}
 
 static double longest_round(const TimedCase *all, const TimedVariant *timed) {
     return all->pace->round_seconds * (is_timed_by_call(timed) ? all->pace->stretch : PROCESS_STRETCH);

@@ -1,11 +1,11 @@
-#include "harness/measure/study.h"
+// The exhibits of `run` on where the legacy variants go wrong.
+#include "harness/measure/benchmark.h"
 
 #include "datasets/common/number.h"
 #include "harness/problems/nav.h"
 #include "harness/problems/problems.h"
 #include "harness/problems/raster.h"
 #include "harness/problems/walkable.h"
-#include "harness/results/results.h"
 #include "harness/worker/roster.h"
 #include "harness/worker/worker.h"
 

@@ -8,14 +8,8 @@ typedef enum Origin {
     ORIGIN_BUILT_IN,
     ORIGIN_PEER,
     ORIGIN_PLUGIN,
-    ORIGIN_COMMAND,
+    ORIGIN_COMMAND, // timed as a whole process, unless worker_reports_own_times
 } Origin;
-
-// Where a variant's times come from. Only the first kind has single queries' times and counted memory.
-typedef enum Timing {
-    TIMING_CALLS,
-    TIMING_PROCESS, // a whole process, with its start and its preparation, unless worker_reports_own_times
-} Timing;
 
 // One build of a plug-in. It lasts until the program ends.
 typedef struct Plugin {
@@ -39,7 +33,6 @@ typedef struct Variant {
     char *summary;
     const Contract *contract;
     Origin origin;
-    Timing timing;
     bool updates;         // it has an update function
     char *source;         // the absolute path of a plug-in or peer, or a command line; NULL if built in
     const Plugin *plugin; // NULL for a built-in variant or a command

@@ -65,14 +65,6 @@ char *workload_describe_query(const Workload *workload, size_t index) {
     return workload->problem->queries->describe(workload->input, workload_query(workload, index));
 }
 
-void workload_write_input(const Workload *workload, FILE *stream) {
-    workload->problem->kind->write(workload, stream);
-}
-
-void workload_write_queries(const Workload *workload, FILE *stream) {
-    workload->problem->queries->write(workload, stream);
-}
-
 bool workload_is_update(const Workload *workload, size_t index) {
     const Updates *updates = workload->problem->updates;
     return updates != NULL && updates->is_update(workload_query(workload, index));

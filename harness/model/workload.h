@@ -55,9 +55,6 @@ uint64_t workload_size(const Workload *workload);
 // The input, and one query, in a few words. For g_free.
 char *workload_describe(const Workload *workload);
 char *workload_describe_query(const Workload *workload, size_t index);
-// As commands and counterexamples get them. Queries are only for a problem that has_query_files.
-void workload_write_input(const Workload *workload, FILE *stream);
-void workload_write_queries(const Workload *workload, FILE *stream);
 
 // See Problem.updates. They change the worker's input, until the workload is loaded again.
 bool workload_is_update(const Workload *workload, size_t index);

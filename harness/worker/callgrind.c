@@ -53,7 +53,7 @@ static bool finish_step(Callgrind *run, bool done, GError **error) {
 }
 
 bool callgrind_start(Callgrind *run, const Variant *variant, const Workload *workload, double timeout, GError **error) {
-    if (variant->timing != TIMING_CALLS) {
+    if (variant->origin == ORIGIN_COMMAND) {
         return FAIL(error, "it is a program of its own; run that under valgrind");
     }
     run->folder = callgrind_is_installed(error) ? process_scratch_folder(error) : NULL;

@@ -26,9 +26,9 @@ static bool write_stamped(const char *path, const Workload *workload, bool queri
         return false;
     }
     if (queries) {
-        workload_write_queries(workload, output_stream(output));
+        workload->problem->queries->write(workload, output_stream(output));
     } else {
-        workload_write_input(workload, output_stream(output));
+        workload->problem->kind->write(workload, output_stream(output));
     }
     return output_commit(output, error) &&
            (utime(path, &(struct utimbuf){STAMP, STAMP}) == 0 || FAIL(error, "%s: cannot set its date", path));

@@ -29,7 +29,6 @@ static bool add_variant(GPtrArray *roster, const Problem *problem, const iso_var
                          .summary = g_strdup(described->summary),
                          .contract = contract,
                          .origin = origin,
-                         .timing = origin == ORIGIN_COMMAND ? TIMING_PROCESS : TIMING_CALLS,
                          .updates = offers_updates(problem, described),
                          .source = g_strdup(source)};
     g_ptr_array_add(roster, variant);

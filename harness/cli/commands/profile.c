@@ -54,7 +54,7 @@ static bool take_step(const Subject *subject, Worker *worker, Sample *step) {
 
 // perf attaches to a worker that is ready, and so sees neither the loading nor this process.
 static bool run_perf(const Subject *subject, GError **error) {
-    if (subject->variant->timing != TIMING_CALLS) {
+    if (subject->variant->origin == ORIGIN_COMMAND) {
         return FAIL(error, "it is a program of its own; run that under perf");
     }
     g_autoptr(Worker) worker = worker_new(subject->variant, PURPOSE_SHOW);

@@ -64,7 +64,7 @@ static void write_table(const DrawnInput *input, const Extent *queries, size_t c
 void drawn_write_input(const Workload *workload, FILE *stream) {
     const DrawnInput *input = workload->input;
     if (input->read != NULL) {
-        workload_write_input(input->read, stream);
+        input->read->problem->kind->write(input->read, stream);
     } else {
         write_table(input, NULL, 1, stream);
     }

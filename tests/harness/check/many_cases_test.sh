@@ -27,7 +27,7 @@ test_used_fences_hold_nothing_of_earlier_cases() {
 #include <isobench/function.h>
 ISO_FUNCTION(poison, in, out) { iso_write(out, "\xa5\xa5", 2); }
 ISO_FUNCTION(beside, in, out) {
-    uint8_t bytes[2] = {(uintptr_t)in.data % 4096 && in.size ? in.data[-1] : 0xa5, in.size % 64 ? in.data[in.size] : 0xa5};
+    uint8_t bytes[2] = {(uintptr_t)in.data % 4096 && in.size ? in.data[-1] : 0xa5, (uintptr_t)(in.data + in.size) % 64 ? in.data[in.size] : 0xa5};
     ISO_WRITE(out, bytes);
 }
 END

@@ -5,15 +5,16 @@
 // With the default options and --strict; shrinking is tested elsewhere, and changes no verdict.
 static void test_wrong_variants_are_caught(void) {
     size_t caught = 0;
-    for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
-        g_autofree char *plugin = g_strconcat("wrong_", (*problem)->name, NULL);
-        g_autoptr(Run) run = RUN_ISOBENCH("verify", (*problem)->name, "--plugin", plugin_path(plugin), "--strict",
-                                          "--json", "--shrink", "0");
+    const char *const problems[] = {"walkable", "raster", "snap", "route", "path", NULL};
+    for (const char *const *problem = problems; *problem != NULL; problem++) {
+        g_autofree char *plugin = g_strconcat("wrong_", *problem, NULL);
+        g_autoptr(Run) run =
+            RUN_ISOBENCH("verify", *problem, "--plugin", plugin_path(plugin), "--strict", "--json", "--shrink", "0");
         assert_exit(run, 1);
         g_autoptr(JsonValue) findings = parse_findings(run);
         for (size_t i = 0; i < count_findings(findings); i++, caught++) {
             if (finding_text(finding_at(findings, i), "counterexample") == NULL) {
-                g_error("%s %s was not caught", (*problem)->name, finding_text(finding_at(findings, i), "variant"));
+                g_error("%s %s was not caught", *problem, finding_text(finding_at(findings, i), "variant"));
             }
         }
     }

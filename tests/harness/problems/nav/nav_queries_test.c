@@ -38,7 +38,7 @@ static void test_round_trip(const void *data) {
     g_assert_true(problem->queries->seeded(problem, network, &(Random){1}, 50, &queries, NULL));
     g_autoptr(Workload) workload = workload_new(problem, network, 1, queries);
     FILE *stream = fopen("written.csv", "w");
-    workload_write_queries(workload, stream);
+    workload->problem->queries->write(workload, stream);
     fclose(stream);
     assert_reads(problem, network, "written.csv", queries.items, queries.count * queries.item_size);
 }

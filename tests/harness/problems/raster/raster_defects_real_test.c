@@ -1,6 +1,6 @@
 // The report's split of aabb's error into unwritten and overwritten pixels, against defects.csv.
 #include "datasets/common/csv_table.h"
-#include "harness/measure/study.h"
+#include "harness/measure/benchmark.h"
 #include "harness/problems/raster.h"
 #include "tests/algorithms/raster/rendering.h"
 #include "tests/support/support.h"
