@@ -30,8 +30,9 @@ static Run *run_task(const char *task, const char *network) {
 static void test_character(void) {
     g_autoptr(Run) packed = RUN_ISOBENCH("network", source_path("datasets/samples/inn"), "-o", "inn.res");
     assert_exit(packed, 0);
-    const char *const networks[] = {"inn.res", source_path("tests/examples/godot/format_1.res"),
-                                    source_path("tests/examples/godot/format_2.tres")};
+    run_free(run_program((const char *const[]){"cp", source_path("tests/examples/godot/format_1.res"),
+                                               source_path("tests/examples/godot/format_2.tres"), ".", NULL}));
+    const char *const networks[] = {"inn.res", "format_1.res", "format_2.tres"};
     for (size_t i = 0; i < G_N_ELEMENTS(networks); i++) {
         g_autoptr(Run) run = run_task("character", networks[i]);
         assert_contains(run->out, "entered inn at (0.000000, 3.000000, 0.000000)\n"
