@@ -129,7 +129,7 @@ typedef struct iso_walk {
 
 // On which side a walk passes an obstacle. The cheapest path between nodes does not always take the shorter one.
 typedef enum iso_walk_sides {
-    ISO_SAME_SIDES = 0,    // as the path, which may have its reasons, such as closed arcs; takes time by its length
+    ISO_SAME_SIDES = 0,    // through the path's own triangles, and so clear of costly ground and closed arcs
     ISO_SHORTER_SIDES = 1, // between jumps, as iso_shortest_walk without an index
 } iso_walk_sides;
 

@@ -224,6 +224,10 @@ typedef struct mesh_list {
 
 void iso_mesh_append(mesh_list *list, const void *item);
 
+// Appends the shortest line that leaves one triangle after another by these sides: its ends, and a point on each side.
+void iso_mesh_pull_taut(const mesh_surface *surface, const mesh_list *sides, iso_vec3 from, iso_vec3 to,
+                        mesh_list *points);
+
 // Writes a walk's points without those that lie on the line between their neighbours.
 void iso_mesh_write_line(const iso_vec3 *points, uint32_t count, iso_line *line);
 

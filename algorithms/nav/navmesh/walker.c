@@ -1,5 +1,13 @@
 // Finds the triangles under positions and paths. A node's number, as build.c gives it, tells its place on the mesh.
-#include "nav/navmesh/walker.h"
+#include "nav/navmesh/plan.h"
+
+// One world's mesh and its nodes.
+typedef struct mesh_floor {
+    const mesh_plan *plan;
+    uint32_t *side_nodes; // by side; ISO_NO_NODE for one that is not shared
+    uint32_t *node_sides; // by node, counted from the first that lies on a side
+    uint32_t side_node_count;
+} mesh_floor;
 
 struct iso_walker {
     iso_arena arena;
@@ -163,7 +171,6 @@ typedef struct walk_maker {
     double length;
     uint32_t triangle; // in which the corridor ends; ISO_NO_NODE off the mesh
     mesh_place place;  // of the node that was reached last
-    bool failed;
 } walk_maker;
 
 static void add_waypoint(walk_maker *maker, iso_location location, bool is_jump, bool counts) {
@@ -188,10 +195,9 @@ static void end_corridor(walk_maker *maker, iso_vec3 end) {
         best.count > 0 && mesh_distance(mesh_widen(best.points[0]), mesh_widen(from.position)) +
                                   mesh_distance(mesh_widen(best.points[best.count - 1]), mesh_widen(end)) <=
                               2 * plan->weld_distance;
-    if (!fits || plan->has_folds) {
+    if ((!fits || plan->has_folds) && !maker->corridor.failed) {
         maker->points.count = 0;
-        maker->failed |= !iso_mesh_pull_taut(&maker->walker->floors[from.world], &maker->corridor, from.position, end,
-                                             &maker->points);
+        iso_mesh_pull_taut(&plan->tree.surface, &maker->corridor, from.position, end, &maker->points);
         const iso_line taut = {maker->points.items, maker->points.count, maker->points.count};
         best = !fits || iso_line_length(&taut) < iso_line_length(&best) ? taut : best;
     }
@@ -215,7 +221,7 @@ static bool step_to_place(walk_maker *maker, mesh_place place) {
         return false;
     }
     if (!is_place_in(ground, place, maker->triangle)) {
-        const uint32_t out = mesh_twin_in(ground, maker->place.side, maker->triangle);
+        uint32_t out = mesh_twin_in(ground, maker->place.side, maker->triangle);
         uint32_t in = out != ISO_NO_NODE ? ground->plan->twins[out] : out;
         while (in != out && !is_place_in(ground, place, in / 3)) {
             in = ground->plan->twins[in];
@@ -223,7 +229,15 @@ static bool step_to_place(walk_maker *maker, mesh_place place) {
         if (in == out) {
             return false;
         }
-        iso_mesh_cross(ground, &maker->corridor, (mesh_crossing){out, in});
+        // Two steps over one side become one, or none.
+        mesh_list *corridor = &maker->corridor;
+        const uint32_t *sides = corridor->items;
+        if (corridor->count > 0 && ground->side_nodes[sides[corridor->count - 1]] == ground->side_nodes[out]) {
+            out = sides[--corridor->count];
+        }
+        if (out / 3 != in / 3) {
+            iso_mesh_append(corridor, &out);
+        }
         maker->triangle = in / 3;
     }
     maker->place = place;
@@ -285,20 +299,19 @@ iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query
     const iso_allocator *allocator = &walker->arena.allocator;
     walk_maker maker = {.walker = walker,
                         .waypoints = MESH_LIST_OF(iso_waypoint, allocator),
-                        .corridor = MESH_LIST_OF(mesh_crossing, allocator),
+                        .corridor = MESH_LIST_OF(uint32_t, allocator),
                         .points = MESH_LIST_OF(iso_vec3, allocator)};
-    if (path->length > 0 && sides == ISO_SHORTER_SIDES) {
-        const iso_context context = {.allocator = *allocator};
-        maker.failed = iso_shortest_create_scratch(walker->shortest, &context, &maker.scratch) != ISO_OK;
-    }
-    if (path->length > 0) {
+    const iso_context context = {.allocator = *allocator};
+    const bool has_memory = sides != ISO_SHORTER_SIDES || path->length == 0 ||
+                            iso_shortest_create_scratch(walker->shortest, &context, &maker.scratch) == ISO_OK;
+    if (has_memory && path->length > 0) {
         follow_path(&maker, *query, path);
     }
     iso_shortest_destroy_scratch(maker.scratch);
     iso_release(allocator, maker.corridor.items);
     iso_release(allocator, maker.points.items);
     *walk = (iso_walk){maker.waypoints.items, maker.waypoints.count, maker.length};
-    if (maker.failed || maker.waypoints.failed) {
+    if (!has_memory || maker.waypoints.failed || maker.corridor.failed || maker.points.failed) {
         iso_walker_destroy_walk(walker, walk);
         return ISO_OUT_OF_MEMORY;
     }

@@ -74,6 +74,10 @@ static void walk_about(double height, double holes) {
             iso_walk walk = checked_walk(network, query, ISO_SAME_SIDES);
             iso_walk shorter = checked_walk(network, query, ISO_SHORTER_SIDES);
             g_assert_true(height > 0 || shorter.length <= walk.length + 1e-5);
+            if (height == 0 && holes == 0) {
+                g_assert_cmpfloat_with_epsilon(shorter.length, network_distance(query.from.position, query.to.position),
+                                               1e-5);
+            }
             gains += shorter.length < walk.length - 0.01;
             iso_walker_destroy_walk(network->walker, &shorter);
             if (walk.count > 0) {
@@ -85,15 +89,11 @@ static void walk_about(double height, double holes) {
                 const iso_vec3 bend = walk.waypoints[i].location.position;
                 g_assert_true(bend.x == roundf(bend.x) && bend.z == roundf(bend.z));
             }
-            if (height == 0 && holes == 0) {
-                g_assert_cmpfloat_with_epsilon(walk.length, network_distance(query.from.position, query.to.position),
-                                               1e-5);
-            }
             iso_walker_destroy_walk(network->walker, &walk);
         }
     }
     g_assert_cmpuint(arrivals, >, 1500);
-    g_assert_true((gains > 0) == (holes > 0));
+    g_assert_cmpuint(gains, >, 0);
 }
 
 static void test_open_floor_is_crossed_straight(void) {
@@ -106,6 +106,23 @@ static void test_flat_walks_bend_only_at_vertices(void) {
 
 static void test_walks_follow_hills(void) {
     walk_about(1, 0.2);
+}
+
+// A route that avoids costly ground in the open must not be pulled across it.
+static void test_walks_keep_off_costly_ground(void) {
+    Ground ground;
+    make_ground(&ground, &(Random){1}, 0, 0);
+    g_autoptr(Network) network = build(&(iso_navmesh_input){1, 0, &ground.mesh, NULL, 0}, NULL, 0);
+    const iso_network *graph = &network->graph;
+    for (uint32_t i = 0; i < graph->arc_starts[graph->node_count]; i++) {
+        const iso_vec3 to = graph->positions[graph->arcs[i].to];
+        ((iso_arc *)graph->arcs)[i].cost *= fabsf(to.x - 5) <= 2 && fabsf(to.z - 5) <= 2 ? 100 : 1;
+    }
+    iso_walk walk =
+        checked_walk(network, (iso_route_query){{0, {1.5f, 0, 5.25f}}, {0, {8.5f, 0, 5.25f}}}, ISO_SAME_SIDES);
+    g_assert_cmpfloat(walk.length, >=, 4 + 2 * hypot(1.5, 1.75) - 1e-5);
+    g_assert_cmpfloat(walk.length, <, 9.5);
+    iso_walker_destroy_walk(network->walker, &walk);
 }
 
 static void test_doors_and_links(void) {
@@ -147,10 +164,9 @@ static iso_status attempt_walking(const iso_context *context, void *user) {
     iso_walker *walker;
     iso_status status =
         iso_walker_create(&(iso_navmesh_input){1, 0, network->meshes, NULL, 0}, graph, context, &walker);
-    if (status == ISO_OK) {
+    for (iso_walk_sides sides = ISO_SAME_SIDES; status == ISO_OK && sides <= ISO_SHORTER_SIDES; sides++) {
         iso_walk walk;
-        status =
-            iso_walker_straighten(walker, &query, &(iso_path){nodes, G_N_ELEMENTS(nodes), 0}, ISO_SHORTER_SIDES, &walk);
+        status = iso_walker_straighten(walker, &query, &(iso_path){nodes, G_N_ELEMENTS(nodes), 0}, sides, &walk);
         iso_walker_destroy_walk(walker, &walk);
     }
     iso_walker_destroy(walker);
@@ -169,6 +185,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/walker/open-floor-is-crossed-straight", test_open_floor_is_crossed_straight);
     g_test_add_func("/walker/flat-walks-bend-only-at-vertices", test_flat_walks_bend_only_at_vertices);
     g_test_add_func("/walker/walks-follow-hills", test_walks_follow_hills);
+    g_test_add_func("/walker/walks-keep-off-costly-ground", test_walks_keep_off_costly_ground);
     g_test_add_func("/walker/doors-and-links", test_doors_and_links);
     g_test_add_func("/walker/out-of-memory", test_out_of_memory);
     return g_test_run();
