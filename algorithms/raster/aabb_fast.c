@@ -9,6 +9,7 @@
 enum {
     GATHERED = 32, // candidates that the vector code takes; real maps list up to 20 neighbours
     TILE_ROWS = 8,
+    TILE_COLUMNS = 8,
     PREFETCHED_BYTES = 128, // along a row, where the next cells usually lie
     BANDS_PER_THREAD = 4,
 };

@@ -1,9 +1,9 @@
-// aabb_fast.c's boxes, in tiles that are one vector of ids wide.
+// aabb_fast.c's boxes, a tile at a time.
 
 // A cell and its neighbours, with the two terms of their distances to a tile of pixels. The columns are ordered so that
 // the even lanes of two comparisons are a mask for a row.
 typedef struct V(candidates) {
-    vec_f64 columns[GATHERED][2];
+    vec_f64 columns[GATHERED][TILE_COLUMNS / VEC_DOUBLES];
     double rows[GATHERED][TILE_ROWS];
     double site_ys[GATHERED];
     int32_t ids[GATHERED];
@@ -12,9 +12,11 @@ typedef struct V(candidates) {
 
 static VEC_INLINE void V(measure_across)(V(candidates) * all, size_t k, int32_t left, double site_x) {
     const vec_f64 first = vec_at(vec_f64, ((const double[]){0, 1, 4, 5})) + (double)left;
-    const vec_f64 dx[2] = {first - site_x, first + 2 - site_x};
-    all->columns[k][0] = dx[0] * dx[0];
-    all->columns[k][1] = dx[1] * dx[1];
+    ISO_UNROLL(4)
+    for (int32_t i = 0; i < TILE_COLUMNS / VEC_DOUBLES; i++) {
+        const vec_f64 dx = first + (double)(2 * i) - site_x;
+        all->columns[k][i] = dx * dx;
+    }
 }
 
 static VEC_INLINE void V(measure_down)(V(candidates) * all, size_t k, int32_t top, double site_y) {
@@ -28,6 +30,7 @@ static VEC_INLINE void V(measure_down)(V(candidates) * all, size_t k, int32_t to
 
 // Lists the neighbours that may beat the cell itself somewhere in the tile. In a low one, trying all is cheaper.
 static VEC_INLINE size_t V(list_rivals)(const V(candidates) * all, ptrdiff_t height, uint8_t *rivals) {
+    const size_t part = TILE_COLUMNS / VEC_DOUBLES - 1;
     const size_t last = VEC_DOUBLES - 1;
     size_t count = 0;
     for (size_t k = 1; k < all->count; k++) {
@@ -37,28 +40,34 @@ static VEC_INLINE size_t V(list_rivals)(const V(candidates) * all, ptrdiff_t hei
             continue;
         }
         const double lead =
-            least_lead(all->columns[k][0][0], all->columns[k][1][last], all->columns[0][0][0],
-                       all->columns[0][1][last]) +
+            least_lead(all->columns[k][0][0], all->columns[k][part][last], all->columns[0][0][0],
+                       all->columns[0][part][last]) +
             least_lead(all->rows[k][0], all->rows[k][TILE_ROWS - 1], all->rows[0][0], all->rows[0][TILE_ROWS - 1]);
         count += !(lead > 0x1p-30);
     }
     return count;
 }
 
-static VEC_INLINE vec_i32 V(find_nearest)(const V(candidates) * all, const uint8_t *rivals, size_t count,
-                                          ptrdiff_t row) {
-    vec_f64 least[2] = {all->columns[0][0] + all->rows[0][row], all->columns[0][1] + all->rows[0][row]};
-    vec_i32 nearest = vec_all(vec_i32, all->ids[0]);
+static VEC_INLINE void V(find_nearest)(const V(candidates) * all, const uint8_t *rivals, size_t count, ptrdiff_t row,
+                                       vec_i32 nearest[TILE_COLUMNS / VEC_LANES]) {
+    vec_f64 least[TILE_COLUMNS / VEC_DOUBLES];
+    ISO_UNROLL(4)
+    for (size_t part = 0; part < TILE_COLUMNS / VEC_DOUBLES; part++) {
+        least[part] = all->columns[0][part] + all->rows[0][row];
+        nearest[part / 2] = vec_all(vec_i32, all->ids[0]);
+    }
     for (size_t i = 0; i < count; i++) {
         const size_t k = rivals[i];
-        const vec_f64 one = all->columns[k][0] + all->rows[k][row];
-        const vec_f64 other = all->columns[k][1] + all->rows[k][row];
-        const vec_i32 nearer = vec_even_lanes(one < least[0], other < least[1]);
-        nearest = vec_if_negative_i32(nearer, vec_all(vec_i32, all->ids[k]), nearest);
-        least[0] = vec_min_f64(one, least[0]);
-        least[1] = vec_min_f64(other, least[1]);
+        ISO_UNROLL(2)
+        for (size_t part = 0; part < TILE_COLUMNS / VEC_DOUBLES; part += 2) {
+            const vec_f64 one = all->columns[k][part] + all->rows[k][row];
+            const vec_f64 other = all->columns[k][part + 1] + all->rows[k][row];
+            const vec_i32 nearer = vec_even_lanes(one < least[part], other < least[part + 1]);
+            nearest[part / 2] = vec_if_negative_i32(nearer, vec_all(vec_i32, all->ids[k]), nearest[part / 2]);
+            least[part] = vec_min_f64(least[part], one);
+            least[part + 1] = vec_min_f64(least[part + 1], other);
+        }
     }
-    return nearest;
 }
 
 // The tile starts at the box's corner.
@@ -72,13 +81,18 @@ static VEC_INLINE void V(fill_tile)(const canvas *target, const V(candidates) * 
     for (ptrdiff_t row = 0; row < height; row++) {
         int32_t *pixels = first + row * width;
         ISO_PREFETCH((const void *)((uintptr_t)pixels + PREFETCHED_BYTES));
-        const vec_i32 nearest = V(find_nearest)(all, rivals, rival_count, row);
+        vec_i32 nearest[TILE_COLUMNS / VEC_LANES];
+        V(find_nearest)(all, rivals, rival_count, row, nearest);
         // The row belongs to this thread, so pixels beside the box can be written back.
-        if (ISO_LIKELY(box.left + VEC_LANES <= width)) {
-            vec_at(vec_i32, pixels) = vec_if_negative_i32(inside, nearest, vec_at(vec_i32, pixels));
+        if (ISO_LIKELY(box.left + TILE_COLUMNS <= width)) {
+            ISO_UNROLL(2)
+            for (int32_t x = 0; x < TILE_COLUMNS; x += VEC_LANES) {
+                vec_at(vec_i32, pixels + x) =
+                    vec_if_negative_i32(inside + x, nearest[x / VEC_LANES], vec_at(vec_i32, pixels + x));
+            }
         } else {
-            int32_t last[VEC_LANES];
-            vec_at(vec_i32, last) = nearest;
+            int32_t last[TILE_COLUMNS];
+            memcpy(last, nearest, sizeof last);
             memcpy(pixels, last, (size_t)(box.right - box.left) * sizeof *pixels);
         }
     }
@@ -93,7 +107,7 @@ static VEC_TARGET void V(fill_box)(const canvas *target, uint32_t cell, iso_cell
         fill_box_portable(target, cell, box);
         return;
     }
-    for (; box.left < box.right; box.left += VEC_LANES) {
+    for (; box.left < box.right; box.left += TILE_COLUMNS) {
         for (size_t k = 0; k < all.count; k++) {
             all.ids[k] = (int32_t)(k == 0 ? cell : neighbours[k - 1]);
             const iso_vec2 site = iso_scaled(diagram->sites[all.ids[k]], target->scale);

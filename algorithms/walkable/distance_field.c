@@ -49,7 +49,7 @@ static ISO_ALWAYS_INLINE uint16_t *height_row(const field_workbench *bench, int3
 }
 
 static ISO_ALWAYS_INLINE uint16_t one_higher(uint16_t height) {
-    return (uint16_t)(height + (height != NO_GAP));
+    return (uint16_t)((height < NO_GAP - 1 ? height : NO_GAP - 1) + 1);
 }
 
 // Loops run over whole chunks, so that compilers vectorise them even at -O2.
