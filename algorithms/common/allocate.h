@@ -34,4 +34,71 @@ static inline void iso_release(const iso_allocator *allocator, void *block) {
     }
 }
 
+// ---- Arrays that are freed together. A failure sticks, so that a run of allocations needs one check.
+
+// Start one as `iso_arena arena = {.allocator = context->allocator};`.
+typedef struct iso_arena {
+    iso_allocator allocator;
+    void *newest; // each block opens with a cache line that points to the block before it
+    bool failed;
+} iso_arena;
+
+// Aligned to a cache line. NULL once any allocation has failed.
+static inline void *iso_arena_array(iso_arena *arena, size_t count, size_t size) {
+    size_t bytes = 0;
+    void **block = NULL;
+    if (!arena->failed && iso_multiply_sizes(count, size, &bytes)) {
+        block = iso_allocate_aligned(&arena->allocator, bytes / ISO_CACHE_LINE + 2, ISO_CACHE_LINE, ISO_CACHE_LINE);
+    }
+    if (block == NULL) {
+        arena->failed = true;
+        return NULL;
+    }
+    *block = arena->newest;
+    arena->newest = block;
+    return (char *)block + ISO_CACHE_LINE;
+}
+
+static inline void *iso_arena_zeroed(iso_arena *arena, size_t count, size_t size) {
+    void *array = iso_arena_array(arena, count, size);
+    return array != NULL ? memset(array, 0, count * size) : NULL;
+}
+
+static inline void *iso_arena_copy(iso_arena *arena, const void *items, size_t count, size_t size) {
+    void *array = iso_arena_array(arena, count, size);
+    return array != NULL && count > 0 ? memcpy(array, items, count * size) : array;
+}
+
+// Takes the arena by value, as it may live in one of its own blocks.
+static inline void iso_arena_free(iso_arena arena) {
+    for (void **block = arena.newest; block != NULL;) {
+        void **older = *block;
+        iso_release(&arena.allocator, block);
+        block = older;
+    }
+}
+
+// ---- An object is a structure that starts with the arena that holds it and its arrays.
+
+// Zeroed, or NULL.
+static inline void *iso_object_create(const iso_context *context, size_t size) {
+    iso_arena arena = {.allocator = context->allocator};
+    void *object = iso_arena_zeroed(&arena, 1, size);
+    return object != NULL ? memcpy(object, &arena, sizeof arena) : NULL;
+}
+
+// Accepts NULL.
+static inline void iso_object_destroy(void *object) {
+    if (object != NULL) {
+        iso_arena_free(*(iso_arena *)object);
+    }
+}
+
+// Returns the object, or destroys it if the status or an allocation has failed. The status then says which.
+static inline void *iso_object_finish(void *object, iso_status *status) {
+    *status = object == NULL || ((iso_arena *)object)->failed ? ISO_OUT_OF_MEMORY : *status;
+    iso_object_destroy(*status != ISO_OK ? object : NULL);
+    return *status == ISO_OK ? object : NULL;
+}
+
 #endif

@@ -7,6 +7,18 @@
 
 #include <string.h>
 
+static inline int32_t least(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+static inline int32_t greatest(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
+
+static inline int32_t clamp(int32_t value, int32_t low, int32_t high) {
+    return least(greatest(value, low), high);
+}
+
 // The mask's set, or NULL if only area 0 is blocked, so that a comparison can stand in for the set.
 static inline const iso_area_set *unusual_areas(const iso_mask *mask) {
     const iso_area_set usual = iso_default_areas();

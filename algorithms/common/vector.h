@@ -88,7 +88,7 @@ static inline void iso_finish_streaming(void) {
 #define VEC_LANES VEC_BY_WIDTH(8, 4)
 #define VEC_DOUBLES VEC_BY_WIDTH(4, 2)
 
-#define VEC_OF(type) __typeof__(type __attribute__((vector_size(VEC_BYTES))))
+#define VEC_OF(type) __typeof__(__typeof__(type) __attribute__((vector_size(VEC_BYTES))))
 #define vec_u8 VEC_OF(uint8_t)
 #define vec_i16 VEC_OF(int16_t)
 #define vec_u16 VEC_OF(uint16_t)

@@ -1,32 +1,16 @@
 #include "nav/best_first.h"
 
-#include "common/allocate.h"
-
 iso_status iso_best_create_scratch(uint32_t index_count, size_t note_size, const iso_context *context, void **scratch) {
-    const iso_allocator *allocator = &context->allocator;
-    iso_best_first *search = iso_allocate_aligned(allocator, 1, sizeof *search, alignof(iso_best_first));
-    if (search == NULL) {
-        return ISO_OUT_OF_MEMORY;
+    iso_status status = ISO_OK;
+    iso_best_first *search = iso_object_create(context, sizeof *search);
+    if (search != NULL) {
+        search->index_count = index_count;
+        search->labels = iso_arena_zeroed(&search->arena, index_count, sizeof(iso_best_label));
+        search->open = iso_arena_array(&search->arena, index_count, sizeof(iso_best_entry));
+        search->notes = iso_arena_array(&search->arena, index_count, note_size);
     }
-    *search = (iso_best_first){.allocator = *allocator, .index_count = index_count};
-    search->labels = iso_allocate_zeroed(allocator, index_count, sizeof(iso_best_label));
-    search->open = iso_allocate(allocator, index_count, sizeof(iso_best_entry));
-    search->notes = iso_allocate(allocator, index_count, note_size);
-    if (search->labels == NULL || search->open == NULL || search->notes == NULL) {
-        iso_best_release_scratch(search);
-        return ISO_OUT_OF_MEMORY;
-    }
-    *scratch = search;
-    return ISO_OK;
-}
-
-void iso_best_release_scratch(void *scratch) {
-    iso_best_first *search = scratch;
-    const iso_allocator allocator = search->allocator;
-    iso_release(&allocator, search->notes);
-    iso_release(&allocator, search->open);
-    iso_release(&allocator, search->labels);
-    iso_release(&allocator, search);
+    *scratch = iso_object_finish(search, &status);
+    return status;
 }
 
 void iso_best_begin(iso_best_first *search, iso_best_entry start) {

@@ -4,11 +4,7 @@
 #ifndef ISOBENCH_NAV_BEST_FIRST_H
 #define ISOBENCH_NAV_BEST_FIRST_H
 
-#include "common/allocate.h"
-#include "common/platform.h"
 #include "nav/network.h"
-
-#include <stdalign.h>
 
 typedef struct iso_best_label {
     double cost; // g
@@ -24,7 +20,7 @@ typedef struct iso_best_entry {
 } iso_best_entry;
 
 typedef struct iso_best_first {
-    alignas(ISO_CACHE_LINE) iso_allocator allocator; // a cache line of its own, apart from other threads' searches
+    iso_arena arena;
     iso_best_label *labels;
     iso_best_entry *open; // a binary heap
     void *notes;          // whatever else the variant knows of a node, by index; not cleared between searches
@@ -38,9 +34,8 @@ typedef bool (*iso_best_order)(const iso_best_first *search, const iso_best_entr
 // Offers each neighbour of a node to iso_best_improves and iso_best_reach.
 typedef void (*iso_best_expand)(iso_best_first *search, uint32_t index, const void *graph);
 
-// Makes an iso_best_first, as an iso_variant's scratch.
+// Makes an iso_best_first, as an iso_variant's scratch, for iso_object_destroy.
 iso_status iso_best_create_scratch(uint32_t index_count, size_t note_size, const iso_context *context, void **scratch);
-void iso_best_release_scratch(void *scratch);
 
 // Forgets the last search and opens the start.
 void iso_best_begin(iso_best_first *search, iso_best_entry start);

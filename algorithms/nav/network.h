@@ -2,6 +2,7 @@
 #ifndef ISOBENCH_NAV_NETWORK_H
 #define ISOBENCH_NAV_NETWORK_H
 
+#include "common/allocate.h"
 #include "isobench/nav.h"
 
 #include <math.h>
@@ -22,6 +23,22 @@ static inline bool iso_arcs_are_valid(const iso_network *network) {
         }
     }
     return valid;
+}
+
+// Each copies its own part of a network. An empty list of ranges needs no array.
+static inline void iso_copy_nodes(iso_network *copy, const iso_network *network, iso_arena *arena) {
+    const size_t starts = network->world_count > 0 ? (size_t)network->world_count + 1 : 0;
+    copy->world_count = network->world_count;
+    copy->node_count = network->node_count;
+    copy->world_starts = iso_arena_copy(arena, network->world_starts, starts, sizeof(uint32_t));
+    copy->positions = iso_arena_copy(arena, network->positions, network->node_count, sizeof(iso_vec3));
+}
+
+static inline void iso_copy_arcs(iso_network *copy, const iso_network *network, iso_arena *arena) {
+    const size_t starts = network->node_count > 0 ? (size_t)network->node_count + 1 : 0;
+    copy->node_count = network->node_count;
+    copy->arc_starts = iso_arena_copy(arena, network->arc_starts, starts, sizeof(uint32_t));
+    copy->arcs = iso_arena_copy(arena, network->arcs, iso_arc_count(network), sizeof(iso_arc));
 }
 
 static inline void iso_reverse_path(iso_path *path) {

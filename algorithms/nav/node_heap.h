@@ -2,7 +2,7 @@
 #ifndef ISOBENCH_NAV_NODE_HEAP_H
 #define ISOBENCH_NAV_NODE_HEAP_H
 
-#include "nav/arena.h"
+#include "common/allocate.h"
 
 #include <math.h>
 

@@ -2,14 +2,13 @@
 //
 // Right for any costs that are not negative. It keeps the arcs as given and a snapper; a query takes O(m log n) and on
 // average visits half of the network. Dijkstra (1959).
-#include "common/allocate.h"
 #include "nav/best_first.h"
-#include "nav/network_copy.h"
+#include "nav/snapper.h"
 
 typedef struct Router {
-    iso_allocator allocator;
-    iso_snapper *snapper;
-    iso_network_copy network;
+    iso_arena arena;
+    iso_snapper snapper;
+    iso_network network; // only its arcs
 } Router;
 
 static void expand(iso_best_first *search, uint32_t node, const void *graph) {
@@ -26,43 +25,28 @@ static void expand(iso_best_first *search, uint32_t node, const void *graph) {
 
 static void route(const void *state, void *scratch, const iso_route_query *query, iso_path *path) {
     const Router *router = state;
-    const uint32_t start = iso_snapper_nearest(router->snapper, &query->from);
-    const uint32_t goal = iso_snapper_nearest(router->snapper, &query->to);
+    const uint32_t start = iso_snapper_nearest(&router->snapper, &query->from);
+    const uint32_t goal = iso_snapper_nearest(&router->snapper, &query->to);
     iso_clear_path(path);
     if (start != ISO_NO_NODE && goal != ISO_NO_NODE) {
-        iso_best_run(scratch, start, goal, expand, &router->network.graph, path);
+        iso_best_run(scratch, start, goal, expand, &router->network, path);
     }
-}
-
-static void release(void *state) {
-    Router *router = state;
-    const iso_allocator allocator = router->allocator;
-    iso_release_copy(&router->network);
-    iso_snapper_destroy(router->snapper);
-    iso_release(&allocator, router);
 }
 
 static iso_status prepare(const void *input, const iso_context *context, void **state) {
-    Router *router = iso_allocate_zeroed(&context->allocator, 1, sizeof *router);
-    if (router == NULL) {
-        return ISO_OUT_OF_MEMORY;
+    Router *router = iso_object_create(context, sizeof *router);
+    iso_status status =
+        router != NULL ? iso_snapper_build(input, context->cpu, &router->arena, &router->snapper) : ISO_OUT_OF_MEMORY;
+    if (status == ISO_OK) {
+        iso_copy_arcs(&router->network, input, &router->arena);
     }
-    router->allocator = context->allocator;
-    iso_status status = iso_snapper_create(input, context, &router->snapper);
-    if (status == ISO_OK && !iso_copy_arcs(&router->network, input, &context->allocator)) {
-        status = ISO_OUT_OF_MEMORY;
-    }
-    if (status != ISO_OK) {
-        release(router);
-        return status;
-    }
-    *state = router;
-    return ISO_OK;
+    *state = iso_object_finish(router, &status);
+    return status;
 }
 
 static iso_status create_scratch(const void *state, const iso_context *context, void **scratch) {
     const Router *router = state;
-    return iso_best_create_scratch(router->network.graph.node_count, 0, context, scratch);
+    return iso_best_create_scratch(router->network.node_count, 0, context, scratch);
 }
 
 const iso_variant iso_route_dijkstra_variant = {
@@ -72,7 +56,7 @@ const iso_variant iso_route_dijkstra_variant = {
     .summary = "settles nodes in order of cost until it reaches the goal",
     .calls = &(const iso_route_calls){route},
     .prepare = prepare,
-    .release = release,
+    .release = iso_object_destroy,
     .create_scratch = create_scratch,
-    .release_scratch = iso_best_release_scratch,
+    .release_scratch = iso_object_destroy,
 };

@@ -56,24 +56,19 @@ static iso_adjacency transpose(const iso_adjacency *in, uint32_t node_count, iso
     return out;
 }
 
-iso_status iso_route_graph_build(const iso_network *network, iso_arena *out_arena, iso_arena *in_arena,
-                                 iso_route_graph *graph) {
+iso_status iso_route_graph_build(const iso_network *network, iso_arena *arena, iso_route_graph *graph) {
     const uint32_t node_count = network->node_count;
-    const iso_adjacency in = list_incoming(network, in_arena);
-    if (in_arena->failed) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    if (repeats_a_pair(&in, node_count)) {
-        return ISO_INVALID_ARGUMENT;
-    }
-    const iso_adjacency out = transpose(&in, node_count, out_arena);
-    if (out_arena->failed) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    const bool two_way = memcmp(in.starts, out.starts, ((size_t)node_count + 1) * sizeof(uint32_t)) == 0 &&
-                         memcmp(in.links, out.links, out.starts[node_count] * sizeof(iso_link)) == 0;
-    *graph = (iso_route_graph){node_count, two_way ? 1 : 2, {out, two_way ? out : in}};
-    return ISO_OK;
+    iso_arena temporary = {.allocator = arena->allocator};
+    const iso_adjacency in = list_incoming(network, &temporary);
+    arena->failed |= temporary.failed;
+    const iso_adjacency out = arena->failed ? in : transpose(&in, node_count, arena);
+    const bool repeats = !arena->failed && repeats_a_pair(&in, node_count);
+    const bool two_way =
+        arena->failed || (memcmp(in.starts, out.starts, ((size_t)node_count + 1) * sizeof(uint32_t)) == 0 &&
+                          memcmp(in.links, out.links, out.starts[node_count] * sizeof(iso_link)) == 0);
+    iso_arena_free(temporary);
+    *graph = (iso_route_graph){node_count, two_way ? 1 : 2, {out, two_way ? out : transpose(&out, node_count, arena)}};
+    return arena->failed ? ISO_OUT_OF_MEMORY : repeats ? ISO_INVALID_ARGUMENT : ISO_OK;
 }
 
 static uint32_t find_root(uint32_t *parents, uint32_t node) {

@@ -2,7 +2,6 @@
 #ifndef ISOBENCH_NAV_ROUTE_GRAPH_H
 #define ISOBENCH_NAV_ROUTE_GRAPH_H
 
-#include "nav/arena.h"
 #include "nav/network.h"
 
 // The two sides of a node: the arcs that leave it, and those that arrive.
@@ -40,14 +39,20 @@ typedef struct iso_route_graph {
     iso_adjacency sides[2];
 } iso_route_graph;
 
-// The outgoing side lives in `out_arena`, and an incoming side that differs from it in `in_arena`. ISO_INVALID_ARGUMENT
-// if a pair of nodes has two arcs.
-iso_status iso_route_graph_build(const iso_network *network, iso_arena *out_arena, iso_arena *in_arena,
-                                 iso_route_graph *graph);
+// ISO_INVALID_ARGUMENT if a pair of nodes has two arcs.
+iso_status iso_route_graph_build(const iso_network *network, iso_arena *arena, iso_route_graph *graph);
 
 // Gives each node the number of its island, from 0, and returns how many there are. An arc joins its ends whichever
 // way it leads.
 uint32_t iso_find_islands(const iso_network *network, uint32_t *islands);
+
+static inline bool iso_has_bit(const uint64_t *bits, uint32_t place) {
+    return (bits[place / 64] >> (place % 64)) & 1;
+}
+
+static inline void iso_set_bit(uint64_t *bits, uint32_t place) {
+    bits[place / 64] |= UINT64_C(1) << (place % 64);
+}
 
 static inline bool iso_share_an_island(const uint32_t *islands, uint32_t node_count, uint32_t start, uint32_t goal) {
     return start < node_count && goal < node_count && islands[start] == islands[goal];

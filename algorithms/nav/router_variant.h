@@ -2,6 +2,7 @@
 #ifndef ISOBENCH_NAV_ROUTER_VARIANT_H
 #define ISOBENCH_NAV_ROUTER_VARIANT_H
 
+#include "common/allocate.h"
 #include "isobench/routing.h"
 
 #define ISO_DEFINE_ROUTER(NAME, SUMMARY)                                                                       \
@@ -11,32 +12,25 @@
         *state = router;                                                                                       \
         return status;                                                                                         \
     }                                                                                                          \
-    static void NAME##_release(void *state) {                                                                  \
-        iso_##NAME##_destroy(state);                                                                           \
-    }                                                                                                          \
     static iso_status NAME##_create_scratch(const void *state, const iso_context *context, void **scratch) {   \
         iso_##NAME##_scratch *typed = NULL;                                                                    \
         const iso_status status = iso_##NAME##_create_scratch(state, context, &typed);                         \
         *scratch = typed;                                                                                      \
         return status;                                                                                         \
     }                                                                                                          \
-    static void NAME##_release_scratch(void *scratch) {                                                        \
-        iso_##NAME##_destroy_scratch(scratch);                                                                 \
-    }                                                                                                          \
     static void NAME##_route(const void *state, void *scratch, const iso_route_query *query, iso_path *path) { \
         iso_##NAME##_route(state, scratch, query, ISO_START_FIRST, path);                                      \
     }                                                                                                          \
-    static const iso_route_calls NAME##_calls = {.route = NAME##_route};                                       \
     const iso_variant iso_route_##NAME##_variant = {                                                           \
         .problem = "route",                                                                                    \
         .name = #NAME,                                                                                         \
         .contract = "exact",                                                                                   \
         .summary = (SUMMARY),                                                                                  \
-        .calls = &NAME##_calls,                                                                                \
+        .calls = &(const iso_route_calls){NAME##_route},                                                       \
         .prepare = NAME##_prepare,                                                                             \
-        .release = NAME##_release,                                                                             \
+        .release = iso_object_destroy,                                                                         \
         .create_scratch = NAME##_create_scratch,                                                               \
-        .release_scratch = NAME##_release_scratch,                                                             \
+        .release_scratch = iso_object_destroy,                                                                 \
     }
 
 #endif

@@ -1,13 +1,17 @@
 // snap/scan: the reference of the exact contract. It measures the distance to every node of the world.
 //
 // It keeps 12 bytes a node, and a query takes O(n).
-#include "common/allocate.h"
 #include "nav/geometry.h"
-#include "nav/network_copy.h"
+#include "nav/network.h"
+
+typedef struct Nodes {
+    iso_arena arena;
+    iso_network network; // without its arcs
+} Nodes;
 
 static uint32_t snap(const void *state, void *scratch, const iso_location *location) {
     (void)scratch;
-    const iso_network *network = &((const iso_network_copy *)state)->graph;
+    const iso_network *network = &((const Nodes *)state)->network;
     if (location->world >= network->world_count) {
         return ISO_NO_NODE;
     }
@@ -26,24 +30,14 @@ static uint32_t snap(const void *state, void *scratch, const iso_location *locat
     return nearest;
 }
 
-static void release(void *state) {
-    iso_network_copy *copy = state;
-    const iso_allocator allocator = copy->allocator;
-    iso_release_copy(copy);
-    iso_release(&allocator, copy);
-}
-
 static iso_status prepare(const void *input, const iso_context *context, void **state) {
-    iso_network_copy *copy = iso_allocate_zeroed(&context->allocator, 1, sizeof *copy);
-    if (copy == NULL) {
-        return ISO_OUT_OF_MEMORY;
+    iso_status status = ISO_OK;
+    Nodes *nodes = iso_object_create(context, sizeof *nodes);
+    if (nodes != NULL) {
+        iso_copy_nodes(&nodes->network, input, &nodes->arena);
     }
-    if (!iso_copy_nodes(copy, input, &context->allocator)) {
-        release(copy);
-        return ISO_OUT_OF_MEMORY;
-    }
-    *state = copy;
-    return ISO_OK;
+    *state = iso_object_finish(nodes, &status);
+    return status;
 }
 
 const iso_variant iso_snap_scan_variant = {
@@ -53,5 +47,5 @@ const iso_variant iso_snap_scan_variant = {
     .summary = "measures the distance to every node of the world",
     .calls = &(const iso_snap_calls){snap},
     .prepare = prepare,
-    .release = release,
+    .release = iso_object_destroy,
 };

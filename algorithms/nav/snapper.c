@@ -1,7 +1,6 @@
 // Builds the packed layout.
 #include "nav/snapper.h"
 
-#include "common/allocate.h"
 #include "nav/kd_points.h"
 
 typedef struct Subtree {
@@ -83,26 +82,28 @@ static uint32_t build(iso_snapper *snapper, const Subtree *tree) {
     return lowest;
 }
 
-static iso_status fill(iso_snapper *snapper, const iso_network *network, iso_kd_point *points) {
-    const iso_allocator *allocator = &snapper->allocator;
-    snapper->worlds = iso_allocate(allocator, network->world_count, sizeof(iso_world_tree));
-    if (snapper->worlds == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    for (uint32_t world = 0; world < network->world_count; world++) {
+static void lay_out(const iso_network *network, iso_arena *arena, iso_snapper *snapper) {
+    snapper->world_count = network->world_count;
+    snapper->worlds = iso_arena_array(arena, network->world_count, sizeof(iso_world_tree));
+    for (uint32_t world = 0; !arena->failed && world < network->world_count; world++) {
         const uint32_t nodes = network->world_starts[world + 1] - network->world_starts[world];
         snapper->worlds[world] = iso_plan_world(snapper, divide_up(nodes, ISO_LEAF_SLOTS));
     }
-    const uint32_t leaf_count = snapper->slot_count / ISO_LEAF_SLOTS;
-    snapper->branches = iso_allocate_aligned(allocator, snapper->branch_count, sizeof(iso_branch), ISO_CACHE_LINE);
-    snapper->leaves = iso_allocate_aligned(allocator, leaf_count, sizeof(iso_leaf), ISO_CACHE_LINE);
-    snapper->nodes = iso_allocate(allocator, snapper->slot_count, sizeof(uint32_t));
-    snapper->lowest_nodes = iso_allocate(allocator, snapper->branch_count, ISO_FANOUT * sizeof(uint32_t));
-    if (snapper->branches == NULL || snapper->lowest_nodes == NULL || snapper->leaves == NULL ||
-        snapper->nodes == NULL) {
-        return ISO_OUT_OF_MEMORY;
+    snapper->branches = iso_arena_array(arena, snapper->branch_count, sizeof(iso_branch));
+    snapper->leaves = iso_arena_array(arena, snapper->slot_count / ISO_LEAF_SLOTS, sizeof(iso_leaf));
+    snapper->nodes = iso_arena_array(arena, snapper->slot_count, sizeof(uint32_t));
+    snapper->lowest_nodes = iso_arena_array(arena, snapper->branch_count, ISO_FANOUT * sizeof(uint32_t));
+}
+
+iso_status iso_snapper_build(const iso_network *network, iso_cpu cpu, iso_arena *arena, iso_snapper *snapper) {
+    iso_kd_point *points = NULL;
+    const iso_status status = iso_kd_points_create(network, &arena->allocator, &points);
+    if (status != ISO_OK) {
+        return status;
     }
-    for (uint32_t world = 0; world < network->world_count; world++) {
+    snapper->cpu = cpu;
+    lay_out(network, arena, snapper);
+    for (uint32_t world = 0; !arena->failed && world < network->world_count; world++) {
         const iso_world_tree *tree = &snapper->worlds[world];
         const uint32_t first = network->world_starts[world];
         const uint32_t count = network->world_starts[world + 1] - first;
@@ -110,40 +111,17 @@ static iso_status fill(iso_snapper *snapper, const iso_network *network, iso_kd_
             build(snapper, &(Subtree){points + first, count, tree->first_leaf, tree->root, tree->height});
         }
     }
-    return ISO_OK;
+    iso_release(&arena->allocator, points);
+    return arena->failed ? ISO_OUT_OF_MEMORY : ISO_OK;
 }
 
 iso_status iso_snapper_create(const iso_network *network, const iso_context *context, iso_snapper **snapper) {
-    *snapper = NULL;
-    iso_kd_point *points = NULL;
-    iso_status status = iso_kd_points_create(network, &context->allocator, &points);
-    if (status != ISO_OK) {
-        return status;
-    }
-    iso_snapper *made = iso_allocate(&context->allocator, 1, sizeof *made);
-    status = ISO_OUT_OF_MEMORY;
-    if (made != NULL) {
-        *made =
-            (iso_snapper){.allocator = context->allocator, .cpu = context->cpu, .world_count = network->world_count};
-        status = fill(made, network, points);
-    }
-    iso_release(&context->allocator, points);
-    if (status != ISO_OK) {
-        iso_snapper_destroy(made);
-        return status;
-    }
-    *snapper = made;
-    return ISO_OK;
+    iso_snapper *made = iso_object_create(context, sizeof *made);
+    iso_status status = made != NULL ? iso_snapper_build(network, context->cpu, &made->arena, made) : ISO_OUT_OF_MEMORY;
+    *snapper = iso_object_finish(made, &status);
+    return status;
 }
 
 void iso_snapper_destroy(iso_snapper *snapper) {
-    if (snapper != NULL) {
-        const iso_allocator allocator = snapper->allocator;
-        iso_release(&allocator, snapper->nodes);
-        iso_release(&allocator, snapper->leaves);
-        iso_release(&allocator, snapper->lowest_nodes);
-        iso_release(&allocator, snapper->branches);
-        iso_release(&allocator, snapper->worlds);
-        iso_release(&allocator, snapper);
-    }
+    iso_object_destroy(snapper);
 }

@@ -3,7 +3,7 @@
 #ifndef ISOBENCH_NAV_SNAPPER_H
 #define ISOBENCH_NAV_SNAPPER_H
 
-#include "isobench/nav.h"
+#include "nav/network.h"
 
 enum {
     ISO_LEAF_SLOTS = 16,
@@ -33,7 +33,7 @@ typedef struct iso_world_tree {
 } iso_world_tree;
 
 struct iso_snapper {
-    iso_allocator allocator;
+    iso_arena arena; // unused within a router, whose own holds the arrays
     iso_cpu cpu;
     uint32_t world_count;
     uint32_t slot_count, branch_count;
@@ -58,6 +58,16 @@ static inline iso_vec3 iso_slot_position(const iso_snapper *snapper, uint32_t sl
     const iso_leaf *leaf = &snapper->leaves[slot / ISO_LEAF_SLOTS];
     const uint32_t lane = slot % ISO_LEAF_SLOTS;
     return (iso_vec3){leaf->at[0][lane], leaf->at[1][lane], leaf->at[2][lane]};
+}
+
+// Fills in a zeroed snapper. Fails as iso_snapper_create does.
+iso_status iso_snapper_build(const iso_network *network, iso_cpu cpu, iso_arena *arena, iso_snapper *snapper);
+
+// The same for a router, which also needs valid arcs.
+static inline iso_status iso_router_begin(const iso_network *network, iso_cpu cpu, iso_arena *arena,
+                                          iso_snapper *snapper) {
+    const iso_status status = iso_snapper_build(network, cpu, arena, snapper);
+    return status == ISO_OK && !iso_arcs_are_valid(network) ? ISO_INVALID_ARGUMENT : status;
 }
 
 // Gives a world the next `leaves` leaves and the branches over them, and adds both to the snapper's counts.

@@ -48,7 +48,7 @@ static ISO_ALWAYS_INLINE uint32_t ags_fast_improve(ags_fast_search *search, uint
 
 // The pixel of a run, after its first, that is nearest to the goal.
 static inline iso_point ags_fast_nearest(iso_point pixel, iso_point step, int32_t length, iso_point goal) {
-    const int32_t along = path_clamp((goal.x - pixel.x) * step.x + (goal.y - pixel.y) * step.y, 1, length);
+    const int32_t along = clamp((goal.x - pixel.x) * step.x + (goal.y - pixel.y) * step.y, 1, length);
     return (iso_point){pixel.x + along * step.x, pixel.y + along * step.y};
 }
 
@@ -173,7 +173,7 @@ static inline int32_t ags_reach_up(const path_plane *plane, int32_t line, int32_
             return limit;
         }
     }
-    return path_min(base + iso_lowest_bit(walls) - 1, limit);
+    return least(base + iso_lowest_bit(walls) - 1, limit);
 }
 
 static inline int32_t ags_reach_down(const path_plane *plane, int32_t line, int32_t from, int32_t limit) {
@@ -186,7 +186,7 @@ static inline int32_t ags_reach_down(const path_plane *plane, int32_t line, int3
         }
         base -= 64;
     }
-    return path_max(base + iso_highest_bit(walls) + 1, limit);
+    return greatest(base + iso_highest_bit(walls) + 1, limit);
 }
 
 // The least stride that gets this many pixels across in so many steps.

@@ -1,7 +1,6 @@
 #include "path/finder.h"
 
 #include "common/allocate.h"
-#include "common/pixel_bits.h"
 #include "path/steps.h"
 
 #include <math.h>
@@ -20,35 +19,8 @@ void iso_path_finder_destroy(iso_path_finder *finder) {
         return;
     }
     const iso_allocator allocator = finder->context.allocator;
-    const path_kept *kept = &finder->kept;
-    const path_buffer buffers[] = {
-        finder->waypoints.buffer,
-        finder->pixels.buffer,
-        finder->queue,
-        finder->places,
-        finder->mask_copy,
-        finder->costs,
-        finder->diagonal_queue,
-        finder->pixel_nodes,
-        finder->region.bits,
-        finder->region.spans,
-        finder->region.rows,
-        finder->columns,
-        finder->ties,
-        finder->notes,
-        finder->nodes.array,
-        finder->nodes.slots,
-        kept->region.bits,
-        kept->region.spans,
-        kept->region.rows,
-        kept->parts,
-        kept->corner_store.array,
-        kept->corner_store.slots,
-        kept->views,
-        kept->sights,
-    };
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
-        iso_release(&allocator, buffers[i].data);
+    for (const path_buffer *buffer = finder->newest; buffer != NULL; buffer = buffer->older) {
+        iso_release(&allocator, buffer->data);
     }
     iso_release(&allocator, finder);
 }
@@ -63,10 +35,13 @@ bool iso_path_grow(iso_path_finder *finder, path_buffer *buffer, size_t count, s
     }
     if (buffer->data != NULL) {
         memcpy(data, buffer->data, buffer->bytes);
+    } else {
+        buffer->older = finder->newest;
+        finder->newest = buffer;
     }
     memset(data + buffer->bytes, 0, count * size - buffer->bytes);
     iso_release(&finder->context.allocator, buffer->data);
-    *buffer = (path_buffer){data, count * size};
+    *buffer = (path_buffer){data, count * size, buffer->older};
     return true;
 }
 
@@ -171,7 +146,7 @@ bool iso_path_last_clear(const iso_mask *mask, const iso_path_query *query, iso_
         return false;
     }
     // Most lines are nowhere near a rectangle.
-    const iso_rect box = {path_min(a.x, b.x), path_min(a.y, b.y), path_max(a.x, b.x), path_max(a.y, b.y)};
+    const iso_rect box = {least(a.x, b.x), least(a.y, b.y), greatest(a.x, b.x), greatest(a.y, b.y)};
     iso_path_query near = *query;
     while (near.blocked_count > 0 && iso_rect_is_empty(iso_rect_intersect(near.blocked[near.blocked_count - 1], box))) {
         near.blocked_count--;

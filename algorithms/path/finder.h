@@ -8,6 +8,7 @@
 typedef struct path_buffer {
     void *data;
     size_t bytes;
+    struct path_buffer *older; // the buffers that have data form a list
 } path_buffer;
 
 typedef struct path_points {
@@ -54,6 +55,7 @@ typedef struct path_kept {
 
 struct iso_path_finder {
     iso_context context;
+    path_buffer *newest;
     // Once set, a call only has to stay within its buffers and come to an end; its answer is dropped.
     bool out_of_memory;
     path_points waypoints, pixels;

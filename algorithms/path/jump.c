@@ -65,7 +65,7 @@ typedef struct jump_approach {
 
 // Where a string may leave a span for its neighbour, or enter from it.
 static inline jump_gate jump_opening(path_span span, path_span neighbour) {
-    return (jump_gate){path_max(span.left, neighbour.left - 1), path_min(span.right, neighbour.right + 1)};
+    return (jump_gate){greatest(span.left, neighbour.left - 1), least(span.right, neighbour.right + 1)};
 }
 
 static inline bool jump_is_left_of(jump_slope a, jump_slope b) {
@@ -95,7 +95,7 @@ static inline int64_t jump_distance(iso_point a, iso_point b) {
 // towards +x under -1 - y.
 static inline iso_point jump_corner(const jump_search *search, uint32_t index) {
     const iso_point key = path_node_pixel(&search->nodes, index);
-    return (iso_point){key.x, path_max(key.y, -1 - key.y)};
+    return (iso_point){key.x, greatest(key.y, -1 - key.y)};
 }
 
 static jump_approach jump_approach_of(const jump_search *search, uint32_t root, uint32_t parent) {
@@ -301,7 +301,7 @@ static void jump_list_view(jump_search *search, uint32_t root, jump_approach way
         const jump_gate gate = jump_opening(spans[i], *span);
         if (out.left <= way.corner.x && way.corner.x <= out.right) {
             across =
-                way.side > 0 ? path_min(across, way.corner.x - gate.right) : path_max(across, way.corner.x - gate.left);
+                way.side > 0 ? least(across, way.corner.x - gate.right) : greatest(across, way.corner.x - gate.left);
         }
     }
     way.ahead = (jump_slope){across, 1};
@@ -316,8 +316,8 @@ static void jump_list_view(jump_search *search, uint32_t root, jump_approach way
         jump_cone cone = ((const jump_cone *)search->finder->places.data)[search->cone_count--];
         do {
             const int32_t y = spans[cone.span].y;
-            view->box = (iso_rect){path_min(view->box.left, cone.gate.left), path_min(view->box.top, y),
-                                   path_max(view->box.right, cone.gate.right), path_max(view->box.bottom, y)};
+            view->box = (iso_rect){least(view->box.left, cone.gate.left), least(view->box.top, y),
+                                   greatest(view->box.right, cone.gate.right), greatest(view->box.bottom, y)};
             rows++;
         } while (jump_cross_row(search, root, way.corner, &cone));
     }
@@ -358,8 +358,8 @@ static void jump_expand_corner(jump_search *search, uint32_t root, const path_ke
     }
     for (uint32_t i = view->first; i < view->end; i++) {
         const jump_sight sight = ((const jump_sight *)kept->sights.data)[i];
-        const int32_t rows = (path_max(sight.y, -1 - sight.y) - way.corner.y) * way.heading;
-        const int32_t turn = (sight.x - way.corner.x) * way.ahead.rows - way.ahead.across * path_max(rows, 0);
+        const int32_t rows = (greatest(sight.y, -1 - sight.y) - way.corner.y) * way.heading;
+        const int32_t turn = (sight.x - way.corner.x) * way.ahead.rows - way.ahead.across * greatest(rows, 0);
         if ((rows <= 0 || turn * way.side >= 0) && search->region->spans[sight.span].on_the_way != 0) {
             jump_offer_sight(search, root, sight);
         }
@@ -422,7 +422,7 @@ static double jump_detour(iso_point before, iso_point turn, iso_point after) {
 static iso_point jump_slide(const path_plane *rows, iso_point behind, iso_point turn, iso_point ahead, bool forwards) {
     const path_line leg = path_line_between(turn, ahead);
     int32_t reach = 0;
-    for (; reach + 1 < path_min(leg.steps, JUMP_MOST_SLIDE); reach++) {
+    for (; reach + 1 < least(leg.steps, JUMP_MOST_SLIDE); reach++) {
         const iso_point pixel = path_line_pixel(&leg, reach + 1);
         if (!iso_path_plane_is_clear_near(rows, forwards ? behind : pixel, forwards ? pixel : behind, turn)) {
             break;
@@ -611,10 +611,10 @@ static int64_t jump_shortest_way_out(const iso_mask *mask, const path_region *re
 static void jump_walk_in_windows(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     const iso_rect whole = iso_mask_bounds(mask);
     const iso_point a = query->from;
-    const iso_point b = {path_clamp(query->to.x, 0, whole.right), path_clamp(query->to.y, 0, whole.bottom)};
+    const iso_point b = {clamp(query->to.x, 0, whole.right), clamp(query->to.y, 0, whole.bottom)};
     for (int32_t margin = JUMP_LEAST_MARGIN + path_line_between(a, b).steps / 3; !finder->out_of_memory; margin *= 3) {
-        const iso_rect around = {path_min(a.x, b.x) - margin, path_min(a.y, b.y) - margin, path_max(a.x, b.x) + margin,
-                                 path_max(a.y, b.y) + margin};
+        const iso_rect around = {least(a.x, b.x) - margin, least(a.y, b.y) - margin, greatest(a.x, b.x) + margin,
+                                 greatest(a.y, b.y) + margin};
         const iso_rect window = iso_rect_intersect(around, whole);
         // A large window saves too little to risk a second try.
         const bool large =
@@ -638,8 +638,7 @@ static bool jump_keeps_off(const path_points *waypoints, const iso_path_query *q
     for (size_t leg = 1; leg < waypoints->count; leg++) {
         const iso_point a = path_array(waypoints)[leg - 1];
         const iso_point b = path_array(waypoints)[leg];
-        const iso_rect box = {path_min(a.x, b.x) - 2, path_min(a.y, b.y) - 2, path_max(a.x, b.x) + 2,
-                              path_max(a.y, b.y) + 2};
+        const iso_rect box = {least(a.x, b.x) - 2, least(a.y, b.y) - 2, greatest(a.x, b.x) + 2, greatest(a.y, b.y) + 2};
         for (size_t i = 0; i < query->blocked_count; i++) {
             const iso_rect rect = iso_rect_intersect(query->blocked[i], box);
             if (iso_rect_is_empty(rect)) {

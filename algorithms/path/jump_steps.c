@@ -9,7 +9,7 @@
 static inline int64_t jump_cost(iso_point a, iso_point b) {
     const int32_t dx = abs(a.x - b.x);
     const int32_t dy = abs(a.y - b.y);
-    return path_min(dx, dy) * PATH_DIAGONAL_COST + abs(dx - dy) * PATH_STRAIGHT_COST;
+    return least(dx, dy) * PATH_DIAGONAL_COST + abs(dx - dy) * PATH_STRAIGHT_COST;
 }
 
 // The heading with which the way from one node reaches the next.
@@ -76,7 +76,7 @@ static void jump_list_turns(iso_path_finder *finder, const path_nodes *nodes, ui
         const iso_point pixel = path_node_pixel(nodes, index);
         const iso_point parent = path_node_pixel(nodes, nodes->array[index].parent);
         const iso_point heading = path_heading(parent, pixel);
-        const int32_t diagonal = path_min(abs(pixel.x - parent.x), abs(pixel.y - parent.y));
+        const int32_t diagonal = least(abs(pixel.x - parent.x), abs(pixel.y - parent.y));
         jump_add_turn(finder, (iso_point){parent.x + diagonal * heading.x, parent.y + diagonal * heading.y});
         jump_add_turn(finder, parent);
     }

@@ -1,7 +1,5 @@
 #include "path/region.h"
 
-#include "common/pixel_bits.h"
-
 #include <math.h>
 
 // ---- Lines on bits.
@@ -17,13 +15,13 @@ static inline bool path_line_fails_at(const path_plane *rows, const path_line *l
 static inline int32_t path_step_beside(const path_line *line, iso_point pixel) {
     const int32_t along = abs(line->stride.x) == PATH_UNIT ? (pixel.x - line->from.x) * (line->stride.x / PATH_UNIT)
                                                            : (pixel.y - line->from.y) * (line->stride.y / PATH_UNIT);
-    return path_clamp(along, 0, line->steps);
+    return clamp(along, 0, line->steps);
 }
 
 bool iso_path_plane_is_clear_near(const path_plane *rows, iso_point from, iso_point to, iso_point pixel) {
     const path_line line = path_line_between(from, to);
     const int32_t middle = path_step_beside(&line, pixel);
-    for (int32_t step = path_max(middle - 1, 1); step <= path_min(middle + 1, line.steps); step++) {
+    for (int32_t step = greatest(middle - 1, 1); step <= least(middle + 1, line.steps); step++) {
         if (path_line_fails_at(rows, &line, step)) {
             return false;
         }
@@ -66,7 +64,7 @@ ISO_COMPILE_FOR_EACH_CPU(path_pack_row,
 
 static void path_clear_bits(uint64_t *words, int32_t left, int32_t right) {
     for (int32_t i = left / 64; i <= right / 64; i++) {
-        words[i] &= ~bit_span(path_max(left - 64 * i, 0), path_min(right - 64 * i, 63));
+        words[i] &= ~bit_span(greatest(left - 64 * i, 0), least(right - 64 * i, 63));
     }
 }
 
@@ -83,7 +81,7 @@ static bool path_begin_region(iso_path_finder *finder, const iso_mask *mask, pat
                       path_reserve(finder, &store->rows, (size_t)mask->height + 2, sizeof(path_row));
     window = iso_rect_intersect(window, iso_mask_bounds(mask));
     window.left &= ~63;
-    window.right = path_min(window.right | 63, mask->width - 1);
+    window.right = least(window.right | 63, mask->width - 1);
     *region = (path_region){.store = store, .rows = path_rows_of(store, mask), .window = window};
     return fine;
 }
@@ -168,12 +166,12 @@ static void path_begin_flood(uint32_t *queue, path_region *region, uint32_t inde
 }
 
 static inline iso_rect path_include(iso_rect box, const path_span *span) {
-    return (iso_rect){path_min(box.left, span->left), path_min(box.top, span->y), path_max(box.right, span->right),
-                      path_max(box.bottom, span->y)};
+    return (iso_rect){least(box.left, span->left), least(box.top, span->y), greatest(box.right, span->right),
+                      greatest(box.bottom, span->y)};
 }
 
 static inline iso_point path_nearest_in(const path_span *span, iso_point goal) {
-    return (iso_point){path_clamp(goal.x, span->left, span->right), span->y};
+    return (iso_point){clamp(goal.x, span->left, span->right), span->y};
 }
 
 bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, iso_rect window,
@@ -335,10 +333,10 @@ bool iso_path_recall(iso_path_finder *finder, const iso_mask *mask, const iso_pa
     }
     const uint32_t part = region->spans[path_span_at(region, start.x, start.y)].part;
     const iso_rect box = region->bounds = ((const iso_rect *)kept->parts.data)[part];
-    const iso_point middle = {path_clamp(goal.x, box.left, box.right), path_clamp(goal.y, box.top, box.bottom)};
+    const iso_point middle = {clamp(goal.x, box.left, box.right), clamp(goal.y, box.top, box.bottom)};
     for (int32_t away = 0, rows_tried = 1; rows_tried > 0; away++) {
         rows_tried = 0;
-        for (int32_t y = middle.y - away; y <= middle.y + away; y += path_max(2 * away, 1)) {
+        for (int32_t y = middle.y - away; y <= middle.y + away; y += greatest(2 * away, 1)) {
             if (y >= box.top && y <= box.bottom &&
                 iso_squared_distance((iso_point){middle.x, y}, goal) <= iso_squared_distance(region->end, goal)) {
                 path_improve_end(region, y, part, goal, &region->end);

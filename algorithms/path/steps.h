@@ -2,24 +2,12 @@
 #ifndef ISOBENCH_PATH_STEPS_H
 #define ISOBENCH_PATH_STEPS_H
 
-#include "common/platform.h"
+#include "common/pixel_bits.h"
 #include "isobench/path.h"
 
 // The costs of steps. Their ratio is the root of 2 to 18 digits, and sums of them compare without rounding.
 #define PATH_STRAIGHT_COST INT64_C(1311738121)
 #define PATH_DIAGONAL_COST INT64_C(1855077841)
-
-static inline int32_t path_min(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
-static inline int32_t path_max(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
-static inline int32_t path_clamp(int32_t value, int32_t low, int32_t high) {
-    return path_min(path_max(value, low), high);
-}
 
 static inline bool path_same(iso_point a, iso_point b) {
     return a.x == b.x && a.y == b.y;
@@ -68,8 +56,8 @@ typedef struct path_line {
 static inline path_line path_line_between(iso_point from, iso_point to) {
     const int64_t dx = (int64_t)to.x - from.x;
     const int64_t dy = (int64_t)to.y - from.y;
-    const int32_t steps = path_max(abs((int32_t)dx), abs((int32_t)dy));
-    const int32_t divisor = path_max(steps, 1);
+    const int32_t steps = greatest(abs((int32_t)dx), abs((int32_t)dy));
+    const int32_t divisor = greatest(steps, 1);
     return (path_line){from, {(int32_t)(dx * PATH_UNIT / divisor), (int32_t)(dy * PATH_UNIT / divisor)}, steps};
 }
 

@@ -4,7 +4,7 @@
 // vertex.
 #include "common/allocate.h"
 #include "common/vector.h"
-#include "raster/cell_box.h"
+#include "raster/pixels.h"
 
 enum {
     GATHERED = 32, // candidates that the vector code takes; real maps list up to 20 neighbours
@@ -148,12 +148,10 @@ static iso_status aabb_fast_render(const void *state, void *scratch, iso_rows ro
     return iso_aabb_render_rows(&map->diagram, map->scale, rows, context, cells);
 }
 
-static const iso_raster_calls aabb_fast_calls = {.render = aabb_fast_render};
-
 const iso_variant iso_raster_aabb_fast_variant = {
     .problem = "raster",
     .name = "aabb-fast",
     .contract = "aabb",
     .summary = "the bitmap of aabb, eight pixels at a time and in bands",
-    .calls = &aabb_fast_calls,
+    .calls = &(const iso_raster_calls){.render = aabb_fast_render},
 };

@@ -34,12 +34,10 @@ static iso_status fill_render(const void *state, void *scratch, iso_rows rows, c
     return ISO_OK;
 }
 
-static const iso_raster_calls fill_calls = {.render = fill_render};
-
 const iso_variant iso_raster_fill_variant = {
     .problem = "raster",
     .name = "fill",
     .contract = "none",
     .summary = "only writes the buffer: the limit that memory sets",
-    .calls = &fill_calls,
+    .calls = &(const iso_raster_calls){.render = fill_render},
 };

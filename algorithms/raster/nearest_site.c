@@ -1,8 +1,6 @@
 // nearest-site, the reference of "exact": each pixel asks a K-D tree for its nearest site (Friedman, Bentley and
 // Finkel, 1977). O(n log n) to prepare, and about log n per pixel. It prunes in the contract's own arithmetic, so it
 // needs no tolerance.
-#include "common/allocate.h"
-#include "common/platform.h"
 #include "raster/site_tree.h"
 
 typedef struct site_search {
@@ -69,33 +67,21 @@ static iso_status nearest_site_render(const void *state, void *scratch, iso_rows
 
 static iso_status nearest_site_prepare(const void *input, const iso_context *context, void **state) {
     const iso_raster_input *map = input;
-    iso_site_tree *tree = iso_allocate(&context->allocator, 1, sizeof *tree);
-    if (tree == NULL) {
-        return ISO_OUT_OF_MEMORY;
+    iso_status status = ISO_OK;
+    iso_site_tree *tree = iso_object_create(context, sizeof *tree);
+    if (tree != NULL) {
+        iso_site_tree_build(&map->diagram, map->scale, tree);
     }
-    const iso_status status = iso_site_tree_build(&map->diagram, map->scale, &context->allocator, tree);
-    if (status != ISO_OK) {
-        iso_release(&context->allocator, tree);
-        return status;
-    }
-    *state = tree;
-    return ISO_OK;
+    *state = iso_object_finish(tree, &status);
+    return status;
 }
-
-static void nearest_site_release(void *state) {
-    iso_site_tree tree = *(iso_site_tree *)state;
-    iso_site_tree_clear(&tree);
-    iso_release(&tree.allocator, state);
-}
-
-static const iso_raster_calls nearest_site_calls = {.render = nearest_site_render, .cell_at = nearest_site_cell_at};
 
 const iso_variant iso_raster_nearest_site_variant = {
     .problem = "raster",
     .name = "nearest-site",
     .contract = "exact",
     .summary = "a K-D tree search for every pixel",
-    .calls = &nearest_site_calls,
+    .calls = &(const iso_raster_calls){.render = nearest_site_render, .cell_at = nearest_site_cell_at},
     .prepare = nearest_site_prepare,
-    .release = nearest_site_release,
+    .release = iso_object_destroy,
 };

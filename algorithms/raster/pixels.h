@@ -35,6 +35,11 @@ static inline double iso_clamped(double value, double low, double high) {
     return iso_lesser(iso_greater(value, low), high);
 }
 
+// The pixels with left <= x < right and top <= y < bottom.
+typedef struct iso_cell_box {
+    int32_t left, top, right, bottom;
+} iso_cell_box;
+
 static inline size_t iso_pixel_count(iso_rows rows) {
     return (size_t)rows.width * (size_t)rows.count;
 }

@@ -1,7 +1,5 @@
 #include "raster/site_tree.h"
 
-#include "common/allocate.h"
-
 static double site_coordinate(const iso_site *of, bool by_x) {
     return by_x ? of->at.x : of->at.y;
 }
@@ -44,27 +42,20 @@ static void build_site_boxes(iso_site_box *boxes, size_t index, iso_site *sites,
     }
 }
 
-iso_status iso_site_tree_build(const iso_diagram *diagram, double scale, const iso_allocator *allocator,
-                               iso_site_tree *tree) {
+void iso_site_tree_build(const iso_diagram *diagram, double scale, iso_site_tree *tree) {
     size_t leaves = 1;
     while (leaves * ISO_LEAF_SITES < diagram->cell_count) {
         leaves *= 2;
     }
-    *tree = (iso_site_tree){.allocator = *allocator, .count = (int32_t)diagram->cell_count, .node_count = 2 * leaves};
-    tree->sites = iso_allocate(allocator, diagram->cell_count, sizeof *tree->sites);
-    tree->boxes = iso_allocate(allocator, tree->node_count, sizeof *tree->boxes);
-    if (tree->sites == NULL || tree->boxes == NULL) {
-        iso_site_tree_clear(tree);
-        return ISO_OUT_OF_MEMORY;
+    tree->count = (int32_t)diagram->cell_count;
+    tree->node_count = 2 * leaves;
+    tree->sites = iso_arena_array(&tree->arena, diagram->cell_count, sizeof *tree->sites);
+    tree->boxes = iso_arena_array(&tree->arena, tree->node_count, sizeof *tree->boxes);
+    if (tree->arena.failed) {
+        return;
     }
     for (int32_t id = 0; id < tree->count; id++) {
         tree->sites[id] = (iso_site){iso_scaled(diagram->sites[id], scale), id};
     }
     build_site_boxes(tree->boxes, 1, tree->sites, tree->count);
-    return ISO_OK;
-}
-
-void iso_site_tree_clear(iso_site_tree *tree) {
-    iso_release(&tree->allocator, tree->sites);
-    iso_release(&tree->allocator, tree->boxes);
 }

@@ -2,6 +2,7 @@
 #ifndef ISOBENCH_RASTER_SITE_TREE_H
 #define ISOBENCH_RASTER_SITE_TREE_H
 
+#include "common/allocate.h"
 #include "raster/pixels.h"
 
 enum {
@@ -19,7 +20,7 @@ typedef struct iso_site_box {
 } iso_site_box;
 
 typedef struct iso_site_tree {
-    iso_allocator allocator;
+    iso_arena arena;
     int32_t count;
     size_t node_count;
     iso_site *sites;
@@ -32,10 +33,8 @@ typedef struct iso_site_node {
     int32_t first, count;
 } iso_site_node;
 
-// On failure there is nothing to clear.
-iso_status iso_site_tree_build(const iso_diagram *diagram, double scale, const iso_allocator *allocator,
-                               iso_site_tree *tree);
-void iso_site_tree_clear(iso_site_tree *tree);
+// The tree starts with only its arena, which says whether this failed.
+void iso_site_tree_build(const iso_diagram *diagram, double scale, iso_site_tree *tree);
 
 static inline iso_site_node iso_site_root(const iso_site_tree *tree) {
     return (iso_site_node){1, 0, tree->count};

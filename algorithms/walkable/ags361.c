@@ -71,15 +71,4 @@ bool iso_walkable_ags361(const iso_mask *mask, const iso_walkable_query *query, 
     return true;
 }
 
-static bool ags361_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
-    (void)scratch;
-    return iso_walkable_ags361(state, query, found);
-}
-
-const iso_variant iso_walkable_ags361_variant = {
-    .problem = "walkable",
-    .name = "ags361",
-    .contract = "ags361",
-    .summary = "two sampled passes, as in AGS up to 3.6.1",
-    .calls = &(const iso_walkable_calls){.nearest = ags361_nearest},
-};
+ISO_DEFINE_SEARCH(ags361, "ags361", "ags361", "two sampled passes, as in AGS up to 3.6.1");

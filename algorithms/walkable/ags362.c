@@ -2,10 +2,7 @@
 // outwards, each walked by columns. An inner column is sampled at its clipped top and one diameter below that, so a
 // ring that the top of the window cuts loses its bottom row.
 // Time grows with the square of the distance to the answer; no memory.
-#include "walkable/ags362.h"
-#include "common/pixel_bits.h"
-
-#include "common/platform.h"
+#include "walkable/search.h"
 
 // `plain` is a constant that says that only area 0 is blocked.
 static ISO_ALWAYS_INLINE void walk_ring(const iso_mask *mask, bool plain, pixel_search *search, int32_t radius,
@@ -60,15 +57,4 @@ bool iso_walkable_ags362(const iso_mask *mask, const iso_walkable_query *query, 
     return unusual_areas(mask) == NULL ? walk_rings(mask, true, query, found) : walk_rings(mask, false, query, found);
 }
 
-static bool ags362_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
-    (void)scratch;
-    return iso_walkable_ags362(state, query, found);
-}
-
-const iso_variant iso_walkable_ags362_variant = {
-    .problem = "walkable",
-    .name = "ags362",
-    .contract = "ags362",
-    .summary = "growing square rings, as in AGS from 3.6.2",
-    .calls = &(const iso_walkable_calls){.nearest = ags362_nearest},
-};
+ISO_DEFINE_SEARCH(ags362, "ags362", "ags362", "growing square rings, as in AGS from 3.6.2");

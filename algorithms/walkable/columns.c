@@ -1,24 +1,20 @@
 #include "walkable/columns.h"
-#include "common/pixel_bits.h"
 
 enum {
     COLUMN_CHUNK = 256
 };
 
-bool iso_allocate_columns(const iso_mask *mask, const iso_allocator *allocator, column_table *table) {
-    *table = (column_table){*mask, parts_for(mask->height, BAND_ROWS), NULL};
-    table->columns = iso_allocate(allocator, (size_t)mask->width * (size_t)table->band_count, sizeof(band_column));
-    return table->columns != NULL;
+column_table iso_allocate_columns(const iso_mask *mask, iso_arena *arena) {
+    const int32_t bands = parts_for(mask->height, BAND_ROWS);
+    return (column_table){*mask, bands,
+                          iso_arena_array(arena, (size_t)mask->width * (size_t)bands, sizeof(band_column))};
 }
 
-bool iso_allocate_hulls(int32_t width, const iso_allocator *allocator, band_hulls *hulls) {
-    *hulls = (band_hulls){.upper = iso_allocate(allocator, (size_t)width, 2 * sizeof(parabola) + sizeof(uint16_t))};
-    if (hulls->upper == NULL) {
-        return false;
-    }
-    hulls->lower = hulls->upper + width;
-    hulls->candidates = (uint16_t *)(hulls->lower + width);
-    return true;
+band_hulls iso_allocate_hulls(int32_t width, iso_arena *arena) {
+    band_hulls hulls = {.candidates = iso_arena_array(arena, (size_t)width, sizeof(uint16_t))};
+    hulls.upper = iso_arena_array(arena, (size_t)width, sizeof(parabola));
+    hulls.lower = iso_arena_array(arena, (size_t)width, sizeof(parabola));
+    return hulls;
 }
 
 // Gathers eight rows at a time in bytes, and without a branch, which compilers turn into wide instructions.

@@ -3,7 +3,6 @@
 #ifndef ISOBENCH_WALKABLE_COLUMNS_H
 #define ISOBENCH_WALKABLE_COLUMNS_H
 
-#include "common/allocate.h"
 #include "walkable/search.h"
 
 enum {
@@ -39,9 +38,8 @@ typedef struct band_hulls {
     int32_t upper_size, lower_size;
 } band_hulls;
 
-// Both return false for want of memory. Release `columns`, or `upper`, which holds the others too.
-bool iso_allocate_columns(const iso_mask *mask, const iso_allocator *allocator, column_table *table);
-bool iso_allocate_hulls(int32_t width, const iso_allocator *allocator, band_hulls *hulls);
+column_table iso_allocate_columns(const iso_mask *mask, iso_arena *arena);
+band_hulls iso_allocate_hulls(int32_t width, iso_arena *arena);
 
 // Every thread of the team calls this.
 void iso_fill_columns(const column_table *table);

@@ -4,7 +4,6 @@
 //    far to win. That has no branch for a pixel, so it runs in wide instructions.
 //  - Elsewhere the row's envelope is short, and its parabolas are written out.
 // Time is linear in the area. It borrows 0.25 bytes a pixel, and about 90 bytes a column for each thread.
-#include "common/vector.h"
 #include "walkable/columns.h"
 
 enum {
@@ -24,13 +23,13 @@ typedef struct field_workbench {
     int16_t *low_squares; // of a row's heights, capped at NEAR_COLUMNS, with that many more on both sides
 } field_workbench;
 
-static bool allocate_field_workbench(int32_t width, const iso_allocator *allocator, field_workbench *bench) {
+static bool allocate_field_workbench(int32_t width, iso_arena *arena, field_workbench *bench) {
     const size_t padded = (size_t)parts_for(width, FIELD_CHUNK) * FIELD_CHUNK;
     const size_t squares = padded + FIELD_LANES;
     const size_t low_squares = padded + 2 * NEAR_COLUMNS;
-    *bench = (field_workbench){.width = width, .padded_width = (int32_t)padded};
-    bench->squares =
-        iso_allocate_zeroed(allocator, 2 * squares + (BAND_ROWS + 3) * padded + low_squares, sizeof(uint16_t));
+    *bench =
+        (field_workbench){.width = width, .padded_width = (int32_t)padded, .hulls = iso_allocate_hulls(width, arena)};
+    bench->squares = iso_arena_zeroed(arena, 2 * squares + (BAND_ROWS + 3) * padded + low_squares, sizeof(uint16_t));
     if (bench->squares == NULL) {
         return false;
     }
@@ -41,7 +40,7 @@ static bool allocate_field_workbench(int32_t width, const iso_allocator *allocat
         bench->low_squares[i] = NEAR_COLUMNS * NEAR_COLUMNS;
     }
     bench->low_squares += NEAR_COLUMNS;
-    return iso_allocate_hulls(width, allocator, &bench->hulls);
+    return true;
 }
 
 static ISO_ALWAYS_INLINE uint16_t *height_row(const field_workbench *bench, int32_t row) {
@@ -202,16 +201,16 @@ ISO_COMPILE_FOR_EACH_CPU(write_band,
 // One thread's share of the work. Returns false for want of memory.
 static bool write_bands(const column_table *table, const iso_context *context, float *distances) {
     iso_fill_columns(table);
+    iso_arena arena = {.allocator = context->allocator};
     field_workbench bench;
-    const bool fine = allocate_field_workbench(table->mask.width, &context->allocator, &bench);
+    const bool fine = allocate_field_workbench(table->mask.width, &arena, &bench);
     ISO_OMP(for schedule(dynamic) nowait)
     for (int32_t band = 0; band < table->band_count; band++) {
         if (fine) {
             ISO_FOR_CPU(context->cpu, write_band)(table, band, &bench, distances);
         }
     }
-    iso_release(&context->allocator, bench.hulls.upper);
-    iso_release(&context->allocator, bench.squares);
+    iso_arena_free(arena);
     return fine;
 }
 
@@ -220,12 +219,13 @@ iso_status iso_distance_field(const iso_mask *mask, const iso_context *context, 
     if (status != ISO_OK) {
         return status;
     }
-    column_table table;
-    bool fine = iso_allocate_columns(mask, &context->allocator, &table);
+    iso_arena arena = {.allocator = context->allocator};
+    const column_table table = iso_allocate_columns(mask, &arena);
+    bool fine = !arena.failed;
     if (fine) {
         ISO_OMP(parallel num_threads(context->threads) reduction(&& : fine))
         fine = write_bands(&table, context, distances);
     }
-    iso_release(&context->allocator, table.columns);
+    iso_arena_free(arena);
     return fine ? ISO_OK : ISO_OUT_OF_MEMORY;
 }

@@ -23,8 +23,8 @@ typedef struct run_word {
 } run_word;
 
 struct iso_feature_map {
+    iso_arena arena;
     column_table table;
-    iso_allocator allocator;
     int32_t words_per_row;
     bool is_empty;
     run_word *words;    // row after row
@@ -65,8 +65,7 @@ static void write_runs(iso_feature_map *map, int32_t y, const parabola *envelope
     bench->run_count = count;
 }
 
-// Returns false for want of memory.
-static bool solve_band(iso_feature_map *map, int32_t band, band_workbench bench) {
+static void solve_band(iso_feature_map *map, int32_t band, band_workbench bench) {
     const int32_t top = band * BAND_ROWS;
     const int32_t last_row = least(BAND_ROWS, map->table.mask.height - top) - 1;
     band_hulls *hulls = &bench.hulls;
@@ -82,78 +81,50 @@ static bool solve_band(iso_feature_map *map, int32_t band, band_workbench bench)
     for (int32_t row = 1; row < last_row; row++) {
         write_runs(map, top + row, hulls->upper, iso_find_envelope(hulls, row, hulls->upper), &bench);
     }
-    map->winners[band] = iso_allocate(&map->allocator, bench.run_count, sizeof(uint16_t));
-    if (map->winners[band] == NULL) {
-        return false;
-    }
-    memcpy(map->winners[band], bench.winners, bench.run_count * sizeof(uint16_t));
-    return true;
+    ISO_OMP(critical(iso_feature_map))
+    map->winners[band] = iso_arena_copy(&map->arena, bench.winners, bench.run_count, sizeof(uint16_t));
 }
 
 // One thread's share of the work. Returns false for want of memory.
-static bool solve_bands(iso_feature_map *map) {
+static bool solve_bands(iso_feature_map *map, const iso_context *context) {
     const int32_t width = map->table.mask.width;
     iso_fill_columns(&map->table);
-    band_workbench bench = {.winners = iso_allocate(&map->allocator, BAND_ROWS * (size_t)width, sizeof(uint16_t))};
-    bool fine = bench.winners != NULL && iso_allocate_hulls(width, &map->allocator, &bench.hulls);
+    iso_arena arena = {.allocator = context->allocator};
+    band_workbench bench = {.hulls = iso_allocate_hulls(width, &arena)};
+    bench.winners = iso_arena_array(&arena, BAND_ROWS * (size_t)width, sizeof(uint16_t));
     ISO_OMP(for schedule(dynamic) nowait)
     for (int32_t band = 0; band < map->table.band_count; band++) {
-        fine = fine && solve_band(map, band, bench);
+        if (!arena.failed) {
+            solve_band(map, band, bench);
+        }
     }
-    iso_release(&map->allocator, bench.hulls.upper);
-    iso_release(&map->allocator, bench.winners);
-    return fine;
+    iso_arena_free(arena);
+    return !arena.failed;
 }
 
-// Returns false for want of memory.
-static bool build_feature_map(iso_feature_map *map, const iso_mask *mask, const iso_context *context) {
-    const iso_allocator *allocator = &context->allocator;
-    if (!iso_allocate_columns(mask, allocator, &map->table)) {
-        return false;
+static iso_status build_feature_map(iso_feature_map *map, const iso_mask *mask, const iso_context *context) {
+    map->table = iso_allocate_columns(mask, &map->arena);
+    map->words_per_row = parts_for(mask->width, WORD_PIXELS);
+    map->words = iso_arena_array(&map->arena, (size_t)map->words_per_row * (size_t)mask->height, sizeof(run_word));
+    map->winners = iso_arena_array(&map->arena, (size_t)map->table.band_count, sizeof(uint16_t *));
+    bool fine = !map->arena.failed;
+    if (fine) {
+        ISO_OMP(parallel num_threads(context->threads) reduction(&& : fine))
+        fine = solve_bands(map, context);
     }
-    map->words = iso_allocate(allocator, (size_t)map->words_per_row * (size_t)mask->height, sizeof(run_word));
-    map->winners = iso_allocate_zeroed(allocator, (size_t)map->table.band_count, sizeof(uint16_t *));
-    if (map->words == NULL || map->winners == NULL) {
-        return false;
-    }
-    bool fine = true;
-    ISO_OMP(parallel num_threads(context->threads) reduction(&& : fine))
-    fine = solve_bands(map);
-    return fine;
+    return fine ? ISO_OK : ISO_OUT_OF_MEMORY;
 }
 
 iso_status iso_feature_map_create(const iso_mask *mask, const iso_context *context, iso_feature_map **map) {
-    *map = NULL;
-    const iso_status status = check_mask(mask);
-    if (status != ISO_OK) {
-        return status;
-    }
-    const iso_allocator *allocator = &context->allocator;
-    iso_feature_map *made = iso_allocate(allocator, 1, sizeof *made);
-    if (made == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    *made = (iso_feature_map){.allocator = *allocator, .words_per_row = parts_for(mask->width, WORD_PIXELS)};
-    if (!build_feature_map(made, mask, context)) {
-        iso_feature_map_destroy(made);
-        return ISO_OUT_OF_MEMORY;
-    }
-    *map = made;
-    return ISO_OK;
+    iso_feature_map *made = iso_object_create(context, sizeof *made);
+    iso_status status = made != NULL ? check_mask(mask) : ISO_OUT_OF_MEMORY;
+    status = status == ISO_OK ? build_feature_map(made, mask, context) : status;
+    *map = iso_object_finish(made, &status);
+    return status;
 }
 
 void iso_feature_map_destroy(iso_feature_map *map) {
-    if (map == NULL) {
-        return;
-    }
-    const iso_allocator allocator = map->allocator;
-    for (int32_t band = 0; map->winners != NULL && band < map->table.band_count; band++) {
-        iso_release(&allocator, map->winners[band]);
-    }
-    iso_release(&allocator, (void *)map->winners);
-    iso_release(&allocator, map->words);
-    iso_release(&allocator, map->table.columns);
-    iso_release(&allocator, map);
+    iso_object_destroy(map);
 }
 
 // Offers the pixels of column x that are nearest to row y from above and from below, if they are in the window.
@@ -223,10 +194,6 @@ static iso_status feature_map_prepare(const void *input, const iso_context *cont
     return status;
 }
 
-static void feature_map_release(void *state) {
-    iso_feature_map_destroy(state);
-}
-
 static bool feature_map_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
     (void)scratch;
     return iso_feature_map_nearest(state, query, found);
@@ -239,5 +206,5 @@ const iso_variant iso_walkable_feature_map_variant = {
     .summary = "the answer for every pixel, computed ahead on all threads",
     .calls = &(const iso_walkable_calls){.nearest = feature_map_nearest},
     .prepare = feature_map_prepare,
-    .release = feature_map_release,
+    .release = iso_object_destroy,
 };

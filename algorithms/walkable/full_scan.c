@@ -21,15 +21,4 @@ bool iso_walkable_full_scan(const iso_mask *mask, const iso_walkable_query *quer
     return search_end(&search, query, found);
 }
 
-static bool full_scan_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
-    (void)scratch;
-    return iso_walkable_full_scan(state, query, found);
-}
-
-const iso_variant iso_walkable_full_scan_variant = {
-    .problem = "walkable",
-    .name = "full-scan",
-    .contract = "exact",
-    .summary = "every pixel, column by column",
-    .calls = &(const iso_walkable_calls){.nearest = full_scan_nearest},
-};
+ISO_DEFINE_SEARCH(full_scan, "full-scan", "exact", "every pixel, column by column");

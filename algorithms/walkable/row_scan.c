@@ -16,15 +16,4 @@ bool iso_walkable_row_scan(const iso_mask *mask, const iso_walkable_query *query
     return search_end(&search, query, found);
 }
 
-static bool row_scan_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
-    (void)scratch;
-    return iso_walkable_row_scan(state, query, found);
-}
-
-const iso_variant iso_walkable_row_scan_variant = {
-    .problem = "walkable",
-    .name = "row-scan",
-    .contract = "exact",
-    .summary = "every pixel, row by row",
-    .calls = &(const iso_walkable_calls){.nearest = row_scan_nearest},
-};
+ISO_DEFINE_SEARCH(row_scan, "row-scan", "exact", "every pixel, row by row");

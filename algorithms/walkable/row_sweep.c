@@ -3,8 +3,6 @@
 // which keeps more loads in flight than one row can, and it reads as little as it can: a first sweep over every 32nd
 // row shrinks the circle before the second looks at all rows.
 // Time grows with the square of the distance to the answer; no memory and no preparation.
-#include "common/allocate.h"
-#include "common/pixel_bits.h"
 #include "walkable/search.h"
 
 enum {

@@ -2,6 +2,7 @@
 #ifndef ISOBENCH_WALKABLE_SEARCH_H
 #define ISOBENCH_WALKABLE_SEARCH_H
 
+#include "common/allocate.h"
 #include "common/pixel_bits.h"
 
 #include <math.h>
@@ -16,18 +17,6 @@ typedef struct pixel_search {
     iso_point best;
     int64_t best_d2; // its squared distance, or NOTHING_FOUND
 } pixel_search;
-
-static inline int32_t least(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
-static inline int32_t greatest(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
-static inline int32_t clamp(int32_t value, int32_t low, int32_t high) {
-    return least(greatest(value, low), high);
-}
 
 static inline int32_t parts_for(int32_t length, int32_t part) {
     return (length + part - 1) / part;
@@ -82,5 +71,43 @@ static inline bool search_end(const pixel_search *search, const iso_walkable_que
     *found = iso_walkable_answer(query, search->best);
     return true;
 }
+
+// ---- How the ags362 contract reads the options
+
+// Placement knows no edges, and a range reaches three times as far right and down as left and up.
+static inline pixel_search ags362_begin(const iso_mask *mask, const iso_walkable_query *query) {
+    const iso_point start = iso_walkable_start(query);
+    iso_rect window = iso_mask_bounds(mask);
+    if (query->bar_top && !(query->place && iso_mask_is_walkable(mask, start))) {
+        window.top = ISO_BARRED_ROWS;
+    }
+    if (!query->place && query->limited) {
+        window = iso_rect_intersect(window, query->limits);
+    }
+    if (!query->place && query->range > 0) {
+        const int32_t range = least(query->range, 4 * ISO_MAX_START);
+        const iso_point corner = {start.x - range / 2, start.y - range / 2};
+        const iso_rect around = {corner.x, corner.y, corner.x + 2 * range - 1, corner.y + 2 * range - 1};
+        window = iso_rect_intersect(window, around);
+    }
+    return (pixel_search){start, window, {0, 0}, NOTHING_FOUND};
+}
+
+static inline int32_t ags362_step(const iso_walkable_query *query) {
+    return query->place ? 1 : clamp(query->step, 1, 4 * ISO_MAX_START);
+}
+
+// Defines the variant of iso_walkable_NAME, which needs no preparation.
+#define ISO_DEFINE_SEARCH(NAME, TEXT, CONTRACT, SUMMARY)                                                              \
+    static bool NAME##_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) { \
+        (void)scratch;                                                                                                \
+        return iso_walkable_##NAME(state, query, found);                                                              \
+    }                                                                                                                 \
+    const iso_variant iso_walkable_##NAME##_variant = {.problem = "walkable",                                         \
+                                                       .name = (TEXT),                                                \
+                                                       .contract = (CONTRACT),                                        \
+                                                       .summary = (SUMMARY),                                          \
+                                                       .calls =                                                       \
+                                                           &(const iso_walkable_calls){.nearest = NAME##_nearest}}
 
 #endif

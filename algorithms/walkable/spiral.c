@@ -80,15 +80,4 @@ bool iso_walkable_spiral(const iso_mask *mask, const iso_walkable_query *query, 
     return search_end(&search, query, found);
 }
 
-static bool spiral_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
-    (void)scratch;
-    return iso_walkable_spiral(state, query, found);
-}
-
-const iso_variant iso_walkable_spiral_variant = {
-    .problem = "walkable",
-    .name = "spiral",
-    .contract = "exact",
-    .summary = "square rings outwards, in a shrinking range",
-    .calls = &(const iso_walkable_calls){.nearest = spiral_nearest},
-};
+ISO_DEFINE_SEARCH(spiral, "spiral", "exact", "square rings outwards, in a shrinking range");

@@ -5,9 +5,7 @@
 // A search is branch and bound: children are visited by the distance to their boxes, nearest first, until the next lies
 // beyond the best pixel. A tile that is seen from outside and counts as a whole is settled by the 64 pixels of one
 // outline; any other by its rows of bits.
-#include "common/allocate.h"
-#include "common/pixel_bits.h"
-#include "walkable/ags362.h"
+#include "walkable/search.h"
 
 enum {
     TILE_SIDE = 64,
@@ -53,8 +51,9 @@ typedef struct tile_level {
 
 // The bits and the outline of an empty tile are neither written nor read, so their pages need never be touched.
 struct iso_tile_index {
+    iso_arena arena;
     iso_mask mask;
-    iso_context context;
+    iso_cpu cpu;
     int32_t columns, rows;  // of tiles
     uint64_t *bits;         // a word for each row of each tile, one column of tiles after another
     tile_outline *outlines; // by rows
@@ -212,7 +211,7 @@ static iso_rect finish_tile(iso_tile_index *index, const tile_row *row, int32_t 
 static void read_tile_row(iso_tile_index *index, int32_t number, int32_t first_column, int32_t last_column) {
     const int32_t top = number * TILE_SIDE;
     tile_row row = {top, least(TILE_SIDE, index->mask.height - top), first_column, last_column, {0}};
-    ISO_FOR_CPU(index->context.cpu, pack_blocks)(index, &row);
+    ISO_FOR_CPU(index->cpu, pack_blocks)(index, &row);
     for (int32_t column = first_column; column <= last_column; column++) {
         set_box(index, 0, (iso_point){column, number}, finish_tile(index, &row, column));
     }
@@ -274,65 +273,46 @@ void iso_tile_index_update(iso_tile_index *index, iso_rect changed) {
     refresh_pyramid(index, tiles);
 }
 
-static bool allocate_pyramid(iso_tile_index *index) {
+static void allocate_index(iso_tile_index *index) {
+    const size_t columns = (size_t)index->columns;
+    index->bits = iso_arena_array(&index->arena, columns * (size_t)index->mask.height, sizeof(uint64_t));
+    index->outlines = iso_arena_array(&index->arena, columns * (size_t)index->rows, sizeof(tile_outline));
     tile_level level = {NULL, index->columns, index->rows};
     do {
         level.columns = parts_for(level.columns, NODE_SIDE);
         level.rows = parts_for(level.rows, NODE_SIDE);
         const int32_t count = level.columns * level.rows;
-        level.nodes =
-            iso_allocate_aligned(&index->context.allocator, (size_t)count, sizeof(tile_node), alignof(tile_node));
-        if (level.nodes == NULL) {
-            return false;
-        }
-        for (int32_t child = 0; child < count * NODE_CHILDREN; child++) {
+        level.nodes = iso_arena_array(&index->arena, (size_t)count, sizeof(tile_node));
+        for (int32_t child = 0; level.nodes != NULL && child < count * NODE_CHILDREN; child++) {
             store_box(&level.nodes[child / NODE_CHILDREN], child % NODE_CHILDREN, empty_box);
         }
         index->levels[index->level_count++] = level;
     } while (level.columns > 1 || level.rows > 1);
-    return true;
 }
 
 iso_status iso_tile_index_create(const iso_mask *mask, const iso_context *context, iso_tile_index **index) {
-    *index = NULL;
-    const iso_status status = check_mask(mask);
-    if (status != ISO_OK) {
-        return status;
+    iso_status status = check_mask(mask);
+    iso_tile_index *made = iso_object_create(context, sizeof *made);
+    if (made != NULL && status == ISO_OK) {
+        made->mask = *mask;
+        made->cpu = context->cpu;
+        made->columns = parts_for(mask->width, TILE_SIDE);
+        made->rows = parts_for(mask->height, TILE_SIDE);
+        allocate_index(made);
     }
-    const iso_allocator *allocator = &context->allocator;
-    iso_tile_index *made = iso_allocate(allocator, 1, sizeof *made);
-    if (made == NULL) {
-        return ISO_OUT_OF_MEMORY;
+    *index = made = iso_object_finish(made, &status);
+    if (made != NULL) {
+        ISO_OMP(parallel for schedule(dynamic, 2) num_threads(context->threads))
+        for (int32_t row = 0; row < made->rows; row++) {
+            read_tile_row(made, row, 0, made->columns - 1);
+        }
+        refresh_pyramid(made, (iso_rect){0, 0, made->columns - 1, made->rows - 1});
     }
-    const int32_t columns = parts_for(mask->width, TILE_SIDE);
-    const int32_t rows = parts_for(mask->height, TILE_SIDE);
-    *made = (iso_tile_index){.mask = *mask, .context = *context, .columns = columns, .rows = rows};
-    made->bits = iso_allocate(allocator, (size_t)columns * (size_t)mask->height, sizeof(uint64_t));
-    made->outlines = iso_allocate_aligned(allocator, (size_t)columns * (size_t)rows, sizeof(tile_outline), TILE_SIDE);
-    if (made->bits == NULL || made->outlines == NULL || !allocate_pyramid(made)) {
-        iso_tile_index_destroy(made);
-        return ISO_OUT_OF_MEMORY;
-    }
-    ISO_OMP(parallel for schedule(dynamic, 2) num_threads(context->threads))
-    for (int32_t row = 0; row < rows; row++) {
-        read_tile_row(made, row, 0, columns - 1);
-    }
-    refresh_pyramid(made, (iso_rect){0, 0, columns - 1, rows - 1});
-    *index = made;
-    return ISO_OK;
+    return status;
 }
 
 void iso_tile_index_destroy(iso_tile_index *index) {
-    if (index == NULL) {
-        return;
-    }
-    const iso_allocator allocator = index->context.allocator;
-    for (int32_t level = 0; level < index->level_count; level++) {
-        iso_release(&allocator, index->levels[level].nodes);
-    }
-    iso_release(&allocator, index->outlines);
-    iso_release(&allocator, index->bits);
-    iso_release(&allocator, index);
+    iso_object_destroy(index);
 }
 
 // ---- Searching
@@ -572,7 +552,7 @@ static void search_index(const iso_tile_index *index, tile_search *search) {
         return;
     }
     const iso_rect bounds = iso_mask_bounds(&index->mask);
-    const iso_cpu cpu = last_ring(bounds, start) <= SHORT_REACH ? index->context.cpu : ISO_CPU_PORTABLE;
+    const iso_cpu cpu = last_ring(bounds, start) <= SHORT_REACH ? index->cpu : ISO_CPU_PORTABLE;
     if (encloses(window, bounds) && search->first_hidden_row > bounds.bottom) {
         ISO_FOR_CPU(cpu, search_plainly)(index, search, index->level_count - 1, root);
     } else {
@@ -593,10 +573,6 @@ static iso_status tile_index_prepare(const void *input, const iso_context *conte
     return status;
 }
 
-static void tile_index_release(void *state) {
-    iso_tile_index_destroy(state);
-}
-
 static void tile_index_update(void *state, iso_rect changed) {
     iso_tile_index_update(state, changed);
 }
@@ -613,7 +589,7 @@ const iso_variant iso_walkable_tile_index_variant = {
     .summary = "bit tiles with outlines under a pyramid of boxes; can be updated",
     .calls = &(const iso_walkable_calls){.nearest = tile_index_nearest, .update = tile_index_update},
     .prepare = tile_index_prepare,
-    .release = tile_index_release,
+    .release = iso_object_destroy,
 };
 
 // ---- ags362-fast
@@ -648,5 +624,5 @@ const iso_variant iso_walkable_ags362_fast_variant = {
     .summary = "the answers of ags362, defects included, from a tile index",
     .calls = &(const iso_walkable_calls){.nearest = ags362_fast_nearest, .update = tile_index_update},
     .prepare = tile_index_prepare,
-    .release = tile_index_release,
+    .release = iso_object_destroy,
 };

@@ -1,6 +1,6 @@
 // Saved routers. The header is mended first, as a forger would, so that changes get past the checksum.
 #include "isobench/routing.h"
-#include "nav/saved/archive.h"
+#include "nav/hierarchy/hierarchy.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {

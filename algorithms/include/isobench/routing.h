@@ -6,10 +6,12 @@
 // - A router keeps nothing of the network, which may be freed once `create` returns.
 // - A query changes nothing, so any number of threads may ask at once, each with a scratch object of its own.
 //   A scratch object serves only the router that it was made for.
-// - A query allocates nothing and cannot fail. `path->nodes` needs room for every node of the network.
+// - `route` gives the path between the nodes nearest to two locations, and `route_nodes` that between two nodes.
+//   `nearest_node` is the node that iso_snapper_nearest would give.
+// - A query allocates nothing and cannot fail. `path->nodes` needs room for `node_count` nodes.
 // - A path visits no node twice, and its cost is within 1e-9, relative, of the least. It is the same on every run, at
 //   every thread count and on every processor.
-// - The path is empty, with a cost of 0, if the goal cannot be reached or an end has no node.
+// - The path is empty, with a cost of 0, if the goal cannot be reached or an end is no node, such as ISO_NO_NODE.
 // - A path whose cost overflows a double counts as none.
 // - `create` fails as iso_snapper_create does, and with ISO_INVALID_ARGUMENT if an arc is listed under the wrong node,
 //   leads to no node, repeats a pair of nodes, or has a cost that is negative or not finite.
@@ -32,19 +34,11 @@ void iso_landmarks_destroy(iso_landmarks *landmarks);
 iso_status iso_landmarks_create_scratch(const iso_landmarks *landmarks, const iso_context *context,
                                         iso_landmarks_scratch **scratch);
 void iso_landmarks_destroy_scratch(iso_landmarks_scratch *scratch);
-
-// The path between the nodes nearest to the query's two locations.
 void iso_landmarks_route(const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, const iso_route_query *query,
                          iso_path_order order, iso_path *path);
-
-// The path between two nodes. A number that is no node of the network, such as ISO_NO_NODE, gives an empty path.
 void iso_landmarks_route_nodes(const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, uint32_t start,
                                uint32_t goal, iso_path_order order, iso_path *path);
-
-// The node that iso_snapper_nearest would give.
 uint32_t iso_landmarks_nearest_node(const iso_landmarks *landmarks, const iso_location *location);
-
-// The room that `path->nodes` needs.
 uint32_t iso_landmarks_node_count(const iso_landmarks *landmarks);
 
 // Doors that lock. Each of these takes one arc, so name a two-way door in both directions. No query may run meanwhile.
@@ -73,19 +67,11 @@ void iso_hierarchy_destroy(iso_hierarchy *hierarchy);
 iso_status iso_hierarchy_create_scratch(const iso_hierarchy *hierarchy, const iso_context *context,
                                         iso_hierarchy_scratch **scratch);
 void iso_hierarchy_destroy_scratch(iso_hierarchy_scratch *scratch);
-
-// The path between the nodes nearest to the query's two locations.
 void iso_hierarchy_route(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *scratch, const iso_route_query *query,
                          iso_path_order order, iso_path *path);
-
-// The path between two nodes. A number that is no node of the network, such as ISO_NO_NODE, gives an empty path.
 void iso_hierarchy_route_nodes(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *scratch, uint32_t start,
                                uint32_t goal, iso_path_order order, iso_path *path);
-
-// The node that iso_snapper_nearest would give.
 uint32_t iso_hierarchy_nearest_node(const iso_hierarchy *hierarchy, const iso_location *location);
-
-// The room that `path->nodes` needs.
 uint32_t iso_hierarchy_node_count(const iso_hierarchy *hierarchy);
 
 typedef struct iso_labels iso_labels;
@@ -103,19 +89,11 @@ void iso_labels_destroy(iso_labels *labels);
 iso_status iso_labels_create_scratch(const iso_labels *labels, const iso_context *context,
                                      iso_labels_scratch **scratch);
 void iso_labels_destroy_scratch(iso_labels_scratch *scratch);
-
-// The path between the nodes nearest to the query's two locations.
 void iso_labels_route(const iso_labels *labels, iso_labels_scratch *scratch, const iso_route_query *query,
                       iso_path_order order, iso_path *path);
-
-// The path between two nodes. A number that is no node of the network, such as ISO_NO_NODE, gives an empty path.
 void iso_labels_route_nodes(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, uint32_t goal,
                             iso_path_order order, iso_path *path);
-
-// The node that iso_snapper_nearest would give.
 uint32_t iso_labels_nearest_node(const iso_labels *labels, const iso_location *location);
-
-// The room that `path->nodes` needs.
 uint32_t iso_labels_node_count(const iso_labels *labels);
 
 // The cost of the path between two nodes, several times sooner than the path. INFINITY if there is none.

@@ -1,11 +1,8 @@
 // Contracts in rounds. Each round takes the nodes that look cheapest to contract, no two of them neighbours, plans
 // their shortcuts in parallel and then carries the plans out in the order of node numbers. Threads only ever read what
 // earlier steps wrote, so their number changes nothing.
-#include "nav/hierarchy/contract.h"
-#include "common/platform.h"
 #include "common/vector.h"
-
-#include <math.h>
+#include "nav/hierarchy/hierarchy.h"
 
 // ---- The graph under contraction: lists of arcs that grow and shrink in one pool.
 
@@ -95,7 +92,7 @@ static iso_status iso_draft_create(const iso_network *network, const iso_context
     *draft = (iso_draft){.node_count = network->node_count, .arena = {.allocator = context->allocator}};
     iso_arena temporary = {.allocator = context->allocator};
     iso_route_graph graph;
-    iso_status status = iso_route_graph_build(network, &temporary, &temporary, &graph);
+    iso_status status = iso_route_graph_build(network, &temporary, &graph);
     if (status == ISO_OK) {
         status = copy_graph(&graph, draft);
     }
@@ -152,9 +149,6 @@ static void iso_draft_tidy(const iso_draft *draft, uint32_t side, uint32_t node,
 
 // ---- Finds which shortcuts the contraction of a node needs.
 
-// One thread's working memory.
-typedef struct iso_witness iso_witness;
-
 typedef struct iso_forecast {
     uint32_t added, removed; // arcs
 } iso_forecast;
@@ -191,19 +185,20 @@ typedef struct Feed {
     double cost;
 } Feed;
 
-struct iso_witness {
+// One thread's working memory.
+typedef struct iso_witness {
     void (*relax)(double *row, uint32_t width, const Feed *feeds, uint32_t feed_count);
-    uint32_t *places; // by node: its row + 1, or 0
+    uint32_t *places; // by node: its row + 1; all 0 between searches
     double *distances;
     uint32_t neighbour_count; // they have the first rows, and a lane each
     uint32_t row_count;
     uint32_t width;
     uint32_t scan_limit;
-    uint64_t work;
+    uint64_t work; // of all its searches, in steps of a few nanoseconds; unlike time, the same on every run
     uint32_t nodes[MAX_ROWS];
     uint32_t lanes[2][ISO_MAX_NEIGHBOURS]; // of the node's arcs, by side
     Feed feeds[MAX_SCAN];
-};
+} iso_witness;
 
 static void relax_portable(double *row, uint32_t width, const Feed *feeds, uint32_t feed_count) {
     for (uint32_t first = 0; first < width; first += LANE_BLOCK) {
@@ -235,16 +230,6 @@ static iso_witness *iso_witness_create(iso_arena *arena, uint32_t node_count, is
         witness->relax = ISO_FOR_CPU(cpu, relax);
     }
     return witness;
-}
-
-// A zero for each node, to be borrowed between searches and left as found.
-static uint32_t *iso_witness_places(iso_witness *witness) {
-    return witness->places;
-}
-
-// Of all its searches so far, in steps of a few nanoseconds. Unlike their time, it is the same on every run.
-static uint64_t iso_witness_work(const iso_witness *witness) {
-    return witness->work;
 }
 
 static double *row_at(const iso_witness *witness, uint32_t row) {
@@ -626,7 +611,7 @@ static void tidy_touched(Contraction *contraction) {
     for (int64_t i = 0; i < contraction->touched_count; i++) {
         const uint32_t node = contraction->touched[i];
         for (uint32_t side = 0; side < draft->side_count; side++) {
-            iso_draft_tidy(draft, side, node, iso_witness_places(contraction->witnesses[ISO_THREAD_NUMBER()]));
+            iso_draft_tidy(draft, side, node, contraction->witnesses[ISO_THREAD_NUMBER()]->places);
         }
         contraction->standings[node].touched = false;
         arcs += arcs_of(draft, node);
@@ -682,7 +667,7 @@ typedef struct Progress {
 static Progress progress_of(const Contraction *contraction) {
     uint64_t work = 0;
     for (int32_t thread = 0; thread < team_size(contraction); thread++) {
-        work += iso_witness_work(contraction->witnesses[thread]);
+        work += contraction->witnesses[thread]->work;
     }
     return (Progress){(double)work, contraction->draft->node_count - contraction->draft->remaining_count};
 }
@@ -714,12 +699,12 @@ static bool is_hopeless(const Contraction *contraction, double limit_of_work) {
     bool hopeless = excess > 0;
     for (uint32_t i = 0; hopeless && i < TRIAL_NODES; i++) {
         const uint32_t node = (uint32_t)((uint64_t)scramble(i + 1) * draft->node_count >> 32);
-        const uint64_t before = iso_witness_work(witness);
+        const uint64_t before = witness->work;
         iso_forecast forecast;
         if (iso_forecast_contraction(witness, draft, node, &forecast)) {
             bool plan[ISO_MAX_NEIGHBOURS * (ISO_MAX_NEIGHBOURS + 2)];
             iso_plan_contraction(witness, draft, node, plan);
-            hopeless = (double)(iso_witness_work(witness) - before) * excess > limit_of_work;
+            hopeless = (double)(witness->work - before) * excess > limit_of_work;
         }
     }
     return hopeless;

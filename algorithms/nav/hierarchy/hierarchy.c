@@ -10,10 +10,8 @@
 // Costs: preparation is like 50 to 200 whole searches. On maps it keeps under 300 bytes a node, as the table
 // takes only what the rest leaves of that.
 #include "nav/hierarchy/hierarchy.h"
-#include "common/platform.h"
 #include "nav/node_heap.h"
 #include "nav/router_variant.h"
-#include "nav/snapper.h"
 
 // ---- Turns a draft into the arrays that queries read.
 
@@ -43,7 +41,7 @@ static uint32_t rank_upwards(const iso_draft *draft, iso_hierarchy *hierarchy, u
 // Gives some nodes the ranks below `lowest`, as nearly as can be in the order of the K-D tree.
 static void rank_tier(const iso_draft *draft, iso_hierarchy *hierarchy, const uint32_t *nodes, uint32_t count,
                       uint32_t lowest) {
-    const iso_snapper *snapper = hierarchy->snapper;
+    const iso_snapper *snapper = &hierarchy->snapper;
     for (uint32_t i = 0; i < count; i++) {
         hierarchy->ranks[nodes[i]] = WAITING;
     }
@@ -116,9 +114,11 @@ static void write_halves(const iso_hierarchy *hierarchy, uint32_t side, uint32_t
 static iso_status iso_lay_out_hierarchy(const iso_draft *draft, iso_hierarchy *hierarchy) {
     iso_arena *arena = &hierarchy->arena;
     const uint32_t node_count = draft->node_count;
+    hierarchy->node_count = node_count;
     hierarchy->core_start = node_count - draft->remaining_count;
     hierarchy->two_way = draft->side_count == 1;
     hierarchy->depth = draft->round_count;
+    hierarchy->islands = iso_arena_array(arena, node_count, sizeof(uint32_t));
     hierarchy->ranks = iso_arena_array(arena, node_count, sizeof(uint32_t));
     hierarchy->nodes = iso_arena_array(arena, node_count, sizeof(uint32_t));
     for (uint32_t side = 0; side < draft->side_count; side++) {
@@ -231,51 +231,32 @@ enum {
     HIERARCHY_BYTES_PER_NODE = 285
 };
 
-static iso_status build_hierarchy(const iso_network *network, iso_table_budget budget, const iso_context *context,
-                                  iso_hierarchy *hierarchy) {
-    iso_draft draft;
-    iso_status status = iso_contract(network, budget, context, &draft);
-    if (status == ISO_OK) {
-        status = iso_lay_out_hierarchy(&draft, hierarchy);
-    }
-    iso_draft_free(&draft);
-    if (status == ISO_OK && draft.wants_table) {
-        status = iso_tabulate_core(context, hierarchy);
-    }
-    return status;
-}
-
-iso_status iso_hierarchy_create_within(const iso_network *network, iso_table_budget budget, const iso_context *context,
-                                       iso_hierarchy **hierarchy) {
-    *hierarchy = NULL;
-    iso_arena arena = {.allocator = context->allocator};
-    uint32_t *islands = iso_arena_array(&arena, network->node_count, sizeof(uint32_t));
-    iso_hierarchy *made = iso_arena_array(&arena, 1, sizeof(iso_hierarchy));
-    if (made == NULL) {
-        iso_arena_free(arena);
-        return ISO_OUT_OF_MEMORY;
-    }
-    *made = (iso_hierarchy){.arena = arena, .node_count = network->node_count, .islands = islands};
-    iso_status status = iso_snapper_create(network, context, &made->snapper);
-    if (status == ISO_OK && !iso_arcs_are_valid(network)) {
-        status = ISO_INVALID_ARGUMENT;
-    }
-    if (status == ISO_OK) {
-        iso_find_islands(network, islands);
-        status = build_hierarchy(network, budget, context, made);
-    }
+iso_status iso_hierarchy_build(const iso_network *network, iso_table_budget budget, const iso_context *context,
+                               iso_hierarchy *hierarchy) {
+    iso_status status = hierarchy != NULL
+                            ? iso_router_begin(network, context->cpu, &hierarchy->arena, &hierarchy->snapper)
+                            : ISO_OUT_OF_MEMORY;
     if (status != ISO_OK) {
-        iso_hierarchy_destroy(made);
         return status;
     }
-    *hierarchy = made;
-    return ISO_OK;
+    iso_draft draft;
+    status = iso_contract(network, budget, context, &draft);
+    status = status == ISO_OK ? iso_lay_out_hierarchy(&draft, hierarchy) : status;
+    iso_draft_free(&draft);
+    if (status != ISO_OK) {
+        return status;
+    }
+    iso_find_islands(network, hierarchy->islands);
+    return draft.wants_table ? iso_tabulate_core(context, hierarchy) : ISO_OK;
 }
 
 iso_status iso_hierarchy_create(const iso_network *network, const iso_context *context, iso_hierarchy **hierarchy) {
     const double nodes = network->node_count;
     const iso_table_budget budget = {ISO_LEAST_TABLE_PER_NODE * nodes, HIERARCHY_BYTES_PER_NODE * nodes};
-    return iso_hierarchy_create_within(network, budget, context, hierarchy);
+    iso_hierarchy *made = iso_object_create(context, sizeof *made);
+    iso_status status = iso_hierarchy_build(network, budget, context, made);
+    *hierarchy = iso_object_finish(made, &status);
+    return status;
 }
 
 uint32_t iso_hierarchy_node_count(const iso_hierarchy *hierarchy) {
@@ -283,20 +264,17 @@ uint32_t iso_hierarchy_node_count(const iso_hierarchy *hierarchy) {
 }
 
 uint32_t iso_hierarchy_nearest_node(const iso_hierarchy *hierarchy, const iso_location *location) {
-    return iso_snapper_nearest(hierarchy->snapper, location);
+    return iso_snapper_nearest(&hierarchy->snapper, location);
 }
 
 void iso_hierarchy_destroy(iso_hierarchy *hierarchy) {
-    if (hierarchy != NULL) {
-        iso_snapper_destroy(hierarchy->was_read ? NULL : hierarchy->snapper);
-        iso_arena_free(hierarchy->arena);
-    }
+    iso_object_destroy(hierarchy);
 }
 
 void iso_hierarchy_route(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *scratch, const iso_route_query *query,
                          iso_path_order order, iso_path *path) {
-    const uint32_t start = iso_snapper_nearest(hierarchy->snapper, &query->from);
-    const uint32_t goal = iso_snapper_nearest(hierarchy->snapper, &query->to);
+    const uint32_t start = iso_snapper_nearest(&hierarchy->snapper, &query->from);
+    const uint32_t goal = iso_snapper_nearest(&hierarchy->snapper, &query->to);
     iso_hierarchy_route_nodes(hierarchy, scratch, start, goal, order, path);
 }
 

@@ -1,11 +1,69 @@
-// A prepared hierarchy. contract.c and hierarchy.c make it; for a query, see query.h.
-//
-// Nodes go by rank here: every link of a node below the core leads to a higher rank, and the core has the highest.
+// A hierarchy, from its draft to the arrays that queries read. For a query, see query.h.
 #ifndef ISOBENCH_NAV_HIERARCHY_H
 #define ISOBENCH_NAV_HIERARCHY_H
 
 #include "isobench/routing.h"
-#include "nav/hierarchy/contract.h"
+#include "nav/route_graph.h"
+#include "nav/snapper.h"
+
+// ---- The draft of contract.c: it takes nodes out of the graph, and keeps the distances with shortcuts.
+
+enum {
+    ISO_MAX_NEIGHBOURS = 128, // a node with more is not contracted
+    ISO_MAX_ROUNDS = 2000,
+};
+
+// Equal paths differ by rounding when their arcs are added in another order. Grids are full of them.
+#define ISO_TIE_FACTOR (1 - 0x1p-46)
+
+typedef struct iso_draft_arc {
+    double cost;
+    uint32_t node;
+    uint32_t via; // the contracted node that a shortcut passes; ISO_NO_NODE for an arc of the network
+} iso_draft_arc;
+
+typedef struct iso_draft_list {
+    uint32_t first, count, room;
+} iso_draft_list;
+
+typedef enum iso_draft_state {
+    ISO_REMAINING,
+    ISO_CHOSEN, // to be contracted in this round, in the order of node numbers
+    ISO_CONTRACTED,
+} iso_draft_state;
+
+// A remaining node lists its arcs to remaining nodes; a contracted node keeps those that it had at its turn.
+typedef struct iso_draft {
+    uint32_t node_count;
+    uint32_t side_count;
+    iso_draft_list *lists[2]; // by side, then by node; the same array twice for a two-way graph
+    uint8_t *states;
+    iso_draft_arc *arcs;
+    size_t arcs_used, arcs_room;
+    uint32_t *contracted; // in the order of their turns
+    uint32_t *remaining;  // ascending; in the end, the core
+    uint32_t remaining_count;
+    uint32_t round_count; // no chain of upward arcs, and no nesting of shortcuts, is longer
+    bool wants_table;     // whether the core is small enough for a table of its distances
+    iso_arena arena;
+} iso_draft;
+
+static inline iso_draft_arc *iso_draft_arcs(const iso_draft *draft, uint32_t side, uint32_t node) {
+    return draft->arcs + draft->lists[side][node].first;
+}
+
+// Contraction ends once the table of the core fits in `table` bytes, or the whole hierarchy in `whole` bytes.
+typedef struct iso_table_budget {
+    double table, whole;
+} iso_table_budget;
+
+// Free the draft even if this fails.
+iso_status iso_contract(const iso_network *network, iso_table_budget budget, const iso_context *context,
+                        iso_draft *draft);
+void iso_draft_free(iso_draft *draft);
+
+// ---- The prepared hierarchy. Nodes go by rank here: every link of a node below the core leads to a higher rank, and
+// the core has the highest.
 
 #define ISO_NO_SHORTCUT UINT32_MAX
 
@@ -31,12 +89,11 @@ typedef struct iso_shortcut {
 
 struct iso_hierarchy {
     iso_arena arena;
-    iso_snapper *snapper;
+    iso_snapper snapper;
     uint32_t node_count;
     uint32_t core_start; // the lowest rank in the core
     uint32_t depth;      // no chain of links below the core, and no nesting of shortcuts, is longer
     bool two_way;        // both sides are then the same arrays
-    bool was_read;       // from saved bytes, which hold the arrays, and those of the snapper too
     uint32_t *islands;   // by node
     uint32_t *ranks;     // by node
     uint32_t *nodes;     // by rank
@@ -75,7 +132,12 @@ static inline uint32_t iso_shortcut_between(const iso_hierarchy_side *side, uint
     return iso_shortcut_of(side, rank, iso_find_link(side, rank, other));
 }
 
-iso_status iso_hierarchy_create_within(const iso_network *network, iso_table_budget budget, const iso_context *context,
-                                       iso_hierarchy **hierarchy);
+// Fills in an object that is otherwise zero, and may be NULL. The caller finishes it.
+iso_status iso_hierarchy_build(const iso_network *network, iso_table_budget budget, const iso_context *context,
+                               iso_hierarchy *hierarchy);
+
+// Of a whole number of the blocks of a saved router.
+#define ISO_ARCHIVE_BLOCK 64
+uint64_t iso_archive_checksum(const uint8_t *bytes, size_t size);
 
 #endif

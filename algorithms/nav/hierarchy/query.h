@@ -54,9 +54,12 @@ struct iso_hierarchy_scratch {
     iso_unpacker *unpacker;
 };
 
+// NULL if the arena fails. Its own arena is left empty.
+iso_hierarchy_scratch *iso_scratch_in(const iso_hierarchy *hierarchy, iso_arena *arena);
+
 static inline void iso_mark_pending(const iso_hierarchy_scratch *scratch, uint32_t rank) {
-    scratch->pending[rank / 64] |= UINT64_C(1) << (rank % 64);
-    scratch->pending_words[rank / 4096] |= UINT64_C(1) << (rank / 64 % 64);
+    iso_set_bit(scratch->pending, rank);
+    iso_set_bit(scratch->pending_words, rank / 64);
 }
 
 // Lowers the costs of higher ranks by way of this one, and marks those as pending.

@@ -191,22 +191,13 @@ static iso_unpacker *iso_unpacker_create(iso_arena *arena, const iso_hierarchy *
     unpacker.seen = iso_arena_zeroed(arena, word_count(hierarchy->node_count), sizeof(uint64_t));
     unpacker.predecessors = iso_arena_array(arena, hierarchy->node_count, sizeof(uint32_t));
     unpacker.stack = iso_arena_array(arena, (size_t)hierarchy->depth + 1, sizeof(iso_hop));
-    iso_unpacker *copy = iso_arena_array(arena, 1, sizeof(iso_unpacker));
-    return copy != NULL ? memcpy(copy, &unpacker, sizeof(unpacker)) : NULL;
-}
-
-static bool was_seen(const iso_unpacker *unpacker, uint32_t node) {
-    return (unpacker->seen[node / 64] >> (node % 64)) & 1;
-}
-
-static void see(const iso_unpacker *unpacker, uint32_t node) {
-    unpacker->seen[node / 64] |= UINT64_C(1) << (node % 64);
+    return iso_arena_copy(arena, &unpacker, 1, sizeof unpacker);
 }
 
 // Returns whether it had been seen before.
 static bool see_again(const iso_unpacker *unpacker, uint32_t node) {
-    const bool seen = was_seen(unpacker, node);
-    see(unpacker, node);
+    const bool seen = iso_has_bit(unpacker->seen, node);
+    iso_set_bit(unpacker->seen, node);
     return seen;
 }
 
@@ -284,15 +275,15 @@ static void unpack_without_cycles(const iso_unpacker *unpacker, const iso_shortc
     iso_hop *stack = unpacker->stack;
     uint32_t here = start;
     uint64_t may_open = 2 * (uint64_t)unpacker->shortcut_count;
-    see(unpacker, start);
+    iso_set_bit(unpacker->seen, start);
     for (uint32_t i = 0; i < hop_count; i++) {
         stack[0] = hops[i];
         for (size_t depth = 1; depth > 0;) {
             const iso_hop hop = stack[--depth];
-            if (was_seen(unpacker, hop.node)) {
+            if (iso_has_bit(unpacker->seen, hop.node)) {
                 here = hop.node;
             } else if (hop.shortcut == ISO_NO_SHORTCUT) {
-                see(unpacker, hop.node);
+                iso_set_bit(unpacker->seen, hop.node);
                 unpacker->predecessors[hop.node] = here;
                 here = hop.node;
             } else if (depth < unpacker->depth && may_open > 0) {
@@ -321,42 +312,45 @@ void iso_unpack(iso_unpacker *unpacker, const iso_shortcut *shortcuts, uint32_t 
 
 // ---- The climbs, and the whole query.
 
-iso_status iso_hierarchy_create_scratch(const iso_hierarchy *hierarchy, const iso_context *context,
-                                        iso_hierarchy_scratch **scratch) {
+iso_hierarchy_scratch *iso_scratch_in(const iso_hierarchy *hierarchy, iso_arena *arena) {
     const uint32_t node_count = hierarchy->node_count;
-    iso_hierarchy_scratch made = {.arena = {.allocator = context->allocator}};
+    iso_hierarchy_scratch made = {0};
     for (uint32_t side = 0; side < 2; side++) {
         iso_climb *climb = &made.climbs[side];
         climb->side = &hierarchy->sides[side];
         climb->opposite = &hierarchy->sides[1 - side];
-        climb->reached = iso_arena_array(&made.arena, node_count, sizeof(uint32_t));
-        climb->heap = iso_node_heap_create(&made.arena, hierarchy->core_costs == NULL ? iso_core_size(hierarchy) : 0);
-        climb->entries = iso_arena_array(&made.arena, hierarchy->core_costs != NULL ? iso_core_size(hierarchy) : 0,
+        climb->reached = iso_arena_array(arena, node_count, sizeof(uint32_t));
+        climb->heap = iso_node_heap_create(arena, hierarchy->core_costs == NULL ? iso_core_size(hierarchy) : 0);
+        climb->entries = iso_arena_array(arena, hierarchy->core_costs != NULL ? iso_core_size(hierarchy) : 0,
                                          sizeof(iso_core_entry));
-        climb->parents = iso_arena_array(&made.arena, node_count, sizeof(uint32_t));
-        climb->costs = iso_arena_array(&made.arena, node_count, sizeof(double));
+        climb->parents = iso_arena_array(arena, node_count, sizeof(uint32_t));
+        climb->costs = iso_arena_array(arena, node_count, sizeof(double));
         for (uint32_t rank = 0; climb->costs != NULL && rank < node_count; rank++) {
             climb->costs[rank] = INFINITY;
         }
     }
-    made.pending = iso_arena_zeroed(&made.arena, node_count / 64 + 1, sizeof(uint64_t));
-    made.pending_words = iso_arena_zeroed(&made.arena, node_count / 4096 + 1, sizeof(uint64_t));
+    made.pending = iso_arena_zeroed(arena, node_count / 64 + 1, sizeof(uint64_t));
+    made.pending_words = iso_arena_zeroed(arena, node_count / 4096 + 1, sizeof(uint64_t));
     made.hops.room = 2 * (hierarchy->depth + iso_core_size(hierarchy)) + 1;
-    made.hops.items = iso_arena_array(&made.arena, (size_t)made.hops.room + 1, sizeof(iso_hop));
-    made.unpacker = iso_unpacker_create(&made.arena, hierarchy);
-    *scratch = iso_arena_array(&made.arena, 1, sizeof(made));
+    made.hops.items = iso_arena_array(arena, (size_t)made.hops.room + 1, sizeof(iso_hop));
+    made.unpacker = iso_unpacker_create(arena, hierarchy);
+    return iso_arena_copy(arena, &made, 1, sizeof made);
+}
+
+iso_status iso_hierarchy_create_scratch(const iso_hierarchy *hierarchy, const iso_context *context,
+                                        iso_hierarchy_scratch **scratch) {
+    iso_arena arena = {.allocator = context->allocator};
+    *scratch = iso_scratch_in(hierarchy, &arena);
     if (*scratch == NULL) {
-        iso_arena_free(made.arena);
+        iso_arena_free(arena);
         return ISO_OUT_OF_MEMORY;
     }
-    **scratch = made;
+    (*scratch)->arena = arena;
     return ISO_OK;
 }
 
 void iso_hierarchy_destroy_scratch(iso_hierarchy_scratch *scratch) {
-    if (scratch != NULL) {
-        iso_arena_free(scratch->arena);
-    }
+    iso_object_destroy(scratch);
 }
 
 // Whether a higher node leads to this one as cheaply as the climb did. Whatever lies beyond is then reached from that

@@ -10,7 +10,6 @@
 // Costs: preparation takes up to about twice as long as a hierarchy's. It keeps at most 1,000 bytes a node by default.
 #include "nav/labels/labels.h"
 #include "nav/router_variant.h"
-#include "nav/snapper.h"
 
 // ---- Unpacks shortcuts ahead of time, from the top down. The halves of a shortcut point into its run, so most of the
 // lower ones need no room of their own.
@@ -83,20 +82,21 @@ static uint32_t write_runs(const iso_hierarchy *hierarchy, const RunWriter *writ
 }
 
 static iso_status iso_build_runs(iso_labels *labels, uint32_t room) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     const size_t count = (size_t)hierarchy->shortcut_count + 1;
-    labels->runs = iso_arena_array(&labels->arena, count, sizeof(iso_run));
+    labels->runs = iso_arena_array(&labels->hierarchy.arena, count, sizeof(iso_run));
     RunWriter writer = {.shortcuts = hierarchy->shortcuts, .runs = labels->runs};
-    writer.lengths = iso_allocate(&labels->arena.allocator, count, sizeof(uint16_t));
+    writer.lengths = iso_allocate(&labels->hierarchy.arena.allocator, count, sizeof(uint16_t));
     if (writer.lengths != NULL && writer.runs != NULL) {
         measure_runs(hierarchy, writer.lengths);
         labels->run_node_count = write_runs(hierarchy, &writer, room);
-        writer.nodes = labels->run_nodes = iso_arena_array(&labels->arena, labels->run_node_count, sizeof(uint32_t));
+        writer.nodes = labels->run_nodes =
+            iso_arena_array(&labels->hierarchy.arena, labels->run_node_count, sizeof(uint32_t));
     }
     if (writer.nodes != NULL) {
         write_runs(hierarchy, &writer, room);
     }
-    iso_release(&labels->arena.allocator, writer.lengths);
+    iso_release(&labels->hierarchy.arena.allocator, writer.lengths);
     return writer.nodes != NULL ? ISO_OK : ISO_OUT_OF_MEMORY;
 }
 
@@ -149,7 +149,7 @@ static bool is_bypassed(const iso_label_set *opposite, const iso_climb *climb, u
 // The cost between a node and a node of the core, which `known` remembers.
 static double cost_to_core(const iso_labels *labels, uint32_t side, uint32_t origin, uint32_t rank, iso_climb *known) {
     if (known->costs[rank] == INFINITY) {
-        const iso_hierarchy *hierarchy = labels->hierarchy;
+        const iso_hierarchy *hierarchy = &labels->hierarchy;
         const iso_label_set *entries = &labels->sets[ISO_ENTRIES][side];
         const iso_label label = entries->labels[origin];
         const bool by_column = side == ISO_IN;
@@ -194,15 +194,15 @@ static void add_hub(LabelDraft *draft, const iso_climb *climb, uint32_t origin, 
 
 static void draft_entries(const iso_labels *labels, const iso_climb *climb, uint32_t side, uint32_t rank,
                           LabelDraft *draft) {
-    const size_t count = iso_select_entries(labels->hierarchy, climb, side);
+    const size_t count = iso_select_entries(&labels->hierarchy, climb, side);
     for (size_t i = 0; i < count && i < ISO_MAX_HUBS; i++) {
-        add_hub(draft, climb, rank, labels->hierarchy->core_start + climb->entries[i].place);
+        add_hub(draft, climb, rank, labels->hierarchy.core_start + climb->entries[i].place);
     }
 }
 
 static void draft_local_hubs(const iso_labels *labels, iso_climb *climbs, uint32_t side, uint32_t rank,
                              LabelDraft *draft) {
-    const iso_label_set *opposite = &labels->sets[ISO_LOCAL_HUBS][labels->hierarchy->two_way ? side : 1 - side];
+    const iso_label_set *opposite = &labels->sets[ISO_LOCAL_HUBS][labels->hierarchy.two_way ? side : 1 - side];
     const iso_climb *climb = &climbs[side];
     climbs[1 - side].reached_count = 0;
     for (uint32_t i = 0; i < climb->first_entry && draft->label.count < ISO_MAX_HUBS; i++) {
@@ -216,7 +216,7 @@ static void draft_local_hubs(const iso_labels *labels, iso_climb *climbs, uint32
 
 static void draft_label(const iso_labels *labels, iso_hub_kind kind, iso_hierarchy_scratch *scratch, uint32_t side,
                         uint32_t rank, LabelDraft *draft) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     draft->label = (iso_label){0};
     if (rank < hierarchy->core_start &&
         !neighbours_are_labelled(&hierarchy->sides[side], &labels->sets[kind][side], rank)) {
@@ -311,7 +311,7 @@ static void sort_by_height(const iso_hierarchy *hierarchy, uint16_t *heights, ui
 _Static_assert((int)ISO_MAX_ROUNDS < HEIGHT_COUNT - 1, "a node's height is at most the number of rounds");
 
 static bool label_by_height(Labeller *labeller, iso_arena *temporary) {
-    const iso_hierarchy *hierarchy = labeller->labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labeller->labels->hierarchy;
     const uint32_t node_count = hierarchy->node_count;
     uint16_t *heights = iso_arena_zeroed(temporary, node_count, sizeof(uint16_t));
     uint32_t *order = iso_arena_array(temporary, node_count, sizeof(uint32_t));
@@ -331,41 +331,39 @@ static bool label_by_height(Labeller *labeller, iso_arena *temporary) {
 }
 
 static bool label_on_threads(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context) {
-    const uint32_t node_count = labels->hierarchy->node_count;
+    const uint32_t node_count = labels->hierarchy.node_count;
     iso_arena temporary = {.allocator = context->allocator};
     Labeller labeller = {.labels = labels, .kind = kind, .allocator = context->allocator, .room = room};
     labeller.threads = node_count >= MIN_PARALLEL_LABELS ? context->threads : 1;
     labeller.drafts =
         iso_arena_array(&temporary, node_count < LABEL_BATCH ? node_count : LABEL_BATCH, sizeof(LabelDraft));
     labeller.scratches = iso_arena_zeroed(&temporary, (size_t)labeller.threads, sizeof(iso_hierarchy_scratch *));
-    bool working = !temporary.failed;
-    for (int32_t thread = 0; working && thread < labeller.threads; thread++) {
-        working = iso_hierarchy_create_scratch(labels->hierarchy, context, &labeller.scratches[thread]) == ISO_OK;
+    for (int32_t thread = 0; !temporary.failed && thread < labeller.threads; thread++) {
+        labeller.scratches[thread] = iso_scratch_in(&labels->hierarchy, &temporary);
     }
-    working = working && label_by_height(&labeller, &temporary);
-    for (int32_t thread = 0; labeller.scratches != NULL && thread < labeller.threads; thread++) {
-        iso_hierarchy_destroy_scratch(labeller.scratches[thread]);
-    }
+    const bool working = label_by_height(&labeller, &temporary);
     iso_arena_free(temporary);
     return working;
 }
 
 static iso_status iso_build_labels(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     const uint32_t side_count = iso_side_count(hierarchy);
     iso_label_set *sets = labels->sets[kind];
     for (uint32_t side = 0; side < side_count; side++) {
-        sets[side].labels = iso_arena_zeroed(&labels->arena, hierarchy->node_count, sizeof(iso_label));
+        sets[side].labels = iso_arena_zeroed(&labels->hierarchy.arena, hierarchy->node_count, sizeof(iso_label));
     }
-    if (!labels->arena.failed && hierarchy->core_costs != NULL && !label_on_threads(labels, kind, room, context)) {
-        labels->arena.failed = true;
+    if (!labels->hierarchy.arena.failed && hierarchy->core_costs != NULL &&
+        !label_on_threads(labels, kind, room, context)) {
+        labels->hierarchy.arena.failed = true;
     }
     for (iso_label_set *set = sets; set < sets + side_count; set++) {
-        uint32_t *keys = iso_arena_array(&labels->arena, set->hub_count, sizeof *keys);
-        move_hubs(&context->allocator, set, keys, iso_arena_array(&labels->arena, set->hub_count, sizeof(double)));
+        uint32_t *keys = iso_arena_array(&labels->hierarchy.arena, set->hub_count, sizeof *keys);
+        move_hubs(&context->allocator, set, keys,
+                  iso_arena_array(&labels->hierarchy.arena, set->hub_count, sizeof(double)));
     }
     sets[ISO_IN] = sets[side_count - 1];
-    return labels->arena.failed ? ISO_OUT_OF_MEMORY : ISO_OK;
+    return labels->hierarchy.arena.failed ? ISO_OUT_OF_MEMORY : ISO_OK;
 }
 
 // ---- Tells most pairs of nodes that they have no local hub in common, like the locality filter of transit node
@@ -377,20 +375,16 @@ enum {
 
 _Static_assert(REGION_COUNT <= UINT8_MAX + 1, "a region's number is a byte");
 
-static void add_region(iso_regions *regions, uint8_t region) {
-    regions->words[region / 64] |= UINT64_C(1) << (region % 64);
-}
-
 // A node without a label has no local hub but itself and those of the nodes that it links to.
 static iso_regions regions_of(const iso_labels *labels, uint32_t side, uint32_t rank, const uint8_t *homes) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     const iso_label_set *set = &labels->sets[ISO_LOCAL_HUBS][side];
     const iso_label label = set->labels[rank];
     const iso_hierarchy_side *links = &hierarchy->sides[side];
     iso_regions regions = {{0}};
-    add_region(&regions, homes[rank]);
+    iso_set_bit(regions.words, homes[rank]);
     for (size_t i = label.first; i < (size_t)label.first + label.count; i++) {
-        add_region(&regions, homes[iso_hub_of(set->keys[i])]);
+        iso_set_bit(regions.words, homes[iso_hub_of(set->keys[i])]);
     }
     for (uint32_t i = links->ranges[rank].first_link; !label.is_kept && i < links->ranges[rank + 1].first_link; i++) {
         const iso_regions *above = &labels->regions[side][hierarchy->nodes[links->links[i].node]];
@@ -402,14 +396,16 @@ static iso_regions regions_of(const iso_labels *labels, uint32_t side, uint32_t 
 }
 
 static iso_status iso_mark_regions(iso_labels *labels) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
-    const iso_snapper *snapper = hierarchy->snapper;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
+    const iso_snapper *snapper = &hierarchy->snapper;
     const uint32_t side_count = iso_side_count(hierarchy);
     for (uint32_t side = 0; side < side_count; side++) {
-        labels->regions[side] = iso_arena_zeroed(&labels->arena, hierarchy->node_count, sizeof(iso_regions));
+        labels->regions[side] = iso_arena_zeroed(&labels->hierarchy.arena, hierarchy->node_count, sizeof(iso_regions));
     }
     labels->regions[ISO_IN] = labels->regions[side_count - 1];
-    uint8_t *homes = labels->arena.failed ? NULL : iso_allocate(&labels->arena.allocator, hierarchy->node_count, 1);
+    uint8_t *homes = labels->hierarchy.arena.failed
+                         ? NULL
+                         : iso_allocate(&labels->hierarchy.arena.allocator, hierarchy->node_count, 1);
     if (homes == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
@@ -424,7 +420,7 @@ static iso_status iso_mark_regions(iso_labels *labels) {
             labels->regions[side][hierarchy->nodes[rank]] = regions_of(labels, side, rank, homes);
         }
     }
-    iso_release(&labels->arena.allocator, homes);
+    iso_release(&labels->hierarchy.arena.allocator, homes);
     return ISO_OK;
 }
 
@@ -445,17 +441,6 @@ enum {
     MOST_TABLE_BYTES = 500, // more takes longer to fill than it is worth
     RUN_PERCENT = 30,       // of what is left then
 };
-
-iso_labels *iso_labels_around(iso_hierarchy *hierarchy, const iso_context *context) {
-    iso_arena arena = {.allocator = context->allocator};
-    iso_labels *labels = iso_arena_array(&arena, 1, sizeof *labels);
-    if (labels == NULL) {
-        iso_hierarchy_destroy(hierarchy);
-        return NULL;
-    }
-    *labels = (iso_labels){.arena = arena, .hierarchy = hierarchy};
-    return labels;
-}
 
 static double find_cheapest_arc(const iso_network *network) {
     double cheapest = INFINITY;
@@ -482,24 +467,15 @@ static iso_status spend_budget(iso_labels *labels, double budget, const iso_cont
 
 iso_status iso_labels_create_with_table(const iso_network *network, double budget, double table,
                                         const iso_context *context, iso_labels **labels) {
-    *labels = NULL;
-    iso_hierarchy *hierarchy = NULL;
-    iso_status status = iso_hierarchy_create_within(network, (iso_table_budget){.table = table}, context, &hierarchy);
-    if (status != ISO_OK) {
-        return status;
+    iso_labels *made = iso_object_create(context, sizeof *made);
+    iso_status status =
+        iso_hierarchy_build(network, (iso_table_budget){.table = table}, context, (iso_hierarchy *)made);
+    if (status == ISO_OK) {
+        made->cheapest_arc = find_cheapest_arc(network);
+        status = spend_budget(made, budget, context);
     }
-    iso_labels *made = iso_labels_around(hierarchy, context);
-    if (made == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    made->cheapest_arc = find_cheapest_arc(network);
-    status = spend_budget(made, budget, context);
-    if (status != ISO_OK) {
-        iso_labels_destroy(made);
-        return status;
-    }
-    *labels = made;
-    return ISO_OK;
+    *labels = iso_object_finish(made, &status);
+    return status;
 }
 
 iso_status iso_labels_create_within(const iso_network *network, size_t bytes, const iso_context *context,
@@ -517,46 +493,34 @@ iso_status iso_labels_create(const iso_network *network, const iso_context *cont
 }
 
 void iso_labels_destroy(iso_labels *labels) {
-    if (labels != NULL) {
-        iso_hierarchy_destroy(labels->hierarchy);
-        iso_arena_free(labels->arena);
-    }
+    iso_object_destroy(labels);
 }
 
 uint32_t iso_labels_node_count(const iso_labels *labels) {
-    return labels->hierarchy->node_count;
+    return labels->hierarchy.node_count;
 }
 
 uint32_t iso_labels_nearest_node(const iso_labels *labels, const iso_location *location) {
-    return iso_snapper_nearest(labels->hierarchy->snapper, location);
+    return iso_snapper_nearest(&labels->hierarchy.snapper, location);
 }
 
 iso_status iso_labels_create_scratch(const iso_labels *labels, const iso_context *context,
                                      iso_labels_scratch **scratch) {
-    *scratch = NULL;
-    iso_hierarchy_scratch *search = NULL;
-    const iso_status status = iso_hierarchy_create_scratch(labels->hierarchy, context, &search);
-    if (status != ISO_OK) {
-        return status;
+    iso_status status = ISO_OK;
+    iso_labels_scratch *made = iso_object_create(context, sizeof *made);
+    if (made != NULL && (made->search = iso_scratch_in(&labels->hierarchy, &made->arena)) != NULL) {
+        made->core_hops = made->goal_hops = made->search->hops;
+        made->core_hops.items = iso_arena_array(&made->arena, (size_t)made->core_hops.room + 1, sizeof(iso_hop));
+        made->goal_hops.items = iso_arena_array(&made->arena, (size_t)made->goal_hops.room + 1, sizeof(iso_hop));
+        made->stack = iso_arena_array(&made->arena, (size_t)labels->hierarchy.depth + 1, sizeof(iso_hop));
+        made->core_costs = iso_arena_array(&made->arena, iso_core_size(&labels->hierarchy), sizeof(double));
     }
-    iso_labels_scratch made = {.search = search, .core_hops = search->hops, .goal_hops = search->hops};
-    made.stack = iso_arena_array(&search->arena, (size_t)labels->hierarchy->depth + 1, sizeof(iso_hop));
-    made.core_hops.items = iso_arena_array(&search->arena, (size_t)search->hops.room + 1, sizeof(iso_hop));
-    made.goal_hops.items = iso_arena_array(&search->arena, (size_t)search->hops.room + 1, sizeof(iso_hop));
-    made.core_costs = iso_arena_array(&search->arena, iso_core_size(labels->hierarchy), sizeof(double));
-    *scratch = iso_arena_array(&search->arena, 1, sizeof **scratch);
-    if (*scratch == NULL) {
-        iso_hierarchy_destroy_scratch(search);
-        return ISO_OUT_OF_MEMORY;
-    }
-    **scratch = made;
-    return ISO_OK;
+    *scratch = iso_object_finish(made, &status);
+    return status;
 }
 
 void iso_labels_destroy_scratch(iso_labels_scratch *scratch) {
-    if (scratch != NULL) {
-        iso_hierarchy_destroy_scratch(scratch->search);
-    }
+    iso_object_destroy(scratch);
 }
 
 void iso_labels_route(const iso_labels *labels, iso_labels_scratch *scratch, const iso_route_query *query,

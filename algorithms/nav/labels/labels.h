@@ -48,8 +48,7 @@ typedef struct iso_run {
 } iso_run;
 
 struct iso_labels {
-    iso_arena arena;
-    iso_hierarchy *hierarchy;
+    iso_hierarchy hierarchy;  // first, as its arena holds all
     iso_label_set sets[2][2]; // by kind, then by side
     iso_regions *regions[2];  // by side, then by node
     iso_run *runs;            // by shortcut + 1, so that ISO_NO_SHORTCUT finds an empty one
@@ -59,6 +58,7 @@ struct iso_labels {
 };
 
 struct iso_labels_scratch {
+    iso_arena arena;
     iso_hierarchy_scratch *search;
     iso_hop *stack;                // for shortcuts without a run
     iso_hops core_hops, goal_hops; // empty, like those of `search`
@@ -72,9 +72,6 @@ static inline uint32_t iso_hub_of(uint32_t key) {
 // Both sizes are in bytes, and the budget includes the table.
 iso_status iso_labels_create_with_table(const iso_network *network, double budget, double table,
                                         const iso_context *context, iso_labels **labels);
-
-// Takes over the hierarchy, and destroys it on failure. Returns NULL if there is no memory.
-iso_labels *iso_labels_around(iso_hierarchy *hierarchy, const iso_context *context);
 
 // A climb that leaps from the first nodes with a label of this kind to all their hubs.
 void iso_climb_by_labels(const iso_labels *labels, iso_hub_kind kind, iso_hierarchy_scratch *scratch, uint32_t side,

@@ -37,7 +37,7 @@ static ISO_ALWAYS_INLINE uint32_t find_step(const Trail *trail) {
 }
 
 static ISO_ALWAYS_INLINE void take_step(const iso_labels *labels, Trail *trail) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     const uint32_t rank = trail->rank;
     if (rank == trail->hub) {
         return;
@@ -58,11 +58,11 @@ static ISO_ALWAYS_INLINE void take_step(const iso_labels *labels, Trail *trail) 
 
 static ISO_ALWAYS_INLINE Trail start_trail(const iso_labels *labels, iso_hub_kind kind, const iso_climb *climbs,
                                            uint32_t side, uint32_t end, uint32_t hub, iso_hops hops) {
-    Trail trail = {&labels->hierarchy->sides[side], &labels->sets[kind][side], side, end, hub, hops};
+    Trail trail = {&labels->hierarchy.sides[side], &labels->sets[kind][side], side, end, hub, hops};
     if (climbs != NULL) {
         const uint32_t parent = climbs[side].parents[hub];
         trail.rank = parent != ISO_NO_NODE && trail.set->labels[parent].is_kept ? parent : hub;
-        iso_trace_climb(labels->hierarchy, &climbs[side], side, trail.rank, &trail.hops);
+        iso_trace_climb(&labels->hierarchy, &climbs[side], side, trail.rank, &trail.hops);
         iso_reverse_hops(&trail.hops, 0);
     }
     fetch_step(&trail);
@@ -90,7 +90,7 @@ static void iso_trace_labels(const iso_labels *labels, iso_hub_kind kind, const 
     // Each step waits for memory several times. The three parts take turns, so that their waits overlap.
     while (up.rank != up.hub || down.rank != down.hub || rest.ranks[ISO_IN] != rest.ranks[ISO_OUT]) {
         if (rest.ranks[ISO_IN] != rest.ranks[ISO_OUT]) {
-            iso_step_back_in_core(labels->hierarchy, &rest, &across);
+            iso_step_back_in_core(&labels->hierarchy, &rest, &across);
         }
         take_step(labels, &up);
         take_step(labels, &down);
@@ -112,7 +112,7 @@ static inline void copy_run(const uint32_t *restrict run, size_t length, bool fo
 
 // Returns false if the path has more nodes than the network, which takes a cycle.
 static bool copy_runs(const iso_labels *labels, iso_hop *stack, const iso_hops *hops, iso_path *path) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     uint32_t length = path->length;
     for (uint32_t i = 0; i < hops->count; i++) {
         ISO_PREFETCH(labels->run_nodes + labels->runs[hops->items[i].shortcut + 1].first);
@@ -146,7 +146,7 @@ static void iso_write_runs(const iso_labels *labels, const iso_labels_scratch *s
     path->nodes[path->length++] = start;
     const bool may_cycle = labels->cheapest_arc <= path->cost * CYCLE_SHARE;
     if (!copy_runs(labels, scratch->stack, hops, path) || (may_cycle && iso_repeats_a_node(unpacker, path))) {
-        iso_unpack(unpacker, labels->hierarchy->shortcuts, start, hops->items, hops->count, path);
+        iso_unpack(unpacker, labels->hierarchy.shortcuts, start, hops->items, hops->count, path);
     }
 }
 
@@ -197,8 +197,8 @@ static inline void leap_to_hubs(const void *data, const iso_hierarchy_scratch *s
 
 void iso_climb_by_labels(const iso_labels *labels, iso_hub_kind kind, iso_hierarchy_scratch *scratch, uint32_t side,
                          uint32_t origin) {
-    const Leap leap = {&labels->sets[kind][side], labels->hierarchy->node_count};
-    iso_climb_to_core(labels->hierarchy, scratch, side, origin, leap_to_hubs, &leap);
+    const Leap leap = {&labels->sets[kind][side], labels->hierarchy.node_count};
+    iso_climb_to_core(&labels->hierarchy, scratch, side, origin, leap_to_hubs, &leap);
 }
 
 // A label of one end of a query.
@@ -279,7 +279,7 @@ static iso_meeting meet_by_climbing(const iso_labels *labels, iso_hub_kind kind,
     iso_climb_by_labels(labels, kind, search, ISO_OUT, ends[ISO_OUT]);
     iso_climb_by_labels(labels, kind, search, ISO_IN, ends[ISO_IN]);
     const iso_meeting meeting =
-        kind == ISO_ENTRIES ? iso_join_climbs(labels->hierarchy, search->climbs) : iso_meet_climbs(search->climbs);
+        kind == ISO_ENTRIES ? iso_join_climbs(&labels->hierarchy, search->climbs) : iso_meet_climbs(search->climbs);
     iso_forget_climb(&search->climbs[ISO_OUT]);
     iso_forget_climb(&search->climbs[ISO_IN]);
     return meeting;
@@ -292,9 +292,9 @@ static ISO_ALWAYS_INLINE double improve_by_hubs(const iso_labels *labels, iso_hu
     iso_hierarchy_scratch *search = scratch->search;
     const Hubs from = hubs_of(&labels->sets[kind][ISO_OUT], ends[ISO_OUT]);
     const Hubs to = hubs_of(&labels->sets[kind][ISO_IN], ends[ISO_IN]);
-    const bool climbs = !from.is_kept || !to.is_kept || labels->hierarchy->core_costs == NULL;
+    const bool climbs = !from.is_kept || !to.is_kept || labels->hierarchy.core_costs == NULL;
     const iso_meeting meeting = climbs                ? meet_by_climbing(labels, kind, search, ends)
-                                : kind == ISO_ENTRIES ? meet_in_core(labels->hierarchy, from, to, hops != NULL)
+                                : kind == ISO_ENTRIES ? meet_in_core(&labels->hierarchy, from, to, hops != NULL)
                                                       : meet_below_core(from, to);
     if (hops != NULL && meeting.cost < cost) {
         iso_trace_labels(labels, kind, ends, climbs ? search->climbs : NULL, &meeting, scratch, hops);
@@ -305,7 +305,7 @@ static ISO_ALWAYS_INLINE double improve_by_hubs(const iso_labels *labels, iso_hu
 // Between two nodes of one island. Without a table there are no labels, and the first two climbs find all.
 static ISO_ALWAYS_INLINE double find_cost(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start,
                                           uint32_t goal, iso_hops *hops) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     const uint32_t ends[2] = {hierarchy->ranks[start], hierarchy->ranks[goal]};
     const bool near = may_share_a_hub(labels, start, goal) && hierarchy->core_costs != NULL;
     const double cost = near ? improve_by_hubs(labels, ISO_LOCAL_HUBS, scratch, ends, INFINITY, hops) : INFINITY;
@@ -314,7 +314,7 @@ static ISO_ALWAYS_INLINE double find_cost(const iso_labels *labels, const iso_la
 
 void iso_labels_route_nodes(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, uint32_t goal,
                             iso_path_order order, iso_path *path) {
-    if (iso_route_is_trivial(labels->hierarchy->islands, labels->hierarchy->node_count, start, goal, path)) {
+    if (iso_route_is_trivial(labels->hierarchy.islands, labels->hierarchy.node_count, start, goal, path)) {
         return;
     }
     iso_hops hops = {0};
@@ -329,7 +329,7 @@ void iso_labels_route_nodes(const iso_labels *labels, iso_labels_scratch *scratc
 }
 
 double iso_labels_cost(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, uint32_t goal) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     if (!iso_share_an_island(hierarchy->islands, hierarchy->node_count, start, goal)) {
         return INFINITY;
     }
@@ -337,14 +337,14 @@ double iso_labels_cost(const iso_labels *labels, iso_labels_scratch *scratch, ui
 }
 
 static void flood_from(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     iso_climb_by_labels(labels, ISO_ENTRIES, scratch->search, ISO_OUT, hierarchy->ranks[start]);
     iso_flood_core(hierarchy, scratch->search->climbs, scratch->core_costs);
     iso_forget_climb(&scratch->search->climbs[ISO_OUT]);
 }
 
 static double cost_from_flood(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t goal_rank) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     const Hubs exits = hubs_of(&labels->sets[ISO_ENTRIES][ISO_IN], goal_rank);
     double least = INFINITY;
     for (uint32_t i = 0; i < exits.count; i++) {
@@ -366,7 +366,7 @@ static double cost_from_flood(const iso_labels *labels, const iso_labels_scratch
 
 static double cost_after_flood(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start,
                                uint32_t goal) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     if (goal >= hierarchy->node_count) {
         return INFINITY;
     }
@@ -378,7 +378,7 @@ static double cost_after_flood(const iso_labels *labels, const iso_labels_scratc
 
 size_t iso_labels_costs(const iso_labels *labels, iso_labels_scratch *scratch, uint32_t start, const uint32_t *goals,
                         size_t goal_count, double *costs) {
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     const size_t few =
         hierarchy->core_costs != NULL ? iso_core_size(hierarchy) / PLACES_PER_GOAL : GOALS_PER_CORE_SEARCH;
     const bool floods = goal_count > few && start < hierarchy->node_count;

@@ -7,12 +7,11 @@
 // Dearer arcs leave those bounds valid, so a door can lock without a new preparation.
 //
 // Costs: preparation is about 20 whole searches. It keeps 154 bytes a node and 20 an arc, or 32 if any is one-way.
-#include "common/platform.h"
 #include "common/vector.h"
-#include "isobench/routing.h"
 #include "nav/node_heap.h"
 #include "nav/route_graph.h"
 #include "nav/router_variant.h"
+#include "nav/snapper.h"
 
 // ---- Prepared landmarks.
 
@@ -28,8 +27,7 @@ typedef struct iso_potentials {
 
 struct iso_landmarks {
     iso_arena arena;
-    iso_snapper *snapper;
-    iso_cpu cpu;
+    iso_snapper snapper;
     uint32_t node_count;
     bool two_way;
     uint32_t *islands;          // by node
@@ -212,71 +210,37 @@ static iso_status iso_measure_landmarks(const iso_route_graph *graph, uint32_t i
 
 // ---- The router.
 
-static iso_adjacency copy_adjacency(const iso_adjacency *adjacency, uint32_t node_count, iso_arena *arena) {
-    const size_t link_count = adjacency->starts[node_count];
-    iso_adjacency copy = {.starts = iso_arena_array(arena, (size_t)node_count + 1, sizeof(uint32_t))};
-    copy.links = iso_arena_array(arena, link_count, sizeof(iso_link));
-    if (!arena->failed) {
-        memcpy(copy.starts, adjacency->starts, ((size_t)node_count + 1) * sizeof(uint32_t));
-        memcpy(copy.links, adjacency->links, link_count * sizeof(iso_link));
+static iso_status build(const iso_network *network, const iso_context *context, iso_landmarks *landmarks) {
+    iso_arena *arena = &landmarks->arena;
+    iso_route_graph graph;
+    landmarks->islands = iso_arena_array(arena, network->node_count, sizeof(uint32_t));
+    landmarks->potentials = iso_arena_array(arena, network->node_count, sizeof(iso_potentials));
+    landmarks->base_costs = iso_arena_array(arena, iso_arc_count(network), sizeof(double));
+    const iso_status status = iso_route_graph_build(network, arena, &graph);
+    if (status != ISO_OK) {
+        return status;
     }
-    return copy;
-}
-
-static iso_status keep_arcs(const iso_route_graph *graph, iso_landmarks *landmarks) {
-    const uint32_t link_count = graph->sides[ISO_OUT].starts[graph->node_count];
-    landmarks->two_way = graph->side_count == 1;
-    landmarks->out = graph->sides[ISO_OUT];
-    landmarks->in = landmarks->two_way ? landmarks->out
-                                       : copy_adjacency(&graph->sides[ISO_IN], graph->node_count, &landmarks->arena);
-    landmarks->base_costs = iso_arena_array(&landmarks->arena, link_count, sizeof(double));
-    for (uint32_t link = 0; landmarks->base_costs != NULL && link < link_count; link++) {
+    landmarks->node_count = network->node_count;
+    landmarks->two_way = graph.side_count == 1;
+    landmarks->out = graph.sides[ISO_OUT];
+    landmarks->in = graph.sides[ISO_IN];
+    for (uint32_t link = 0; link < landmarks->out.starts[network->node_count]; link++) {
         landmarks->base_costs[link] = iso_link_cost(&landmarks->out.links[link]);
     }
-    return landmarks->arena.failed ? ISO_OUT_OF_MEMORY : ISO_OK;
-}
-
-static iso_status build(const iso_network *network, const iso_context *context, iso_landmarks *landmarks) {
-    iso_arena temporary = {.allocator = context->allocator};
-    iso_route_graph graph;
-    landmarks->islands = iso_arena_array(&landmarks->arena, network->node_count, sizeof(uint32_t));
-    landmarks->potentials = iso_arena_array(&landmarks->arena, network->node_count, sizeof(iso_potentials));
-    iso_status status = iso_route_graph_build(network, &landmarks->arena, &temporary, &graph);
-    if (status == ISO_OK) {
-        status = keep_arcs(&graph, landmarks);
-    }
-    if (status == ISO_OK) {
-        status = iso_measure_landmarks(&graph, iso_find_islands(network, landmarks->islands), context, landmarks);
-    }
-    iso_arena_free(temporary);
-    return status;
+    return iso_measure_landmarks(&graph, iso_find_islands(network, landmarks->islands), context, landmarks);
 }
 
 iso_status iso_landmarks_create(const iso_network *network, const iso_context *context, iso_landmarks **landmarks) {
-    *landmarks = NULL;
-    iso_arena arena = {.allocator = context->allocator};
-    iso_landmarks *made = iso_arena_array(&arena, 1, sizeof *made);
-    if (made == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    *made = (iso_landmarks){.arena = arena, .cpu = context->cpu, .node_count = network->node_count};
-    iso_status status = iso_snapper_create(network, context, &made->snapper);
-    if (status == ISO_OK) {
-        status = iso_arcs_are_valid(network) ? build(network, context, made) : ISO_INVALID_ARGUMENT;
-    }
-    if (status != ISO_OK) {
-        iso_landmarks_destroy(made);
-        return status;
-    }
-    *landmarks = made;
-    return ISO_OK;
+    iso_landmarks *made = iso_object_create(context, sizeof *made);
+    iso_status status =
+        made != NULL ? iso_router_begin(network, context->cpu, &made->arena, &made->snapper) : ISO_OUT_OF_MEMORY;
+    status = status == ISO_OK ? build(network, context, made) : status;
+    *landmarks = iso_object_finish(made, &status);
+    return status;
 }
 
 void iso_landmarks_destroy(iso_landmarks *landmarks) {
-    if (landmarks != NULL) {
-        iso_snapper_destroy(landmarks->snapper);
-        iso_arena_free(landmarks->arena);
-    }
+    iso_object_destroy(landmarks);
 }
 
 // The link of `out` between two nodes, or ISO_NO_LINK.
@@ -314,13 +278,13 @@ uint32_t iso_landmarks_node_count(const iso_landmarks *landmarks) {
 }
 
 uint32_t iso_landmarks_nearest_node(const iso_landmarks *landmarks, const iso_location *location) {
-    return iso_snapper_nearest(landmarks->snapper, location);
+    return iso_snapper_nearest(&landmarks->snapper, location);
 }
 
 void iso_landmarks_route(const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, const iso_route_query *query,
                          iso_path_order order, iso_path *path) {
-    const uint32_t start = iso_snapper_nearest(landmarks->snapper, &query->from);
-    const uint32_t goal = iso_snapper_nearest(landmarks->snapper, &query->to);
+    const uint32_t start = iso_snapper_nearest(&landmarks->snapper, &query->from);
+    const uint32_t goal = iso_snapper_nearest(&landmarks->snapper, &query->to);
     iso_landmarks_route_nodes(landmarks, scratch, start, goal, order, path);
 }
 
@@ -387,38 +351,28 @@ iso_status iso_landmarks_create_scratch(const iso_landmarks *landmarks, const is
 }
 
 void iso_landmarks_destroy_scratch(iso_landmarks_scratch *scratch) {
-    if (scratch != NULL) {
-        iso_arena_free(scratch->arena);
-    }
-}
-
-static inline bool has_bit(const uint64_t *bits, uint32_t place) {
-    return (bits[place / 64] >> (place % 64)) & 1;
-}
-
-static inline void set_bit(uint64_t *bits, uint32_t place) {
-    bits[place / 64] |= UINT64_C(1) << (place % 64);
+    iso_object_destroy(scratch);
 }
 
 static bool is_open(const iso_landmarks *landmarks, const iso_landmarks_scratch *scratch, uint32_t from, uint32_t to) {
     const uint32_t link = iso_landmarks_link(landmarks, from, to);
-    return iso_link_cost(&landmarks->out.links[link]) < INFINITY && !has_bit(scratch->is_barred, link);
+    return iso_link_cost(&landmarks->out.links[link]) < INFINITY && !iso_has_bit(scratch->is_barred, link);
 }
 
 static ISO_NEVER_INLINE bool is_cut_off(const iso_landmarks *landmarks, const iso_landmarks_scratch *scratch,
                                         uint32_t goal, Probe *probe) {
     if (probe->count == 0) {
         scratch->flooded[probe->count++] = goal;
-        set_bit(scratch->was_flooded, goal);
+        iso_set_bit(scratch->was_flooded, goal);
     }
     for (uint32_t step = 0; step < FLOODED_PER_PROBE && probe->done < probe->count && !probe->has_met; step++) {
         const uint32_t node = scratch->flooded[probe->done++];
         probe->has_met = scratch->labels[node].cost < INFINITY;
         for (uint32_t i = landmarks->in.starts[node]; i < landmarks->in.starts[node + 1]; i++) {
             const uint32_t previous = landmarks->in.links[i].node;
-            if (!has_bit(scratch->was_flooded, previous) && is_open(landmarks, scratch, previous, node)) {
+            if (!iso_has_bit(scratch->was_flooded, previous) && is_open(landmarks, scratch, previous, node)) {
                 scratch->flooded[probe->count++] = previous;
-                set_bit(scratch->was_flooded, previous);
+                iso_set_bit(scratch->was_flooded, previous);
             }
         }
     }
@@ -464,7 +418,7 @@ static ISO_ALWAYS_INLINE void search_route(iso_cpu cpu, const iso_landmarks *lan
         for (uint32_t i = out.starts[node], end = out.starts[node + 1]; i < end; i++) {
             const uint32_t next = out.links[i].node;
             const double cost = here + iso_link_cost(&out.links[i]);
-            if (cost < labels[next].cost && !(bars && has_bit(scratch->is_barred, i))) {
+            if (cost < labels[next].cost && !(bars && iso_has_bit(scratch->is_barred, i))) {
                 if (labels[next].cost == INFINITY) {
                     scratch->reached[reached_count++] = next;
                     labels[next].bound =
@@ -502,7 +456,7 @@ static void mark_barred(const iso_landmarks *landmarks, const iso_landmarks_scra
     for (size_t i = 0; i < count; i++) {
         const uint32_t link = iso_landmarks_link(landmarks, doors[i].from, doors[i].to);
         if (link != ISO_NO_LINK && barred) {
-            set_bit(scratch->is_barred, link);
+            iso_set_bit(scratch->is_barred, link);
         } else if (link != ISO_NO_LINK) {
             scratch->is_barred[link / 64] = 0;
         }
@@ -516,7 +470,7 @@ void iso_landmarks_route_barring(const iso_landmarks *landmarks, iso_landmarks_s
         return;
     }
     mark_barred(landmarks, scratch, doors, door_count, true);
-    ISO_FOR_CPU(landmarks->cpu, search_route)(landmarks, scratch, start, goal, door_count > 0, path);
+    ISO_FOR_CPU(landmarks->snapper.cpu, search_route)(landmarks, scratch, start, goal, door_count > 0, path);
     mark_barred(landmarks, scratch, doors, door_count, false);
     if (order == ISO_START_FIRST) {
         iso_reverse_path(path);

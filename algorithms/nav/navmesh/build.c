@@ -2,7 +2,7 @@
 // triangle is flat and convex, so no edge leaves the mesh. About 2.5 nodes and 6 edges a triangle, in linear time.
 #include "nav/navmesh/parts.h"
 
-#include "nav/arena.h"
+#include "common/allocate.h"
 
 // The nodes that one triangle joins: its middle and its three sides, with ISO_NO_NODE for a side that is not shared.
 typedef struct triangle_nodes {

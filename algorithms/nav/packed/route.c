@@ -2,10 +2,8 @@
 //
 // Nodes are renumbered in the order of the K-D tree, so a search front touches few cache lines, and a world is a range
 // of slots. It keeps 22 bytes a node, 3 to 6 an arc and 8 for each distinct cost.
-#include "common/allocate.h"
 #include "nav/best_first.h"
 #include "nav/geometry.h"
-#include "nav/network.h"
 #include "nav/snapper.h"
 
 // ---- The packed layout of the arcs, between the slots of a snapper. Nothing is rounded: each distinct cost is stored
@@ -17,12 +15,6 @@ typedef struct iso_packed_arcs {
     double *costs;    // in order of first use, which keeps a region's costs together
     uint32_t record_bytes, target_bits, cost_bits;
 } iso_packed_arcs;
-
-// Compilers make one load of this. The bits above the record's own belong to the next.
-static inline uint64_t iso_read_record(const uint8_t *at) {
-    return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
-           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
-}
 
 // The distinct costs, with an open-addressed hash table of their indices.
 typedef struct Dictionary {
@@ -95,34 +87,12 @@ static uint32_t bits_to_tell_apart(uint32_t count) {
     return count > 1 ? (uint32_t)iso_highest_bit(count - 1) + 1 : 1;
 }
 
-static bool keep_costs(iso_packed_arcs *arcs, const Dictionary *dictionary) {
-    arcs->cost_bits = bits_to_tell_apart(dictionary->count);
-    arcs->costs = iso_allocate(dictionary->allocator, dictionary->count, sizeof(double));
-    for (uint32_t i = 0; arcs->costs != NULL && i < dictionary->count; i++) {
-        arcs->costs[i] = dictionary->costs[i];
-    }
-    return arcs->costs != NULL;
-}
-
-static uint32_t *slots_by_node(const iso_snapper *snapper, uint32_t node_count) {
-    uint32_t *slots = iso_allocate(&snapper->allocator, node_count, sizeof *slots);
-    for (uint32_t slot = 0; slots != NULL && slot < snapper->slot_count; slot++) {
+static void write_records(iso_packed_arcs *arcs, const iso_network *network, const iso_snapper *snapper,
+                          const uint32_t *cost_indices, uint32_t *slots) {
+    for (uint32_t slot = 0; slot < snapper->slot_count; slot++) {
         if (snapper->nodes[slot] != ISO_NO_NODE) {
             slots[snapper->nodes[slot]] = slot;
         }
-    }
-    return slots;
-}
-
-static bool write_records(iso_packed_arcs *arcs, const iso_network *network, const iso_snapper *snapper,
-                          const uint32_t *cost_indices) {
-    arcs->target_bits = bits_to_tell_apart(snapper->slot_count);
-    arcs->record_bytes = (arcs->target_bits + arcs->cost_bits + 7) / 8;
-    arcs->records =
-        iso_allocate_zeroed(&snapper->allocator, iso_arc_count(network) + sizeof(uint64_t), arcs->record_bytes);
-    uint32_t *slots = arcs->records != NULL ? slots_by_node(snapper, network->node_count) : NULL;
-    if (slots == NULL) {
-        return false;
     }
     uint8_t *out = arcs->records;
     for (uint32_t slot = 0; slot < snapper->slot_count; slot++) {
@@ -135,35 +105,35 @@ static bool write_records(iso_packed_arcs *arcs, const iso_network *network, con
             }
         }
     }
-    iso_release(&snapper->allocator, slots);
-    return true;
 }
 
-// Release the arcs after a failure too.
-static bool iso_pack_arcs(iso_packed_arcs *arcs, const iso_network *network, const iso_snapper *snapper) {
-    const iso_allocator *allocator = &snapper->allocator;
-    *arcs = (iso_packed_arcs){.starts = iso_allocate(allocator, snapper->slot_count + (size_t)1, sizeof(uint32_t))};
-    uint32_t *cost_indices = iso_allocate(allocator, iso_arc_count(network), sizeof *cost_indices);
-    Dictionary dictionary = {.allocator = allocator};
-    bool ok = arcs->starts != NULL && cost_indices != NULL &&
-              index_costs(arcs, network, snapper, &dictionary, cost_indices) && keep_costs(arcs, &dictionary);
+static void pack_arcs(iso_packed_arcs *arcs, const iso_network *network, const iso_snapper *snapper, iso_arena *arena) {
+    const size_t arc_count = iso_arc_count(network);
+    arcs->starts = iso_arena_array(arena, (size_t)snapper->slot_count + 1, sizeof(uint32_t));
+    uint32_t *cost_indices = iso_allocate(&arena->allocator, arc_count, sizeof *cost_indices);
+    Dictionary dictionary = {.allocator = &arena->allocator};
+    arena->failed =
+        arena->failed || cost_indices == NULL || !index_costs(arcs, network, snapper, &dictionary, cost_indices);
+    arcs->costs = iso_arena_copy(arena, dictionary.costs, dictionary.count, sizeof(double));
     dictionary_release(&dictionary);
-    ok = ok && write_records(arcs, network, snapper, cost_indices);
-    iso_release(allocator, cost_indices);
-    return ok;
-}
-
-static void iso_release_packed_arcs(iso_packed_arcs *arcs, const iso_allocator *allocator) {
-    iso_release(allocator, arcs->costs);
-    iso_release(allocator, arcs->records);
-    iso_release(allocator, arcs->starts);
+    arcs->cost_bits = bits_to_tell_apart(dictionary.count);
+    arcs->target_bits = bits_to_tell_apart(snapper->slot_count);
+    arcs->record_bytes = (arcs->target_bits + arcs->cost_bits + 7) / 8;
+    arcs->records = iso_arena_zeroed(arena, arc_count + sizeof(uint64_t), arcs->record_bytes);
+    uint32_t *slots = arena->failed ? NULL : iso_allocate(&arena->allocator, network->node_count, sizeof *slots);
+    arena->failed = slots == NULL;
+    if (slots != NULL) {
+        write_records(arcs, network, snapper, cost_indices, slots);
+    }
+    iso_release(&arena->allocator, slots);
+    iso_release(&arena->allocator, cost_indices);
 }
 
 // ---- The search.
 
 struct iso_hybrid {
-    iso_allocator allocator;
-    iso_snapper *snapper;
+    iso_arena arena;
+    iso_snapper snapper;
     iso_packed_arcs arcs;
 };
 
@@ -183,7 +153,7 @@ static inline void expand(iso_best_first *search, uint32_t slot, const void *use
     const size_t step = arcs->record_bytes;
     const uint8_t *end = arcs->records + arcs->starts[slot + 1] * step;
     for (const uint8_t *at = arcs->records + arcs->starts[slot] * step; at < end; at += step) {
-        const uint64_t record = iso_read_record(at);
+        const uint64_t record = iso_load_little_64(at); // with bits of the next ones
         const uint32_t next = (uint32_t)(record & graph->target_mask);
         const double cost = here + arcs->costs[record >> arcs->target_bits & graph->cost_mask];
         if (iso_best_improves(search, next, cost)) {
@@ -197,7 +167,7 @@ static inline void expand(iso_best_first *search, uint32_t slot, const void *use
 
 void iso_hybrid_route(const iso_hybrid *router, iso_hybrid_scratch *scratch, const iso_route_query *query,
                       iso_path_order order, iso_path *path) {
-    const iso_snapper *snapper = router->snapper;
+    const iso_snapper *snapper = &router->snapper;
     const uint32_t start = iso_snapper_nearest_slot(snapper, &query->from);
     const uint32_t goal = iso_snapper_nearest_slot(snapper, &query->to);
     iso_clear_path(path);
@@ -222,39 +192,23 @@ void iso_hybrid_route(const iso_hybrid *router, iso_hybrid_scratch *scratch, con
 }
 
 iso_status iso_hybrid_create(const iso_network *network, const iso_context *context, iso_hybrid **router) {
-    *router = NULL;
-    iso_hybrid *made = iso_allocate_zeroed(&context->allocator, 1, sizeof *made);
-    if (made == NULL) {
-        return ISO_OUT_OF_MEMORY;
+    iso_hybrid *made = iso_object_create(context, sizeof *made);
+    iso_status status =
+        made != NULL ? iso_router_begin(network, context->cpu, &made->arena, &made->snapper) : ISO_OUT_OF_MEMORY;
+    if (status == ISO_OK) {
+        pack_arcs(&made->arcs, network, &made->snapper, &made->arena);
     }
-    made->allocator = context->allocator;
-    iso_status status = iso_snapper_create(network, context, &made->snapper);
-    if (status == ISO_OK && !iso_arcs_are_valid(network)) {
-        status = ISO_INVALID_ARGUMENT;
-    }
-    if (status == ISO_OK && !iso_pack_arcs(&made->arcs, network, made->snapper)) {
-        status = ISO_OUT_OF_MEMORY;
-    }
-    if (status != ISO_OK) {
-        iso_hybrid_destroy(made);
-        return status;
-    }
-    *router = made;
-    return ISO_OK;
+    *router = iso_object_finish(made, &status);
+    return status;
 }
 
 void iso_hybrid_destroy(iso_hybrid *router) {
-    if (router != NULL) {
-        const iso_allocator allocator = router->allocator;
-        iso_release_packed_arcs(&router->arcs, &allocator);
-        iso_snapper_destroy(router->snapper);
-        iso_release(&allocator, router);
-    }
+    iso_object_destroy(router);
 }
 
 static iso_status create_scratch(const void *state, const iso_context *context, void **scratch) {
     const iso_hybrid *router = state;
-    return iso_best_create_scratch(router->snapper->slot_count, 0, context, scratch);
+    return iso_best_create_scratch(router->snapper.slot_count, 0, context, scratch);
 }
 
 // An iso_hybrid_scratch is an iso_best_first under a public name.
@@ -267,9 +221,7 @@ iso_status iso_hybrid_create_scratch(const iso_hybrid *router, const iso_context
 }
 
 void iso_hybrid_destroy_scratch(iso_hybrid_scratch *scratch) {
-    if (scratch != NULL) {
-        iso_best_release_scratch(scratch);
-    }
+    iso_object_destroy(scratch);
 }
 
 static iso_status prepare(const void *input, const iso_context *context, void **state) {
@@ -277,10 +229,6 @@ static iso_status prepare(const void *input, const iso_context *context, void **
     const iso_status status = iso_hybrid_create(input, context, &router);
     *state = router;
     return status;
-}
-
-static void release(void *state) {
-    iso_hybrid_destroy(state);
 }
 
 static void route(const void *state, void *scratch, const iso_route_query *query, iso_path *path) {
@@ -294,7 +242,7 @@ const iso_variant iso_route_packed_variant = {
     .summary = "the search of node-tree on packed arrays, with narrow indices and a dictionary of costs",
     .calls = &(const iso_route_calls){route},
     .prepare = prepare,
-    .release = release,
+    .release = iso_object_destroy,
     .create_scratch = create_scratch,
-    .release_scratch = iso_best_release_scratch,
+    .release_scratch = iso_object_destroy,
 };

@@ -7,18 +7,12 @@
 #include "nav/geometry.h"
 #include "nav/snapper.h"
 
-#include <stdalign.h>
-#include <string.h>
-
 // Squared distances are compared by their bits, which floats that are not negative allow. A box's key has its lane in
 // the lowest bits: one minimum then finds both, and without them it is still a lower bound.
 enum {
     LANE_MASK = ISO_FANOUT - 1,
     INFINITE_BITS = 0x7f800000,
-};
-
-enum {
-    MAX_TIED_LEAVES = 4
+    MAX_TIED_LEAVES = 4, // before the search among ties takes over
 };
 
 typedef struct BoxKeys {
@@ -202,10 +196,6 @@ static iso_status prepare(const void *input, const iso_context *context, void **
     return status;
 }
 
-static void release(void *state) {
-    iso_snapper_destroy(state);
-}
-
 static uint32_t snap(const void *state, void *scratch, const iso_location *location) {
     (void)scratch;
     return iso_snapper_nearest(state, location);
@@ -218,5 +208,5 @@ const iso_variant iso_snap_packed_variant = {
     .summary = "an implicit K-D tree over packed arrays, searched with vectors",
     .calls = &(const iso_snap_calls){snap},
     .prepare = prepare,
-    .release = release,
+    .release = iso_object_destroy,
 };

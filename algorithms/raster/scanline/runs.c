@@ -121,14 +121,12 @@ static int32_t runs_cell_at(const void *state, int32_t x, int32_t y) {
     return iso_runs_cell_at(state, x, y);
 }
 
-static const iso_raster_calls runs_calls = {.render = runs_render, .cell_at = runs_cell_at};
-
 const iso_variant iso_raster_scanline_runs_variant = {
     .problem = "raster",
     .name = "scanline-runs",
     .contract = "exact",
     .summary = "scanline's runs, kept in place of a bitmap, with a lookup by pixel",
-    .calls = &runs_calls,
+    .calls = &(const iso_raster_calls){.render = runs_render, .cell_at = runs_cell_at},
     .prepare = runs_prepare,
     .release = runs_release,
 };

@@ -105,12 +105,10 @@ static iso_status scanline_render(const void *state, void *scratch, iso_rows row
     return iso_scanline_render_rows(&map->diagram, map->scale, rows, context, cells);
 }
 
-static const iso_raster_calls scanline_calls = {.render = scanline_render};
-
 const iso_variant iso_raster_scanline_variant = {
     .problem = "raster",
     .name = "scanline",
     .contract = "exact",
     .summary = "runs of pixels from each row's envelope of sites, in bands",
-    .calls = &scanline_calls,
+    .calls = &(const iso_raster_calls){.render = scanline_render},
 };

@@ -1,7 +1,6 @@
 // The way out for maps whose rows cross far more cells than they have pixels, in an order that keeps changing.
 // Pixels ask a K-D tree whose nodes also have a slanted box, which hugs a line or an arc of sites where an upright one
 // cannot. A stretch of a row whose ends clearly have the same cell needs no more questions, since cells are convex.
-#include "common/allocate.h"
 #include "raster/scanline/scanline.h"
 #include "raster/site_tree.h"
 
@@ -175,12 +174,9 @@ static bool trace_thin_row(const finder *self, int32_t y) {
 }
 
 iso_status iso_trace_by_tree(const iso_trace *trace) {
-    const iso_allocator *allocator = &trace->context->allocator;
-    finder self = {.trace = trace};
-    if (iso_site_tree_build(trace->diagram, trace->scale, allocator, &self.tree) != ISO_OK) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    self.slants = iso_allocate(allocator, self.tree.node_count, sizeof *self.slants);
+    finder self = {.trace = trace, .tree.arena.allocator = trace->context->allocator};
+    iso_site_tree_build(trace->diagram, trace->scale, &self.tree);
+    self.slants = iso_arena_array(&self.tree.arena, self.tree.node_count, sizeof *self.slants);
     bool complete = self.slants != NULL;
     if (complete) {
         fit_slants(&self, iso_site_root(&self.tree));
@@ -189,7 +185,6 @@ iso_status iso_trace_by_tree(const iso_trace *trace) {
             complete = complete && trace_thin_row(&self, y);
         }
     }
-    iso_release(allocator, self.slants);
-    iso_site_tree_clear(&self.tree);
+    iso_arena_free(self.tree.arena);
     return complete ? ISO_OK : ISO_OUT_OF_MEMORY;
 }

@@ -21,14 +21,14 @@ typedef struct Packer {
 
 // The way from one rank to another, which exists. A node's ways are in the order of its links.
 static uint32_t find_way(const Packer *packer, uint32_t side, uint32_t rank, uint32_t end) {
-    const iso_hierarchy *hierarchy = packer->labels->hierarchy;
+    const iso_hierarchy *hierarchy = &packer->labels->hierarchy;
     const iso_hierarchy_side *links = &hierarchy->sides[side];
     const uint32_t list = side % iso_side_count(hierarchy) * hierarchy->node_count + hierarchy->nodes[rank];
     return packer->starts[list] + iso_find_link(links, rank, end) - links->ranges[rank].first_link;
 }
 
 static void pack_ways(const Packer *packer, uint32_t side, uint32_t node) {
-    const iso_hierarchy *hierarchy = packer->labels->hierarchy;
+    const iso_hierarchy *hierarchy = &packer->labels->hierarchy;
     const iso_hierarchy_side *links = &hierarchy->sides[side];
     const uint32_t rank = hierarchy->ranks[node];
     for (uint32_t link = links->ranges[rank].first_link; link < links->ranges[rank + 1].first_link; link++) {
@@ -47,7 +47,7 @@ static void pack_ways(const Packer *packer, uint32_t side, uint32_t node) {
 }
 
 static void pack_table(const Packer *packer) {
-    const iso_hierarchy *hierarchy = packer->labels->hierarchy;
+    const iso_hierarchy *hierarchy = &packer->labels->hierarchy;
     const size_t size = packer->core_size;
     for (uint32_t node = 0; node < hierarchy->node_count; node++) {
         const uint32_t place = hierarchy->ranks[node] - hierarchy->core_start;
@@ -68,7 +68,7 @@ static void pack_table(const Packer *packer) {
 
 // Each entry is the way by which it is reached, and its place among the entries at the end of that way.
 static uint32_t pack_entries(const Packer *packer, uint32_t side, uint32_t rank) {
-    const iso_hierarchy *hierarchy = packer->labels->hierarchy;
+    const iso_hierarchy *hierarchy = &packer->labels->hierarchy;
     const iso_label_set *set = &packer->labels->sets[ISO_ENTRIES][side];
     const iso_link *links = &hierarchy->sides[side].links[hierarchy->sides[side].ranges[rank].first_link];
     const uint32_t count = packer->core_size > 0 ? set->labels[rank].count : 0;
@@ -104,7 +104,7 @@ bool pack_hierarchy(const iso_network *graph, GodotObject *resource, GError **er
     if (status != ISO_OK) {
         return FAIL(error, "%s", iso_status_text(status));
     }
-    const iso_hierarchy *hierarchy = labels->hierarchy;
+    const iso_hierarchy *hierarchy = &labels->hierarchy;
     const uint32_t lists = iso_side_count(hierarchy) * nodes;
     g_autofree uint32_t *starts = g_new0(uint32_t, lists + 1);
     Packer packer = {labels, resource, starts, iso_core_size(hierarchy)};

@@ -78,10 +78,10 @@ static void test_shapes_and_budgets(void) {
 
 static bool is_partly_kept(const iso_labels *labels, iso_hub_kind kind) {
     uint32_t kept = 0;
-    for (uint32_t rank = 0; rank < labels->hierarchy->core_start; rank++) {
+    for (uint32_t rank = 0; rank < labels->hierarchy.core_start; rank++) {
         kept += labels->sets[kind][ISO_OUT].labels[rank].is_kept;
     }
-    return kept > 0 && kept < labels->hierarchy->core_start;
+    return kept > 0 && kept < labels->hierarchy.core_start;
 }
 
 static void test_budget_is_kept(void) {
@@ -105,7 +105,7 @@ static void test_without_a_table(void) {
         g_autoptr(Network) network =
             shaped_network(&random, &(ShapeRecipe){SHAPE_RANDOM, COSTS_ROUNDED, one_way, 2000});
         iso_labels *labels = labels_within(&network->graph, 0);
-        g_assert_null(labels->hierarchy->core_costs);
+        g_assert_null(labels->hierarchy.core_costs);
         check_labels(&network->graph, labels, &random);
         iso_labels_destroy(labels);
     }
