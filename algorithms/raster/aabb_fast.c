@@ -80,7 +80,7 @@ static iso_cell_box box_of_ring(const uint32_t *rings, uint32_t first, uint32_t 
     // Eight vertices at a time, some of them repeated, make one predictable round for nearly every cell.
     for (uint32_t k = first; k < end; k += 8) {
         for (uint32_t i = 0; i < 8; i++) {
-            const corner at = corners[rings[k + i < end ? k + i : k]];
+            const corner at = corners[rings[k + i < end - 1 ? k + i : end - 1]];
             box.left = at.x < box.left ? at.x : box.left;
             box.top = at.y < box.top ? at.y : box.top;
             box.right = at.x > box.right ? at.x : box.right;
