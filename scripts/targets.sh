@@ -4,10 +4,11 @@ export LC_ALL=C
 
 usage() {
     cat <<'END'
-Usage: scripts/targets.sh DATA DIR [walkable|path|raster|navigation|walk...]
+Usage: scripts/targets.sh DATA DIR [walkable|path|raster|navigation|walk|vectors...]
 
 Measures the project's speed and memory targets on this machine, which should be otherwise idle, and prints each
-beside its figure as Markdown. DATA is the folder of real inputs; every run is kept in DIR. It needs a build with peers.
+beside its figure as Markdown. DATA is the folder of real inputs; every run is kept in DIR. It needs a build with peers
+and tests, and for `vectors` a processor with AVX2.
 END
 }
 
@@ -24,7 +25,7 @@ data=$(realpath -e "$1")
 mkdir -p "$2"
 cd "$2"
 families=("${@:3}")
-[[ ${#families[@]} -gt 0 ]] || families=(walkable path raster navigation walk)
+[[ ${#families[@]} -gt 0 ]] || families=(walkable path raster navigation walk vectors)
 runs=0
 
 # bench ARGUMENT...: starts a table, whose rows are all taken from this one run.
@@ -111,11 +112,12 @@ walkable() {
     done
 }
 
-# walks_on ROOM AGS_FAST JUMP
+# walks_on ROOM AGS_FAST JUMP_FRESH
 walks_on() {
-    bench path "$1" --variant ags,ags-fast,jump --threads 1
+    bench path "$1" --variant ags,ags-fast,jump-fresh,jump --threads 1
     faster ags-fast ags "$2"
-    faster jump ags "$3"
+    faster jump-fresh ags "$3"
+    faster jump jump-fresh 2
 }
 
 path() {
@@ -142,7 +144,7 @@ raster() {
     local pixels
     pixels=$(sed -n 's/.* cells, \([0-9]*\)x\([0-9]*\) pixels.*/\1 * \2/p' "$folder/results.json" | head -n 1)
     row "scanline-runs, percent of the bitmap's bytes" most 5 "100 * kept(\"scanline-runs\") / (4 * $pixels)"
-    scanline_on fmg-100k-packcells 8 2.5
+    scanline_on fmg-100k-packcells 8 1.8
     "$program" generate map --cells 1000000 -o million.json >/dev/null
     bench raster million.json --variant aabb,scanline --threads 1
     row "scanline against aabb" least 2.5 'total("aabb") / total("scanline")'
@@ -191,6 +193,18 @@ walk() {
     row "shortest bytes a triangle" most 4000 'kept("shortest") / size'
 }
 
+vectors() {
+    # shellcheck disable=SC2016 # the backquotes are Markdown
+    printf '\n`code_paths`\n\n| time of the 128-bit path over that of AVX2 | target | measured | |\n|---|--:|--:|---|\n'
+    "$(dirname "$program")/tests/code_paths" "$data" | awk 'NR > 1 {
+        limit = /^scanline/ ? 2.2 : 1.5
+        value = $(NF - 1)
+        sub(/( +[0-9.]+)( +[0-9.]+)( +[0-9.]+)$/, "")
+        gsub(/  +/, ", ")
+        printf "| %s | at most %s | %s | %s |\n", $0, limit, value, value <= limit ? "met" : "**missed**"
+    }'
+}
+
 for family in "${families[@]}"; do
     case $family in
     walkable) walkable ;;
@@ -198,8 +212,9 @@ for family in "${families[@]}"; do
     raster) raster ;;
     navigation) navigation ;;
     walk) walk ;;
+    vectors) vectors ;;
     *)
-        echo "targets.sh: no family \"$family\"; choose from: walkable, path, raster, navigation, walk" >&2
+        echo "targets.sh: no family \"$family\"; choose from: walkable, path, raster, navigation, walk, vectors" >&2
         exit 2
         ;;
     esac
