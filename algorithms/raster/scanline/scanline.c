@@ -11,7 +11,10 @@
 //
 // bands.c finds each row's sites, envelope.c its runs, and this file writes them. dense.c takes maps with about a site
 // a pixel. Where rows cross more cells than they have pixels, chain.c searches among them, or failing that
-// thin_cells.c. docs/raster.md says why the result is exact.
+// thin_cells.c.
+//
+// A site is ruled out only if it is far outside, shares its place with a lower id, loses by the tolerance all along a
+// row and so in all rows beyond, or loses by it on one side of an edge.
 #include "raster/scanline/scanline.h"
 
 #include <string.h>
