@@ -73,7 +73,12 @@ static Named *add_name(Drawer *drawer, const char *name, ChoiceKind kind) {
     named->habit = drawer->mode == DRAW_HARD ? random_habit(&drawer->random) : HABIT_EVEN;
     g_byte_array_set_size(named->made, 0);
     named->drop_from = named->drop_end = 0;
-    named->given = choices_find(drawer->given, name);
+    iso_bytes rest = drawer->unseen;
+    if (choice_take(&rest, &named->given) && choice_is_named(&named->given, name)) {
+        drawer->unseen = rest;
+    } else {
+        named->given = choices_find(drawer->given, name);
+    }
     if (named->given.kind == CHOICE_TEXT) {
         interpret(drawer, named);
     }
@@ -301,7 +306,8 @@ static int32_t next_coordinate(Drawer *drawer, const char *name, const char *suf
 
 static iso_point draw_pixel(iso_draw *draw, const char *name, bool walkable) {
     Drawer *drawer = (Drawer *)draw;
-    const iso_point idea = invent_pixel(drawer, walkable);
+    const iso_point idea =
+        drawer->mode == DRAW_EXACT && drawer->mask != NULL ? (iso_point){0, 0} : invent_pixel(drawer, walkable);
     const int32_t x = next_coordinate(drawer, name, "_x", CHOICE_X, idea.x);
     return (iso_point){x, next_coordinate(drawer, name, "_y", CHOICE_Y, idea.y)};
 }
@@ -347,7 +353,7 @@ void drawer_begin(Drawer *drawer, iso_bytes given) {
     drawer->calls =
         (iso_draw){sizeof(iso_draw), drawer->calls.input, drawer->calls.size, draw_integer, draw_real,
                    draw_bytes,       draw_memory,         draw_pixel,         draw_rects,   draw_real_or_nan};
-    drawer->given = given;
+    drawer->given = drawer->unseen = given;
     drawer->names = drawer->names != NULL ? drawer->names : g_ptr_array_new();
     drawer->name_count = 0;
     drawer->filled_in = 0;
@@ -374,9 +380,14 @@ static void drop_turns(const Drawer *drawer) {
 }
 
 void drawer_end(Drawer *drawer, GByteArray *made) {
-    for (Choice given; choice_take(&drawer->given, &given);) {
-        const Named *named = find_name(drawer, &given);
-        if (named != NULL ? named->given.count > made_of(named).count : given.kind != CHOICE_TEXT && given.count > 0) {
+    for (guint i = 0; i < drawer->name_count; i++) {
+        const Named *named = drawer->names->pdata[i];
+        if (named->given.count > made_of(named).count) {
+            complain(drawer, false, "%s has too many values", named->name);
+        }
+    }
+    for (Choice given; choice_take(&drawer->unseen, &given);) {
+        if (given.kind != CHOICE_TEXT && given.count > 0 && find_name(drawer, &given) == NULL) {
             complain(drawer, false, "%.*s has too many values", (int)given.name_length, given.name);
         }
     }

@@ -33,6 +33,7 @@ typedef struct Drawer {
     Complaint complaint;
 
     iso_bytes given;
+    iso_bytes unseen; // the rest of it, after the choices that were drawn in its order
     GPtrArray *names; // what is known of each; kept from one set to the next
     guint name_count;
     size_t filled_in;
