@@ -27,6 +27,9 @@ foreach(source IN LISTS test_sources)
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE isobench_test_support)
         isobench_compile_options(${name})
+        if(CMAKE_BUILD_TYPE STREQUAL "Release")
+            target_compile_options(${name} PRIVATE -O1) # halves the time to build; the code under test keeps its own
+        endif()
         add_test(NAME ${name} COMMAND ${name})
     endif()
     # Tests use more threads than there are cores, where spinning ones would starve the rest.

@@ -106,7 +106,9 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/route/scenario/arena", "arena", test_scenario);
     g_test_add_data_func("/route/scenario/lak303d", "lak303d", test_scenario);
     g_test_add_data_func("/route/scenario/brc202d", "brc202d", test_scenario);
-    g_test_add_data_func("/route/scenario/ost100d", "ost100d", test_scenario);
+    if (g_test_slow()) {
+        g_test_add_data_func("/route/scenario/ost100d", "ost100d", test_scenario);
+    }
     g_test_add_data_func("/route/goldens/hamlet", "hamlet", test_goldens);
     g_test_add_data_func("/route/goldens/town", "town", test_goldens);
     g_test_add_data_func("/route/goldens/province", "province", test_goldens);

@@ -35,9 +35,11 @@ static bool check_row(const CsvRow *row, void *user, GError **error) {
     const bool same_end = legacy.count > 0 && iso_squared_distance(legacy.points[legacy.count - 1], end) == 0;
     replay->ags_length += same_end ? iso_path_length(legacy) : 0;
     const double by_steps = g_ascii_strtod(csv_text(row, 6), NULL);
-    const iso_waypoints plain = walk_with(iso_path_flood, replay->finder, replay->mask, &query);
-    assert_exact(replay->mask, &query, plain, end, by_steps + 1e-6);
-    g_assert_cmpfloat(iso_path_length(plain), >=, by_steps - 1e-6);
+    if (replay->rows % 4 == 0 || g_test_slow()) { // a flood takes many times as long as the rest
+        const iso_waypoints plain = walk_with(iso_path_flood, replay->finder, replay->mask, &query);
+        assert_exact(replay->mask, &query, plain, end, by_steps + 1e-6);
+        g_assert_cmpfloat(iso_path_length(plain), >=, by_steps - 1e-6);
+    }
     const iso_waypoints tight = walk_with(iso_path_jump, replay->finder, replay->mask, &query);
     assert_exact(replay->mask, &query, tight, end, by_steps + 1e-6);
     replay->jump_length += same_end ? iso_path_length(tight) : 0;

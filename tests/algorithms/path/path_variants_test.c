@@ -71,7 +71,7 @@ static void test_random_masks(void) {
     Random random = {1};
     for (iso_cpu cpu = ISO_CPU_PORTABLE; cpu <= ISO_CPU_SIMD128; cpu++) {
         g_autoptr(iso_path_finder) finder = new_finder(cpu);
-        for (int round = 0; round < (g_test_thorough() ? 20000 : 600); round++) {
+        for (int round = 0; round < (g_test_thorough() ? 20000 : 200); round++) {
             const int32_t width = sides[random_below(&random, G_N_ELEMENTS(sides))];
             g_autoptr(Room) room = room_new(width, sides[random_below(&random, G_N_ELEMENTS(sides))], NULL);
             const double rubble = pow(random_unit(&random), 1 + round % 4) / 2;

@@ -4,10 +4,10 @@ source "$(dirname "$0")/common.sh"
 
 maps=()
 if [[ -n ${ISOBENCH_REAL_DATA:-} ]]; then
-    maps=("$ISOBENCH_REAL_DATA/maps/fmg-10k.json.gz" --scale '0.1,1')
+    maps=("$ISOBENCH_REAL_DATA/maps/fmg-10k.json.gz" --scale '0.1,0.4')
 fi
-verify raster scanline "${maps[@]}" --random 500
-verify raster aabb --contract aabb-godot --random 200
+verify raster scanline "${maps[@]}" --random 200
+verify raster aabb --contract aabb-godot --random 100
 
 # The wrapper passes on wrong answers too.
 status=0

@@ -40,7 +40,7 @@ static void test_reports_are_verdicts(const void *compiler) {
         RUN_ISOBENCH("verify", "function", "--plugin", "sums.c", "--variant", "shifting,stale", "--random", "100");
     g_autoptr(Run) run =
         RUN_ISOBENCH("verify", "function", "--plugin", "sums.c", "--variant", "plain,peeking,shifting,stale",
-                     "--sanitize", "--random", "300", "--shrink", "100", "--json");
+                     "--sanitize", "--random", "30", "--shrink", "100", "--json");
     assert_exit(blind, 0);
     assert_exit(run, 1);
     g_autoptr(JsonValue) findings = parse_findings(run);

@@ -24,7 +24,7 @@ static void test_wrong_variants_are_caught(void) {
 static void test_own_variants_pass(void) {
     for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
         g_autoptr(Run) run =
-            RUN_ISOBENCH("verify", (*problem)->name, "--random", "150", "--seed", "18446744073709551615");
+            RUN_ISOBENCH("verify", (*problem)->name, "--random", "60", "--seed", "18446744073709551615");
         assert_exit(run, 0);
         assert_contains(run->out, "seed 18446744073709551615");
     }

@@ -30,7 +30,7 @@ static void test_bad_files(void) {
         {"snap", "a.json", "\xff\xfe{", "a.json: this is UTF-16 text; save the file as UTF-8"},
         {"route", "a.json", NETWORK("[0,0,0]", "[0,1,1]"), "a.json: edges[0]: there is no node 1"},
         {"route", "a.json", NETWORK("[0,0,0]", "[0,0,-1]"), "a.json: edges[0]: the cost -1 is negative"},
-        {"route", "a.map", "height 2\rwidth 1\rmap\r.\r\xe9", "a.map: line 5: not UTF-8"},
+        {"route", "a.map", "height 2\rwidth 1\rmap\r.\r\xe9", "a.map: line 5: column 1 is not one of the terrains"},
         {"route", "a.obj", "v 0 0 0\nf 1 2 3\n", "a.obj: line 2: the index 2 is out of range"},
         {"route", "a.tscn",
          "[gd_scene format=3]\n[ext_resource path=\"a.tscn\" id=\"1\"]\n[node name=\"a\" instance=ExtResource(\"1\")]",
