@@ -241,38 +241,34 @@ double iso_line_length_from_above(const iso_line *line) {
 
 iso_status iso_shortest_create_scratch(const iso_shortest *shortest, const iso_context *context,
                                        iso_shortest_scratch **scratch) {
-    iso_arena arena = {.allocator = context->allocator};
-    const uint32_t nodes = shortest->most_corners + 1;
-    const uint32_t cones = count_waiting_cones(shortest->most_corners);
-    iso_shortest_scratch made = {.point_capacity = shortest->most_sides / 3 * 4 + 1};
-    *scratch = iso_arena_array(&arena, 1, sizeof made);
-    // On the way to any cone, a vertex splits off at most one other.
-    made.stack = iso_arena_array(&arena, (size_t)shortest->most_vertices + 2 * PLAN_MOST_FORKS, sizeof *made.stack);
-    made.points = iso_arena_array(&arena, made.point_capacity, sizeof *made.points);
-    made.heap = iso_node_heap_create(&arena, nodes + cones);
-    made.steps = iso_arena_array(&arena, nodes, sizeof *made.steps);
-    made.reached = iso_arena_array(&arena, nodes + 1, sizeof *made.reached);
-    made.waiting = iso_arena_array(&arena, cones, sizeof *made.waiting);
-    made.views = iso_arena_array(&arena, 4 * (size_t)nodes + 8, sizeof *made.views);
-    made.hubs = iso_arena_array(&arena, nodes, 2 * sizeof *made.hubs);
-    if (arena.failed) {
-        iso_arena_free(arena);
-        *scratch = NULL;
+    iso_shortest_scratch *made = *scratch = iso_object_create(context, sizeof *made);
+    if (made == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
-    for (uint32_t node = 0; node < nodes; node++) {
-        made.steps[node].length = INFINITY;
-        made.hubs[2 * (size_t)node] = made.hubs[2 * (size_t)node + 1] = plan_pack(INFINITY, 0);
+    iso_arena *arena = &made->arena;
+    const uint32_t nodes = shortest->most_corners + 1;
+    const uint32_t cones = count_waiting_cones(shortest->most_corners);
+    made->point_capacity = shortest->most_sides / 3 * 4 + 1;
+    // On the way to any cone, a vertex splits off at most one other.
+    made->stack = iso_arena_array(arena, (size_t)shortest->most_vertices + 2 * PLAN_MOST_FORKS, sizeof *made->stack);
+    made->points = iso_arena_array(arena, made->point_capacity, sizeof *made->points);
+    made->heap = iso_node_heap_create(arena, nodes + cones);
+    made->steps = iso_arena_array(arena, nodes, sizeof *made->steps);
+    made->reached = iso_arena_array(arena, nodes + 1, sizeof *made->reached);
+    made->waiting = iso_arena_array(arena, cones, sizeof *made->waiting);
+    made->views = iso_arena_array(arena, 4 * (size_t)nodes + 8, sizeof *made->views);
+    made->hubs = iso_arena_array(arena, nodes, 2 * sizeof *made->hubs);
+    for (uint32_t node = 0; !arena->failed && node < nodes; node++) {
+        made->steps[node].length = INFINITY;
+        made->hubs[2 * (size_t)node] = made->hubs[2 * (size_t)node + 1] = plan_pack(INFINITY, 0);
     }
-    made.arena = arena;
-    **scratch = made;
-    return ISO_OK;
+    iso_status status = ISO_OK;
+    *scratch = iso_object_finish(made, &status);
+    return status;
 }
 
 void iso_shortest_destroy_scratch(iso_shortest_scratch *scratch) {
-    if (scratch != NULL) {
-        iso_arena_free(scratch->arena);
-    }
+    iso_object_destroy(scratch);
 }
 
 static uint32_t most_of(uint32_t a, uint32_t b) {
@@ -358,10 +354,6 @@ static iso_status create_shortest_scratch(const void *state, const iso_context *
     return status;
 }
 
-static void release_shortest_scratch(void *scratch) {
-    iso_shortest_destroy_scratch(scratch);
-}
-
 static void walk_shortest(const void *state, void *scratch, const iso_route_query *query, iso_line *line) {
     iso_shortest_walk(state, scratch, query, line);
 }
@@ -377,7 +369,7 @@ const iso_variant iso_walk_interval_variant = {
     .prepare = iso_walk_prepare_plans,
     .release = iso_walk_release_plans,
     .create_scratch = create_shortest_scratch,
-    .release_scratch = release_shortest_scratch,
+    .release_scratch = iso_object_destroy,
 };
 
 const iso_variant iso_walk_shortest_variant = {
@@ -389,5 +381,5 @@ const iso_variant iso_walk_shortest_variant = {
     .prepare = prepare_shortest,
     .release = iso_walk_release_plans,
     .create_scratch = create_shortest_scratch,
-    .release_scratch = release_shortest_scratch,
+    .release_scratch = iso_object_destroy,
 };

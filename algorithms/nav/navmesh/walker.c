@@ -58,20 +58,20 @@ iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *
     if (input->world_count != network->world_count) {
         return ISO_INVALID_ARGUMENT;
     }
-    iso_walker made = {.arena.allocator = context->allocator, .network = *network};
-    iso_walker *home = iso_arena_array(&made.arena, 1, sizeof made);
-    made.floors = iso_arena_array(&made.arena, network->world_count, sizeof *made.floors);
-    iso_status status = made.arena.failed ? ISO_OUT_OF_MEMORY : iso_snapper_create(network, context, &made.snapper);
-    status = status == ISO_OK ? iso_shortest_create(input, 0, context, &made.shortest) : status;
+    iso_walker *made = iso_object_create(context, sizeof *made);
+    if (made == NULL) {
+        return ISO_OUT_OF_MEMORY;
+    }
+    made->network = *network;
+    made->floors = iso_arena_array(&made->arena, network->world_count, sizeof *made->floors);
+    iso_status status = made->arena.failed ? ISO_OUT_OF_MEMORY : iso_snapper_create(network, context, &made->snapper);
+    status = status == ISO_OK ? iso_shortest_create(input, 0, context, &made->shortest) : status;
     for (uint32_t world = 0; status == ISO_OK && world < network->world_count; world++) {
-        status = lay_floor(&made, world);
+        status = lay_floor(made, world);
     }
-    if (status != ISO_OK) {
-        iso_walker_destroy(&made);
-        return status;
-    }
-    *walker = memcpy(home, &made, sizeof made);
-    return ISO_OK;
+    iso_walker_destroy(status != ISO_OK ? made : NULL);
+    *walker = status == ISO_OK ? made : NULL;
+    return status;
 }
 
 void iso_walker_destroy(iso_walker *walker) {
