@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(isobench VERSION 0.1.0 LANGUAGES C
+project(isobench VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Benchmark-and-reference suite for game-map algorithms")
 
 option(ISOBENCH_HARNESS "Build the isobench program; without it, only libisobench" ${PROJECT_IS_TOP_LEVEL})
