@@ -47,17 +47,6 @@ bool array_append(Array *array, const void *items, size_t count, GError **error)
     return room != NULL;
 }
 
-void *array_steal(Array *array) {
-    void *items = NULL;
-    if (array->count > 0) {
-        void *trimmed = g_try_realloc_n(array->items, array->count, array->item_size);
-        items = trimmed != NULL ? trimmed : array->items;
-        array->items = NULL;
-    }
-    array_clear(array);
-    return items;
-}
-
 void array_clear(Array *array) {
     g_free(array->items);
     *array = (Array){.item_size = array->item_size};

@@ -21,15 +21,12 @@ void *array_extend(Array *array, size_t count, GError **error);
 
 bool array_append(Array *array, const void *items, size_t count, GError **error);
 
-// Hands over the items, trimmed to their count, and leaves the array empty. NULL if there were none.
-void *array_steal(Array *array);
-
 void array_clear(Array *array);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Array, array_clear)
 
 #define NEW_GARRAY(type) g_array_new(FALSE, TRUE, sizeof(type))
 
-// Like array_steal, for a GArray.
+// Hands over the items, trimmed to their count, and leaves the array empty. NULL if there were none.
 static inline void *garray_steal(GArray *array) {
     const size_t count = array->len;
     return g_realloc_n(g_array_steal(array, NULL), count, g_array_get_element_size(array));

@@ -161,7 +161,7 @@ char *read_bytes(const char *path, size_t *length, GError **error) {
     }
     *length = bytes.count;
     ARRAY_AT(&bytes, char, bytes.count++) = '\0'; // the last chunk was not full
-    return array_steal(&bytes);
+    return g_realloc(g_steal_pointer(&bytes.items), bytes.count);
 }
 
 char *read_plain_bytes(const char *path, size_t *length, GError **error) {

@@ -1,8 +1,7 @@
 #include "datasets/networks/drawing.h"
 
-#include "datasets/networks/marks.h"
-#include "datasets/networks/survey.h"
 #include "isobench/routing.h"
+#include "nav/route_graph.h"
 
 #include <math.h>
 
@@ -36,18 +35,16 @@ static iso_navmesh mesh_of(const Network *network, uint32_t world) {
 // The largest island is blue. The others take turns, so that islands with near numbers differ.
 static Colour *colour_islands(const iso_network *graph) {
     static const Colour others[] = {COLOUR_ORANGE, COLOUR_GREEN, COLOUR_PURPLE, COLOUR_YELLOW, COLOUR_GREY};
-    g_autofree uint32_t *sizes = g_new0(uint32_t, graph->node_count);
-    g_autofree uint32_t *islands = g_new0(uint32_t, graph->node_count);
-    Colour *colours = g_new0(Colour, graph->node_count + 1);
-    network_find_islands(graph, islands);
+    Colour *colours = g_new0(Colour, graph->node_count + 1); // at first, the numbers of the islands
+    const uint32_t count = iso_find_islands(graph, colours);
+    g_autofree uint32_t *sizes = g_new0(uint32_t, count);
     uint32_t largest = 0;
     for (uint32_t node = 0; node < graph->node_count; node++) {
-        largest = ++sizes[islands[node]] > sizes[largest] ? islands[node] : largest;
+        largest = ++sizes[colours[node]] > sizes[largest] ? colours[node] : largest;
     }
-    for (uint32_t node = 0, turn = 0; node < graph->node_count; node++) {
-        colours[node] = islands[node] != node ? colours[islands[node]]
-                        : node == largest     ? COLOUR_SKY
-                                              : others[turn++ % G_N_ELEMENTS(others)];
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        const uint32_t island = colours[node];
+        colours[node] = island == largest ? COLOUR_SKY : others[(island - (island > largest)) % G_N_ELEMENTS(others)];
     }
     return colours;
 }

@@ -1,5 +1,7 @@
 #include "datasets/networks/survey.h"
 
+#include "nav/route_graph.h"
+
 // The next arc of a node, if it is also the way back of the next arc at its other end.
 static const iso_arc *ready_edge(const iso_network *graph, const uint32_t *next, uint32_t node) {
     if (next[node] == graph->arc_starts[node + 1]) {
@@ -106,30 +108,6 @@ static void survey_arc(const Network *network, uint32_t world, const iso_arc *ar
     }
 }
 
-static uint32_t find_root(uint32_t *parents, uint32_t node) {
-    while (parents[node] != node) {
-        node = parents[node] = parents[parents[node]];
-    }
-    return node;
-}
-
-uint32_t network_find_islands(const iso_network *graph, uint32_t *roots) {
-    for (uint32_t node = 0; node < graph->node_count; node++) {
-        roots[node] = node;
-    }
-    uint32_t islands = graph->node_count;
-    for (uint32_t arc = 0; arc < graph->arc_starts[graph->node_count]; arc++) {
-        const uint32_t a = find_root(roots, graph->arcs[arc].from);
-        const uint32_t b = find_root(roots, graph->arcs[arc].to);
-        roots[MAX(a, b)] = MIN(a, b);
-        islands -= a != b;
-    }
-    for (uint32_t node = 0; node < graph->node_count; node++) {
-        roots[node] = roots[roots[node]];
-    }
-    return islands;
-}
-
 // Marks the nodes that stand for a world: those with an edge inside it, or all if it has no edges. To arrive at a
 // portal that leads no further is not to reach the world.
 static void mark_inhabited(const iso_network *graph, uint32_t world, bool *inhabited) {
@@ -190,7 +168,7 @@ NetworkSurvey network_survey(const Network *network, Warnings *warnings) {
     const iso_network *graph = &network->graph;
     g_autofree uint32_t *scratch = g_new0(uint32_t, graph->node_count + 1);
     g_autofree uint32_t *reverse = find_reverse_arcs(graph);
-    NetworkSurvey survey = {.islands = network_find_islands(graph, scratch)};
+    NetworkSurvey survey = {.islands = iso_find_islands(graph, scratch)};
     for (uint32_t world = 0, arc = 0; world < graph->world_count; world++) {
         for (; arc < graph->arc_starts[graph->world_starts[world + 1]]; arc++) {
             const iso_arc *back = reverse[arc] != NO_ARC ? &graph->arcs[reverse[arc]] : NULL;

@@ -31,9 +31,6 @@ typedef struct NetworkSurvey {
 // Warns of self-loops, costs below length and unreachable worlds.
 NetworkSurvey network_survey(const Network *network, Warnings *warnings);
 
-// Counts the islands, and gives each node the lowest node of its island.
-uint32_t network_find_islands(const iso_network *graph, uint32_t *roots);
-
 // The place is the arc's worlds and nodes.
 void warnings_add_arc(Warnings *warnings, const Network *network, const iso_arc *arc, const char *text);
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_INPUTS_NETWORK_H
 #define HARNESS_PROBLEMS_INPUTS_NETWORK_H
 
-#include "datasets/networks/marks.h"
+#include "datasets/networks/drawing.h"
 #include "harness/model/problem.h"
 
 extern const InputKind network_kind;
