@@ -5,12 +5,6 @@ static inline VEC_TARGET void V(write_roots)(const int32_t *squares, const uint1
     int32_t x = 0;
     for (; x + FIELD_LANES <= count; x += FIELD_LANES) {
         ISO_PREFETCH((const void *)((uintptr_t)(distances + x) + 4096));
-        // Roots are the slowest step, and the insides of walkable areas need none.
-        const uint8_t *bytes = (const uint8_t *)(heights + x);
-        if ((iso_load_little_64(bytes) | iso_load_little_64(bytes + 8)) == 0) {
-            memset(distances + x, 0, FIELD_LANES * sizeof *distances);
-            continue;
-        }
         ISO_UNROLL(2)
         for (int32_t i = 0; i < FIELD_LANES; i += VEC_LANES) {
             const vec_u32 height = vec_widen_u16(heights + x + i);
