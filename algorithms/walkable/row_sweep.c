@@ -169,29 +169,25 @@ bool iso_walkable_row_sweep(const iso_mask *mask, const iso_walkable_query *quer
 
 // Preparation only notes the code path.
 typedef struct sweep_state {
+    iso_arena arena;
     iso_mask mask;
-    iso_context context;
+    iso_cpu cpu;
 } sweep_state;
 
 static iso_status row_sweep_prepare(const void *input, const iso_context *context, void **state) {
-    sweep_state *prepared = iso_allocate(&context->allocator, 1, sizeof *prepared);
+    sweep_state *prepared = iso_object_create(context, sizeof *prepared);
     if (prepared == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
-    *prepared = (sweep_state){*(const iso_mask *)input, *context};
+    *prepared = (sweep_state){prepared->arena, *(const iso_mask *)input, context->cpu};
     *state = prepared;
     return ISO_OK;
-}
-
-static void row_sweep_release(void *state) {
-    const iso_allocator allocator = ((sweep_state *)state)->context.allocator;
-    iso_release(&allocator, state);
 }
 
 static bool row_sweep_nearest(const void *state, void *scratch, const iso_walkable_query *query, iso_point *found) {
     (void)scratch;
     const sweep_state *prepared = state;
-    return iso_walkable_row_sweep(&prepared->mask, query, prepared->context.cpu, found);
+    return iso_walkable_row_sweep(&prepared->mask, query, prepared->cpu, found);
 }
 
 const iso_variant iso_walkable_row_sweep_variant = {
@@ -201,5 +197,5 @@ const iso_variant iso_walkable_row_sweep_variant = {
     .summary = "rows outwards in a shrinking circle, with wide loads and no index",
     .calls = &(const iso_walkable_calls){.nearest = row_sweep_nearest},
     .prepare = row_sweep_prepare,
-    .release = row_sweep_release,
+    .release = iso_object_destroy,
 };
