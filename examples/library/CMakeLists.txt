@@ -7,7 +7,7 @@ if(ISOBENCH_SOURCE)
     FetchContent_Declare(isobench SOURCE_DIR ${ISOBENCH_SOURCE})
     FetchContent_MakeAvailable(isobench)
 elseif(NOT TARGET isobench::isobench)
-    find_package(isobench 0.1 REQUIRED)
+    find_package(isobench 0.2 REQUIRED)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
