@@ -145,7 +145,8 @@ static bool is_room_folder(const char *path) {
 
 // The editor keeps the templates for new rooms under names such as _blank.crm.
 static bool is_room(const char *path) {
-    return (has_extension(path, ".crm") && strrchr(path, '/')[1] != '_') || is_room_folder(path);
+    g_autofree char *name = g_path_get_basename(path);
+    return (has_extension(name, ".crm") && name[0] != '_') || is_room_folder(path);
 }
 
 static bool is_image(const char *path) {

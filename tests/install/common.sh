@@ -75,7 +75,8 @@ try_ab() (
         'ISO_FUNCTION(half, input, output) { size_t half = input.size / 2; ISO_WRITE(output, half); }' >half.cpp
     git add . && git commit -qm 'Halve the size'
     local ab=("$1/bin/isobench" ab main function half.cpp --plugin half.cpp --quick --random 50 --force -o evidence)
-    sed -i 's|/ 2|>> 1|' half.cpp
+    # Without the volatile, both sides would build to the same code.
+    sed -i 's|size_t half = input.size / 2|volatile size_t size = input.size; size_t half = size >> 1|' half.cpp
     expect "head gives the same answers" "${ab[@]}"
     sed -i 's|>> 1|>> 2|' half.cpp
     local status=0
