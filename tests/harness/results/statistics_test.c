@@ -26,7 +26,7 @@ static double normal(Random *random) {
 
 static void add_batch(Measurement *measurement, uint32_t process, uint32_t round, uint32_t first, uint32_t queries,
                       double nanoseconds) {
-    const Sample sample = {process, round, first, queries, 1, nanoseconds, nanoseconds, nanoseconds};
+    const Sample sample = {process, round, first, queries, 1, nanoseconds, nanoseconds, .cpu_ns = nanoseconds};
     g_array_append_val(measurement->query, sample);
 }
 
