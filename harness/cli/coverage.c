@@ -70,7 +70,8 @@ static GArray *read_states(const char *listing, const Site *site, const char *pa
 }
 
 // gcov knows nothing of what is not compiled: another platform's branch, an unused inline function or template. So an
-// indented line that looks like a statement is missed, not without code.
+// indented line that looks like a statement is missed, not without code. But a call that is always inlined has no
+// count either, so one that goes on where a statement ran is left alone.
 static void add_uncompiled(GArray *states, const Site *site, const char *path) {
     g_autoptr(GRegex) statement =
         g_regex_new("^\\s+(?![\\s*/#]|(static|const|constexpr|using|typedef)\\b)"
@@ -79,9 +80,13 @@ static void add_uncompiled(GArray *states, const Site *site, const char *path) {
     g_autofree char *file = g_build_filename(site->copy, path, NULL), *text = NULL;
     g_auto(GStrv) lines = g_strsplit(g_file_get_contents(file, &text, NULL, NULL) ? text : "", "\n", -1);
     g_array_set_size(states, MAX(states->len, g_strv_length(lines) + 1));
+    size_t running = 0; // the indentation of the line before, if that is a statement that was reached
     for (guint i = 0; lines[i] != NULL; i++) {
         LineState *state = &g_array_index(states, LineState, i + 1);
-        *state = *state == LINE_WITHOUT_CODE && g_regex_match(statement, lines[i], 0, NULL) ? LINE_MISSED : *state;
+        const size_t indentation = strspn(lines[i], " \t");
+        const bool is_statement = g_regex_match(statement, lines[i], 0, NULL);
+        *state = *state == LINE_WITHOUT_CODE && is_statement && indentation != running ? LINE_MISSED : *state;
+        running = is_statement && *state != LINE_MISSED && strstr(lines[i], "return") == NULL ? indentation : 0;
     }
 }
 

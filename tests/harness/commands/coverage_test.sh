@@ -78,6 +78,15 @@ END
     lines '5 1 src/more.h:7 src/more.h:9 src/twice it.c:6-7'
 }
 
+test_call_that_is_always_inlined_is_not_missed() {
+    project
+    sed -i '1a static inline __attribute__((always_inline)) void note(const unsigned char *at, size_t n) { if (at == NULL && n > 0) __builtin_trap(); }' src/twice*
+    commit && sed -i '4a\    note(bytes, size);\n    note(bytes, result);\n    result += bytes == NULL;' src/twice*
+    exits 0 ab main "${both[@]}"
+    omits "$out/summary.md" 'not run'
+    says "$out/summary.md" 'changed lines* ran'
+}
+
 test_own_build_whose_tests_do_not_count() {
     project && commit && change
     cat >src/make.sh <<'END'
