@@ -281,8 +281,11 @@ static Estimate interval(Figure figure, size_t comparisons) {
     return (Estimate){figure.value, figure.value / reach, figure.value * reach};
 }
 
+// Other answers have times, but not a variant that died after some samples.
 static bool has_times(const Measurement *measurement) {
-    return measurement != NULL && (measurement->passed || measurement->query->len > 0);
+    return measurement != NULL &&
+           (measurement->passed || (measurement->query->len > 0 && measurement->check.verdict != VERDICT_CRASHED &&
+                                    measurement->check.verdict != VERDICT_TIMEOUT));
 }
 
 static Figure speedup_of(Pair pair, Phase phase) {

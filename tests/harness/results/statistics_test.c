@@ -238,6 +238,9 @@ static void test_failed_variant_has_no_estimate(void) {
     const Measurement *baseline = made_up_variant(measured, "base", 100);
     Measurement *variant = made_up_variant(measured, "crashed-late", 1);
     variant->passed = false;
+    variant->check.verdict = VERDICT_WORSE;
+    g_assert_false(isnan(estimate_time(variant, PHASE_QUERY).value));
+    variant->check.verdict = VERDICT_CRASHED;
     g_assert_true(isnan(estimate_time(variant, PHASE_QUERY).value));
     g_assert_cmpint(conclude(estimate_speedup(variant, baseline, PHASE_QUERY, 1)), ==, CONCLUSION_UNDECIDED);
     g_assert_true(isnan(estimate_speedup(baseline, NULL, PHASE_QUERY, 1).value));
