@@ -87,7 +87,7 @@ static void test_terminal(void) {
     const char *argv[] = {"env", "TERM=xterm", "NO_COLOR=", "script", "-qec", line, "/dev/null", NULL};
     g_autoptr(Run) coloured = run_program(argv);
     assert_contains(coloured->out, "\033[32mok");
-    assert_contains(coloured->out, "random case 2 of 3");
+    assert_contains(coloured->out, "snap: random case 1");
     argv[2] = "NO_COLOR=1";
     g_autoptr(Run) plain = run_program(argv);
     assert_exit(plain, 0);

@@ -50,8 +50,13 @@ static void test_batches_cover_the_queries(void) {
 }
 
 static void test_main_cases_get_more_time(void) {
-    const char *const expected[] = {"walkable islands-3840x2160", "raster map-10k at scale 1", "snap network-2m",
-                                    "route network-250k",         "path floor-1280x720",       NULL};
+    const char *const expected[] = {"walkable islands-3840x2160",
+                                    "raster map-10k at scale 1",
+                                    "snap network-2m",
+                                    "route network-250k",
+                                    "path floor-1280x720",
+                                    "walk mesh-3k",
+                                    NULL};
     for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
         g_autoptr(GPtrArray) jobs = jobs_new();
         jobs_add_suite(jobs, *problem, EFFORT_FULL, NULL);

@@ -92,12 +92,13 @@ static void test_allocators(void) {
 
 static void test_macros_mix(void) {
     put_text("mixed.c", "#include <isobench/plugin.h>\n#include <isobench/problem.h>\n"
-                        "static void answer(const void *state, void *scratch, const void *query, iso_output *out) {}\n"
+                        "static void answer(const void *state, void *scratch, const void *query, iso_output *out) {\n"
+                        "    iso_write(out, \"x\", 1);\n}\n"
                         "static const iso_variant table[] = {{\"function\", \"tabled\", .answer = answer}};\n"
-                        "ISO_PLUGIN(table)\nISO_FUNCTION(plain, in, out) {}\n"
+                        "ISO_PLUGIN(table)\nISO_FUNCTION(plain, in, out) { iso_write(out, \"x\", 1); }\n"
                         "static const iso_variant more[] = {{\"own\", \"again\", .answer = answer}};\n"
                         "ISO_PLUGIN(more)\nstruct own { int n; };\nISO_PROBLEM(own, query, draw) {}\n"
-                        "ISO_VARIANT(own, drawn, query, out) {}\n");
+                        "ISO_VARIANT(own, drawn, query, out) { iso_write(out, \"x\", 1); }\n");
     assert_passes("--plugin mixed.c");
     g_autoptr(Run) own = RUN_ISOBENCH("verify", "own", "--plugin", "mixed.c", "--random", "3");
     assert_exit(own, 0);
