@@ -287,7 +287,7 @@ static bool plan_benchmarks(Plan *plan, const Settings *settings, GError **error
         const GPtrArray *jobs = contest->timed.jobs;
         for (guint j = 0; j < jobs->len; j++) {
             const Job *job = jobs->pdata[j];
-            const bool is_main = settings->full && job == jobs_find_main(jobs);
+            const bool is_main = settings->full && job->problem->classic[0] != NULL && job == jobs_find_main(jobs);
             Benchmark benchmark = {&contest->timed,
                                    contest->baseline,
                                    job,

@@ -146,12 +146,15 @@ static int64_t leak_between(Footprint first, Footprint second) {
     return leak >= LEAST_LEAK && first.grown >= leak * first.answered / 2 ? leak : 0;
 }
 
-// A few calls do not show a leak that comes now and then, or one of single pages. So few queries are repeated.
-static int64_t leak_of_many_calls(const TimedCase *all, const TimedVariant *timed, Worker *worker, size_t answer_size) {
+// A few calls do not show a leak that comes now and then, or one of single pages, and they take a library's settling
+// for one. So few queries are repeated, and what they `seem` to leak must show again.
+static int64_t leak_of_many_calls(const TimedCase *all, const TimedVariant *timed, Worker *worker, size_t answer_size,
+                                  int64_t seems) {
     const Workload *workload = all->workload;
     const size_t calls = MIN(LEAK_CALLS, LEAK_ANSWER_BYTES / MAX(answer_size, 1));
-    if (timed->trial.variant->origin != ORIGIN_PLUGIN || 2 * workload->queries.count > calls) {
-        return 0;
+    const bool are_few = 2 * workload->queries.count <= (seems > 0 ? LEAK_CALLS : calls);
+    if (!are_few || (seems == 0 && timed->trial.variant->origin != ORIGIN_PLUGIN)) {
+        return seems;
     }
     g_autoptr(Workload) many = workload_copy(workload);
     for (size_t copies = 1; copies < calls / workload->queries.count; copies++) {
@@ -164,16 +167,16 @@ static int64_t leak_of_many_calls(const TimedCase *all, const TimedVariant *time
     const Footprint first = worker_footprint(worker);
     return lives && worker_answer(worker, answers_count(once), INFINITY, twice)
                ? leak_between(first, worker_footprint(worker))
-               : 0;
+               : seems;
 }
 
 static void record_memory(const TimedCase *all, const TimedVariant *timed, Worker *worker, const TrialRun *run) {
     const Footprint first = run->first, second = run->repeated;
-    int64_t leak = leak_between(first, second);
-    const int64_t late = first.grown - leak * first.answered;
-    if (leak == 0 && second.answered > first.answered) {
-        leak = leak_of_many_calls(all, timed, worker, answers_at(run->answers, 0).size);
-    }
+    const int64_t seems = leak_between(first, second);
+    const int64_t leak = second.answered > first.answered
+                             ? leak_of_many_calls(all, timed, worker, answers_at(run->answers, 0).size, seems)
+                             : seems;
+    const int64_t late = first.grown - MIN(leak, seems) * first.answered;
     Measurement *measurement = timed->measurement;
     measurement->team = (int32_t)first.team;
     measurement->kept_bytes = first.kept + (late >= LEAST_GROWTH ? late : 0);

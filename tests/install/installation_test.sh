@@ -27,8 +27,8 @@ done
 
 for header in again/include/isobench/*.h; do
     name=${header#again/include/}
-    # function.h and problem.h define a plug-in's entry point, which a game must not get.
-    [[ $name == isobench/@(isobench|function|problem).h ]] ||
+    # The headers for plug-ins define an entry point, which a game must not get.
+    [[ $name == isobench/@(isobench|function|plugin|problem).h ]] ||
         expect "#include \"$name\"" cat again/include/isobench/isobench.h
     strict=(-Wall -Wextra -Wconversion -pedantic -Werror -fsyntax-only -Iagain/include -include "$name" /dev/null)
     quietly cc -std=c11 -xc "${strict[@]}"

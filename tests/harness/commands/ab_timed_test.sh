@@ -73,10 +73,11 @@ SIDE(old, p = malloc(9); free(p))
 SIDE(once, if (++calls == 3) p = malloc(20000))
 SIDE(seldom, if (++calls % 32 == 0) p = malloc(32000))
 SIDE(pages, p = mmap(0, 9, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); if (p != MAP_FAILED) *p = 1)
+SIDE(settling, if (++calls <= 2) p = malloc(20000))
 END
     exits 3 bench function p.c --plugin p.c --max-memory-growth 10
     mapfile -t leaks < <(column "$out/summary.csv" leaked_bytes)
-    [[ ${leaks[0]} == 0 && ${leaks[1]} == 0 ]] || fail "a leak of ${leaks[*]}"
+    [[ ${leaks[0]} == 0 && ${leaks[1]} == 0 && ${leaks[4]} == 0 ]] || fail "a leak of ${leaks[*]}"
     between "${leaks[2]}" 900 1100
     between "${leaks[3]}" 3000 70000
 }

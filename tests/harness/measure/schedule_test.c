@@ -61,7 +61,7 @@ static void test_main_cases_get_more_time(void) {
         g_autoptr(GPtrArray) jobs = jobs_new();
         jobs_add_suite(jobs, *problem, EFFORT_FULL, NULL);
         g_autofree char *title = job_title(jobs_find_main(jobs));
-        g_assert_true(g_strv_contains(expected, title));
+        g_assert_true((*problem)->classic[0] == NULL || g_strv_contains(expected, title));
     }
     g_assert_cmpfloat(pace_among(&thorough_pace, 25).case_seconds, ==, 4);
     g_assert_cmpfloat(pace_among(&headline_pace, 25).case_seconds, ==, headline_pace.case_seconds);
