@@ -42,7 +42,7 @@ ReferenceAnswers referee_ask(Referee *referee, const Variant *reference, const V
 bool referee_dies_among(Referee *referee, const Variant *reference, size_t first, size_t count);
 
 // The queries that the reference has answered so far, if it has died on others; else NULL. There may be none.
-Workload *referee_survivors(Referee *referee, const Variant *reference);
+Workload *referee_survivors(Referee *referee, const Variant *variant);
 
 // Once a reference has hung, more hangs are likely and are not waited for as long. Until then this is 0.
 double referee_brief_timeout(const Referee *referee);

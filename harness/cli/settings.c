@@ -147,6 +147,7 @@ void settings_clear(Settings *settings) {
             g_clear_pointer((GArray **)member, g_array_unref);
         }
     }
+    guests_clear(&settings->guests);
     g_free(settings->command);
     g_clear_pointer(&settings->flags, g_ptr_array_unref);
     g_free(settings->base);

@@ -61,7 +61,8 @@ static void list_places(Topology *topology) {
 
 static void tell_workers(const Topology *topology) {
     uint64_t cache_bytes = 0;
-    for (hwloc_obj_t level = topology->places->pdata[0]; level != NULL; level = level->parent) {
+    const struct hwloc_obj *first = topology->places->pdata[0];
+    for (const struct hwloc_obj *level = first->parent; level != NULL; level = level->parent) {
         cache_bytes += hwloc_obj_type_is_dcache(level->type) ? level->attr->cache.size : 0;
     }
     g_autoptr(GString) text = g_string_new(NULL);
