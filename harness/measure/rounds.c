@@ -187,7 +187,8 @@ static int by_threads_and_batch(const void *first, const void *second) {
 // A group shares its slowest member's batch. One that is too wide for that is split at its widest gap.
 static void share_batches(TimedVariant **sorted, size_t count) {
     if (sorted[count - 1]->wanted_batch <= sorted[0]->wanted_batch * BATCH_SPREAD) {
-        sorted[0]->own_group = (Group){.batch = (uint32_t)ceil(sorted[0]->wanted_batch)};
+        sorted[0]->own_group =
+            (Group){.batch = (uint32_t)ceil(sorted[0]->wanted_batch), .query_seconds = sorted[0]->query_seconds};
         for (size_t i = 0; i < count; i++) {
             sorted[i]->group = &sorted[0]->own_group;
         }
@@ -611,8 +612,9 @@ static void time_batch(TimedCase *all, TimedVariant *timed, uint32_t process, ui
     const Group *group = timed->group;
     const uint32_t threads = all->workload->problem->calls.query_uses_team ? 1 : (uint32_t)timed->measurement->threads;
     Sample sample = {process, round, group->first, group->end - group->first, .iterations = 1};
-    const double seconds = timed->query_seconds * sample.queries;
-    // Only a batch of the whole pool is repeated; a branch predictor could learn a smaller one.
+    const double seconds = group->query_seconds * sample.queries;
+    // Only a batch of the whole pool is repeated; a branch predictor could learn a smaller one. All of a group repeat
+    // it equally often, or one that seemed slow at first would get shorter turns, warm up less and stay slow.
     if (2 * group->batch > group->pool) {
         sample.iterations = (uint64_t)fmax(pace->round_seconds * (all->cold ? pace->stretch : 1) / seconds, 1);
     }
@@ -645,7 +647,7 @@ static void run_round(TimedCase *all, uint32_t process, uint32_t round) {
         }
     }
     for (size_t turn = 0; turn < all->count; turn++) {
-        TimedVariant *timed = &all->variants[schedule_turn(turn, all->count, process * all->pace->rounds + round)];
+        TimedVariant *timed = &all->variants[schedule_turn(turn, all->count, process + round)];
         if (timed->worker != NULL && round < timed->group->rounds) {
             time_batch(all, timed, process, round);
         } else if (timed->worker != NULL && round >= all->pace->rounds &&

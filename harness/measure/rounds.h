@@ -13,6 +13,7 @@ typedef struct Group {
     uint32_t pool;          // the first so many queries can be judged
     uint32_t first, end;    // the latest batch
     bool rests;             // in this process
+    double query_seconds;   // the first estimate of its slowest member
 } Group;
 
 // One variant at one thread count.

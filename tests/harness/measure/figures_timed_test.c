@@ -65,6 +65,16 @@ static void test_gate_samples_on_until_it_decides(void) {
     assert_exit(run, 3);
 }
 
+static void test_like_variants_repeat_equally_often(void) {
+    set_steps("2500");
+    put_text("few.csv", "x,y\n5,5\n6,6\n");
+    g_autoptr(Run) run = BENCH("--variant", "usual,tenth-slower", "--queries", "few.csv", "--quick");
+    g_autoptr(Results) results = load(run, 0);
+    const Sample *usual = &g_array_index(find(results, "usual")->query, Sample, 0);
+    g_assert_cmpuint(usual->iterations, >, 1);
+    g_assert_cmpuint(usual->iterations, ==, g_array_index(find(results, "tenth-slower")->query, Sample, 0).iterations);
+}
+
 // It has too little time for the queries that a rare slow one could hide among.
 static void test_gate_that_cannot_tell(void) {
     set_steps("3000000");
@@ -213,6 +223,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/figures/rare-slow-queries", test_rare_slow_queries_count);
     g_test_add_func("/figures/gate-decides", test_gate_samples_on_until_it_decides);
+    g_test_add_func("/figures/like-variants-repeat-equally-often", test_like_variants_repeat_equally_often);
     g_test_add_func("/figures/gate-cannot-tell", test_gate_that_cannot_tell);
     g_test_add_func("/figures/other-programs", test_other_programs_are_not_charged);
     g_test_add_func("/figures/timed-answers", test_timed_answers_are_checked);
