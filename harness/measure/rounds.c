@@ -492,6 +492,7 @@ void summarise_details(const TimedCase *all) {
 enum {
     // Fewer would say more about the queries drawn, and about threads waiting for the last one, than about the variant.
     LEAST_QUERIES_PER_THREAD = 24,
+    LEAST_BATCHES = 4,
     MOST_OPENING_QUERIES = 16,
     LEAST_FIRST_PASS = 48,
     PREPARATION_ROUNDS = 2,
@@ -575,23 +576,33 @@ static void start_worker(TimedCase *all, TimedVariant *timed, uint32_t process) 
     }
 }
 
+// The luck of which queries were drawn shows only between batches, so a pool is parted if each part has this many.
+static double least_part_of(const TimedVariant *timed) {
+    if (!is_timed_by_call(timed) || timed->measurement->given_queries > 0) {
+        return INFINITY;
+    }
+    return fmax(LEAST_QUERIES_PER_THREAD * timed->measurement->threads, timed->wanted_batch / BATCH_SPREAD);
+}
+
 // A group gets only queries that can be judged for all its members. One that is slow even on its least batch sits out
 // the later rounds of a process.
 static void plan_group(const TimedCase *all, Group *group, uint32_t process) {
     const uint32_t query_count = (uint32_t)all->workload->queries.count;
     uint32_t pool = query_count;
-    double rounds = all->pace->rounds;
+    double rounds = all->pace->rounds, least_part = 0;
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
         if (timed->group == group && timed->worker != NULL) {
             const size_t wanted = group->end + (size_t)(all->pace->rounds + 1) * group->batch;
             pool = (uint32_t)fmin(pool, (double)timed_extend_pool(all, timed, wanted));
             const double seconds = timed->query_seconds * MIN(group->batch, pool);
             rounds = fmin(rounds, 1 + all->pace->rounds * longest_round(all, timed) / seconds);
+            least_part = fmax(least_part, least_part_of(timed));
         }
     }
     group->pool = MAX(group->pool, pool);
     if (process == 0) {
-        group->batch = group->batch > pool / 2 ? pool : group->batch;
+        const uint32_t part = pool / LEAST_BATCHES;
+        group->batch = part >= least_part ? MIN(group->batch, part) : group->batch > pool / 2 ? pool : group->batch;
         group->rounds = (uint32_t)rounds;
     }
 }

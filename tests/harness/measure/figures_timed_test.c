@@ -75,6 +75,15 @@ static void test_like_variants_repeat_equally_often(void) {
     g_assert_cmpuint(usual->iterations, ==, g_array_index(find(results, "tenth-slower")->query, Sample, 0).iterations);
 }
 
+// One turn could hold all the queries, but then nothing would show how much the time depends on which were drawn.
+static void test_drawn_queries_come_in_several_batches(void) {
+    set_steps("10");
+    g_autoptr(Run) run = BENCH("--variant", "usual", "--quick");
+    g_autoptr(Results) results = load(run, 0);
+    const Sample *samples = &g_array_index(find(results, "usual")->query, Sample, 0);
+    g_assert_cmpuint(samples[0].first_query, !=, samples[1].first_query);
+}
+
 // It has too little time for the queries that a rare slow one could hide among.
 static void test_gate_that_cannot_tell(void) {
     set_steps("3000000");
@@ -224,6 +233,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/figures/rare-slow-queries", test_rare_slow_queries_count);
     g_test_add_func("/figures/gate-decides", test_gate_samples_on_until_it_decides);
     g_test_add_func("/figures/like-variants-repeat-equally-often", test_like_variants_repeat_equally_often);
+    g_test_add_func("/figures/drawn-queries-come-in-several-batches", test_drawn_queries_come_in_several_batches);
     g_test_add_func("/figures/gate-cannot-tell", test_gate_that_cannot_tell);
     g_test_add_func("/figures/other-programs", test_other_programs_are_not_charged);
     g_test_add_func("/figures/timed-answers", test_timed_answers_are_checked);
