@@ -249,7 +249,8 @@ static Reference *start_deputy(Referee *referee, const Variant *variant, const R
                                        .reference_name = reference->variant->name,
                                        .answers = deputy->answers,
                                        .reference = reference->answers,
-                                       .exact = reference->answers};
+                                       .exact = reference->answers,
+                                       .contract = variant->contract};
         const Verdicts verdicts = judge_answers(&comparison, 0, deputy->sampled, 0);
         if (!verdicts_pass(&verdicts, VERDICT_BIT(VERDICT_IDENTICAL))) {
             fault_set(&deputy->fault, FAULT_HARNESS, "its answers differ");

@@ -34,6 +34,25 @@ static void test_rare_fault_on_a_large_room(void) {
     assert_exit(bench, 1);
 }
 
+// On a grid, many paths are equally cheap, and each router finds another.
+static void test_deputy_may_break_ties_its_own_way(void) {
+    enum {
+        SIDE = 300
+    };
+    g_autoptr(GString) grid = g_string_new(NULL);
+    g_string_printf(grid, "type octile\nheight %d\nwidth %d\nmap\n", SIDE, SIDE);
+    g_autofree char *row = g_strnfill(SIDE, '.');
+    for (int y = 0; y < SIDE; y++) {
+        g_string_append_printf(grid, "%s\n", row);
+    }
+    g_assert_true(g_file_set_contents("grid.map", grid->str, -1, NULL));
+    g_autoptr(Run) run =
+        RUN_ISOBENCH("verify", "route", "grid.map", "--variant", "hierarchy", "--threads", "1", "--json");
+    assert_exit(run, 0);
+    g_autoptr(JsonValue) findings = parse_findings(run);
+    g_assert_cmpstr(finding_text(finding_of(findings, "hierarchy"), "deputy"), ==, "landmarks");
+}
+
 static size_t count_lines(const char *text) {
     size_t lines = 0;
     for (; *text != '\0'; text++) {
@@ -173,6 +192,7 @@ static void test_heading_has_the_true_count(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/thoroughness/rare-fault-on-a-large-room", test_rare_fault_on_a_large_room);
+    g_test_add_func("/thoroughness/deputy-may-break-ties-its-own-way", test_deputy_may_break_ties_its_own_way);
     g_test_add_func("/thoroughness/updates-are-checked", test_updates_are_checked);
     g_test_add_func("/thoroughness/updates-on-an-input", test_updates_on_an_input);
     g_test_add_func("/thoroughness/updates-in-a-query-file", test_updates_in_a_query_file);
