@@ -422,7 +422,11 @@ static Text call_text(const Measurement *own, const Measurement *old) {
         versus(", of ", mean_bytes_text(own->allocated_bytes), mean_bytes_text(old->allocated_bytes), "");
     Text text = TEXT("{text}{text}",
                      versus("", mean_text(own->allocations), mean_text(old->allocations), " allocations"), bytes);
-    text = text_join(text, "; ", versus("", mean_text(own->page_faults), mean_text(old->page_faults), " page faults"));
+    // Less than one for a call is a process warming up.
+    if (fmax(own->page_faults, old->page_faults) >= 1) {
+        text =
+            text_join(text, "; ", versus("", mean_text(own->page_faults), mean_text(old->page_faults), " page faults"));
+    }
     return text_join(text, "; ",
                      versus("", mean_bytes_text(own->leaked_bytes), mean_bytes_text(old->leaked_bytes), " leaked"));
 }

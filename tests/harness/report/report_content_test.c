@@ -409,6 +409,9 @@ static void test_summary_of_a_change(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         assert_contains(summary, parts[i]);
     }
+    head->page_faults = 0.007;
+    g_autofree char *warmed = summary_of(results);
+    assert_lacks(warmed, "page faults");
     change->lines_run = 0;
     assert_headline(results, OUTCOME_PASSED, "Passes: no changed line ran", "other answers");
     change->same_code = true;
