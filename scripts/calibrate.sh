@@ -9,7 +9,7 @@ Usage: scripts/calibrate.sh [RUNS [BENCH_OPTION...]]
 Tests the measuring method on this machine, which should be otherwise idle. It times variants whose work is known, with
 queries of about 100 ns, 20 us and 2 ms, alone and beside six busy processes: RUNS times (12) in each of these six
 settings. Twice as often it times a loop that unrelated code has moved by a different distance on each side. All that
-takes about a quarter of an hour. Exits with 1 if the pooled runs miss a target.
+takes about eight minutes. Exits with 1 if the pooled runs miss a target.
 The options replace the default, --quick --threads 1. Every row of ratios.csv is kept in build/calibration.csv.
 
 Example:
