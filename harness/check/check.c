@@ -16,6 +16,8 @@
 #define FREE_STARTS 8
 // Until then there are more cases than the least.
 #define MORE_CASES_SECONDS 3.0
+// Even an empty case costs about as much as so many of the problem's units.
+#define CASE_OVERHEAD 4096.0
 
 enum {
     SEEDED_QUERIES = 10000,
@@ -372,14 +374,24 @@ bool check_cases(const Checker *checker, const Cases *cases, GError **error) {
     return run_series(&series, error) && conclude_series(&series, error);
 }
 
+// Each input gets about the same time, so that a large one does not crowd out the many cases that a small one affords.
+static const Workload *pick_given(const GPtrArray *given, Random *random) {
+    for (;;) {
+        const Workload *workload = given->pdata[random_below(random, given->len)];
+        const double size = (double)workload->problem->kind->size(workload->input);
+        if (random_chance(random, CASE_OVERHEAD / (CASE_OVERHEAD + size))) {
+            return workload;
+        }
+    }
+}
+
 // With inputs to mutate, one case in four is still made up.
 static Workload *make_random_case(const void *user, Random *random, uint32_t number, GError **error) {
     const Checker *checker = user;
     const Problem *problem = checker->selection->problem;
     const GPtrArray *given = checker->given;
-    Workload *workload = given->len > 0 && number % 4 != 0
-                             ? problem->cases->mutate(given->pdata[random_below(random, given->len)], random)
-                             : problem->cases->draw(problem, random, number);
+    Workload *workload = given->len > 0 && number % 4 != 0 ? problem->cases->mutate(pick_given(given, random), random)
+                                                           : problem->cases->draw(problem, random, number);
     if (workload == NULL) {
         set_error(error, "out of memory");
     }

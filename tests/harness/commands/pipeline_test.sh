@@ -33,6 +33,15 @@ test_summary_counts_random_cases_that_are_all_rejected() {
     says "$out/summary.md" '3 cases set aside'
 }
 
+# Only mutations of the large file differ, so their count is its share.
+test_large_input_leaves_most_cases_to_a_small_one() {
+    write_copiers
+    sed -i 's/in.size % 100/in.size - (in.size > 400000 \&\& in.size != 500000)/' p.c
+    head -c 500000 /dev/zero >large
+    exits 1 isobench verify function accepted large --plugin p.c --random 4000 --shrink 0
+    between "$(sed -n 's/.* \([0-9,]*\) of [0-9,]* [a-z]* worse.*/\1/p' "$log" | tr -d ,)" 1 50
+}
+
 test_bench_checks_random_cases_on_request() {
     write_copiers
     exits 1 bench function accepted --plugin p.c --random 500 --shrink 0
