@@ -250,8 +250,7 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
         return;
     }
     g_autofree char *title = g_strconcat("Mean ", problem->answers.quality_name, NULL);
-    g_autofree char *caption =
-        g_strdup_printf("In %s, over the same %s queries.", problem->answers.error_unit, format_count(shared).text);
+    g_autofree char *caption = g_strdup_printf("Over the same %s queries.", format_count(shared).text);
     g_autoptr(Exhibit) table = exhibit_new(EXHIBIT_TABLE, title, caption);
     exhibit_add_row(table, "variant", problem->answers.quality_name, NULL);
     for (guint i = 0; i < answers->len; i++) {

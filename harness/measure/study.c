@@ -176,8 +176,7 @@ static Exhibit *step_table(const Study *study) {
     g_autoptr(Exhibit) table = exhibit_new(
         EXHIBIT_TABLE, "What a step misses",
         "ags362 at each step against itself at step 1. A wide area moves an answer by a step or so. An answer that is "
-        "lost, or over two steps farther, counts as a thin area missed. `isobench bench walkable --step N` shows what "
-        "a step saves.");
+        "lost, or over two steps farther, counts as a thin area missed. The flag --step shows what a step saves.");
     exhibit_add_row(table, "Step", "Worse answers", "Thin areas missed", "Largest error", NULL);
     g_autoptr(Answers) unstepped = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
