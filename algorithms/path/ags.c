@@ -91,7 +91,7 @@ static void ags_go_straight(iso_path_finder *finder, const iso_path_query *query
     path_append(finder, &finder->pixels, query->from);
     ags_append_line(finder, query->from, end);
     ags_cut(finder, query->to);
-    if (!finder->out_of_memory) {
+    if (!finder->arena.failed) {
         path_append(finder, &finder->waypoints, query->from);
         path_append(finder, &finder->waypoints, path_array(&finder->pixels)[finder->pixels.count - 1]);
     }
@@ -99,7 +99,7 @@ static void ags_go_straight(iso_path_finder *finder, const iso_path_query *query
 
 // Replaces the path with the lines between the waypoints. Returns each waypoint's place in it, or NULL without memory.
 static const size_t *ags_retrace(iso_path_finder *finder) {
-    if (finder->out_of_memory || !path_reserve(finder, &finder->places, finder->waypoints.count, sizeof(size_t))) {
+    if (finder->arena.failed || !path_reserve(finder, &finder->places, finder->waypoints.count, sizeof(size_t))) {
         return NULL;
     }
     const iso_point *waypoints = path_array(&finder->waypoints);
@@ -110,7 +110,7 @@ static const size_t *ags_retrace(iso_path_finder *finder) {
         ags_append_line(finder, waypoints[i - 1], waypoints[i]);
         places[i] = finder->pixels.count - 1;
     }
-    return finder->out_of_memory ? NULL : places;
+    return finder->arena.failed ? NULL : places;
 }
 
 // Removes each waypoint that is the same as the one before it.
@@ -276,7 +276,7 @@ static bool ags_find(iso_path_finder *finder, ags_search *search, iso_point star
             }
             path_append(finder, &finder->pixels, start);
             iso_path_reverse(&finder->pixels);
-            return !finder->out_of_memory;
+            return !finder->arena.failed;
         }
         ags_expand(finder, search, index, &queued);
     }
@@ -318,7 +318,7 @@ static void ags_smooth(iso_path_finder *finder, const iso_mask *mask) {
 // The whole of the engine's method.
 static void ags_walk(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query) {
     ags_search search = {.mask = iso_path_cut_out(finder, mask, query)};
-    if (finder->out_of_memory) {
+    if (finder->arena.failed) {
         return;
     }
     if (ags_is_clear(&search.mask, query->from, query->to)) {
@@ -474,7 +474,7 @@ static bool ags_fast_find(iso_path_finder *finder, const path_region *region, is
             }
             path_append(finder, &finder->pixels, start);
             iso_path_reverse(&finder->pixels);
-            return !finder->out_of_memory;
+            return !finder->arena.failed;
         }
         ags_fast_expand(&search, index, NULL);
     }
@@ -660,7 +660,7 @@ static void ags_fast_walk(iso_path_finder *finder, const iso_mask *mask, const i
     if (iso_path_is_clear(mask, query, query->from, query->to)) {
         path_append(finder, &finder->waypoints, query->from);
         path_append(finder, &finder->waypoints, query->to);
-    } else if (!ags_fast_try(finder, mask, query) && !finder->out_of_memory) {
+    } else if (!ags_fast_try(finder, mask, query) && !finder->arena.failed) {
         ags_walk(finder, mask, query);
     }
 }

@@ -1,47 +1,31 @@
 #include "path/finder.h"
 
-#include "common/allocate.h"
 #include "path/steps.h"
 
 #include <math.h>
 
 iso_status iso_path_finder_create(const iso_context *context, iso_path_finder **finder) {
-    *finder = iso_allocate(&context->allocator, 1, sizeof **finder);
+    *finder = iso_object_create(context, sizeof **finder);
     if (*finder == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
-    **finder = (iso_path_finder){.context = *context};
+    (*finder)->cpu = context->cpu;
     return ISO_OK;
 }
 
 void iso_path_finder_destroy(iso_path_finder *finder) {
-    if (finder == NULL) {
-        return;
-    }
-    const iso_allocator allocator = finder->context.allocator;
-    for (const path_buffer *buffer = finder->newest; buffer != NULL; buffer = buffer->older) {
-        iso_release(&allocator, buffer->data);
-    }
-    iso_release(&allocator, finder);
+    iso_object_destroy(finder);
 }
 
 bool iso_path_grow(iso_path_finder *finder, path_buffer *buffer, size_t count, size_t size) {
     const size_t doubled = buffer->bytes / size * 2 + 16;
     count = count > doubled ? count : doubled;
-    uint8_t *data = finder->out_of_memory ? NULL : iso_allocate(&finder->context.allocator, count, size);
+    uint8_t *data = iso_arena_resize(&finder->arena, buffer->data, buffer->bytes, count, size);
     if (data == NULL) {
-        finder->out_of_memory = true;
         return false;
     }
-    if (buffer->data != NULL) {
-        memcpy(data, buffer->data, buffer->bytes);
-    } else {
-        buffer->older = finder->newest;
-        finder->newest = buffer;
-    }
     memset(data + buffer->bytes, 0, count * size - buffer->bytes);
-    iso_release(&finder->context.allocator, buffer->data);
-    *buffer = (path_buffer){data, count * size, buffer->older};
+    *buffer = (path_buffer){data, count * size};
     return true;
 }
 
@@ -50,9 +34,7 @@ bool iso_path_grow_nodes(iso_path_finder *finder, path_nodes *nodes) {
     const int32_t shift = nodes->capacity == 0 ? 22 : nodes->shift - 2;
     const size_t slot_count = (size_t)(UINT32_MAX >> shift) + 1;
     const size_t capacity = slot_count / 4;
-    if (shift == 0) {
-        finder->out_of_memory = true;
-    }
+    finder->arena.failed |= shift == 0;
     const bool grown = shift > 0 && path_reserve(finder, &store->array, capacity + 1, sizeof(path_node)) &&
                        path_reserve(finder, &store->slots, slot_count, sizeof(uint32_t));
     nodes->array = store->array.data;
@@ -88,7 +70,7 @@ iso_status iso_path_answer(path_method *method, iso_path_finder *finder, const i
     if (status != ISO_OK) {
         return status;
     }
-    finder->out_of_memory = false;
+    finder->arena.failed = false;
     finder->waypoints.count = 0;
     if (iso_path_is_open(mask, query, query->from)) {
         method(finder, mask, query);
@@ -96,7 +78,7 @@ iso_status iso_path_answer(path_method *method, iso_path_finder *finder, const i
     if (finder->waypoints.count == 1) {
         path_append(finder, &finder->waypoints, query->from);
     }
-    if (finder->out_of_memory) {
+    if (finder->arena.failed) {
         return ISO_OUT_OF_MEMORY;
     }
     *walk = (iso_waypoints){path_array(&finder->waypoints), finder->waypoints.count};

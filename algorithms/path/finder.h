@@ -2,13 +2,12 @@
 #ifndef ISOBENCH_PATH_FINDER_H
 #define ISOBENCH_PATH_FINDER_H
 
-#include "common/platform.h"
+#include "common/allocate.h"
 #include "isobench/path.h"
 
 typedef struct path_buffer {
     void *data;
     size_t bytes;
-    struct path_buffer *older; // the buffers that have data form a list
 } path_buffer;
 
 typedef struct path_points {
@@ -54,10 +53,9 @@ typedef struct path_kept {
 } path_kept;
 
 struct iso_path_finder {
-    iso_context context;
-    path_buffer *newest;
-    // Once set, a call only has to stay within its buffers and come to an end; its answer is dropped.
-    bool out_of_memory;
+    // Once it has failed, a call only has to stay within its buffers and come to an end; its answer is dropped.
+    iso_arena arena;
+    iso_cpu cpu;
     path_points waypoints, pixels;
     path_buffer queue, places;
     // Of the plain variants.

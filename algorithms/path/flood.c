@@ -81,13 +81,13 @@ static bool flood_leads_back(const iso_path_finder *finder, const iso_mask *mask
 static void flood_walk(iso_path_finder *finder, const iso_mask *whole, const iso_path_query *query) {
     const iso_mask mask = iso_path_cut_out(finder, whole, query);
     const size_t area = (size_t)mask.width * (size_t)mask.height;
-    if (finder->out_of_memory || !path_reserve(finder, &finder->costs, area, sizeof(int64_t))) {
+    if (finder->arena.failed || !path_reserve(finder, &finder->costs, area, sizeof(int64_t))) {
         return;
     }
     memset(finder->costs.data, 0, area * sizeof(int64_t));
     iso_point pixel = flood_spread(finder, &mask, query->from, query->to);
     path_append(finder, &finder->waypoints, pixel);
-    for (int32_t step = 0; !path_same(pixel, query->from) && !finder->out_of_memory; step = (step + 1) % 8) {
+    for (int32_t step = 0; !path_same(pixel, query->from) && !finder->arena.failed; step = (step + 1) % 8) {
         const iso_point turn = pixel;
         while (flood_leads_back(finder, &mask, pixel, step)) {
             pixel = path_add(pixel, flood_steps[step]);

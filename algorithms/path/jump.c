@@ -321,7 +321,7 @@ static void jump_list_view(jump_search *search, uint32_t root, jump_approach way
             rows++;
         } while (jump_cross_row(search, root, way.corner, &cone));
     }
-    if (search->finder->out_of_memory) {
+    if (search->finder->arena.failed) {
         view->state = JUMP_UNSEEN;
     } else if (search->cone_count == queued_cones && view->end - first <= JUMP_MOST_SIGHTS) {
         view->state = JUMP_LISTED;
@@ -374,7 +374,7 @@ static uint32_t jump_find_strings(jump_search *search, iso_point start, int64_t 
     const iso_point end = search->region->end;
     uint32_t last = 0;
     jump_push(search, (jump_entry){jump_distance(start, end), jump_improve(search, 0, start, 0), 0});
-    while (search->queued > 0 && !search->finder->out_of_memory) {
+    while (search->queued > 0 && !search->finder->arena.failed) {
         const jump_entry entry = jump_pop(search);
         const iso_point corner = jump_corner(search, entry.node);
         if (entry.estimate > limit) {
@@ -389,7 +389,7 @@ static uint32_t jump_find_strings(jump_search *search, iso_point start, int64_t 
             jump_expand_corner(search, entry.node, kept);
         }
     }
-    return search->finder->out_of_memory ? 0 : last;
+    return search->finder->arena.failed ? 0 : last;
 }
 
 // ---- A line may pass half a pixel closer to an obstacle than the string does. This takes up some of that slack: it
@@ -528,7 +528,7 @@ static uint32_t jump_find_turns(jump_search *search, uint32_t last) {
                 jump_push(search, (jump_entry){nodes[tie.parent].cost, tie.parent, 0});
             }
         }
-        if (search->queued > queued || notes[jump_pop(search).node].first_turn != 0 || finder->out_of_memory) {
+        if (search->queued > queued || notes[jump_pop(search).node].first_turn != 0 || finder->arena.failed) {
             continue;
         }
         turns = finder->places.data;
@@ -539,7 +539,7 @@ static uint32_t jump_find_turns(jump_search *search, uint32_t last) {
             }
         }
     }
-    return finder->out_of_memory ? 0 : end;
+    return finder->arena.failed ? 0 : end;
 }
 
 // Leaves the shortest walk to a node in finder->waypoints.
@@ -612,7 +612,7 @@ static void jump_walk_in_windows(iso_path_finder *finder, const iso_mask *mask, 
     const iso_rect whole = iso_mask_bounds(mask);
     const iso_point a = query->from;
     const iso_point b = {clamp(query->to.x, 0, whole.right), clamp(query->to.y, 0, whole.bottom)};
-    for (int32_t margin = JUMP_LEAST_MARGIN + path_line_between(a, b).steps / 3; !finder->out_of_memory; margin *= 3) {
+    for (int32_t margin = JUMP_LEAST_MARGIN + path_line_between(a, b).steps / 3; !finder->arena.failed; margin *= 3) {
         const iso_rect around = {least(a.x, b.x) - margin, least(a.y, b.y) - margin, greatest(a.x, b.x) + margin,
                                  greatest(a.y, b.y) + margin};
         const iso_rect window = iso_rect_intersect(around, whole);

@@ -106,7 +106,7 @@ static void jump_walk_by_steps(iso_path_finder *finder, const iso_mask *mask, co
     jump_search search = {.finder = finder, .region = &region, .nodes = {.store = &finder->nodes}};
     const uint32_t first = jump_improve(&search, 0, query->from, 0);
     jump_push(&search, (jump_entry){jump_cost(query->from, region.end), first, 0});
-    while (search.queued > 0 && !finder->out_of_memory) {
+    while (search.queued > 0 && !finder->arena.failed) {
         const jump_entry entry = jump_pop(&search);
         const iso_point pixel = path_node_pixel(&search.nodes, entry.node);
         if (path_same(pixel, region.end)) {

@@ -101,7 +101,7 @@ static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const i
         memset(words, 0, (size_t)word_count * sizeof *words);
     } else {
         const uint8_t *pixels = iso_mask_row(mask, y) + window.left;
-        ISO_FOR_CPU(finder->context.cpu, path_pack_row)(pixels, width, unusual_areas(mask), words);
+        ISO_FOR_CPU(finder->cpu, path_pack_row)(pixels, width, unusual_areas(mask), words);
     }
     for (size_t i = 0; i < query->blocked_count; i++) {
         const iso_rect rect = iso_rect_intersect(query->blocked[i], (iso_rect){window.left, y, window.right, y});
@@ -297,7 +297,7 @@ iso_status iso_path_finder_keep(iso_path_finder *finder, const iso_mask *mask) {
     if (mask == NULL || status != ISO_OK) {
         return status;
     }
-    finder->out_of_memory = false;
+    finder->arena.failed = false;
     const iso_path_query query = {.blocked_count = 0};
     path_region region;
     bool fine = path_begin_region(finder, mask, &kept->region, iso_mask_bounds(mask), &region);

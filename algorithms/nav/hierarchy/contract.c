@@ -28,7 +28,7 @@ static iso_status allocate_pool(iso_draft *draft, iso_draft_arc **pool) {
     if (draft->arcs_room > MAX_POOL) {
         return ISO_TOO_LARGE;
     }
-    *pool = iso_allocate(&draft->arena.allocator, draft->arcs_room, sizeof(iso_draft_arc));
+    *pool = iso_arena_array(&draft->arena, draft->arcs_room, sizeof(iso_draft_arc));
     draft->arcs_used = 0;
     return *pool != NULL ? ISO_OK : ISO_OUT_OF_MEMORY;
 }
@@ -50,7 +50,7 @@ static iso_status repack(iso_draft *draft) {
             move_list(draft, &draft->lists[side][node], pool);
         }
     }
-    iso_release(&draft->arena.allocator, draft->arcs);
+    iso_arena_release(&draft->arena, draft->arcs);
     draft->arcs = pool;
     return ISO_OK;
 }
@@ -98,11 +98,6 @@ static iso_status iso_draft_create(const iso_network *network, const iso_context
     }
     iso_arena_free(temporary);
     return status;
-}
-
-void iso_draft_free(iso_draft *draft) {
-    iso_release(&draft->arena.allocator, draft->arcs);
-    iso_arena_free(draft->arena);
 }
 
 // May move every list, and may leave a pair of nodes listed twice.

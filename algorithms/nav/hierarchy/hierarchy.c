@@ -242,7 +242,7 @@ iso_status iso_hierarchy_build(const iso_network *network, iso_table_budget budg
     iso_draft draft;
     status = iso_contract(network, budget, context, &draft);
     status = status == ISO_OK ? iso_lay_out_hierarchy(&draft, hierarchy) : status;
-    iso_draft_free(&draft);
+    iso_arena_free(draft.arena);
     if (status != ISO_OK) {
         return status;
     }

@@ -57,10 +57,9 @@ typedef struct iso_table_budget {
     double table, whole;
 } iso_table_budget;
 
-// Free the draft even if this fails.
+// Free the draft's arena even if this fails.
 iso_status iso_contract(const iso_network *network, iso_table_budget budget, const iso_context *context,
                         iso_draft *draft);
-void iso_draft_free(iso_draft *draft);
 
 // ---- The prepared hierarchy. Nodes go by rank here: every link of a node below the core leads to a higher rank, and
 // the core has the highest.

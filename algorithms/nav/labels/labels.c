@@ -81,23 +81,21 @@ static uint32_t write_runs(const iso_hierarchy *hierarchy, const RunWriter *writ
     return used;
 }
 
-static iso_status iso_build_runs(iso_labels *labels, uint32_t room) {
-    const iso_hierarchy *hierarchy = &labels->hierarchy;
+static void build_runs(iso_labels *labels, uint32_t room) {
+    iso_hierarchy *hierarchy = &labels->hierarchy;
     const size_t count = (size_t)hierarchy->shortcut_count + 1;
-    labels->runs = iso_arena_array(&labels->hierarchy.arena, count, sizeof(iso_run));
-    RunWriter writer = {.shortcuts = hierarchy->shortcuts, .runs = labels->runs};
-    writer.lengths = iso_allocate(&labels->hierarchy.arena.allocator, count, sizeof(uint16_t));
-    if (writer.lengths != NULL && writer.runs != NULL) {
+    RunWriter writer = {.shortcuts = hierarchy->shortcuts};
+    writer.runs = labels->runs = iso_arena_array(&hierarchy->arena, count, sizeof(iso_run));
+    writer.lengths = iso_arena_array(&hierarchy->arena, count, sizeof(uint16_t));
+    if (!hierarchy->arena.failed) {
         measure_runs(hierarchy, writer.lengths);
         labels->run_node_count = write_runs(hierarchy, &writer, room);
-        writer.nodes = labels->run_nodes =
-            iso_arena_array(&labels->hierarchy.arena, labels->run_node_count, sizeof(uint32_t));
     }
-    if (writer.nodes != NULL) {
+    writer.nodes = labels->run_nodes = iso_arena_array(&hierarchy->arena, labels->run_node_count, sizeof(uint32_t));
+    if (!hierarchy->arena.failed) {
         write_runs(hierarchy, &writer, room);
     }
-    iso_release(&labels->hierarchy.arena.allocator, writer.lengths);
-    return writer.nodes != NULL ? ISO_OK : ISO_OUT_OF_MEMORY;
+    iso_arena_release(&hierarchy->arena, writer.lengths);
 }
 
 // ---- Labels the nodes from the top down. A node's label is a climb by the labels of its neighbours, less the hubs
@@ -119,12 +117,11 @@ typedef struct LabelDraft {
 typedef struct Labeller {
     iso_labels *labels;
     iso_hub_kind kind;
-    iso_allocator allocator;
     int32_t threads;
     iso_hierarchy_scratch **scratches; // by thread
     LabelDraft *drafts;                // of one batch
     uint32_t room;                     // hubs that may yet be kept; 0 once a label did not fit
-    uint32_t capacities[2];            // of each side's arrays, which grow outside the arena
+    uint32_t capacities[2];            // of each side's arrays of hubs
 } Labeller;
 
 static bool neighbours_are_labelled(const iso_hierarchy_side *links, const iso_label_set *set, uint32_t rank) {
@@ -232,35 +229,26 @@ static void draft_label(const iso_labels *labels, iso_hub_kind kind, iso_hierarc
     iso_forget_climb(&scratch->climbs[side]);
 }
 
-// Moves a side's hubs to new arrays and frees the old ones. If either new one is NULL, it only frees.
-static bool move_hubs(const iso_allocator *allocator, iso_label_set *side, uint32_t *keys, double *costs) {
-    const bool possible = keys != NULL && costs != NULL;
-    if (possible && side->hub_count > 0) {
-        memcpy(keys, side->keys, side->hub_count * sizeof *keys);
-        memcpy(costs, side->costs, side->hub_count * sizeof *costs);
-    }
-    iso_release(allocator, side->keys);
-    iso_release(allocator, side->costs);
-    side->keys = keys;
-    side->costs = costs;
-    return possible;
+// Returns false without memory.
+static bool resize_hubs(iso_arena *arena, iso_label_set *set, uint32_t capacity) {
+    set->keys = iso_arena_resize(arena, set->keys, set->hub_count * sizeof(uint32_t), capacity, sizeof(uint32_t));
+    set->costs = iso_arena_resize(arena, set->costs, set->hub_count * sizeof(double), capacity, sizeof(double));
+    return !arena->failed;
 }
 
-static bool keep_label(Labeller *labeller, uint32_t side, uint32_t rank, const LabelDraft *draft) {
+static void keep_label(Labeller *labeller, uint32_t side, uint32_t rank, const LabelDraft *draft) {
     iso_label_set *kept = &labeller->labels->sets[labeller->kind][side];
     const uint32_t count = draft->label.count;
     if (!draft->label.is_kept || count > labeller->room) {
         labeller->room = draft->label.is_kept ? 0 : labeller->room;
-        return true;
+        return;
     }
     if (kept->hub_count + count > labeller->capacities[side]) {
         const uint32_t growth =
             3 * (uint64_t)kept->hub_count + count < labeller->room ? 3 * kept->hub_count + count : labeller->room;
-        const uint32_t capacity = labeller->capacities[side] = kept->hub_count + growth;
-        uint32_t *keys = iso_allocate(&labeller->allocator, capacity, sizeof *keys);
-        if (!move_hubs(&labeller->allocator, kept, keys,
-                       iso_allocate(&labeller->allocator, capacity, sizeof(double)))) {
-            return false;
+        labeller->capacities[side] = kept->hub_count + growth;
+        if (!resize_hubs(&labeller->labels->hierarchy.arena, kept, labeller->capacities[side])) {
+            return;
         }
     }
     if (count > 0) {
@@ -270,20 +258,17 @@ static bool keep_label(Labeller *labeller, uint32_t side, uint32_t rank, const L
     kept->labels[rank] = (iso_label){kept->hub_count, draft->label.count, true};
     kept->hub_count += count;
     labeller->room -= count;
-    return true;
 }
 
-static bool label_batch(Labeller *labeller, uint32_t side, const uint32_t *ranks, uint32_t count) {
+static void label_batch(Labeller *labeller, uint32_t side, const uint32_t *ranks, uint32_t count) {
     ISO_OMP(parallel for schedule(dynamic, 8) num_threads(count >= MIN_PARALLEL_LABELS ? labeller->threads : 1))
     for (int64_t i = 0; i < count; i++) {
         draft_label(labeller->labels, labeller->kind, labeller->scratches[ISO_THREAD_NUMBER()], side, ranks[i],
                     &labeller->drafts[i]);
     }
-    bool kept = true;
-    for (uint32_t i = 0; kept && i < count; i++) {
-        kept = keep_label(labeller, side, ranks[i], &labeller->drafts[i]);
+    for (uint32_t i = 0; !labeller->labels->hierarchy.arena.failed && i < count; i++) {
+        keep_label(labeller, side, ranks[i], &labeller->drafts[i]);
     }
-    return kept;
 }
 
 // A node is higher than all that link to it, and the core is highest. Lists the ranks by falling height.
@@ -310,60 +295,50 @@ static void sort_by_height(const iso_hierarchy *hierarchy, uint16_t *heights, ui
 
 _Static_assert((int)ISO_MAX_ROUNDS < HEIGHT_COUNT - 1, "a node's height is at most the number of rounds");
 
-static bool label_by_height(Labeller *labeller, iso_arena *temporary) {
-    const iso_hierarchy *hierarchy = &labeller->labels->hierarchy;
+static void label_by_height(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context) {
+    iso_hierarchy *hierarchy = &labels->hierarchy;
+    iso_arena *arena = &hierarchy->arena;
     const uint32_t node_count = hierarchy->node_count;
-    uint16_t *heights = iso_arena_zeroed(temporary, node_count, sizeof(uint16_t));
-    uint32_t *order = iso_arena_array(temporary, node_count, sizeof(uint32_t));
-    bool working = !temporary->failed;
-    if (working) {
-        sort_by_height(hierarchy, heights, order);
-    }
-    for (uint32_t first = 0, end = 0; working && first < node_count && labeller->room > 0; first = end) {
-        while (end < node_count && end - first < LABEL_BATCH && heights[order[end]] == heights[order[first]]) {
-            end++;
-        }
-        for (uint32_t side = 0; working && side < iso_side_count(hierarchy); side++) {
-            working = label_batch(labeller, side, order + first, end - first);
-        }
-    }
-    return working;
-}
-
-static bool label_on_threads(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context) {
-    const uint32_t node_count = labels->hierarchy.node_count;
     iso_arena temporary = {.allocator = context->allocator};
-    Labeller labeller = {.labels = labels, .kind = kind, .allocator = context->allocator, .room = room};
+    Labeller labeller = {.labels = labels, .kind = kind, .room = room};
     labeller.threads = node_count >= MIN_PARALLEL_LABELS ? context->threads : 1;
     labeller.drafts =
         iso_arena_array(&temporary, node_count < LABEL_BATCH ? node_count : LABEL_BATCH, sizeof(LabelDraft));
     labeller.scratches = iso_arena_zeroed(&temporary, (size_t)labeller.threads, sizeof(iso_hierarchy_scratch *));
     for (int32_t thread = 0; !temporary.failed && thread < labeller.threads; thread++) {
-        labeller.scratches[thread] = iso_scratch_in(&labels->hierarchy, &temporary);
+        labeller.scratches[thread] = iso_scratch_in(hierarchy, &temporary);
     }
-    const bool working = label_by_height(&labeller, &temporary);
+    uint16_t *heights = iso_arena_zeroed(&temporary, node_count, sizeof(uint16_t));
+    uint32_t *order = iso_arena_array(&temporary, node_count, sizeof(uint32_t));
+    arena->failed |= temporary.failed;
+    if (!arena->failed) {
+        sort_by_height(hierarchy, heights, order);
+    }
+    for (uint32_t first = 0, end = 0; !arena->failed && first < node_count && labeller.room > 0; first = end) {
+        while (end < node_count && end - first < LABEL_BATCH && heights[order[end]] == heights[order[first]]) {
+            end++;
+        }
+        for (uint32_t side = 0; !arena->failed && side < iso_side_count(hierarchy); side++) {
+            label_batch(&labeller, side, order + first, end - first);
+        }
+    }
     iso_arena_free(temporary);
-    return working;
 }
 
-static iso_status iso_build_labels(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context) {
-    const iso_hierarchy *hierarchy = &labels->hierarchy;
+static void build_labels(iso_labels *labels, iso_hub_kind kind, uint32_t room, const iso_context *context) {
+    iso_hierarchy *hierarchy = &labels->hierarchy;
     const uint32_t side_count = iso_side_count(hierarchy);
     iso_label_set *sets = labels->sets[kind];
     for (uint32_t side = 0; side < side_count; side++) {
-        sets[side].labels = iso_arena_zeroed(&labels->hierarchy.arena, hierarchy->node_count, sizeof(iso_label));
+        sets[side].labels = iso_arena_zeroed(&hierarchy->arena, hierarchy->node_count, sizeof(iso_label));
     }
-    if (!labels->hierarchy.arena.failed && hierarchy->core_costs != NULL &&
-        !label_on_threads(labels, kind, room, context)) {
-        labels->hierarchy.arena.failed = true;
+    if (hierarchy->core_costs != NULL) {
+        label_by_height(labels, kind, room, context);
     }
-    for (iso_label_set *set = sets; set < sets + side_count; set++) {
-        uint32_t *keys = iso_arena_array(&labels->hierarchy.arena, set->hub_count, sizeof *keys);
-        move_hubs(&context->allocator, set, keys,
-                  iso_arena_array(&labels->hierarchy.arena, set->hub_count, sizeof(double)));
+    for (uint32_t side = 0; side < side_count; side++) {
+        resize_hubs(&hierarchy->arena, &sets[side], sets[side].hub_count);
     }
     sets[ISO_IN] = sets[side_count - 1];
-    return labels->hierarchy.arena.failed ? ISO_OUT_OF_MEMORY : ISO_OK;
 }
 
 // ---- Tells most pairs of nodes that they have no local hub in common, like the locality filter of transit node
@@ -395,19 +370,17 @@ static iso_regions regions_of(const iso_labels *labels, uint32_t side, uint32_t 
     return regions;
 }
 
-static iso_status iso_mark_regions(iso_labels *labels) {
-    const iso_hierarchy *hierarchy = &labels->hierarchy;
+static void mark_regions(iso_labels *labels) {
+    iso_hierarchy *hierarchy = &labels->hierarchy;
     const iso_snapper *snapper = &hierarchy->snapper;
     const uint32_t side_count = iso_side_count(hierarchy);
     for (uint32_t side = 0; side < side_count; side++) {
-        labels->regions[side] = iso_arena_zeroed(&labels->hierarchy.arena, hierarchy->node_count, sizeof(iso_regions));
+        labels->regions[side] = iso_arena_zeroed(&hierarchy->arena, hierarchy->node_count, sizeof(iso_regions));
     }
     labels->regions[ISO_IN] = labels->regions[side_count - 1];
-    uint8_t *homes = labels->hierarchy.arena.failed
-                         ? NULL
-                         : iso_allocate(&labels->hierarchy.arena.allocator, hierarchy->node_count, 1);
+    uint8_t *homes = iso_arena_array(&hierarchy->arena, hierarchy->node_count, 1);
     if (homes == NULL) {
-        return ISO_OUT_OF_MEMORY;
+        return;
     }
     for (uint32_t slot = 0; slot < snapper->slot_count; slot++) {
         if (snapper->nodes[slot] != ISO_NO_NODE) {
@@ -420,8 +393,7 @@ static iso_status iso_mark_regions(iso_labels *labels) {
             labels->regions[side][hierarchy->nodes[rank]] = regions_of(labels, side, rank, homes);
         }
     }
-    iso_release(&labels->hierarchy.arena.allocator, homes);
-    return ISO_OK;
+    iso_arena_release(&hierarchy->arena, homes);
 }
 
 // ---- The router.
@@ -457,14 +429,6 @@ static uint32_t items_that_fit(const iso_labels *labels, double budget, double p
     return (uint32_t)fmin(fmax(left * percent / 100 / size, 0), INT32_MAX);
 }
 
-static iso_status spend_budget(iso_labels *labels, double budget, const iso_context *context) {
-    iso_status status = iso_build_runs(labels, items_that_fit(labels, budget, RUN_PERCENT, sizeof(uint32_t)));
-    for (iso_hub_kind kind = ISO_ENTRIES; status == ISO_OK && kind <= ISO_LOCAL_HUBS; kind++) {
-        status = iso_build_labels(labels, kind, items_that_fit(labels, budget, 100, HUB_BYTES), context);
-    }
-    return status == ISO_OK ? iso_mark_regions(labels) : status;
-}
-
 iso_status iso_labels_create_with_table(const iso_network *network, double budget, double table,
                                         const iso_context *context, iso_labels **labels) {
     iso_labels *made = iso_object_create(context, sizeof *made);
@@ -472,7 +436,10 @@ iso_status iso_labels_create_with_table(const iso_network *network, double budge
         iso_hierarchy_build(network, (iso_table_budget){.table = table}, context, (iso_hierarchy *)made);
     if (status == ISO_OK) {
         made->cheapest_arc = find_cheapest_arc(network);
-        status = spend_budget(made, budget, context);
+        build_runs(made, items_that_fit(made, budget, RUN_PERCENT, sizeof(uint32_t)));
+        build_labels(made, ISO_ENTRIES, items_that_fit(made, budget, 100, HUB_BYTES), context);
+        build_labels(made, ISO_LOCAL_HUBS, items_that_fit(made, budget, 100, HUB_BYTES), context);
+        mark_regions(made);
     }
     *labels = iso_object_finish(made, &status);
     return status;

@@ -39,21 +39,16 @@ static const iso_location *end_location(const mesh_builder *b, uint32_t end) {
 
 static iso_status check_mesh_input(const mesh_builder *b, size_t *triangle_count) {
     const iso_navmesh_input *input = b->input;
-    if (!isfinite(input->weld_distance) || input->weld_distance < 0) {
-        return ISO_INVALID_ARGUMENT;
-    }
-    if ((uint64_t)input->door_count + b->link_count > ISO_MAX_NODES) {
-        return ISO_TOO_LARGE;
+    const iso_status status =
+        (uint64_t)input->door_count + b->link_count > ISO_MAX_NODES ? ISO_TOO_LARGE : iso_mesh_check(input);
+    if (status != ISO_OK) {
+        return status;
     }
     for (uint32_t world = 0; world < input->world_count; world++) {
-        const iso_status status = iso_mesh_check(&input->meshes[world], input->weld_distance);
-        if (status != ISO_OK) {
-            return status;
-        }
-        if (mesh_count_triangles(&input->meshes[world]) > ISO_MAX_NODES - *triangle_count) {
+        *triangle_count += mesh_count_triangles(&input->meshes[world]);
+        if (*triangle_count > ISO_MAX_NODES) {
             return ISO_TOO_LARGE;
         }
-        *triangle_count += mesh_count_triangles(&input->meshes[world]);
     }
     for (uint32_t end = 0; end < b->end_count; end++) {
         const iso_location *location = end_location(b, end);

@@ -49,6 +49,7 @@ typedef struct draft_wedge {
 } draft_wedge;
 
 typedef struct hub_maker {
+    const iso_arena *temporary; // of all below, the lists included
     mesh_plan *plan;
     iso_shortest_scratch *scratch;
     double bytes, work; // left
@@ -62,7 +63,7 @@ typedef struct hub_maker {
     uint32_t *tree;           // the corners that the last search kept, in order
     double *sizes;            // by corner, of its branch of that tree
     iso_node_heap candidates; // by their scores, negated
-    bool only_links, failed;
+    bool only_links;
 } hub_maker;
 
 // Visits all numbers below the count, in an order that makes any first few a fair sample.
@@ -146,10 +147,10 @@ static bool link_corners(hub_maker *maker) {
                               (plan_watcher){link_corner, add_window, NULL}, maker);
         }
         maker->wedges[wedge].end_link = maker->links.count;
-        maker->failed = maker->links.failed || maker->windows.failed;
         const double reserve = fmax(0, 1 - (i + 1 + 4 * sqrt(i + 16)) / count);
         maker->only_links |= maker->bytes < reserve * start.bytes;
-        if (maker->failed || maker->work < reserve * start.work || maker->links.count > (1 - reserve) * most_links) {
+        if (maker->temporary->failed || maker->work < reserve * start.work ||
+            maker->links.count > (1 - reserve) * most_links) {
             return false;
         }
     }
@@ -254,7 +255,6 @@ static void score_tree(hub_maker *maker, uint32_t count, double weight) {
 static void add_label(hub_maker *maker, uint32_t wedge, uint32_t hub, uint32_t leg, double length) {
     const hub_label label = {hub & ((1U << HUB_BITS) - 1), leg & NO_LEG, (float)length};
     iso_mesh_append(&maker->wedges[wedge].labels, &label);
-    maker->failed |= maker->wedges[wedge].labels.failed;
     maker->bytes -= sizeof label;
 }
 
@@ -278,17 +278,18 @@ static bool choose_hubs(hub_maker *maker) {
         }
         score_tree(maker, size, 1 + (double)hub / FIRST_TREES);
         const double share = fmin(1, sqrt(3 * (hub + 1.0) / count));
-        if (maker->failed || maker->bytes < (1 - sqrt(share)) * start.bytes || maker->work < (1 - share) * start.work) {
+        if (maker->temporary->failed || maker->bytes < (1 - sqrt(share)) * start.bytes ||
+            maker->work < (1 - share) * start.work) {
             return false;
         }
     }
     return true;
 }
 
-static void pack_links(const hub_maker *maker) {
+static void pack_links(const hub_maker *maker, iso_arena *arena) {
     mesh_plan *plan = maker->plan;
-    uint32_t *starts = iso_arena_zeroed(&plan->arena, 2 * plan->corner_count + 1, sizeof *starts);
-    hub_leg *legs = plan->index.legs = iso_arena_array(&plan->arena, maker->links.count, sizeof *legs);
+    uint32_t *starts = iso_arena_zeroed(arena, 2 * plan->corner_count + 1, sizeof *starts);
+    hub_leg *legs = plan->index.legs = iso_arena_array(arena, maker->links.count, sizeof *legs);
     for (uint32_t wedge = 0, leg = 0; legs != NULL && wedge < 2 * plan->corner_count; starts[++wedge] = leg) {
         for (uint32_t i = maker->wedges[wedge].first_link; i < maker->wedges[wedge].end_link; i++) {
             legs[leg++] = (hub_leg){link_at(maker, i)->onward, link_at(maker, i)->leg.sight};
@@ -297,7 +298,7 @@ static void pack_links(const hub_maker *maker) {
     plan->index.leg_starts = starts;
 }
 
-static void pack_index(const hub_maker *maker) {
+static void pack_index(const hub_maker *maker, iso_arena *arena) {
     mesh_plan *plan = maker->plan;
     hub_index *index = &plan->index;
     const uint32_t count = 2 * plan->corner_count;
@@ -305,12 +306,12 @@ static void pack_index(const hub_maker *maker) {
     for (uint32_t wedge = 0; wedge < count; wedge++) {
         label_count += maker->wedges[wedge].labels.count;
     }
-    index->label_starts = iso_arena_zeroed(&plan->arena, count + 1, sizeof *index->label_starts);
-    index->leg_starts = iso_arena_zeroed(&plan->arena, count + 1, sizeof *index->leg_starts);
-    index->window_starts = iso_arena_zeroed(&plan->arena, plan->side_count / 3 + 1, sizeof *index->window_starts);
-    index->legs = iso_arena_array(&plan->arena, maker->links.count, sizeof *index->legs);
-    index->windows = iso_arena_array(&plan->arena, maker->windows.count, sizeof *index->windows);
-    if ((index->labels = iso_arena_array(&plan->arena, label_count, sizeof *index->labels)) == NULL) {
+    index->label_starts = iso_arena_zeroed(arena, count + 1, sizeof *index->label_starts);
+    index->leg_starts = iso_arena_zeroed(arena, count + 1, sizeof *index->leg_starts);
+    index->window_starts = iso_arena_zeroed(arena, plan->side_count / 3 + 1, sizeof *index->window_starts);
+    index->legs = iso_arena_array(arena, maker->links.count, sizeof *index->legs);
+    index->windows = iso_arena_array(arena, maker->windows.count, sizeof *index->windows);
+    if ((index->labels = iso_arena_array(arena, label_count, sizeof *index->labels)) == NULL) {
         return;
     }
     for (uint32_t triangle = 0, window = 0; triangle < plan->side_count / 3;
@@ -332,40 +333,37 @@ static void pack_index(const hub_maker *maker) {
     }
 }
 
-bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes_a_triangle) {
+void iso_plan_index(mesh_plan *plan, iso_arena *arena, iso_shortest_scratch *scratch, size_t bytes_a_triangle) {
     const uint32_t count = plan->corner_count;
     if (count == 0 || count >> HUB_BITS != 0) {
-        return true;
+        return;
     }
-    iso_arena arena = {.allocator = plan->arena.allocator};
-    hub_maker maker = {.plan = plan,
+    iso_arena temporary = {.allocator = arena->allocator};
+    const iso_allocator lists = iso_arena_allocator(&temporary);
+    hub_maker maker = {.temporary = &temporary,
+                       .plan = plan,
                        .scratch = scratch,
                        .bytes = fmin((double)bytes_a_triangle * plan->side_count / 3, UINT32_MAX),
-                       .links = MESH_LIST_OF(corner_link, &arena.allocator),
-                       .windows = MESH_LIST_OF(draft_window, &arena.allocator)};
+                       .links = MESH_LIST_OF(corner_link, &lists),
+                       .windows = MESH_LIST_OF(draft_window, &lists)};
     maker.work = WORK_PER_BYTE * fmin(maker.bytes, (double)bytes_a_triangle * MOST_PAID_TRIANGLES);
-    maker.wedges = iso_arena_zeroed(&arena, count, 2 * sizeof *maker.wedges);
-    maker.last_windows = iso_arena_zeroed(&arena, plan->side_count / 3, sizeof *maker.last_windows);
-    maker.last_links = iso_arena_zeroed(&arena, count, sizeof *maker.last_links);
-    maker.hub_lengths = iso_arena_array(&arena, count, sizeof *maker.hub_lengths);
-    maker.tree = iso_arena_array(&arena, count, sizeof *maker.tree);
-    maker.sizes = iso_arena_zeroed(&arena, count, sizeof *maker.sizes);
-    maker.candidates = iso_node_heap_create(&arena, count);
-    for (uint32_t wedge = 0; !arena.failed && wedge < 2 * count; wedge++) {
-        maker.wedges[wedge].labels = MESH_LIST_OF(hub_label, &arena.allocator);
+    maker.wedges = iso_arena_zeroed(&temporary, count, 2 * sizeof *maker.wedges);
+    maker.last_windows = iso_arena_zeroed(&temporary, plan->side_count / 3, sizeof *maker.last_windows);
+    maker.last_links = iso_arena_zeroed(&temporary, count, sizeof *maker.last_links);
+    maker.hub_lengths = iso_arena_array(&temporary, count, sizeof *maker.hub_lengths);
+    maker.tree = iso_arena_array(&temporary, count, sizeof *maker.tree);
+    maker.sizes = iso_arena_zeroed(&temporary, count, sizeof *maker.sizes);
+    maker.candidates = iso_node_heap_create(&temporary, count);
+    for (uint32_t wedge = 0; !temporary.failed && wedge < 2 * count; wedge++) {
+        maker.wedges[wedge].labels = MESH_LIST_OF(hub_label, &lists);
         maker.hub_lengths[wedge / 2] = INFINITY;
         iso_node_heap_offer(&maker.candidates, wedge / 2, 0);
     }
-    if (!arena.failed && link_corners(&maker)) {
-        (!maker.only_links && choose_hubs(&maker) ? pack_index : pack_links)(&maker);
+    if (!temporary.failed && link_corners(&maker)) {
+        (!maker.only_links && choose_hubs(&maker) ? pack_index : pack_links)(&maker, arena);
     }
-    for (uint32_t wedge = 0; !arena.failed && wedge < 2 * count; wedge++) {
-        iso_release(&arena.allocator, maker.wedges[wedge].labels.items);
-    }
-    iso_release(&arena.allocator, maker.links.items);
-    iso_release(&arena.allocator, maker.windows.items);
-    iso_arena_free(arena);
-    return !arena.failed && !maker.failed && !plan->arena.failed;
+    arena->failed |= temporary.failed;
+    iso_arena_free(temporary);
 }
 
 // A large index is in no cache, and a query would otherwise wait for one line after another.

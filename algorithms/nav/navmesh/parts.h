@@ -156,7 +156,8 @@ static inline uint32_t mesh_count_triangles(const iso_navmesh *mesh) {
     return count > 0 ? mesh->polygon_starts[count] - mesh->polygon_starts[0] - 2 * count : 0;
 }
 
-iso_status iso_mesh_check(const iso_navmesh *mesh, float weld_distance);
+// Of all but the doors.
+iso_status iso_mesh_check(const iso_navmesh_input *input);
 
 // For each point, the first one within `distance` that stands for itself, which may be this one. NULL without memory.
 uint32_t *iso_mesh_weld(const iso_allocator *allocator, const iso_vec3 *points, uint32_t count, float distance);

@@ -168,13 +168,9 @@ static void mark_near_forks(const mesh_plan *plan, bool *near_forks) {
     }
 }
 
-static bool find_corners(const iso_allocator *allocator, mesh_plan *plan, const uint32_t *fan_sets) {
-    bool *near_forks = iso_allocate_zeroed(allocator, plan->side_count / 3, sizeof *near_forks);
-    if (near_forks == NULL) {
-        return false;
-    }
-    mark_near_forks(plan, near_forks);
-    mesh_list corners = MESH_LIST_OF(plan_corner, allocator);
+static void find_corners(iso_arena *arena, mesh_plan *plan, const uint32_t *fan_sets, const bool *near_forks) {
+    const iso_allocator allocator = iso_arena_allocator(arena);
+    mesh_list corners = MESH_LIST_OF(plan_corner, &allocator);
     for (uint32_t fan = 0; fan < plan->side_count; fan++) {
         plan_corner corner;
         if (plan->ways[fan / 3] == 0 || fan_sets[fan] != fan || !describe_corner(plan, near_forks, fan, &corner)) {
@@ -190,52 +186,68 @@ static bool find_corners(const iso_allocator *allocator, mesh_plan *plan, const 
         } while (part != fan);
         iso_mesh_append(&corners, &corner);
     }
-    iso_release(allocator, near_forks);
     plan->corners = corners.items;
     plan->corner_count = corners.count;
-    return !corners.failed;
 }
 
-bool iso_plan_create(const iso_allocator *allocator, const iso_navmesh *mesh, float weld_distance, mesh_plan *plan) {
-    const uint32_t count = mesh_count_triangles(mesh);
-    *plan = (mesh_plan){.arena.allocator = *allocator, .weld_distance = weld_distance, .side_count = 3 * count};
-    iso_vec3 *vertices = iso_arena_array(&plan->arena, mesh->vertex_count, sizeof *vertices);
-    plan->ways = iso_arena_array(&plan->arena, count, sizeof *plan->ways);
-    plan->bears = iso_arena_array(&plan->arena, count, sizeof *plan->bears);
-    plan->islands = iso_arena_array(&plan->arena, count, sizeof *plan->islands);
-    plan->fans = iso_arena_array(&plan->arena, count, 3 * sizeof *plan->fans);
-    plan->gates = iso_arena_array(&plan->arena, count, 6 * sizeof *plan->gates);
-    mesh_surface *surface = &plan->tree.surface;
-    if (plan->arena.failed || (*surface = iso_mesh_surface(allocator, mesh, weld_distance)).corners == NULL ||
-        (plan->tree = iso_mesh_tree(allocator, surface)).boxes == NULL ||
-        (plan->twins = iso_mesh_ring_sides(allocator, surface)) == NULL) {
-        return false;
+static void make_plan(iso_arena *arena, const iso_navmesh *mesh, float weld_distance, mesh_plan *plan) {
+    const iso_allocator allocator = iso_arena_allocator(arena);
+    mesh_surface surface = iso_mesh_surface(&allocator, mesh, weld_distance);
+    surface.vertices = iso_arena_copy(arena, mesh->vertices, mesh->vertex_count, sizeof(iso_vec3));
+    if (arena->failed) {
+        return;
     }
-    surface->vertices = memcpy(vertices, mesh->vertices, mesh->vertex_count * sizeof *vertices);
+    const uint32_t count = surface.triangle_count;
+    *plan = (mesh_plan){iso_mesh_tree(&allocator, &surface), weld_distance, .side_count = 3 * count};
+    plan->twins = iso_mesh_ring_sides(&allocator, &surface);
+    plan->ways = iso_arena_array(arena, count, sizeof *plan->ways);
+    plan->bears = iso_arena_array(arena, count, sizeof *plan->bears);
+    plan->islands = iso_arena_array(arena, count, sizeof *plan->islands);
+    plan->fans = iso_arena_array(arena, count, 3 * sizeof *plan->fans);
+    plan->gates = iso_arena_array(arena, count, 6 * sizeof *plan->gates);
+    uint32_t *fan_sets = iso_arena_array(arena, count, 3 * sizeof *fan_sets);
+    bool *near_forks = iso_arena_zeroed(arena, count, sizeof *near_forks);
+    if (arena->failed) {
+        return;
+    }
     for (uint32_t triangle = 0; triangle < count; triangle++) {
         plan->ways[triangle] = ways_into(plan, triangle);
-        plan->bears[triangle] = plan->ways[triangle] != 0 && iso_mesh_bears(surface, triangle);
+        plan->bears[triangle] = plan->ways[triangle] != 0 && iso_mesh_bears(&surface, triangle);
     }
     for (uint32_t in = 0; in < 2 * plan->side_count; in++) {
         if (plan->ways[plan_side_of(plan, in) / 3] >> (in >= plan->side_count) & 1) {
             lay_gate(plan, in);
         }
     }
-    uint32_t *fan_sets = iso_allocate(allocator, plan->side_count, sizeof *fan_sets);
-    if (fan_sets != NULL) {
-        join_neighbours(plan, fan_sets);
-    }
-    const bool has_memory = fan_sets != NULL && find_corners(allocator, plan, fan_sets);
-    iso_release(allocator, fan_sets);
-    return has_memory;
+    join_neighbours(plan, fan_sets);
+    mark_near_forks(plan, near_forks);
+    find_corners(arena, plan, fan_sets, near_forks);
+    iso_arena_release(arena, fan_sets);
+    iso_arena_release(arena, near_forks);
 }
 
-void iso_plan_clear(mesh_plan *plan) {
-    iso_release(&plan->arena.allocator, plan->tree.surface.corners);
-    iso_release(&plan->arena.allocator, plan->tree.boxes);
-    iso_release(&plan->arena.allocator, plan->twins);
-    iso_release(&plan->arena.allocator, plan->corners);
-    iso_arena_free(plan->arena);
+static uint32_t most_of(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+iso_status iso_plan_worlds(const iso_navmesh_input *input, iso_shortest *shortest) {
+    const iso_status status = shortest != NULL ? iso_mesh_check(input) : ISO_OUT_OF_MEMORY;
+    if (status != ISO_OK) {
+        return status;
+    }
+    shortest->world_count = input->world_count;
+    shortest->plans = iso_arena_zeroed(&shortest->arena, input->world_count, sizeof(mesh_plan));
+    for (uint32_t world = 0; !shortest->arena.failed && world < input->world_count; world++) {
+        const iso_navmesh *mesh = &input->meshes[world];
+        mesh_plan *plan = &shortest->plans[world];
+        if (mesh->polygon_count > 0) {
+            make_plan(&shortest->arena, mesh, input->weld_distance, plan);
+        }
+        shortest->most_vertices = most_of(shortest->most_vertices, mesh->vertex_count);
+        shortest->most_sides = most_of(shortest->most_sides, plan->side_count);
+        shortest->most_corners = most_of(shortest->most_corners, plan->corner_count);
+    }
+    return shortest->arena.failed ? ISO_OUT_OF_MEMORY : ISO_OK;
 }
 
 // The cone from an eye in or on a triangle out through one of its gates. Returns 0 if it is empty.

@@ -53,7 +53,6 @@ typedef struct hub_index {
 } hub_index;
 
 typedef struct mesh_plan {
-    iso_arena arena;
     mesh_tree tree;
     double weld_distance;
     uint32_t *twins;   // by side, from iso_mesh_ring_sides
@@ -69,9 +68,9 @@ typedef struct mesh_plan {
 } mesh_plan;
 
 struct iso_shortest {
-    iso_allocator allocator;
+    iso_arena arena;
     uint32_t world_count, most_vertices, most_sides, most_corners;
-    mesh_plan plans[];
+    mesh_plan *plans; // by world; zero for one without polygons
 };
 
 // The directions between two rays from an eye, which pass a gate. If the eye is on the gate, both are 0.
@@ -118,9 +117,8 @@ struct iso_shortest_scratch {
     uint64_t *hubs; // two for each hub: the least length from either end, packed with its view
 };
 
-// Fills a zeroed plan from a mesh that has passed iso_mesh_check. False without memory; it must be cleared even then.
-bool iso_plan_create(const iso_allocator *allocator, const iso_navmesh *mesh, float weld_distance, mesh_plan *plan);
-void iso_plan_clear(mesh_plan *plan);
+// Fills in an object that is otherwise zero, and may be NULL, without an index. The caller finishes it.
+iso_status iso_plan_worlds(const iso_navmesh_input *input, iso_shortest *shortest);
 
 // Lists the gates beyond a fork while the scratch has forks left, and then only one, which has area. Returns the count.
 uint32_t iso_plan_fork(const mesh_plan *plan, iso_shortest_scratch *scratch, uint32_t fork, uint32_t *gates);
@@ -152,13 +150,12 @@ iso_line iso_plan_walk(const mesh_plan *plan, iso_shortest_scratch *scratch, iso
 
 // For variants: an iso_shortest without an index.
 iso_status iso_walk_prepare_plans(const void *input, const iso_context *context, void **state);
-void iso_walk_release_plans(void *state);
 
 // Of a world that exists.
 const mesh_plan *iso_walker_plan(const iso_walker *walker, uint32_t world);
 
-// Gives the plan an index, if that takes at most so many bytes. False without memory.
-bool iso_plan_index(mesh_plan *plan, iso_shortest_scratch *scratch, size_t bytes_a_triangle);
+// Gives the plan an index in the arena, if that takes at most so many bytes.
+void iso_plan_index(mesh_plan *plan, iso_arena *arena, iso_shortest_scratch *scratch, size_t bytes_a_triangle);
 
 // Adds the walk between two spots that do not see each other. False if it finds none.
 bool iso_plan_look_up(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot ends[2]);

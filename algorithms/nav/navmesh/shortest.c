@@ -271,61 +271,24 @@ void iso_shortest_destroy_scratch(iso_shortest_scratch *scratch) {
     iso_object_destroy(scratch);
 }
 
-static uint32_t most_of(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
-static bool index_plans(iso_shortest *shortest, size_t index_bytes, const iso_context *context) {
-    iso_shortest_scratch *scratch;
-    bool ok = iso_shortest_create_scratch(shortest, context, &scratch) == ISO_OK;
-    for (uint32_t world = 0; ok && world < shortest->world_count; world++) {
-        ok = iso_plan_index(&shortest->plans[world], scratch, index_bytes);
-    }
-    iso_shortest_destroy_scratch(scratch);
-    return ok;
-}
-
 iso_status iso_shortest_create(const iso_navmesh_input *input, size_t index_bytes, const iso_context *context,
                                iso_shortest **shortest) {
-    *shortest = NULL;
-    iso_shortest *made = iso_allocate_zeroed(&context->allocator, (size_t)input->world_count + 1, sizeof(mesh_plan));
-    if (made == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    made->allocator = context->allocator;
-    made->world_count = input->world_count;
-    iso_status status = ISO_OK;
-    for (uint32_t world = 0; status == ISO_OK && world < input->world_count; world++) {
-        const iso_navmesh *mesh = &input->meshes[world];
-        mesh_plan *plan = &made->plans[world];
-        status = iso_mesh_check(mesh, input->weld_distance);
-        if (status == ISO_OK && mesh->polygon_count > 0 &&
-            !iso_plan_create(&made->allocator, mesh, input->weld_distance, plan)) {
-            status = ISO_OUT_OF_MEMORY;
+    iso_shortest *made = iso_object_create(context, sizeof *made);
+    iso_status status = iso_plan_worlds(input, made);
+    if (status == ISO_OK && index_bytes > 0) {
+        iso_shortest_scratch *scratch;
+        status = iso_shortest_create_scratch(made, context, &scratch);
+        for (uint32_t world = 0; status == ISO_OK && !made->arena.failed && world < made->world_count; world++) {
+            iso_plan_index(&made->plans[world], &made->arena, scratch, index_bytes);
         }
-        made->most_vertices = most_of(made->most_vertices, mesh->vertex_count);
-        made->most_sides = most_of(made->most_sides, plan->side_count);
-        made->most_corners = most_of(made->most_corners, plan->corner_count);
+        iso_shortest_destroy_scratch(scratch);
     }
-    if (status == ISO_OK && index_bytes > 0 && !index_plans(made, index_bytes, context)) {
-        status = ISO_OUT_OF_MEMORY;
-    }
-    if (status != ISO_OK) {
-        iso_shortest_destroy(made);
-        return status;
-    }
-    *shortest = made;
-    return ISO_OK;
+    *shortest = iso_object_finish(made, &status);
+    return status;
 }
 
 void iso_shortest_destroy(iso_shortest *shortest) {
-    if (shortest != NULL) {
-        const iso_allocator allocator = shortest->allocator;
-        for (uint32_t world = 0; world < shortest->world_count; world++) {
-            iso_plan_clear(&shortest->plans[world]);
-        }
-        iso_release(&allocator, shortest);
-    }
+    iso_object_destroy(shortest);
 }
 
 static iso_status prepare_walks(const void *input, size_t index_bytes, const iso_context *context, void **state) {
@@ -341,10 +304,6 @@ iso_status iso_walk_prepare_plans(const void *input, const iso_context *context,
 
 static iso_status prepare_shortest(const void *input, const iso_context *context, void **state) {
     return prepare_walks(input, ISO_DEFAULT_INDEX_BYTES, context, state);
-}
-
-void iso_walk_release_plans(void *state) {
-    iso_shortest_destroy(state);
 }
 
 static iso_status create_shortest_scratch(const void *state, const iso_context *context, void **scratch) {
@@ -367,7 +326,7 @@ const iso_variant iso_walk_interval_variant = {
     .summary = "Interval search, with next to no preparation",
     .calls = &shortest_calls,
     .prepare = iso_walk_prepare_plans,
-    .release = iso_walk_release_plans,
+    .release = iso_object_destroy,
     .create_scratch = create_shortest_scratch,
     .release_scratch = iso_object_destroy,
 };
@@ -379,7 +338,7 @@ const iso_variant iso_walk_shortest_variant = {
     .summary = "Hub labels on the corners that see each other",
     .calls = &shortest_calls,
     .prepare = prepare_shortest,
-    .release = iso_walk_release_plans,
+    .release = iso_object_destroy,
     .create_scratch = create_shortest_scratch,
     .release_scratch = iso_object_destroy,
 };

@@ -5,10 +5,7 @@
 
 #define FREE_SLOT UINT32_MAX
 
-iso_status iso_mesh_check(const iso_navmesh *mesh, float weld_distance) {
-    if (!isfinite(weld_distance) || weld_distance < 0) {
-        return ISO_INVALID_ARGUMENT;
-    }
+static iso_status check_mesh(const iso_navmesh *mesh) {
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         if (!mesh_is_finite(mesh->vertices[vertex])) {
             return ISO_INVALID_ARGUMENT;
@@ -26,6 +23,14 @@ iso_status iso_mesh_check(const iso_navmesh *mesh, float weld_distance) {
         }
     }
     return mesh_count_triangles(mesh) > ISO_MAX_NODES ? ISO_TOO_LARGE : ISO_OK;
+}
+
+iso_status iso_mesh_check(const iso_navmesh_input *input) {
+    iso_status status = isfinite(input->weld_distance) && input->weld_distance >= 0 ? ISO_OK : ISO_INVALID_ARGUMENT;
+    for (uint32_t world = 0; status == ISO_OK && world < input->world_count; world++) {
+        status = check_mesh(&input->meshes[world]);
+    }
+    return status;
 }
 
 void iso_mesh_append(mesh_list *list, const void *item) {

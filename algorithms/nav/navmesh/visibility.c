@@ -147,13 +147,14 @@ static void walk_by_sight(const void *state, void *scratch, const iso_route_quer
     }
     const mesh_plan *world = &all->plans[query->from.world];
     const mesh_tree bare = {world->tree.surface, NULL, 0, world->tree.low, world->tree.high};
-    iso_arena arena = {.allocator = all->allocator};
-    seen_search search = {.world = world, .goal = world->side_count, .beams = MESH_LIST_OF(beam, &all->allocator)};
+    iso_arena arena = {.allocator = all->arena.allocator};
+    const iso_allocator lists = iso_arena_allocator(&arena);
+    seen_search search = {.world = world, .goal = world->side_count, .beams = MESH_LIST_OF(beam, &lists)};
     search.ends[0] = iso_mesh_stand(&bare, world->bears, world->weld_distance, query->from.position);
     search.ends[1] = iso_mesh_stand(&bare, world->bears, world->weld_distance, query->to.position);
     search.nodes = iso_arena_array(&arena, search.goal + 2, sizeof *search.nodes);
     search.heap = iso_node_heap_create(&arena, search.goal + 2);
-    mesh_list points = MESH_LIST_OF(iso_vec3, &all->allocator);
+    mesh_list points = MESH_LIST_OF(iso_vec3, &lists);
     if (!arena.failed && search.ends[0].triangle != ISO_NO_NODE) {
         for (uint32_t node = 0; node < search.goal + 2; node++) {
             search.nodes[node] = (seen_node){node <= search.goal ? INFINITY : 0, ISO_NO_NODE, ISO_NO_NODE, ISO_NO_NODE};
@@ -166,20 +167,16 @@ static void walk_by_sight(const void *state, void *scratch, const iso_route_quer
             list_seen_walk(&search, &points);
         }
     }
-    iso_mesh_write_line(points.items, points.failed || search.beams.failed ? 0 : points.count, line);
-    iso_release(&all->allocator, points.items);
-    iso_release(&all->allocator, search.beams.items);
+    iso_mesh_write_line(points.items, arena.failed ? 0 : points.count, line);
     iso_arena_free(arena);
 }
-
-static const iso_walk_calls visibility_calls = {.walk = walk_by_sight};
 
 const iso_variant iso_walk_visibility_variant = {
     .problem = "walk",
     .name = "visibility",
     .contract = "exact",
     .summary = "A* over all vertices that see each other",
-    .calls = &visibility_calls,
+    .calls = &(const iso_walk_calls){walk_by_sight},
     .prepare = iso_walk_prepare_plans,
-    .release = iso_walk_release_plans,
+    .release = iso_object_destroy,
 };

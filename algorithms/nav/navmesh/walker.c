@@ -1,5 +1,6 @@
 // Finds the triangles under positions and paths. A node's number, as build.c gives it, tells its place on the mesh.
 #include "nav/navmesh/plan.h"
+#include "nav/snapper.h"
 
 // One world's mesh and its nodes.
 typedef struct mesh_floor {
@@ -10,10 +11,9 @@ typedef struct mesh_floor {
 } mesh_floor;
 
 struct iso_walker {
-    iso_arena arena;
+    iso_shortest shortest; // first, as its arena holds all
+    iso_snapper snapper;
     iso_network network;
-    iso_snapper *snapper;
-    iso_shortest *shortest;
     mesh_floor *floors; // by world
 };
 
@@ -28,17 +28,17 @@ static bool is_middle_of(const iso_walker *walker, uint32_t world, uint32_t node
            is_at_node(walker, node, mesh_middle(surface, corner, count));
 }
 
-// Numbers the sides' nodes.
-static iso_status lay_floor(iso_walker *walker, uint32_t world) {
+// Numbers the sides' nodes. Returns false if the network does not fit the mesh, or without memory.
+static bool lay_floor(iso_walker *walker, uint32_t world) {
     const mesh_plan *plan = iso_walker_plan(walker, world);
     mesh_floor *ground = &walker->floors[world];
     *ground = (mesh_floor){.plan = plan};
     if (plan->side_count > 0) {
-        ground->side_nodes = iso_arena_array(&walker->arena, plan->side_count, sizeof(uint32_t));
-        ground->node_sides = iso_arena_array(&walker->arena, plan->side_count / 2, sizeof(uint32_t));
+        ground->side_nodes = iso_arena_array(&walker->shortest.arena, plan->side_count, sizeof(uint32_t));
+        ground->node_sides = iso_arena_array(&walker->shortest.arena, plan->side_count / 2, sizeof(uint32_t));
     }
     const uint32_t first_node = walker->network.world_starts[world];
-    bool fits = !walker->arena.failed;
+    bool fits = !walker->shortest.arena.failed;
     for (uint32_t side = 0; fits && side < plan->side_count; side++) {
         const uint32_t first = plan->twins[side]; // or one that has its node already
         fits = side % 3 > 0 || is_middle_of(walker, world, first_node + side / 3, side, 3);
@@ -49,7 +49,7 @@ static iso_status lay_floor(iso_walker *walker, uint32_t world) {
         }
         ground->side_nodes[side] = first < side ? ground->side_nodes[first] : ISO_NO_NODE;
     }
-    return fits ? ISO_OK : walker->arena.failed ? ISO_OUT_OF_MEMORY : ISO_INVALID_ARGUMENT;
+    return fits;
 }
 
 iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *network, const iso_context *context,
@@ -59,31 +59,25 @@ iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *
         return ISO_INVALID_ARGUMENT;
     }
     iso_walker *made = iso_object_create(context, sizeof *made);
-    if (made == NULL) {
-        return ISO_OUT_OF_MEMORY;
+    iso_status status = iso_plan_worlds(input, (iso_shortest *)made);
+    if (status == ISO_OK) {
+        made->network = *network;
+        made->floors = iso_arena_array(&made->shortest.arena, network->world_count, sizeof *made->floors);
+        status = iso_snapper_build(network, context->cpu, &made->shortest.arena, &made->snapper);
     }
-    made->network = *network;
-    made->floors = iso_arena_array(&made->arena, network->world_count, sizeof *made->floors);
-    iso_status status = made->arena.failed ? ISO_OUT_OF_MEMORY : iso_snapper_create(network, context, &made->snapper);
-    status = status == ISO_OK ? iso_shortest_create(input, 0, context, &made->shortest) : status;
     for (uint32_t world = 0; status == ISO_OK && world < network->world_count; world++) {
-        status = lay_floor(made, world);
+        status = lay_floor(made, world) ? ISO_OK : ISO_INVALID_ARGUMENT;
     }
-    iso_walker_destroy(status != ISO_OK ? made : NULL);
-    *walker = status == ISO_OK ? made : NULL;
+    *walker = iso_object_finish(made, &status);
     return status;
 }
 
 void iso_walker_destroy(iso_walker *walker) {
-    if (walker != NULL) {
-        iso_shortest_destroy(walker->shortest);
-        iso_snapper_destroy(walker->snapper);
-        iso_arena_free(walker->arena);
-    }
+    iso_object_destroy(walker);
 }
 
 const mesh_plan *iso_walker_plan(const iso_walker *walker, uint32_t world) {
-    return &walker->shortest->plans[world];
+    return &walker->shortest.plans[world];
 }
 
 // Moves a location onto its world's mesh, and returns the triangle there; ISO_NO_NODE if there is no mesh.
@@ -146,7 +140,7 @@ iso_location iso_walker_node_under(const iso_walker *walker, const iso_location 
     }
     const iso_vec3 *positions = walker->network.positions;
     const mesh_floor *ground = &walker->floors[location->world];
-    uint32_t best = iso_snapper_nearest(walker->snapper, location);
+    uint32_t best = iso_snapper_nearest(&walker->snapper, location);
     if (!is_at_node(walker, best, location->position) &&
         !is_place_in(ground, place_of_node(walker, location->world, best), triangle)) {
         const mesh_point target = mesh_widen(location->position);
@@ -185,7 +179,7 @@ static void add_waypoint(walk_maker *maker, iso_location location, bool is_jump,
 // From above, a wall costs nothing to climb and a fold is hard to pass, so on such a mesh the corridor is tried too.
 static void end_corridor(walk_maker *maker, iso_vec3 end) {
     const iso_location from = maker->last;
-    const mesh_plan *plan = &maker->walker->shortest->plans[from.world];
+    const mesh_plan *plan = &maker->walker->shortest.plans[from.world];
     iso_line best = {0};
     if (maker->scratch != NULL && maker->corridor.count > 0) {
         best = iso_plan_walk(plan, maker->scratch, from.position, end);
@@ -296,14 +290,14 @@ iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query
             return ISO_INVALID_ARGUMENT;
         }
     }
-    const iso_allocator *allocator = &walker->arena.allocator;
+    const iso_allocator *allocator = &walker->shortest.arena.allocator;
     walk_maker maker = {.walker = walker,
                         .waypoints = MESH_LIST_OF(iso_waypoint, allocator),
                         .corridor = MESH_LIST_OF(uint32_t, allocator),
                         .points = MESH_LIST_OF(iso_vec3, allocator)};
     const iso_context context = {.allocator = *allocator};
     const bool has_memory = sides != ISO_SHORTER_SIDES || path->length == 0 ||
-                            iso_shortest_create_scratch(walker->shortest, &context, &maker.scratch) == ISO_OK;
+                            iso_shortest_create_scratch(&walker->shortest, &context, &maker.scratch) == ISO_OK;
     if (has_memory && path->length > 0) {
         follow_path(&maker, *query, path);
     }
@@ -319,6 +313,6 @@ iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query
 }
 
 void iso_walker_destroy_walk(const iso_walker *walker, iso_walk *walk) {
-    iso_release(&walker->arena.allocator, walk->waypoints);
+    iso_release(&walker->shortest.arena.allocator, walk->waypoints);
     *walk = (iso_walk){0};
 }

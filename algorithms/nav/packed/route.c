@@ -18,16 +18,11 @@ typedef struct iso_packed_arcs {
 
 // The distinct costs, with an open-addressed hash table of their indices.
 typedef struct Dictionary {
-    const iso_allocator *allocator;
+    iso_arena *arena;
     double *costs;     // room for half as many as there are buckets
     uint32_t *buckets; // an index plus one, or 0
     uint32_t count, bucket_bits;
 } Dictionary;
-
-static void dictionary_release(Dictionary *dictionary) {
-    iso_release(dictionary->allocator, dictionary->buckets);
-    iso_release(dictionary->allocator, dictionary->costs);
-}
 
 // Adds the cost if it is new, for which there must be room.
 static uint32_t dictionary_index(Dictionary *dictionary, double cost) {
@@ -49,17 +44,17 @@ static bool dictionary_make_room(Dictionary *dictionary) {
     if (dictionary->count < ((size_t)1 << dictionary->bucket_bits) / 2) {
         return true;
     }
-    Dictionary old = *dictionary;
+    iso_arena *arena = dictionary->arena;
+    const uint32_t count = dictionary->count;
     const size_t buckets = (size_t)1 << ++dictionary->bucket_bits;
+    iso_arena_release(arena, dictionary->buckets);
     dictionary->count = 0;
-    dictionary->costs = iso_allocate(dictionary->allocator, buckets / 2, sizeof(double));
-    dictionary->buckets = iso_allocate_zeroed(dictionary->allocator, buckets, sizeof(uint32_t));
-    const bool ok = dictionary->costs != NULL && dictionary->buckets != NULL;
-    for (uint32_t i = 0; ok && i < old.count; i++) {
-        dictionary_index(dictionary, old.costs[i]);
+    dictionary->costs = iso_arena_resize(arena, dictionary->costs, count * sizeof(double), buckets / 2, sizeof(double));
+    dictionary->buckets = iso_arena_zeroed(arena, buckets, sizeof(uint32_t));
+    for (uint32_t i = 0; !arena->failed && i < count; i++) {
+        dictionary_index(dictionary, dictionary->costs[i]);
     }
-    dictionary_release(&old);
-    return ok;
+    return !arena->failed;
 }
 
 // Lays out the slots' ranges of arcs, and gives each arc the index of its cost.
@@ -110,23 +105,24 @@ static void write_records(iso_packed_arcs *arcs, const iso_network *network, con
 static void pack_arcs(iso_packed_arcs *arcs, const iso_network *network, const iso_snapper *snapper, iso_arena *arena) {
     const size_t arc_count = iso_arc_count(network);
     arcs->starts = iso_arena_array(arena, (size_t)snapper->slot_count + 1, sizeof(uint32_t));
-    uint32_t *cost_indices = iso_allocate(&arena->allocator, arc_count, sizeof *cost_indices);
-    Dictionary dictionary = {.allocator = &arena->allocator};
-    arena->failed =
-        arena->failed || cost_indices == NULL || !index_costs(arcs, network, snapper, &dictionary, cost_indices);
-    arcs->costs = iso_arena_copy(arena, dictionary.costs, dictionary.count, sizeof(double));
-    dictionary_release(&dictionary);
+    uint32_t *cost_indices = iso_arena_array(arena, arc_count, sizeof *cost_indices);
+    Dictionary dictionary = {.arena = arena};
+    if (arena->failed || !index_costs(arcs, network, snapper, &dictionary, cost_indices)) {
+        return;
+    }
+    iso_arena_release(arena, dictionary.buckets);
+    arcs->costs =
+        iso_arena_resize(arena, dictionary.costs, dictionary.count * sizeof(double), dictionary.count, sizeof(double));
     arcs->cost_bits = bits_to_tell_apart(dictionary.count);
     arcs->target_bits = bits_to_tell_apart(snapper->slot_count);
     arcs->record_bytes = (arcs->target_bits + arcs->cost_bits + 7) / 8;
     arcs->records = iso_arena_zeroed(arena, arc_count + sizeof(uint64_t), arcs->record_bytes);
-    uint32_t *slots = arena->failed ? NULL : iso_allocate(&arena->allocator, network->node_count, sizeof *slots);
-    arena->failed = slots == NULL;
+    uint32_t *slots = iso_arena_array(arena, network->node_count, sizeof *slots);
     if (slots != NULL) {
         write_records(arcs, network, snapper, cost_indices, slots);
     }
-    iso_release(&arena->allocator, slots);
-    iso_release(&arena->allocator, cost_indices);
+    iso_arena_release(arena, slots);
+    iso_arena_release(arena, cost_indices);
 }
 
 // ---- The search.
