@@ -29,29 +29,16 @@ static inline iso_cell_box box_of_cell(const iso_diagram *diagram, uint32_t cell
     };
 }
 
-typedef int32_t pixel_rule(const iso_diagram *diagram, double scale, uint32_t cell, int32_t x, int32_t y);
+// From a scaled site to a pixel.
+typedef double distance_rule(iso_vec2 site, double x, double y);
 
-static ISO_ALWAYS_INLINE iso_status fill_boxes(iso_raster_input map, iso_rows rows, double (*rounded)(double),
-                                               pixel_rule *nearest, int32_t *cells) {
-    memset(cells, 0, iso_pixel_count(rows) * sizeof *cells);
-    for (uint32_t cell = 0; cell < map.diagram.cell_count; cell++) {
-        const iso_cell_box box = box_of_cell(&map.diagram, cell, map.scale, rows, rounded);
-        for (int32_t y = box.top; y < box.bottom; y++) {
-            int32_t *row = iso_row_of(cells, rows, y);
-            for (int32_t x = box.left; x < box.right; x++) {
-                row[x] = nearest(&map.diagram, map.scale, cell, x, y);
-            }
-        }
-    }
-    return ISO_OK;
-}
-
-static int32_t nearest_listed(const iso_diagram *diagram, double scale, uint32_t cell, int32_t x, int32_t y) {
+static ISO_ALWAYS_INLINE int32_t nearest_listed(const iso_diagram *diagram, double scale, distance_rule *measure,
+                                                uint32_t cell, int32_t x, int32_t y) {
     uint32_t nearest = cell;
-    double least = iso_site_distance(iso_scaled(diagram->sites[cell], scale), x, y);
+    double least = measure(iso_scaled(diagram->sites[cell], scale), x, y);
     for (uint32_t k = diagram->neighbour_starts[cell]; k < diagram->neighbour_starts[cell + 1]; k++) {
         const uint32_t neighbour = diagram->neighbours[k];
-        const double distance = iso_site_distance(iso_scaled(diagram->sites[neighbour], scale), x, y);
+        const double distance = measure(iso_scaled(diagram->sites[neighbour], scale), x, y);
         if (distance < least) {
             least = distance;
             nearest = neighbour;
@@ -60,12 +47,27 @@ static int32_t nearest_listed(const iso_diagram *diagram, double scale, uint32_t
     return (int32_t)nearest;
 }
 
+static ISO_ALWAYS_INLINE iso_status fill_boxes(iso_raster_input map, iso_rows rows, double (*rounded)(double),
+                                               distance_rule *measure, int32_t *cells) {
+    memset(cells, 0, iso_pixel_count(rows) * sizeof *cells);
+    for (uint32_t cell = 0; cell < map.diagram.cell_count; cell++) {
+        const iso_cell_box box = box_of_cell(&map.diagram, cell, map.scale, rows, rounded);
+        for (int32_t y = box.top; y < box.bottom; y++) {
+            int32_t *row = iso_row_of(cells, rows, y);
+            for (int32_t x = box.left; x < box.right; x++) {
+                row[x] = nearest_listed(&map.diagram, map.scale, measure, cell, x, y);
+            }
+        }
+    }
+    return ISO_OK;
+}
+
 static iso_status aabb_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
                               int32_t *cells) {
     (void)scratch;
     (void)context;
     // rint takes halves to even, as Python's round does.
-    return fill_boxes(*(const iso_raster_input *)state, rows, rint, nearest_listed, cells);
+    return fill_boxes(*(const iso_raster_input *)state, rows, rint, iso_site_distance, cells);
 }
 
 const iso_variant iso_raster_aabb_variant = {
@@ -79,31 +81,17 @@ const iso_variant iso_raster_aabb_variant = {
 // ---- aabb-godot, the reference of its contract: aabb with the arithmetic of the Godot importer itself. Vertices round
 // halves away from zero, distances are float32 as in a Vector2, and the bitmap has the rounded size. Costs as aabb.
 
-static float squared_distance(iso_vec2 site, double scale, int32_t x, int32_t y) {
-    const float dx = (float)x - (float)(site.x * scale);
-    const float dy = (float)y - (float)(site.y * scale);
+static double godot_distance(iso_vec2 site, double x, double y) {
+    const float dx = (float)x - (float)site.x;
+    const float dy = (float)y - (float)site.y;
     return dx * dx + dy * dy;
-}
-
-static int32_t godot_nearest_listed(const iso_diagram *diagram, double scale, uint32_t cell, int32_t x, int32_t y) {
-    uint32_t nearest = cell;
-    float least = squared_distance(diagram->sites[cell], scale, x, y);
-    for (uint32_t k = diagram->neighbour_starts[cell]; k < diagram->neighbour_starts[cell + 1]; k++) {
-        const uint32_t neighbour = diagram->neighbours[k];
-        const float distance = squared_distance(diagram->sites[neighbour], scale, x, y);
-        if (distance < least) {
-            least = distance;
-            nearest = neighbour;
-        }
-    }
-    return (int32_t)nearest;
 }
 
 static iso_status aabb_godot_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
                                     int32_t *cells) {
     (void)scratch;
     (void)context;
-    return fill_boxes(*(const iso_raster_input *)state, rows, round, godot_nearest_listed, cells);
+    return fill_boxes(*(const iso_raster_input *)state, rows, round, godot_distance, cells);
 }
 
 const iso_variant iso_raster_aabb_godot_variant = {

@@ -14,14 +14,8 @@ static ISO_ALWAYS_INLINE void walk_ring(const iso_mask *mask, bool plain, pixel_
         const int32_t stride = x == ring.left || x == ring.right ? step : 2 * radius;
         for (int32_t y = ring.top; y <= ring.bottom; y += stride) {
             const uint8_t area = iso_mask_row(mask, y)[x];
-            if (plain ? area == 0 : !iso_area_set_has(mask->areas, area)) {
-                continue;
-            }
-            const iso_point pixel = {x, y};
-            const int64_t d2 = iso_squared_distance(start, pixel);
-            if (d2 < search->best_d2) {
-                search->best = pixel;
-                search->best_d2 = d2;
+            if (plain ? area != 0 : iso_area_set_has(mask->areas, area)) {
+                search_offer_if_nearer(search, x, y);
             }
         }
     }

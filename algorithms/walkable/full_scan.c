@@ -7,14 +7,8 @@ bool iso_walkable_full_scan(const iso_mask *mask, const iso_walkable_query *quer
     pixel_search search = search_begin(mask, query);
     for (int32_t x = search.window.left; x <= search.window.right; x++) {
         for (int32_t y = search.window.top; y <= search.window.bottom; y++) {
-            if (!iso_area_is_walkable(mask->areas, iso_mask_row(mask, y)[x])) {
-                continue;
-            }
-            const iso_point pixel = {x, y};
-            const int64_t d2 = iso_squared_distance(search.start, pixel);
-            if (d2 < search.best_d2) {
-                search.best = pixel;
-                search.best_d2 = d2;
+            if (iso_area_is_walkable(mask->areas, iso_mask_row(mask, y)[x])) {
+                search_offer_if_nearer(&search, x, y);
             }
         }
     }

@@ -64,6 +64,16 @@ static inline void search_offer(pixel_search *search, int32_t x, int32_t y) {
     }
 }
 
+// As the code of Adventure Game Studio does, keeps the first of equally near pixels.
+static inline void search_offer_if_nearer(pixel_search *search, int32_t x, int32_t y) {
+    const iso_point pixel = {x, y};
+    const int64_t d2 = iso_squared_distance(search->start, pixel);
+    if (d2 < search->best_d2) {
+        search->best = pixel;
+        search->best_d2 = d2;
+    }
+}
+
 static inline bool search_end(const pixel_search *search, const iso_walkable_query *query, iso_point *found) {
     if (search->best_d2 == NOTHING_FOUND) {
         return false;

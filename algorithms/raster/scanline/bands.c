@@ -426,10 +426,7 @@ enum {
 static double longest_reach(const iso_diagram *diagram, double scale, iso_rows rows) {
     double least = INFINITY;
     for (uint32_t cell = 0; cell < diagram->cell_count; cell += diagram->cell_count / SAMPLED_SITES + 1) {
-        const iso_vec2 site = iso_scaled(diagram->sites[cell], scale);
-        const double far_x = site.x < rows.width / 2.0 ? rows.width : 0;
-        const double far_y = site.y < rows.first + rows.count / 2.0 ? rows.first + rows.count : rows.first;
-        least = iso_lesser(least, iso_site_distance(site, far_x, far_y));
+        least = iso_lesser(least, iso_farthest_distance(iso_scaled(diagram->sites[cell], scale), rows));
     }
     return sqrt(least) * 1.001 + 1;
 }

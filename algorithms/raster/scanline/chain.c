@@ -44,11 +44,6 @@ static bound widened(double top, double bottom, double side) {
     return (bound){(float)((top + margin) * side), (float)((bottom - top) * side)};
 }
 
-static double farthest_distance(iso_vec2 site, iso_rows rows) {
-    return iso_site_distance(site, site.x < rows.width / 2.0 ? rows.width : 0,
-                             site.y < rows.first + rows.count / 2.0 ? rows.first + rows.count : rows.first);
-}
-
 // How many candidates the pixels of a row have, in all.
 static double count_candidates(chain links, int32_t count, float share, int32_t width) {
     double sum = width;
@@ -75,7 +70,7 @@ bool iso_link_chain(const iso_trace *trace, const iso_located_list *list, iso_ro
         const iso_vec2 right = {places[k + 1].x, places[k + 1].depth};
         const double slope = 0.5 / iso_greater(right.x - left.x, 1e-100);
         // The trace's tolerance for just these two sites: 32 roundings of each distance.
-        const double doubt = (farthest_distance(left, rows) + farthest_distance(right, rows)) * 0x1p-48 * slope;
+        const double doubt = (iso_farthest_distance(left, rows) + iso_farthest_distance(right, rows)) * 0x1p-48 * slope;
         double edges[2];
         for (int32_t i = 0; i < 2; i++) {
             const double rise = (right.y - ys[i]) * (right.y - ys[i]) - (left.y - ys[i]) * (left.y - ys[i]);

@@ -37,6 +37,12 @@ static inline iso_vec2 iso_traced_site(const iso_trace *trace, int32_t cell) {
     return iso_scaled(trace->diagram->sites[cell], trace->scale);
 }
 
+// To the farthest corner of the rows.
+static inline double iso_farthest_distance(iso_vec2 site, iso_rows rows) {
+    return iso_site_distance(site, site.x < rows.width / 2.0 ? rows.width : 0,
+                             site.y < rows.first + rows.count / 2.0 ? rows.first + rows.count : rows.first);
+}
+
 // The contract itself.
 static inline int32_t iso_nearest_of(const iso_trace *trace, const int32_t *cells, int32_t count, int32_t x,
                                      int32_t y) {
