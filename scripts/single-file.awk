@@ -85,12 +85,12 @@ function name_piece(p, names,    each, count, i, at, group) {
     for (group = parent[p]; group && count > 0; group = parent[group]) has_names[group] = 1
 }
 
-# The body of a macro, with the names that it pastes from its first argument in this code.
-function pasted(macro, code,    argument, body) {
-    match(code, macro "\\( *[A-Za-z0-9_]+")
-    argument = last_word(substr(code, RSTART, RLENGTH))
+# The body of a macro, with the names that it pastes from its arguments in this code.
+function pasted(macro, code,    arguments, parameters, count, i, body) {
     body = macro_body[macro]
-    gsub("(##)?" macro_parameter[macro] "##|##" macro_parameter[macro], argument, body)
+    count = split(substr(body, 1, index(body, ")") - 1), parameters, /[(,] */)
+    split(substr(code, index(code, macro "(")), arguments, /[(,)] */)
+    for (i = 2; i <= count; i++) gsub("(##)?" parameters[i] "##|##" parameters[i], last_word(arguments[i]), body)
     return body
 }
 
@@ -124,7 +124,6 @@ function add_directive(file, text, code, is_inlined,    p, part) {
     } else if (code ~ /^#define/ && !is_inlined) {
         split(code, part, /[ (,)]/)
         macro_body[part[2]] = code
-        macro_parameter[part[2]] = part[3]
         if (code ~ /##/ && file !~ /^common\//) pastes[part[2]] = 1
         name_piece(p, part[2])
     }

@@ -113,3 +113,12 @@ uint32_t iso_kd_split(iso_kd_point *points, uint32_t count, uint32_t rank) {
     }
     return axis;
 }
+
+void iso_kd_split_into_runs(iso_kd_point *points, uint32_t count, uint32_t run) {
+    if (count > run) {
+        const uint32_t half = (count + run - 1) / run / 2 * run;
+        iso_kd_split(points, count, half);
+        iso_kd_split_into_runs(points, half, run);
+        iso_kd_split_into_runs(points + half, count - half, run);
+    }
+}

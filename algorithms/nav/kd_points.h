@@ -22,4 +22,7 @@ iso_kd_box iso_kd_bounds(const iso_kd_point *points, uint32_t count);
 // none after it is below.
 uint32_t iso_kd_split(iso_kd_point *points, uint32_t count, uint32_t rank);
 
+// Halves the points again and again, until each run of `run` points is a cell of a K-D tree.
+void iso_kd_split_into_runs(iso_kd_point *points, uint32_t count, uint32_t run);
+
 #endif

@@ -41,6 +41,23 @@ static inline void iso_copy_arcs(iso_network *copy, const iso_network *network, 
     copy->arcs = iso_arena_copy(arena, network->arcs, iso_arc_count(network), sizeof(iso_arc));
 }
 
+// Sets as trees: `parents` leads from any member to the lowest, which is its own parent.
+static inline uint32_t iso_set_of(uint32_t *parents, uint32_t member) {
+    while (parents[member] != member) {
+        parents[member] = parents[parents[member]];
+        member = parents[member];
+    }
+    return member;
+}
+
+// Returns whether they were two.
+static inline bool iso_join_sets(uint32_t *parents, uint32_t a, uint32_t b) {
+    a = iso_set_of(parents, a);
+    b = iso_set_of(parents, b);
+    parents[a > b ? a : b] = a < b ? a : b;
+    return a != b;
+}
+
 static inline void iso_reverse_path(iso_path *path) {
     for (uint32_t i = 0, length = path->length; i < length / 2; i++) {
         const uint32_t node = path->nodes[i];

@@ -24,7 +24,7 @@ struct iso_tree_node {
 typedef struct iso_node_tree {
     iso_allocator allocator;
     uint32_t world_count, node_count;
-    iso_tree_node **roots; // NULL for an empty world
+    iso_tree_node *roots[]; // NULL for an empty world
 } iso_node_tree;
 
 typedef struct Builder {
@@ -75,26 +75,6 @@ static bool connect(const Builder *builder, iso_tree_node *node) {
     return connect(builder, node->children[0]) && connect(builder, node->children[1]);
 }
 
-static bool fill(iso_node_tree *tree, const iso_network *network, iso_kd_point *points, bool connected) {
-    tree->roots = iso_allocate_zeroed(&tree->allocator, network->world_count, sizeof(iso_tree_node *));
-    if (tree->roots == NULL) {
-        return false;
-    }
-    tree->world_count = network->world_count;
-    const Builder builder = {network, &tree->allocator,
-                             iso_allocate(&tree->allocator, network->node_count, sizeof(iso_tree_node *))};
-    bool ok = builder.by_number != NULL;
-    for (uint32_t world = 0; ok && world < network->world_count; world++) {
-        const uint32_t first = network->world_starts[world];
-        ok = grow(&builder, world, points + first, network->world_starts[world + 1] - first, &tree->roots[world]);
-    }
-    for (uint32_t world = 0; ok && connected && world < network->world_count; world++) {
-        ok = connect(&builder, tree->roots[world]);
-    }
-    iso_release(&tree->allocator, builder.by_number);
-    return ok;
-}
-
 static void free_subtree(const iso_allocator *allocator, iso_tree_node *node) {
     if (node != NULL) {
         free_subtree(allocator, node->children[0]);
@@ -110,28 +90,37 @@ static void free_tree(void *state) {
     for (uint32_t world = 0; world < tree->world_count; world++) {
         free_subtree(&allocator, tree->roots[world]);
     }
-    iso_release(&allocator, tree->roots);
     iso_release(&allocator, tree);
 }
 
 // Only routing needs the nodes connected.
 static iso_status create_tree(const iso_network *network, bool connected, const iso_context *context, void **state) {
+    const iso_allocator *allocator = &context->allocator;
     iso_kd_point *points = NULL;
-    const iso_status status = iso_kd_points_create(network, &context->allocator, &points);
+    const iso_status status = iso_kd_points_create(network, allocator, &points);
     if (status != ISO_OK) {
         return status;
     }
-    iso_node_tree *tree = iso_allocate(&context->allocator, 1, sizeof *tree);
+    iso_node_tree *tree = iso_allocate_zeroed(allocator, 1, sizeof *tree + network->world_count * sizeof *tree->roots);
     if (tree != NULL) {
-        *tree = (iso_node_tree){.allocator = context->allocator, .node_count = network->node_count};
-        if (!fill(tree, network, points, connected)) {
-            free_tree(tree);
-            tree = NULL;
-        }
+        *tree = (iso_node_tree){*allocator, network->world_count, network->node_count};
     }
-    iso_release(&context->allocator, points);
-    *state = tree;
-    return tree != NULL ? ISO_OK : ISO_OUT_OF_MEMORY;
+    const Builder builder = {network, allocator, iso_allocate(allocator, network->node_count, sizeof(iso_tree_node *))};
+    bool ok = tree != NULL && builder.by_number != NULL;
+    for (uint32_t world = 0; ok && world < network->world_count; world++) {
+        const uint32_t first = network->world_starts[world];
+        ok = grow(&builder, world, points + first, network->world_starts[world + 1] - first, &tree->roots[world]);
+    }
+    for (uint32_t world = 0; ok && connected && world < network->world_count; world++) {
+        ok = connect(&builder, tree->roots[world]);
+    }
+    iso_release(allocator, builder.by_number);
+    iso_release(allocator, points);
+    if (!ok && tree != NULL) {
+        free_tree(tree);
+    }
+    *state = ok ? tree : NULL;
+    return ok ? ISO_OK : ISO_OUT_OF_MEMORY;
 }
 
 // ---- snap/node-tree

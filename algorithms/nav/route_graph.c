@@ -71,14 +71,6 @@ iso_status iso_route_graph_build(const iso_network *network, iso_arena *arena, i
     return arena->failed ? ISO_OUT_OF_MEMORY : repeats ? ISO_INVALID_ARGUMENT : ISO_OK;
 }
 
-static uint32_t find_root(uint32_t *parents, uint32_t node) {
-    while (parents[node] != node) {
-        parents[node] = parents[parents[node]];
-        node = parents[node];
-    }
-    return node;
-}
-
 uint32_t iso_find_islands(const iso_network *network, uint32_t *islands) {
     uint32_t *parents = islands;
     for (uint32_t node = 0; node < network->node_count; node++) {
@@ -86,9 +78,7 @@ uint32_t iso_find_islands(const iso_network *network, uint32_t *islands) {
     }
     const uint32_t arc_count = iso_arc_count(network);
     for (uint32_t i = 0; i < arc_count; i++) {
-        const uint32_t a = find_root(parents, network->arcs[i].from);
-        const uint32_t b = find_root(parents, network->arcs[i].to);
-        parents[a > b ? a : b] = a > b ? b : a;
+        iso_join_sets(parents, network->arcs[i].from, network->arcs[i].to);
     }
     // A parent is a lower node, so it already holds its island's number.
     uint32_t island_count = 0;

@@ -79,7 +79,7 @@ static size_t pass_bytes(iso_archive *archive, const void *bytes, uint64_t size,
 }
 
 // Writes the header, unless it only measures. Returns the size; 0 if that is too large, or on a big-endian processor.
-static size_t iso_archive_finish(iso_archive *archive, iso_archive_kind kind) {
+static size_t finish_archive(iso_archive *archive, iso_archive_kind kind) {
     const size_t size = pass_bytes(archive, NULL, 0, ISO_ARCHIVE_BLOCK);
     if (size != archive->used || (archive->out != NULL && !is_little_endian())) {
         return 0;
@@ -93,7 +93,7 @@ static size_t iso_archive_finish(iso_archive *archive, iso_archive_kind kind) {
 }
 
 // Has failed already unless the header and the checksum are right, and the bytes start at a multiple of 8.
-static iso_archive iso_archive_reader(const void *bytes, size_t size, iso_archive_kind kind) {
+static iso_archive open_archive(const void *bytes, size_t size, iso_archive_kind kind) {
     iso_archive archive = {.in = bytes, .size = size, .used = ISO_ARCHIVE_BLOCK, .failed = true};
     if (size >= ISO_ARCHIVE_BLOCK && size % ISO_ARCHIVE_BLOCK == 0 && (uintptr_t)bytes % sizeof(double) == 0) {
         ArchiveHeader header = header_for(kind, size);
@@ -115,7 +115,7 @@ static void pass_value(iso_archive *archive, void *value, size_t size) {
 }
 
 // Returns the array, which when reading points into the bytes.
-static void *iso_archive_array(iso_archive *archive, void *array, uint64_t count, uint32_t item_size) {
+static void *pass_array(iso_archive *archive, void *array, uint64_t count, uint32_t item_size) {
     const size_t start = pass_bytes(archive, array, count * item_size, ISO_ARCHIVE_BLOCK);
     return archive->failed ? NULL : archive->in != NULL ? (void *)(archive->in + start) : array;
 }
@@ -131,7 +131,7 @@ _Static_assert(sizeof(iso_link) == 12 && sizeof(iso_shortcut) == 12 && sizeof(is
                "the saved layout has no padding");
 
 #define PASS_NUMBER(MEMBER) pass_value(archive, &(MEMBER), sizeof(MEMBER))
-#define PASS_ARRAY(MEMBER, COUNT) (MEMBER) = iso_archive_array(archive, MEMBER, COUNT, sizeof *(MEMBER))
+#define PASS_ARRAY(MEMBER, COUNT) (MEMBER) = pass_array(archive, MEMBER, COUNT, sizeof *(MEMBER))
 
 static void pass_snapper(iso_archive *archive, iso_snapper *snapper) {
     PASS_NUMBER(snapper->world_count);
@@ -206,7 +206,7 @@ static size_t write_router(iso_labels router, iso_archive_kind kind, void *bytes
     if (kind == ISO_ARCHIVE_LABELS) {
         pass_labels(&archive, &router);
     }
-    return iso_archive_finish(&archive, kind);
+    return finish_archive(&archive, kind);
 }
 
 static size_t save_router(const iso_labels *router, iso_archive_kind kind, void *bytes, size_t capacity) {
@@ -314,7 +314,7 @@ static void *read_router(const void *bytes, size_t size, iso_bytes_use use, iso_
         bytes = iso_arena_copy(&router->hierarchy.arena, bytes, size, 1);
     }
     if (router != NULL && !router->hierarchy.arena.failed) {
-        iso_archive archive = iso_archive_reader(bytes, size, kind);
+        iso_archive archive = open_archive(bytes, size, kind);
         router->hierarchy.snapper.cpu = context->cpu;
         pass_hierarchy(&archive, &router->hierarchy);
         if (kind == ISO_ARCHIVE_LABELS) {

@@ -88,7 +88,7 @@ static iso_status copy_graph(const iso_route_graph *graph, iso_draft *draft) {
     return status;
 }
 
-static iso_status iso_draft_create(const iso_network *network, const iso_context *context, iso_draft *draft) {
+static iso_status create_draft(const iso_network *network, const iso_context *context, iso_draft *draft) {
     *draft = (iso_draft){.node_count = network->node_count, .arena = {.allocator = context->allocator}};
     iso_arena temporary = {.allocator = context->allocator};
     iso_route_graph graph;
@@ -101,7 +101,7 @@ static iso_status iso_draft_create(const iso_network *network, const iso_context
 }
 
 // May move every list, and may leave a pair of nodes listed twice.
-static iso_status iso_draft_append(iso_draft *draft, uint32_t side, uint32_t node, iso_draft_arc arc) {
+static iso_status append_arc(iso_draft *draft, uint32_t side, uint32_t node, iso_draft_arc arc) {
     iso_draft_list *list = &draft->lists[side][node];
     if (list->count == list->room) {
         const size_t room = room_for(list->count);
@@ -120,7 +120,7 @@ static iso_status iso_draft_append(iso_draft *draft, uint32_t side, uint32_t nod
 }
 
 // Drops arcs to contracted nodes and the dearer of repeated arcs. `places` has a zero for each node, before and after.
-static void iso_draft_tidy(const iso_draft *draft, uint32_t side, uint32_t node, uint32_t *places) {
+static void tidy_list(const iso_draft *draft, uint32_t side, uint32_t node, uint32_t *places) {
     iso_draft_list *list = &draft->lists[side][node];
     iso_draft_arc *arcs = draft->arcs + list->first;
     uint32_t kept = 0;
@@ -144,14 +144,14 @@ static void iso_draft_tidy(const iso_draft *draft, uint32_t side, uint32_t node,
 
 // ---- Finds which shortcuts the contraction of a node needs.
 
-typedef struct iso_forecast {
+typedef struct Forecast {
     uint32_t added, removed; // arcs
-} iso_forecast;
+} Forecast;
 
 // The plan of a node with `in` arcs arriving and `out` leaving is a row of flags: for each pair of them, incoming
 // first, whether it needs a shortcut; then for each outgoing and each incoming arc whether a shortest path needs it. In
 // a two-way graph only the pairs in ascending order are flagged.
-static inline size_t iso_plan_size(size_t in, size_t out) {
+static inline size_t plan_size(size_t in, size_t out) {
     return in * out + out + in;
 }
 
@@ -181,7 +181,7 @@ typedef struct Feed {
 } Feed;
 
 // One thread's working memory.
-typedef struct iso_witness {
+typedef struct Witness {
     void (*relax)(double *row, uint32_t width, const Feed *feeds, uint32_t feed_count);
     uint32_t *places; // by node: its row + 1; all 0 between searches
     double *distances;
@@ -193,7 +193,7 @@ typedef struct iso_witness {
     uint32_t nodes[MAX_ROWS];
     uint32_t lanes[2][ISO_MAX_NEIGHBOURS]; // of the node's arcs, by side
     Feed feeds[MAX_SCAN];
-} iso_witness;
+} Witness;
 
 static void relax_portable(double *row, uint32_t width, const Feed *feeds, uint32_t feed_count) {
     for (uint32_t first = 0; first < width; first += LANE_BLOCK) {
@@ -212,12 +212,12 @@ static void relax_portable(double *row, uint32_t width, const Feed *feeds, uint3
 #define ISO_KERNELS "nav/hierarchy/witness_vectors.h"
 #include "common/each_width.h"
 
-static iso_witness *iso_witness_create(iso_arena *arena, uint32_t node_count, iso_cpu cpu) {
+static Witness *create_witness(iso_arena *arena, uint32_t node_count, iso_cpu cpu) {
     const size_t rows = node_count < MAX_ROWS ? node_count : MAX_ROWS;
     const size_t lanes = node_count < ISO_MAX_NEIGHBOURS ? node_count + LANE_BLOCK : ISO_MAX_NEIGHBOURS;
     uint32_t *places = iso_arena_zeroed(arena, node_count, sizeof(uint32_t));
     double *distances = iso_arena_array(arena, rows * lanes, sizeof(double));
-    iso_witness *witness = iso_arena_array(arena, 1, sizeof(iso_witness));
+    Witness *witness = iso_arena_array(arena, 1, sizeof(Witness));
     if (witness != NULL) {
         witness->work = 0;
         witness->places = places;
@@ -227,16 +227,16 @@ static iso_witness *iso_witness_create(iso_arena *arena, uint32_t node_count, is
     return witness;
 }
 
-static double *row_at(const iso_witness *witness, uint32_t row) {
+static double *row_at(const Witness *witness, uint32_t row) {
     return witness->distances + (size_t)row * witness->width;
 }
 
-static uint32_t add_row(iso_witness *witness, uint32_t node) {
+static uint32_t add_row(Witness *witness, uint32_t node) {
     witness->nodes[witness->row_count++] = node;
     return witness->places[node] = witness->row_count;
 }
 
-static void clear_row(const iso_witness *witness, uint32_t row) {
+static void clear_row(const Witness *witness, uint32_t row) {
     double *distances = row_at(witness, row);
     for (uint32_t first = 0; first < witness->width; first += LANE_BLOCK) {
         for (size_t lane = 0; lane < LANE_BLOCK; lane++) {
@@ -245,18 +245,18 @@ static void clear_row(const iso_witness *witness, uint32_t row) {
     }
 }
 
-static void forget_rows(iso_witness *witness) {
+static void forget_rows(Witness *witness) {
     for (uint32_t row = 0; row < witness->row_count; row++) {
         witness->places[witness->nodes[row]] = 0;
     }
 }
 
-static uint32_t scan_count(const iso_witness *witness, const iso_draft *draft, uint32_t side, uint32_t node) {
+static uint32_t scan_count(const Witness *witness, const iso_draft *draft, uint32_t side, uint32_t node) {
     const uint32_t count = draft->lists[side][node].count;
     return count <= witness->scan_limit ? count : 0;
 }
 
-static bool find_neighbours(iso_witness *witness, const iso_draft *draft, uint32_t node) {
+static bool find_neighbours(Witness *witness, const iso_draft *draft, uint32_t node) {
     witness->row_count = 0;
     if (draft->lists[ISO_OUT][node].count > ISO_MAX_NEIGHBOURS ||
         draft->lists[ISO_IN][node].count > ISO_MAX_NEIGHBOURS) {
@@ -277,7 +277,7 @@ static bool find_neighbours(iso_witness *witness, const iso_draft *draft, uint32
 }
 
 // Enters the paths of one arc. Nodes that this round contracts before `node` are gone by its turn.
-static void step_from_neighbours(iso_witness *witness, const iso_draft *draft, uint32_t node) {
+static void step_from_neighbours(Witness *witness, const iso_draft *draft, uint32_t node) {
     for (uint32_t lane = 0; lane < witness->neighbour_count; lane++) {
         clear_row(witness, lane);
         row_at(witness, lane)[lane] = 0;
@@ -302,7 +302,7 @@ static void step_from_neighbours(iso_witness *witness, const iso_draft *draft, u
     }
 }
 
-static void relax_rows(iso_witness *witness, const iso_draft *draft, uint32_t first, uint32_t end) {
+static void relax_rows(Witness *witness, const iso_draft *draft, uint32_t first, uint32_t end) {
     const uint32_t *places = witness->places;
     const double *distances = witness->distances;
     const size_t width = witness->width;
@@ -321,12 +321,12 @@ static void relax_rows(iso_witness *witness, const iso_draft *draft, uint32_t fi
 }
 
 // What the best path found between two neighbours costs, less the allowance for ties.
-static double detour(const iso_witness *witness, uint32_t from_lane, uint32_t to_lane) {
+static double detour(const Witness *witness, uint32_t from_lane, uint32_t to_lane) {
     return row_at(witness, to_lane)[from_lane] * ISO_TIE_FACTOR;
 }
 
 // Flags the arcs of one side that no other flagged arc, with a detour between their far ends, can replace.
-static uint32_t flag_useful_arcs(const iso_witness *witness, const iso_draft *draft, uint32_t side, uint32_t node,
+static uint32_t flag_useful_arcs(const Witness *witness, const iso_draft *draft, uint32_t side, uint32_t node,
                                  bool *useful) {
     const iso_draft_arc *arcs = iso_draft_arcs(draft, side, node);
     const uint32_t count = draft->lists[side][node].count;
@@ -347,7 +347,7 @@ static uint32_t flag_useful_arcs(const iso_witness *witness, const iso_draft *dr
     return useful_count;
 }
 
-static iso_forecast write_plan(const iso_witness *witness, const iso_draft *draft, uint32_t node, bool *plan) {
+static Forecast write_plan(const Witness *witness, const iso_draft *draft, uint32_t node, bool *plan) {
     const iso_draft_arc *in = iso_draft_arcs(draft, ISO_IN, node);
     const iso_draft_arc *out = iso_draft_arcs(draft, ISO_OUT, node);
     const uint32_t in_count = draft->lists[ISO_IN][node].count;
@@ -355,7 +355,7 @@ static iso_forecast write_plan(const iso_witness *witness, const iso_draft *draf
     const bool two_way = draft->side_count == 1;
     bool *useful_out = plan + in_count * out_count;
     bool *useful_in = two_way ? useful_out : useful_out + out_count;
-    iso_forecast forecast = {0};
+    Forecast forecast = {0};
     forecast.removed = flag_useful_arcs(witness, draft, ISO_OUT, node, useful_out);
     forecast.removed += two_way ? forecast.removed : flag_useful_arcs(witness, draft, ISO_IN, node, useful_in);
     memset(plan, false, in_count * out_count);
@@ -376,8 +376,7 @@ static iso_forecast write_plan(const iso_witness *witness, const iso_draft *draf
 }
 
 // A quick look at what contracting a node would do. Returns false if it has too many neighbours.
-static bool iso_forecast_contraction(iso_witness *witness, const iso_draft *draft, uint32_t node,
-                                     iso_forecast *forecast) {
+static bool forecast_contraction(Witness *witness, const iso_draft *draft, uint32_t node, Forecast *forecast) {
     const bool possible = find_neighbours(witness, draft, node);
     if (possible) {
         bool plan[ISO_MAX_NEIGHBOURS * (ISO_MAX_NEIGHBOURS + 2)];
@@ -390,7 +389,7 @@ static bool iso_forecast_contraction(iso_witness *witness, const iso_draft *draf
 }
 
 // A thorough look at a chosen node, for which the forecast was true.
-static void iso_plan_contraction(iso_witness *witness, const iso_draft *draft, uint32_t node, bool *plan) {
+static void plan_contraction(Witness *witness, const iso_draft *draft, uint32_t node, bool *plan) {
     find_neighbours(witness, draft, node);
     step_from_neighbours(witness, draft, node);
     for (int sweep = 0; sweep < PLAN_SWEEPS; sweep++) {
@@ -445,7 +444,7 @@ typedef struct Contraction {
     iso_draft *draft;
     iso_table_budget budget;
     int32_t threads;
-    iso_witness **witnesses; // by thread
+    Witness **witnesses; // by thread
     Standing *standings;
     uint32_t *chosen; // the end of the draft's list of contracted nodes
     uint32_t chosen_count;
@@ -456,10 +455,6 @@ typedef struct Contraction {
     size_t kept_bytes; // what the hierarchy will need for the arcs of contracted nodes
 } Contraction;
 
-static inline int32_t team_size(const Contraction *contraction) {
-    return contraction->draft->node_count >= MIN_PARALLEL_NODES ? contraction->threads : 1;
-}
-
 static uint32_t scramble(uint32_t bits) {
     bits *= 0x9e3779b1U;
     return (bits ^ (bits >> 15)) * 0x85ebca6bU;
@@ -467,10 +462,10 @@ static uint32_t scramble(uint32_t bits) {
 
 static void appraise(const Contraction *contraction, uint32_t node) {
     Standing *standing = &contraction->standings[node];
-    iso_forecast forecast;
+    Forecast forecast;
     standing->stale = false;
     standing->priority = UNCONTRACTIBLE;
-    if (iso_forecast_contraction(contraction->witnesses[ISO_THREAD_NUMBER()], contraction->draft, node, &forecast)) {
+    if (forecast_contraction(contraction->witnesses[ISO_THREAD_NUMBER()], contraction->draft, node, &forecast)) {
         const uint32_t score = QUOTIENT_WEIGHT * forecast.added / (forecast.removed + 1) +
                                ADDED_WEIGHT * forecast.added + LEVEL_WEIGHT * standing->level;
         standing->priority = score << 12 | scramble(node) >> 20;
@@ -480,7 +475,7 @@ static void appraise(const Contraction *contraction, uint32_t node) {
 // Appraises the stale nodes whose old priority is within the limit. A priority seldom falls, so the others can wait.
 static void refresh(const Contraction *contraction, uint32_t limit) {
     const iso_draft *draft = contraction->draft;
-    ISO_OMP(parallel for schedule(dynamic, 64) num_threads(team_size(contraction)))
+    ISO_OMP(parallel for schedule(dynamic, 64) num_threads(contraction->threads))
     for (int64_t i = 0; i < draft->remaining_count; i++) {
         const Standing *standing = &contraction->standings[draft->remaining[i]];
         if (standing->stale && (standing->priority <= limit || standing->priority == UNCONTRACTIBLE)) {
@@ -533,7 +528,7 @@ static void choose(Contraction *contraction, uint32_t limit) {
     for (uint32_t i = 0; i < draft->remaining_count && contraction->plan_starts[count] <= plan_room; i++) {
         const uint32_t node = draft->remaining[i];
         if (contraction->standings[node].priority <= limit && precedes_neighbours(contraction, node)) {
-            const size_t size = iso_plan_size(draft->lists[ISO_IN][node].count, draft->lists[ISO_OUT][node].count);
+            const size_t size = plan_size(draft->lists[ISO_IN][node].count, draft->lists[ISO_OUT][node].count);
             draft->states[node] = ISO_CHOSEN;
             contraction->plan_starts[count + 1] = contraction->plan_starts[count] + size;
             contraction->chosen[count++] = node;
@@ -550,9 +545,9 @@ static iso_status add_shortcuts(iso_draft *draft, uint32_t node, const bool *pla
         if (plan[pair]) {
             const iso_draft_arc in = iso_draft_arcs(draft, ISO_IN, node)[pair / out_count];
             const iso_draft_arc out = iso_draft_arcs(draft, ISO_OUT, node)[pair % out_count];
-            status = iso_draft_append(draft, ISO_OUT, in.node, (iso_draft_arc){in.cost + out.cost, out.node, node});
+            status = append_arc(draft, ISO_OUT, in.node, (iso_draft_arc){in.cost + out.cost, out.node, node});
             if (status == ISO_OK) {
-                status = iso_draft_append(draft, ISO_IN, out.node, (iso_draft_arc){in.cost + out.cost, in.node, node});
+                status = append_arc(draft, ISO_IN, out.node, (iso_draft_arc){in.cost + out.cost, in.node, node});
             }
         }
     }
@@ -602,11 +597,11 @@ static void retire(Contraction *contraction, uint32_t node, const bool *plan) {
 static void tidy_touched(Contraction *contraction) {
     const iso_draft *draft = contraction->draft;
     size_t arcs = 0;
-    ISO_OMP(parallel for schedule(dynamic, 64) reduction(+ : arcs) num_threads(team_size(contraction)))
+    ISO_OMP(parallel for schedule(dynamic, 64) reduction(+ : arcs) num_threads(contraction->threads))
     for (int64_t i = 0; i < contraction->touched_count; i++) {
         const uint32_t node = contraction->touched[i];
         for (uint32_t side = 0; side < draft->side_count; side++) {
-            iso_draft_tidy(draft, side, node, contraction->witnesses[ISO_THREAD_NUMBER()]->places);
+            tidy_list(draft, side, node, contraction->witnesses[ISO_THREAD_NUMBER()]->places);
         }
         contraction->standings[node].touched = false;
         arcs += arcs_of(draft, node);
@@ -622,10 +617,9 @@ static iso_status contract_chosen(Contraction *contraction) {
     if (plans == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
-    ISO_OMP(parallel for schedule(dynamic, 4) num_threads(team_size(contraction)))
+    ISO_OMP(parallel for schedule(dynamic, 4) num_threads(contraction->threads))
     for (int64_t i = 0; i < contraction->chosen_count; i++) {
-        iso_plan_contraction(contraction->witnesses[ISO_THREAD_NUMBER()], draft, contraction->chosen[i],
-                             plans + starts[i]);
+        plan_contraction(contraction->witnesses[ISO_THREAD_NUMBER()], draft, contraction->chosen[i], plans + starts[i]);
     }
     iso_status status = ISO_OK;
     for (uint32_t i = 0; status == ISO_OK && i < contraction->chosen_count; i++) {
@@ -661,7 +655,7 @@ typedef struct Progress {
 
 static Progress progress_of(const Contraction *contraction) {
     uint64_t work = 0;
-    for (int32_t thread = 0; thread < team_size(contraction); thread++) {
+    for (int32_t thread = 0; thread < contraction->threads; thread++) {
         work += contraction->witnesses[thread]->work;
     }
     return (Progress){(double)work, contraction->draft->node_count - contraction->draft->remaining_count};
@@ -689,16 +683,16 @@ static double work_limit(double size) {
 // all would take long.
 static bool is_hopeless(const Contraction *contraction, double limit_of_work) {
     const iso_draft *draft = contraction->draft;
-    iso_witness *witness = contraction->witnesses[0];
+    Witness *witness = contraction->witnesses[0];
     const double excess = excess_nodes(contraction);
     bool hopeless = excess > 0;
     for (uint32_t i = 0; hopeless && i < TRIAL_NODES; i++) {
         const uint32_t node = (uint32_t)((uint64_t)scramble(i + 1) * draft->node_count >> 32);
         const uint64_t before = witness->work;
-        iso_forecast forecast;
-        if (iso_forecast_contraction(witness, draft, node, &forecast)) {
+        Forecast forecast;
+        if (forecast_contraction(witness, draft, node, &forecast)) {
             bool plan[ISO_MAX_NEIGHBOURS * (ISO_MAX_NEIGHBOURS + 2)];
-            iso_plan_contraction(witness, draft, node, plan);
+            plan_contraction(witness, draft, node, plan);
             hopeless = (double)(witness->work - before) * excess > limit_of_work;
         }
     }
@@ -736,19 +730,20 @@ static iso_status run_rounds(Contraction *contraction) {
 
 iso_status iso_contract(const iso_network *network, iso_table_budget budget, const iso_context *context,
                         iso_draft *draft) {
-    iso_status status = iso_draft_create(network, context, draft);
+    iso_status status = create_draft(network, context, draft);
     if (status != ISO_OK) {
         return status;
     }
     const uint32_t node_count = draft->node_count;
     iso_arena arena = {.allocator = context->allocator};
-    Contraction contraction = {.draft = draft, .budget = budget, .threads = context->threads};
+    Contraction contraction = {.draft = draft, .budget = budget};
+    contraction.threads = node_count >= MIN_PARALLEL_NODES ? context->threads : 1;
     contraction.standings = iso_arena_array(&arena, node_count, sizeof(Standing));
     contraction.plan_starts = iso_arena_array(&arena, (size_t)node_count + 1, sizeof(size_t));
     contraction.touched = iso_arena_array(&arena, node_count, sizeof(uint32_t));
-    contraction.witnesses = iso_arena_array(&arena, (size_t)team_size(&contraction), sizeof(iso_witness *));
-    for (int32_t thread = 0; !arena.failed && thread < team_size(&contraction); thread++) {
-        contraction.witnesses[thread] = iso_witness_create(&arena, node_count, context->cpu);
+    contraction.witnesses = iso_arena_array(&arena, (size_t)contraction.threads, sizeof(Witness *));
+    for (int32_t thread = 0; !arena.failed && thread < contraction.threads; thread++) {
+        contraction.witnesses[thread] = create_witness(&arena, node_count, context->cpu);
     }
     for (uint32_t node = 0; !arena.failed && node < node_count; node++) {
         contraction.standings[node] = (Standing){.stale = true};

@@ -65,9 +65,8 @@ static void rank_nodes(const iso_draft *draft, iso_hierarchy *hierarchy) {
     }
 }
 
-// Returns the next free shortcut.
-static uint32_t measure_side(const iso_draft *draft, uint32_t side, const iso_hierarchy *hierarchy, uint32_t shortcut) {
-    iso_link_range next = {0, shortcut};
+static void measure_side(const iso_draft *draft, uint32_t side, iso_hierarchy *hierarchy) {
+    iso_link_range next = {0, hierarchy->shortcut_count};
     for (uint32_t rank = 0; rank < draft->node_count; rank++) {
         const iso_draft_arc *arcs = iso_draft_arcs(draft, side, hierarchy->nodes[rank]);
         const uint32_t count = draft->lists[side][hierarchy->nodes[rank]].count;
@@ -78,7 +77,7 @@ static uint32_t measure_side(const iso_draft *draft, uint32_t side, const iso_hi
         }
     }
     hierarchy->sides[side].ranges[draft->node_count] = next;
-    return next.first_shortcut;
+    hierarchy->shortcut_count = next.first_shortcut;
 }
 
 static void write_links(const iso_draft *draft, uint32_t side, const iso_hierarchy *hierarchy, uint32_t rank) {
@@ -111,7 +110,7 @@ static void write_halves(const iso_hierarchy *hierarchy, uint32_t side, uint32_t
     }
 }
 
-static iso_status iso_lay_out_hierarchy(const iso_draft *draft, iso_hierarchy *hierarchy) {
+static iso_status lay_out(const iso_draft *draft, iso_hierarchy *hierarchy) {
     iso_arena *arena = &hierarchy->arena;
     const uint32_t node_count = draft->node_count;
     hierarchy->node_count = node_count;
@@ -128,15 +127,13 @@ static iso_status iso_lay_out_hierarchy(const iso_draft *draft, iso_hierarchy *h
         return ISO_OUT_OF_MEMORY;
     }
     rank_nodes(draft, hierarchy);
-    uint32_t shortcut_count = 0;
     for (uint32_t side = 0; side < draft->side_count; side++) {
-        shortcut_count = measure_side(draft, side, hierarchy, shortcut_count);
+        measure_side(draft, side, hierarchy);
         const uint32_t link_count = hierarchy->sides[side].ranges[node_count].first_link;
         hierarchy->sides[side].links = iso_arena_array(arena, link_count, sizeof(iso_link));
     }
     hierarchy->sides[ISO_IN] = hierarchy->sides[draft->side_count - 1];
-    hierarchy->shortcut_count = shortcut_count;
-    hierarchy->shortcuts = iso_arena_array(arena, shortcut_count, sizeof(iso_shortcut));
+    hierarchy->shortcuts = iso_arena_array(arena, hierarchy->shortcut_count, sizeof(iso_shortcut));
     if (arena->failed) {
         return ISO_OUT_OF_MEMORY;
     }
@@ -199,7 +196,7 @@ static void fill_row(const iso_hierarchy *hierarchy, const uint16_t *twins, iso_
     }
 }
 
-static iso_status iso_tabulate_core(const iso_context *context, iso_hierarchy *hierarchy) {
+static iso_status tabulate_core(const iso_context *context, iso_hierarchy *hierarchy) {
     const uint32_t size = iso_core_size(hierarchy);
     hierarchy->core_costs = iso_arena_array(&hierarchy->arena, (size_t)size * size, sizeof(double));
     hierarchy->core_last_links = iso_arena_array(&hierarchy->arena, (size_t)size * size, sizeof(uint16_t));
@@ -241,13 +238,13 @@ iso_status iso_hierarchy_build(const iso_network *network, iso_table_budget budg
     }
     iso_draft draft;
     status = iso_contract(network, budget, context, &draft);
-    status = status == ISO_OK ? iso_lay_out_hierarchy(&draft, hierarchy) : status;
+    status = status == ISO_OK ? lay_out(&draft, hierarchy) : status;
     iso_arena_free(draft.arena);
     if (status != ISO_OK) {
         return status;
     }
     iso_find_islands(network, hierarchy->islands);
-    return draft.wants_table ? iso_tabulate_core(context, hierarchy) : ISO_OK;
+    return draft.wants_table ? tabulate_core(context, hierarchy) : ISO_OK;
 }
 
 iso_status iso_hierarchy_create(const iso_network *network, const iso_context *context, iso_hierarchy **hierarchy) {
@@ -278,4 +275,4 @@ void iso_hierarchy_route(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *
     iso_hierarchy_route_nodes(hierarchy, scratch, start, goal, order, path);
 }
 
-ISO_DEFINE_ROUTER(hierarchy, "contraction hierarchy with a table over its top; heavy preparation");
+ISO_DEFINE_ROUTER(hierarchy, hierarchy, "exact", "contraction hierarchy with a table over its top; heavy preparation");

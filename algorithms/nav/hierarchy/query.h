@@ -42,8 +42,16 @@ typedef struct iso_hops {
     uint32_t count, room;
 } iso_hops;
 
-// One thread's working memory for turning hops into nodes.
-typedef struct iso_unpacker iso_unpacker;
+// A node of the path, in a linked list.
+typedef struct iso_bead {
+    uint32_t node, next;
+} iso_bead;
+
+// A shortcut that has yet to be opened, and the bead that it starts from.
+typedef struct iso_gap {
+    uint32_t shortcut;
+    uint16_t after, side;
+} iso_gap;
 
 struct iso_hierarchy_scratch {
     iso_arena arena;
@@ -51,7 +59,12 @@ struct iso_hierarchy_scratch {
     uint64_t *pending;       // a bit per rank
     uint64_t *pending_words; // a bit per word of `pending`
     iso_hops hops;           // empty: a query works on a copy
-    iso_unpacker *unpacker;
+    // For turning hops into nodes.
+    iso_bead *beads;
+    iso_gap *gaps;
+    uint64_t *seen; // a bit per node, all clear between paths
+    uint32_t *predecessors;
+    iso_hop *stack;
 };
 
 // NULL if the arena fails. Its own arena is left empty.
@@ -153,9 +166,9 @@ void iso_trace_climb(const iso_hierarchy *hierarchy, const iso_climb *climb, uin
                      iso_hops *hops);
 
 // Writes the nodes of a path, start first.
-void iso_unpack(iso_unpacker *unpacker, const iso_shortcut *shortcuts, uint32_t start, const iso_hop *hops,
-                uint32_t hop_count, iso_path *path);
+void iso_unpack(const iso_hierarchy *hierarchy, const iso_hierarchy_scratch *scratch, uint32_t start,
+                const iso_hop *hops, uint32_t hop_count, iso_path *path);
 
-bool iso_repeats_a_node(const iso_unpacker *unpacker, const iso_path *path);
+bool iso_repeats_a_node(const iso_hierarchy_scratch *scratch, const iso_path *path);
 
 #endif

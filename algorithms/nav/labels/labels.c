@@ -479,7 +479,6 @@ iso_status iso_labels_create_scratch(const iso_labels *labels, const iso_context
         made->core_hops = made->goal_hops = made->search->hops;
         made->core_hops.items = iso_arena_array(&made->arena, (size_t)made->core_hops.room + 1, sizeof(iso_hop));
         made->goal_hops.items = iso_arena_array(&made->arena, (size_t)made->goal_hops.room + 1, sizeof(iso_hop));
-        made->stack = iso_arena_array(&made->arena, (size_t)labels->hierarchy.depth + 1, sizeof(iso_hop));
         made->core_costs = iso_arena_array(&made->arena, iso_core_size(&labels->hierarchy), sizeof(double));
     }
     *scratch = iso_object_finish(made, &status);
@@ -497,4 +496,5 @@ void iso_labels_route(const iso_labels *labels, iso_labels_scratch *scratch, con
     iso_labels_route_nodes(labels, scratch, start, goal, order, path);
 }
 
-ISO_DEFINE_ROUTER(labels, "hub labels that end at a table, with every shortcut unpacked; the most memory");
+ISO_DEFINE_ROUTER(labels, labels, "exact",
+                  "hub labels that end at a table, with every shortcut unpacked; the most memory");

@@ -60,7 +60,6 @@ struct iso_labels {
 struct iso_labels_scratch {
     iso_arena arena;
     iso_hierarchy_scratch *search;
-    iso_hop *stack;                // for shortcuts without a run
     iso_hops core_hops, goal_hops; // empty, like those of `search`
     double *core_costs;            // from the one start of many goals
 };

@@ -79,9 +79,8 @@ static inline void add_reversed(iso_hops part, iso_hops *hops) {
 }
 
 // Lists the hops between two ranks by way of a meeting. `climbs` is NULL if the labels of those two gave it.
-static void iso_trace_labels(const iso_labels *labels, iso_hub_kind kind, const uint32_t ends[2],
-                             const iso_climb *climbs, const iso_meeting *meeting, const iso_labels_scratch *scratch,
-                             iso_hops *hops) {
+static void trace_labels(const iso_labels *labels, iso_hub_kind kind, const uint32_t ends[2], const iso_climb *climbs,
+                         const iso_meeting *meeting, const iso_labels_scratch *scratch, iso_hops *hops) {
     Trail up =
         start_trail(labels, kind, climbs, ISO_OUT, ends[ISO_OUT], meeting->ranks[ISO_OUT], scratch->search->hops);
     Trail down = start_trail(labels, kind, climbs, ISO_IN, ends[ISO_IN], meeting->ranks[ISO_IN], scratch->goal_hops);
@@ -140,13 +139,12 @@ static bool copy_runs(const iso_labels *labels, iso_hop *stack, const iso_hops *
 }
 
 // Writes the nodes of a path whose cost is set, start first.
-static void iso_write_runs(const iso_labels *labels, const iso_labels_scratch *scratch, uint32_t start,
-                           const iso_hops *hops, iso_path *path) {
-    iso_unpacker *unpacker = scratch->search->unpacker;
+static void write_path(const iso_labels *labels, const iso_hierarchy_scratch *search, uint32_t start,
+                       const iso_hops *hops, iso_path *path) {
     path->nodes[path->length++] = start;
     const bool may_cycle = labels->cheapest_arc <= path->cost * CYCLE_SHARE;
-    if (!copy_runs(labels, scratch->stack, hops, path) || (may_cycle && iso_repeats_a_node(unpacker, path))) {
-        iso_unpack(unpacker, labels->hierarchy.shortcuts, start, hops->items, hops->count, path);
+    if (!copy_runs(labels, search->stack, hops, path) || (may_cycle && iso_repeats_a_node(search, path))) {
+        iso_unpack(&labels->hierarchy, search, start, hops->items, hops->count, path);
     }
 }
 
@@ -297,7 +295,7 @@ static ISO_ALWAYS_INLINE double improve_by_hubs(const iso_labels *labels, iso_hu
                                 : kind == ISO_ENTRIES ? meet_in_core(&labels->hierarchy, from, to, hops != NULL)
                                                       : meet_below_core(from, to);
     if (hops != NULL && meeting.cost < cost) {
-        iso_trace_labels(labels, kind, ends, climbs ? search->climbs : NULL, &meeting, scratch, hops);
+        trace_labels(labels, kind, ends, climbs ? search->climbs : NULL, &meeting, scratch, hops);
     }
     return meeting.cost < cost ? meeting.cost : cost;
 }
@@ -321,7 +319,7 @@ void iso_labels_route_nodes(const iso_labels *labels, iso_labels_scratch *scratc
     const double cost = find_cost(labels, scratch, start, goal, &hops);
     if (!iso_hops_are_lost(&hops)) {
         path->cost = cost;
-        iso_write_runs(labels, scratch, start, &hops, path);
+        write_path(labels, scratch->search, start, &hops, path);
     }
     if (order == ISO_GOAL_FIRST) {
         iso_reverse_path(path);

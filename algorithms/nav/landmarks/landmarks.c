@@ -28,12 +28,10 @@ typedef struct iso_potentials {
 struct iso_landmarks {
     iso_arena arena;
     iso_snapper snapper;
-    uint32_t node_count;
-    bool two_way;
+    // Outgoing links have the costs of the moment: infinite for a closed arc. Those of incoming ones are not kept up.
+    iso_route_graph graph;
     uint32_t *islands;          // by node
-    iso_adjacency out;          // at the costs of the moment: infinite for a closed arc
-    iso_adjacency in;           // its costs are not kept up; the same arrays as `out` in a two-way network
-    double *base_costs;         // beside the links of `out`: the network's own
+    double *base_costs;         // beside the outgoing links: the network's own
     iso_potentials *potentials; // by node
 };
 
@@ -178,8 +176,8 @@ static double *round_costs(const Survey *survey, uint32_t side, iso_arena *arena
 }
 
 // Chooses the landmarks of each island and fills in `potentials`.
-static iso_status iso_measure_landmarks(const iso_route_graph *graph, uint32_t island_count, const iso_context *context,
-                                        iso_landmarks *landmarks) {
+static iso_status measure_landmarks(iso_landmarks *landmarks, uint32_t island_count, const iso_context *context) {
+    const iso_route_graph *graph = &landmarks->graph;
     const uint32_t landmark_count = ISO_POTENTIALS / graph->side_count;
     const int32_t threads = graph->node_count >= MIN_PARALLEL_NODES ? context->threads : 1;
     iso_arena temporary = {.allocator = context->allocator};
@@ -212,22 +210,18 @@ static iso_status iso_measure_landmarks(const iso_route_graph *graph, uint32_t i
 
 static iso_status build(const iso_network *network, const iso_context *context, iso_landmarks *landmarks) {
     iso_arena *arena = &landmarks->arena;
-    iso_route_graph graph;
     landmarks->islands = iso_arena_array(arena, network->node_count, sizeof(uint32_t));
     landmarks->potentials = iso_arena_array(arena, network->node_count, sizeof(iso_potentials));
     landmarks->base_costs = iso_arena_array(arena, iso_arc_count(network), sizeof(double));
-    const iso_status status = iso_route_graph_build(network, arena, &graph);
+    const iso_status status = iso_route_graph_build(network, arena, &landmarks->graph);
     if (status != ISO_OK) {
         return status;
     }
-    landmarks->node_count = network->node_count;
-    landmarks->two_way = graph.side_count == 1;
-    landmarks->out = graph.sides[ISO_OUT];
-    landmarks->in = graph.sides[ISO_IN];
-    for (uint32_t link = 0; link < landmarks->out.starts[network->node_count]; link++) {
-        landmarks->base_costs[link] = iso_link_cost(&landmarks->out.links[link]);
+    const iso_adjacency out = landmarks->graph.sides[ISO_OUT];
+    for (uint32_t link = 0; link < out.starts[network->node_count]; link++) {
+        landmarks->base_costs[link] = iso_link_cost(&out.links[link]);
     }
-    return iso_measure_landmarks(&graph, iso_find_islands(network, landmarks->islands), context, landmarks);
+    return measure_landmarks(landmarks, iso_find_islands(network, landmarks->islands), context);
 }
 
 iso_status iso_landmarks_create(const iso_network *network, const iso_context *context, iso_landmarks **landmarks) {
@@ -243,12 +237,12 @@ void iso_landmarks_destroy(iso_landmarks *landmarks) {
     iso_object_destroy(landmarks);
 }
 
-// The link of `out` between two nodes, or ISO_NO_LINK.
-static uint32_t iso_landmarks_link(const iso_landmarks *landmarks, uint32_t from, uint32_t to) {
-    if (from >= landmarks->node_count) {
+// The outgoing link between two nodes, or ISO_NO_LINK.
+static uint32_t find_link(const iso_landmarks *landmarks, uint32_t from, uint32_t to) {
+    if (from >= landmarks->graph.node_count) {
         return ISO_NO_LINK;
     }
-    const iso_adjacency out = landmarks->out;
+    const iso_adjacency out = landmarks->graph.sides[ISO_OUT];
     uint32_t first = out.starts[from];
     for (uint32_t end = out.starts[from + 1]; first < end;) {
         const uint32_t middle = first + (end - first) / 2;
@@ -259,22 +253,22 @@ static uint32_t iso_landmarks_link(const iso_landmarks *landmarks, uint32_t from
 }
 
 iso_status iso_landmarks_set_cost(iso_landmarks *landmarks, uint32_t from, uint32_t to, double cost) {
-    const uint32_t link = iso_landmarks_link(landmarks, from, to);
+    const uint32_t link = find_link(landmarks, from, to);
     if (link == ISO_NO_LINK || !(cost >= landmarks->base_costs[link])) {
         return ISO_INVALID_ARGUMENT;
     }
-    landmarks->out.links[link] = iso_make_link(cost, to);
+    landmarks->graph.sides[ISO_OUT].links[link] = iso_make_link(cost, to);
     return ISO_OK;
 }
 
 iso_status iso_landmarks_restore_cost(iso_landmarks *landmarks, uint32_t from, uint32_t to) {
-    const uint32_t link = iso_landmarks_link(landmarks, from, to);
+    const uint32_t link = find_link(landmarks, from, to);
     return link != ISO_NO_LINK ? iso_landmarks_set_cost(landmarks, from, to, landmarks->base_costs[link])
                                : ISO_INVALID_ARGUMENT;
 }
 
 uint32_t iso_landmarks_node_count(const iso_landmarks *landmarks) {
-    return landmarks->node_count;
+    return landmarks->graph.node_count;
 }
 
 uint32_t iso_landmarks_nearest_node(const iso_landmarks *landmarks, const iso_location *location) {
@@ -288,7 +282,8 @@ void iso_landmarks_route(const iso_landmarks *landmarks, iso_landmarks_scratch *
     iso_landmarks_route_nodes(landmarks, scratch, start, goal, order, path);
 }
 
-ISO_DEFINE_ROUTER(landmarks, "A* with lower bounds from landmarks, valid across portals; light preparation");
+ISO_DEFINE_ROUTER(landmarks, landmarks, "exact",
+                  "A* with lower bounds from landmarks, valid across portals; light preparation");
 
 // ---- A query: A* from the start, with the best bound that any potential gives.
 
@@ -329,25 +324,24 @@ struct iso_landmarks_scratch {
 
 iso_status iso_landmarks_create_scratch(const iso_landmarks *landmarks, const iso_context *context,
                                         iso_landmarks_scratch **scratch) {
-    const uint32_t node_count = landmarks->node_count;
-    iso_landmarks_scratch made = {.arena = {.allocator = context->allocator}};
-    made.labels = iso_arena_array(&made.arena, node_count, sizeof(Label));
-    made.parents = iso_arena_array(&made.arena, node_count, sizeof(uint32_t));
-    made.reached = iso_arena_array(&made.arena, node_count, sizeof(uint32_t));
-    made.heap = iso_node_heap_create(&made.arena, node_count);
-    made.flooded = iso_arena_array(&made.arena, node_count, sizeof(uint32_t));
-    made.was_flooded = iso_arena_zeroed(&made.arena, node_count / 64 + 1, sizeof(uint64_t));
-    made.is_barred = iso_arena_zeroed(&made.arena, landmarks->out.starts[node_count] / 64 + 1, sizeof(uint64_t));
-    *scratch = iso_arena_array(&made.arena, 1, sizeof made);
-    if (*scratch == NULL) {
-        iso_arena_free(made.arena);
-        return ISO_OUT_OF_MEMORY;
+    const uint32_t node_count = landmarks->graph.node_count;
+    const uint32_t link_count = landmarks->graph.sides[ISO_OUT].starts[node_count];
+    iso_status status = ISO_OK;
+    iso_landmarks_scratch *made = iso_object_create(context, sizeof *made);
+    if (made != NULL) {
+        made->labels = iso_arena_array(&made->arena, node_count, sizeof(Label));
+        made->parents = iso_arena_array(&made->arena, node_count, sizeof(uint32_t));
+        made->reached = iso_arena_array(&made->arena, node_count, sizeof(uint32_t));
+        made->heap = iso_node_heap_create(&made->arena, node_count);
+        made->flooded = iso_arena_array(&made->arena, node_count, sizeof(uint32_t));
+        made->was_flooded = iso_arena_zeroed(&made->arena, node_count / 64 + 1, sizeof(uint64_t));
+        made->is_barred = iso_arena_zeroed(&made->arena, link_count / 64 + 1, sizeof(uint64_t));
+        for (uint32_t node = 0; made->labels != NULL && node < node_count; node++) {
+            made->labels[node].cost = INFINITY;
+        }
     }
-    for (uint32_t node = 0; node < node_count; node++) {
-        made.labels[node].cost = INFINITY;
-    }
-    **scratch = made;
-    return ISO_OK;
+    *scratch = iso_object_finish(made, &status);
+    return status;
 }
 
 void iso_landmarks_destroy_scratch(iso_landmarks_scratch *scratch) {
@@ -355,12 +349,14 @@ void iso_landmarks_destroy_scratch(iso_landmarks_scratch *scratch) {
 }
 
 static bool is_open(const iso_landmarks *landmarks, const iso_landmarks_scratch *scratch, uint32_t from, uint32_t to) {
-    const uint32_t link = iso_landmarks_link(landmarks, from, to);
-    return iso_link_cost(&landmarks->out.links[link]) < INFINITY && !iso_has_bit(scratch->is_barred, link);
+    const uint32_t link = find_link(landmarks, from, to);
+    return iso_link_cost(&landmarks->graph.sides[ISO_OUT].links[link]) < INFINITY &&
+           !iso_has_bit(scratch->is_barred, link);
 }
 
 static ISO_NEVER_INLINE bool is_cut_off(const iso_landmarks *landmarks, const iso_landmarks_scratch *scratch,
                                         uint32_t goal, Probe *probe) {
+    const iso_adjacency in = landmarks->graph.sides[ISO_IN];
     if (probe->count == 0) {
         scratch->flooded[probe->count++] = goal;
         iso_set_bit(scratch->was_flooded, goal);
@@ -368,8 +364,8 @@ static ISO_NEVER_INLINE bool is_cut_off(const iso_landmarks *landmarks, const is
     for (uint32_t step = 0; step < FLOODED_PER_PROBE && probe->done < probe->count && !probe->has_met; step++) {
         const uint32_t node = scratch->flooded[probe->done++];
         probe->has_met = scratch->labels[node].cost < INFINITY;
-        for (uint32_t i = landmarks->in.starts[node]; i < landmarks->in.starts[node + 1]; i++) {
-            const uint32_t previous = landmarks->in.links[i].node;
+        for (uint32_t i = in.starts[node]; i < in.starts[node + 1]; i++) {
+            const uint32_t previous = in.links[i].node;
             if (!iso_has_bit(scratch->was_flooded, previous) && is_open(landmarks, scratch, previous, node)) {
                 scratch->flooded[probe->count++] = previous;
                 iso_set_bit(scratch->was_flooded, previous);
@@ -398,9 +394,9 @@ static inline double lower_bound_portable(const iso_potentials *node, const iso_
 
 static ISO_ALWAYS_INLINE void search_route(iso_cpu cpu, const iso_landmarks *landmarks, iso_landmarks_scratch *scratch,
                                            uint32_t start, uint32_t goal, bool bars, iso_path *path) {
-    const iso_adjacency out = landmarks->out;
+    const iso_adjacency out = landmarks->graph.sides[ISO_OUT];
     const iso_potentials target = landmarks->potentials[goal];
-    const bool two_way = landmarks->two_way;
+    const bool two_way = landmarks->graph.side_count == 1;
     Label *labels = scratch->labels;
     iso_node_heap heap = scratch->heap;
     uint32_t reached_count = 0;
@@ -454,7 +450,7 @@ ISO_COMPILE_FOR_EACH_CPU(search_route,
 static void mark_barred(const iso_landmarks *landmarks, const iso_landmarks_scratch *scratch, const iso_arc_ends *doors,
                         size_t count, bool barred) {
     for (size_t i = 0; i < count; i++) {
-        const uint32_t link = iso_landmarks_link(landmarks, doors[i].from, doors[i].to);
+        const uint32_t link = find_link(landmarks, doors[i].from, doors[i].to);
         if (link != ISO_NO_LINK && barred) {
             iso_set_bit(scratch->is_barred, link);
         } else if (link != ISO_NO_LINK) {
@@ -466,7 +462,7 @@ static void mark_barred(const iso_landmarks *landmarks, const iso_landmarks_scra
 void iso_landmarks_route_barring(const iso_landmarks *landmarks, iso_landmarks_scratch *scratch, uint32_t start,
                                  uint32_t goal, const iso_arc_ends *doors, size_t door_count, iso_path_order order,
                                  iso_path *path) {
-    if (iso_route_is_trivial(landmarks->islands, landmarks->node_count, start, goal, path)) {
+    if (iso_route_is_trivial(landmarks->islands, landmarks->graph.node_count, start, goal, path)) {
         return;
     }
     mark_barred(landmarks, scratch, doors, door_count, true);

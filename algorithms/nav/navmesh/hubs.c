@@ -49,8 +49,8 @@ typedef struct draft_wedge {
 } draft_wedge;
 
 typedef struct hub_maker {
-    const iso_arena *temporary; // of all below, the lists included
     mesh_plan *plan;
+    iso_arena *kept; // for the index
     iso_shortest_scratch *scratch;
     double bytes, work; // left
     mesh_list links, windows;
@@ -63,7 +63,7 @@ typedef struct hub_maker {
     uint32_t *tree;           // the corners that the last search kept, in order
     double *sizes;            // by corner, of its branch of that tree
     iso_node_heap candidates; // by their scores, negated
-    bool only_links;
+    bool only_links, failed;
 } hub_maker;
 
 // Visits all numbers below the count, in an order that makes any first few a fair sample.
@@ -147,10 +147,10 @@ static bool link_corners(hub_maker *maker) {
                               (plan_watcher){link_corner, add_window, NULL}, maker);
         }
         maker->wedges[wedge].end_link = maker->links.count;
+        maker->failed = maker->links.failed || maker->windows.failed;
         const double reserve = fmax(0, 1 - (i + 1 + 4 * sqrt(i + 16)) / count);
         maker->only_links |= maker->bytes < reserve * start.bytes;
-        if (maker->temporary->failed || maker->work < reserve * start.work ||
-            maker->links.count > (1 - reserve) * most_links) {
+        if (maker->failed || maker->work < reserve * start.work || maker->links.count > (1 - reserve) * most_links) {
             return false;
         }
     }
@@ -255,12 +255,13 @@ static void score_tree(hub_maker *maker, uint32_t count, double weight) {
 static void add_label(hub_maker *maker, uint32_t wedge, uint32_t hub, uint32_t leg, double length) {
     const hub_label label = {hub & ((1U << HUB_BITS) - 1), leg & NO_LEG, (float)length};
     iso_mesh_append(&maker->wedges[wedge].labels, &label);
+    maker->failed |= maker->wedges[wedge].labels.failed;
     maker->bytes -= sizeof label;
 }
 
 // Gives up once it spends faster than an index that just fits. Work grows about as the root of the hubs so far, and
-// bytes as the root of that.
-static bool choose_hubs(hub_maker *maker) {
+// bytes as the root of that. Inlined, its searches would run short of registers.
+static ISO_NEVER_INLINE bool choose_hubs(hub_maker *maker) {
     const uint32_t count = maker->plan->corner_count;
     const hub_maker start = *maker;
     for (uint32_t i = 0; i < FIRST_TREES; i++) {
@@ -278,18 +279,17 @@ static bool choose_hubs(hub_maker *maker) {
         }
         score_tree(maker, size, 1 + (double)hub / FIRST_TREES);
         const double share = fmin(1, sqrt(3 * (hub + 1.0) / count));
-        if (maker->temporary->failed || maker->bytes < (1 - sqrt(share)) * start.bytes ||
-            maker->work < (1 - share) * start.work) {
+        if (maker->failed || maker->bytes < (1 - sqrt(share)) * start.bytes || maker->work < (1 - share) * start.work) {
             return false;
         }
     }
     return true;
 }
 
-static void pack_links(const hub_maker *maker, iso_arena *arena) {
+static void pack_links(const hub_maker *maker) {
     mesh_plan *plan = maker->plan;
-    uint32_t *starts = iso_arena_zeroed(arena, 2 * plan->corner_count + 1, sizeof *starts);
-    hub_leg *legs = plan->index.legs = iso_arena_array(arena, maker->links.count, sizeof *legs);
+    uint32_t *starts = iso_arena_zeroed(maker->kept, 2 * plan->corner_count + 1, sizeof *starts);
+    hub_leg *legs = plan->index.legs = iso_arena_array(maker->kept, maker->links.count, sizeof *legs);
     for (uint32_t wedge = 0, leg = 0; legs != NULL && wedge < 2 * plan->corner_count; starts[++wedge] = leg) {
         for (uint32_t i = maker->wedges[wedge].first_link; i < maker->wedges[wedge].end_link; i++) {
             legs[leg++] = (hub_leg){link_at(maker, i)->onward, link_at(maker, i)->leg.sight};
@@ -298,7 +298,7 @@ static void pack_links(const hub_maker *maker, iso_arena *arena) {
     plan->index.leg_starts = starts;
 }
 
-static void pack_index(const hub_maker *maker, iso_arena *arena) {
+static void pack_index(const hub_maker *maker) {
     mesh_plan *plan = maker->plan;
     hub_index *index = &plan->index;
     const uint32_t count = 2 * plan->corner_count;
@@ -306,12 +306,12 @@ static void pack_index(const hub_maker *maker, iso_arena *arena) {
     for (uint32_t wedge = 0; wedge < count; wedge++) {
         label_count += maker->wedges[wedge].labels.count;
     }
-    index->label_starts = iso_arena_zeroed(arena, count + 1, sizeof *index->label_starts);
-    index->leg_starts = iso_arena_zeroed(arena, count + 1, sizeof *index->leg_starts);
-    index->window_starts = iso_arena_zeroed(arena, plan->side_count / 3 + 1, sizeof *index->window_starts);
-    index->legs = iso_arena_array(arena, maker->links.count, sizeof *index->legs);
-    index->windows = iso_arena_array(arena, maker->windows.count, sizeof *index->windows);
-    if ((index->labels = iso_arena_array(arena, label_count, sizeof *index->labels)) == NULL) {
+    index->label_starts = iso_arena_zeroed(maker->kept, count + 1, sizeof *index->label_starts);
+    index->leg_starts = iso_arena_zeroed(maker->kept, count + 1, sizeof *index->leg_starts);
+    index->window_starts = iso_arena_zeroed(maker->kept, plan->side_count / 3 + 1, sizeof *index->window_starts);
+    index->legs = iso_arena_array(maker->kept, maker->links.count, sizeof *index->legs);
+    index->windows = iso_arena_array(maker->kept, maker->windows.count, sizeof *index->windows);
+    if ((index->labels = iso_arena_array(maker->kept, label_count, sizeof *index->labels)) == NULL) {
         return;
     }
     for (uint32_t triangle = 0, window = 0; triangle < plan->side_count / 3;
@@ -333,37 +333,41 @@ static void pack_index(const hub_maker *maker, iso_arena *arena) {
     }
 }
 
-void iso_plan_index(mesh_plan *plan, iso_arena *arena, iso_shortest_scratch *scratch, size_t bytes_a_triangle) {
+void iso_plan_index(mesh_plan *plan, iso_arena *kept, iso_shortest_scratch *scratch, size_t bytes_a_triangle) {
     const uint32_t count = plan->corner_count;
     if (count == 0 || count >> HUB_BITS != 0) {
         return;
     }
-    iso_arena temporary = {.allocator = arena->allocator};
-    const iso_allocator lists = iso_arena_allocator(&temporary);
-    hub_maker maker = {.temporary = &temporary,
-                       .plan = plan,
+    iso_arena arena = {.allocator = kept->allocator};
+    hub_maker maker = {.plan = plan,
+                       .kept = kept,
                        .scratch = scratch,
                        .bytes = fmin((double)bytes_a_triangle * plan->side_count / 3, UINT32_MAX),
-                       .links = MESH_LIST_OF(corner_link, &lists),
-                       .windows = MESH_LIST_OF(draft_window, &lists)};
+                       .links = MESH_LIST_OF(corner_link, &arena.allocator),
+                       .windows = MESH_LIST_OF(draft_window, &arena.allocator)};
     maker.work = WORK_PER_BYTE * fmin(maker.bytes, (double)bytes_a_triangle * MOST_PAID_TRIANGLES);
-    maker.wedges = iso_arena_zeroed(&temporary, count, 2 * sizeof *maker.wedges);
-    maker.last_windows = iso_arena_zeroed(&temporary, plan->side_count / 3, sizeof *maker.last_windows);
-    maker.last_links = iso_arena_zeroed(&temporary, count, sizeof *maker.last_links);
-    maker.hub_lengths = iso_arena_array(&temporary, count, sizeof *maker.hub_lengths);
-    maker.tree = iso_arena_array(&temporary, count, sizeof *maker.tree);
-    maker.sizes = iso_arena_zeroed(&temporary, count, sizeof *maker.sizes);
-    maker.candidates = iso_node_heap_create(&temporary, count);
-    for (uint32_t wedge = 0; !temporary.failed && wedge < 2 * count; wedge++) {
-        maker.wedges[wedge].labels = MESH_LIST_OF(hub_label, &lists);
+    maker.wedges = iso_arena_zeroed(&arena, count, 2 * sizeof *maker.wedges);
+    maker.last_windows = iso_arena_zeroed(&arena, plan->side_count / 3, sizeof *maker.last_windows);
+    maker.last_links = iso_arena_zeroed(&arena, count, sizeof *maker.last_links);
+    maker.hub_lengths = iso_arena_array(&arena, count, sizeof *maker.hub_lengths);
+    maker.tree = iso_arena_array(&arena, count, sizeof *maker.tree);
+    maker.sizes = iso_arena_zeroed(&arena, count, sizeof *maker.sizes);
+    maker.candidates = iso_node_heap_create(&arena, count);
+    for (uint32_t wedge = 0; !arena.failed && wedge < 2 * count; wedge++) {
+        maker.wedges[wedge].labels = MESH_LIST_OF(hub_label, &arena.allocator);
         maker.hub_lengths[wedge / 2] = INFINITY;
         iso_node_heap_offer(&maker.candidates, wedge / 2, 0);
     }
-    if (!temporary.failed && link_corners(&maker)) {
-        (!maker.only_links && choose_hubs(&maker) ? pack_index : pack_links)(&maker, arena);
+    if (!arena.failed && link_corners(&maker)) {
+        (!maker.only_links && choose_hubs(&maker) ? pack_index : pack_links)(&maker);
     }
-    arena->failed |= temporary.failed;
-    iso_arena_free(temporary);
+    for (uint32_t wedge = 0; !arena.failed && wedge < 2 * count; wedge++) {
+        iso_release(&arena.allocator, maker.wedges[wedge].labels.items);
+    }
+    iso_release(&arena.allocator, maker.links.items);
+    iso_release(&arena.allocator, maker.windows.items);
+    iso_arena_free(arena);
+    kept->failed |= arena.failed || maker.failed;
 }
 
 // A large index is in no cache, and a query would otherwise wait for one line after another.

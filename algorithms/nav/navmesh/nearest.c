@@ -16,16 +16,6 @@ struct iso_mesh_boxes {
     uint32_t below[BOX_LANES]; // a node, or in a leaf a triangle; ISO_NO_NODE under an empty box
 };
 
-// Brings near points together in runs of `run`.
-static void sort_into_runs(iso_kd_point *points, uint32_t count, uint32_t run) {
-    if (count > run) {
-        const uint32_t half = (count + run - 1) / run / 2 * run;
-        iso_kd_split(points, count, half);
-        sort_into_runs(points, half, run);
-        sort_into_runs(points + half, count - half, run);
-    }
-}
-
 static void enclose_in_lane(iso_mesh_boxes *boxes, uint32_t lane, uint32_t axis, float low, float high) {
     boxes->low[axis][lane] = low < boxes->low[axis][lane] ? low : boxes->low[axis][lane];
     boxes->high[axis][lane] = high > boxes->high[axis][lane] ? high : boxes->high[axis][lane];
@@ -38,7 +28,7 @@ static uint32_t add_mesh_boxes(const mesh_tree *tree, uint32_t *node_count, iso_
     const uint32_t node = (*node_count)++;
     iso_mesh_boxes *boxes = &tree->boxes[node];
     if (run > 1) {
-        sort_into_runs(middles, count, run);
+        iso_kd_split_into_runs(middles, count, run);
     }
     for (uint32_t lane = 0, first = 0; lane < BOX_LANES; lane++, first += run) {
         const uint32_t size = first >= count ? 0 : count - first < run ? count - first : run;

@@ -1,5 +1,6 @@
 // Makes the plan of a mesh in linear time, and follows lines on it.
 #include "nav/navmesh/plan.h"
+#include "nav/network.h"
 
 #include <float.h>
 
@@ -64,21 +65,6 @@ static void lay_gate(mesh_plan *plan, uint32_t in) {
     made->bends = others > 1 || (others == 1 && !is_one_slope(surface, side, other));
 }
 
-static uint32_t set_of(uint32_t *sets, uint32_t member) {
-    while (sets[member] != member) {
-        member = sets[member] = sets[sets[member]];
-    }
-    return member;
-}
-
-// Whether they were two. The lower number stands for both.
-static bool join_sets(uint32_t *sets, uint32_t a, uint32_t b) {
-    a = set_of(sets, a);
-    b = set_of(sets, b);
-    sets[a > b ? a : b] = a < b ? a : b;
-    return a != b;
-}
-
 // Joins triangles into islands, and their corners into fans, across each shared side.
 static void join_neighbours(mesh_plan *plan, uint32_t *fan_sets) {
     const uint32_t *vertices = plan->tree.surface.corners;
@@ -94,8 +80,8 @@ static void join_neighbours(mesh_plan *plan, uint32_t *fan_sets) {
         for (uint32_t end = 0; plan->ways[side / 3] != 0 && twin < side && end < 2; end++) {
             const uint32_t here = end == 0 ? side : mesh_next_corner(side);
             const uint32_t there = vertices[twin] == vertices[here] ? twin : mesh_next_corner(twin);
-            join_sets(plan->islands, side / 3, twin / 3);
-            if (join_sets(fan_sets, here, there)) {
+            iso_join_sets(plan->islands, side / 3, twin / 3);
+            if (iso_join_sets(fan_sets, here, there)) {
                 const uint32_t next = plan->fans[here];
                 plan->fans[here] = plan->fans[there];
                 plan->fans[there] = next;

@@ -155,7 +155,7 @@ iso_status iso_walk_prepare_plans(const void *input, const iso_context *context,
 const mesh_plan *iso_walker_plan(const iso_walker *walker, uint32_t world);
 
 // Gives the plan an index in the arena, if that takes at most so many bytes.
-void iso_plan_index(mesh_plan *plan, iso_arena *arena, iso_shortest_scratch *scratch, size_t bytes_a_triangle);
+void iso_plan_index(mesh_plan *plan, iso_arena *kept, iso_shortest_scratch *scratch, size_t bytes_a_triangle);
 
 // Adds the walk between two spots that do not see each other. False if it finds none.
 bool iso_plan_look_up(const mesh_plan *plan, iso_shortest_scratch *scratch, const mesh_spot ends[2]);

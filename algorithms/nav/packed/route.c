@@ -4,6 +4,7 @@
 // of slots. It keeps 22 bytes a node, 3 to 6 an arc and 8 for each distinct cost.
 #include "nav/best_first.h"
 #include "nav/geometry.h"
+#include "nav/router_variant.h"
 #include "nav/snapper.h"
 
 // ---- The packed layout of the arcs, between the slots of a snapper. Nothing is rounded: each distinct cost is stored
@@ -18,11 +19,16 @@ typedef struct iso_packed_arcs {
 
 // The distinct costs, with an open-addressed hash table of their indices.
 typedef struct Dictionary {
-    iso_arena *arena;
+    const iso_allocator *allocator;
     double *costs;     // room for half as many as there are buckets
     uint32_t *buckets; // an index plus one, or 0
     uint32_t count, bucket_bits;
 } Dictionary;
+
+static void dictionary_release(Dictionary *dictionary) {
+    iso_release(dictionary->allocator, dictionary->buckets);
+    iso_release(dictionary->allocator, dictionary->costs);
+}
 
 // Adds the cost if it is new, for which there must be room.
 static uint32_t dictionary_index(Dictionary *dictionary, double cost) {
@@ -44,17 +50,17 @@ static bool dictionary_make_room(Dictionary *dictionary) {
     if (dictionary->count < ((size_t)1 << dictionary->bucket_bits) / 2) {
         return true;
     }
-    iso_arena *arena = dictionary->arena;
-    const uint32_t count = dictionary->count;
+    Dictionary old = *dictionary;
     const size_t buckets = (size_t)1 << ++dictionary->bucket_bits;
-    iso_arena_release(arena, dictionary->buckets);
     dictionary->count = 0;
-    dictionary->costs = iso_arena_resize(arena, dictionary->costs, count * sizeof(double), buckets / 2, sizeof(double));
-    dictionary->buckets = iso_arena_zeroed(arena, buckets, sizeof(uint32_t));
-    for (uint32_t i = 0; !arena->failed && i < count; i++) {
-        dictionary_index(dictionary, dictionary->costs[i]);
+    dictionary->costs = iso_allocate(dictionary->allocator, buckets / 2, sizeof(double));
+    dictionary->buckets = iso_allocate_zeroed(dictionary->allocator, buckets, sizeof(uint32_t));
+    const bool ok = dictionary->costs != NULL && dictionary->buckets != NULL;
+    for (uint32_t i = 0; ok && i < old.count; i++) {
+        dictionary_index(dictionary, old.costs[i]);
     }
-    return !arena->failed;
+    dictionary_release(&old);
+    return ok;
 }
 
 // Lays out the slots' ranges of arcs, and gives each arc the index of its cost.
@@ -105,24 +111,23 @@ static void write_records(iso_packed_arcs *arcs, const iso_network *network, con
 static void pack_arcs(iso_packed_arcs *arcs, const iso_network *network, const iso_snapper *snapper, iso_arena *arena) {
     const size_t arc_count = iso_arc_count(network);
     arcs->starts = iso_arena_array(arena, (size_t)snapper->slot_count + 1, sizeof(uint32_t));
-    uint32_t *cost_indices = iso_arena_array(arena, arc_count, sizeof *cost_indices);
-    Dictionary dictionary = {.arena = arena};
-    if (arena->failed || !index_costs(arcs, network, snapper, &dictionary, cost_indices)) {
-        return;
-    }
-    iso_arena_release(arena, dictionary.buckets);
-    arcs->costs =
-        iso_arena_resize(arena, dictionary.costs, dictionary.count * sizeof(double), dictionary.count, sizeof(double));
+    uint32_t *cost_indices = iso_allocate(&arena->allocator, arc_count, sizeof *cost_indices);
+    Dictionary dictionary = {.allocator = &arena->allocator};
+    arena->failed =
+        arena->failed || cost_indices == NULL || !index_costs(arcs, network, snapper, &dictionary, cost_indices);
+    arcs->costs = iso_arena_copy(arena, dictionary.costs, dictionary.count, sizeof(double));
+    dictionary_release(&dictionary);
     arcs->cost_bits = bits_to_tell_apart(dictionary.count);
     arcs->target_bits = bits_to_tell_apart(snapper->slot_count);
     arcs->record_bytes = (arcs->target_bits + arcs->cost_bits + 7) / 8;
     arcs->records = iso_arena_zeroed(arena, arc_count + sizeof(uint64_t), arcs->record_bytes);
-    uint32_t *slots = iso_arena_array(arena, network->node_count, sizeof *slots);
+    uint32_t *slots = arena->failed ? NULL : iso_allocate(&arena->allocator, network->node_count, sizeof *slots);
+    arena->failed = slots == NULL;
     if (slots != NULL) {
         write_records(arcs, network, snapper, cost_indices, slots);
     }
-    iso_arena_release(arena, slots);
-    iso_arena_release(arena, cost_indices);
+    iso_release(&arena->allocator, slots);
+    iso_release(&arena->allocator, cost_indices);
 }
 
 // ---- The search.
@@ -202,16 +207,11 @@ void iso_hybrid_destroy(iso_hybrid *router) {
     iso_object_destroy(router);
 }
 
-static iso_status create_scratch(const void *state, const iso_context *context, void **scratch) {
-    const iso_hybrid *router = state;
-    return iso_best_create_scratch(router->snapper.slot_count, 0, context, scratch);
-}
-
 // An iso_hybrid_scratch is an iso_best_first under a public name.
 iso_status iso_hybrid_create_scratch(const iso_hybrid *router, const iso_context *context,
                                      iso_hybrid_scratch **scratch) {
     void *search = NULL;
-    const iso_status status = create_scratch(router, context, &search);
+    const iso_status status = iso_best_create_scratch(router->snapper.slot_count, 0, context, &search);
     *scratch = search;
     return status;
 }
@@ -220,25 +220,5 @@ void iso_hybrid_destroy_scratch(iso_hybrid_scratch *scratch) {
     iso_object_destroy(scratch);
 }
 
-static iso_status prepare(const void *input, const iso_context *context, void **state) {
-    iso_hybrid *router = NULL;
-    const iso_status status = iso_hybrid_create(input, context, &router);
-    *state = router;
-    return status;
-}
-
-static void route(const void *state, void *scratch, const iso_route_query *query, iso_path *path) {
-    iso_hybrid_route(state, scratch, query, ISO_START_FIRST, path);
-}
-
-const iso_variant iso_route_packed_variant = {
-    .problem = "route",
-    .name = "packed",
-    .contract = "hybrid",
-    .summary = "the search of node-tree on packed arrays, with narrow indices and a dictionary of costs",
-    .calls = &(const iso_route_calls){route},
-    .prepare = prepare,
-    .release = iso_object_destroy,
-    .create_scratch = create_scratch,
-    .release_scratch = iso_object_destroy,
-};
+ISO_DEFINE_ROUTER(packed, hybrid, "hybrid",
+                  "the search of node-tree on packed arrays, with narrow indices and a dictionary of costs");

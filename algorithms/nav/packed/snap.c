@@ -49,16 +49,6 @@ static void fill_leaf(iso_snapper *snapper, const Subtree *tree) {
     }
 }
 
-// Halves the points again and again, until each run of `run` points is a cell of a K-D tree.
-static void split_into_runs(iso_kd_point *points, uint32_t count, uint32_t run) {
-    if (count > run) {
-        const uint32_t half = divide_up(count, run) / 2 * run;
-        iso_kd_split(points, count, half);
-        split_into_runs(points, half, run);
-        split_into_runs(points + half, count - half, run);
-    }
-}
-
 // Returns the lowest number of its nodes.
 static uint32_t build(iso_snapper *snapper, const Subtree *tree) {
     if (tree->height == 0) {
@@ -67,7 +57,7 @@ static uint32_t build(iso_snapper *snapper, const Subtree *tree) {
     }
     const uint32_t height = tree->height - 1;
     const uint32_t run = iso_full_leaves(height) * ISO_LEAF_SLOTS;
-    split_into_runs(tree->points, tree->count, run);
+    iso_kd_split_into_runs(tree->points, tree->count, run);
     iso_branch *branch = &snapper->branches[tree->root];
     uint32_t lowest = ISO_NO_NODE;
     for (uint32_t lane = 0, done = 0; lane < ISO_FANOUT; lane++) {

@@ -122,6 +122,17 @@ static void test_out_of_memory(void) {
     fail_each_allocation(attempt_preparing, &(iso_navmesh_input){2, 0, meshes, NULL, 0});
 }
 
+static void test_bad_weld_distance(void) {
+    const iso_context context = iso_default_context();
+    const iso_navmesh empty = {0};
+    for (uint32_t world_count = 0; world_count < 2; world_count++) {
+        const iso_navmesh_input input = {world_count, 0, &empty, NULL, -1};
+        iso_shortest *shortest;
+        g_assert_cmpint(iso_shortest_create(&input, 0, &context, &shortest), ==, ISO_INVALID_ARGUMENT);
+        g_assert_null(shortest);
+    }
+}
+
 typedef struct Spending {
     size_t calls, bytes;
 } Spending;
@@ -238,6 +249,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/shortest/straight-above", test_straight_above);
     g_test_add_func("/shortest/along-a-step", test_along_a_step);
     g_test_add_func("/shortest/out-of-memory", test_out_of_memory);
+    g_test_add_func("/shortest/bad-weld-distance", test_bad_weld_distance);
     g_test_add_func("/shortest/awkward-meshes", test_awkward_meshes);
     return g_test_run();
 }
