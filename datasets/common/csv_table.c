@@ -1,9 +1,7 @@
 #include "datasets/common/csv_table.h"
 
 #include "datasets/common/array.h"
-#include "datasets/common/number.h"
 #include "datasets/common/source.h"
-#include "datasets/common/span.h"
 
 #include <csv.h>
 #include <math.h>
@@ -18,8 +16,7 @@ enum {
 
 // The whole text, and what its numbers show of the decimal mark. That is looked into when one is first in doubt.
 typedef struct Document {
-    const char *text;
-    size_t length;
+    Span text;
     bool surveyed, has_quotes, has_decimal_point, has_decimal_comma;
     bool points_are_decimal; // a doubt about one was settled so, and all others would be
 } Document;
@@ -186,8 +183,7 @@ static void take_row(Reader *reader) {
     }
 }
 
-static void on_row_end(int terminator, void *data) {
-    (void)terminator;
+static void on_row_end(G_GNUC_UNUSED int terminator, void *data) {
     Reader *reader = data;
     if (reader->error == NULL && reader->header_line == 0) {
         try_header(reader);
@@ -220,17 +216,17 @@ static void parse_line(Reader *reader, struct csv_parser *parser, Span line) {
 }
 
 // Feeds the parser line by line, as it does not count lines.
-static void parse(Reader *reader, const char *text, size_t length) {
+static void parse(Reader *reader, Span text) {
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)reader->row.separator);
-    csv_set_blk_size(&parser, MAX(length / 8, 128));
+    csv_set_blk_size(&parser, MAX(text.length / 8, 128));
     if (reader->row.separator == '\t') {
         csv_set_space_func(&parser, is_space);
     }
     reader->row.text = ARRAY_OF(char);
     reader->row.starts = ARRAY_OF(size_t);
-    for (Span rest = {text, length}; rest.length > 0 && wants_more(reader);) {
+    for (Span rest = text; rest.length > 0 && wants_more(reader);) {
         reader->line++;
         parse_line(reader, &parser, take_whole_line(&rest));
     }
@@ -246,44 +242,42 @@ static void parse(Reader *reader, const char *text, size_t length) {
 }
 
 // The separator is the one under which a header appears first.
-static bool find_separator(const char *text, size_t length, const CsvLayout *layout, char *separator, GError **error) {
-    Reader best = {.header_line = SIZE_MAX};
+static bool find_separator(Span text, const CsvLayout *layout, char *separator, GError **error) {
+    Reader trial = {.row.layout = layout, .header_only = true};
+    size_t earliest = SIZE_MAX;
     for (const char *candidate = ",;\t"; *candidate != '\0'; candidate++) {
-        Reader trial = {.row = {.layout = layout, .separator = *candidate}, .header_only = true};
-        parse(&trial, text, length);
+        trial.row.separator = *candidate;
+        trial.line = trial.header_line = 0;
+        parse(&trial, text);
         g_clear_error(&trial.error);
-        if (trial.header_line > 0 && trial.header_line < best.header_line) {
-            best.header_line = trial.header_line;
+        if (trial.header_line > 0 && trial.header_line < earliest) {
+            earliest = trial.header_line;
             *separator = *candidate;
         }
-        if (trial.most_matched > best.most_matched) {
-            best.most_matched = trial.most_matched;
-            best.missing = trial.missing;
-        }
     }
-    if (best.header_line != SIZE_MAX) {
+    if (earliest != SIZE_MAX) {
         return true;
     }
     g_autoptr(GString) wanted = g_string_new(NULL);
     for (size_t column = 0; column < layout->required; column++) {
         g_string_append_printf(wanted, "%s%s", column > 0 ? "," : "", layout->columns[column]);
     }
-    if (best.missing != NULL) {
-        return FAIL(error, "the header lacks the column %s; it needs %s", best.missing, wanted->str);
+    if (trial.missing != NULL) {
+        return FAIL(error, "the header lacks the column %s; it needs %s", trial.missing, wanted->str);
     }
     return FAIL(error, "no header row with the columns %s", wanted->str);
 }
 
 bool csv_read_text(const char *name, const char *text, size_t length, const CsvLayout *layout, void *user,
                    GError **error) {
-    const size_t mark = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; // as a command may print one
-    Document document = {.text = text + mark, .length = length - mark};
+    Document document = {.text = {text, length}};
+    span_skip(&document.text, "\xef\xbb\xbf"); // as a command may print a byte-order mark
     Reader reader = {.row = {.layout = layout, .document = &document}, .name = name, .user = user};
-    if (!find_separator(document.text, document.length, layout, &reader.row.separator, error)) {
+    if (!find_separator(document.text, layout, &reader.row.separator, error)) {
         g_prefix_error(error, "%s: ", name);
         return false;
     }
-    parse(&reader, document.text, document.length);
+    parse(&reader, document.text);
     if (reader.error != NULL) {
         g_propagate_prefixed_error(error, reader.error, "%s: line %zu: ", name, reader.line);
         return false;
@@ -344,11 +338,11 @@ static bool note_decimal_marks(const CsvRow *row, void *user, GError **error) {
 static const Document *survey(const CsvRow *row) {
     Document *document = row->document;
     if (!document->surveyed) {
-        document->has_quotes = memchr(document->text, '"', document->length) != NULL;
+        document->has_quotes = memchr(document->text.text, '"', document->text.length) != NULL;
         CsvLayout layout = *row->layout;
         layout.on_row = note_decimal_marks;
         Reader reader = {.row = {.layout = &layout, .separator = row->separator}, .user = document};
-        parse(&reader, document->text, document->length);
+        parse(&reader, document->text);
         g_clear_error(&reader.error); // the real pass will come to it
         document->surveyed = true;
     }
@@ -407,7 +401,7 @@ bool csv_integer(const CsvRow *row, size_t column, int64_t low, int64_t high, in
     if (!csv_number(row, column, &number, error)) {
         return false;
     }
-    if (fabs(number) > 0x1p53 || number != (double)(int64_t)number || number < (double)low || number > (double)high) {
+    if (fabs(number) > 0x1p53 || !is_whole_between(number, (double)low, (double)high)) {
         return FAIL(error, "%s is \"%.40s\", not a whole number from %lld to %lld", row->layout->columns[column],
                     csv_text(row, column), (long long)low, (long long)high);
     }

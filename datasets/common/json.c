@@ -1,6 +1,5 @@
 #include "datasets/common/json.h"
 
-#include "datasets/common/number.h"
 #include "datasets/common/source.h"
 
 #include <math.h>
@@ -13,6 +12,8 @@ enum {
     PAIR_BYTES = 2 * ESCAPE_BYTES,
     MAX_TOKEN_MIB = 128, // YAJL keeps a token whole, and does not survive running out of memory
 };
+
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(yajl_handle, yajl_free, NULL)
 
 typedef struct Parser {
     JsonHandler handler;
@@ -168,11 +169,17 @@ static void parse_chunk(yajl_handle handle, Parser *parser, Span text, Place *pl
     }
 }
 
-static bool feed(yajl_handle handle, Parser *parser, Source *source, const char *path, GError **error) {
+bool json_read_events(const char *path, JsonHandler handler, void *user, GError **error) {
+    g_autoptr(Source) source = source_open(path, error);
+    if (source == NULL) {
+        return false;
+    }
+    Parser parser = {.handler = handler, .user = user};
+    g_auto(yajl_handle) handle = yajl_alloc(&callbacks, NULL, &parser);
     g_autoptr(GString) buffer = g_string_new(NULL);
     Place place = {.line = 1};
     size_t unfinished = 0; // bytes in chunks since the last token
-    for (bool is_last = false; !is_last && parser->error == NULL;) {
+    for (bool is_last = false; !is_last && parser.error == NULL;) {
         // YAJL scans an unfinished token anew with every chunk, so the chunks grow with it.
         const size_t waiting = buffer->len, wanted = MAX(unfinished, CHUNK_BYTES);
         size_t got = 0;
@@ -181,21 +188,21 @@ static bool feed(yajl_handle handle, Parser *parser, Source *source, const char 
         }
         is_last = got < wanted;
         const size_t length = replace_lone_surrogates(buffer->str, waiting + got, is_last);
-        parse_chunk(handle, parser, (Span){buffer->str, length}, &place);
+        parse_chunk(handle, &parser, (Span){buffer->str, length}, &place);
         g_string_erase(buffer, 0, (gssize)length);
-        unfinished = parser->moved_on ? 0 : unfinished + length;
-        if (parser->error == NULL && unfinished >= (size_t)MAX_TOKEN_MIB << 20) {
-            set_error(&parser->error, "a string or a gap is longer than the limit of %d MiB", MAX_TOKEN_MIB);
+        unfinished = parser.moved_on ? 0 : unfinished + length;
+        if (parser.error == NULL && unfinished >= (size_t)MAX_TOKEN_MIB << 20) {
+            set_error(&parser.error, "a string or a gap is longer than the limit of %d MiB", MAX_TOKEN_MIB);
         }
     }
-    if (parser->error == NULL && yajl_complete_parse(handle) != yajl_status_ok && parser->error == NULL) {
-        set_error(&parser->error, "the JSON ends too early; the file is empty or truncated");
+    if (parser.error == NULL && yajl_complete_parse(handle) != yajl_status_ok && parser.error == NULL) {
+        set_error(&parser.error, "the JSON ends too early; the file is empty or truncated");
     }
-    if (parser->error != NULL) {
-        g_propagate_prefixed_error(error, parser->error, "%s: line %zu, column %zu: ", path, place.line,
+    if (parser.error != NULL) {
+        g_propagate_prefixed_error(error, parser.error, "%s: line %zu, column %zu: ", path, place.line,
                                    MAX(place.column, 1));
     }
-    return parser->error == NULL;
+    return parser.error == NULL;
 }
 
 bool is_other_than_json(const char *path) {
@@ -203,18 +210,6 @@ bool is_other_than_json(const char *path) {
     Span text = {start, read_start(path, start, sizeof start)};
     const Span word = take_word(&text);
     return word.length > 0 && word.text[0] != '{' && word.text[0] != '[';
-}
-
-bool json_read_events(const char *path, JsonHandler handler, void *user, GError **error) {
-    g_autoptr(Source) source = source_open(path, error);
-    if (source == NULL) {
-        return false;
-    }
-    Parser parser = {.handler = handler, .user = user};
-    yajl_handle handle = yajl_alloc(&callbacks, NULL, &parser);
-    const bool read = feed(handle, &parser, source, path, error);
-    yajl_free(handle);
-    return read;
 }
 
 static bool accept_event(const JsonEvent *event, void *user, GError **error) {

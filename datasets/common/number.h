@@ -28,4 +28,9 @@ bool parse_double(const char *text, size_t length, double *value);
 // mark, a space or an apostrophe may stand between groups of three digits, and the minus may be U+2212.
 bool parse_written_number(const char *text, char decimal_mark, double *value);
 
+// False for NaN. The bounds must fit an int64_t.
+static inline bool is_whole_between(double number, double least, double most) {
+    return number >= least && number <= most && number == (double)(int64_t)number;
+}
+
 #endif

@@ -97,29 +97,29 @@ Source *source_open(const char *path, GError **error) {
     return g_memdup2(&(Source){.path = g_strdup(path), .file = file}, sizeof(Source));
 }
 
-static bool check_not_lfs_start(const char *path, const void *bytes, size_t length, GError **error) {
-    return length < strlen(lfs_start) || memcmp(bytes, lfs_start, strlen(lfs_start)) != 0 ||
+static bool check_not_lfs_start(const char *path, Span start, GError **error) {
+    return !span_starts_with(start, lfs_start) ||
            FAIL(error, "%s: this is a Git LFS pointer, not the file itself; run git lfs pull", path);
 }
 
 bool check_not_lfs_pointer(const char *path, GError **error) {
     g_autoptr(FILE) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
     char start[sizeof lfs_start];
-    return file == NULL || check_not_lfs_start(path, start, fread(start, 1, sizeof start, file), error);
+    return file == NULL || check_not_lfs_start(path, (Span){start, fread(start, 1, sizeof start, file)}, error);
 }
 
 bool source_read(Source *source, void *buffer, size_t capacity, size_t *length, GError **error) {
     *length = gzfread(buffer, 1, capacity, source->file);
     const int cause = errno;
+    const Span start = {buffer, source->unpacked == 0 ? *length : 0};
     // What Windows programs call "Unicode". No input format starts with these bytes, or with UTF-8's mark.
-    const bool is_start = source->unpacked == 0 && *length >= 2;
-    if (is_start && (memcmp(buffer, "\xff\xfe", 2) == 0 || memcmp(buffer, "\xfe\xff", 2) == 0)) {
+    if (span_starts_with(start, "\xff\xfe") || span_starts_with(start, "\xfe\xff")) {
         return FAIL(error, "%s: this is UTF-16 text; save the file as UTF-8", source->path);
     }
-    if (is_start && !check_not_lfs_start(source->path, buffer, *length, error)) {
+    if (!check_not_lfs_start(source->path, start, error)) {
         return false;
     }
-    if (is_start && *length >= 3 && memcmp(buffer, "\xef\xbb\xbf", 3) == 0) {
+    if (span_starts_with(start, "\xef\xbb\xbf")) {
         memmove(buffer, (char *)buffer + 3, *length -= 3);
         *length += gzfread((char *)buffer + *length, 1, 3, source->file);
     }

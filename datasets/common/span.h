@@ -2,8 +2,9 @@
 #ifndef DATASETS_COMMON_SPAN_H
 #define DATASETS_COMMON_SPAN_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "datasets/common/number.h"
+
+#include <math.h>
 #include <string.h>
 
 typedef struct Span {
@@ -13,12 +14,26 @@ typedef struct Span {
 
 #define NO_SPAN ((Span){NULL, 0})
 
+static inline Span span_of(const char *text) {
+    return (Span){text, strlen(text)};
+}
+
 static inline bool span_equal(Span a, Span b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
 }
 
 static inline bool span_is(Span span, const char *text) {
-    return span_equal(span, (Span){text, strlen(text)});
+    return span_equal(span, span_of(text));
+}
+
+static inline bool span_starts_with(Span span, const char *prefix) {
+    return span.length >= strlen(prefix) && memcmp(span.text, prefix, strlen(prefix)) == 0;
+}
+
+// NaN unless all of it spells a finite number.
+static inline double span_number(Span span) {
+    double number = 0;
+    return parse_double(span.text, span.length, &number) ? number : NAN;
 }
 
 // FNV-1a, folded so that the low bits depend on all.
@@ -37,6 +52,11 @@ static inline Span span_take(Span *rest, size_t length) {
     const Span taken = {rest->text, length};
     *rest = (Span){rest->text + length, rest->length - length};
     return taken;
+}
+
+// Takes the prefix off `rest`, if it is there.
+static inline bool span_skip(Span *rest, const char *prefix) {
+    return span_starts_with(*rest, prefix) && span_take(rest, strlen(prefix)).length > 0;
 }
 
 // Takes the text before the next separator off `rest`, and drops the separator.

@@ -1,10 +1,7 @@
 // Respells Godot's binary resources and scenes (.res, .scn) in its text format.
 #include "datasets/godot/file.h"
 
-#include "datasets/common/number.h"
-
 #include <inttypes.h>
-#include <math.h>
 #include <zstd.h>
 
 enum {
@@ -90,7 +87,7 @@ static void write_span(Reader *reader, const char *before, Span span) {
 }
 
 static void write_text(Reader *reader, const char *before, const char *text) {
-    write_span(reader, before, (Span){text, strlen(text)});
+    write_span(reader, before, span_of(text));
 }
 
 static void write_string(Reader *reader, const char *before, Span string) {
@@ -294,10 +291,8 @@ static bool require(const Bundle *bundle, bool holds) {
 }
 
 static int32_t take_index(const Bundle *bundle, Span *numbers) {
-    Span item;
-    double number = 0;
-    const bool is_number = godot_next_item(numbers, &item) && parse_double(item.text, item.length, &number);
-    return !require(bundle, is_number && fabs(number) <= INT32_MAX) ? 0 : number < 0 ? ABSENT : (int32_t)number;
+    const double number = godot_next_number(numbers);
+    return !require(bundle, fabs(number) <= INT32_MAX) ? 0 : number < 0 ? ABSENT : (int32_t)number;
 }
 
 static Span look_up(const Bundle *bundle, const GArray *table, int32_t index) {
@@ -309,8 +304,7 @@ static Span parent_path(const Bundle *bundle, int32_t parent) {
     if (parent & FLAG) {
         return godot_unquoted(look_up(bundle, bundle->parent_paths, parent));
     }
-    const char *path = require(bundle, (guint)parent < bundle->paths->len) ? bundle->paths->pdata[parent] : "";
-    return (Span){path, strlen(path)};
+    return span_of(require(bundle, (guint)parent < bundle->paths->len) ? bundle->paths->pdata[parent] : "");
 }
 
 static void write_node(Bundle *bundle) {
@@ -427,7 +421,7 @@ static void write_objects(Reader *reader) {
         Span path = take_string(&table);
         span_take(&path, MIN(path.length, strlen("local://")));
         const NumberText place = format_double(i);
-        const Span id = reader->flags & HAS_NAMED_IDS ? (Span){place.text, strlen(place.text)} : path;
+        const Span id = reader->flags & HAS_NAMED_IDS ? span_of(place.text) : path;
         // Going only forwards bounds the work.
         const uint64_t offset = take_integer(&table, 8);
         fail(reader, table.fault);
@@ -495,8 +489,7 @@ static void read_header(Reader *reader, size_t wanted, GString *unpacked) {
 }
 
 bool godot_is_binary(Span bytes) {
-    const Span magic = span_take(&bytes, MIN(bytes.length, MAGIC_BYTES));
-    return span_is(magic, "RSRC") || span_is(magic, "RSCC");
+    return span_starts_with(bytes, "RSRC") || span_starts_with(bytes, "RSCC");
 }
 
 char *godot_binary_to_text(Span bytes, size_t *length, GError **error) {

@@ -13,18 +13,14 @@ char *godot_place(const GodotSection *section, Span value) {
     return place_at(section->file, value.text != NULL ? value.text : section->file->text + section->offset);
 }
 
-static bool take_character(Span *rest, char c) {
-    return rest->length > 0 && rest->text[0] == c && span_take(rest, 1).length == 1;
-}
-
 static void skip_indentation(Span *rest) {
-    while (take_character(rest, ' ') || take_character(rest, '\t') || take_character(rest, '\r')) {
+    while (span_skip(rest, " ") || span_skip(rest, "\t") || span_skip(rest, "\r")) {
     }
 }
 
 static Span take_name(Span *rest) {
     Span name;
-    if (rest->length > 0 && rest->text[0] == '"' && godot_take_value(rest, &name, NULL)) {
+    if (span_starts_with(*rest, "\"") && godot_take_value(rest, &name, NULL)) {
         return godot_unquoted(name);
     }
     size_t length = 0;
@@ -38,7 +34,7 @@ static Span take_name(Span *rest) {
 static bool parse_entry(GodotFile *file, Span *rest, const char *expected, GError **error) {
     const Span name = take_name(rest);
     skip_indentation(rest);
-    if (name.length == 0 || !take_character(rest, '=')) {
+    if (name.length == 0 || !span_skip(rest, "=")) {
         return FAIL(error, "expected %s", expected);
     }
     skip_indentation(rest);
@@ -49,7 +45,7 @@ static bool parse_entry(GodotFile *file, Span *rest, const char *expected, GErro
 }
 
 static GodotTag take_tag(Span *rest) {
-    if (!take_character(rest, '[')) {
+    if (!span_skip(rest, "[")) {
         return GODOT_OTHER_TAG;
     }
     const Span name = take_name(rest);
@@ -67,7 +63,7 @@ static bool parse_section(GodotFile *file, Span *rest, GError **error) {
         return FAIL(error, "not a Godot file, which is binary or starts with [gd_resource or [gd_scene");
     }
     section.first_attribute = file->entries->len;
-    for (godot_skip_space(rest); !take_character(rest, ']'); godot_skip_space(rest)) {
+    for (godot_skip_space(rest); !span_skip(rest, "]"); godot_skip_space(rest)) {
         if (!parse_entry(file, rest, "key=value, or the ] of a section", error)) {
             return false;
         }

@@ -38,6 +38,9 @@ bool godot_list(Span value, Span *items);
 // which no type accepts.
 bool godot_next_item(Span *items, Span *item);
 
+// The same for a finite number. NaN at the end, and for any other item.
+double godot_next_number(Span *items);
+
 // Whether the items are exactly `count` finite numbers.
 bool godot_floats(Span items, float *numbers, size_t count);
 

@@ -1,9 +1,6 @@
 #include "datasets/godot/project.h"
 
-#include "datasets/common/number.h"
 #include "datasets/common/source.h"
-
-#include <math.h>
 
 enum {
     MAX_EXCUSES = 1000
@@ -108,15 +105,12 @@ double godot_navigation_setting(const char *place, const char *key, double fallb
     bool is_in_section = false;
     for (Span rest = {text, text != NULL ? length : 0}; rest.length > 0;) {
         Span line = take_line(&rest);
-        if (line.length > 0 && line.text[0] == '[') {
+        if (span_starts_with(line, "[")) {
             is_in_section = span_is(line, "[navigation]");
         } else if (is_in_section && span_is(without_final_blanks(take_until(&line, '=')), key)) {
             const Span value = take_word(&line);
-            double number = span_is(value, "true");
-            return span_is(value, "true") || span_is(value, "false") ||
-                           (parse_double(value.text, value.length, &number) && number >= 0 && number <= G_MAXFLOAT)
-                       ? number
-                       : fallback;
+            const double number = span_is(value, "true") ? 1 : span_is(value, "false") ? 0 : span_number(value);
+            return number >= 0 && number <= G_MAXFLOAT ? number : fallback;
         }
     }
     return fallback;

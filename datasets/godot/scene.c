@@ -1,7 +1,5 @@
 #include "datasets/godot/scene.h"
 
-#include "datasets/common/number.h"
-
 enum {
     // A few files that instance each other many times over could otherwise take any time and memory.
     MAX_WORK = 1000000,

@@ -1,8 +1,6 @@
 // Where a node's points lie in its scene. The point (x, y) of a 2D scene lies at (x, 0, y).
 #include "datasets/godot/scene.h"
 
-#include <math.h>
-
 // A node's own transform. Setting its rotation keeps its scale, and so on, so it is held both whole and in parts.
 typedef struct Pose {
     GodotTransform whole, rotation;

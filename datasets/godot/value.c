@@ -1,12 +1,6 @@
 // The values of Godot's text format.
 #include "datasets/godot/file.h"
 
-#include "datasets/common/number.h"
-
-static bool starts_with(Span span, char c) {
-    return span.length > 0 && span.text[0] == c;
-}
-
 void godot_skip_space(Span *rest) {
     while (rest->length > 0 && (is_blank(rest->text[0]) || rest->text[0] == ';')) {
         if (span_take(rest, 1).text[0] == ';') {
@@ -73,7 +67,7 @@ bool godot_take_value(Span *rest, Span *value, GError **error) {
     while (rest->length > 0 && is_word_character(rest->text[0])) {
         span_take(rest, 1);
     }
-    if (starts_with(*rest, '"') && !skip_string(rest, error)) {
+    if (span_starts_with(*rest, "\"") && !skip_string(rest, error)) {
         return false;
     }
     while (rest->length > 0 && closer_of(rest->text[0]) != '\0') {
@@ -95,7 +89,7 @@ static bool is_enclosed(Span value, char open, char close, Span *inside) {
 
 Span godot_unquoted(Span value) {
     Span string = value;
-    if (starts_with(string, '&') || starts_with(string, '@')) {
+    if (span_starts_with(string, "&") || span_starts_with(string, "@")) {
         span_take(&string, 1);
     }
     return is_enclosed(string, '"', '"', &string) ? string : value;
@@ -147,13 +141,8 @@ char *godot_quoted(const char *text) {
     return g_string_free(g_string_append_c(quoted, '"'), false);
 }
 
-static bool take_prefix(Span *value, const char *prefix) {
-    const size_t length = strlen(prefix);
-    return value->length >= length && span_is(span_take(value, length), prefix);
-}
-
 bool godot_call(Span value, const char *name, Span *items) {
-    return take_prefix(&value, name) && is_enclosed(value, '(', ')', items);
+    return span_skip(&value, name) && is_enclosed(value, '(', ')', items);
 }
 
 bool godot_list(Span value, Span *items) {
@@ -162,7 +151,7 @@ bool godot_list(Span value, Span *items) {
     }
     Span arguments;
     Span list;
-    return take_prefix(&value, "Array") && starts_with(value, '[') && skip_brackets(&value, NULL) &&
+    return span_skip(&value, "Array") && span_starts_with(value, "[") && skip_brackets(&value, NULL) &&
            is_enclosed(value, '(', ')', &arguments) && godot_next_item(&arguments, &list) &&
            is_enclosed(list, '[', ']', items);
 }
@@ -182,16 +171,20 @@ bool godot_next_item(Span *items, Span *item) {
     return true;
 }
 
-bool godot_floats(Span items, float *numbers, size_t count) {
+double godot_next_number(Span *items) {
     Span item;
+    return godot_next_item(items, &item) ? span_number(item) : NAN;
+}
+
+bool godot_floats(Span items, float *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        double number = 0;
-        if (!godot_next_item(&items, &item) || !parse_double(item.text, item.length, &number)) {
+        const double number = godot_next_number(&items);
+        if (isnan(number)) {
             return false;
         }
         numbers[i] = (float)number;
     }
-    return !godot_next_item(&items, &item);
+    return !godot_next_item(&items, &(Span){0});
 }
 
 bool godot_point(Span value, float xyz[3]) {

@@ -2,11 +2,8 @@
 // holds. Each value in a file has a role, which follows from the role of its container and from its key.
 #include "datasets/common/json.h"
 #include "datasets/common/array.h"
-#include "datasets/common/number.h"
 #include "datasets/common/source.h"
 #include "datasets/maps/map.h"
-
-#include <math.h>
 
 #define WHICH_EXPORT "in Fantasy Map Generator, export the map as JSON, choosing Full or PackCells"
 
@@ -171,9 +168,8 @@ static bool read_number(const JsonEvent *event, double *value, GError **error) {
 }
 
 static bool read_spelled_id(const JsonEvent *event, int32_t *id, GError **error) {
-    double value = 0;
-    if (!parse_double(event->text, event->length, &value) || value < 0 || value > INT32_MAX ||
-        value != (int32_t)value) {
+    const double value = span_number((Span){event->text, event->length});
+    if (!is_whole_between(value, 0, INT32_MAX)) {
         return FAIL(error, "%.*s is not a whole number from 0 to %d", (int)MIN(event->length, MAX_QUOTED_BYTES),
                     event->text, INT32_MAX);
     }

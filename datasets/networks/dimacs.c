@@ -3,8 +3,6 @@
 #include "datasets/common/source.h"
 #include "datasets/networks/network.h"
 
-#include <math.h>
-
 // Up to here, a float holds every whole number.
 #define EXACT_FLOATS 0x1p24
 
@@ -29,7 +27,7 @@ static bool take_number(Span *line, double *number, GError **error) {
 static bool read_counts(Table *table, Span line, GError **error) {
     const char *form = table->has_arcs ? "sp" : "aux sp co";
     bool is_known = table->nodes == 0;
-    for (Span words = {form, strlen(form)}; words.length > 0;) {
+    for (Span words = span_of(form); words.length > 0;) {
         is_known &= span_equal(take_word(&line), take_word(&words));
     }
     if (!is_known) {
@@ -45,8 +43,7 @@ static bool read_counts(Table *table, Span line, GError **error) {
     return !table->has_arcs || take_number(&line, &table->promised_rows, error);
 }
 
-static bool read_line(Span line, size_t number, void *user, GError **error) {
-    (void)number;
+static bool read_line(Span line, G_GNUC_UNUSED size_t number, void *user, GError **error) {
     Table *table = user;
     const Span kind = take_word(&line);
     if (kind.length == 0 || kind.text[0] == 'c') {
@@ -65,7 +62,7 @@ static bool read_line(Span line, size_t number, void *user, GError **error) {
             return false;
         }
         const double node = row.numbers[i];
-        if (i <= table->has_arcs && (node < 1 || node > table->nodes || node != floor(node))) {
+        if (i <= table->has_arcs && !is_whole_between(node, 1, table->nodes)) {
             return FAIL(error, "there is no node %s: they count from 1 to %s", format_double(node).text,
                         format_double(table->nodes).text);
         }

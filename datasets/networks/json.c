@@ -84,7 +84,7 @@ static bool keep_triple(Reader *reader, GError **error) {
     uint32_t numbers[3];
     for (size_t i = 0; i < (is_triangle ? 3 : 2); i++) {
         const double number = reader->triple[i];
-        if (number < 0 || number >= UINT32_MAX || number != floor(number)) {
+        if (!is_whole_between(number, 0, UINT32_MAX - 1)) {
             return FAIL(error, "%s is not a %s number", format_double(number).text, is_triangle ? "vertex" : "node");
         }
         numbers[i] = (uint32_t)number;

@@ -1,6 +1,5 @@
 #include "datasets/networks/mesh.h"
 
-#include "datasets/common/number.h"
 #include "datasets/common/source.h"
 #include "nav/navmesh/parts.h"
 
@@ -34,12 +33,11 @@ static bool add_vertex(Mesh *mesh, const Span coordinates[3], GError **error) {
         if (coordinates[i].length == 0) {
             return FAIL(error, "a vertex has fewer coordinates than it needs");
         }
-        double number = 0;
-        if (!parse_double(coordinates[i].text, coordinates[i].length, &number) || !isfinite((float)number)) {
+        xyz[i] = (float)span_number(coordinates[i]) + 0; // not -0
+        if (!isfinite(xyz[i])) {
             return FAIL(error, "%.*s is not a finite number in the range of a 32-bit float",
                         SPAN_EXCERPT(coordinates[i]));
         }
-        xyz[i] = (float)number + 0; // not -0
     }
     g_array_append_vals(mesh->vertices, &(iso_vec3){xyz[0], xyz[1], xyz[2]}, 1);
     return check_size(mesh, error);
@@ -48,8 +46,8 @@ static bool add_vertex(Mesh *mesh, const Span coordinates[3], GError **error) {
 // Godot's indices count from the vertex `first`. OBJ's count from 1 or, if negative, back from the latest vertex.
 static bool add_corner(Mesh *mesh, Span text, uint32_t first, bool is_obj, GError **error) {
     const uint32_t count = mesh->vertices->len - first;
-    double index = 0;
-    if (!parse_double(text.text, text.length, &index) || index != floor(index)) {
+    double index = span_number(text);
+    if (index != floor(index)) {
         return FAIL(error, "\"%.*s\" is not the number of a vertex", SPAN_EXCERPT(text));
     }
     index = !is_obj ? index : index < 0 ? index + count : index - 1;

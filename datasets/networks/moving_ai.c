@@ -3,8 +3,6 @@
 #include "datasets/networks/network.h"
 #include "datasets/rooms/formats.h"
 
-#include <math.h>
-
 // Water is open too, but only from other water.
 enum {
     BLOCKED = 1,
@@ -25,7 +23,7 @@ typedef struct Grid {
 static bool read_header(Grid *grid, Span line, GError **error) {
     const Span key = take_word(&line);
     const Span value = take_word(&line);
-    double side = 0;
+    const double side = span_number(value);
     if (span_is(key, "map")) {
         grid->has_header = grid->width > 0 && grid->height > 0;
         return grid->has_header || FAIL(error, "the %s must come before \"map\"", grid->width > 0 ? "height" : "width");
@@ -38,7 +36,7 @@ static bool read_header(Grid *grid, Span line, GError **error) {
         return key.length == 0 ||
                FAIL(error, "not a Moving AI map: expected \"type\", \"height\", \"width\" or \"map\"");
     }
-    if (!parse_double(value.text, value.length, &side) || side < 1 || side > INT32_MAX || side != floor(side)) {
+    if (!is_whole_between(side, 1, INT32_MAX)) {
         return FAIL(error, "the %.*s must be a whole number from 1 to %d, not \"%.*s\"", SPAN_EXCERPT(key), INT32_MAX,
                     SPAN_EXCERPT(value));
     }

@@ -1,11 +1,9 @@
 // The navigation regions and links of a Godot scene as one mesh. Refuses whatever else steers the engine's routes.
 #include "datasets/networks/mesh.h"
 
-#include "datasets/common/number.h"
 #include "datasets/common/source.h"
 
 #include <float.h>
-#include <math.h>
 
 // Godot has a navigation map for 3D and another for 2D.
 typedef struct Space {
@@ -76,9 +74,8 @@ bool is_navigation_node(const GodotNode *node) {
 
 static double read_number(const GodotNode *node, const char *property, double usual, double most) {
     const GodotSetting setting = godot_setting(node, property);
-    double number = usual;
-    if (setting.value.text != NULL &&
-        !(parse_double(setting.value.text, setting.value.length, &number) && number >= 0 && number <= most)) {
+    const double number = setting.value.text != NULL ? span_number(setting.value) : usual;
+    if (!(number >= 0 && number <= most)) {
         godot_fail(setting.section, setting.value, "%s must be a number from 0 to %.10g", property, most);
         return usual;
     }

@@ -4,7 +4,6 @@
 #include "datasets/common/source.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -48,7 +47,7 @@ static bool check_cells(const double *numbers, GError **error) {
     for (int field = START_X; field <= GOAL_Y; field++) {
         const double value = numbers[field];
         const double size = numbers[field == START_X || field == GOAL_X ? WIDTH : HEIGHT];
-        if (value != floor(value) || value < 0 || value >= size || value > ISO_MAX_NODES) {
+        if (!is_whole_between(value, 0, ISO_MAX_NODES) || value >= size) {
             return FAIL(error, "%s is %s, which is no cell of this %sx%s map", number_names[field],
                         format_double(value).text, format_double(numbers[WIDTH]).text,
                         format_double(numbers[HEIGHT]).text);
@@ -92,12 +91,11 @@ static bool read_row(Span line, size_t number, ScenarioHandler handler, void *us
 static bool check_version(Span line, GError **error) {
     const Span number = take_last_word(&line);
     const Span keyword = take_word(&line);
-    double version = 0;
     if (keyword.length != strlen("version") || g_ascii_strncasecmp(keyword.text, "version", keyword.length) != 0 ||
         take_word(&line).length > 0) {
         return FAIL(error, "a Moving AI scenario starts with \"version 1\"");
     }
-    return (parse_double(number.text, number.length, &version) && version == 1) ||
+    return span_number(number) == 1 ||
            FAIL(error, "version %.*s is not known; only version 1 is", SPAN_EXCERPT(number));
 }
 

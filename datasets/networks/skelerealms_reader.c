@@ -1,7 +1,5 @@
 #include "datasets/networks/skelerealms.h"
 
-#include "datasets/common/number.h"
-
 typedef enum Kind {
     KIND_NETWORK,
     KIND_POINT,

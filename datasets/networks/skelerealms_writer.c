@@ -2,7 +2,6 @@
 // refer to it. Ids are made of numbers alone, and a world's name occurs only in file names and quoted paths.
 #include "datasets/networks/skelerealms.h"
 
-#include "datasets/common/number.h"
 #include "datasets/common/output.h"
 #include "datasets/common/random.h"
 #include "datasets/common/source.h"
@@ -109,7 +108,7 @@ static char *join_path(const char *folder, const char *name, const char *extensi
 // By its uid Godot finds a file that was moved. Thirteen digits of base 34 that start with b or c stay below 2^63.
 static void write_uid(const Writer *writer, const char *name) {
     g_autofree char *path = join_path(writer->resource_folder, name, "");
-    Random random = {span_hash((Span){path, strlen(path)}, 0)};
+    Random random = {span_hash(span_of(path), 0)};
     fprintf(writer->stream, " uid=\"uid://%c", "bc"[random_below(&random, 2)]);
     for (int digit = 0; digit < 12; digit++) {
         fputc("abcdefghijklmnopqrstuvwxy012345678"[random_below(&random, 34)], writer -> stream);

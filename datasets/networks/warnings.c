@@ -1,7 +1,5 @@
 #include "datasets/networks/warnings.h"
 
-#include "datasets/common/number.h"
-
 enum {
     MAX_NAMES = 10
 };

@@ -102,21 +102,18 @@ void room_warn_of_geometry(const Room *room, const char *path) {
     }
 }
 
-static bool starts_with(const uint8_t *bytes, size_t length, const char *signature) {
-    return length >= strlen(signature) && memcmp(bytes, signature, strlen(signature)) == 0;
-}
-
 Room *decode_image(const uint8_t *bytes, size_t length, GError **error) {
-    if (starts_with(bytes, length, "\x89PNG")) {
+    const Span file = {(const char *)bytes, length};
+    if (span_starts_with(file, "\x89PNG")) {
         return decode_png(bytes, length, error);
     }
-    if (starts_with(bytes, length, "BM")) {
+    if (span_starts_with(file, "BM")) {
         return decode_bmp(bytes, length, error);
     }
-    if (starts_with(bytes, length, "P5") || starts_with(bytes, length, "P2")) {
+    if (span_starts_with(file, "P5") || span_starts_with(file, "P2")) {
         return decode_pgm(bytes, length, error);
     }
-    if (starts_with(bytes, length, "CLIB") || starts_with(bytes, length, "MZ")) {
+    if (span_starts_with(file, "CLIB") || span_starts_with(file, "MZ")) {
         set_error(error, "this looks like " COMPILED_GAME);
         return NULL;
     }

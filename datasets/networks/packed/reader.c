@@ -1,8 +1,6 @@
 // Nothing in the file is trusted: it may have been edited as text.
 #include "datasets/networks/packed/packed.h"
 
-#include "datasets/common/number.h"
-
 #include <float.h>
 
 bool packed_is_network(const GodotFile *file) {
@@ -27,7 +25,7 @@ static bool require(const Column *column, bool holds) {
 // Godot saves no array that is as the script declares it.
 static Column column(const GodotSection *section, const char *name, const char *type, const char *declared) {
     const Span value = godot_property(section, name);
-    Column result = {section, name, {declared, strlen(declared)}};
+    Column result = {section, name, span_of(declared)};
     require(&result, value.text == NULL || godot_call(value, type, &result.items));
     return result;
 }
@@ -38,10 +36,8 @@ static bool has_more(Column column) {
 }
 
 static double take(Column *column, double least, double most) {
-    Span item;
-    double number = 0;
-    const bool is_number = godot_next_item(&column->items, &item) && parse_double(item.text, item.length, &number);
-    return require(column, is_number && number >= least && number <= most) ? number : 0;
+    const double number = godot_next_number(&column->items);
+    return require(column, number >= least && number <= most) ? number : 0;
 }
 
 static uint32_t take_index(Column *column, double least, double most) {
