@@ -51,3 +51,20 @@ void array_clear(Array *array) {
     g_free(array->items);
     *array = (Array){.item_size = array->item_size};
 }
+
+static void *allocate(void *blocks, size_t size, size_t alignment) {
+    char *block = g_malloc(size + alignment);
+    g_ptr_array_add(blocks, block);
+    return block + -(uintptr_t)block % alignment;
+}
+
+static void keep(G_GNUC_UNUSED void *blocks, G_GNUC_UNUSED void *block) {
+}
+
+Pool pool_new(void) {
+    return (Pool){allocate, keep, g_ptr_array_new_with_free_func(g_free)};
+}
+
+void pool_clear(Pool *pool) {
+    g_ptr_array_unref(pool->user);
+}

@@ -4,6 +4,7 @@
 #define DATASETS_COMMON_ARRAY_H
 
 #include "datasets/common/error.h"
+#include "isobench/base.h"
 
 // Zeroed memory for g_free, also for a count of 0. Refuses what the machine cannot hold, with "out of memory: ...".
 void *try_allocate(size_t count, size_t size, GError **error);
@@ -31,5 +32,11 @@ static inline void *garray_steal(GArray *array) {
     const size_t count = array->len;
     return g_realloc_n(g_array_steal(array, NULL), count, g_array_get_element_size(array));
 }
+
+// For the library's parts. Like GLib's own allocator it never fails, and its blocks are freed together.
+typedef iso_allocator Pool;
+Pool pool_new(void);
+void pool_clear(Pool *pool);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pool, pool_clear)
 
 #endif

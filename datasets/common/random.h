@@ -36,6 +36,12 @@ static inline double random_unit(Random *random) {
     return (double)(random_next(random) >> 11) * 0x1p-53;
 }
 
+// The same whenever it is asked for a purpose and a place, whose coordinates are below 2^28.
+static inline double random_unit_at(uint64_t seed, uint64_t purpose, int64_t x, int64_t y) {
+    Random mixer = {seed ^ purpose << 56 ^ (uint64_t)x << 28 ^ (uint64_t)y};
+    return random_unit(&(Random){random_next(&mixer)});
+}
+
 static inline bool random_chance(Random *random, double probability) {
     return random_unit(random) < probability;
 }

@@ -24,14 +24,6 @@ typedef struct Drawing {
     Colour *islands; // by node; NULL where the network is only the ground for marks
 } Drawing;
 
-static uint32_t size_of(const iso_network *graph, uint32_t world) {
-    return graph->world_starts[world + 1] - graph->world_starts[world];
-}
-
-static iso_navmesh mesh_of(const Network *network, uint32_t world) {
-    return network->meshes != NULL ? network->meshes[world] : (iso_navmesh){0};
-}
-
 // The largest island is blue. The others take turns, so that islands with near numbers differ.
 static Colour *colour_islands(const iso_network *graph) {
     static const Colour others[] = {COLOUR_ORANGE, COLOUR_GREEN, COLOUR_PURPLE, COLOUR_YELLOW, COLOUR_GREY};
@@ -56,7 +48,7 @@ static Colour colour_of_node(const Drawing *drawing, uint32_t node) {
 // A square around the world, and around the marks on a plain one.
 static Box bounds_of(const Drawing *drawing, uint32_t world) {
     const iso_network *graph = &drawing->network->graph;
-    const iso_navmesh mesh = mesh_of(drawing->network, world);
+    const iso_navmesh mesh = network_mesh_of(drawing->network, world);
     Box box = EMPTY_BOX;
     for (uint32_t node = graph->world_starts[world]; node < graph->world_starts[world + 1]; node++) {
         box = box_with(box, spot_of_position(graph->positions[node]));
@@ -77,7 +69,8 @@ static Box bounds_of(const Drawing *drawing, uint32_t world) {
 // A world's first nodes are the middles of its triangles.
 static void draw_mesh(const Drawing *drawing, const Frame *frame, uint32_t world, iso_navmesh mesh) {
     const iso_network *graph = &drawing->network->graph;
-    for (uint32_t triangle = 0; triangle < MIN(mesh.polygon_count, size_of(graph, world)); triangle++) {
+    for (uint32_t triangle = 0; triangle < MIN(mesh.polygon_count, network_size_of(drawing->network, world));
+         triangle++) {
         const Colour colour = colour_of_node(drawing, graph->world_starts[world] + triangle);
         Spot corners[3];
         for (size_t i = 0; i < 3; i++) {
@@ -165,8 +158,8 @@ static void draw_world(const Drawing *drawing, Picture *picture, uint32_t world,
     const Spot first = {corner.x + FRAME_LEFT, corner.y + FRAME_TOP, 0};
     const Frame frame = {picture, bounds_of(drawing, world), {first.x, first.y, first.x + inside, first.y + inside}};
     const bool plain = drawing->islands == NULL;
-    draw_mesh(drawing, &frame, world, mesh_of(network, world));
-    draw_nodes(drawing, &frame, world, mesh_of(network, world));
+    draw_mesh(drawing, &frame, world, network_mesh_of(network, world));
+    draw_nodes(drawing, &frame, world, network_mesh_of(network, world));
     frame_marks(&frame, drawing->marks, world);
     draw_doors(network, &frame, world, !plain);
     if (plain && network->graph.node_count <= MOST_LABELS) {
@@ -186,8 +179,9 @@ static Picture *draw_worlds(const Drawing *drawing, const uint32_t *worlds, size
     Picture *picture = picture_new(height + (others + rows - 1) / rows * side, height);
     size_t largest = 0;
     for (size_t i = 0; i < count; i++) {
-        const iso_network *graph = &drawing->network->graph;
-        largest = size_of(graph, worlds[i]) > size_of(graph, worlds[largest]) ? i : largest;
+        largest = network_size_of(drawing->network, worlds[i]) > network_size_of(drawing->network, worlds[largest])
+                      ? i
+                      : largest;
     }
     for (size_t i = 0; i < count; i++) {
         const int32_t place = (int32_t)i - (i > largest);
@@ -269,7 +263,8 @@ Picture *network_draw(const Network *network, const iso_route_query *queries, si
     // The largest world is never left out.
     uint32_t worlds[MOST_FRAMES];
     for (uint32_t world = 0; world < graph->world_count; world++) {
-        if (world < MOST_FRAMES || size_of(graph, world) > size_of(graph, worlds[MOST_FRAMES - 1])) {
+        if (world < MOST_FRAMES ||
+            network_size_of(network, world) > network_size_of(network, worlds[MOST_FRAMES - 1])) {
             worlds[MIN(world, MOST_FRAMES - 1)] = world;
         }
     }

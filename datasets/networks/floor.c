@@ -1,14 +1,26 @@
+// Makes the nodes and arcs of the worlds that come as navigation meshes and doors.
+//
 // Godot merges two sides whose ends fall into the same cells of its map, and then connects free sides of different
 // regions within the edge connection margin. The library knows only sides with equal ends. So merged ends are moved
 // together, gaps get triangles as bridges, and equal sides that Godot keeps apart are cut in different places. A
 // triangle with a cut side becomes a fan about its middle.
-#include "datasets/networks/floor.h"
-
 #include "common/allocate.h"
-#include "datasets/networks/network.h"
+#include "datasets/networks/levels.h"
+#include "nav/navmesh/parts.h"
 
 #define NONE UINT32_MAX
 #define WELD ((double)ISO_DEFAULT_WELD_DISTANCE)
+
+// What can be walked on in one world: its polygons on some layers as triangles, joined wherever Godot 4.6 joins them.
+typedef struct Floor {
+    const Mesh *mesh;
+    uint32_t layers;
+    Mesh triangles;  // its links lead one way: the mesh's own that Godot uses, and joins that no triangle can stand for
+    GArray *regions; // by triangle; all 0 if the mesh has none
+    bool has_costs, has_other_layers;
+    mesh_tree whole, own; // of the mesh and of the floor, once they are needed
+    Pool pool;
+} Floor;
 
 // Of a polygon. It has the number of the corner at which it starts.
 typedef struct Side {
@@ -48,16 +60,6 @@ typedef struct Step {
     const Side *from, *to;
     iso_vec3 middle;
 } Step;
-
-// Like GLib's own, this never fails.
-static void *allocate(void *blocks, size_t size, size_t alignment) {
-    char *block = g_malloc(size + alignment);
-    g_ptr_array_add(blocks, block);
-    return block + -(uintptr_t)block % alignment;
-}
-
-static void keep(G_GNUC_UNUSED void *blocks, G_GNUC_UNUSED void *block) {
-}
 
 // Returns the item's index.
 static uint32_t add(GArray *array, const void *item) {
@@ -188,7 +190,7 @@ static void trace_sides(const Joiner *joiner, uint32_t first, uint32_t count, ui
 
 // Cuts the polygons on the floor's layers into triangles. Returns the region of each triangle.
 static const uint32_t *triangulate(Joiner *joiner) {
-    const iso_allocator *allocator = &joiner->floor->allocator;
+    const Pool *pool = &joiner->floor->pool;
     const iso_navmesh whole = mesh_view(joiner->floor->mesh);
     g_autofree uint32_t *starts = g_new0(uint32_t, whole.polygon_count + 1);
     g_autofree uint32_t *corners = g_new(uint32_t, joiner->side_count);
@@ -204,10 +206,10 @@ static const uint32_t *triangulate(Joiner *joiner) {
             starts[kept.polygon_count] = count;
         }
     }
-    joiner->surface = iso_mesh_surface(allocator, &kept, ISO_DEFAULT_WELD_DISTANCE);
-    joiner->first_cuts = iso_allocate(allocator, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
-    joiner->origins = iso_allocate(allocator, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
-    uint32_t *regions = iso_allocate(allocator, joiner->surface.triangle_count, sizeof(uint32_t));
+    joiner->surface = iso_mesh_surface(pool, &kept, ISO_DEFAULT_WELD_DISTANCE);
+    joiner->first_cuts = iso_allocate(pool, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
+    joiner->origins = iso_allocate(pool, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
+    uint32_t *regions = iso_allocate(pool, joiner->surface.triangle_count, sizeof(uint32_t));
     for (uint32_t i = 0; i < kept.polygon_count; i++) {
         trace_sides(joiner, first_sides[i], starts[i + 1] - starts[i], starts[i] - 2 * i);
         for (uint32_t triangle = starts[i] - 2 * i; triangle < starts[i + 1] - 2 * (i + 1); triangle++) {
@@ -338,7 +340,7 @@ static void connect_pair(Joiner *joiner, const Side *a, const Side *b) {
 
 // A step becomes a short link, unless the two regions are joined anyway.
 static void link_steps(const Joiner *joiner) {
-    const mesh_tree tree = iso_mesh_tree(&joiner->floor->allocator, &joiner->surface);
+    const mesh_tree tree = iso_mesh_tree(&joiner->floor->pool, &joiner->surface);
     for (guint i = 0; i < joiner->steps->len; i++) {
         const Step step = g_array_index(joiner->steps, Step, i);
         if (find_root(joiner->pieces, step.from->polygon) != find_root(joiner->pieces, step.to->polygon) ||
@@ -392,7 +394,7 @@ static uint32_t pair_of(const Joiner *joiner, uint32_t side) {
 
 // Of equal sides, each pair but the first is cut at a share of its own.
 static void keep_sides_apart(Joiner *joiner) {
-    const uint32_t *firsts = iso_mesh_match_sides(&joiner->floor->allocator, &joiner->surface);
+    const uint32_t *firsts = iso_mesh_match_sides(&joiner->floor->pool, &joiner->surface);
     for (uint32_t side = 0; side < 3 * joiner->surface.triangle_count; side++) {
         const uint32_t first = firsts[side];
         // A bridge between equal sides has no triangles, so they must stay equal.
@@ -466,7 +468,7 @@ static void join(Floor *floor) {
     g_autoptr(GArray) steps = NEW_GARRAY(Step);
     g_autoptr(GHashTable) neighbours = g_hash_table_new(NULL, NULL);
     // Vertices in one place move as one.
-    uint32_t *parents = iso_mesh_weld(&floor->allocator, view.vertices, view.vertex_count, ISO_DEFAULT_WELD_DISTANCE);
+    uint32_t *parents = iso_mesh_weld(&floor->pool, view.vertices, view.vertex_count, ISO_DEFAULT_WELD_DISTANCE);
     Joiner joiner = {floor, sides, side_count, parents, cuts, bridges, steps, pieces, .neighbours = neighbours};
     list_sides(&joiner);
     if (floor->mesh->regions->len > 0) {
@@ -488,13 +490,15 @@ static void join(Floor *floor) {
 static uint32_t project(Floor *floor, mesh_tree *tree, iso_vec3 *point) {
     if (tree->boxes == NULL) {
         const iso_navmesh mesh = mesh_view(tree == &floor->whole ? floor->mesh : &floor->triangles);
-        const mesh_surface surface = iso_mesh_surface(&floor->allocator, &mesh, 0);
-        *tree = iso_mesh_tree(&floor->allocator, &surface);
+        const mesh_surface surface = iso_mesh_surface(&floor->pool, &mesh, 0);
+        *tree = iso_mesh_tree(&floor->pool, &surface);
     }
     return iso_mesh_project(tree, point);
 }
 
-bool floor_has_door(Floor *floor, iso_vec3 position) {
+// False for a door that stands on other layers: one that is farther from the floor than from the whole mesh, by more
+// than the link radius.
+static bool floor_has_door(Floor *floor, iso_vec3 position) {
     if (!floor->has_other_layers || floor->regions->len == 0) {
         return !floor->has_other_layers;
     }
@@ -517,12 +521,12 @@ static MeshTerms attach(Floor *floor, iso_vec3 *point) {
     return region_at(floor, low).terms;
 }
 
-static void add_link(Floor *floor, MeshLink link) {
+// Fails if an end is too far from the mesh.
+static bool add_link(Floor *floor, MeshLink link) {
     iso_vec3 ends[] = {link.start, link.end};
     const MeshTerms under[] = {attach(floor, &ends[0]), attach(floor, &ends[1])};
     const bool is_loose = fmax(network_distance(ends[0], link.start), network_distance(ends[1], link.end)) >=
                           floor->mesh->map.link_radius;
-    floor->loose_link_count += is_loose;
     const bool is_used = !is_loose && (link.terms.layers & floor->layers) && (under[0].layers & floor->layers) &&
                          (under[1].layers & floor->layers);
     for (size_t way = 0; is_used && way <= link.is_two_way; way++) {
@@ -531,12 +535,13 @@ static void add_link(Floor *floor, MeshLink link) {
         add(floor->triangles.links, &one_way);
         floor->has_costs |= link.terms.travel_cost != 1 || link.terms.enter_cost != 0;
     }
+    return !is_loose;
 }
 
-Floor *floor_new(const Mesh *mesh, uint32_t layers) {
+static Floor *floor_new(const Level *level, uint32_t layers, Warnings *warnings) {
+    const Mesh *mesh = &level->mesh;
     Floor *floor = g_new(Floor, 1);
-    *floor = (Floor){mesh, layers, mesh_new(), NEW_GARRAY(uint32_t),
-                     .allocator = {allocate, keep, g_ptr_array_new_with_free_func(g_free)}};
+    *floor = (Floor){mesh, layers, mesh_new(), NEW_GARRAY(uint32_t), .pool = pool_new()};
     g_array_append_vals(floor->triangles.vertices, mesh->vertices->data, mesh->vertices->len);
     if (mesh->corners->len == 0) {
         return floor;
@@ -548,14 +553,134 @@ Floor *floor_new(const Mesh *mesh, uint32_t layers) {
     }
     join(floor);
     for (guint i = 0; i < mesh->links->len; i++) {
-        add_link(floor, g_array_index(mesh->links, MeshLink, i));
+        if (!add_link(floor, g_array_index(mesh->links, MeshLink, i))) {
+            warnings_add(
+                warnings, level->path, NULL,
+                "a navigation link is left out: an end is farther from the mesh than the link connection radius");
+        }
     }
     return floor;
 }
 
-void floor_free(Floor *floor) {
+static void floor_free(Floor *floor) {
     mesh_clear(&floor->triangles);
     g_array_unref(floor->regions);
-    g_ptr_array_unref(floor->allocator.user);
+    pool_clear(&floor->pool);
     g_free(floor);
+}
+
+// The triangles in which a node lies: one for a middle or the end of a jump, and two for a shared side.
+typedef struct Place {
+    uint32_t triangles[2], count;
+    bool is_end;
+} Place;
+
+static Place place_of(const iso_network *graph, uint32_t world, const Floor *floor, uint32_t node) {
+    const uint32_t first = graph->world_starts[world];
+    if (node - first < floor->regions->len) {
+        return (Place){{node - first, node - first}, 1, false};
+    }
+    Place place = {0};
+    for (uint32_t arc = graph->arc_starts[node]; arc < graph->arc_starts[node + 1]; arc++) {
+        const uint32_t triangle = graph->arcs[arc].to - first;
+        if (triangle < floor->regions->len) {
+            place.triangles[0] = place.count++ == 0 ? triangle : place.triangles[0];
+            place.triangles[1] = triangle;
+        }
+    }
+    place.is_end = place.count < 2;
+    return place;
+}
+
+// Of the links whose ends are nearest to the arc's, the cheapest.
+static double link_cost(const Floor *floor, iso_vec3 from, iso_vec3 to, double length) {
+    double least_gap = INFINITY;
+    double cost = length;
+    for (size_t i = 0; i < floor->triangles.links->len; i++) {
+        const MeshLink link = g_array_index(floor->triangles.links, MeshLink, i);
+        const double gap = network_distance(link.start, from) + network_distance(link.end, to);
+        const double own = length * link.terms.travel_cost + link.terms.enter_cost;
+        if (gap < least_gap || (gap == least_gap && own < cost)) {
+            least_gap = gap;
+            cost = own;
+        }
+    }
+    return cost;
+}
+
+// The library gives each arc its length. A region's enter cost is paid on leaving a side that it shares with another.
+static void apply_costs(const iso_network *graph, uint32_t world, const Floor *floor) {
+    const uint32_t *starts = &graph->world_starts[world];
+    const uint32_t *regions = (uint32_t *)floor->regions->data;
+    for (uint32_t i = graph->arc_starts[starts[0]]; i < graph->arc_starts[starts[1]]; i++) {
+        iso_arc *arc = (iso_arc *)&graph->arcs[i];
+        if (arc->to < starts[0] || arc->to >= starts[1]) {
+            continue;
+        }
+        const Place from = place_of(graph, world, floor, arc->from);
+        const Place to = place_of(graph, world, floor, arc->to);
+        if (from.is_end && to.is_end) {
+            arc->cost =
+                arc->cost > 0 ? link_cost(floor, graph->positions[arc->from], graph->positions[arc->to], arc->cost) : 0;
+            continue;
+        }
+        const size_t own = from.triangles[0] != to.triangles[0] && from.triangles[0] != to.triangles[1];
+        const uint32_t region = regions[from.triangles[own]];
+        const MeshTerms terms = region_at(floor, region).terms;
+        arc->cost = arc->cost * terms.travel_cost + (regions[from.triangles[1 - own]] != region ? terms.enter_cost : 0);
+    }
+}
+
+static void add_jumps(const GPtrArray *levels, const GPtrArray *floors, uint32_t world, GArray *doors, GArray *links) {
+    const Level *level = levels->pdata[world];
+    Floor *floor = floors->pdata[world];
+    for (guint i = 0; i < level->doors->len; i++) {
+        const Door *door = &g_array_index(level->doors, Door, i);
+        const uint32_t far = (uint32_t)levels_find(levels, door->far.world);
+        if (floor_has_door(floor, door->near.position) && floor_has_door(floors->pdata[far], door->far.position)) {
+            g_array_append_vals(doors, &(iso_door){{world, door->near.position}, {far, door->far.position}}, 1);
+        }
+    }
+    for (guint i = 0; i < floor->triangles.links->len; i++) {
+        const MeshLink link = g_array_index(floor->triangles.links, MeshLink, i);
+        g_array_append_vals(links, &(iso_door){{world, link.start}, {world, link.end}}, 1);
+    }
+}
+
+bool levels_build(const GPtrArray *levels, uint32_t layers, Warnings *warnings, NetworkBuilder *builder,
+                  GError **error) {
+    const uint32_t count = levels->len;
+    g_autoptr(GPtrArray) floors = g_ptr_array_new_with_free_func((GDestroyNotify)floor_free);
+    g_autofree iso_navmesh *meshes = g_new(iso_navmesh, count);
+    g_autofree const char **names = g_new(const char *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const Level *level = levels->pdata[i];
+        Floor *floor = floor_new(level, layers, warnings);
+        g_ptr_array_add(floors, floor);
+        names[i] = level->name;
+        meshes[i] = mesh_view(&floor->triangles);
+    }
+    g_autoptr(GArray) doors = NEW_GARRAY(iso_door);
+    g_autoptr(GArray) links = NEW_GARRAY(iso_door);
+    for (uint32_t i = 0; i < count; i++) {
+        add_jumps(levels, floors, i, doors, links);
+    }
+    const iso_context context = iso_default_context();
+    const iso_navmesh_input input = {count, doors->len, meshes, (iso_door *)doors->data, ISO_DEFAULT_WELD_DISTANCE};
+    iso_network graph = {0};
+    const iso_status status =
+        iso_navmesh_build_linked_network(&context, &input, (iso_door *)links->data, links->len, &graph);
+    if (status != ISO_OK) {
+        return status == ISO_TOO_LARGE
+                   ? FAIL(error, "the meshes need more than the limit of %s nodes", format_count(ISO_MAX_NODES).text)
+                   : FAIL(error, "%s", iso_status_text(status));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (((Floor *)floors->pdata[i])->has_costs) {
+            apply_costs(&graph, i, floors->pdata[i]);
+        }
+    }
+    const bool ok = network_add_graph(builder, &graph, names, meshes, error);
+    iso_navmesh_destroy_network(&context, &graph);
+    return ok;
 }

@@ -69,13 +69,6 @@ static const Style styles[] = {
     [TERRAIN_TUNNEL] = {"tunnel", 30, 1.5, 0.3, 10, 0.05},
 };
 
-// From 0 to 1, unrelated between cells.
-static double white_noise(const Terrain *terrain, Field field, uint32_t x, uint32_t y) {
-    Random random = {terrain->seed ^ ((uint64_t)field << 56 | (uint64_t)x << 28 | y)};
-    random.state = random_next(&random);
-    return random_unit(&random);
-}
-
 static double blend(double from, double to, double share) {
     return from + (to - from) * share * share * (3 - 2 * share);
 }
@@ -86,8 +79,10 @@ static double smooth_noise(const Terrain *terrain, Field field, uint32_t x, uint
     const double v = (0.6 * (terrain->width - x) + 0.8 * y) / size;
     const uint32_t i = (uint32_t)u;
     const uint32_t j = (uint32_t)v;
-    const double near = blend(white_noise(terrain, field, i, j), white_noise(terrain, field, i + 1, j), u - i);
-    const double far = blend(white_noise(terrain, field, i, j + 1), white_noise(terrain, field, i + 1, j + 1), u - i);
+    const double near =
+        blend(random_unit_at(terrain->seed, field, i, j), random_unit_at(terrain->seed, field, i + 1, j), u - i);
+    const double far = blend(random_unit_at(terrain->seed, field, i, j + 1),
+                             random_unit_at(terrain->seed, field, i + 1, j + 1), u - i);
     return blend(near, far, v - j);
 }
 
@@ -106,12 +101,12 @@ static bool is_wilderness(const Terrain *terrain, uint32_t x, uint32_t y) {
 
 // Rooms of four cells a side, with one doorway in each wall.
 static bool is_wall(const Terrain *terrain, uint32_t x, uint32_t y) {
-    const uint32_t doorway = 1 + (uint32_t)(4 * white_noise(terrain, FIELD_DOORWAYS, x / 5, y / 5));
+    const uint32_t doorway = 1 + (uint32_t)(4 * random_unit_at(terrain->seed, FIELD_DOORWAYS, x / 5, y / 5));
     return (x % 5 == 0 || y % 5 == 0) && x % 5 + y % 5 != doorway;
 }
 
 static bool is_obstacle(const Terrain *terrain, uint32_t x, uint32_t y) {
-    return white_noise(terrain, FIELD_CLUTTER, x, y) < styles[terrain->kind].clutter ||
+    return random_unit_at(terrain->seed, FIELD_CLUTTER, x, y) < styles[terrain->kind].clutter ||
            (terrain->kind == TERRAIN_OVERWORLD && is_wilderness(terrain, x, y)) ||
            (terrain->kind == TERRAIN_HOUSE && is_wall(terrain, x, y)) ||
            (terrain->kind == TERRAIN_HALL && x % 3 == 0 && y % 3 == 0);
@@ -147,35 +142,30 @@ static void offer(iso_node_heap *frontier, const Terrain *terrain, uint32_t cell
 
 // A world grows from its middle, always by the most inviting cell beside it, until it has its count. So it is connected
 // and of the exact size, and it flows around obstacles.
-static bool grow(Terrain *terrain, TerrainKind kind, uint32_t open_count, uint64_t seed, GError **error) {
+static Terrain grow(TerrainKind kind, uint32_t open_count, uint64_t seed) {
     // The lattice has cells to spare for obstacles and for an outline that is not its own.
     const double room = open_count * (kind == TERRAIN_TUNNEL ? 4.5 : 2.4);
     const double across = kind == TERRAIN_TUNNEL ? 12 : sqrt(kind == TERRAIN_HALL ? room / 3 : room);
     const uint32_t width = (uint32_t)ceil(across) + 2, height = (uint32_t)ceil(room / across) + 2;
     const uint32_t cells = width * height;
-    *terrain = (Terrain){kind, seed, width, height, g_new0(bool, cells), open_count, g_new0(uint32_t, open_count)};
-    iso_arena arena = {.allocator = iso_default_context().allocator};
-    iso_node_heap frontier = iso_node_heap_create(&arena, cells);
-    if (arena.failed) {
-        iso_arena_free(arena);
-        return FAIL(error, "out of memory");
-    }
-    offer(&frontier, terrain, height / 2 * width + width / 2);
+    const Terrain terrain = {kind, seed, width, height, g_new0(bool, cells), open_count, g_new0(uint32_t, open_count)};
+    g_auto(Pool) pool = pool_new();
+    iso_node_heap frontier = iso_node_heap_create(&(iso_arena){.allocator = pool}, cells);
+    offer(&frontier, &terrain, height / 2 * width + width / 2);
     for (uint32_t count = 0; count < open_count; count++) {
         const uint32_t cell = iso_node_heap_pop(&frontier);
-        terrain->open[cell] = true;
-        offer(&frontier, terrain, cell - width);
-        offer(&frontier, terrain, cell - 1);
-        offer(&frontier, terrain, cell + 1);
-        offer(&frontier, terrain, cell + width);
+        terrain.open[cell] = true;
+        offer(&frontier, &terrain, cell - width);
+        offer(&frontier, &terrain, cell - 1);
+        offer(&frontier, &terrain, cell + 1);
+        offer(&frontier, &terrain, cell + width);
     }
-    iso_arena_free(arena);
     for (uint32_t cell = 0, count = 0; cell < cells; cell++) {
-        if (terrain->open[cell]) {
-            terrain->open_cells[count++] = cell;
+        if (terrain.open[cell]) {
+            terrain.open_cells[count++] = cell;
         }
     }
-    return true;
+    return terrain;
 }
 
 static float to_millimetres(double metres) {
@@ -187,8 +177,8 @@ static iso_vec3 terrain_position(const Terrain *terrain, uint32_t cell) {
     const Style *style = &styles[terrain->kind];
     const uint32_t x = cell % terrain->width;
     const uint32_t y = cell / terrain->width;
-    const double shift_x = style->scatter * (2 * white_noise(terrain, FIELD_SHIFT_X, x, y) - 1);
-    const double shift_z = style->scatter * (2 * white_noise(terrain, FIELD_SHIFT_Z, x, y) - 1);
+    const double shift_x = style->scatter * (2 * random_unit_at(terrain->seed, FIELD_SHIFT_X, x, y) - 1);
+    const double shift_z = style->scatter * (2 * random_unit_at(terrain->seed, FIELD_SHIFT_Z, x, y) - 1);
     return (iso_vec3){to_millimetres(style->spacing * (x + shift_x - terrain->width / 2.0)),
                       to_millimetres(style->relief * rough_noise(terrain, FIELD_HILLS, x, y, 60)),
                       to_millimetres(style->spacing * (y + shift_z - terrain->height / 2.0))};
@@ -333,21 +323,17 @@ static void link_interior(Generator *generator, TerrainKind kind, Doors doors) {
     g_array_append_vals(generator->links, links, kind == TERRAIN_HALL || kind == TERRAIN_TUNNEL ? 2 : 1);
 }
 
-static bool add_interior(Generator *generator, uint32_t index, uint32_t nodes, GError **error) {
+static void add_interior(Generator *generator, uint32_t index, uint32_t nodes) {
     const TerrainKind kind = village[index % INTERIORS_PER_VILLAGE];
     if (index % INTERIORS_PER_VILLAGE == 0) {
         generator->village_cell = any_cell(generator);
     }
-    g_auto(Terrain) terrain = {0};
-    if (!grow(&terrain, kind, nodes, random_next(&generator->random), error)) {
-        return false;
-    }
+    g_auto(Terrain) terrain = grow(kind, nodes, random_next(&generator->random));
     uint32_t ends[] = {terrain.open_cells[0], terrain.open_cells[nodes - 1]};
     const double distance = network_distance(terrain_position(&terrain, ends[0]), terrain_position(&terrain, ends[1]));
     g_autofree char *name = g_strdup_printf("%s_%03u", styles[kind].name, ++generator->kind_counts[kind]);
     add_world(generator, name, &terrain, ends, G_N_ELEMENTS(ends));
     link_interior(generator, kind, (Doors){ends[0], ends[1], distance});
-    return true;
 }
 
 static uint32_t draw_weight(Random *random, uint32_t index) {
@@ -356,7 +342,7 @@ static uint32_t draw_weight(Random *random, uint32_t index) {
 }
 
 // Each interior gets one node, and a share of the others by its weight.
-static bool add_interiors(Generator *generator, uint32_t count, uint32_t nodes, GError **error) {
+static void add_interiors(Generator *generator, uint32_t count, uint32_t nodes) {
     Random weights = {random_next(&generator->random)};
     Random preview = weights;
     uint64_t weight_left = 0;
@@ -369,11 +355,8 @@ static bool add_interiors(Generator *generator, uint32_t count, uint32_t nodes, 
         const uint64_t share = spare * weight / weight_left;
         spare -= share;
         weight_left -= weight;
-        if (!add_interior(generator, i, 1 + (uint32_t)share, error)) {
-            return false;
-        }
+        add_interior(generator, i, 1 + (uint32_t)share);
     }
-    return true;
 }
 
 static void add_overworld_and_links(Generator *generator) {
@@ -405,12 +388,10 @@ Network *network_generate(uint32_t nodes, uint32_t interiors, uint64_t seed, GEr
     const uint32_t indoors = MAX(interiors, MIN(nodes * 3 / 10, interiors * USUAL_INTERIOR_NODES));
     g_autoptr(NetworkBuilder) builder = network_builder_new();
     g_autoptr(GArray) links = NEW_GARRAY(Link);
-    g_auto(Terrain) overworld = {0};
-    Generator generator = {.builder = builder, .random = {seed}, .overworld = &overworld, .links = links};
-    if (!grow(&overworld, TERRAIN_OVERWORLD, nodes - indoors, random_next(&generator.random), error) ||
-        !add_interiors(&generator, interiors, indoors, error)) {
-        return NULL;
-    }
+    Random random = {seed};
+    g_auto(Terrain) overworld = grow(TERRAIN_OVERWORLD, nodes - indoors, random_next(&random));
+    Generator generator = {.builder = builder, .random = random, .overworld = &overworld, .links = links};
+    add_interiors(&generator, interiors, indoors);
     add_overworld_and_links(&generator);
     return network_builder_finish(builder, error);
 }

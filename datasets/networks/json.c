@@ -3,8 +3,7 @@
 #include "datasets/common/json.h"
 #include "datasets/common/array.h"
 #include "datasets/networks/survey.h"
-
-#include <math.h>
+#include "nav/navmesh/parts.h"
 
 enum {
     FORMAT_VERSION = 1
@@ -68,7 +67,7 @@ static bool read_key(Reader *reader, const JsonEvent *event, GError **error) {
 
 static bool keep_point(Reader *reader, GError **error) {
     const iso_vec3 point = {(float)reader->triple[0], (float)reader->triple[1], (float)reader->triple[2]};
-    if (!isfinite(point.x) || !isfinite(point.y) || !isfinite(point.z)) {
+    if (!mesh_is_finite(point)) {
         return FAIL(error, "a coordinate is beyond the range of a 32-bit float");
     }
     g_array_append_val(reader->key == KEY_POINTS ? reader->points : reader->vertices, point);
@@ -262,7 +261,7 @@ static void write_world(JsonWriter *writer, const Network *network, uint32_t wor
     json_open_object(writer, NULL);
     json_write_string(writer, "name", network->world_names[world]);
     write_points(writer, KEY_POINTS, graph->positions, graph->world_starts[world], graph->world_starts[world + 1]);
-    if (network->meshes != NULL && network->meshes[world].polygon_count > 0) {
+    if (network_mesh_of(network, world).polygon_count > 0) {
         write_mesh(writer, &network->meshes[world]);
     }
     json_close_object(writer);

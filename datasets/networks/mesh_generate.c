@@ -13,15 +13,9 @@ typedef struct Ground {
     GArray *vertices;
 } Ground;
 
-// The same whenever it is asked for a place and a purpose.
-static double chance_at(const Ground *ground, int32_t x, int32_t z, uint64_t purpose) {
-    Random random = {ground->seed ^ (purpose << 56) ^ (uint64_t)x << 28 ^ (uint64_t)z};
-    random.state = random_next(&random);
-    return random_unit(&random);
-}
-
 static bool is_floor(const Ground *ground, int32_t x, int32_t z) {
-    return x < ground->side && z < ground->side && (x + z == 0 || chance_at(ground, x, z, 0) >= ground->holes);
+    return x < ground->side && z < ground->side &&
+           (x + z == 0 || random_unit_at(ground->seed, 0, x, z) >= ground->holes);
 }
 
 static double wave(int32_t at, int32_t period) {
@@ -30,8 +24,8 @@ static double wave(int32_t at, int32_t period) {
 }
 
 static iso_vec3 vertex_at(const Ground *ground, int32_t x, int32_t z, double rise) {
-    const double u = x + ground->shake * (chance_at(ground, x, z, 1) - 0.5);
-    const double v = z + ground->shake * (chance_at(ground, x, z, 2) - 0.5);
+    const double u = x + ground->shake * (random_unit_at(ground->seed, 1, x, z) - 0.5);
+    const double v = z + ground->shake * (random_unit_at(ground->seed, 2, x, z) - 0.5);
     const double height = 2 * x > ground->side ? ground->hills * wave(x - ground->side / 2, 11) * wave(z, 7) : 0;
     return (iso_vec3){(float)(ground->offset + ground->cosine * u - ground->sine * v), (float)(height + rise),
                       (float)(ground->sine * u + ground->cosine * v)};
@@ -61,7 +55,7 @@ static void add_square(Ground *ground, Random *random, int32_t x, int32_t z, dou
 }
 
 static double rise_at(const Ground *ground, int32_t x, int32_t z) {
-    return chance_at(ground, x, z, 3) < ground->steps ? 0.25 : 0;
+    return random_unit_at(ground->seed, 3, x, z) < ground->steps ? 0.25 : 0;
 }
 
 static void add_floor(Ground *ground, Random *random, int32_t x, int32_t z) {
@@ -140,22 +134,21 @@ Network *mesh_from_triangles(const char *name, const iso_vec3 *vertices, uint32_
     const iso_context context = iso_default_context();
     g_autofree iso_vec3 *distinct = g_new(iso_vec3, 3 * (size_t)count);
     g_autofree uint32_t *starts = g_new0(uint32_t, (size_t)count + 1);
-    uint32_t *corners = iso_mesh_weld(&context.allocator, vertices, 3 * count, ISO_DEFAULT_WELD_DISTANCE);
+    g_auto(Pool) pool = pool_new();
+    uint32_t *corners = iso_mesh_weld(&pool, vertices, 3 * count, ISO_DEFAULT_WELD_DISTANCE);
     iso_navmesh mesh = {0, count, distinct, starts, corners};
-    for (uint32_t i = 0; corners != NULL && i < 3 * count; i++) {
+    for (uint32_t i = 0; i < 3 * count; i++) {
         distinct[mesh.vertex_count] = vertices[i];
         corners[i] = corners[i] == i ? mesh.vertex_count++ : corners[corners[i]];
         starts[i / 3 + 1] = i + 1;
     }
     const iso_navmesh_input input = {1, 0, &mesh, NULL, ISO_DEFAULT_WELD_DISTANCE};
     iso_network graph = {0};
-    const iso_status status =
-        corners != NULL ? iso_navmesh_build_linked_network(&context, &input, NULL, 0, &graph) : ISO_OUT_OF_MEMORY;
+    const iso_status status = iso_navmesh_build_linked_network(&context, &input, NULL, 0, &graph);
     g_autoptr(NetworkBuilder) builder = network_builder_new();
     const bool ok = (status == ISO_OK || FAIL(error, "%s", iso_status_text(status))) &&
                     network_add_graph(builder, &graph, &name, &mesh, error);
     iso_navmesh_destroy_network(&context, &graph);
-    iso_release(&context.allocator, corners);
     return ok ? network_builder_finish(builder, error) : NULL;
 }
 
@@ -170,10 +163,10 @@ typedef struct Patch {
     uint32_t world, triangle;
 } Patch;
 
-static const Patch *random_patch(const Array *patches, Random *random) {
-    const Patch *first = patches->items;
-    const double area = random_unit(random) * first[patches->count - 1].area_so_far;
-    for (size_t count = patches->count; count > 1; count -= count / 2) {
+static const Patch *random_patch(const GArray *patches, Random *random) {
+    const Patch *first = (const void *)patches->data;
+    const double area = random_unit(random) * first[patches->len - 1].area_so_far;
+    for (size_t count = patches->len; count > 1; count -= count / 2) {
         first += first[count / 2 - 1].area_so_far <= area ? count / 2 : 0;
     }
     return first;
@@ -188,21 +181,21 @@ static iso_location random_location(const mesh_surface *surface, const Patch *pa
 }
 
 bool mesh_random_trips(const Network *network, Random *random, size_t count, Array *queries, GError **error) {
-    g_auto(Array) patches = ARRAY_OF(Patch);
-    bool ok = true;
+    g_autoptr(GArray) patches = NEW_GARRAY(Patch);
     for (Patch patch = {0}; patch.world < network->graph.world_count; patch.world++) {
         const mesh_surface *surface = &iso_walker_plan(network->walker, patch.world)->tree.surface;
-        for (patch.triangle = 0; ok && patch.triangle < surface->triangle_count; patch.triangle++) {
+        for (patch.triangle = 0; patch.triangle < surface->triangle_count; patch.triangle++) {
             patch.area_so_far += fabs(mesh_flat_area(surface, patch.triangle));
-            ok = array_append(&patches, &patch, 1, error);
+            g_array_append_val(patches, patch);
         }
     }
-    for (size_t i = 0; ok && patches.count > 0 && i < count; i++) {
-        const Patch *from = random_patch(&patches, random);
+    bool ok = true;
+    for (size_t i = 0; ok && patches->len > 0 && i < count; i++) {
+        const Patch *from = random_patch(patches, random);
         const mesh_plan *plan = iso_walker_plan(network->walker, from->world);
         const Patch *to = from;
         for (int tries = 0; tries < ISLAND_TRIES; tries++) {
-            const Patch *other = random_patch(&patches, random);
+            const Patch *other = random_patch(patches, random);
             if (other->world == from->world && plan->islands[other->triangle] == plan->islands[from->triangle]) {
                 to = other;
                 break;

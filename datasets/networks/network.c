@@ -2,8 +2,7 @@
 
 #include "datasets/common/array.h"
 #include "datasets/common/source.h"
-
-#include <math.h>
+#include "nav/navmesh/parts.h"
 
 static void clear_mesh(const iso_navmesh *mesh) {
     g_free((void *)mesh->vertices);
@@ -75,10 +74,7 @@ NumberText network_format_coordinate(const Network *network, iso_vec3 position, 
 }
 
 double network_distance(iso_vec3 a, iso_vec3 b) {
-    const double x = (double)a.x - b.x;
-    const double y = (double)a.y - b.y;
-    const double z = (double)a.z - b.z;
-    return sqrt(x * x + y * y + z * z);
+    return mesh_distance(mesh_widen(a), mesh_widen(b));
 }
 
 static void cut_extension(char *name) {
@@ -124,9 +120,6 @@ NetworkBuilder *network_builder_new(void) {
 }
 
 void network_builder_free(NetworkBuilder *builder) {
-    if (builder == NULL) {
-        return;
-    }
     for (size_t i = 0; i < builder->worlds->len; i++) {
         g_free(g_array_index(builder->worlds, World, i).name);
         clear_mesh(&g_array_index(builder->worlds, World, i).mesh);
@@ -155,7 +148,7 @@ bool network_add_node(NetworkBuilder *builder, iso_vec3 position, GError **error
     if (builder->positions->len == ISO_MAX_NODES) {
         return FAIL(error, "more than the limit of %s nodes", format_count(ISO_MAX_NODES).text);
     }
-    if (!isfinite(position.x) || !isfinite(position.y) || !isfinite(position.z)) {
+    if (!mesh_is_finite(position)) {
         return FAIL(error, "a coordinate is beyond the range of a 32-bit float");
     }
     g_array_append_val(builder->positions, position);

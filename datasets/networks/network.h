@@ -35,6 +35,15 @@ bool network_find_world(const Network *network, const char *name, uint32_t *worl
 // The world that holds this node.
 uint32_t network_world_of(const Network *network, uint32_t node);
 
+static inline uint32_t network_size_of(const Network *network, uint32_t world) {
+    return network->graph.world_starts[world + 1] - network->graph.world_starts[world];
+}
+
+// Empty if the world has none.
+static inline iso_navmesh network_mesh_of(const Network *network, uint32_t world) {
+    return network->meshes != NULL ? network->meshes[world] : (iso_navmesh){0};
+}
+
 // Moves both ends to a node of the triangle under them, so that no router starts behind a wall.
 iso_route_query network_move_ends(const Network *network, iso_route_query query);
 

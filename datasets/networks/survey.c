@@ -149,7 +149,7 @@ static void find_unreachable_worlds(const Network *network, uint32_t *queue, War
     uint32_t largest = 0;
     for (uint32_t world = 0; world < graph->world_count; world++) {
         mark_inhabited(graph, world, inhabited);
-        largest = starts[world + 1] - starts[world] > starts[largest + 1] - starts[largest] ? world : largest;
+        largest = network_size_of(network, world) > network_size_of(network, largest) ? world : largest;
     }
     spread_from(graph, largest, inhabited, reached, queue);
     for (uint32_t world = 0; world < graph->world_count; world++) {

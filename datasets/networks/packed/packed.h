@@ -15,7 +15,4 @@ void packed_read(const GodotFile *file, GPtrArray *levels);
 // Replaces no other file than an earlier one of its kind.
 bool packed_write(const Network *network, const char *path, GError **error);
 
-// Puts the properties that IsoRouter needs.
-bool pack_hierarchy(const iso_network *graph, GodotObject *resource, GError **error);
-
 #endif

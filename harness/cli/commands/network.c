@@ -1,7 +1,6 @@
 #include "harness/cli/commands/commands.h"
 
 #include "datasets/common/json.h"
-#include "datasets/common/number.h"
 #include "datasets/common/output.h"
 #include "datasets/common/source.h"
 #include "datasets/networks/drawing.h"
@@ -16,10 +15,6 @@
 enum {
     MAX_LISTED_WORLDS = 40
 };
-
-static uint32_t world_size(const Network *network, uint32_t world) {
-    return network->graph.world_starts[world + 1] - network->graph.world_starts[world];
-}
 
 static void print_json(const Network *network, const NetworkSurvey *survey) {
     const iso_network *graph = &network->graph;
@@ -36,7 +31,7 @@ static void print_json(const Network *network, const NetworkSurvey *survey) {
         json_open_object(writer, NULL);
         json_write_string(writer, "name", network->world_names[world]);
         json_write_integer(writer, "first_node", graph->world_starts[world]);
-        json_write_integer(writer, "nodes", world_size(network, world));
+        json_write_integer(writer, "nodes", network_size_of(network, world));
         json_close_object(writer);
     }
     json_close_array(writer);
@@ -58,7 +53,7 @@ static void print_text(const Network *network, const NetworkSurvey *survey) {
     printf("\n%10s  world\n", "nodes");
     for (uint32_t world = 0; world < MIN(worlds, MAX_LISTED_WORLDS); world++) {
         g_autofree char *name = printable(network->world_names[world]);
-        printf("%10s  %s\n", format_count(world_size(network, world)).text, name);
+        printf("%10s  %s\n", format_count(network_size_of(network, world)).text, name);
     }
     if (worlds > MAX_LISTED_WORLDS) {
         printf("%10s  and %s more, which --json lists\n", "", format_count(worlds - MAX_LISTED_WORLDS).text);
