@@ -4,6 +4,7 @@
 
 #include <cairo.h>
 #include <math.h>
+#include <png.h>
 
 enum {
     FONT_SIZE = 12,
@@ -102,6 +103,16 @@ bool picture_save_png(const Picture *picture, const char *path, GError **error) 
         return false;
     }
     return write_file(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png), error);
+}
+
+bool write_pixels_as_png(const uint8_t *pixels, int32_t width, int32_t height, bool is_rgb, FILE *stream,
+                         GError **error) {
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)width,
+                       .height = (png_uint_32)height,
+                       .format = is_rgb ? PNG_FORMAT_RGB : PNG_FORMAT_GRAY};
+    return png_image_write_to_stdio(&image, stream, 0, pixels, 0, NULL) || ferror(stream) ||
+           FAIL(error, "cannot encode the PNG: %s", image.message);
 }
 
 static void fill(cairo_t *cairo, Box box, Colour colour) {

@@ -5,6 +5,8 @@
 #include "datasets/common/error.h"
 #include "datasets/common/marks.h"
 
+#include <stdio.h>
+
 // 0xRRGGBB
 typedef uint32_t Colour;
 
@@ -36,6 +38,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
 
 GBytes *picture_encode_png(const Picture *picture, GError **error);
 bool picture_save_png(const Picture *picture, const char *path, GError **error);
+
+// Pixels by rows, grey or RGB, without cairo and its limit of 32,767 a side. A failure of the stream itself is left to
+// whoever closes it, who can name the cause.
+bool write_pixels_as_png(const uint8_t *pixels, int32_t width, int32_t height, bool is_rgb, FILE *stream,
+                         GError **error);
 
 typedef struct Box {
     double left, top, right, bottom;

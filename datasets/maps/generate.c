@@ -69,24 +69,15 @@ static int highest_first(const void *left, const void *right) {
 }
 
 // Highest first.
-static GridPoint *lay_grid(uint32_t cells, double width, double height, Random *random, uint32_t *count,
-                           GError **error) {
-    const double wanted = cells * GRID_POINTS_PER_CELL;
-    const double columns = ceil(MIN(sqrt(wanted * width / height), wanted));
-    const double rows = ceil(wanted / columns);
-    if (width / columns < LEAST_SPACING || height / rows < LEAST_SPACING) {
-        set_error(error, "a canvas of %.0f x %.0f is too small for %u cells", width, height, cells);
-        return NULL;
-    }
-    *count = (uint32_t)(columns * rows);
-    GridPoint *grid = g_new(GridPoint, *count);
+static GridPoint *lay_grid(uint32_t columns, uint32_t rows, double width, double height, Random *random) {
+    GridPoint *grid = g_new(GridPoint, columns * rows);
     const uint64_t terrain = random_next(random);
-    for (uint32_t i = 0; i < *count; i++) {
-        const double x = jitter(random, i % (uint32_t)columns, width / columns);
-        const double y = jitter(random, i / (uint32_t)columns, height / rows);
+    for (uint32_t i = 0; i < columns * rows; i++) {
+        const double x = jitter(random, i % columns, width / columns);
+        const double y = jitter(random, i / columns, height / rows);
         grid[i] = (GridPoint){{x, y}, elevation_at(terrain, (iso_vec2){x, y}, width, height), i};
     }
-    qsort(grid, *count, sizeof *grid, highest_first);
+    qsort(grid, columns * rows, sizeof *grid, highest_first);
     return grid;
 }
 
@@ -98,13 +89,8 @@ static int32_t height_of(double elevation, double bottom, double coast, double p
     return MAP_SEA_LEVEL + (int32_t)((100 - MAP_SEA_LEVEL) * rise * sqrt(rise));
 }
 
-static bool choose_sites(uint32_t cells, double width, double height, Random *random, iso_vec2 *sites, int32_t *heights,
-                         GError **error) {
-    uint32_t count = 0;
-    g_autofree GridPoint *grid = lay_grid(cells, width, height, random, &count, error);
-    if (grid == NULL) {
-        return false;
-    }
+static void choose_sites(GridPoint *grid, uint32_t count, uint32_t cells, Random *random, iso_vec2 *sites,
+                         int32_t *heights) {
     const double peak = grid[0].elevation, bottom = grid[count - 1].elevation;
     const double coast = grid[(uint32_t)(cells * LAND_SHARE)].elevation;
     for (uint32_t i = cells - (uint32_t)(cells * DEEP_SEA_SHARE); i < cells; i++) {
@@ -118,7 +104,6 @@ static bool choose_sites(uint32_t cells, double width, double height, Random *ra
         sites[i] = grid[i].site;
         heights[i] = height_of(grid[i].elevation, bottom, coast, peak);
     }
-    return true;
 }
 
 typedef struct World {
@@ -279,12 +264,20 @@ static void populate(Map *map, int32_t *heights, Random *random) {
 
 Map *map_generate(uint32_t cells, int32_t width, int32_t height, uint64_t seed, GError **error) {
     g_assert(cells > 0 && cells <= ISO_MAX_CELLS && width > 0 && height > 0);
+    const double wanted = cells * GRID_POINTS_PER_CELL;
+    const uint32_t columns = (uint32_t)ceil(MIN(sqrt(wanted * width / height), wanted));
+    const uint32_t rows = (uint32_t)ceil(wanted / columns);
+    if ((double)width / columns < LEAST_SPACING || (double)height / rows < LEAST_SPACING) {
+        set_error(error, "a canvas of %d x %d is too small for %u cells", width, height, cells);
+        return NULL;
+    }
     Random random = {seed};
     g_autofree iso_vec2 *sites = g_new(iso_vec2, cells);
     g_autofree int32_t *heights = g_new(int32_t, cells);
-    Map *map = choose_sites(cells, width, height, &random, sites, heights, error)
-                   ? map_from_sites(sites, cells, width, height, error)
-                   : NULL;
+    GridPoint *grid = lay_grid(columns, rows, width, height, &random);
+    choose_sites(grid, columns * rows, cells, &random, sites, heights);
+    g_free(grid); // before Qhull needs the room
+    Map *map = map_from_sites(sites, cells, width, height, error);
     if (map == NULL) {
         return NULL;
     }

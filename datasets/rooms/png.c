@@ -144,15 +144,3 @@ Room *decode_png(const uint8_t *bytes, size_t length, GError **error) {
     g_free(reader.samples);
     return reader.room;
 }
-
-bool room_write_png(const Room *room, FILE *stream, GError **error) {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)room->mask.width,
-                       .height = (png_uint_32)room->mask.height,
-                       .format = PNG_FORMAT_GRAY};
-    // A failure of the stream itself is left to whoever closes it, who can name the cause.
-    if (!png_image_write_to_stdio(&image, stream, 0, room->pixels, 0, NULL) && !ferror(stream)) {
-        return FAIL(error, "cannot encode the PNG: %s", image.message);
-    }
-    return true;
-}

@@ -43,9 +43,8 @@ Room *room_load(const char *path, GError **error);
 // The rooms of a game's folder, or the images of a folder that has no rooms, in natural order; any other path itself.
 GPtrArray *room_find_all(const char *path, GError **error);
 
-// Both keep the value of each pixel, and drop the geometry.
+// Keeps the value of each pixel, and drops the geometry.
 void room_write_pgm(const Room *room, FILE *stream);
-bool room_write_png(const Room *room, FILE *stream, GError **error);
 
 typedef enum RoomStyle {
     ROOM_FLOOR,   // a floor in perspective, with furniture and doorways

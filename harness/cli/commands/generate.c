@@ -1,5 +1,6 @@
 // Seeded inputs, as files.
 #include "datasets/common/output.h"
+#include "datasets/common/picture.h"
 #include "datasets/common/source.h"
 #include "datasets/maps/map.h"
 #include "datasets/networks/mesh_generate.h"
@@ -66,11 +67,13 @@ static ExitCode generate_room(const Command *command, int argc, char **argv, GEr
     }
     recipe.style = (RoomStyle)style;
     g_autoptr(Room) room = room_generate(&recipe, request.seed, error);
-    if (room == NULL || (is_png && !room_write_png(room, output_stream(request.output), error))) {
+    FILE *stream = output_stream(request.output);
+    if (room == NULL ||
+        (is_png && !write_pixels_as_png(room->pixels, recipe.width, recipe.height, false, stream, error))) {
         return EXIT_BAD_INPUT;
     }
     if (!is_png) {
-        room_write_pgm(room, output_stream(request.output));
+        room_write_pgm(room, stream);
     }
     return output_commit(request.output, error) ? EXIT_FINE : EXIT_BAD_INPUT;
 }

@@ -1,14 +1,13 @@
 #include "datasets/maps/map.h"
 #include "datasets/common/array.h"
 #include "datasets/common/csv_table.h"
-#include "datasets/common/number.h"
 #include "datasets/common/output.h"
 #include "datasets/common/picture.h"
 #include "harness/cli/commands/commands.h"
 #include "harness/system/topology.h"
+#include "isobench/walkable.h"
 
 #include <math.h>
-#include <png.h>
 
 enum {
     MAP_LAYER_CELLS = ISO_MAP_PROPERTY_COUNT, // any other layer is an iso_map_property
@@ -34,10 +33,6 @@ static void request_clear(Request *request) {
     g_free(request->output);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
-
-typedef struct Pixel {
-    int32_t x, y;
-} Pixel;
 
 // The library's allocator would be granted more than the machine has.
 static bool machine_holds_bitmap(size_t pixels, GError **error) {
@@ -95,7 +90,7 @@ static bool add_pixel(const CsvRow *row, void *pixels, GError **error) {
     int64_t x = 0, y = 0;
     return csv_integer(row, 0, INT32_MIN, INT32_MAX, &x, error) &&
            csv_integer(row, 1, INT32_MIN, INT32_MAX, &y, error) &&
-           array_append(pixels, &(Pixel){(int32_t)x, (int32_t)y}, 1, error);
+           array_append(pixels, &(iso_point){(int32_t)x, (int32_t)y}, 1, error);
 }
 
 static void warn_of_cut_values(const char *path, const Map *map) {
@@ -135,7 +130,7 @@ static void print_header(bool names, FILE *stream) {
     fputc('\n', stream);
 }
 
-static void print_pixel(const iso_map *map, Pixel pixel, bool names, FILE *stream) {
+static void print_pixel(const iso_map *map, iso_point pixel, bool names, FILE *stream) {
     const int32_t cell = iso_map_cell_at(map, pixel.x, pixel.y);
     fprintf(stream, "%d,%d,%d", pixel.x, pixel.y, cell);
     for (iso_map_property property = 0; property < ISO_MAP_PROPERTY_COUNT; property++) {
@@ -150,22 +145,6 @@ static void print_pixel(const iso_map *map, Pixel pixel, bool names, FILE *strea
         }
     }
     fputc('\n', stream);
-}
-
-static bool look_up(const Request *request, const Map *map, FILE *stream, GError **error) {
-    const CsvLayout layout = {.columns = (const char *const[]){"x", "y", NULL}, .required = 2, .on_row = add_pixel};
-    g_auto(Array) pixels = ARRAY_OF(Pixel);
-    g_autoptr(iso_map) rendered =
-        csv_read_file(request->at, &layout, &pixels, error) ? render(request, map, error) : NULL;
-    if (rendered == NULL) {
-        return false;
-    }
-    warn_of_cut_values(request->input, map);
-    print_header(request->names, stream);
-    for (size_t i = 0; i < pixels.count && !ferror(stream); i++) {
-        print_pixel(rendered, ARRAY_AT(&pixels, Pixel, i), request->names, stream);
-    }
-    return true;
 }
 
 // The factor is odd, so no two ids below 2^24 share a colour.
@@ -192,44 +171,23 @@ static Colour colour_of_cell(const iso_map *map, int32_t cell, size_t layer) {
     return record != NULL && record->colour != ISO_MAP_NO_COLOUR ? record->colour : colour_of_id(value);
 }
 
-// Not a Picture, as cairo stops at 32,767 pixels a side.
-static bool write_png(const iso_map *map, uint32_t cell_count, size_t layer, FILE *stream, GError **error) {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)iso_map_width(map),
-                       .height = (png_uint_32)iso_map_height(map),
-                       .format = PNG_FORMAT_RGB};
-    const size_t pixels = (size_t)image.width * image.height;
-    g_autofree Colour *colours = g_new(Colour, cell_count);
-    g_autofree uint8_t *rgb = try_allocate(pixels, 3, error);
-    if (rgb == NULL) {
-        return false;
-    }
-    for (uint32_t cell = 0; cell < cell_count; cell++) {
-        colours[cell] = GUINT32_TO_BE(colour_of_cell(map, (int32_t)cell, layer) << 8);
-    }
-    const int32_t *cells = iso_map_bitmap(map);
-    for (size_t i = 0; i < pixels; i++) {
-        memcpy(rgb + 3 * i, &colours[cells[i]], 3);
-    }
-    // The stream's own error tells more.
-    return png_image_write_to_stdio(&image, stream, 0, rgb, 0, NULL) || ferror(stream) ||
-           FAIL(error, "cannot encode the picture: %s", image.message);
-}
-
-static bool draw(const Request *request, const Map *map, FILE *stream, GError **error) {
-    if (request->layer != MAP_LAYER_CELLS && map->data.values[request->layer] == NULL) {
-        return FAIL(error, "%s: its cells have no %s", request->input,
-                    iso_map_property_name((iso_map_property)request->layer));
-    }
-    g_autoptr(iso_map) rendered = render(request, map, error);
-    if (rendered == NULL) {
-        return false;
-    }
-    if (iso_map_width(rendered) == 0 || iso_map_height(rendered) == 0) {
+static bool draw(const Request *request, const iso_map *map, uint32_t cell_count, FILE *stream, GError **error) {
+    const size_t pixels = (size_t)iso_map_width(map) * (size_t)iso_map_height(map);
+    if (pixels == 0) {
         return FAIL(error, "%s: at scale %s the bitmap has no pixels", request->input,
                     format_double(request->scale).text);
     }
-    const bool written = write_png(rendered, map->diagram.cell_count, request->layer, stream, error);
+    g_autofree Colour *colours = g_new(Colour, cell_count);
+    for (uint32_t cell = 0; cell < cell_count; cell++) {
+        colours[cell] = GUINT32_TO_BE(colour_of_cell(map, (int32_t)cell, request->layer) << 8);
+    }
+    g_autofree uint8_t *rgb = try_allocate(pixels, 3, error);
+    const int32_t *cells = iso_map_bitmap(map);
+    for (size_t i = 0; rgb != NULL && i < pixels; i++) {
+        memcpy(rgb + 3 * i, &colours[cells[i]], 3);
+    }
+    const bool written =
+        rgb != NULL && write_pixels_as_png(rgb, iso_map_width(map), iso_map_height(map), true, stream, error);
     g_prefix_error(error, "%s: ", request->output);
     return written;
 }
@@ -253,12 +211,10 @@ static void write_bitmap(const iso_map *map, bool by_columns, FILE *stream) {
 }
 
 // A raw bitmap does not say its size, so that goes to standard error.
-static bool export_bitmap(const Request *request, const Map *map, Output *output, GError **error) {
-    g_autoptr(iso_map) rendered = render(request, map, error);
-    if (rendered != NULL) {
-        write_bitmap(rendered, request->column_major, output_stream(output));
-    }
-    if (rendered == NULL || !output_commit(output, error)) {
+static bool export_bitmap(const Request *request, const Map *map, const iso_map *rendered, Output *output,
+                          GError **error) {
+    write_bitmap(rendered, request->column_major, output_stream(output));
+    if (!output_commit(output, error)) {
         return false;
     }
     fprintf(stderr, "wrote %d x %d pixels as little-endian int32, %s-major\n", iso_map_width(rendered),
@@ -281,15 +237,34 @@ static bool answer(const Request *request, const Map *map, GError **error) {
     if (output == NULL) {
         return false;
     }
-    if (request->export != NULL) {
-        return export_bitmap(request, map, output, error);
-    }
+    FILE *stream = output_stream(output);
     if (request->estimate) {
-        print_estimate(&map->diagram, request->scale, output_stream(output));
-    } else if (!(request->at != NULL ? look_up : draw)(request, map, output_stream(output), error)) {
+        print_estimate(&map->diagram, request->scale, stream);
+        return output_commit(output, error);
+    }
+    if (request->image != NULL && request->layer != MAP_LAYER_CELLS && map->data.values[request->layer] == NULL) {
+        return FAIL(error, "%s: its cells have no %s", request->input,
+                    iso_map_property_name((iso_map_property)request->layer));
+    }
+    const CsvLayout layout = {.columns = (const char *const[]){"x", "y", NULL}, .required = 2, .on_row = add_pixel};
+    g_auto(Array) pixels = ARRAY_OF(iso_point);
+    g_autoptr(iso_map) rendered =
+        request->at == NULL || csv_read_file(request->at, &layout, &pixels, error) ? render(request, map, error) : NULL;
+    if (rendered == NULL) {
         return false;
     }
-    return output_commit(output, error);
+    if (request->image != NULL) {
+        return draw(request, rendered, map->diagram.cell_count, stream, error) && output_commit(output, error);
+    }
+    if (request->at != NULL) {
+        warn_of_cut_values(request->input, map);
+        print_header(request->names, stream);
+        for (size_t i = 0; i < pixels.count && !ferror(stream); i++) {
+            print_pixel(rendered, ARRAY_AT(&pixels, iso_point, i), request->names, stream);
+        }
+        return output_commit(output, error);
+    }
+    return export_bitmap(request, map, rendered, output, error);
 }
 
 // Takes "state" and "states" alike.

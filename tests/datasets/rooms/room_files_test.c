@@ -1,4 +1,5 @@
 // AGS room files of every version, AGS 4 folders, and the folders of whole games.
+#include "datasets/common/picture.h"
 #include "datasets/rooms/formats.h"
 #include "tests/support/support.h"
 
@@ -130,7 +131,7 @@ static void put_mask(const char *path) {
     g_autoptr(Room) room = room_new(4, 3, NULL);
     memcpy(room->pixels, pixels, sizeof pixels);
     FILE *stream = fopen(put_text(path, ""), "wb");
-    g_assert_true(room_write_png(room, stream, NULL));
+    g_assert_true(write_pixels_as_png(room->pixels, room->mask.width, room->mask.height, false, stream, NULL));
     fclose(stream);
 }
 
