@@ -212,10 +212,7 @@ bool is_other_than_json(const char *path) {
     return word.length > 0 && word.text[0] != '{' && word.text[0] != '[';
 }
 
-static bool accept_event(const JsonEvent *event, void *user, GError **error) {
-    (void)event;
-    (void)user;
-    (void)error;
+static bool accept_event(G_GNUC_UNUSED const JsonEvent *event, G_GNUC_UNUSED void *user, G_GNUC_UNUSED GError **error) {
     return true;
 }
 

@@ -150,10 +150,8 @@ bool make_folder(const char *path, GError **error) {
            FAIL(error, "%s: cannot make the folder: %s", path, g_strerror(errno));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
+                        G_GNUC_UNUSED struct FTW *place) {
     remove(path);
     return 0;
 }

@@ -15,10 +15,6 @@ enum {
 // Skips blanks, line ends and comments.
 void godot_skip_space(Span *rest);
 
-// Takes a value of any type off `rest`, checking only that its strings and brackets close. After an error, which is the
-// cause alone, `rest` starts at the fault.
-bool godot_take_value(Span *rest, Span *value, GError **error);
-
 // What is between the quotes of "text" or &"text", escapes and all. Any other value is returned as it is.
 Span godot_unquoted(Span value);
 
@@ -41,8 +37,8 @@ bool godot_next_item(Span *items, Span *item);
 // The same for a finite number. NaN at the end, and for any other item.
 double godot_next_number(Span *items);
 
-// Whether the items are exactly `count` finite numbers.
-bool godot_floats(Span items, float *numbers, size_t count);
+// Whether the value is `type(...)` of exactly `count` finite numbers. Without a type, it is the bare numbers.
+bool godot_floats(Span value, const char *type, float *numbers, size_t count);
 
 // Whether the value is a Vector3, or a Vector2, which sets x and z alone.
 bool godot_point(Span value, float xyz[3]);

@@ -36,14 +36,10 @@ static char *find_upwards(const char *folder, const char *relative) {
     return NULL;
 }
 
-static char *find_settings(const char *place) {
-    g_autofree char *absolute = absolute_path(place);
-    return find_upwards(absolute, "project.godot");
-}
-
 // The place need not exist.
 static char *root_of(const char *place) {
-    g_autofree char *settings = find_settings(place);
+    g_autofree char *absolute = absolute_path(place);
+    g_autofree char *settings = find_upwards(absolute, "project.godot");
     return settings != NULL ? g_path_get_dirname(settings) : NULL;
 }
 
@@ -99,7 +95,7 @@ GPtrArray *godot_list_files(const char *place) {
 }
 
 double godot_navigation_setting(const char *place, const char *key, double fallback) {
-    g_autofree char *path = find_settings(place);
+    g_autofree char *path = godot_locate(place, "res://project.godot");
     size_t length = 0;
     g_autofree char *text = path != NULL ? read_bytes(path, &length, NULL) : NULL;
     bool is_in_section = false;

@@ -61,23 +61,18 @@ static void split_whole(Pose *pose, bool is_flat) {
     }
 }
 
-static bool read_call(Span value, const char *name, float *numbers, size_t count) {
-    Span items;
-    return godot_call(value, name, &items) && godot_floats(items, numbers, count);
-}
-
 // A matrix row by row, and for a transform then the translation; in 2D, column by column.
 static bool set_matrix(Pose *pose, Span value) {
     float n[12];
-    if (read_call(value, "Transform2D", n, 6)) {
+    if (godot_floats(value, "Transform2D", n, 6)) {
         pose->whole = (GodotTransform){{{n[0], 0, n[2], 0}, {0, 1, 0, 0}, {n[1], 0, n[3], 0}}};
         pose->origin[0] = n[4];
         pose->origin[2] = n[5];
         split_whole(pose, true);
         return true;
     }
-    const bool has_origin = read_call(value, "Transform3D", n, 12) || read_call(value, "Transform", n, 12);
-    if (!has_origin && !read_call(value, "Basis", n, 9)) {
+    const bool has_origin = godot_floats(value, "Transform3D", n, 12) || godot_floats(value, "Transform", n, 12);
+    if (!has_origin && !godot_floats(value, "Basis", n, 9)) {
         return false;
     }
     for (size_t row = 0; row < 3; row++) {
@@ -90,9 +85,9 @@ static bool set_matrix(Pose *pose, Span value) {
 
 static bool set_angles(Pose *pose, Span value, double unit) {
     float angles[3] = {0, 0, 0};
-    if (godot_floats(value, &angles[1], 1)) {
+    if (godot_floats(value, NULL, &angles[1], 1)) {
         angles[1] = -angles[1]; // seen from above, 2D turns the other way
-    } else if (!read_call(value, "Vector3", angles, 3)) {
+    } else if (!godot_floats(value, "Vector3", angles, 3)) {
         return false;
     }
     pose->rotation = GODOT_IDENTITY;
@@ -105,7 +100,7 @@ static bool set_angles(Pose *pose, Span value, double unit) {
 
 static bool set_quaternion(Pose *pose, Span value) {
     float q[4];
-    if (!read_call(value, "Quaternion", q, 4)) {
+    if (!godot_floats(value, "Quaternion", q, 4)) {
         return false;
     }
     const float twice = 2 / (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
@@ -139,7 +134,7 @@ static bool set_property(Pose *pose, const GodotNode *node, const GodotEntry *en
         return godot_point(value, pose->origin);
     }
     if (is_property(node, entry, "offset_left", "*2D *3D") || is_property(node, entry, "offset_top", "*2D *3D")) {
-        return godot_floats(value, &pose->origin[span_is(entry->name, "offset_left") ? 0 : 2], 1);
+        return godot_floats(value, NULL, &pose->origin[span_is(entry->name, "offset_left") ? 0 : 2], 1);
     }
     if (is_property(node, entry, "pivot_offset", "*2D *3D")) {
         return godot_point(value, pose->pivot);
@@ -155,7 +150,7 @@ static bool set_property(Pose *pose, const GodotNode *node, const GodotEntry *en
     } else if (is_property(node, entry, "quaternion", "*2D " CONTROLS)) {
         ok = set_quaternion(pose, value);
     } else if (is_property(node, entry, "skew", "*3D " CONTROLS)) {
-        ok = godot_floats(value, &pose->skew, 1);
+        ok = godot_floats(value, NULL, &pose->skew, 1);
     } else if (span_is(entry->name, "scale")) {
         ok = godot_point(value, pose->scale);
     } else {

@@ -11,7 +11,6 @@ enum {
     MAX_NAME_BYTES = 256,               // longer names are cut
     MAX_LISTED_IDS = 8 * ISO_MAX_CELLS, // in all "v", or all "c"; the cells of a plane average under six sides
     MAX_RECORDS = 1000000,              // of all tables
-    MAX_QUOTED_BYTES = 40,              // of a bad number, in a message
     INITIALS = 32,
 };
 
@@ -164,14 +163,13 @@ static void copy_text(char *buffer, size_t size, const JsonEvent *event) {
 
 static bool read_number(const JsonEvent *event, double *value, GError **error) {
     return parse_double(event->text, event->length, value) ||
-           FAIL(error, "%.*s is too large a number", (int)MIN(event->length, MAX_QUOTED_BYTES), event->text);
+           FAIL(error, "%.*s is too large a number", SPAN_EXCERPT(*event));
 }
 
 static bool read_spelled_id(const JsonEvent *event, int32_t *id, GError **error) {
     const double value = span_number((Span){event->text, event->length});
     if (!is_whole_between(value, 0, INT32_MAX)) {
-        return FAIL(error, "%.*s is not a whole number from 0 to %d", (int)MIN(event->length, MAX_QUOTED_BYTES),
-                    event->text, INT32_MAX);
+        return FAIL(error, "%.*s is not a whole number from 0 to %d", SPAN_EXCERPT(*event), INT32_MAX);
     }
     *id = (int32_t)value;
     return true;

@@ -113,7 +113,7 @@ static bool read_triples(Reader *reader, const JsonEvent *event, unsigned level,
     if (level == 2 && event->kind == JSON_NUMBER && reader->triple_length < 3) {
         double *triple = reader->key == KEY_ORIGIN ? reader->origin : reader->triple;
         return parse_double(event->text, event->length, &triple[reader->triple_length++]) ||
-               FAIL(error, "%.*s is not a finite number", (int)MIN(event->length, 40), event->text);
+               FAIL(error, "%.*s is not a finite number", SPAN_EXCERPT(*event));
     }
     return refuse_value(reader, error);
 }

@@ -33,11 +33,8 @@ static guint depth_of(GMarkupParseContext *context) {
     return g_slist_length((GSList *)g_markup_parse_context_get_element_stack(context));
 }
 
-static void on_start(GMarkupParseContext *context, const char *name, const char **keys, const char **values, void *user,
-                     GError **error) {
-    (void)keys;
-    (void)values;
-    (void)user;
+static void on_start(GMarkupParseContext *context, const char *name, G_GNUC_UNUSED const char **keys,
+                     G_GNUC_UNUSED const char **values, G_GNUC_UNUSED void *user, GError **error) {
     if (depth_of(context) == 1 && strcmp(name, "Room") != 0) {
         set_error(error, "the root element is <%.40s>, not <Room>", name);
     } else if (depth_of(context) > MAX_XML_DEPTH) {

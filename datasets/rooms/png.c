@@ -28,9 +28,7 @@ static void on_read_error(png_structp png, const char *message) {
     png_longjmp(png, 1);
 }
 
-static void ignore_warning(png_structp png, const char *message) {
-    (void)png;
-    (void)message;
+static void ignore_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message) {
 }
 
 static void supply_bytes(png_structp png, png_bytep buffer, size_t count) {
