@@ -2,7 +2,6 @@
 #ifndef DATASETS_NETWORKS_PACKED_PACKED_H
 #define DATASETS_NETWORKS_PACKED_PACKED_H
 
-#include "datasets/godot/binary_writer.h"
 #include "datasets/networks/levels.h"
 
 #define PACKED_FORMAT 2
