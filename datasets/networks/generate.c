@@ -150,7 +150,9 @@ static Terrain grow(TerrainKind kind, uint32_t open_count, uint64_t seed) {
     const uint32_t cells = width * height;
     const Terrain terrain = {kind, seed, width, height, g_new0(bool, cells), open_count, g_new0(uint32_t, open_count)};
     g_auto(Pool) pool = pool_new();
-    iso_node_heap frontier = iso_node_heap_create(&(iso_arena){.allocator = pool}, cells);
+    iso_arena arena = {.allocator = pool};
+    iso_node_heap frontier = iso_node_heap_create(&arena, cells);
+    g_assert(!arena.failed);
     offer(&frontier, &terrain, height / 2 * width + width / 2);
     for (uint32_t count = 0; count < open_count; count++) {
         const uint32_t cell = iso_node_heap_pop(&frontier);
