@@ -2,9 +2,74 @@
 #ifndef HARNESS_REPORT_DOCUMENT_H
 #define HARNESS_REPORT_DOCUMENT_H
 
-#include "harness/report/plot.h"
+#include "datasets/common/span.h"
+#include "harness/report/text.h"
 
-#include <stdio.h>
+typedef struct Look {
+    Colour colour;
+    int marker;  // one of gnuplot's point types
+    bool dashed; // its lines
+} Look;
+
+// A palette maps the printable name of each variant to the number of its look, from 1. Any other name is grey.
+Look variant_look(GHashTable *palette, const char *name);
+
+Look nth_look(unsigned index);
+
+// For the series of a chart that are no variants: hollow and dashed.
+Look other_look(unsigned index);
+
+typedef enum AxisUnit {
+    UNIT_NUMBER,
+    UNIT_NANOSECONDS,
+    UNIT_BYTES,
+    UNIT_RATIO,
+} AxisUnit;
+
+typedef enum Spacing {
+    SPACING_LINEAR,   // includes zero
+    SPACING_LOG,      // zero gets a place of its own
+    SPACING_FITTING,  // linear for values within a factor of ten, else logarithmic
+    SPACING_DOUBLING, // logarithmic, with ticks at the powers of two
+} Spacing;
+
+typedef struct Axis {
+    const char *label;
+    AxisUnit unit;
+    Spacing spacing;
+} Axis;
+
+typedef enum PlotKind {
+    PLOT_LINES,
+    PLOT_POINTS,
+    PLOT_ROWS, // labelled rows, with their values along x
+} PlotKind;
+
+// `place` is along x, or in PLOT_ROWS the number of a row.
+typedef struct Mark {
+    double place;
+    Estimate estimate;
+} Mark;
+
+typedef struct Series {
+    const char *name;
+    Look look;
+    GPtrArray *marks;    // Mark
+    const char *failure; // how it last failed, such as "timeout"; NULL if it never did
+} Series;
+
+typedef struct PlotRow {
+    const char *label, *remark; // left and right of it; a heading of the rows that follow has no remark
+} PlotRow;
+
+typedef struct Plot {
+    PlotKind kind;
+    const char *title, *subtitle;
+    Axis values, places;
+    bool has_key;      // for PLOT_ROWS; the others always have one
+    GPtrArray *series; // Series
+    GPtrArray *rows;   // PlotRow
+} Plot;
 
 // The first four are headings, from the highest to the lowest. Each reaches to the next that is at least as high.
 typedef enum PartKind {
@@ -30,28 +95,35 @@ typedef struct Part {
     Text note;        // what a heading introduces, or a caption
     GPtrArray *rows;  // of a table: arrays of Text, the header first
     Plot *plot;
-    GBytes *image;    // a picture's PNG, or a plot's SVG once it is drawn
-    const char *file; // its name in the plots folder, without the extension
+    Span image;       // a picture's PNG, or a plot's SVG once it is drawn
+    const char *file; // any string, from which plot_folder_write makes a safe and unique name for its files
 } Part;
 
 typedef struct Document {
-    GPtrArray *parts;   // Part
-    GHashTable *files;  // how often each name was wished for
-    GHashTable *warned; // what was said of the machines, which is once enough
-    bool in_appendix;   // whatever is added
+    GPtrArray *parts;    // Part
+    GHashTable *palette; // see variant_look
+    GHashTable *warned;  // what was said of the machines, which is once enough
+    bool in_appendix;    // whatever is added
 } Document;
 
 Document *document_new(void);
-void document_free(Document *document);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 
 Part *document_add(Document *document, PartKind kind, Text text, Text note);
 #define document_say(document, kind, text) document_add(document, kind, text, NULL)
 
-// `file` is any string, from which a safe and unique file name is made. This takes over the plot, and drops an empty
-// one.
-void document_add_plot(Document *document, const char *file, Plot *plot, Text note);
-void document_add_picture(Document *document, const char *file, GBytes *png, Text label);
+// These three make their strings printable. The first returns the document's copy of the plot, which is not shown
+// unless it gets a mark.
+Plot *document_add_plot(Document *document, const char *file, Text note, Plot plot);
+// Finds or adds the series of this name.
+Series *plot_series(Plot *plot, const char *name, Look look);
+// Returns its place.
+double plot_add_row(Plot *plot, const char *label, const char *remark);
+
+// Ignores a mark that the axes cannot show.
+void plot_add_mark(const Plot *plot, Series *series, double place, Estimate estimate);
+
+// Whether it is higher than the others, which all have one size.
+bool plot_is_tall(const Plot *plot);
 
 // TABLE adds a table with this title, note and header. ROW starts a row of a table with these Texts, and table_add_cell
 // continues it. Missing cells are empty.
@@ -60,32 +132,14 @@ void document_add_picture(Document *document, const char *file, GBytes *png, Tex
 Part *table_add_row(Part *table, const Text *cells, size_t count);
 void table_add_cell(Part *table, Text cell);
 
-typedef struct Column {
-    guint number;
-    size_t width; // of its widest cell
-    bool numeric;
-} Column;
-
-// The Columns that have something under their header.
-GArray *table_columns(const Part *table);
-Text table_cell(const Part *table, guint row, Column column);
-
-// The parts to show, borrowed: no empty table, no plot that was not drawn, and no heading with nothing under it.
-GPtrArray *document_outline(const Document *document, bool with_appendix);
-
 // Writes FOLDER/plots: every plot as SVG and PDF with its data and script, and every picture as PNG; or if `trimmed`,
 // only the images outside the appendix. Gives each plot its image, and warns of those that gnuplot did not draw.
 // Removes what an earlier report put there, and nothing else.
 bool plot_folder_write(Document *document, const char *folder, bool trimmed, GError **error);
 
-// One page that needs no other file.
-GString *render_html(const Document *document, GHashTable *palette);
-
-// GitHub's dialect.
-GString *render_markdown(const Document *document);
-
-// Takes over what was rendered.
-bool save_text(GString *content, const char *folder, const char *name, GError **error);
+// As one page that needs no other file, or in GitHub's dialect of Markdown.
+bool save_html(const Document *document, const char *folder, const char *name, GError **error);
+bool save_markdown(const Document *document, const char *folder, const char *name, GError **error);
 
 // For a document without plots and pictures.
 void render_console(const Document *document, FILE *stream);

@@ -6,12 +6,6 @@
 
 #include <math.h>
 
-// Texts last only until any survey is freed, so all are kept to the end.
-static const Survey *add_survey(GPtrArray *surveys, const Results *results) {
-    g_ptr_array_add(surveys, survey_new(results));
-    return surveys->pdata[surveys->len - 1];
-}
-
 typedef struct Row {
     const NamedRun *entrant;
     const Survey *survey; // NULL after an error
@@ -19,18 +13,18 @@ typedef struct Row {
 } Row;
 
 static int worst_first(const void *first, const void *second) {
-    const Digest *a = &((const Row *)first)->digest, *b = &((const Row *)second)->digest;
+    const Digest *a = &(*(Row *const *)first)->digest, *b = &(*(Row *const *)second)->digest;
     const double x = fmin(a->speedup.value, INFINITY), y = fmin(b->speedup.value, INFINITY);
     return a->gravity != b->gravity ? (int)b->gravity - (int)a->gravity : (x > y) - (x < y);
 }
 
-static Text project_headline(const GArray *rows) {
-    const Row *worst = &g_array_index(rows, Row, 0);
+static Text project_headline(const GPtrArray *rows) {
+    const Row *worst = rows->pdata[0];
     const char *all = counted(rows->len, "benchmark");
     unsigned reached = 0, alike = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        reached += g_array_index(rows, Row, i).digest.gravity != GRAVITY_UNREACHED;
-        alike += g_array_index(rows, Row, i).digest.gravity == worst->digest.gravity;
+    FOR_EACH (Row, row, rows) {
+        reached += row->digest.gravity != GRAVITY_UNREACHED;
+        alike += row->digest.gravity == worst->digest.gravity;
     }
     if (reached == 0) {
         return words("The change reaches none of %s", all);
@@ -43,43 +37,41 @@ static Text project_headline(const GArray *rows) {
                  worst->digest.gravity == GRAVITY_OTHER_ANSWERS ? words("; other answers in %u", alike) : "");
 }
 
-bool report_project(const GArray *entrants, const char *command, const char *folder, FILE *stream, GError **error) {
-    g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)survey_free);
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+bool report_project(const GArray *runs, const char *command, const char *folder, FILE *stream, GError **error) {
+    GPtrArray *rows = kept_list();
     const Survey *any = NULL;
-    for (guint i = 0; i < entrants->len; i++) {
-        const NamedRun *entrant = &g_array_index(entrants, NamedRun, i);
-        Row row = {entrant, NULL, {GRAVITY_ERROR, "Error", shown(entrant->error), .answers = shown(entrant->error)}};
+    for (guint i = 0; i < runs->len; i++) {
+        const NamedRun *entrant = &g_array_index(runs, NamedRun, i);
+        Row *row =
+            KEPT(Row, entrant, NULL, {GRAVITY_ERROR, "Error", shown(entrant->error), .answers = shown(entrant->error)});
         if (entrant->error == NULL) {
-            row.survey = add_survey(surveys, entrant->results);
-            row.digest = summary_digest(row.survey);
-            any = any == NULL || row.digest.gravity != GRAVITY_UNREACHED ? row.survey : any;
+            row->survey = survey_new(entrant->results);
+            row->digest = summary_digest(row->survey);
+            any = any == NULL || row->digest.gravity != GRAVITY_UNREACHED ? row->survey : any;
         }
-        g_array_append_val(rows, row);
+        g_ptr_array_add(rows, row);
     }
-    g_array_sort(rows, worst_first);
-    g_autoptr(Document) document = document_new();
+    g_ptr_array_sort(rows, worst_first);
+    Document *document = document_new();
     document_add(document, PART_CLAIM, project_headline(rows), any != NULL ? summary_digest(any).sides : NULL);
     Part *table = TABLE(document, NULL, NULL, "Benchmark", "Outcome", "Answers", "Speed-up", "Coverage");
-    for (guint i = 0; i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+    FOR_EACH (Row, row, rows) {
         ROW(table, TEXT("{name}", row->entrant->name),
             TEXT(row->digest.gravity > GRAVITY_OTHER_ANSWERS ? "{bad}" : "{}", row->digest.outcome),
             row->digest.answers, row->digest.speed, row->digest.coverage);
     }
-    if (any != NULL && g_array_index(rows, Row, 0).digest.gravity == GRAVITY_UNREACHED) {
+    if (any != NULL && ((const Row *)rows->pdata[0])->digest.gravity == GRAVITY_UNREACHED) {
         add_changed_files(document, &any->results->change);
     }
     add_command(document, any != NULL ? &any->results->change : &(Change){0}, command);
-    for (guint i = 0; i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+    FOR_EACH (Row, row, rows) {
         if (row->survey != NULL && row->digest.gravity >= GRAVITY_REMARK) {
             document_say(document, PART_TOPIC, TEXT("{name}", row->entrant->name));
             add_details(document, row->survey);
         }
     }
     render_console(document, stream);
-    return save_text(render_markdown(document), folder, "summary.md", error);
+    return save_markdown(document, folder, "summary.md", error);
 }
 
 const char *step_outcome_name(StepOutcome outcome) {
@@ -100,7 +92,7 @@ static void list_places(const GPtrArray *traces, const Step *merge, GPtrArray *p
         for (guint i = merge != NULL; trace->merge == merge && i < trace->count; i++) {
             if (trace->steps[i].outcome != STEP_UNTRIED) {
                 list_places(traces, &trace->steps[i], places);
-                g_ptr_array_add(places, g_memdup2(&(Place){trace, i, &trace->steps[i]}, sizeof(Place)));
+                g_ptr_array_add(places, KEPT(Place, trace, i, &trace->steps[i]));
             }
         }
     }
@@ -127,8 +119,10 @@ static bool write_table(const GPtrArray *places, const char *folder, GError **er
 
 // Each step is measured against the one before it, so their product is the speed against the first.
 static void add_speed_plot(Document *document, const GPtrArray *traces) {
-    Plot *plot = plot_new(PLOT_LINES, "Speed over the commits", "A mark is a commit that was tried",
-                          (Axis){"Speed against the first that builds", UNIT_RATIO, SPACING_FITTING});
+    Plot *plot =
+        document_add_plot(document, "speed", NULL,
+                          (Plot){PLOT_LINES, "Speed over the commits", "A mark is a commit that was tried",
+                                 .values = {"Speed against the first that builds", UNIT_RATIO, SPACING_FITTING}});
     FOR_EACH (Trace, trace, traces) {
         if (trace->merge != NULL) {
             continue;
@@ -143,7 +137,6 @@ static void add_speed_plot(Document *document, const GPtrArray *traces) {
             }
         }
     }
-    document_add_plot(document, "speed", plot, NULL);
 }
 
 // The commit, or one of those just before it that do not build.
@@ -185,9 +178,8 @@ static void add_changes(Document *document, const GPtrArray *traces, const GPtrA
 
 bool report_history(const GPtrArray *traces, const char *command, bool tried_all, const char *folder, FILE *stream,
                     GError **error) {
-    g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)survey_free);
-    g_autoptr(Document) document = document_new();
-    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+    Document *document = document_new();
+    GPtrArray *places = kept_list();
     list_places(traces, NULL, places);
     add_changes(document, traces, places, tried_all);
     add_speed_plot(document, traces);
@@ -195,12 +187,10 @@ bool report_history(const GPtrArray *traces, const char *command, bool tried_all
     FOR_EACH (Place, place, places) {
         if (place->step->outcome > STEP_UNDECIDED) {
             document_say(document, PART_TOPIC, TEXT("{name} at {text}", place->trace->name, culprit_text(place)));
-            add_details(document, add_survey(surveys, place->step->results));
+            add_details(document, survey_new(place->step->results));
         }
     }
     render_console(document, stream);
-    g_autoptr(GHashTable) palette = g_hash_table_new(g_str_hash, g_str_equal);
     return write_table(places, folder, error) && plot_folder_write(document, folder, false, error) &&
-           save_text(render_markdown(document), folder, "summary.md", error) &&
-           save_text(render_html(document, palette), folder, "report.html", error);
+           save_markdown(document, folder, "summary.md", error) && save_html(document, folder, "report.html", error);
 }

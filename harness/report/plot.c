@@ -1,7 +1,10 @@
-#include "harness/report/plot.h"
-
+// Plots and pictures as files. gnuplot draws the plots.
+#include "datasets/common/output.h"
+#include "harness/report/document.h"
 #include "harness/system/assets.h"
 
+#include <errno.h>
+#include <glib/gstdio.h>
 #include <math.h>
 
 enum {
@@ -14,6 +17,7 @@ enum {
     LONGEST_TITLE = 72,
     LONGEST_Y_LABEL = 46,
     LONGEST_NAME = 32,
+    LONGEST_FILE_NAME = 64,
 };
 
 // gnuplot's point types. One less is the hollow form.
@@ -49,26 +53,11 @@ Look other_look(unsigned index) {
     return (Look){nth_look(index).colour, nth_look(index).marker - 1, true};
 }
 
-static void free_series(void *item) {
-    Series *series = item;
-    g_array_unref(series->marks);
-    g_free(series);
-}
-
-Plot *plot_new(PlotKind kind, const char *title, const char *subtitle, Axis values) {
-    Plot *plot = g_new(Plot, 1);
-    *plot = (Plot){kind, shown(title), shown(subtitle), .values = values, .has_key = kind != PLOT_ROWS};
-    plot->series = g_ptr_array_new_with_free_func(free_series);
-    plot->rows = g_array_new(FALSE, FALSE, sizeof(PlotRow));
-    return plot;
-}
-
-void plot_free(Plot *plot) {
-    if (plot != NULL) {
-        g_ptr_array_unref(plot->series);
-        g_array_unref(plot->rows);
-        g_free(plot);
-    }
+Plot *document_add_plot(Document *document, const char *file, Text note, Plot plot) {
+    Part *part = document_add(document, PART_PLOT, TEXT("{}: {}", plot.title, plot.subtitle), note);
+    part->file = file;
+    return part->plot = KEPT(Plot, plot.kind, shown(plot.title), shown(plot.subtitle), plot.values, plot.places,
+                             plot.has_key || plot.kind != PLOT_ROWS, kept_list(), kept_list());
 }
 
 Series *plot_series(Plot *plot, const char *name, Look look) {
@@ -78,14 +67,14 @@ Series *plot_series(Plot *plot, const char *name, Look look) {
             return (Series *)known;
         }
     }
-    Series *series = g_new(Series, 1);
-    *series = (Series){name, look, g_array_new(FALSE, FALSE, sizeof(Mark)), NULL};
+    Series *series = KEPT(Series, name, look, kept_list(), NULL);
     g_ptr_array_add(plot->series, series);
     return series;
 }
 
 double plot_add_row(Plot *plot, const char *label, const char *remark) {
-    return g_array_append_vals(plot->rows, &(PlotRow){shown(label), remark}, 1)->len;
+    g_ptr_array_add(plot->rows, KEPT(PlotRow, shown(label), remark));
+    return plot->rows->len;
 }
 
 // gnuplot would stop at a range that it cannot divide, and with it all later plots.
@@ -95,17 +84,8 @@ static bool can_show(const Axis *axis, double value) {
 
 void plot_add_mark(const Plot *plot, Series *series, double place, Estimate estimate) {
     if (can_show(&plot->places, place) && can_show(&plot->values, estimate.value)) {
-        g_array_append_vals(series->marks, &(Mark){place, estimate}, 1);
+        g_ptr_array_add(series->marks, KEPT(Mark, place, estimate));
     }
-}
-
-bool plot_is_empty(const Plot *plot) {
-    FOR_EACH (Series, series, plot->series) {
-        if (series->marks->len > 0) {
-            return false;
-        }
-    }
-    return true;
 }
 
 static guint height_of(const Plot *plot) {
@@ -135,11 +115,11 @@ static const char *quoted(const char *text, long longest) {
             g_string_append_unichar(out, 0x2060);
         }
     }
-    return keep(g_string_free(g_string_append_c(out, '"'), FALSE));
+    return keep_string(g_string_append_c(out, '"'));
 }
 
 static int by_place(const void *first, const void *second) {
-    const Mark *a = first, *b = second;
+    const Mark *a = *(Mark *const *)first, *b = *(Mark *const *)second;
     return (a->place > b->place) - (a->place < b->place);
 }
 
@@ -147,29 +127,31 @@ static const char *heading_of(const Axis *axis) {
     return quoted(words("%s%s", axis->label, axis->unit == UNIT_NANOSECONDS ? " in ns" : ""), G_MAXSHORT);
 }
 
-GString *gnuplot_data(const Plot *plot) {
+// A block of numbers for each series that has marks, and then one of the rows' labels.
+static const char *gnuplot_data(const Plot *plot) {
     GString *data = g_string_new(NULL);
     g_string_printf(data, "# %s, %s, and the two ends of its 95%% interval\n",
                     plot->kind == PLOT_ROWS ? "row" : heading_of(&plot->places), heading_of(&plot->values));
     FOR_EACH (Series, series, plot->series) {
-        g_array_sort(series->marks, by_place);
-        for (guint i = 0; i < series->marks->len; i++) {
-            const Mark mark = g_array_index(series->marks, Mark, i);
-            g_string_append_printf(data, "%s%.10g %.6g %.6g %.6g\n%s",
-                                   i == 0 ? words("# %s\n", quoted(series->name, G_MAXSHORT)) : "", mark.place,
-                                   mark.estimate.value, mark.estimate.low, mark.estimate.high,
-                                   i + 1 == series->marks->len ? "\n\n" : "");
+        if (series->marks->len > 0) {
+            g_ptr_array_sort(series->marks, by_place);
+            g_string_append_printf(data, "# %s\n", quoted(series->name, G_MAXSHORT));
+            FOR_EACH (Mark, mark, series->marks) {
+                g_string_append_printf(data, "%.10g %.6g %.6g %.6g\n", mark->place, mark->estimate.value,
+                                       mark->estimate.low, mark->estimate.high);
+            }
+            g_string_append(data, "\n\n");
         }
     }
     // From a script, gnuplot would take a tick's label for a format.
     for (guint i = 0; i < plot->rows->len; i++) {
-        const PlotRow *row = &g_array_index(plot->rows, PlotRow, i);
+        const PlotRow *row = plot->rows->pdata[i];
         if (row->remark != NULL) {
             g_string_append_printf(data, "%u %s %s\n", i + 1, quoted(row->label, LONGEST_NAME),
                                    quoted(row->remark, LONGEST_NAME));
         }
     }
-    return data;
+    return keep_string(data);
 }
 
 typedef struct Extent {
@@ -179,8 +161,7 @@ typedef struct Extent {
 static Extent extent_of(const Plot *plot, const Axis *axis) {
     Extent extent = {INFINITY, 0, INFINITY};
     FOR_EACH (Series, series, plot->series) {
-        for (guint i = 0; i < series->marks->len; i++) {
-            const Mark *mark = &g_array_index(series->marks, Mark, i);
+        FOR_EACH (Mark, mark, series->marks) {
             const double value = axis == &plot->places ? mark->place : mark->estimate.value;
             extent = (Extent){fmin(extent.least, value), fmax(extent.most, value),
                               value > 0 ? fmin(extent.least_positive, value) : extent.least_positive};
@@ -239,7 +220,7 @@ static void put_rows(GString *script, const Plot *plot) {
     g_string_append(script, "set ytics textcolor rgb ink\n");
     g_string_append(script, plot->has_key ? "set key below horizontal height 1\n" : "");
     for (guint i = 0; i < plot->rows->len; i++) {
-        const PlotRow *row = &g_array_index(plot->rows, PlotRow, i);
+        const PlotRow *row = plot->rows->pdata[i];
         if (row->remark == NULL) {
             g_string_append_printf(script, "set label %s at graph 0, first %u front font bold textcolor rgb ink\n",
                                    quoted(row->label, LONGEST_TITLE), i + 1);
@@ -274,7 +255,8 @@ static void put_plot_command(GString *script, const Plot *plot) {
     g_string_append(script, "\n\n");
 }
 
-GString *gnuplot_script(const Plot *plot, const char *file) {
+// Reads FILE.dat, and writes FILE.svg and FILE.pdf. `file` must be a name of our own making.
+static const char *gnuplot_script(const Plot *plot, const char *file) {
     GString *script = g_string_new(NULL);
     g_string_printf(script, "# In this folder: gnuplot %s.gp\nreset\nname = '%s'\nwidth = %d\nheight = %u\n\n%s\n",
                     file, file, WIDTH, height_of(plot), asset_text("report/begin.gp"));
@@ -293,5 +275,136 @@ GString *gnuplot_script(const Plot *plot, const char *file) {
         put_axis(script, plot, 'y', &plot->values);
     }
     put_plot_command(script, plot);
-    return g_string_append(script, asset_text("report/end.gp"));
+    return keep_string(g_string_append(script, asset_text("report/end.gp")));
+}
+
+// Files are made in a staging folder and then moved, since gnuplot writes in place and may stop halfway.
+
+// Lists the files of the last report.
+#define INDEX_FILE "index.txt"
+
+// Lower-case letters, digits and dashes, which mean nothing to gnuplot, a shell or a link. A wish starts with a word.
+static const char *claim_file_name(GHashTable *files, const char *wish) {
+    GString *stem = g_string_new(NULL);
+    for (const char *c = wish; *c != '\0' && stem->len < LONGEST_FILE_NAME; c++) {
+        if (g_ascii_isalnum(*c)) {
+            g_string_append_printf(stem, "%s%c", c > wish && !g_ascii_isalnum(c[-1]) ? "-" : "", g_ascii_tolower(*c));
+        }
+    }
+    const char *name = keep_string(stem);
+    const unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(files, name)) + 1;
+    g_hash_table_insert(files, (void *)name, GUINT_TO_POINTER(number));
+    return number == 1 ? name : words("%s--%u", name, number);
+}
+
+// Writes a picture, or else the files of a plot, which joins gnuplot's command.
+static bool stage(const char *staging, const Part *part, GStrvBuilder *command, GError **error) {
+    if (part->plot == NULL) {
+        return write_file(words("%s/%s.png", staging, part->file), part->image.text, part->image.length, error);
+    }
+    const char *data = gnuplot_data(part->plot), *script = gnuplot_script(part->plot, part->file);
+    g_strv_builder_add(command, words("%s.gp", part->file));
+    return write_file(words("%s/%s.dat", staging, part->file), data, strlen(data), error) &&
+           write_file(words("%s/%s.gp", staging, part->file), script, strlen(script), error);
+}
+
+// One process draws all plots: starting it takes longer than drawing one. Returns what went wrong, or "".
+static const char *run_gnuplot(const char *staging, GStrvBuilder *command) {
+    g_auto(GStrv) arguments = g_strv_builder_end(command);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *messages = NULL;
+    if (arguments[2] != NULL &&
+        !g_spawn_sync(staging, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                      &messages, NULL, &error)) {
+        return words("install gnuplot, then run `isobench report` (%s)", error->message);
+    }
+    const char *last_line = messages != NULL ? strrchr(g_strchomp(messages), '\n') : "\n";
+    return words("%s", last_line != NULL ? last_line + 1 : messages);
+}
+
+// gnuplot does not check that it wrote a file to its end, nor that an SVG is free of the bytes that XML forbids.
+static Span read_drawing(const char *path, const char *ending) {
+    char *content = NULL;
+    size_t length = 0, tail = 16;
+    bool whole = g_file_get_contents(path, &content, &length, NULL) && length >= tail &&
+                 strstr(content + length - tail, ending) != NULL;
+    for (size_t i = 0; whole && g_str_has_suffix(path, "svg") && i < length; i++) {
+        whole = !g_ascii_iscntrl(content[i]) || g_ascii_isspace(content[i]);
+    }
+    keep(content);
+    return whole ? (Span){content, length} : NO_SPAN;
+}
+
+// Lists the files to keep in `index`.
+static bool stage_all(const char *staging, Document *document, bool trimmed, GString *index, GError **error) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, "gnuplot", "--default-settings", NULL);
+    GHashTable *wishes = kept_table();
+    GPtrArray *figures = kept_list();
+    for (guint i = 0; i < document->parts->len; i++) {
+        Part *part = document->parts->pdata[i];
+        const Plot *plot = part->plot;
+        const bool has_marks = plot != NULL && isfinite(extent_of(plot, &plot->values).least);
+        if (!has_marks && part->kind != PART_PICTURE) {
+            continue;
+        }
+        part->file = claim_file_name(wishes, part->file);
+        g_ptr_array_add(figures, part);
+        if (!stage(staging, part, command, error)) {
+            return false;
+        }
+    }
+    const char *cause = run_gnuplot(staging, command), *first_missing = NULL;
+    unsigned missing = 0;
+    for (guint i = 0; i < figures->len; i++) {
+        Part *part = figures->pdata[i];
+        if (part->plot != NULL) {
+            part->image = read_drawing(words("%s/%s.svg", staging, part->file), "</svg>");
+            const bool has_pdf = read_drawing(words("%s/%s.pdf", staging, part->file), "%%EOF").text != NULL;
+            first_missing = (part->image.text == NULL || !has_pdf) && missing++ == 0 ? part->file : first_missing;
+            g_string_append(index, trimmed ? "" : words("%s.dat\n%s.gp\n", part->file, part->file));
+            g_string_append(index, trimmed || !has_pdf ? "" : words("%s.pdf\n", part->file));
+        }
+        if (part->image.text != NULL && !(trimmed && part->in_appendix)) {
+            g_string_append_printf(index, "%s.%s\n", part->file, part->plot != NULL ? "svg" : "png");
+        }
+    }
+    if (missing > 0) {
+        warn_user("gnuplot did not draw %u of the plots, first %s: %s", missing, first_missing,
+                  *cause != '\0' ? cause : "its files are missing or malformed");
+    }
+    return true;
+}
+
+// The names in an index, after its first line.
+static GStrv listed_files(const char *index) {
+    const char *names = index != NULL && g_str_has_prefix(index, "# isobench ") ? strchr(index, '\n') : NULL;
+    const bool ours = names != NULL && names[strspn(names, G_CSET_a_2_z G_CSET_DIGITS "-.\n")] == '\0';
+    return g_strsplit(ours ? g_strstrip((char *)words("%s", names)) : "", "\n", -1);
+}
+
+static bool move_into(const char *staging, const char *plots, const GString *index, GError **error) {
+    g_autofree char *earlier_index = NULL;
+    g_file_get_contents(words("%s/" INDEX_FILE, plots), &earlier_index, NULL, NULL);
+    g_auto(GStrv) earlier = listed_files(earlier_index), names = listed_files(index->str);
+    for (char **name = earlier; *name != NULL; name++) {
+        g_unlink(words("%s/%s", plots, *name));
+    }
+    // The index comes first, so that it knows of every file even if we are stopped.
+    bool moved = write_file(words("%s/" INDEX_FILE, plots), index->str, index->len, error);
+    for (char **name = names; moved && *name != NULL; name++) {
+        moved = g_rename(words("%s/%s", staging, *name), words("%s/%s", plots, *name)) == 0 ||
+                FAIL(error, "%s/%s: %s", plots, *name, g_strerror(errno));
+    }
+    return moved;
+}
+
+bool plot_folder_write(Document *document, const char *folder, bool trimmed, GError **error) {
+    const char *plots = keep(g_build_filename(folder, "plots", NULL)), *staging = words("%s/.isobench-staging", plots);
+    g_autoptr(GString) index = g_string_new("# isobench removes these files when it writes the next report.\n");
+    remove_folder(staging);
+    const bool written = make_folder(plots, error) && make_folder(staging, error) &&
+                         stage_all(staging, document, trimmed, index, error) && move_into(staging, plots, index, error);
+    remove_folder(staging);
+    return written;
 }

@@ -2,7 +2,6 @@
 // baseline, or within the pair that a problem names.
 #include "harness/report/report.h"
 
-#include "datasets/common/output.h"
 #include "harness/report/survey.h"
 #include "harness/results/exports.h"
 
@@ -22,6 +21,16 @@ static const char *problem_name(const ProblemView *problem) {
 // For a column that a run of one problem does without.
 static Text problem_text(const Survey *survey, const ProblemView *problem) {
     return survey->problems->len > 1 ? shown(problem_name(problem)) : NULL;
+}
+
+// Such as "walkable, room.png, 1 thread".
+static const char *case_subtitle(const CaseView *view) {
+    return words("%s, %s, %s", view->measured->problem, view->label, counted((uint64_t)view->threads, "thread"));
+}
+
+// "crashed", "timeout", "worse" and the like.
+static const char *failure_name(const Measurement *failed) {
+    return failed->check.verdict == VERDICT_IDENTICAL ? "failed" : verdict_name(failed->check.verdict);
 }
 
 // Marks the estimate in the variant's series, or else names its failure in the key.
@@ -149,7 +158,7 @@ static void add_agreement(Part *table, const Survey *survey, const ProblemView *
 
 // Whatever any variant was compared with.
 static GPtrArray *list_contracts(const ProblemView *problem) {
-    GPtrArray *contracts = g_ptr_array_new();
+    GPtrArray *contracts = kept_list();
     FOR_EACH (Measurement, variant, problem->variants) {
         for (guint i = 0; i <= variant->differences->len; i++) {
             const Finding *found = i == 0 ? &variant->check : variant->differences->pdata[i - 1];
@@ -168,7 +177,7 @@ static void add_answers(Document *document, const Survey *survey) {
     Part *table = TABLE(document, NULL, "Each variant is checked against the reference of the contract that it claims.",
                         "Problem", "Against", "Result", "Variants", "Answers");
     FOR_EACH (ProblemView, problem, survey->problems) {
-        g_autoptr(GPtrArray) contracts = list_contracts(problem);
+        const GPtrArray *contracts = list_contracts(problem);
         FOR_EACH (char, contract, contracts) {
             add_agreement(table, survey, problem, contract);
         }
@@ -181,10 +190,11 @@ static void add_answers(Document *document, const Survey *survey) {
 static void add_overview_plot(Document *document, const Survey *survey) {
     const bool several = survey->problems->len > 1;
     const CaseView *first = ((const ProblemView *)survey->problems->pdata[0])->main;
-    Plot *plot =
-        plot_new(PLOT_ROWS, "Time of each variant", several ? "On each problem's main input" : case_subtitle(first),
-                 (Axis){several ? "Time per query, or of one use with its preparation" : time_label(first),
-                        UNIT_NANOSECONDS, SPACING_FITTING});
+    const char *label = several ? "Time per query, or of one use with its preparation" : time_label(first);
+    Plot *plot = document_add_plot(document, "overview", NULL,
+                                   (Plot){PLOT_ROWS, "Time of each variant",
+                                          several ? "On each problem's main input" : case_subtitle(first),
+                                          .values = {label, UNIT_NANOSECONDS, SPACING_FITTING}});
     FOR_EACH (ProblemView, problem, survey->problems) {
         if (several) {
             plot_add_row(plot, case_subtitle(problem->main), NULL);
@@ -194,7 +204,6 @@ static void add_overview_plot(Document *document, const Survey *survey) {
             plot_variant_row(plot, survey, variant, time_text(time.value), time);
         }
     }
-    document_add_plot(document, "overview", plot, NULL);
 }
 
 // The named pair, or else all variants, on every input.
@@ -203,23 +212,24 @@ static void add_input_plot(Document *document, const Survey *survey, const Probl
     const char *const pair[] = {main->classic_old, main->classic_new, main->classic_fair, NULL};
     const bool paired = find_variant(problem->main, pair[0]) != NULL && find_variant(problem->main, pair[1]) != NULL;
     const char *old = find_variant(problem->main, pair[2]) != NULL ? pair[2] : pair[0];
-    Plot *plot = plot_new(PLOT_ROWS, paired ? words("%s against %s", pair[1], old) : "Time on each input",
-                          words("%s%s", main->problem, paired ? "; on the right, the speed-up" : ""),
-                          (Axis){time_label(problem->main), UNIT_NANOSECONDS, SPACING_FITTING});
-    plot->has_key = true;
+    Plot *plot = document_add_plot(document, words("inputs %s", main->problem), NULL,
+                                   (Plot){PLOT_ROWS,
+                                          paired ? words("%s against %s", pair[1], old) : "Time on each input",
+                                          words("%s%s", main->problem, paired ? "; on the right, the speed-up" : ""),
+                                          {time_label(problem->main), UNIT_NANOSECONDS, SPACING_FITTING},
+                                          .has_key = true});
     FOR_EACH (CaseView, view, problem->cases) {
         const double speedup = speedup_in(view, pair[1], old).value;
         if (view->measured->trivial != NULL || (paired && isnan(speedup))) {
             continue;
         }
-        const double row = plot_add_row(plot, view->label, paired ? shown(format_ratio(speedup).text) : "");
+        const double row = plot_add_row(plot, view->label, paired ? ratio_text(speedup) : "");
         FOR_EACH (Measurement, variant, view->variants) {
             if (!paired || g_strv_contains(pair, variant->variant)) {
                 plot_variant(plot, survey, variant, row, estimate_time(variant, view->phase));
             }
         }
     }
-    document_add_plot(document, words("inputs %s", main->problem), plot, NULL);
 }
 
 static void add_pairs(Document *document, const Survey *survey) {
@@ -290,20 +300,19 @@ static Text case_title(const CaseView *view) {
     return TEXT("{} on {name}", view->measured->problem, view->label);
 }
 
-static void add_speed_table(Document *document, const Survey *survey, const ProblemView *problem,
-                            const CaseView *view) {
+static void add_speed_table(Document *document, const Survey *survey, const CaseView *view) {
     const char *baseline = view->measured->baseline;
     Part *table =
         TABLE(document, case_title(view), describe_case(view), "Variant", "Answers", time_label(view), "Speed-up",
               "Over all inputs", "At its worst", "Throughput", "Instructions", "Preparation", "Queries to repay it");
     FOR_EACH (Measurement, variant, view->variants) {
-        const Speedups all = speedups_of(problem, variant->variant, baseline);
+        const Speedups all = speedups_of(view->problem, variant->variant, baseline);
         const bool sums_up = !survey->small && all.count > 1 && !g_str_equal(variant->variant, baseline);
         const double worst = sums_up ? speedup_in(all.worst, variant->variant, baseline).value : NAN;
         ROW(table, variant_text(variant), contract_text(variant),
             time_estimate_text(estimate_time(variant, view->phase)), against_baseline(view, variant),
             sums_up ? speedup_text(all.overall) : NULL,
-            sums_up ? TEXT("{}{aside}", format_ratio(worst).text, all.worst->label) : NULL,
+            sums_up ? TEXT("{}{aside}", ratio_text(worst), all.worst->label) : NULL,
             throughput_text(view->measured, variant), instructions_text(variant, view->phase),
             has_index(variant) ? time_text(estimate_time(variant, PHASE_PREPARE).value) : NULL,
             payback_text(view, variant));
@@ -322,21 +331,19 @@ static void add_speed(Document *document, const Survey *survey) {
             add_input_plot(document, survey, problem);
         }
     }
-    FOR_EACH (ProblemView, problem, survey->problems) {
-        FOR_EACH (CaseView, view, problem->cases) {
-            if (view->featured) {
-                add_speed_table(document, survey, problem, view);
-            }
-        }
+    FOR_EACH (CaseView, view, survey->featured) {
+        add_speed_table(document, survey, view);
     }
 }
 
 // How much memory?
 
 static void add_memory_plot(Document *document, const Survey *survey, const CaseView *view) {
-    Plot *plot = plot_new(PLOT_POINTS, "Time against memory", case_subtitle(view),
-                          (Axis){time_label(view), UNIT_NANOSECONDS, SPACING_LOG});
-    plot->places = (Axis){"Kept; lower and farther left is better", UNIT_BYTES, SPACING_LOG};
+    Plot *plot =
+        document_add_plot(document, words("memory %s %s", view->measured->problem, view->label), NULL,
+                          (Plot){PLOT_POINTS, "Time against memory", case_subtitle(view),
+                                 .values = {time_label(view), UNIT_NANOSECONDS, SPACING_LOG},
+                                 .places = {"Kept; lower and farther left is better", UNIT_BYTES, SPACING_LOG}});
     bool any_index = false;
     FOR_EACH (Measurement, variant, view->variants) {
         if (variant->passed && variant->kept_bytes >= 0) {
@@ -348,11 +355,9 @@ static void add_memory_plot(Document *document, const Survey *survey, const Case
     if (!any_index || plot->series->len < 2) {
         g_ptr_array_set_size(plot->series, 0);
     }
-    document_add_plot(document, words("memory %s %s", view->measured->problem, view->label), plot, NULL);
 }
 
-static void add_memory_table(Document *document, const Survey *survey, const CaseView *view) {
-    (void)survey;
+static void add_memory_table(Document *document, const CaseView *view) {
     Part *table = TABLE(document, case_title(view), NULL, "Variant", "Keeps", "Scratch", "Peak", "Resident",
                         "Allocations for a call", "Page faults for a call");
     FOR_EACH (Measurement, variant, view->variants) {
@@ -360,17 +365,6 @@ static void add_memory_table(Document *document, const Survey *survey, const Cas
             ROW(table, variant_text(variant), bytes_text(variant->kept_bytes), bytes_text(variant->scratch_bytes),
                 bytes_text(variant->peak_bytes), bytes_text(variant->resident_bytes), mean_text(variant->allocations),
                 mean_text(variant->page_faults));
-        }
-    }
-}
-
-static void add_for_featured(Document *document, const Survey *survey,
-                             void (*add)(Document *document, const Survey *survey, const CaseView *view)) {
-    FOR_EACH (ProblemView, problem, survey->problems) {
-        FOR_EACH (CaseView, view, problem->cases) {
-            if (view->featured) {
-                add(document, survey, view);
-            }
         }
     }
 }
@@ -395,12 +389,15 @@ static void add_sweep(Document *document, const Survey *survey, const GPtrArray 
     const CaseView *first = sweep->pdata[0];
     const char *measure = phase == PHASE_PREPARE ? "Preparation" : time_label(first);
     const char *against = by_scale ? "scale" : "size", *name = sweep_name(survey, first, by_scale);
+    const char *file = words("%s %s %.*s", against, phase == PHASE_PREPARE ? "preparation" : "",
+                             (int)(strrchr(name, ',') - name), name);
+    const char *label = by_scale ? "Scale" : words("Size in %ss", shown(first->measured->size_unit));
     // Unrelated inputs differ in more than size, which lines between them would hide.
-    Plot *plot =
-        plot_new(by_scale || first->measured->series != NULL ? PLOT_LINES : PLOT_POINTS,
-                 words("%s against %s", measure, against), name, (Axis){measure, UNIT_NANOSECONDS, SPACING_LOG});
-    plot->places =
-        (Axis){by_scale ? "Scale" : words("Size in %ss", shown(first->measured->size_unit)), UNIT_NUMBER, SPACING_LOG};
+    const PlotKind kind = by_scale || first->measured->series != NULL ? PLOT_LINES : PLOT_POINTS;
+    Plot *plot = document_add_plot(document, file, NULL,
+                                   (Plot){kind, words("%s against %s", measure, against), name,
+                                          .values = {measure, UNIT_NANOSECONDS, SPACING_LOG},
+                                          .places = {label, UNIT_NUMBER, SPACING_LOG}});
     FOR_EACH (CaseView, view, sweep) {
         FOR_EACH (Measurement, variant, view->variants) {
             if (phase != PHASE_PREPARE || has_index(variant)) {
@@ -408,14 +405,11 @@ static void add_sweep(Document *document, const Survey *survey, const GPtrArray 
             }
         }
     }
-    const char *file = words("%s %s %.*s", against, phase == PHASE_PREPARE ? "preparation" : "",
-                             (int)(strrchr(name, ',') - name), name);
-    document_add_plot(document, file, plot, NULL);
 }
 
 static void add_sweeps(Document *document, const Survey *survey, const ProblemView *problem, bool by_scale) {
-    g_autoptr(GPtrArray) sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *sweeps = kept_list();
+    GHashTable *by_name = kept_table();
     FOR_EACH (CaseView, view, problem->cases) {
         const char *name = sweep_name(survey, view, by_scale);
         const bool outside_series = view->measured->series == NULL && problem->main->measured->series != NULL;
@@ -423,7 +417,7 @@ static void add_sweeps(Document *document, const Survey *survey, const ProblemVi
             continue;
         }
         if (!g_hash_table_contains(by_name, name)) {
-            g_ptr_array_add(sweeps, g_ptr_array_new());
+            g_ptr_array_add(sweeps, kept_list());
             g_hash_table_insert(by_name, (void *)name, sweeps->pdata[sweeps->len - 1]);
         }
         g_ptr_array_add(g_hash_table_lookup(by_name, name), (void *)view);
@@ -453,10 +447,12 @@ static void add_thread_plot(Document *document, const Survey *survey, const Case
     const char *subtitle = words("%s, %s", view->measured->problem, view->label);
     const char *label = words("Speed-up over %s; the ideal on %d is %.3g×", counted((uint64_t)view->threads, "thread"),
                               view->most_threads, (double)view->most_threads / view->threads);
-    Plot *plot = plot_new(rows ? PLOT_ROWS : PLOT_LINES,
-                          words("%s on more threads", phase == PHASE_PREPARE ? "Preparation" : time_label(view)),
-                          subtitle, (Axis){label, UNIT_RATIO, rows ? SPACING_LINEAR : SPACING_FITTING});
-    plot->places = rows ? plot->places : (Axis){"Threads", UNIT_NUMBER, SPACING_DOUBLING};
+    const char *title = words("%s on more threads", phase == PHASE_PREPARE ? "Preparation" : time_label(view));
+    Plot *plot =
+        document_add_plot(document, words("threads %s %s", phase == PHASE_PREPARE ? "preparation" : "", subtitle), NULL,
+                          (Plot){rows ? PLOT_ROWS : PLOT_LINES, title, subtitle,
+                                 .values = {label, UNIT_RATIO, rows ? SPACING_LINEAR : SPACING_FITTING},
+                                 .places = {"Threads", UNIT_NUMBER, SPACING_DOUBLING}});
     FOR_EACH (Measurement, variant, view->measured->measurements) {
         const bool fewest = variant->threads == view->threads;
         const Estimate gain =
@@ -467,19 +463,8 @@ static void add_thread_plot(Document *document, const Survey *survey, const Case
         if (!rows) {
             plot_variant(plot, survey, variant, variant->threads, gain);
         } else if (!fewest) {
-            plot_variant_row(plot, survey, variant, format_ratio(gain.value).text, gain);
+            plot_variant_row(plot, survey, variant, ratio_text(gain.value), gain);
         }
-    }
-    document_add_plot(document, words("threads %s %s", phase == PHASE_PREPARE ? "preparation" : "", subtitle), plot,
-                      NULL);
-}
-
-static void add_thread_plots(Document *document, const Survey *survey, const CaseView *view) {
-    if (view->most_threads > view->threads) {
-        add_thread_plot(document, survey, view, view->phase);
-    }
-    if (view->most_threads > view->threads && view->phase == PHASE_QUERY) {
-        add_thread_plot(document, survey, view, PHASE_PREPARE);
     }
 }
 
@@ -508,14 +493,17 @@ static void add_exhibit(Document *document, const Survey *survey, const CaseView
     if (exhibit->kind != EXHIBIT_CHART) {
         document_add(document, PART_TOPIC, TEXT("{}: {name}", exhibit->title, view->label), shown(exhibit->caption));
         FOR_EACH (Panel, panel, exhibit->panels) {
-            document_add_picture(document, words("picture %s %s", subtitle, exhibit->title), panel->png,
-                                 shown(panel->label));
+            Part *picture = document_add(document, PART_PICTURE, shown(panel->label), shown(panel->label));
+            picture->image.text = g_bytes_get_data(panel->png, &picture->image.length);
+            picture->file = words("picture %s %s", subtitle, exhibit->title);
         }
         add_exhibit_table(document, survey, exhibit);
         return;
     }
-    Plot *plot = plot_new(PLOT_LINES, exhibit->title, subtitle, chart_axis(shown(exhibit->y_label), exhibit->log_y));
-    plot->places = chart_axis(shown(exhibit->x_label), exhibit->log_x);
+    Plot *plot = document_add_plot(document, words("study %s %s", subtitle, exhibit->title), shown(exhibit->caption),
+                                   (Plot){PLOT_LINES, exhibit->title, subtitle,
+                                          .values = chart_axis(shown(exhibit->y_label), exhibit->log_y),
+                                          .places = chart_axis(shown(exhibit->x_label), exhibit->log_x)});
     FOR_EACH (ChartSeries, stored, exhibit->series) {
         const bool is_variant = g_hash_table_contains(survey->palette, shown(stored->name));
         Series *series =
@@ -526,7 +514,6 @@ static void add_exhibit(Document *document, const Survey *survey, const CaseView
             plot_add_mark(plot, series, point.x, (Estimate){point.y, point.y, point.y});
         }
     }
-    document_add_plot(document, words("study %s %s", subtitle, exhibit->title), plot, shown(exhibit->caption));
 }
 
 static guint count_content(const Exhibit *exhibit) {
@@ -553,7 +540,7 @@ static Shelf shelf_of(const Exhibit *exhibit) {
 // and the other charts and pictures stay in results.json.
 static void add_exhibits(Document *document, const Survey *survey, Shelf shelf) {
     FOR_EACH (ProblemView, problem, survey->problems) {
-        g_autoptr(GHashTable) fullest = g_hash_table_new(g_str_hash, g_str_equal);
+        GHashTable *fullest = kept_table();
         FOR_EACH (CaseView, view, problem->cases) {
             FOR_EACH (Exhibit, exhibit, view->measured->exhibits) {
                 const Exhibit *other = g_hash_table_lookup(fullest, exhibit->title);
@@ -581,7 +568,7 @@ static bool add_differences(Document *document, const Survey *survey, Text title
     Part *table = TABLE(document, title, NULL, "Problem", "Variant", "Against", "Answers", "Of which",
                         "Mean error of a miss", "Largest");
     FOR_EACH (ProblemView, problem, survey->problems) {
-        g_autoptr(GPtrArray) contracts = list_contracts(problem);
+        const GPtrArray *contracts = list_contracts(problem);
         FOR_EACH (char, contract, contracts) {
             FOR_EACH (Measurement, variant, problem->variants) {
                 const Tally tally = tally_against(problem, variant->variant, contract);
@@ -641,13 +628,12 @@ static void add_appendix(Document *document, const Survey *survey) {
     document->in_appendix = !survey->small;
     document_add(document, PART_SECTION, "Appendix",
                  "The other measurements. A slow variant gets through fewer queries, so its worst may be worse still.");
-    FOR_EACH (ProblemView, problem, survey->problems) {
-        FOR_EACH (CaseView, view, problem->cases) {
-            document_add(document, survey->small ? PART_TOPIC : PART_FOLD, case_title(view),
-                         view->featured ? NULL : describe_case(view));
-            add_measurements(document, view, view->featured ? view->threads : 0);
-            add_single_times(document, view, G_MAXSHORT);
-        }
+    FOR_EACH (CaseView, view, survey->cases) {
+        const bool featured = g_ptr_array_find(survey->featured, view, NULL);
+        document_add(document, survey->small ? PART_TOPIC : PART_FOLD, case_title(view),
+                     featured ? NULL : describe_case(view));
+        add_measurements(document, view, featured ? view->threads : 0);
+        add_single_times(document, view, G_MAXSHORT);
     }
     document_say(document, PART_TOPIC, "Against the other contracts");
     add_differences(document, survey, NULL, false);
@@ -674,7 +660,7 @@ static void add_provenance(Document *document, const Survey *survey) {
     document_say(document, PART_ITEM,
                  TEXT("{strong} isobench {}, commit {name}, {}, {name}.", "Build:", build->version, build->commit,
                       build->compiler, build->flags));
-    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *listed = kept_table();
     FOR_EACH (ProblemView, problem, survey->problems) {
         FOR_EACH (Measurement, variant, problem->variants) {
             const PluginBuild *plugin = &variant->plugin;
@@ -696,8 +682,12 @@ static void add_questions(Document *document, const Survey *survey) {
     add_speed(document, survey);
 
     document_say(document, PART_SECTION, "How much memory?");
-    add_for_featured(document, survey, add_memory_plot);
-    add_for_featured(document, survey, add_memory_table);
+    FOR_EACH (CaseView, view, survey->featured) {
+        add_memory_plot(document, survey, view);
+    }
+    FOR_EACH (CaseView, view, survey->featured) {
+        add_memory_table(document, view);
+    }
 
     document_say(document, PART_SECTION, "How does it scale?");
     FOR_EACH (ProblemView, problem, survey->problems) {
@@ -705,7 +695,14 @@ static void add_questions(Document *document, const Survey *survey) {
         add_sweeps(document, survey, problem, true);
     }
     add_exhibits(document, survey, SHELF_TIMES);
-    add_for_featured(document, survey, add_thread_plots);
+    FOR_EACH (CaseView, view, survey->featured) {
+        if (view->most_threads > view->threads) {
+            add_thread_plot(document, survey, view, view->phase);
+        }
+        if (view->most_threads > view->threads && view->phase == PHASE_QUERY) {
+            add_thread_plot(document, survey, view, PHASE_PREPARE);
+        }
+    }
 
     Part *heading = document_say(document, PART_SECTION, "Studies");
     if (add_differences(document, survey, TEXT("Against the {name} answers", CONTRACT_EXACT), true)) {
@@ -718,6 +715,7 @@ static void add_questions(Document *document, const Survey *survey) {
 
 static Document *compose(const Survey *survey) {
     Document *document = document_new();
+    document->palette = survey->palette;
     const Results *results = survey->results;
     const ProblemView *only = survey->problems->len == 1 ? survey->problems->pdata[0] : NULL;
     const Case *main = only != NULL ? only->main->measured : &(Case){0};
@@ -736,29 +734,29 @@ static Document *compose(const Survey *survey) {
 }
 
 bool report_write(const Results *results, const char *folder, bool trimmed, GError **error) {
-    g_autoptr(Survey) survey = survey_new(results);
-    g_autoptr(Document) document = compose(survey);
-    g_autoptr(Document) summary = document_new();
+    const Survey *survey = survey_new(results);
+    Document *document = compose(survey), *summary = document_new();
     add_summary(summary, survey, false);
-    return results_export(results, folder, error) && plot_folder_write(document, folder, trimmed, error) &&
-           save_text(render_html(document, survey->palette), folder, "report.html", error) &&
-           save_text(render_markdown(document), folder, "report.md", error) &&
-           save_text(render_markdown(summary), folder, "summary.md", error);
+    const bool written =
+        results_export(results, folder, error) && plot_folder_write(document, folder, trimmed, error) &&
+        save_html(document, folder, "report.html", error) && save_markdown(document, folder, "report.md", error) &&
+        save_markdown(summary, folder, "summary.md", error);
+    release_kept();
+    return written;
 }
 
 void report_print(const Results *results, const char *folder, FILE *stream) {
-    g_autoptr(Survey) survey = survey_new(results);
-    g_autoptr(Document) document = document_new();
-    FOR_EACH (ProblemView, problem, survey->problems) {
-        FOR_EACH (CaseView, view, problem->cases) {
-            document_add(document, PART_TOPIC, case_title(view), describe_case(view));
-            add_measurements(document, view, 0);
-            if (survey->small) {
-                add_single_times(document, view, WIDEST_QUERY);
-            }
+    const Survey *survey = survey_new(results);
+    Document *document = document_new();
+    FOR_EACH (CaseView, view, survey->cases) {
+        document_add(document, PART_TOPIC, case_title(view), describe_case(view));
+        add_measurements(document, view, 0);
+        if (survey->small) {
+            add_single_times(document, view, WIDEST_QUERY);
         }
     }
     document_say(document, PART_PARAGRAPH, TEXT("Report: {}", keep(g_build_filename(folder, "report.html", NULL))));
     add_summary(document, survey, true);
     render_console(document, stream);
+    release_kept();
 }

@@ -21,7 +21,7 @@ typedef struct NamedRun {
 } NamedRun;
 
 // Writes one summary.md with a row for each NamedRun, the worst first, and prints the same.
-bool report_project(const GArray *entrants, const char *command, const char *folder, FILE *stream, GError **error);
+bool report_project(const GArray *runs, const char *command, const char *folder, FILE *stream, GError **error);
 
 typedef enum StepOutcome {
     STEP_UNTRIED,

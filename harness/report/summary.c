@@ -47,7 +47,7 @@ void add_notices(Document *document, const Survey *survey) {
     if (results->machines->len > 1) {
         warnings = text_join(warnings, "; ", "the run spans several machines, so compare times only within one");
     }
-    g_autoptr(GHashTable) warned = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *warned = kept_table();
     FOR_EACH (Machine, machine, results->machines) {
         FOR_EACH (char, warning, machine->warnings) {
             const char *kind = words("%.*s", (int)strcspn(warning, G_CSET_DIGITS), warning);
@@ -131,7 +131,7 @@ static void add_case(Contrast *sum, const CaseView *view) {
     }
 }
 
-static void add_contrast(GArray *list, const Survey *survey, const char *variant, const char *baseline) {
+static void add_contrast(GPtrArray *list, const Survey *survey, const char *variant, const char *baseline) {
     Contrast sum = {variant, baseline, baseline, .speedups.overall = {NAN, NAN, NAN}};
     FOR_EACH (ProblemView, problem, survey->problems) {
         sum.speedups = speedups_of(problem, variant, baseline);
@@ -146,21 +146,21 @@ static void add_contrast(GArray *list, const Survey *survey, const char *variant
             sum.fails |= finding_fails(finding);
         }
     }
-    g_array_append_val(list, sum);
+    g_ptr_array_add(list, keep(g_memdup2(&sum, sizeof sum)));
 }
 
 static int worst_first(const void *first, const void *second) {
-    const Contrast *a = first, *b = second;
+    const Contrast *a = *(Contrast *const *)first, *b = *(Contrast *const *)second;
     const double x = fmin(a->speedups.overall.value, INFINITY), y = fmin(b->speedups.overall.value, INFINITY);
     return a->fails != b->fails ? b->fails - a->fails : (x > y) - (x < y);
 }
 
 // The user's variants, or all if there are none. A run of several problems has no such list.
-static GArray *list_contrasts(const Survey *survey) {
-    GArray *list = g_array_new(FALSE, FALSE, sizeof(Contrast));
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+static GPtrArray *list_contrasts(const Survey *survey) {
+    GPtrArray *list = kept_list();
+    GHashTable *seen = kept_table();
     for (int any = 0; any <= 1 && list->len == 0 && survey->problems->len == 1; any++) {
-        FOR_EACH (CaseView, view, ((const ProblemView *)survey->problems->pdata[0])->cases) {
+        FOR_EACH (CaseView, view, survey->cases) {
             FOR_EACH (Measurement, variant, view->variants) {
                 if ((any || is_users(variant)) && !g_str_equal(variant->variant, view->measured->baseline) &&
                     g_hash_table_add(seen, variant->variant)) {
@@ -176,7 +176,7 @@ static GArray *list_contrasts(const Survey *survey) {
             add_contrast(list, survey, finding->variant, finding->against);
         }
     }
-    g_array_sort(list, worst_first);
+    g_ptr_array_sort(list, worst_first);
     return list;
 }
 
@@ -235,28 +235,32 @@ typedef struct Summary {
     const Survey *survey;
     const Results *results;
     Outcome outcome;
-    GArray *contrasts;   // the worst first
-    GPtrArray *remarks;  // strings: errors and failures, and then what the gate found
-    const char *gravest; // the remark that explains the outcome; may be NULL
+    GPtrArray *contrasts;  // the worst first
+    const Contrast *worst; // NULL if there is none
+    const Contrast *only;  // NULL unless there is just one
+    GPtrArray *remarks;    // strings: errors and failures, and then what the gate found
+    const char *gravest;   // the remark that explains the outcome; may be NULL
 } Summary;
 
 static Summary summary_of(const Survey *survey) {
     const Results *results = survey->results;
-    Summary summary = {
-        survey, results, results_outcome(results), list_contrasts(survey), g_ptr_array_new_with_free_func(g_free),
-        NULL};
+    Summary summary = {survey, results, results_outcome(results), list_contrasts(survey), .remarks = kept_list()};
+    g_ptr_array_set_free_func(summary.remarks, g_free);
+    summary.worst = summary.contrasts->len > 0 ? summary.contrasts->pdata[0] : NULL;
+    summary.only = summary.contrasts->len == 1 ? summary.worst : NULL;
     FOR_EACH (char, message, results->errors) {
         g_ptr_array_add(summary.remarks, g_strconcat("left out: ", message, NULL));
     }
     FOR_EACH (Case, measured, results->cases) {
         FOR_EACH (Measurement, variant, measured->measurements) {
             // The table of inputs shows how the only variant's answers differ.
-            const bool is_shown = summary.contrasts->len == 1 && *describe_differences(&variant->check.tally) != '\0' &&
-                                  g_str_equal(variant->variant, g_array_index(summary.contrasts, Contrast, 0).variant);
+            const bool is_shown = summary.only != NULL && *describe_differences(&variant->check.tally) != '\0' &&
+                                  g_str_equal(variant->variant, summary.only->variant);
             if (!variant->passed && !is_shown) {
                 g_ptr_array_add(summary.remarks,
-                                g_strdup_printf("%s: %s failed: %s", keep(case_label(measured, variant->threads)),
-                                                variant->variant, describe_failure(measured, &variant->check)));
+                                g_strdup_printf("%s: %s failed: %s",
+                                                (char *)keep(case_label(measured, variant->threads)), variant->variant,
+                                                describe_failure(measured, &variant->check)));
             }
         }
     }
@@ -279,16 +283,6 @@ static Summary summary_of(const Survey *survey) {
         }
     }
     return summary;
-}
-
-static void summary_clear(void *item) {
-    g_array_unref(((Summary *)item)->contrasts);
-    g_ptr_array_unref(((Summary *)item)->remarks);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Summary, summary_clear)
-
-static const Contrast *contrast_at(const Summary *summary, guint index) {
-    return index < summary->contrasts->len ? &g_array_index(summary->contrasts, Contrast, index) : NULL;
 }
 
 static bool is_unreached(const Summary *summary) {
@@ -315,20 +309,20 @@ static Text passing_claim(const Summary *summary) {
     const Change *change = &summary->results->change;
     const guint count = summary->contrasts->len;
     bool same = true;
-    for (guint i = 0; i < count; i++) {
-        same = same && !contrast_at(summary, i)->differs && !contrast_at(summary, i)->may_differ;
+    FOR_EACH (Contrast, sum, summary->contrasts) {
+        same = same && !sum->differs && !sum->may_differ;
     }
     const Text all = count == 0 ? "every variant meets its contract"
                                 : words("%u variants %s", count, same ? "give the same answers" : "pass their checks");
     const bool none_ran = change->lines_run == 0 && change->lines_changed > 0;
-    return TEXT(
-        "{}{text}{}{}", none_ran ? "no changed line ran; " : NULL, count == 1 ? claim(contrast_at(summary, 0)) : all,
-        change->lines_run < change->lines_changed && !none_ran ? words("; only %s ran", lines_text(change)) : NULL,
-        summary->gravest != NULL ? "; the gate could not tell" : NULL);
+    return TEXT("{}{text}{}{}", none_ran ? "no changed line ran; " : NULL, count == 1 ? claim(summary->only) : all,
+                change->lines_run < change->lines_changed && !none_ran ? words("; only %s ran", lines_text(change))
+                                                                       : NULL,
+                summary->gravest != NULL ? "; the gate could not tell" : NULL);
 }
 
 static Text outcome_claim(const Summary *summary) {
-    const Contrast *worst = contrast_at(summary, 0);
+    const Contrast *worst = summary->worst;
     return summary->outcome == OUTCOME_PASSED                                    ? passing_claim(summary)
            : summary->outcome == OUTCOME_FAILED && worst != NULL && worst->fails ? claim(worst)
            : summary->gravest != NULL                                            ? shown(summary->gravest)
@@ -369,7 +363,7 @@ static Text coverage_text(const Change *change) {
 // The commits, and the compilers of the user's variants or else of isobench.
 static Text sides_text(const Summary *summary) {
     const Results *results = summary->results;
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *seen = kept_table();
     Text compilers = NULL;
     bool any_users = false;
     FOR_EACH (ProblemView, problem, summary->survey->problems) {
@@ -386,7 +380,7 @@ static Text sides_text(const Summary *summary) {
 }
 
 static Text method_text(const Summary *summary) {
-    const Contrast *first = contrast_at(summary, 0);
+    const Contrast *first = summary->worst;
     const CaseView *view = first != NULL ? first->speedups.largest : NULL;
     return view == NULL
                ? NULL
@@ -498,7 +492,7 @@ static void add_table(Document *document, const Summary *summary) {
         TABLE(document, NULL, count > MOST_ROWS ? words("The report has %u more.", count - MOST_ROWS) : NULL, "Variant",
               "Against", "Answers", "Speed-up", "Worst", "Best", "Memory, on the largest input", "For a call");
     for (guint i = 0; i < MIN(count, MOST_ROWS); i++) {
-        const Contrast *sum = contrast_at(summary, i);
+        const Contrast *sum = summary->contrasts->pdata[i];
         const CaseView *view = sum->speedups.largest;
         ROW(table, TEXT("{variant}", sum->variant), TEXT("{variant}", sum->baseline),
             TEXT("{text}{aside}", answers_text(sum), sum->may_differ ? words("against %s", sum->against) : NULL),
@@ -539,8 +533,7 @@ static void add_drawing(Document *document, const char *drawing) {
 // Each kind of difference, with its count and its smallest case.
 static void add_examples(Document *document, const Summary *summary) {
     unsigned added = 0;
-    for (guint i = 0; i < summary->contrasts->len; i++) {
-        const Contrast *sum = contrast_at(summary, i);
+    FOR_EACH (Contrast, sum, summary->contrasts) {
         for (size_t rank = 0; rank < ALL_VERDICTS; rank++) {
             const Verdict kind = verdicts_by_gravity[rank];
             const Difference *example = sum->examples[kind];
@@ -563,7 +556,7 @@ static void add_examples(Document *document, const Summary *summary) {
 
 static void add_findings(Document *document, const Summary *summary, guint most_remarks) {
     const Change *change = &summary->results->change;
-    const Contrast *only = summary->contrasts->len == 1 ? contrast_at(summary, 0) : NULL;
+    const Contrast *only = summary->only;
     if (only != NULL) {
         add_item(document, TEXT("Answers, against {name}", only->against), answers_text(only));
     } else if (summary->contrasts->len > 1) {
@@ -589,7 +582,7 @@ static void add_findings(Document *document, const Summary *summary, guint most_
 }
 
 void add_details(Document *document, const Survey *survey) {
-    g_auto(Summary) summary = summary_of(survey);
+    const Summary summary = summary_of(survey);
     add_notices(document, survey);
     add_findings(document, &summary, MOST_REMARKS);
 }
@@ -608,7 +601,7 @@ void add_command(Document *document, const Change *change, const char *command) 
 }
 
 void add_verdict(Document *document, const Survey *survey) {
-    g_auto(Summary) summary = summary_of(survey);
+    const Summary summary = summary_of(survey);
     if (is_unreached(&summary)) {
         document_add(document, PART_CLAIM, "The change does not reach this plug-in", sides_text(&summary));
         add_changed_files(document, &survey->results->change);
@@ -619,13 +612,13 @@ void add_verdict(Document *document, const Survey *survey) {
 }
 
 void add_evidence(Document *document, const Survey *survey) {
-    g_auto(Summary) summary = summary_of(survey);
+    const Summary summary = summary_of(survey);
     add_item(document, "Coverage", coverage_text(&survey->results->change));
     add_examples(document, &summary);
 }
 
 void add_summary(Document *document, const Survey *survey, bool on_terminal) {
-    g_auto(Summary) summary = summary_of(survey);
+    const Summary summary = summary_of(survey);
     const Results *results = survey->results;
     add_verdict(document, survey);
     if (!is_unreached(&summary)) {
@@ -636,7 +629,7 @@ void add_summary(Document *document, const Survey *survey, bool on_terminal) {
 }
 
 Digest summary_digest(const Survey *survey) {
-    g_auto(Summary) summary = summary_of(survey);
+    const Summary summary = summary_of(survey);
     const Change *change = &survey->results->change;
     if (is_unreached(&summary)) {
         return (Digest){GRAVITY_UNREACHED, "Not reached", .sides = sides_text(&summary), .speedup = {1, 1, 1}};
@@ -646,8 +639,7 @@ Digest summary_digest(const Survey *survey) {
                      sides_text(&summary),
                      .coverage = coverage_text(change),
                      .speedup = {NAN, NAN, NAN}};
-    for (guint i = 0; i < summary.contrasts->len; i++) {
-        const Contrast *sum = contrast_at(&summary, i);
+    FOR_EACH (Contrast, sum, summary.contrasts) {
         const Text name = summary.contrasts->len > 1 ? TEXT("{variant}", sum->variant) : NULL;
         const Estimate speedup = sum->speedups.overall;
         digest.answers = text_join(digest.answers, "; ", text_join(name, ": ", answers_text(sum)));

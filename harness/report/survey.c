@@ -8,17 +8,6 @@ enum {
     BYTES_OF_NOTHING = 1024,
 };
 
-static void free_case_view(void *view) {
-    g_ptr_array_unref(((CaseView *)view)->variants);
-    g_free(view);
-}
-
-static void free_problem_view(void *problem) {
-    g_ptr_array_unref(((ProblemView *)problem)->cases);
-    g_ptr_array_unref(((ProblemView *)problem)->variants);
-    g_free(problem);
-}
-
 // NAN for one that cannot win: an approximation, or one that failed at any thread count.
 static double ranked_time(const CaseView *view, const Measurement *variant) {
     return g_str_equal(variant->contract, CONTRACT_NONE) || find_failure(view, variant->variant) != NULL
@@ -33,9 +22,8 @@ static int faster_first(const void *left, const void *right, void *view) {
 }
 
 static CaseView *view_case(const Case *measured) {
-    CaseView *view = g_new(CaseView, 1);
-    *view = (CaseView){measured, keep(g_path_get_basename(measured->input)), .threads = INT32_MAX,
-                       .phase = compared_phase(measured), g_ptr_array_new()};
+    CaseView *view = KEPT(CaseView, measured, keep(g_path_get_basename(measured->input)), .threads = INT32_MAX,
+                          .phase = compared_phase(measured), kept_list());
     FOR_EACH (Measurement, measurement, measured->measurements) {
         view->threads = MIN(view->threads, measurement->threads);
         view->most_threads = MAX(view->most_threads, measurement->threads);
@@ -74,8 +62,7 @@ static gboolean is_of_problem(const void *problem, const void *name) {
 static void add_case(Survey *survey, CaseView *view) {
     guint at = survey->problems->len;
     if (!g_ptr_array_find_with_equal_func(survey->problems, view->measured->problem, is_of_problem, &at)) {
-        const ProblemView first = {view, g_ptr_array_new_with_free_func(free_case_view), g_ptr_array_new()};
-        g_ptr_array_add(survey->problems, g_memdup2(&first, sizeof first));
+        g_ptr_array_add(survey->problems, KEPT(ProblemView, view, kept_list(), kept_list()));
     }
     ProblemView *problem = survey->problems->pdata[at];
     g_ptr_array_add(problem->cases, view);
@@ -88,7 +75,7 @@ static void add_case(Survey *survey, CaseView *view) {
 }
 
 static void label_cases(const Survey *survey, const ProblemView *problem) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *seen = kept_table();
     bool needs_folders = false, needs_scale = false, needs_baseline = false;
     FOR_EACH (CaseView, view, problem->cases) {
         const Case *other = g_hash_table_lookup(seen, view->input), *measured = view->measured;
@@ -106,7 +93,11 @@ static void label_cases(const Survey *survey, const ProblemView *problem) {
         view->label = words("%s%s%s%s", view->input, needs_scale ? words(", scale %g", measured->scale) : "",
                             needs_baseline ? words(", %s", measured->baseline) : "",
                             survey->results->machines->len > 1 ? words(", machine %u", measured->machine + 1) : "");
-        view->featured = survey->small || view == problem->main;
+        view->problem = problem;
+        g_ptr_array_add(survey->cases, view);
+        if (survey->small || view == problem->main) {
+            g_ptr_array_add(survey->featured, view);
+        }
     }
 }
 
@@ -123,10 +114,9 @@ static bool look_is_taken(const Survey *survey, const Measurement *variant, unsi
     return false;
 }
 
-Survey *survey_new(const Results *results) {
-    Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){results, results->cases->len <= SMALL_RUN_CASES, g_hash_table_new(g_str_hash, g_str_equal),
-                       g_ptr_array_new_with_free_func(free_problem_view)};
+const Survey *survey_new(const Results *results) {
+    Survey *survey = KEPT(Survey, results, results->cases->len <= SMALL_RUN_CASES, kept_table(), kept_list(),
+                          kept_list(), kept_list());
     FOR_EACH (Case, measured, results->cases) {
         if (measured->measurements->len > 0) {
             add_case(survey, view_case(measured));
@@ -143,13 +133,6 @@ Survey *survey_new(const Results *results) {
         }
     }
     return survey;
-}
-
-void survey_free(Survey *survey) {
-    g_hash_table_unref(survey->palette);
-    g_ptr_array_unref(survey->problems);
-    g_free(survey);
-    texts_release();
 }
 
 const Measurement *find_variant(const CaseView *view, const char *variant) {
@@ -245,21 +228,13 @@ const char *time_label(const CaseView *view) {
     return view->phase == PHASE_BOTH ? "Time with preparation" : "Time per query";
 }
 
-const char *case_subtitle(const CaseView *view) {
-    return words("%s, %s, %s", view->measured->problem, view->label, counted((uint64_t)view->threads, "thread"));
-}
-
-const char *failure_name(const Measurement *failed) {
-    return failed->check.verdict == VERDICT_IDENTICAL ? "failed" : verdict_name(failed->check.verdict);
-}
-
 const char *describe_failure(const Case *measured, const Finding *check) {
     const char *detail = finding_gravest(check)->detail;
     if (tally_verdict(&check->tally) == VERDICT_IDENTICAL) {
         return detail != NULL ? detail : verdict_name(check->verdict);
     }
     return words("against %s, %s%s", check->against,
-                 keep(tally_describe(&check->tally, measured->answer_noun, measured->error_unit)),
+                 (char *)keep(tally_describe(&check->tally, measured->answer_noun, measured->error_unit)),
                  detail != NULL ? words("; %s", detail) : "");
 }
 

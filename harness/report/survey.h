@@ -16,7 +16,7 @@ typedef struct CaseView {
     int32_t threads, most_threads;
     Phase phase;
     GPtrArray *variants; // the Measurements at `threads`, the fewest; fastest first, and last those that cannot win
-    bool featured;       // it gets plots of its own: any case of a small run, and else the main one
+    const struct ProblemView *problem;
 } CaseView;
 
 typedef struct ProblemView {
@@ -30,12 +30,11 @@ typedef struct Survey {
     bool small;          // enough to show every case in full
     GHashTable *palette; // see variant_look
     GPtrArray *problems; // ProblemView; cases without measurements are left out
+    GPtrArray *cases;    // CaseView: those of all problems
+    GPtrArray *featured; // those that get plots of their own: all of a small run, and else the main ones
 } Survey;
 
-// Freeing it also releases all texts.
-Survey *survey_new(const Results *results);
-void survey_free(Survey *survey);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+const Survey *survey_new(const Results *results);
 
 // At the case's fewest threads; NULL if it was not measured, or for a NULL name.
 const Measurement *find_variant(const CaseView *view, const char *variant);
@@ -78,11 +77,7 @@ Text variant_text(const Measurement *measurement);
 // "Time per query" or "Time with preparation".
 const char *time_label(const CaseView *view);
 
-// Such as "walkable, room.png, 1 thread".
-const char *case_subtitle(const CaseView *view);
-
-// "crashed", "timeout", "worse" and the like; and what went wrong, such as "killed by SIGSEGV".
-const char *failure_name(const Measurement *failed);
+// What went wrong, such as "killed by SIGSEGV".
 const char *describe_failure(const Case *measured, const Finding *check);
 
 // Such as "21.2% worse, 3% tie"; empty if all are identical.

@@ -4,12 +4,28 @@
 
 #include <math.h>
 
-static GPtrArray *kept;
+static GPtrArray *kept_blocks, *kept_lists, *kept_tables;
 
-const char *keep(char *allocated) {
-    kept = kept != NULL ? kept : g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(kept, allocated);
-    return allocated;
+static void *keep_in(GPtrArray **pool, GDestroyNotify release, void *item) {
+    *pool = *pool != NULL ? *pool : g_ptr_array_new_with_free_func(release);
+    g_ptr_array_add(*pool, item);
+    return item;
+}
+
+void *keep(void *allocated) {
+    return keep_in(&kept_blocks, g_free, allocated);
+}
+
+const char *keep_string(GString *string) {
+    return keep(g_string_free(string, FALSE));
+}
+
+GPtrArray *kept_list(void) {
+    return keep_in(&kept_lists, (GDestroyNotify)g_ptr_array_unref, g_ptr_array_new());
+}
+
+GHashTable *kept_table(void) {
+    return keep_in(&kept_tables, (GDestroyNotify)g_hash_table_unref, g_hash_table_new(g_str_hash, g_str_equal));
 }
 
 const char *words(const char *format, ...) {
@@ -24,8 +40,10 @@ const char *shown(const char *string) {
     return string != NULL ? keep(printable(string)) : "";
 }
 
-void texts_release(void) {
-    g_clear_pointer(&kept, g_ptr_array_unref);
+void release_kept(void) {
+    g_clear_pointer(&kept_blocks, g_ptr_array_unref);
+    g_clear_pointer(&kept_lists, g_ptr_array_unref);
+    g_clear_pointer(&kept_tables, g_ptr_array_unref);
 }
 
 static void add_part(GString *text, const char *placeholder, const char *content) {
@@ -52,7 +70,7 @@ Text text_fill(const char *const *parts, size_t count) {
     }
     g_assert(strchr(pattern, '{') == NULL);
     add_part(text, "{}", pattern);
-    return keep(g_string_free(text, FALSE));
+    return keep_string(text);
 }
 
 Text text_join(Text first, const char *separator, Text second) {
@@ -74,7 +92,7 @@ const char *text_to_plain(Text text) {
         const char *content = text_take_span(&text, &kind);
         g_string_append_printf(plain, kind == SPAN_ASIDE ? " (%s)" : "%s", content);
     }
-    return keep(g_string_free(plain, FALSE));
+    return keep_string(plain);
 }
 
 size_t display_width(const char *string) {
@@ -90,7 +108,7 @@ const char *shorten(const char *string, long longest) {
     const long length = g_utf8_strlen(string, -1), width = (long)display_width(string);
     longest = width > length && width > 0 ? longest * length / width : longest;
     return length <= longest ? string
-                             : words("%s…%s", keep(g_utf8_substring(string, 0, longest / 2)),
+                             : words("%s…%s", (char *)keep(g_utf8_substring(string, 0, longest / 2)),
                                      g_utf8_offset_to_pointer(string, length - (longest - 1) / 2));
 }
 
@@ -109,10 +127,8 @@ NumberText format_rounded(double value) {
     return number;
 }
 
-NumberText format_ratio(double ratio) {
-    NumberText number = format_rounded(ratio);
-    g_strlcat(number.text, "×", sizeof number.text);
-    return number;
+const char *ratio_text(double ratio) {
+    return words("%s×", format_rounded(ratio).text);
 }
 
 const char *share_text(double share) {
@@ -169,7 +185,7 @@ Text speedup_text(Estimate speedup) {
     const Estimate ratio =
         conclusion == CONCLUSION_SLOWER ? (Estimate){1 / speedup.value, 1 / speedup.high, 1 / speedup.low} : speedup;
     return isnan(ratio.value) ? NULL
-                              : TEXT(patterns[conclusion], format_ratio(ratio.value).text,
+                              : TEXT(patterns[conclusion], ratio_text(ratio.value),
                                      words("%s%s", interval_text(ratio, format_rounded),
                                            conclusion == CONCLUSION_UNDECIDED ? ", undecided" : ""));
 }

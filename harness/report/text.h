@@ -5,10 +5,21 @@
 #include "datasets/common/number.h"
 #include "harness/results/statistics.h"
 
-// A report is made of many small strings. These two give ones that last until texts_release, as all in report/ do.
-const char *keep(char *allocated);
+// Declares `item`, a pointer to each of a GPtrArray's items in turn. They are not NULL, and the array does not change.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
+#define FOR_EACH(Type, item, array)                                                        \
+    for (const Type *item = NULL, *const *item##_at = (const Type *const *)(array)->pdata; \
+         (array)->len > 0 && item##_at < (const Type *const *)(array)->pdata + (array)->len && (item = *item##_at++);)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// A report is made of many small things. All that report/ makes lasts until release_kept, as what these give does.
+void *keep(void *allocated);
+const char *keep_string(GString *string);
 const char *words(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void texts_release(void);
+GPtrArray *kept_list(void);
+GHashTable *kept_table(void); // by strings
+#define KEPT(Type, ...) ((Type *)keep(g_memdup2(&(Type){__VA_ARGS__}, sizeof(Type))))
+void release_kept(void);
 
 // Made printable. NULL gives "".
 const char *shown(const char *string);
@@ -52,7 +63,7 @@ const char *shorten(const char *string, long longest);
 
 // To three digits: "0.25", "41.7", "12,300"; "1.25×"; "21.3%" for 0.213.
 NumberText format_rounded(double value);
-NumberText format_ratio(double ratio);
+const char *ratio_text(double ratio);
 const char *share_text(double share);
 
 // "1,250", and with a noun "1 thread" or "4 threads".

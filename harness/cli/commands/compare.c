@@ -44,9 +44,9 @@ static Text gap_text(const Match *match) {
                                              : NULL;
 }
 
-static Text ratio_text(const Match *match, Pair pair) {
+static Text pair_text(const Match *match, Pair pair) {
     const Estimate speedup = estimate_speedup(pair.variant, pair.baseline, compared_phase(match->measured), 1);
-    return isnan(match->change.value) ? NULL : shown(format_ratio(speedup.value).text);
+    return isnan(match->change.value) ? NULL : ratio_text(speedup.value);
 }
 
 static void add_matches(Document *document, const GArray *matches) {
@@ -60,8 +60,8 @@ static void add_matches(Document *document, const GArray *matches) {
             table = TABLE(document, title, NULL, "Variant", "Old speed-up", "New speed-up", "Change", "Not compared",
                           "Verdict", "Keeps", "Peak", "Scratch");
         }
-        ROW(table, TEXT("{variant}", either->variant), ratio_text(match, match->before),
-            ratio_text(match, match->after), speedup_text(match->change), gap_text(match), verdict_text(match));
+        ROW(table, TEXT("{variant}", either->variant), pair_text(match, match->before), pair_text(match, match->after),
+            speedup_text(match->change), gap_text(match), verdict_text(match));
         if (before != NULL && after != NULL) {
             table_add_cell(table, growth_text(before->kept_bytes, after->kept_bytes));
             table_add_cell(table, growth_text(before->peak_bytes, after->peak_bytes));
@@ -150,7 +150,7 @@ static ExitCode run_compare(const Command *command, int argc, char **argv, GErro
         g_prefix_error(error, "%s and %s ", paths[0], paths[1]);
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(Document) document = document_new();
+    Document *document = document_new();
     add_matches(document, matches);
     const GateOutcome gate = isnan(percent) ? GATE_NONE : add_gate(document, matches, percent);
     render_console(document, stdout);

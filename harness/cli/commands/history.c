@@ -93,13 +93,13 @@ static bool compare(const Search *search, guint low, guint high, bool confirms, 
         g_prefix_error(error, "%.12s against %.12s: ", settings.head, settings.base);
         return false;
     }
-    g_autoptr(Survey) survey = survey_new(results);
-    const Digest digest = summary_digest(survey);
+    const Digest digest = summary_digest(survey_new(results));
     *step = (Step){judge(&settings, digest), digest.speedup, NULL};
     step->results = confirms ? g_steal_pointer(&results) : NULL;
     progress_clear();
     fprintf(stderr, "%s: %.12s..%.12s, %s: %s\n", search->trace->name, settings.base, settings.head,
             counted(high - low, "commit"), step_outcome_name(step->outcome));
+    release_kept();
     return true;
 }
 
