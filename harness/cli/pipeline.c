@@ -7,7 +7,6 @@
 #include "harness/cli/plan.h"
 #include "harness/measure/machine.h"
 #include "harness/report/report.h"
-#include "harness/results/shards.h"
 #include "harness/results/store.h"
 #include "harness/system/terminal.h"
 

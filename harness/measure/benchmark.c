@@ -251,7 +251,7 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
     }
     g_autofree char *title = g_strconcat("Mean ", problem->answers.quality_name, NULL);
     g_autofree char *caption = g_strdup_printf("Over the same %s queries.", format_count(shared).text);
-    g_autoptr(Exhibit) table = exhibit_new(EXHIBIT_TABLE, title, caption);
+    Exhibit *table = case_add_exhibit(measured, EXHIBIT_TABLE, title, caption);
     exhibit_add_row(table, "variant", problem->answers.quality_name, NULL);
     for (guint i = 0; i < answers->len; i++) {
         if (answers->pdata[i] != NULL) {
@@ -265,8 +265,8 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
             exhibit_add_row(table, measurement->variant, mean, NULL);
         }
     }
-    if (table->rows->len > 1) {
-        g_ptr_array_add(measured->exhibits, g_steal_pointer(&table));
+    if (table->rows->len == 1) {
+        g_ptr_array_remove(measured->exhibits, table);
     }
 }
 

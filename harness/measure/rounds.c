@@ -467,7 +467,8 @@ void summarise_details(const TimedCase *all) {
     const Problem *problem = all->workload->problem;
     const char *label = problem->answers.difficulty_label != NULL ? problem->answers.difficulty_label : "";
     g_autofree char *title = g_strconcat("Query time against ", label, NULL);
-    g_autoptr(Exhibit) chart = exhibit_new(EXHIBIT_CHART, title, "Medians of queries timed one by one, on one thread.");
+    Exhibit *chart =
+        case_add_exhibit(all->measured, EXHIBIT_CHART, title, "Medians of queries timed one by one, on one thread.");
     exhibit_set_axes(chart, label, true, "query time (ns)", true);
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
         const QueryTime *times = (const QueryTime *)(void *)timed->singles->data;
@@ -476,8 +477,8 @@ void summarise_details(const TimedCase *all) {
             chart_difficulty(chart, timed->measurement->variant, times, timed->singles->len);
         }
     }
-    if (chart->series->len > 0) {
-        g_ptr_array_add(all->measured->exhibits, g_steal_pointer(&chart));
+    if (chart->series->len == 0) {
+        g_ptr_array_remove(all->measured->exhibits, chart);
     }
 }
 

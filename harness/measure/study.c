@@ -123,12 +123,12 @@ static const Defect legacy_defects[] = {
      "The same queries, for the search that the Skelerealms wiki describes."},
 };
 
-static Exhibit *show_defect(const Study *study, const Defect *defect) {
+static void show_defect(const Study *study, const Defect *defect) {
     g_autoptr(Workload) sample = defect->sample(study);
     g_autoptr(Answers) legacy = sample != NULL ? study_answers(study, defect->legacy, sample) : NULL;
     g_autoptr(Answers) exact = legacy != NULL ? study_answers(study, defect->exact, sample) : NULL;
     if (exact == NULL) {
-        return NULL;
+        return;
     }
     const AnswerKind *answers = &defect->problem->answers;
     const Comparison comparison = {
@@ -139,9 +139,8 @@ static Exhibit *show_defect(const Study *study, const Defect *defect) {
     }
     g_autofree char *label = tally_describe(&tally, answers->noun, answers->error_unit);
     g_autoptr(Picture) picture = comparison_picture(&comparison);
-    Exhibit *exhibit = exhibit_new(EXHIBIT_PICTURES, defect->title, defect->caption);
-    exhibit_add_picture(exhibit, label, picture);
-    return exhibit;
+    exhibit_add_picture(case_add_exhibit(study->measured, EXHIBIT_PICTURES, defect->title, defect->caption), label,
+                        picture);
 }
 
 // ---- The steps of ags362
@@ -171,10 +170,10 @@ static void add_step_row(Exhibit *table, int32_t step, const Comparison *compari
     exhibit_add_row(table, format_count((unsigned)step).text, farther, missed, largest, NULL);
 }
 
-static Exhibit *step_table(const Study *study) {
+static void tabulate_steps(const Study *study) {
     static const int32_t steps[] = {1, 2, 3, 5, 8};
-    g_autoptr(Exhibit) table = exhibit_new(
-        EXHIBIT_TABLE, "What a step misses",
+    Exhibit *table = case_add_exhibit(
+        study->measured, EXHIBIT_TABLE, "What a step misses",
         "ags362 at each step against itself at step 1. A wide area moves an answer by a step or so. An answer that is "
         "lost, or over two steps farther, counts as a thin area missed. The flag --step shows what a step saves.");
     exhibit_add_row(table, "Step", "Worse answers", "Thin areas missed", "Largest error", NULL);
@@ -183,7 +182,7 @@ static Exhibit *step_table(const Study *study) {
         g_autoptr(Workload) stepped = with_step(study->workload, steps[i]);
         g_autoptr(Answers) answers = study_answers(study, "ags362", stepped);
         if (answers == NULL) {
-            return NULL;
+            return;
         }
         const Comparison comparison = {
             .workload = stepped, .answers = answers, .reference = i == 0 ? answers : unstepped};
@@ -192,7 +191,6 @@ static Exhibit *step_table(const Study *study) {
             unstepped = g_steal_pointer(&answers);
         }
     }
-    return g_steal_pointer(&table);
 }
 
 // ---- The causes of aabb's wrong pixels, and what a map costs in memory
@@ -233,12 +231,12 @@ bool raster_count_defects(const Comparison *comparison, Defects *defects) {
     return true;
 }
 
-static Exhibit *chart_error(const Study *study) {
+static void chart_error(const Study *study) {
     static const double scales[] = {0.02, 0.05, 0.1, 0.25, 0.5, 1, 2};
     Exhibit *exhibit =
-        exhibit_new(EXHIBIT_CHART, "Error of aabb against scale",
-                    "Pixels that differ from the exact bitmap. Unwritten ones lie in no cell's box and read "
-                    "as cell 0; overwritten ones got a wrong cell from the last box that covered them.");
+        case_add_exhibit(study->measured, EXHIBIT_CHART, "Error of aabb against scale",
+                         "Pixels that differ from the exact bitmap. Unwritten ones lie in no cell's box and read "
+                         "as cell 0; overwritten ones got a wrong cell from the last box that covered them.");
     exhibit_set_axes(exhibit, "scale", true, "wrong pixels (%)", false);
     for (size_t i = 0; i < G_N_ELEMENTS(scales); i++) {
         g_autoptr(Workload) scaled = at_scale(study, scales[i]);
@@ -256,7 +254,6 @@ static Exhibit *chart_error(const Study *study) {
             exhibit_add_point(exhibit, "overwritten", scaled->scale, (double)defects.overwritten * percent);
         }
     }
-    return exhibit;
 }
 
 static void add_bytes(Exhibit *exhibit, const char *what, double bytes) {
@@ -264,7 +261,7 @@ static void add_bytes(Exhibit *exhibit, const char *what, double bytes) {
                     NULL);
 }
 
-static Exhibit *tabulate_memory(const Study *study) {
+static void tabulate_memory(const Study *study) {
     const RasterInput *input = study->workload->input;
     const Map *map = input->map;
     uint32_t arrays = 0;
@@ -275,7 +272,7 @@ static Exhibit *tabulate_memory(const Study *study) {
         g_strdup_printf("At scale %g, with %u of the four optional arrays. The Godot importer's "
                         "formula leaves out the tables of names and colours; the measured resource includes them.",
                         input->scale, arrays);
-    Exhibit *exhibit = exhibit_new(EXHIBIT_TABLE, "Memory of the map resource", caption);
+    Exhibit *exhibit = case_add_exhibit(study->measured, EXHIBIT_TABLE, "Memory of the map resource", caption);
     exhibit_add_row(exhibit, "what", "bytes", "size", NULL);
     add_bytes(exhibit, "the importer's estimate", iso_map_estimate(&map->diagram, input->scale, arrays));
     const int64_t pixels = count_pixels(input->sizes[ISO_SIZE_TRUNCATED]);
@@ -291,13 +288,6 @@ static Exhibit *tabulate_memory(const Study *study) {
     if (runs != NULL && runs->kept_bytes >= 0) {
         add_bytes(exhibit, "scanline-runs in place of the bitmap, measured", (double)runs->kept_bytes);
     }
-    return exhibit;
-}
-
-static void add(const Study *study, Exhibit *exhibit) {
-    if (exhibit != NULL) {
-        g_ptr_array_add(study->measured->exhibits, exhibit);
-    }
 }
 
 void study_case(const GPtrArray *roster, const Pace *pace, const Workload *workload, Case *measured) {
@@ -305,14 +295,14 @@ void study_case(const GPtrArray *roster, const Pace *pace, const Workload *workl
     const char *problem = workload->problem->name;
     for (const Defect *defect = legacy_defects; defect < legacy_defects + G_N_ELEMENTS(legacy_defects); defect++) {
         if (g_str_equal(problem, defect->problem->name) && find_measurement(&study, defect->legacy) != NULL) {
-            add(&study, show_defect(&study, defect));
+            show_defect(&study, defect);
         }
     }
     if (g_str_equal(problem, walkable_problem.name) && find_measurement(&study, "ags362") != NULL) {
-        add(&study, step_table(&study));
+        tabulate_steps(&study);
     }
     if (g_str_equal(problem, raster_problem.name) && find_measurement(&study, "aabb") != NULL) {
-        add(&study, chart_error(&study));
-        add(&study, tabulate_memory(&study));
+        chart_error(&study);
+        tabulate_memory(&study);
     }
 }

@@ -17,10 +17,7 @@ enum {
 };
 
 static void add_missing_cases(Document *document, const Results *results) {
-    guint first = 0;
-    while (first < results->cases->len && ((const Case *)results->cases->pdata[first])->number == first) {
-        first++;
-    }
+    const guint first = results_first_missing(results);
     if (first < results->plan->len) {
         const Text remedy = results->shard_count > 1
                                 ? TEXT("It is shard {} of {}; {name} joins the shards.", count_text(results->shard),

@@ -6,7 +6,6 @@
 #include "harness/results/statistics.h"
 #include "harness/system/quantile.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 // Each of these writes a comma and a field, which is empty where the value is unknown.
@@ -20,10 +19,7 @@ static void put_number(FILE *stream, double value) {
 }
 
 static void put_count(FILE *stream, int64_t count) {
-    fputc(',', stream);
-    if (count >= 0) {
-        fprintf(stream, "%" PRId64, count);
-    }
+    fprintf(stream, ",%s", count >= 0 ? format_integer(count).text : "");
 }
 
 static void start_row(FILE *stream, const Case *measured) {
@@ -32,21 +28,11 @@ static void start_row(FILE *stream, const Case *measured) {
     put_number(stream, measured->scale);
 }
 
-static void put_machine(FILE *stream, const Results *results, const Case *measured) {
-    const Machine *machine = results->machines->pdata[measured->machine];
-    put_label(stream, machine->id);
-}
-
-static void put_latency(FILE *stream, const Latency *latency) {
-    const bool known = latency->queries > 0;
-    put_number(stream, known ? latency->median_ns : NAN);
-    put_number(stream, known ? latency->p99_ns : NAN);
-    put_number(stream, known ? latency->slowest_ns : NAN);
-    put_label(stream, latency->slowest_query);
-}
-
-static void put_measurement(FILE *stream, const Measurement *measurement) {
+static void put_measurement(FILE *stream, const Case *measured, const Measurement *measurement,
+                            const Machine *machine) {
+    const Latency *latency = &measurement->latency;
     const Estimate query = estimate_time(measurement, PHASE_QUERY);
+    start_row(stream, measured);
     put_label(stream, measurement->variant);
     put_count(stream, measurement->threads);
     put_label(stream, verdict_name(measurement->check.verdict));
@@ -58,16 +44,19 @@ static void put_measurement(FILE *stream, const Measurement *measurement) {
     put_count(stream, measurement->resident_bytes);
     put_number(stream, query.low);
     put_number(stream, query.high);
-    put_latency(stream, &measurement->latency);
+    put_number(stream, latency->queries > 0 ? latency->median_ns : NAN);
+    put_number(stream, latency->queries > 0 ? latency->p99_ns : NAN);
+    put_number(stream, latency->queries > 0 ? latency->slowest_ns : NAN);
+    put_label(stream, latency->slowest_query);
     put_label(stream, measurement->contract);
     put_label(stream, origin_name(measurement->origin));
     put_label(stream, measurement->passed ? "true" : "false");
     put_count(stream, (int64_t)measurement->check.checked);
     put_count(stream, measurement->team > 0 ? measurement->team : -1);
     put_count(stream, measurement->query->len);
-}
-
-static void put_newer_columns(FILE *stream, const Case *measured, const Measurement *measurement) {
+    put_count(stream, (int64_t)measured->size);
+    put_label(stream, measured->size_unit);
+    put_label(stream, machine->id);
     put_number(stream, estimate_time(measurement, PHASE_QUERY_WALL).value);
     put_number(stream, estimate_time(measurement, PHASE_QUERY_CPU).value);
     put_number(stream, measurement->prepare_instructions);
@@ -93,43 +82,39 @@ void export_summary(const Results *results, FILE *stream) {
     for (guint c = 0; c < results->cases->len; c++) {
         const Case *measured = results->cases->pdata[c];
         for (guint m = 0; m < measured->measurements->len; m++) {
-            start_row(stream, measured);
-            put_measurement(stream, measured->measurements->pdata[m]);
-            put_count(stream, (int64_t)measured->size);
-            put_label(stream, measured->size_unit);
-            put_machine(stream, results, measured);
-            put_newer_columns(stream, measured, measured->measurements->pdata[m]);
+            put_measurement(stream, measured, measured->measurements->pdata[m],
+                            results->machines->pdata[measured->machine]);
         }
     }
 }
 
 void export_ratios(const Results *results, FILE *stream) {
+    static const char *const conclusions[] = {"undecided", "faster", "slower"};
     fputs("problem,input,scale,threads,variant,baseline,speedup,low,high,conclusion,timed,verdict,machine,"
           "instruction_speedup,trivial,other_answers\n",
           stream);
     g_autoptr(GArray) ratios = list_ratios(results);
     for (guint i = 0; i < ratios->len; i++) {
         const Ratio *ratio = &g_array_index(ratios, Ratio, i);
-        start_row(stream, ratio->measured);
-        put_count(stream, ratio->variant->threads);
-        put_label(stream, ratio->variant->variant);
-        put_label(stream, ratio->measured->baseline);
+        const Case *measured = ratio->measured;
+        const Measurement *variant = ratio->variant, *baseline = baseline_of(measured, variant);
+        const Phase phase = compared_phase(measured);
+        start_row(stream, measured);
+        put_count(stream, variant->threads);
+        put_label(stream, variant->variant);
+        put_label(stream, measured->baseline);
         put_number(stream, ratio->speedup.value);
         put_number(stream, ratio->speedup.low);
         put_number(stream, ratio->speedup.high);
-        put_label(stream,
-                  conclusion_name(ratio->measured->trivial == NULL ? conclude(ratio->speedup) : CONCLUSION_UNDECIDED));
-        put_label(stream, compared_phase(ratio->measured) == PHASE_BOTH ? "prepare+query" : "query");
-        put_label(stream, verdict_name(ratio->variant->check.verdict));
-        put_machine(stream, results, ratio->measured);
-        const Phase phase = compared_phase(ratio->measured);
-        put_number(stream, count_instructions(baseline_of(ratio->measured, ratio->variant), phase) /
-                               count_instructions(ratio->variant, phase));
-        put_label(stream, ratio->measured->trivial);
-        const Measurement *baseline = baseline_of(ratio->measured, ratio->variant);
-        const bool same = baseline != NULL && ratio->variant->check.verdict == VERDICT_IDENTICAL &&
-                          (g_strcmp0(ratio->variant->check.against, baseline->variant) == 0 ||
-                           (g_strcmp0(ratio->variant->check.against, baseline->check.against) == 0 &&
+        put_label(stream, conclusions[measured->trivial == NULL ? conclude(ratio->speedup) : CONCLUSION_UNDECIDED]);
+        put_label(stream, phase == PHASE_BOTH ? "prepare+query" : "query");
+        put_label(stream, verdict_name(variant->check.verdict));
+        put_label(stream, ((const Machine *)results->machines->pdata[measured->machine])->id);
+        put_number(stream, count_instructions(baseline, phase) / count_instructions(variant, phase));
+        put_label(stream, measured->trivial);
+        const bool same = baseline != NULL && variant->check.verdict == VERDICT_IDENTICAL &&
+                          (g_strcmp0(variant->check.against, baseline->variant) == 0 ||
+                           (g_strcmp0(variant->check.against, baseline->check.against) == 0 &&
                             baseline->check.verdict == VERDICT_IDENTICAL));
         put_label(stream, same ? "false" : "true");
         fputc('\n', stream);
@@ -183,14 +168,6 @@ static void open_run(const Benchmark *benchmark, const char *name, const char *t
     json_write_string(writer, "time_unit", "ns");
 }
 
-static void write_failure(const Benchmark *benchmark) {
-    open_run(benchmark, benchmark->name, "iteration", 0, 0, 0);
-    json_write_integer(benchmark->writer, "repetition_index", 0);
-    json_write_bool(benchmark->writer, "error_occurred", true);
-    json_write_string(benchmark->writer, "error_message", verdict_name(benchmark->measurement->check.verdict));
-    json_close_object(benchmark->writer);
-}
-
 static void write_rounds(const Benchmark *benchmark) {
     JsonWriter *writer = benchmark->writer;
     const guint count = benchmark->samples->len;
@@ -224,7 +201,11 @@ static int write_phase(JsonWriter *writer, const Case *measured, const Measureme
     if (estimate_time(measurement, phase).value > 0) {
         write_rounds(&benchmark);
     } else if (query && !measurement->passed) {
-        write_failure(&benchmark);
+        open_run(&benchmark, name, "iteration", 0, 0, 0);
+        json_write_integer(writer, "repetition_index", 0);
+        json_write_bool(writer, "error_occurred", true);
+        json_write_string(writer, "error_message", verdict_name(measurement->check.verdict));
+        json_close_object(writer);
     } else {
         return 0;
     }

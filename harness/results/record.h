@@ -50,13 +50,13 @@ struct Record {
 #define NAMED(key, Type, member) key, offsetof(Type, member), sizeof(((Type *)NULL)->member)
 #define MEMBER(Type, member) NAMED(#member, Type, member)
 
-// Defines NAME_record from the Fields that follow.
-#define DEFINE_RECORD(Type, name, ...)       \
-    static const Record name##_record;       \
-    static void name##_destroy(void *item) { \
-        record_free(&name##_record, item);   \
-    }                                        \
-    static const Record name##_record = {(const Field[]){__VA_ARGS__, {0}}, sizeof(Type), name##_destroy}
+// Defines NAME_record from the Fields that follow, and NAME_free with this linkage.
+#define DEFINE_RECORD(linkage, Type, name, ...) \
+    static const Record name##_record;          \
+    linkage void name##_free(void *item) {      \
+        record_free(&name##_record, item);      \
+    }                                           \
+    static const Record name##_record = {(const Field[]){__VA_ARGS__, {0}}, sizeof(Type), name##_free}
 
 // With initial numbers, and empty lists that free their items.
 void *record_new(const Record *record);

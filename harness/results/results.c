@@ -26,19 +26,19 @@ static const char *name_exhibit_kind(unsigned choice) {
 }
 
 // clang-format off
-DEFINE_RECORD(Panel, panel,
+DEFINE_RECORD(static, Panel, panel,
     {MEMBER(Panel, label), .kind = FIELD_TEXT},
     {MEMBER(Panel, png), .kind = FIELD_PNG});
 
-DEFINE_RECORD(ChartPoint, point,
+DEFINE_RECORD(static, ChartPoint, point,
     {MEMBER(ChartPoint, x), FIELD_NUMBER, .low = -DBL_MAX, .high = DBL_MAX},
     {MEMBER(ChartPoint, y), FIELD_NUMBER, .low = -DBL_MAX, .high = DBL_MAX});
 
-DEFINE_RECORD(ChartSeries, series,
+DEFINE_RECORD(static, ChartSeries, series,
     {MEMBER(ChartSeries, name), .kind = FIELD_TEXT},
     {MEMBER(ChartSeries, points), FIELD_VALUES, .record = &point_record});
 
-DEFINE_RECORD(Exhibit, exhibit,
+DEFINE_RECORD(static, Exhibit, exhibit,
     {MEMBER(Exhibit, kind), FIELD_CHOICE, .high = EXHIBIT_CHART, .name = name_exhibit_kind},
     {MEMBER(Exhibit, title), .kind = FIELD_TEXT},
     {MEMBER(Exhibit, caption), .kind = FIELD_TEXT},
@@ -50,7 +50,7 @@ DEFINE_RECORD(Exhibit, exhibit,
     {MEMBER(Exhibit, log_x), .kind = FIELD_BOOL},
     {MEMBER(Exhibit, log_y), .kind = FIELD_BOOL});
 
-DEFINE_RECORD(Sample, sample,
+DEFINE_RECORD(static, Sample, sample,
     {MEMBER(Sample, process), FIELD_INTEGER, .high = INT32_MAX},
     {MEMBER(Sample, round), FIELD_INTEGER, .high = INT32_MAX},
     {MEMBER(Sample, first_query), FIELD_INTEGER, .high = UINT32_MAX},
@@ -60,18 +60,18 @@ DEFINE_RECORD(Sample, sample,
     {MEMBER(Sample, wall_ns), FIELD_NUMBER, .high = MOST_STORED, .added = true},
     {MEMBER(Sample, cpu_ns), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .added = true, .initial = NAN});
 
-DEFINE_RECORD(Latency, latency,
+DEFINE_RECORD(static, Latency, latency,
     {MEMBER(Latency, queries), FIELD_INTEGER, .high = UINT32_MAX},
     {MEMBER(Latency, median_ns), FIELD_NUMBER, .high = MOST_STORED},
     {MEMBER(Latency, p99_ns), FIELD_NUMBER, .high = MOST_STORED},
     {MEMBER(Latency, slowest_ns), FIELD_NUMBER, .high = MOST_STORED},
     {MEMBER(Latency, slowest_query), .kind = FIELD_TEXT});
 
-DEFINE_RECORD(ProbeTime, probe,
+DEFINE_RECORD(static, ProbeTime, probe,
     {MEMBER(ProbeTime, name), .kind = FIELD_TEXT},
     {MEMBER(ProbeTime, nanoseconds), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED});
 
-DEFINE_RECORD(Tally, tally,
+DEFINE_RECORD(static, Tally, tally,
     {NAMED("identical", Tally, counts[VERDICT_IDENTICAL]), FIELD_INTEGER, .high = MOST_STORED},
     {NAMED("tie", Tally, counts[VERDICT_TIE]), FIELD_INTEGER, .high = MOST_STORED},
     {NAMED("better", Tally, counts[VERDICT_BETTER]), FIELD_INTEGER, .high = MOST_STORED},
@@ -81,7 +81,7 @@ DEFINE_RECORD(Tally, tally,
     {MEMBER(Tally, error_sum), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX},
     {MEMBER(Tally, error_max), FIELD_OPTIONAL_NUMBER, .high = DBL_MAX});
 
-DEFINE_RECORD(Difference, difference,
+DEFINE_RECORD(static, Difference, difference,
     {MEMBER(Difference, count), FIELD_INTEGER, .high = MOST_STORED},
     {MEMBER(Difference, fault), FIELD_CHOICE, .high = FAULT_KINDS - 1, .name = name_fault, .sparse = true},
     {MEMBER(Difference, detail), FIELD_OPTIONAL_TEXT, .sparse = true},
@@ -89,7 +89,7 @@ DEFINE_RECORD(Difference, difference,
     {MEMBER(Difference, counterexample), FIELD_OPTIONAL_TEXT, .sparse = true});
 
 _Static_assert(ALL_VERDICTS == 9, "each verdict needs a row here");
-DEFINE_RECORD(Difference[ALL_VERDICTS], differences,
+DEFINE_RECORD(static, Difference[ALL_VERDICTS], differences,
     {DIFFERENCE("identical", VERDICT_IDENTICAL)},
     {DIFFERENCE("tie", VERDICT_TIE)},
     {DIFFERENCE("better", VERDICT_BETTER)},
@@ -100,7 +100,7 @@ DEFINE_RECORD(Difference[ALL_VERDICTS], differences,
     {DIFFERENCE("accepts", VERDICT_ACCEPTS)},
     {DIFFERENCE("mends", VERDICT_MENDS)});
 
-DEFINE_RECORD(Finding, finding,
+DEFINE_RECORD(static, Finding, finding,
     {MEMBER(Finding, problem), FIELD_OPTIONAL_TEXT, .sparse = true},
     {MEMBER(Finding, variant), FIELD_OPTIONAL_TEXT, .sparse = true},
     {MEMBER(Finding, input), FIELD_OPTIONAL_TEXT, .sparse = true},
@@ -120,12 +120,12 @@ DEFINE_RECORD(Finding, finding,
     {MEMBER(Finding, cases_set_aside), FIELD_INTEGER, .high = MOST_STORED, .sparse = true},
     {NAMED("detail", Finding, summary), FIELD_OPTIONAL_TEXT, .retired = true});
 
-DEFINE_RECORD(PluginBuild, plugin,
+DEFINE_RECORD(static, PluginBuild, plugin,
     {MEMBER(PluginBuild, checksum), .kind = FIELD_OPTIONAL_TEXT},
     {MEMBER(PluginBuild, recipe), .kind = FIELD_OPTIONAL_TEXT},
     {MEMBER(PluginBuild, compiler), .kind = FIELD_OPTIONAL_TEXT});
 
-DEFINE_RECORD(Measurement, measurement,
+DEFINE_RECORD(extern, Measurement, measurement,
     {MEMBER(Measurement, variant), .kind = FIELD_TEXT},
     {MEMBER(Measurement, contract), .kind = FIELD_TEXT},
     {MEMBER(Measurement, origin), FIELD_CHOICE, .high = ORIGIN_COMMAND, .name = name_origin},
@@ -154,7 +154,7 @@ DEFINE_RECORD(Measurement, measurement,
     {MEMBER(Measurement, quality), FIELD_OPTIONAL_NUMBER, .low = -DBL_MAX, .high = DBL_MAX, .added = true, .initial = NAN},
     {MEMBER(Measurement, warnings), FIELD_TEXTS, .added = true});
 
-DEFINE_RECORD(Case, case,
+DEFINE_RECORD(extern, Case, case,
     {MEMBER(Case, number), FIELD_INTEGER, .high = INT32_MAX},
     {MEMBER(Case, problem), .kind = FIELD_TEXT},
     {MEMBER(Case, problem_summary), .kind = FIELD_TEXT},
@@ -180,7 +180,7 @@ DEFINE_RECORD(Case, case,
     {MEMBER(Case, measurements), FIELD_POINTERS, .record = &measurement_record},
     {MEMBER(Case, exhibits), FIELD_POINTERS, .record = &exhibit_record});
 
-DEFINE_RECORD(Machine, machine,
+DEFINE_RECORD(extern, Machine, machine,
     {MEMBER(Machine, id), .kind = FIELD_TEXT},
     {MEMBER(Machine, processor), .kind = FIELD_TEXT},
     {MEMBER(Machine, system), .kind = FIELD_TEXT},
@@ -192,20 +192,20 @@ DEFINE_RECORD(Machine, machine,
     {MEMBER(Machine, load), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED},
     {MEMBER(Machine, warnings), .kind = FIELD_TEXTS});
 
-DEFINE_RECORD(Build, build,
+DEFINE_RECORD(static, Build, build,
     {MEMBER(Build, version), .kind = FIELD_TEXT},
     {MEMBER(Build, commit), .kind = FIELD_TEXT},
     {MEMBER(Build, compiler), .kind = FIELD_TEXT},
     {MEMBER(Build, flags), .kind = FIELD_TEXT});
 
-DEFINE_RECORD(Limits, limits,
+DEFINE_RECORD(static, Limits, limits,
     {MEMBER(Limits, slowdown), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN},
     {MEMBER(Limits, prepare_slowdown), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN},
     {MEMBER(Limits, memory_growth), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .initial = NAN},
     {MEMBER(Limits, quality_loss), FIELD_OPTIONAL_NUMBER, .high = MOST_STORED, .added = true, .initial = NAN});
 
 // In format 2, a finding apart from the timing. Loading moves its case to the verdict that it shows.
-DEFINE_RECORD(Finding, check,
+DEFINE_RECORD(static, Finding, check,
     {"judgement", 0, sizeof(Finding), FIELD_RECORD, .record = &finding_record},
     {MEMBER(Finding, variant), .kind = FIELD_TEXT},
     {MEMBER(Finding, passed), .kind = FIELD_BOOL},
@@ -213,7 +213,7 @@ DEFINE_RECORD(Finding, check,
     {NAMED("smallest", Finding, differences[0].smallest), .kind = FIELD_OPTIONAL_TEXT},
     {NAMED("replay", Finding, differences[0].counterexample), .kind = FIELD_OPTIONAL_TEXT});
 
-DEFINE_RECORD(Change, change,
+DEFINE_RECORD(static, Change, change,
     {MEMBER(Change, base), .kind = FIELD_OPTIONAL_TEXT},
     {MEMBER(Change, head), .kind = FIELD_OPTIONAL_TEXT},
     {MEMBER(Change, modified), .kind = FIELD_BOOL},
@@ -224,7 +224,7 @@ DEFINE_RECORD(Change, change,
     {MEMBER(Change, lines_missed), .kind = FIELD_TEXTS},
     {MEMBER(Change, left_out), .kind = FIELD_TEXTS});
 
-DEFINE_RECORD(Results, results,
+DEFINE_RECORD(extern, Results, results,
     {MEMBER(Results, format), FIELD_INTEGER, .low = 1, .high = RESULTS_FORMAT, .initial = RESULTS_FORMAT},
     {MEMBER(Results, command), .kind = FIELD_TEXT},
     {MEMBER(Results, started), .kind = FIELD_TEXT},
@@ -274,22 +274,6 @@ void findings_add_copy(GPtrArray *findings, const Finding *finding) {
     finding_copy(findings->pdata[findings->len - 1], finding);
 }
 
-void results_free(Results *results) {
-    results_destroy(results);
-}
-
-void machine_free(Machine *machine) {
-    machine_destroy(machine);
-}
-
-void case_free(Case *measured) {
-    case_destroy(measured);
-}
-
-void measurement_free(Measurement *measurement) {
-    measurement_destroy(measurement);
-}
-
 static int by_number(const void *a, const void *b) {
     const uint32_t first = (*(const Case *const *)a)->number;
     const uint32_t second = (*(const Case *const *)b)->number;
@@ -298,6 +282,14 @@ static int by_number(const void *a, const void *b) {
 
 void results_sort_cases(Results *results) {
     g_ptr_array_sort(results->cases, by_number);
+}
+
+guint results_first_missing(const Results *results) {
+    guint first = 0;
+    while (first < results->cases->len && ((const Case *)results->cases->pdata[first])->number == first) {
+        first++;
+    }
+    return first;
 }
 
 const Measurement *case_find(const Case *measured, const char *variant, int32_t threads) {
@@ -321,30 +313,20 @@ const char *origin_name(Origin origin) {
     return names[origin];
 }
 
-Exhibit *exhibit_new(ExhibitKind kind, const char *title, const char *caption) {
+Exhibit *case_add_exhibit(Case *measured, ExhibitKind kind, const char *title, const char *caption) {
     Exhibit *exhibit = record_new(&exhibit_record);
     exhibit->kind = kind;
     exhibit->title = g_strdup(title);
     exhibit->caption = g_strdup(caption);
+    g_ptr_array_add(measured->exhibits, exhibit);
     return exhibit;
 }
 
-void exhibit_free(Exhibit *exhibit) {
-    record_free(&exhibit_record, exhibit);
-}
-
 void exhibit_add_picture(Exhibit *exhibit, const char *label, const Picture *picture) {
-    g_autoptr(GBytes) png = picture == NULL ? NULL : picture_encode_png(picture, NULL);
-    exhibit_add_png(exhibit, label, png);
-}
-
-void exhibit_add_png(Exhibit *exhibit, const char *label, GBytes *png) {
-    if (png == NULL) {
-        return;
+    GBytes *png = picture == NULL ? NULL : picture_encode_png(picture, NULL);
+    if (png != NULL) {
+        g_ptr_array_add(exhibit->panels, g_memdup2(&(Panel){g_strdup(label), png}, sizeof(Panel)));
     }
-    Panel *panel = g_new(Panel, 1);
-    *panel = (Panel){g_strdup(label), g_bytes_ref(png)};
-    g_ptr_array_add(exhibit->panels, panel);
 }
 
 void exhibit_add_row(Exhibit *exhibit, const char *first_cell, ...) {
@@ -360,8 +342,6 @@ void exhibit_add_row(Exhibit *exhibit, const char *first_cell, ...) {
 }
 
 void exhibit_set_axes(Exhibit *exhibit, const char *x_label, bool log_x, const char *y_label, bool log_y) {
-    g_free(exhibit->x_label);
-    g_free(exhibit->y_label);
     exhibit->x_label = g_strdup(x_label);
     exhibit->y_label = g_strdup(y_label);
     exhibit->log_x = log_x;

@@ -2,10 +2,10 @@
 #ifndef HARNESS_RESULTS_RESULTS_H
 #define HARNESS_RESULTS_RESULTS_H
 
+#include "datasets/common/picture.h"
 #include "harness/model/finding.h"
 #include "harness/model/sample.h"
 #include "harness/model/variant.h"
-#include "harness/results/exhibit.h"
 #include "harness/results/record.h"
 
 // Queries timed one by one, on one thread.
@@ -48,6 +48,40 @@ typedef struct Measurement {
     double quality;      // the mean over the queries; NAN if the problem has none
     GPtrArray *warnings; // strings that complete a sentence about the variant: "leaks 32 bytes with every query"
 } Measurement;
+
+typedef enum ExhibitKind {
+    EXHIBIT_PICTURES,
+    EXHIBIT_TABLE,
+    EXHIBIT_CHART,
+} ExhibitKind;
+
+// One of the pictures that stand side by side.
+typedef struct Panel {
+    char *label;
+    GBytes *png;
+} Panel;
+
+typedef struct ChartPoint {
+    double x, y;
+} ChartPoint;
+
+// A series that is named after a variant gets that variant's colour.
+typedef struct ChartSeries {
+    char *name;
+    GArray *points; // ChartPoint
+} ChartSeries;
+
+// A picture, table or chart that is stored with a case, so that the report needs to know no problem by name.
+typedef struct Exhibit {
+    ExhibitKind kind;
+    char *title;
+    char *caption;
+    GPtrArray *panels; // Panel
+    GPtrArray *rows;   // string vectors; the first is the header
+    GPtrArray *series; // ChartSeries
+    char *x_label, *y_label;
+    bool log_x, log_y;
+} Exhibit;
 
 // One input at one scale: the unit that is compared, saved, resumed and sharded.
 typedef struct Case {
@@ -134,10 +168,10 @@ Machine *machine_new(void);
 Case *case_new(void);
 Measurement *measurement_new(void);
 
-void results_free(Results *results);
-void machine_free(Machine *machine);
-void measurement_free(Measurement *measurement);
-void case_free(Case *measured);
+void results_free(void *item);
+void machine_free(void *item);
+void case_free(void *item);
+void measurement_free(void *item);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Case, case_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurement, measurement_free)
@@ -148,6 +182,9 @@ void findings_add_copy(GPtrArray *findings, const Finding *finding);
 
 void results_sort_cases(Results *results);
 
+// The number of the first case of the plan that sorted results lack, or else the length of the plan.
+guint results_first_missing(const Results *results);
+
 // NULL if there is none.
 const Measurement *case_find(const Case *measured, const char *variant, int32_t threads);
 
@@ -156,5 +193,18 @@ char *case_label(const Case *measured, int32_t threads);
 
 // "built-in", "peer", "plug-in" or "command".
 const char *origin_name(Origin origin);
+
+// All of these copy their arguments. The first adds an exhibit to the case.
+Exhibit *case_add_exhibit(Case *measured, ExhibitKind kind, const char *title, const char *caption);
+
+// A picture that is NULL, or too large to encode, is left out.
+void exhibit_add_picture(Exhibit *exhibit, const char *label, const Picture *picture);
+
+// Every row has as many cells as the first.
+void exhibit_add_row(Exhibit *exhibit, const char *first_cell, ...) G_GNUC_NULL_TERMINATED;
+
+void exhibit_set_axes(Exhibit *exhibit, const char *x_label, bool log_x, const char *y_label, bool log_y);
+// A point that is not finite is left out.
+void exhibit_add_point(Exhibit *exhibit, const char *series, double x, double y);
 
 #endif

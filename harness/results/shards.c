@@ -1,5 +1,4 @@
-#include "harness/results/shards.h"
-
+// Joins the parts of a run: its shards, or what was measured before and after an interruption.
 #include "harness/results/store.h"
 
 #include <math.h>
@@ -31,65 +30,6 @@ bool check_same_run(const Results *a, const Results *b, GError **error) {
             FAIL(error, "different builds, of the formats %u and %u", a->format, b->format)) &&
            check_same_list("different runs, with the cases", a->plan, b->plan, error) &&
            check_same_list("different builds of a plug-in", a->plugins, b->plugins, error);
-}
-
-static GPtrArray *load_shards(const char *const *folders, GError **error) {
-    g_autoptr(GPtrArray) shards = g_ptr_array_new_with_free_func((GDestroyNotify)results_free);
-    for (const char *const *folder = folders; *folder != NULL; folder++) {
-        Results *shard = results_load(*folder, error);
-        if (shard == NULL) {
-            return NULL;
-        }
-        g_ptr_array_add(shards, shard);
-        if (!check_same_run(shards->pdata[0], shard, error)) {
-            g_prefix_error(error, "%s and %s are from ", folders[0], *folder);
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&shards);
-}
-
-static bool check_every_shard_once(const GPtrArray *shards, const char *const *folders, GError **error) {
-    const uint32_t count = ((const Results *)shards->pdata[0])->shard_count;
-    g_autoptr(GHashTable) folder_of_shard = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < shards->len; i++) {
-        const uint32_t number = ((const Results *)shards->pdata[i])->shard;
-        const char *earlier = g_hash_table_lookup(folder_of_shard, GUINT_TO_POINTER(number));
-        if (earlier != NULL) {
-            return FAIL(error, "%s and %s are duplicates: both hold shard %u/%u", earlier, folders[i], number, count);
-        }
-        g_hash_table_insert(folder_of_shard, GUINT_TO_POINTER(number), (void *)folders[i]);
-    }
-    for (uint32_t number = 1; number <= count; number++) {
-        if (!g_hash_table_contains(folder_of_shard, GUINT_TO_POINTER(number))) {
-            return FAIL(error, "shard %u/%u is missing: only %u of the %u shards were given", number, count,
-                        shards->len, count);
-        }
-    }
-    return true;
-}
-
-static bool check_every_case_once(const GPtrArray *shards, const char *const *folders, GError **error) {
-    const GPtrArray *plan = ((const Results *)shards->pdata[0])->plan;
-    g_autofree const char **folder_of_case = g_new0(const char *, plan->len);
-    for (guint s = 0; s < shards->len; s++) {
-        const GPtrArray *cases = ((const Results *)shards->pdata[s])->cases;
-        for (guint c = 0; c < cases->len; c++) {
-            const uint32_t number = ((const Case *)cases->pdata[c])->number;
-            if (folder_of_case[number] != NULL) {
-                return FAIL(error, "%s and %s have a duplicate case: \"%s\"", folder_of_case[number], folders[s],
-                            (const char *)plan->pdata[number]);
-            }
-            folder_of_case[number] = folders[s];
-        }
-    }
-    for (guint number = 0; number < plan->len; number++) {
-        if (folder_of_case[number] == NULL) {
-            return FAIL(error, "the case \"%s\" is missing; finish its shard with --resume",
-                        (const char *)plan->pdata[number]);
-        }
-    }
-    return true;
 }
 
 static gboolean is_same_machine(const void *first, const void *second) {
@@ -144,24 +84,71 @@ static void absorb(Results *whole, Results *shard) {
     }
 }
 
+// The folder that has held a number before, or else NULL, and then this one holds it.
+static const char *claim(GHashTable *holders, uint32_t number, const char *folder) {
+    const char *earlier = g_hash_table_lookup(holders, GUINT_TO_POINTER(number));
+    g_hash_table_insert(holders, GUINT_TO_POINTER(number), (void *)folder);
+    return earlier;
+}
+
 static int by_shard(const void *a, const void *b) {
-    const uint32_t first = (*(const Results *const *)a)->shard;
-    const uint32_t second = (*(const Results *const *)b)->shard;
-    return (first > second) - (first < second);
+    return (int)(*(Results *const *)a)->shard - (int)(*(Results *const *)b)->shard;
+}
+
+// In their order. They are of one run, and share nothing.
+static bool load_shards(const char *const *folders, GPtrArray *shards, GError **error) {
+    g_autoptr(GHashTable) of_shards = g_hash_table_new(NULL, NULL), of_cases = g_hash_table_new(NULL, NULL);
+    for (const char *const *folder = folders; *folder != NULL; folder++) {
+        Results *shard = results_load(*folder, error);
+        if (shard == NULL) {
+            return false;
+        }
+        g_ptr_array_add(shards, shard);
+        if (!check_same_run(shards->pdata[0], shard, error)) {
+            g_prefix_error(error, "%s and %s are from ", folders[0], *folder);
+            return false;
+        }
+        const char *earlier = claim(of_shards, shard->shard, *folder);
+        if (earlier != NULL) {
+            return FAIL(error, "%s and %s are duplicates: both hold shard %u/%u", earlier, *folder, shard->shard,
+                        shard->shard_count);
+        }
+        for (guint i = 0; i < shard->cases->len; i++) {
+            const uint32_t number = ((const Case *)shard->cases->pdata[i])->number;
+            earlier = claim(of_cases, number, *folder);
+            if (earlier != NULL) {
+                return FAIL(error, "%s and %s have a duplicate case: \"%s\"", earlier, *folder,
+                            (const char *)shard->plan->pdata[number]);
+            }
+        }
+    }
+    g_ptr_array_sort(shards, by_shard);
+    const uint32_t count = ((const Results *)shards->pdata[0])->shard_count;
+    for (uint32_t number = 1; number <= count; number++) {
+        if (!g_hash_table_contains(of_shards, GUINT_TO_POINTER(number))) {
+            return FAIL(error, "shard %u/%u is missing: only %u of the %u shards were given", number, count,
+                        shards->len, count);
+        }
+    }
+    return true;
 }
 
 Results *merge_shards(const char *const *folders, GError **error) {
-    g_autoptr(GPtrArray) shards = load_shards(folders, error);
-    if (shards == NULL || !check_every_shard_once(shards, folders, error) ||
-        !check_every_case_once(shards, folders, error)) {
+    g_autoptr(GPtrArray) shards = g_ptr_array_new_with_free_func(results_free);
+    if (!load_shards(folders, shards, error)) {
         return NULL;
     }
-    g_ptr_array_sort(shards, by_shard);
-    Results *whole = g_steal_pointer(&shards->pdata[0]);
+    Results *whole = shards->pdata[0];
     for (guint i = 1; i < shards->len; i++) {
         absorb(whole, shards->pdata[i]);
     }
     whole->shard_count = 1;
     results_sort_cases(whole);
-    return whole;
+    const guint missing = results_first_missing(whole);
+    if (missing < whole->plan->len) {
+        set_error(error, "the case \"%s\" is missing; finish its shard with --resume",
+                  (const char *)whole->plan->pdata[missing]);
+        return NULL;
+    }
+    return g_steal_pointer(&shards->pdata[0]);
 }

@@ -116,15 +116,11 @@ static void divide_omissions(GArray *omissions, double total, double queries) {
     }
 }
 
-static GArray *omissions_new(void) {
-    return g_array_new(false, false, sizeof(Omission));
-}
-
 // Each batch counts by its queries, however often it was repeated.
 static Time add_up(const Measurement *measurement, Phase phase) {
     g_autoptr(GArray) cells = list_cells(phase == PHASE_PREPARE ? measurement->prepare : measurement->query, phase);
     const Cell *all = (const Cell *)(void *)cells->data;
-    Time time = {.processes = omissions_new(), .batches = omissions_new()};
+    Time time = {.processes = NEW_GARRAY(Omission), .batches = NEW_GARRAY(Omission)};
     double total = 0;
     double queries = 0;
     for (guint first = 0, end = 0; first < cells->len; first = end) {
@@ -216,8 +212,8 @@ static Spread with_usual_spread(Spread seen, guint processes) {
 
 // The time of `above`, divided by that of `below` unless that is NULL.
 static Figure jackknife(const Measurement *above, const Measurement *below, Phase phase) {
-    g_autoptr(GArray) processes = omissions_new();
-    g_autoptr(GArray) batches = omissions_new();
+    g_autoptr(GArray) processes = NEW_GARRAY(Omission);
+    g_autoptr(GArray) batches = NEW_GARRAY(Omission);
     Figure figure = {1, {0, 1}};
     double repeated = 0;
     double unseen = 0;
@@ -371,9 +367,4 @@ Conclusion conclude(Estimate speedup) {
         return CONCLUSION_FASTER;
     }
     return speedup.high < 1 / (1 + NOISE_MARGIN) ? CONCLUSION_SLOWER : CONCLUSION_UNDECIDED;
-}
-
-const char *conclusion_name(Conclusion conclusion) {
-    static const char *const names[] = {"undecided", "faster", "slower"};
-    return names[conclusion];
 }

@@ -73,6 +73,5 @@ GArray *list_ratios(const Results *results);
 double student_critical_value(double risk, unsigned degrees);
 
 Conclusion conclude(Estimate speedup);
-const char *conclusion_name(Conclusion conclusion);
 
 #endif

@@ -164,17 +164,17 @@ static void migrate_samples(GArray *samples) {
 }
 
 static void migrate_probes(Case *measured) {
-    g_autoptr(Exhibit) table = exhibit_new(EXHIBIT_TABLE, "Other operations", "");
-    exhibit_add_row(table, "variant", "operation", "time", NULL);
+    Exhibit *table = NULL;
     for (guint m = 0; m < measured->measurements->len; m++) {
         const Measurement *measurement = measured->measurements->pdata[m];
         for (guint i = 0; i < measurement->probes->len; i++) {
+            if (table == NULL) {
+                table = case_add_exhibit(measured, EXHIBIT_TABLE, "Other operations", "");
+                exhibit_add_row(table, "variant", "operation", "time", NULL);
+            }
             const ProbeTime *probe = measurement->probes->pdata[i];
             exhibit_add_row(table, measurement->variant, probe->name, format_duration(probe->nanoseconds).text, NULL);
         }
-    }
-    if (table->rows->len > 1) {
-        g_ptr_array_add(measured->exhibits, g_steal_pointer(&table));
     }
 }
 

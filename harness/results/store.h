@@ -1,4 +1,4 @@
-// results.json and its folder.
+// results.json and its folder; and in shards.c, joining the parts of a run.
 #ifndef HARNESS_RESULTS_STORE_H
 #define HARNESS_RESULTS_STORE_H
 
@@ -23,5 +23,15 @@ void results_remove(const char *folder);
 // Makes the folder, sees that it can be written, and keeps other runs out of it until this program ends. One
 // that holds results is refused, with the flags that are the `remedy`, unless that is NULL.
 bool results_own_folder(const char *folder, const char *remedy, GError **error);
+
+// Loads one or more results folders (the list ends with NULL), which must be every shard of one run, each once and
+// finished. Each case keeps the machine that measured it.
+Results *merge_shards(const char *const *folders, GError **error);
+
+// Takes over the machine and returns its index. One that ran several parts keeps its highest load and all warnings.
+uint32_t results_add_machine(Results *results, Machine *machine);
+
+// Whether two parts of a run were planned alike and measured with the same builds. The error completes "they are from".
+bool check_same_run(const Results *a, const Results *b, GError **error);
 
 #endif

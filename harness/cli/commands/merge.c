@@ -1,7 +1,6 @@
 #include "harness/cli/commands/commands.h"
 #include "harness/report/report.h"
 #include "harness/report/text.h"
-#include "harness/results/shards.h"
 #include "harness/results/store.h"
 
 static ExitCode run_merge(const Command *command, int argc, char **argv, GError **error) {

@@ -201,12 +201,11 @@ static void test_large_run_shows_a_chart_once(void) {
         g_autofree char *input = g_strdup_printf("input%u", i);
         Case *measured = add_case(results, "puzzle", input, 1000);
         add_variant(measured, (Entrant){"only", .query_ns = 100});
-        Exhibit *chart = exhibit_new(EXHIBIT_CHART, "chart", "");
+        Exhibit *chart = case_add_exhibit(measured, EXHIBIT_CHART, "chart", "");
         exhibit_set_axes(chart, "x", false, "y", false);
         for (unsigned x = 0; x < (i == 3 ? 5 : 2); x++) {
             exhibit_add_point(chart, "only", x, 1);
         }
-        g_ptr_array_add(measured->exhibits, chart);
     }
     g_free(markdown_of(results));
     g_autoptr(GPtrArray) charts = plot_files("out", "-chart.gp");

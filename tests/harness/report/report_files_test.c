@@ -254,11 +254,10 @@ static void test_charts_with_awkward_values(void) {
     Case *measured = add_case(results, "puzzle", "input", 0);
     add_variant(measured, (Entrant){"only", .query_ns = 5});
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(awkward); i++) {
-        Exhibit *chart = exhibit_new(EXHIBIT_CHART, "chart", "");
+        Exhibit *chart = case_add_exhibit(measured, EXHIBIT_CHART, "chart", "");
         exhibit_set_axes(chart, "x", i % 2, "y", i % 2);
         exhibit_add_point(chart, "only", awkward[i / 2][0].x, awkward[i / 2][0].y);
         exhibit_add_point(chart, "only", awkward[i / 2][1].x, awkward[i / 2][1].y);
-        g_ptr_array_add(measured->exhibits, chart);
     }
     report_quietly(results, "awkward");
     g_autoptr(GPtrArray) plots = plot_files("awkward", ".svg");

@@ -85,20 +85,17 @@ static inline void add_difference(Measurement *measurement, const char *against,
 // One of each kind, with this as every text.
 static inline void add_exhibits(Case *measured, const char *text) {
     g_autoptr(Picture) picture = picture_new(8, 5);
-    Exhibit *pictures = exhibit_new(EXHIBIT_PICTURES, text, text);
+    Exhibit *pictures = case_add_exhibit(measured, EXHIBIT_PICTURES, text, text);
     exhibit_add_picture(pictures, text, picture);
     exhibit_add_picture(pictures, text, picture);
-    Exhibit *table = exhibit_new(EXHIBIT_TABLE, text, text);
+    Exhibit *table = case_add_exhibit(measured, EXHIBIT_TABLE, text, text);
     exhibit_add_row(table, text, "count", NULL);
     exhibit_add_row(table, text, "12", NULL);
-    Exhibit *chart = exhibit_new(EXHIBIT_CHART, text, text);
+    Exhibit *chart = case_add_exhibit(measured, EXHIBIT_CHART, text, text);
     exhibit_set_axes(chart, text, true, text, false);
     for (int x = 1; x <= 16; x *= 2) {
         exhibit_add_point(chart, text, x, 100.0 / x);
     }
-    g_ptr_array_add(measured->exhibits, pictures);
-    g_ptr_array_add(measured->exhibits, table);
-    g_ptr_array_add(measured->exhibits, chart);
 }
 
 // Four problems with ten sizes each, and ten variants at three thread counts. "shared" is in every problem.

@@ -1,5 +1,5 @@
-#include "harness/results/shards.h"
 #include "harness/results/statistics.h"
+#include "harness/results/store.h"
 #include "tests/harness/results/made_up.h"
 #include "tests/support/support.h"
 
