@@ -1,16 +1,9 @@
-// What all commands share: exit codes, parsing flags, and help.
+// What all commands share: parsing flags, and help.
 #ifndef HARNESS_CLI_CLI_H
 #define HARNESS_CLI_CLI_H
 
+#include "harness/results/gate.h"
 #include "harness/system/words.h"
-
-typedef enum ExitCode {
-    EXIT_FINE = 0,
-    EXIT_VARIANT_FAILED = 1,
-    EXIT_BAD_INPUT = 2, // with an error set, which main prints, or one deferred
-    EXIT_TOO_SLOW = 3,
-    EXIT_UNDECIDED = 4,
-} ExitCode;
 
 typedef struct Command Command;
 struct Command {
@@ -20,6 +13,7 @@ struct Command {
     const char *example;   // one or more lines, each a whole command
     // argv[0] is the command's last word.
     ExitCode (*run)(const Command *command, int argc, char **argv, GError **error);
+    unsigned preset; // for a `run` that serves several commands
 };
 
 // Parses the flags, handles --help, and returns the other arguments, of which there must be from `least` to `most`.

@@ -1,4 +1,5 @@
-#include "harness/cli/coverage.h"
+// Which of the lines that a change has touched are run by its cases. One more build of the head counts them.
+#include "harness/cli/sides.h"
 
 #include "harness/system/clock.h"
 #include "harness/system/process.h"

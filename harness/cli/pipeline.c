@@ -3,7 +3,6 @@
 #include "datasets/common/output.h"
 #include "datasets/common/source.h"
 #include "harness/check/print.h"
-#include "harness/cli/coverage.h"
 #include "harness/cli/plan.h"
 #include "harness/measure/machine.h"
 #include "harness/report/report.h"
@@ -317,7 +316,7 @@ ExitCode gate_exit(GateOutcome outcome, bool must_decide) {
         fflush(stdout);
         warn_user("the gate could not tell, and passes; with --must-decide it would exit with 4");
     }
-    return (ExitCode)gate_outcome(outcome, must_decide);
+    return gate_outcome(outcome, must_decide);
 }
 
 // A variant that is timed beside no other claims nothing, and a shard is not the whole run.
@@ -370,7 +369,7 @@ ExitCode pipeline_run(const Settings *settings, Results **results, GError **erro
         !has_evidence(&pipeline, error) || !publish(&pipeline, error)) {
         return EXIT_BAD_INPUT;
     }
-    const ExitCode code = (ExitCode)results_outcome(pipeline.results);
+    const ExitCode code = results_outcome(pipeline.results);
     if (code == EXIT_FINE && pipeline.results->cases->len > 0 && !pipeline.results->change.same_code) {
         gate_exit(gate_judge_run(pipeline.results, NULL), settings->must_decide); // for its warning
     }

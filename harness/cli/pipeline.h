@@ -3,7 +3,6 @@
 #define HARNESS_CLI_PIPELINE_H
 
 #include "harness/cli/settings.h"
-#include "harness/results/gate.h"
 
 // May be called any number of times. Unless `results` is NULL, it gets what was stored, for results_free: nothing for
 // `verify`, or after an error.

@@ -1,8 +1,6 @@
 #include "harness/cli/plan.h"
 
-#include "harness/check/check.h"
 #include "harness/problems/problems.h"
-#include "harness/results/gate.h"
 #include "harness/system/topology.h"
 #include "harness/worker/callgrind.h"
 #include "harness/worker/roster.h"
@@ -119,11 +117,6 @@ void selection_clear(Selection *selection) {
     g_clear_pointer(&selection->jobs, g_ptr_array_unref);
     g_clear_pointer(&selection->threads, g_array_unref);
     g_free(selection->with_flags);
-}
-
-static void selection_free(void *selection) {
-    selection_clear(selection);
-    g_free(selection);
 }
 
 static void contest_free(void *data) {
@@ -266,8 +259,8 @@ static bool complete_for_timing(Selection *selection, const Settings *settings, 
 }
 
 static bool plan_problem(Plan *plan, const Settings *settings, GError **error) {
-    Selection *selection = g_new0(Selection, 1);
-    g_ptr_array_add(plan->selections, selection);
+    g_array_set_size(plan->selections, plan->selections->len + 1);
+    Selection *selection = &g_array_index(plan->selections, Selection, plan->selections->len - 1);
     const char *against = settings->criteria.against;
     return selection_open(selection, settings, error) &&
            (against == NULL || roster_find_reference(selection->roster, against, error) != NULL) &&
@@ -311,7 +304,8 @@ static bool plan_benchmarks(Plan *plan, const Settings *settings, GError **error
 }
 
 bool plan_make(Plan *plan, const Settings *settings, bool sanitized, GError **error) {
-    plan->selections = g_ptr_array_new_with_free_func(selection_free);
+    plan->selections = NEW_GARRAY(Selection);
+    g_array_set_clear_func(plan->selections, (GDestroyNotify)selection_clear);
     plan->contests = g_ptr_array_new_with_free_func(contest_free);
     plan->left_out = g_ptr_array_new();
     plan->benchmarks = g_array_new(FALSE, FALSE, sizeof(Benchmark));
@@ -335,6 +329,6 @@ void plan_clear(Plan *plan) {
     g_clear_pointer(&plan->benchmarks, g_array_unref);
     g_clear_pointer(&plan->left_out, g_ptr_array_unref);
     g_clear_pointer(&plan->contests, g_ptr_array_unref);
-    g_clear_pointer(&plan->selections, g_ptr_array_unref);
+    g_clear_pointer(&plan->selections, g_array_unref);
     sides_clear(&plan->sides);
 }

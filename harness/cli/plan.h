@@ -19,14 +19,14 @@ typedef struct Contest {
 } Contest;
 
 typedef struct Plan {
-    GPtrArray *selections; // that the contests borrow from
-    GPtrArray *left_out;   // the names of the variants that only one side of `ab` has
-    GPtrArray *contests;   // Contest
-    bool has_pairs;        // to hold to limits
-    GArray *benchmarks;    // Benchmark: the cases of all shards together; none for `verify`
-    Sides sides;           // of `ab`, like the next two
-    const Plugin *plugin;  // the head's; NULL for a command
-    bool same_code;        // the base's is no different
+    GArray *selections;   // that the contests borrow from
+    GPtrArray *left_out;  // the names of the variants that only one side of `ab` has
+    GPtrArray *contests;  // Contest
+    bool has_pairs;       // to hold to limits
+    GArray *benchmarks;   // Benchmark: the cases of all shards together; none for `verify`
+    Sides sides;          // of `ab`, like the next two
+    const Plugin *plugin; // the head's; NULL for a command
+    bool same_code;       // the base's is no different
 } Plan;
 
 // The plan starts zeroed, and borrows from the settings. One that is `sanitized` builds with sanitizers.

@@ -200,6 +200,7 @@ static bool fill_section(Settings *settings, const Project *project, const char 
     for (guint i = 0; fine && i < given->flags->len; i += 2) {
         fine = settings_set(settings, given->flags->pdata[i], given->flags->pdata[i + 1], error);
     }
+    settings->section = g_intern_string(name);
     settings->base = g_strdup(given->base);
     settings->command = settings_line(settings, given->base, NULL, NULL);
     settings->in_batch = true;
@@ -207,15 +208,6 @@ static bool fill_section(Settings *settings, const Project *project, const char 
     settings->output = given->output != NULL ? g_build_filename(given->output, name, NULL) : NULL;
     return fine &&
            (settings->problem != NULL || FAIL(error, "it names no problem; add a line such as problem = function"));
-}
-
-static void section_free(void *item) {
-    Section *section = item;
-    if (section->name != NULL) {
-        settings_clear(&section->settings);
-    }
-    g_free(section->name);
-    g_free(section);
 }
 
 // In the current folder, or else at the top of its repository.
@@ -247,7 +239,7 @@ static bool enter_project(const Project *project, Settings *given, GError **erro
     return entered;
 }
 
-static bool add_sections(GPtrArray *sections, const Project *project, Settings *given, GError **error) {
+static bool add_sections(GArray *sections, const Project *project, Settings *given, GError **error) {
     g_autoptr(GPtrArray) names = given->problem != NULL ? g_ptr_array_new() : g_ptr_array_ref(project->names);
     for (char *name = given->problem, **next = given->inputs; name != NULL; name = *next++) {
         if (!has_section(project, name)) {
@@ -261,19 +253,20 @@ static bool add_sections(GPtrArray *sections, const Project *project, Settings *
         return false;
     }
     for (guint i = 0; i < names->len; i++) {
-        Section *section =
-            g_memdup2(&(Section){g_strdup(names->pdata[i]), settings_new(given->preset)}, sizeof *section);
-        g_ptr_array_add(sections, section);
-        if (!fill_section(&section->settings, project, section->name, given, error)) {
-            g_prefix_error(error, "%s: [%s]: ", project->path, section->name);
+        Settings section = settings_new(given->preset);
+        const bool filled = fill_section(&section, project, names->pdata[i], given, error);
+        g_array_append_val(sections, section);
+        if (!filled) {
+            g_prefix_error(error, "%s: [%s]: ", project->path, section.section);
             return false;
         }
     }
     return true;
 }
 
-GPtrArray *project_sections(Settings *given, GError **error) {
-    g_autoptr(GPtrArray) sections = g_ptr_array_new_with_free_func(section_free);
+GArray *project_sections(Settings *given, GError **error) {
+    g_autoptr(GArray) sections = NEW_GARRAY(Settings);
+    g_array_set_clear_func(sections, (GDestroyNotify)settings_clear);
     const bool has_guests = given->guests.plugins != NULL || given->guests.commands != NULL;
     g_auto(Project) project = {has_guests ? NULL : find_project(), g_string_chunk_new(1024),
                                g_array_new(FALSE, FALSE, sizeof(Entry)), g_ptr_array_new()};
@@ -290,9 +283,6 @@ GPtrArray *project_sections(Settings *given, GError **error) {
     if (names_sections ? !add_sections(sections, &project, given, error) : project.path != NULL && !is_built_in) {
         return NULL;
     }
-    if (!names_sections) {
-        g_ptr_array_add(sections, g_memdup2(&(Section){NULL, *given}, sizeof(Section)));
-    }
     return g_steal_pointer(&sections);
 }
 
@@ -302,19 +292,18 @@ static void entrant_clear(void *item) {
 }
 
 // One that cannot be run does not keep the others from it.
-static NamedRun run_section(const Section *section, ExitCode *gravest) {
+static NamedRun run_section(Settings settings, ExitCode *gravest) {
     static const int gravity[] = {
         [EXIT_UNDECIDED] = 1, [EXIT_TOO_SLOW] = 2, [EXIT_VARIANT_FAILED] = 3, [EXIT_BAD_INPUT] = 4};
-    Settings settings = section->settings;
     settings.quiet = settings.preset != PRESET_VERIFY;
-    NamedRun entrant = {section->name, NULL, NULL};
+    NamedRun entrant = {settings.section, NULL, NULL};
     g_autoptr(GError) error = NULL;
     progress_clear();
-    fprintf(settings.quiet || settings.json ? stderr : stdout, "[%s]\n", section->name);
+    fprintf(settings.quiet || settings.json ? stderr : stdout, "[%s]\n", settings.section);
     const ExitCode code = pipeline_run(&settings, &entrant.results, &error);
     if (error != NULL) {
         entrant.error = g_strdup(error->message);
-        g_autofree char *message = g_strdup_printf("[%s]: %s", section->name, entrant.error);
+        g_autofree char *message = g_strdup_printf("[%s]: %s", settings.section, entrant.error);
         print_deferred_error(message);
     }
     *gravest = gravity[code] > gravity[*gravest] ? code : *gravest;
@@ -322,11 +311,11 @@ static NamedRun run_section(const Section *section, ExitCode *gravest) {
 }
 
 ExitCode project_run(Settings *given, GError **error) {
-    g_autoptr(GPtrArray) sections = project_sections(given, error);
+    g_autoptr(GArray) sections = project_sections(given, error);
     if (sections == NULL) {
         return EXIT_BAD_INPUT;
     }
-    if (((const Section *)sections->pdata[0])->name == NULL) {
+    if (sections->len == 0) {
         return pipeline_run(given, NULL, error);
     }
     if ((given->json || given->shard.count > 1) && sections->len > 1) {
@@ -346,7 +335,7 @@ ExitCode project_run(Settings *given, GError **error) {
     ExitCode gravest = EXIT_FINE;
     const Change *change = NULL;
     for (guint i = 0; i < sections->len; i++) {
-        const NamedRun entrant = run_section(sections->pdata[i], &gravest);
+        const NamedRun entrant = run_section(g_array_index(sections, Settings, i), &gravest);
         g_array_append_val(entrants, entrant);
         change = entrant.results != NULL ? &entrant.results->change : change;
     }

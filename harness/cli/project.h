@@ -4,17 +4,12 @@
 
 #include "harness/cli/settings.h"
 
-typedef struct Section {
-    char *name; // NULL for the one benchmark that a command line spells out
-    Settings settings;
-} Section;
+// The Settings of the sections that a command line asks for: those that it names, all if it names nothing, or none if
+// it spells out a benchmark itself. They have the line's flags too, and a folder each under its -o. Their paths start
+// from the file's folder, so this makes that the current one, and adapts the line's -o.
+GArray *project_sections(Settings *given, GError **error);
 
-// The Sections that a command line asks for: those that it names, all if it names nothing, or else itself. Those of the
-// file have the line's flags too, and a folder each under its -o. Their paths start from the file's folder, so this
-// makes that the current one, and adapts the line's -o.
-GPtrArray *project_sections(Settings *given, GError **error);
-
-// Runs those, and for the file's writes one summary.
+// Runs those and writes one summary, or else runs the line itself.
 ExitCode project_run(Settings *given, GError **error);
 
 #endif

@@ -3,7 +3,6 @@
 #include "datasets/common/source.h"
 #include "harness/check/check.h"
 #include "harness/problems/problems.h"
-#include "harness/results/gate.h"
 #include "harness/worker/revision.h"
 
 #include <math.h>
@@ -16,6 +15,7 @@ enum {
     CHECKED = PRESET_VERIFY | TIMED,
     OF_A_PROBLEM = PRESET_SOLVE | PRESET_PROFILE | JUDGED,
     OF_GUESTS = OF_A_PROBLEM | PRESET_REPLAY,
+    OF_PLUGINS = OF_GUESTS | PRESET_LIST,
     ALL = OF_A_PROBLEM | PRESET_RUN,
 };
 
@@ -49,13 +49,13 @@ typedef struct Option {
 
 static const Option options[] = {
     {"variant", "V,..", OF_GUESTS, NAMES, AT(variants), .help = "The variants to run; see isobench list"},
-    {"plugin", "FILE", OF_GUESTS, TEXTS, AT(guests.plugins),
+    {"plugin", "FILE", OF_PLUGINS, TEXTS, AT(guests.plugins),
      .help = "Bring the variants of a .c, .cpp or .so file; may be repeated"},
-    {"cflags", "'FLAGS'", OF_GUESTS, TEXT, AT(guests.cflags),
+    {"cflags", "'FLAGS'", OF_PLUGINS, TEXT, AT(guests.cflags),
      .help = "Flags, libraries and further sources; if repeated, for the --plugin before it"},
-    {"cc", "'COMPILER'", OF_GUESTS, TEXT, AT(guests.compiler),
+    {"cc", "'COMPILER'", OF_PLUGINS, TEXT, AT(guests.compiler),
      .help = "The compiler (default: CC or CXX); if repeated, for the --plugin before it"},
-    {"build", "'COMMAND'", OF_GUESTS, TEXT, AT(guests.build),
+    {"build", "'COMMAND'", OF_PLUGINS, TEXT, AT(guests.build),
      .help = "Run this first, to make a plug-in, a program or what they need"},
     {"command", "'PROGRAM ARGS'", OF_GUESTS, TEXTS, AT(guests.commands),
      .help = "Bring a program as the variant \"command\""},
@@ -184,6 +184,13 @@ static bool parse_shard(const char *text, Shard *shard, GError **error) {
     return true;
 }
 
+static void append_text(GStrv *texts, const char *text) {
+    const guint count = *texts != NULL ? g_strv_length(*texts) : 0;
+    *texts = g_renew(char *, *texts, count + 2);
+    (*texts)[count] = g_strdup(text);
+    (*texts)[count + 1] = NULL;
+}
+
 static bool take_item(const Option *option, const char *text, void *member, GError **error) {
     g_autofree char *flag = g_strconcat("--", option->name, NULL);
     switch (option->kind) {
@@ -195,14 +202,9 @@ static bool take_item(const Option *option, const char *text, void *member, GErr
         *(char **)member = g_strdup(text);
         return true;
     case TEXTS:
-    case NAMES: {
-        GStrv *texts = member;
-        const guint count = *texts != NULL ? g_strv_length(*texts) : 0;
-        *texts = g_renew(char *, *texts, count + 2);
-        (*texts)[count] = g_strdup(text);
-        (*texts)[count + 1] = NULL;
+    case NAMES:
+        append_text(member, text);
         return true;
-    }
     case SCALES: {
         GArray *scales = g_array_append_vals(*(GArray **)member, &(double){0}, 1);
         return word_to_number(flag, text, LEAST_SCALE, MOST_SCALE, &g_array_index(scales, double, scales->len - 1),
@@ -260,7 +262,8 @@ static GArray *list_options(void) {
     return all;
 }
 
-static const char *const preset_names[] = {"solve", "profile", "verify", "bench", "ab", "run", "history", "replay"};
+static const char *const preset_names[] = {"solve", "profile", "verify", "bench", "ab",
+                                           "run",   "history", "replay", "list"};
 
 // Such as "verify, bench and ab". For g_free.
 static char *name_presets(unsigned presets) {
@@ -281,9 +284,7 @@ static char *name_presets(unsigned presets) {
 static void put_in_place(Guests *guests, bool is_compiler, guint place, const char *text) {
     GStrv *own = is_compiler ? &guests->own_compilers : &guests->own_cflags;
     for (guint count = *own != NULL ? g_strv_length(*own) : 0; count < place; count++) {
-        *own = g_renew(char *, *own, count + 2);
-        (*own)[count] = g_strdup("");
-        (*own)[count + 1] = NULL;
+        append_text(own, "");
     }
     char **slot = place > 0 ? &(*own)[place - 1] : is_compiler ? &guests->compiler : &guests->cflags;
     g_autofree char *before = *slot;
@@ -305,29 +306,44 @@ static void take_for_plugin(Settings *settings, bool is_compiler, const char *te
     put_in_place(guests, is_compiler, is_first ? 0 : place, text);
 }
 
+// The flag's row for a preset, or NULL. `takers` gets all the presets that have one.
+static const Option *find_option(const GArray *all, const char *flag, unsigned preset, unsigned *takers) {
+    const Option *found = NULL;
+    for (const Option *option = &g_array_index(all, Option, 0); option->name != NULL; option++) {
+        if (g_str_equal(option->name, flag)) {
+            *takers |= option->presets;
+            found = found == NULL && (option->presets & preset) != 0 ? option : found;
+        }
+    }
+    return found;
+}
+
+unsigned flag_presets(const char *flag, bool *is_switch) {
+    g_autoptr(GArray) all = list_options();
+    unsigned takers = 0;
+    const Option *option = find_option(all, flag, G_MAXUINT, &takers);
+    *is_switch = option != NULL && option->placeholder == NULL;
+    return takers;
+}
+
 bool settings_set(Settings *settings, const char *flag, const char *value, GError **error) {
     g_autoptr(GArray) all = list_options();
     unsigned takers = 0;
+    const Option *option = find_option(all, flag, settings->preset, &takers);
+    if (option == NULL) {
+        g_autofree char *own = name_presets(settings->preset), *others = name_presets(takers);
+        return FAIL(error, "--%s does not apply to %s, only to %s", flag, own, others);
+    }
     g_ptr_array_add(settings->flags, g_strdup(flag));
     g_ptr_array_add(settings->flags, g_strdup(value));
-    for (const Option *option = &g_array_index(all, Option, 0); option->name != NULL; option++) {
-        takers |= g_str_equal(option->name, flag) ? option->presets : 0;
-        if ((takers & settings->preset) != 0 && option->member == AT(problem_flags)) {
-            g_hash_table_insert(settings->problem_flags, g_strdup(flag), g_strdup(value != NULL ? value : ""));
-            return true;
-        }
-        if ((takers & settings->preset) != 0 &&
-            (option->member == AT(guests.cflags) || option->member == AT(guests.compiler))) {
-            take_for_plugin(settings, option->member == AT(guests.compiler), value);
-            return true;
-        }
-        if ((takers & settings->preset) != 0) {
-            return take_value(option, value, (char *)settings + option->member, error);
-        }
+    if (option->member == AT(problem_flags)) {
+        g_hash_table_insert(settings->problem_flags, g_strdup(flag), g_strdup(value != NULL ? value : ""));
+    } else if (option->member == AT(guests.cflags) || option->member == AT(guests.compiler)) {
+        take_for_plugin(settings, option->member == AT(guests.compiler), value);
+    } else {
+        return take_value(option, value, (char *)settings + option->member, error);
     }
-    g_autofree char *own = name_presets(settings->preset), *others = name_presets(takers);
-    return takers == 0 ? FAIL(error, "there is no flag --%s", flag)
-                       : FAIL(error, "--%s does not apply to %s, only to %s", flag, own, others);
+    return true;
 }
 
 static gboolean take_flag(const char *word, const char *value, void *settings, GError **error) {
@@ -340,18 +356,6 @@ bool settings_has(const Settings *settings, const char *flag) {
         has = has || g_str_equal(settings->flags->pdata[i], flag);
     }
     return has;
-}
-
-unsigned flag_presets(const char *flag, bool *is_switch) {
-    g_autoptr(GArray) all = list_options();
-    unsigned presets = 0;
-    for (const Option *option = &g_array_index(all, Option, 0); option->name != NULL; option++) {
-        if (g_str_equal(option->name, flag)) {
-            presets |= option->presets;
-            *is_switch = option->kind == SWITCH;
-        }
-    }
-    return presets;
 }
 
 static void add_word(GStrvBuilder *words, const char *word, const char *top) {

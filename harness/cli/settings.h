@@ -17,11 +17,13 @@ typedef enum Preset {
     PRESET_RUN = 32,
     PRESET_HISTORY = 64, // goes with PRESET_AB
     PRESET_REPLAY = 128,
+    PRESET_LIST = 256,
 } Preset;
 
 // It owns all that it points to. Nothing that runs it changes it, so a shallow copy may differ in a few members.
 typedef struct Settings {
     Preset preset;
+    const char *section; // of isobench.ini; NULL for a benchmark that a command line spells out
     char *command;    // the line that repeats the run, without the flags that say where it goes and which part this is
     GPtrArray *flags; // as they were given: each name, and then its value or NULL
     bool quiet;       // nothing goes to standard output

@@ -2,6 +2,7 @@
 #ifndef HARNESS_CLI_SIDES_H
 #define HARNESS_CLI_SIDES_H
 
+#include "harness/check/guided.h"
 #include "harness/cli/settings.h"
 
 // Lines of the head.
@@ -28,5 +29,9 @@ bool sides_open(Sides *sides, const Settings *settings, Guests *guests, GError *
 // Sets the change's commits and files. A plug-in that only the head has, at `plugin`, is no part of it.
 bool sides_describe(Sides *sides, const char *plugin, Change *change, GError **error);
 void sides_clear(Sides *sides);
+
+// Repeats a check on `counted`, whose head is that build: its inputs, the cases of `guide`, which may be NULL, and up
+// to so many random cases. Then sets the change's lines, from this and all earlier calls, if the build tells them.
+void coverage_measure(const Sides *sides, Checker *counted, const Guide *guide, uint64_t random_cases, Change *change);
 
 #endif

@@ -231,7 +231,7 @@ static Text claim(const Contrast *sum) {
 typedef struct Summary {
     const Survey *survey;
     const Results *results;
-    Outcome outcome;
+    ExitCode outcome;
     GPtrArray *contrasts;  // the worst first
     const Contrast *worst; // NULL if there is none
     const Contrast *only;  // NULL unless there is just one
@@ -272,9 +272,9 @@ static Summary summary_of(const Survey *survey) {
         gate_judge_run(results, summary.remarks);
     }
     // The gate's sentences start with their outcome: "too slow", "likely slower", "could not tell" or "held".
-    const char *const starts[] = {summary.outcome == OUTCOME_EXCEEDED ? "too " : "likely ", "could not "};
+    const char *const starts[] = {summary.outcome == EXIT_TOO_SLOW ? "too " : "likely ", "could not "};
     summary.gravest = failures > 0 ? summary.remarks->pdata[0] : NULL;
-    for (size_t s = 0; s < G_N_ELEMENTS(starts) && summary.outcome != OUTCOME_FAILED; s++) {
+    for (size_t s = 0; s < G_N_ELEMENTS(starts) && summary.outcome != EXIT_VARIANT_FAILED; s++) {
         FOR_EACH (char, remark, summary.remarks) {
             summary.gravest = summary.gravest == NULL && g_str_has_prefix(remark, starts[s]) ? remark : summary.gravest;
         }
@@ -283,18 +283,18 @@ static Summary summary_of(const Survey *survey) {
 }
 
 static bool is_unreached(const Summary *summary) {
-    return summary->results->change.same_code && summary->outcome == OUTCOME_PASSED;
+    return summary->results->change.same_code && summary->outcome == EXIT_FINE;
 }
 
 static const struct {
     const char *word;
     Gravity gravity;
 } outcomes[] = {
-    [OUTCOME_PASSED] = {"Passes", GRAVITY_PASSED},
-    [OUTCOME_FAILED] = {"Fails", GRAVITY_FAILED},
-    [OUTCOME_ERROR] = {"Error", GRAVITY_ERROR},
-    [OUTCOME_EXCEEDED] = {"Over a limit", GRAVITY_EXCEEDED},
-    [OUTCOME_UNDECIDED] = {"Undecided", GRAVITY_UNDECIDED},
+    [EXIT_FINE] = {"Passes", GRAVITY_PASSED},
+    [EXIT_VARIANT_FAILED] = {"Fails", GRAVITY_FAILED},
+    [EXIT_BAD_INPUT] = {"Error", GRAVITY_ERROR},
+    [EXIT_TOO_SLOW] = {"Over a limit", GRAVITY_EXCEEDED},
+    [EXIT_UNDECIDED] = {"Undecided", GRAVITY_UNDECIDED},
 };
 
 static const char *lines_text(const Change *change) {
@@ -320,10 +320,10 @@ static Text passing_claim(const Summary *summary) {
 
 static Text outcome_claim(const Summary *summary) {
     const Contrast *worst = summary->worst;
-    return summary->outcome == OUTCOME_PASSED                                    ? passing_claim(summary)
-           : summary->outcome == OUTCOME_FAILED && worst != NULL && worst->fails ? claim(worst)
-           : summary->gravest != NULL                                            ? shown(summary->gravest)
-                                                                                 : "no answers could be compared";
+    return summary->outcome == EXIT_FINE                                              ? passing_claim(summary)
+           : summary->outcome == EXIT_VARIANT_FAILED && worst != NULL && worst->fails ? claim(worst)
+           : summary->gravest != NULL                                                 ? shown(summary->gravest)
+                                                                                      : "no answers could be compared";
 }
 
 static Text names_text(const GPtrArray *names) {
@@ -433,7 +433,7 @@ static void add_figures(Document *document, const Summary *summary, const Contra
     const CaseView *view = all->largest;
     const Measurement *own = find_variant(view, sum->variant), *old = find_variant(view, sum->baseline);
     const Text on = all->count > 1 ? TEXT(", on {name}", view->label) : NULL;
-    add_item(document, "Speed-up", summary->outcome != OUTCOME_PASSED || sum->differs ? overall_text(sum) : NULL);
+    add_item(document, "Speed-up", summary->outcome != EXIT_FINE || sum->differs ? overall_text(sum) : NULL);
     if (all->count > MOST_INPUTS) {
         add_item(document, "Worst", extreme_text(sum, all->worst));
         add_item(document, "Best", extreme_text(sum, all->best));
@@ -646,7 +646,7 @@ Digest summary_digest(const Survey *survey) {
             digest.speedup = speedup;
         }
     }
-    digest.gravity = summary.outcome != OUTCOME_PASSED                      ? outcomes[summary.outcome].gravity
+    digest.gravity = summary.outcome != EXIT_FINE                           ? outcomes[summary.outcome].gravity
                      : digest.differs                                       ? GRAVITY_OTHER_ANSWERS
                      : summary.gravest != NULL || change->left_out->len > 0 ? GRAVITY_REMARK
                                                                             : GRAVITY_PASSED;

@@ -260,15 +260,15 @@ GateOutcome gate_judge_run(const Results *results, GPtrArray *lines) {
     return gravest == GATE_NONE ? GATE_UNDECIDED : gravest;
 }
 
-Outcome gate_outcome(GateOutcome gate, bool must_decide) {
-    return gate == GATE_EXCEEDED                                            ? OUTCOME_EXCEEDED
-           : gate == GATE_LIKELY || (gate == GATE_UNDECIDED && must_decide) ? OUTCOME_UNDECIDED
-                                                                            : OUTCOME_PASSED;
+ExitCode gate_outcome(GateOutcome gate, bool must_decide) {
+    return gate == GATE_EXCEEDED                                            ? EXIT_TOO_SLOW
+           : gate == GATE_LIKELY || (gate == GATE_UNDECIDED && must_decide) ? EXIT_UNDECIDED
+                                                                            : EXIT_FINE;
 }
 
-Outcome results_outcome(const Results *results) {
+ExitCode results_outcome(const Results *results) {
     if (results->errors->len > 0) {
-        return OUTCOME_ERROR;
+        return EXIT_BAD_INPUT;
     }
     bool passed = true;
     size_t judged = results->checks->len;
@@ -282,7 +282,7 @@ Outcome results_outcome(const Results *results) {
         }
     }
     if (!passed || (judged == 0 && results->cases->len > 0)) {
-        return OUTCOME_FAILED;
+        return EXIT_VARIANT_FAILED;
     }
     const GateOutcome gate =
         results->cases->len > 0 && !results->change.same_code ? gate_judge_run(results, NULL) : GATE_NONE;

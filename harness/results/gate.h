@@ -23,17 +23,17 @@ bool gate_has_limits(const Limits *limits);
 // ..."), then one for each limit that held throughout ("held: ...").
 GateOutcome gate_judge_run(const Results *results, GPtrArray *lines);
 
-// How a run ends. The values are the program's exit codes, so that a summary's first line cannot disagree with them.
-typedef enum Outcome {
-    OUTCOME_PASSED = 0,
-    OUTCOME_FAILED = 1, // a check, or there was nothing to judge
-    OUTCOME_ERROR = 2,  // an input was left out
-    OUTCOME_EXCEEDED = 3,
-    OUTCOME_UNDECIDED = 4,
-} Outcome;
+// How a run ends, and with it the program, so that a summary's first line cannot disagree with the exit code.
+typedef enum ExitCode {
+    EXIT_FINE = 0,
+    EXIT_VARIANT_FAILED = 1, // or there was nothing to judge
+    EXIT_BAD_INPUT = 2,      // with an error set, which main prints, or one deferred, as for an input that was left out
+    EXIT_TOO_SLOW = 3,
+    EXIT_UNDECIDED = 4,
+} ExitCode;
 
-Outcome gate_outcome(GateOutcome gate, bool must_decide);
-Outcome results_outcome(const Results *results);
+ExitCode gate_outcome(GateOutcome gate, bool must_decide);
+ExitCode results_outcome(const Results *results);
 
 // What more samples could change for this variant, in a run of so many comparisons: GATE_LIKELY, GATE_UNDECIDED, or
 // else GATE_NONE.

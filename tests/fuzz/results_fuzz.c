@@ -1,24 +1,25 @@
 // results.json: whatever loads must also export, compare, print, and load again once it is saved.
+#include "harness/cli/commands/commands.h"
 #include "harness/report/report.h"
-#include "harness/results/comparison.h"
+#include "harness/report/text.h"
 #include "harness/results/exports.h"
 #include "harness/results/store.h"
 #include "tests/fuzz/fuzz.h"
 
 static void use(const Results *results, const char *path) {
-    FILE *sink = fopen("/dev/null", "w");
+    FILE *sink = freopen("/dev/null", "w", stdout);
     g_assert_nonnull(sink);
     export_summary(results, sink);
     export_ratios(results, sink);
     export_google_benchmark(results, sink);
     report_print(results, ".", sink);
-    fclose(sink);
 
     g_autofree char *folder = g_path_get_dirname(path);
     g_assert_true(results_save(results, folder, NULL));
     g_autoptr(Results) again = results_load(folder, NULL);
     g_assert_nonnull(again);
-    g_array_unref(match_runs(results, again));
+    compare_command.run(&compare_command, 3, (char *[]){"compare", folder, folder, NULL}, NULL);
+    release_kept();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,13 +1,147 @@
+// Two stored runs side by side.
 #include "harness/cli/commands/commands.h"
 #include "harness/cli/pipeline.h"
 #include "harness/report/document.h"
-#include "harness/results/comparison.h"
 #include "harness/results/store.h"
 
 #include <math.h>
 
 // Smaller differences come from the allocator's rounding.
 #define MEMORY_MARGIN 0.01
+
+// One variant on one case and thread count, in both runs or in only one.
+typedef struct Match {
+    const Case *measured;         // of the new run, if that has the variant
+    Pair before, after;           // `variant` is NULL in a run without it, and `baseline` where the runs share none
+    Estimate change;              // the new speed-up divided by the old; NAN unless both runs have one
+    const char *changed_baseline; // the baseline, if it may have changed and no variant can stand in for it
+} Match;
+
+// A file may have been renamed, or been given other queries. So a case has three keys, from the surest to the loosest.
+enum {
+    KEYS = 3
+};
+
+static const char *case_key(const Case *measured, int key) {
+    return words("%d\n%s\n%a\n%" G_GUINT64_FORMAT "\n%s\n%s", key, measured->problem, measured->scale, measured->size,
+                 key < 2 ? measured->checksum : "", key != 1 ? measured->input : "");
+}
+
+static GHashTable *index_cases(const Results *results) {
+    GHashTable *index = kept_table();
+    for (guint i = results->cases->len; i-- > 0;) {
+        for (int key = 0; key < KEYS; key++) {
+            g_hash_table_insert(index, (void *)case_key(results->cases->pdata[i], key), results->cases->pdata[i]);
+        }
+    }
+    return index;
+}
+
+static const Case *find_counterpart(GHashTable *index, const Case *measured) {
+    const Case *found = NULL;
+    for (int key = 0; key < KEYS && found == NULL; key++) {
+        found = g_hash_table_lookup(index, case_key(measured, key));
+    }
+    return found;
+}
+
+static bool is_same_code(const Measurement *before, const Measurement *after) {
+    return after->origin == ORIGIN_BUILT_IN || after->origin == ORIGIN_PEER ||
+           (after->plugin.checksum != NULL && g_strcmp0(before->plugin.checksum, after->plugin.checksum) == 0);
+}
+
+// Any variant can serve as the baseline, since all of a case's variants took their rounds together. One that was
+// rebuilt cannot: what it lost would show as the others' gain.
+static void choose_baseline(Match *match, const Case *earlier) {
+    const int32_t threads = match->after.variant->threads;
+    const GPtrArray *others = match->measured->measurements;
+    const char *const names[] = {earlier->baseline, match->measured->baseline};
+    for (size_t i = 0; i < G_N_ELEMENTS(names) + others->len; i++) {
+        const char *name =
+            i < G_N_ELEMENTS(names) ? names[i] : ((const Measurement *)others->pdata[i - G_N_ELEMENTS(names)])->variant;
+        const Measurement *before = case_find(earlier, name, threads);
+        const Measurement *after = case_find(match->measured, name, threads);
+        if (before == NULL || after == NULL) {
+            continue;
+        }
+        if (is_same_code(before, after)) {
+            match->before.baseline = before;
+            match->after.baseline = after;
+            match->changed_baseline = NULL;
+            return;
+        }
+        match->changed_baseline = match->changed_baseline != NULL ? match->changed_baseline : name;
+    }
+}
+
+static void warn_of_differences(const Case *earlier, const Case *later) {
+    if (!g_str_equal(earlier->checksum, later->checksum)) {
+        warn_user("%s on %s: the input or the queries differ between the runs", later->problem, later->input);
+    }
+    if (!g_str_equal(earlier->baseline, later->baseline)) {
+        warn_user("%s: the old run's baseline is %s and the new run's is %s", later->problem, earlier->baseline,
+                  later->baseline);
+    }
+}
+
+static void match_case(GPtrArray *matches, const Case *earlier, const Case *later, GHashTable *matched) {
+    FOR_EACH (Measurement, variant, later->measurements) {
+        Match *match = KEPT(Match, .measured = later, .after.variant = variant);
+        match->before.variant = earlier == NULL ? NULL : case_find(earlier, variant->variant, variant->threads);
+        if (match->before.variant != NULL) {
+            g_hash_table_add(matched, (void *)match->before.variant);
+            choose_baseline(match, earlier);
+        }
+        g_ptr_array_add(matches, match);
+    }
+}
+
+static bool has_ratio(const Match *match) {
+    return match->after.baseline != NULL && match->after.baseline != match->after.variant;
+}
+
+static void estimate_changes(const GPtrArray *matches) {
+    size_t comparisons = 0;
+    for (guint i = 0; i < matches->len; i++) {
+        comparisons += has_ratio(matches->pdata[i]);
+    }
+    for (guint i = 0; i < matches->len; i++) {
+        Match *match = matches->pdata[i];
+        match->change = has_ratio(match)
+                            ? estimate_change(match->before, match->after, compared_phase(match->measured), comparisons)
+                            : (Estimate){NAN, NAN, NAN};
+    }
+}
+
+// The Match of every measurement: first those of the new run in its order, then those that only the old one has.
+// Warns about cases that are compared although their data or baselines differ.
+static GPtrArray *match_runs(const Results *before, const Results *after) {
+    GPtrArray *matches = kept_list();
+    GHashTable *index = index_cases(before);
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Case, later, after->cases) {
+        const Case *earlier = find_counterpart(index, later);
+        if (earlier != NULL) {
+            warn_of_differences(earlier, later);
+        }
+        match_case(matches, earlier, later, matched);
+    }
+    FOR_EACH (Case, earlier, before->cases) {
+        FOR_EACH (Measurement, variant, earlier->measurements) {
+            if (!g_hash_table_contains(matched, variant)) {
+                g_ptr_array_add(matches, KEPT(Match, .measured = earlier, .before.variant = variant));
+            }
+        }
+    }
+    estimate_changes(matches);
+    return matches;
+}
+
+// Whether the variant fails in the new run, and did not in the old.
+static bool match_newly_fails(const Match *match) {
+    return match->after.variant != NULL && !match->after.variant->passed &&
+           (match->before.variant == NULL || match->before.variant->passed);
+}
 
 static bool in_both(const Match *match) {
     return match->before.variant != NULL && match->after.variant != NULL;
@@ -49,10 +183,9 @@ static Text pair_text(const Match *match, Pair pair) {
     return isnan(match->change.value) ? NULL : ratio_text(speedup.value);
 }
 
-static void add_matches(Document *document, const GArray *matches) {
+static void add_matches(Document *document, const GPtrArray *matches) {
     Part *table = NULL;
-    for (guint i = 0; i < matches->len; i++) {
-        const Match *match = &g_array_index(matches, Match, i);
+    FOR_EACH (Match, match, matches) {
         const Measurement *before = match->before.variant, *after = match->after.variant,
                           *either = after != NULL ? after : before;
         const Text title = shown(keep(case_label(match->measured, either->threads)));
@@ -70,11 +203,10 @@ static void add_matches(Document *document, const GArray *matches) {
     }
 }
 
-static GateOutcome add_gate(Document *document, const GArray *matches, double percent) {
+static GateOutcome add_gate(Document *document, const GPtrArray *matches, double percent) {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     GateOutcome gravest = GATE_NONE;
-    for (guint i = 0; i < matches->len; i++) {
-        const Match *match = &g_array_index(matches, Match, i);
+    FOR_EACH (Match, match, matches) {
         if (!isnan(match->change.value) && match->measured->trivial == NULL) {
             const Ratio ratio = {match->measured, match->after.variant,
                                  estimate_change(match->before, match->after, compared_phase(match->measured), 1)};
@@ -92,11 +224,10 @@ static GateOutcome add_gate(Document *document, const GArray *matches, double pe
 }
 
 // A gate with nothing to judge is an error, as it could never fail.
-static bool can_compare(const GArray *matches, bool is_gated, GError **error) {
+static bool can_compare(const GPtrArray *matches, bool is_gated, GError **error) {
     bool shares_variants = false, shares_ratios = false;
     const char *changed_baseline = NULL;
-    for (guint i = 0; i < matches->len; i++) {
-        const Match *match = &g_array_index(matches, Match, i);
+    FOR_EACH (Match, match, matches) {
         shares_variants |= in_both(match);
         shares_ratios |= !isnan(match->change.value);
         changed_baseline = match->changed_baseline != NULL ? match->changed_baseline : changed_baseline;
@@ -141,10 +272,10 @@ static ExitCode run_compare(const Command *command, int argc, char **argv, GErro
     if (after == NULL) {
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(GArray) matches = match_runs(before, after);
+    const GPtrArray *matches = match_runs(before, after);
     bool newly_fails = false;
     for (guint i = 0; i < matches->len; i++) {
-        newly_fails |= match_newly_fails(&g_array_index(matches, Match, i));
+        newly_fails |= match_newly_fails(matches->pdata[i]);
     }
     if (!can_compare(matches, !isnan(percent) && !newly_fails, error)) {
         g_prefix_error(error, "%s and %s ", paths[0], paths[1]);

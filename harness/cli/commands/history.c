@@ -16,13 +16,13 @@
 #define LEAST_CHANGE 5.0
 
 typedef struct Search {
-    const Section *section;
+    const Settings *section;
     Trace *trace;
     GError *build_error; // the first
 } Search;
 
 static Settings between(const Search *search, guint base, guint head) {
-    Settings settings = search->section->settings;
+    Settings settings = *search->section;
     settings.preset = PRESET_AB;
     settings.base = search->trace->ids[base];
     settings.head = search->trace->ids[head];
@@ -61,19 +61,19 @@ static guint find_middle(Search *search, guint low, guint high) {
 
 // STEP_UNDECIDED is a change of speed that may be one.
 static StepOutcome judge(const Settings *settings, Digest digest) {
-    const double least = 1 + (isnan(settings->limits.slowdown) ? LEAST_CHANGE : settings->limits.slowdown) / 100;
+    const double least = log1p((isnan(settings->limits.slowdown) ? LEAST_CHANGE : settings->limits.slowdown) / 100);
     const bool allows = settings_has(settings, "allow") || settings_has(settings, "allow-better");
     if (digest.differs && (!allows || digest.gravity >= GRAVITY_FAILED)) {
         return STEP_DIFFERENT;
     }
     const Conclusion conclusion = conclude(digest.speedup);
-    const double size = fabs(log(digest.speedup.value)) / log(least);
-    if (size < (conclusion == CONCLUSION_UNDECIDED ? 1 : 0.7)) {
+    const double size = fabs(log(digest.speedup.value));
+    if (size <= least * (conclusion == CONCLUSION_UNDECIDED ? 1 : 0.7)) {
         return STEP_SAME;
     }
-    return size < 1 || conclusion == CONCLUSION_UNDECIDED ? STEP_UNDECIDED
-           : conclusion == CONCLUSION_FASTER              ? STEP_FASTER
-                                                          : STEP_SLOWER;
+    return size < least || conclusion == CONCLUSION_UNDECIDED ? STEP_UNDECIDED
+           : conclusion == CONCLUSION_FASTER                  ? STEP_FASTER
+                                                              : STEP_SLOWER;
 }
 
 // Only a run that `confirms` spends time on small cases and on coverage.
@@ -137,7 +137,7 @@ static void search_range(Search *search, guint low, guint high, Step ends) {
     }
 }
 
-static bool search_trace(const Section *section, Trace *trace, GError **error) {
+static bool search_trace(const Settings *section, Trace *trace, GError **error) {
     Search search = {section, trace, NULL};
     guint low = 0, high = trace->count - 1;
     // If neither end builds, the fault is likely in the command.
@@ -153,10 +153,10 @@ static bool search_trace(const Section *section, Trace *trace, GError **error) {
                           : FAIL(error, "%s: %s", is_possible ? "only one commit builds" : "neither end builds",
                                  search.build_error != NULL ? search.build_error->message : "");
     trace->steps[low].speedup = (Estimate){1, 1, 1};
-    if (fine && !section->settings.every) {
+    if (fine && !section->every) {
         search_range(&search, low, high, trace->ends);
     }
-    for (guint next = low + 1; fine && section->settings.every && next <= high; next++) {
+    for (guint next = low + 1; fine && section->every && next <= high; next++) {
         if (builds(&search, next)) {
             search_range(&search, low, next, try_range(&search, low, next, false));
             low = next;
@@ -206,7 +206,7 @@ static Trace *trace_new(const char *name, const char *from, const char *to, GErr
 }
 
 // A merge keeps the blame unless a commit of its branch takes it.
-static void search_merges(const Section *section, const Trace *trace, GPtrArray *traces) {
+static void search_merges(const Settings *section, const Trace *trace, GPtrArray *traces) {
     for (guint i = 0; i < trace->count; i++) {
         Step *merge = &trace->steps[i];
         g_autofree char *from = g_strconcat(trace->ids[i], "^1", NULL), *to = g_strconcat(trace->ids[i], "^2", NULL);
@@ -242,11 +242,11 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
         set_error(error, "\"%s\" is no range of commits, such as v1.0..HEAD", settings.base);
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(GPtrArray) sections = project_sections(&settings, error);
+    g_autoptr(GArray) sections = project_sections(&settings, error);
     g_autoptr(GPtrArray) traces = g_ptr_array_new_with_free_func(trace_free);
-    for (guint i = 0; sections != NULL && i < sections->len; i++) {
-        const Section *section = sections->pdata[i];
-        Trace *trace = trace_new(section->name != NULL ? section->name : settings.problem, ends[0],
+    for (guint i = 0; sections != NULL && i < MAX(sections->len, 1); i++) {
+        const Settings *section = sections->len > 0 ? &g_array_index(sections, Settings, i) : &settings;
+        Trace *trace = trace_new(sections->len > 0 ? section->section : settings.problem, ends[0],
                                  *ends[1] != '\0' ? ends[1] : "HEAD", error);
         if (trace == NULL) {
             return EXIT_BAD_INPUT;

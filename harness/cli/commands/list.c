@@ -1,7 +1,6 @@
 #include "harness/cli/commands/commands.h"
-#include "harness/model/variant.h"
+#include "harness/cli/settings.h"
 #include "harness/problems/problems.h"
-#include "harness/results/results.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/roster.h"
 
@@ -37,35 +36,26 @@ static bool list_problem(const Problem *problem, const Guests *guests, GError **
 }
 
 static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    g_auto(Guests) guests = {0};
-    const GOptionEntry entries[] = {
-        {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &guests.plugins,
-         "Also list the variants of a .c, .cpp or .so file", "FILE"},
-        {"cflags", 0, 0, G_OPTION_ARG_FILENAME, &guests.cflags, "Flags, libraries and further sources", "'FLAGS'"},
-        {"cc", 0, 0, G_OPTION_ARG_FILENAME, &guests.compiler, "The compiler (default: CC or CXX)", "'COMPILER'"},
-        {"build", 0, 0, G_OPTION_ARG_FILENAME, &guests.build, "Run this first, to make a plug-in or what it needs",
-         "'COMMAND'"},
-        G_OPTION_ENTRY_NULL,
-    };
-    g_auto(GStrv) arguments = cli_parse(command, entries, argc, argv, 0, 1, error);
-    if (arguments == NULL) {
+    g_auto(Settings) settings = settings_new(PRESET_LIST);
+    if (!settings_parse(&settings, command, argc, argv, 0, 1, error)) {
         return EXIT_BAD_INPUT;
     }
-    if (arguments[0] != NULL) {
-        const Problem *problem = open_problem(arguments[0], &guests, error);
-        return problem != NULL && list_problem(problem, &guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+    const Guests *guests = &settings.guests;
+    if (settings.problem != NULL) {
+        const Problem *problem = open_problem(settings.problem, guests, error);
+        return problem != NULL && list_problem(problem, guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
     }
-    if (guests.plugins != NULL) {
+    if (guests->plugins != NULL) {
         set_error(error, "--plugin needs a problem to go with, as in: isobench list walkable --plugin FILE");
         return EXIT_BAD_INPUT;
     }
     for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
-        if (!list_problem(*problem, &guests, error)) {
+        if (!list_problem(*problem, guests, error)) {
             return EXIT_BAD_INPUT;
         }
         putchar('\n');
     }
-    return list_problem(find_problem("function", NULL), &guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+    return list_problem(find_problem("function", NULL), guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
 const Command list_command = {

@@ -17,7 +17,8 @@ static char *default_folder(bool taken) {
     return g_strdup(taken ? last : next);
 }
 
-static ExitCode run_preset(Preset preset, const Command *command, int argc, char **argv, GError **error) {
+static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
+    const Preset preset = (Preset)command->preset;
     g_auto(Settings) settings = settings_new(preset);
     if (!settings_parse(&settings, command, argc, argv, preset == PRESET_AB, preset == PRESET_RUN ? 0 : G_MAXINT,
                         error)) {
@@ -29,10 +30,6 @@ static ExitCode run_preset(Preset preset, const Command *command, int argc, char
     return preset == PRESET_RUN ? pipeline_run(&settings, NULL, error) : project_run(&settings, error);
 }
 
-static ExitCode verify(const Command *command, int argc, char **argv, GError **error) {
-    return run_preset(PRESET_VERIFY, command, argc, argv, error);
-}
-
 const Command verify_command = {
     .name = "verify",
     .arguments = "[PROBLEM [INPUT...] | BENCHMARK...]",
@@ -40,12 +37,9 @@ const Command verify_command = {
     .example = "isobench verify walkable --variant ags362 --against exact\n"
                "isobench verify raster map.json --plugin mine.so --scale 0.1,1\n"
                "isobench verify function --plugin unpack.c --sanitize --guided 30",
-    .run = verify,
+    .run = run,
+    .preset = PRESET_VERIFY,
 };
-
-static ExitCode bench(const Command *command, int argc, char **argv, GError **error) {
-    return run_preset(PRESET_BENCH, command, argc, argv, error);
-}
 
 const Command bench_command = {
     .name = "bench",
@@ -53,12 +47,9 @@ const Command bench_command = {
     .summary = "Check variants, measure their time and memory, and write a report",
     .example = "isobench bench walkable room.png --variant ags362,row-sweep,tile-index -o results\n"
                "isobench bench route world/ --plugin mine.so --baseline packed --max-slowdown 5 -o results",
-    .run = bench,
+    .run = run,
+    .preset = PRESET_BENCH,
 };
-
-static ExitCode ab(const Command *command, int argc, char **argv, GError **error) {
-    return run_preset(PRESET_AB, command, argc, argv, error);
-}
 
 const Command ab_command = {
     .name = "ab",
@@ -67,12 +58,9 @@ const Command ab_command = {
     .example = "isobench ab main walkable game/ --plugin tests/nearest.cpp --max-slowdown 5 -o evidence\n"
                "isobench ab v1.2 function samples/ --plugin unpack.c --cflags '-Isrc src/lzw.c' -o evidence\n"
                "isobench ab main -o evidence    # all the benchmarks of isobench.ini",
-    .run = ab,
+    .run = run,
+    .preset = PRESET_AB,
 };
-
-static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    return run_preset(PRESET_RUN, command, argc, argv, error);
-}
 
 const Command run_command = {
     .name = "run",
@@ -81,4 +69,5 @@ const Command run_command = {
     .example = "isobench run --quick\n"
                "isobench run --full -o results --resume",
     .run = run,
+    .preset = PRESET_RUN,
 };

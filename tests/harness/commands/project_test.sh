@@ -58,6 +58,22 @@ test_flags_add_up() {
     exits 0 isobench verify --random 5 --cflags -DC=3
 }
 
+test_every_switch_is_a_key() {
+    plugin p.c
+    printf '[p]\nproblem = function\nplugin = p.c\nallow-better\nstrict = no\n[q]\nproblem = function\nplugin = p.c\n' >isobench.ini
+    echo 'allow_better = yes' >>isobench.ini
+    commit
+    exits 0 ab HEAD
+    says "$out/q/results.json" '"command": .* --allow-better( --|")'
+}
+
+test_list_gives_each_plugin_its_flags() {
+    printf '#include <isobench/function.h>\nISO_FUNCTION(NAME, in, out) { ISO_WRITE(out, in.size); }\n' >a.c
+    sed 's/NAME/OTHER/' a.c >b.c
+    sed -i '1i #if A != 1\n#error\n#endif' a.c
+    exits 0 isobench list function --plugin a.c --cflags -DA=1 --plugin b.c --cflags -DA=2
+}
+
 test_unread_input_heads_the_summary() {
     mkdir rooms
     isobench generate room --size 32x20 -o rooms/good.png
@@ -126,6 +142,14 @@ test_history_of_answers() {
     cmp first.csv "$out/history.csv"
     exits 0 "${history[@]}" --every
     between "$(wc -l <"$out/history.csv")" 14 14
+}
+
+test_history_of_the_same_code() {
+    plugin p.c
+    commit first
+    echo more >notes.txt && commit second
+    exits 0 isobench history HEAD^.. function notes.txt --plugin p.c --max-slowdown 0 -o "$out"
+    omits "$out/history.csv" undecided
 }
 
 test_history_enters_a_merge() {

@@ -339,7 +339,7 @@ static void test_summary_of_the_worst_run_is_short(void) {
     assert_contains(summary, "\n#\n…\n#\n");
 }
 
-static void assert_headline(const Results *results, Outcome outcome, const char *start, const char *part) {
+static void assert_headline(const Results *results, ExitCode outcome, const char *start, const char *part) {
     g_autofree char *summary = summary_of(results);
     g_assert_cmpint(results_outcome(results), ==, outcome);
     *strchr(summary, '\n') = '\0';
@@ -357,20 +357,20 @@ static void test_headline_agrees_with_the_exit_code(void) {
     for (guint i = 0; i < 3 * 18; i++) {
         g_array_index(((Measurement *)measured->measurements->pdata[i / 18])->query, Sample, i % 18).queries = 1;
     }
-    assert_headline(results, OUTCOME_PASSED, "Passes", "2 variants");
+    assert_headline(results, EXIT_FINE, "Passes", "2 variants");
     results->limits.slowdown = 5;
-    assert_headline(results, OUTCOME_EXCEEDED, "Over a limit", "slow is 100");
+    assert_headline(results, EXIT_TOO_SLOW, "Over a limit", "slow is 100");
     results->limits.slowdown = 101;
-    assert_headline(results, OUTCOME_PASSED, "Passes", "could not tell");
+    assert_headline(results, EXIT_FINE, "Passes", "could not tell");
     results->must_decide = true;
-    assert_headline(results, OUTCOME_UNDECIDED, "Undecided", "slow is 100");
+    assert_headline(results, EXIT_UNDECIDED, "Undecided", "slow is 100");
     level->passed = false;
     level->check.verdict = VERDICT_CRASHED;
-    assert_headline(results, OUTCOME_FAILED, "Fails", "`level`");
+    assert_headline(results, EXIT_VARIANT_FAILED, "Fails", "`level`");
     level->passed = true;
     level->check.verdict = VERDICT_IDENTICAL;
     ((Measurement *)measured->measurements->pdata[0])->passed = false;
-    assert_headline(results, OUTCOME_FAILED, "Fails", "old");
+    assert_headline(results, EXIT_VARIANT_FAILED, "Fails", "old");
 }
 
 static void test_summary_of_a_change(void) {
@@ -398,7 +398,7 @@ static void test_summary_of_a_change(void) {
                              .differences[VERDICT_TIE] = {7, .smallest = "n = 1"},
                              .differences[VERDICT_BETTER] = {2, .smallest = "```n = 2", .counterexample = "a b"}};
     findings_add_copy(results->checks, &finding);
-    assert_headline(results, OUTCOME_PASSED, "Passes", "2 of 3 changed lines");
+    assert_headline(results, EXIT_FINE, "Passes", "2 of 3 changed lines");
     g_autofree char *summary = summary_of(results);
     const char *const parts[] = {
         "clang 19",          "`src/<b>@me.c:5,8-9`; ", ": `main.c`",           "**7 tie**",
@@ -412,7 +412,7 @@ static void test_summary_of_a_change(void) {
     g_autofree char *warmed = summary_of(results);
     assert_lacks(warmed, "page faults");
     change->lines_run = 0;
-    assert_headline(results, OUTCOME_PASSED, "Passes: no changed line ran", "other answers");
+    assert_headline(results, EXIT_FINE, "Passes: no changed line ran", "other answers");
     change->same_code = true;
     g_autofree char *unreached = summary_of(results);
     assert_contains(unreached, "`lib.c`");
