@@ -7,6 +7,7 @@
 #include "harness/measure/machine.h"
 #include "harness/report/report.h"
 #include "harness/results/store.h"
+#include "harness/system/build_info.h"
 #include "harness/system/terminal.h"
 
 #include <unistd.h>
@@ -49,8 +50,10 @@ static Results *plan_results(const Pipeline *pipeline) {
     results->revisions = g_strdup(pipeline->plan.sides.sentence);
     results->started = g_date_time_format(now, "%FT%TZ");
     results->seed = settings->seed;
-    results->build = describe_build();
+    results->build = (Build){g_strdup(build_info.version), g_strdup(build_info.commit), g_strdup(build_info.compiler),
+                             g_strdup(build_info.flags)};
     results->limits = pipeline->plan.has_pairs ? settings->limits : results->limits;
+    results->change.same_code = pipeline->plan.same_code;
     results->cold = settings->cold;
     results->must_decide = settings->must_decide;
     results->shard = settings->shard.number;
@@ -145,14 +148,6 @@ static void remove_counterexamples(const char *folder) {
     rmdir(folder);
 }
 
-static bool describe_change(Pipeline *pipeline, GError **error) {
-    Plan *plan = &pipeline->plan;
-    Change *change = &pipeline->results->change;
-    change->same_code = plan->same_code;
-    return plan->sides.base == NULL ||
-           sides_describe(&plan->sides, plan->plugin != NULL ? plan->plugin->source : NULL, change, error);
-}
-
 static bool open_folder(Pipeline *pipeline, GError **error) {
     const Settings *settings = pipeline->settings;
     const char *folder = settings->output;
@@ -160,7 +155,9 @@ static bool open_folder(Pipeline *pipeline, GError **error) {
     const bool resumes = settings->resume && g_strcmp0(results_in_the_way(folder), "results.json") == 0;
     pipeline->results = plan_results(pipeline);
     pipeline->finished = g_new0(const Case *, pipeline->plan.benchmarks->len);
-    if (!describe_change(pipeline, error) ||
+    Plan *plan = &pipeline->plan;
+    const char *source = plan->plugin != NULL ? plan->plugin->source : NULL;
+    if ((plan->sides.base != NULL && !sides_describe(&plan->sides, source, &pipeline->results->change, error)) ||
         !results_own_folder(folder, settings->force || resumes ? NULL : "--resume or --force", error) ||
         (resumes && !take_up_results(pipeline, error)) || !load_each_input(pipeline, error)) {
         if (!existed) {

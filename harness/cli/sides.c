@@ -1,6 +1,6 @@
 #include "harness/cli/sides.h"
 
-#include "harness/worker/build.h"
+#include "harness/worker/compile.h"
 #include "harness/worker/revision.h"
 
 enum {

@@ -83,6 +83,18 @@ static const char *choose_baseline(const Benchmark *benchmark, const Case *measu
     return stands_in ? measured->classic_old : first->variant;
 }
 
+static void timed_variant_clear(void *data) {
+    TimedVariant *timed = data;
+    worker_free(timed->worker);
+    answers_free(timed->answers);
+    finding_clear(&timed->finding);
+    GArray *arrays[] = {timed->digests,  timed->preparations, timed->batches,
+                        timed->openings, timed->first_passes, timed->singles};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
+        g_array_unref(arrays[i]);
+    }
+}
+
 // By thread count, then in the order of the variants.
 static GArray *line_up(const Benchmark *benchmark, Case *measured) {
     const Selection *selection = benchmark->selection;
@@ -114,7 +126,14 @@ static GArray *line_up(const Benchmark *benchmark, Case *measured) {
                     (PluginBuild){g_strdup(plugin->checksum), g_strdup(plugin->recipe), g_strdup(plugin->compiler)};
             }
             g_ptr_array_add(measured->measurements, measurement);
-            const TimedVariant timed = timed_variant_new(variant, measurement);
+            const TimedVariant timed = {.trial = {variant, .threads = &measurement->threads, .thread_counts = 1},
+                                        .measurement = measurement,
+                                        .digests = NEW_GARRAY(uint64_t),
+                                        .preparations = NEW_GARRAY(Sample),
+                                        .batches = NEW_GARRAY(Sample),
+                                        .openings = NEW_GARRAY(Sample),
+                                        .first_passes = NEW_GARRAY(Sample),
+                                        .singles = NEW_GARRAY(QueryTime)};
             g_array_append_val(lined_up, timed);
         }
     }
@@ -161,7 +180,8 @@ static int64_t leak_of_many_calls(const TimedCase *all, const TimedVariant *time
         array_append(&many->queries, workload->queries.items, workload->queries.count, NULL);
     }
     g_autoptr(Answers) once = answers_new(), twice = answers_new();
-    const double budget = isnan(all->limits->memory_growth) ? all->pace->round_seconds : all->pace->check_seconds;
+    const double budget =
+        isnan(all->benchmark->limits->memory_growth) ? all->pace->round_seconds : all->pace->check_seconds;
     const bool lives = worker_load(worker, many, timed->trial.timeout) && worker_prepare(worker, 1) &&
                        worker_answer(worker, many->queries.count, budget, once);
     const Footprint first = worker_footprint(worker);
@@ -200,8 +220,8 @@ static void record_memory(const TimedCase *all, const TimedVariant *timed, Worke
 }
 
 // Checks a variant at each of its thread counts, which are `stride` apart.
-static bool check_variant(const Benchmark *benchmark, const TimedCase *all, size_t first, size_t stride,
-                          GError **error) {
+static bool check_variant(const TimedCase *all, size_t first, size_t stride, GError **error) {
+    const Benchmark *benchmark = all->benchmark;
     const GPtrArray *roster = benchmark->selection->roster;
     for (size_t i = first; i < all->count; i += stride) {
         TimedVariant *timed = &all->variants[i];
@@ -271,11 +291,11 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
 }
 
 // Answers can be large, so each variant's go as soon as nothing needs them.
-static bool check_all(const Benchmark *benchmark, const TimedCase *all, size_t variants, GError **error) {
+static bool check_all(const TimedCase *all, size_t variants, GError **error) {
     const bool is_rated = all->workload->problem->answers.quality != NULL;
     g_autoptr(GPtrArray) rated = g_ptr_array_new();
     for (size_t first = 0; first < variants; first++) {
-        if (!check_variant(benchmark, all, first, variants, error)) {
+        if (!check_variant(all, first, variants, error)) {
             return false;
         }
         g_ptr_array_add(rated, is_rated && is_timed(&all->variants[first]) ? all->variants[first].answers : NULL);
@@ -439,7 +459,7 @@ static void excuse_shared_deaths(const TimedCase *all) {
 }
 
 // An input that the reference rejects, or dies on, is nobody's failure.
-static void drop_those_set_aside(const Benchmark *benchmark, const TimedCase *all) {
+static void drop_those_set_aside(const TimedCase *all) {
     Case *measured = all->measured;
     const char *why = NULL;
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
@@ -448,12 +468,12 @@ static void drop_those_set_aside(const Benchmark *benchmark, const TimedCase *al
             g_ptr_array_remove(measured->measurements, timed->measurement);
         }
     }
-    if (why != NULL && measured->measurements->len <= benchmark->selection->threads->len) {
+    if (why != NULL && measured->measurements->len <= all->benchmark->selection->threads->len) {
         g_free(measured->trivial);
         measured->trivial = g_strdup(why);
     }
     g_free(measured->baseline);
-    measured->baseline = g_strdup(choose_baseline(benchmark, measured));
+    measured->baseline = g_strdup(choose_baseline(all->benchmark, measured));
 }
 
 // Whether it has turned out that a reference is not thread-safe, and so there are too many threads.
@@ -469,26 +489,15 @@ static bool has_too_many_threads(const TimedCase *all) {
 // NULL without an error if there are too many threads.
 static Case *measure_workload(const Benchmark *benchmark, const Checker *checker, Referee *referee, GError **error) {
     const Selection *selection = benchmark->selection;
-    const Pace *pace = &benchmark->pace;
     const Workload *workload = referee_workload(referee);
     g_autoptr(Case) measured = describe_case(benchmark->job, workload);
     g_autoptr(GArray) lined_up = line_up(benchmark, measured);
     g_autofree char *title = job_title(benchmark->job);
-    const TimedCase all = {measured,
-                           workload,
-                           referee,
-                           pace,
-                           title,
-                           benchmark->limits,
-                           benchmark->comparisons,
-                           benchmark->cold,
-                           .variants = &g_array_index(lined_up, TimedVariant, 0),
-                           .count = lined_up->len};
+    TimedVariant *first = &g_array_index(lined_up, TimedVariant, 0);
+    const TimedCase all = {benchmark, &benchmark->pace, measured, workload, referee, title, first, lined_up->len, NULL};
     const size_t variants = lined_up->len / selection->threads->len;
-    if (!check_all(benchmark, &all, variants, error) || has_too_many_threads(&all)) {
-        return NULL;
-    }
-    if ((benchmark->instructions && !count_case(&all, error)) || !time_all(&all, variants, error) ||
+    if (!check_all(&all, variants, error) || has_too_many_threads(&all) ||
+        (benchmark->instructions && !count_case(&all, error)) || !time_all(&all, variants, error) ||
         has_too_many_threads(&all)) {
         return NULL;
     }
@@ -496,10 +505,10 @@ static Case *measure_workload(const Benchmark *benchmark, const Checker *checker
     if (!conclude_checks(checker, &all, error)) {
         return NULL;
     }
-    drop_those_set_aside(benchmark, &all);
+    drop_those_set_aside(&all);
     if (benchmark->studied) {
         progress_show("%s: exhibits for the report", title);
-        study_case(selection->roster, pace, workload, measured);
+        study_case(benchmark, workload, measured);
     }
     return g_steal_pointer(&measured);
 }

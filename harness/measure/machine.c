@@ -120,8 +120,3 @@ Machine *describe_machine(int32_t most_threads) {
     add_warnings(machine, most_threads);
     return machine;
 }
-
-Build describe_build(void) {
-    return (Build){g_strdup(build_info.version), g_strdup(build_info.commit), g_strdup(build_info.compiler),
-                   g_strdup(build_info.flags)};
-}

@@ -1,4 +1,4 @@
-// What results record of the machine and of the build.
+// What results record of the machine.
 #ifndef HARNESS_MEASURE_MACHINE_H
 #define HARNESS_MEASURE_MACHINE_H
 
@@ -12,8 +12,6 @@ double machine_quota(const char *membership, const char *mount);
 
 // With warnings about what may spoil a measurement on up to `most_threads` threads.
 Machine *describe_machine(int32_t most_threads);
-
-Build describe_build(void);
 
 // Lets the idle threads of workers that start from now on sleep at once, if other programs need their processors.
 void machine_choose_waiting(int32_t threads);

@@ -1,4 +1,4 @@
-#include "harness/measure/pace.h"
+#include "harness/measure/benchmark.h"
 
 #include <math.h>
 

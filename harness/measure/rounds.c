@@ -15,33 +15,6 @@ static bool is_timed_by_call(const TimedVariant *timed) {
 
 // Timed answers, each held to one that is judged.
 
-static GArray *samples_new(void) {
-    return g_array_new(false, false, sizeof(Sample));
-}
-
-TimedVariant timed_variant_new(const Variant *variant, Measurement *measurement) {
-    return (TimedVariant){.trial = {variant, .threads = &measurement->threads, .thread_counts = 1},
-                          .measurement = measurement,
-                          .digests = g_array_new(false, false, sizeof(uint64_t)),
-                          .preparations = samples_new(),
-                          .batches = samples_new(),
-                          .openings = samples_new(),
-                          .first_passes = samples_new(),
-                          .singles = g_array_new(false, false, sizeof(QueryTime))};
-}
-
-void timed_variant_clear(void *data) {
-    TimedVariant *timed = data;
-    worker_free(timed->worker);
-    answers_free(timed->answers);
-    finding_clear(&timed->finding);
-    GArray *arrays[] = {timed->digests,  timed->preparations, timed->batches,
-                        timed->openings, timed->first_passes, timed->singles};
-    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
-        g_array_unref(arrays[i]);
-    }
-}
-
 void timed_record(TimedVariant *timed) {
     Measurement *measurement = timed->measurement;
     finding_copy(&measurement->check, &timed->finding);
@@ -115,7 +88,7 @@ static size_t timed_extend_pool(const TimedCase *all, const TimedVariant *timed,
     }
     const Trial *trial = &timed->trial;
     // A gate cannot hold on few queries, so for those a slow reference has its patience.
-    if (gate_has_limits(all->limits)) {
+    if (gate_has_limits(all->benchmark->limits)) {
         referee_set_budget(all->referee, all->pace->patience);
         referee_ask(all->referee, trial->standard.reference, trial->variant,
                     MIN(wanted, (size_t)2 * ENOUGH_TIMED_QUERIES), false);
@@ -146,7 +119,7 @@ static bool timed_batch(TimedCase *all, TimedVariant *timed, size_t warm_up, Sam
     const size_t known = timed->digests->len;
     g_autofree uint64_t *digests = first <= known ? g_new(uint64_t, sample->queries) : NULL;
     g_autoptr(Answers) answers = first <= known && first + sample->queries > known ? answers_new() : NULL;
-    const TimedBatch batch = {warm_up, all->cold && warm_up > 0, timed->largest_answer, digests, answers};
+    const TimedBatch batch = {warm_up, all->benchmark->cold && warm_up > 0, timed->largest_answer, digests, answers};
     if (!worker_time_queries(timed->worker, &batch, sample)) {
         return timed_fail(all, timed);
     }
@@ -163,14 +136,6 @@ static bool timed_batch(TimedCase *all, TimedVariant *timed, size_t warm_up, Sam
         }
     }
     return true;
-}
-
-// Judges the answers that were first given while it was timed.
-static void timed_judge(const TimedCase *all, TimedVariant *timed) {
-    if (is_timed(timed) && timed->digests->len > timed->measurement->check.checked) {
-        trial_judge(&timed->trial, all->referee, timed->answers, &timed->finding);
-        timed_record(timed);
-    }
 }
 
 // Which queries each variant gets, and when.
@@ -364,7 +329,8 @@ static bool choose_groups(const TimedCase *all, uint32_t processes, double secon
         if (!is_timed(timed)) {
             continue;
         }
-        const GateOutcome doubt = gate_doubt(all->measured, variant, all->limits, all->comparisons);
+        const GateOutcome doubt =
+            gate_doubt(all->measured, variant, all->benchmark->limits, all->benchmark->comparisons);
         // A likely slowdown fails the run, so it gets more than its share of a large run's time to show what it is.
         const bool presses = doubt == GATE_LIKELY && processes < LIKELY_STRETCH * pace->processes;
         const bool undecided = doubt != GATE_NONE && seconds < (presses ? pace->whole_patience : pace->patience);
@@ -424,8 +390,9 @@ static Latency summarise(const Workload *workload, const QueryTime *times, size_
 }
 
 // Each pass is in another process, so that none is a repeat. A query keeps its least time: a slow one is slow each
-// time, an interrupt comes once.
-static bool time_singly(TimedCase *all, TimedVariant *timed, Sample opening) {
+// time, an interrupt comes once. The opening goes first, as the variant's state may be new.
+static void time_singly(TimedCase *all, TimedVariant *timed, Sample opening) {
+    progress_show("%s: single queries of %s", all->title, timed->measurement->variant);
     const double affordable =
         ceil(all->pace->latency_seconds / LATENCY_PASSES / timed->query_seconds / timed->measurement->threads);
     const double wanted = fmax(affordable, fmin(PERCENTILE_QUERIES, affordable * all->pace->stretch));
@@ -433,33 +400,19 @@ static bool time_singly(TimedCase *all, TimedVariant *timed, Sample opening) {
     const size_t count = known > 0 ? known : (size_t)fmin(wanted, MIN(timed->digests->len, timed->group->pool));
     g_autofree QueryTime *times = g_new(QueryTime, count);
     if (!timed_batch(all, timed, 0, &opening)) {
-        return false;
+        return;
     }
     if (!worker_time_each_query(timed->worker, count, times)) {
-        return timed_fail(all, timed);
+        timed_fail(all, timed);
+        return;
     }
     g_array_append_vals(timed->singles, times, (guint)(count - known));
     for (size_t i = 0; i < count; i++) {
         double *least = &g_array_index(timed->singles, QueryTime, i).nanoseconds;
         *least = fmin(*least, times[i].nanoseconds);
         if (!timed_confirm(all, timed, i, times[i].digest)) {
-            return false;
+            return;
         }
-    }
-    return true;
-}
-
-// For a variant at the case's first thread count. The opening goes first, as its state may be new.
-static void time_details(TimedCase *all, TimedVariant *timed, Sample opening, uint32_t process) {
-    const Problem *problem = all->workload->problem;
-    if (process >= LATENCY_PASSES || all->cold ||
-        timed->measurement->threads != ((const Measurement *)all->measured->measurements->pdata[0])->threads) {
-        return;
-    }
-    progress_show("%s: single queries of %s", all->title, timed->measurement->variant);
-    // The rounds have given the time of a rendering, or of an only query.
-    if (!problem->calls.query_uses_team && all->workload->queries.count > 1) {
-        time_singly(all, timed, opening);
     }
 }
 
@@ -549,7 +502,7 @@ static bool calibrate(TimedCase *all, TimedVariant *timed) {
         elapsed = (sample.nanoseconds + sample.untimed_ns) * NANOSECOND * sample.queries * (double)sample.iterations;
     }
     timed->query_seconds = fmax(elapsed / sample.queries / (double)sample.iterations, NANOSECOND);
-    timed->query_seconds += all->cold ? COLD_SECONDS : 0;
+    timed->query_seconds += all->benchmark->cold ? COLD_SECONDS : 0;
     const double fitting = round / timed->query_seconds;
     const double wanted = fmax(fitting, fmin(LEAST_QUERIES_PER_THREAD * threads, fitting * all->pace->stretch));
     timed->wanted_batch = fmin(fmax(by_call ? wanted : sample.queries, threads), 1e9);
@@ -613,7 +566,7 @@ static void time_first_pass(TimedCase *all, TimedVariant *timed, uint32_t proces
     const size_t query_count = all->workload->queries.count;
     const size_t unseen = MIN(group->pool, query_count - MIN(query_count / 16, MOST_OPENING_QUERIES));
     Sample sample = {.process = process, .queries = (uint32_t)unseen, .iterations = 1};
-    if (is_timed_by_call(timed) && !all->cold && unseen >= LEAST_FIRST_PASS &&
+    if (is_timed_by_call(timed) && !all->benchmark->cold && unseen >= LEAST_FIRST_PASS &&
         (size_t)(group->rounds + 1) * group->batch > group->pool && timed_batch(all, timed, 0, &sample)) {
         g_array_append_val(timed->first_passes, sample);
     }
@@ -628,13 +581,14 @@ static void time_batch(TimedCase *all, TimedVariant *timed, uint32_t process, ui
     // Only a batch of the whole pool is repeated; a branch predictor could learn a smaller one. All of a group repeat
     // it equally often, or one that seemed slow at first would get shorter turns, warm up less and stay slow.
     if (2 * group->batch > group->pool) {
-        sample.iterations = (uint64_t)fmax(pace->round_seconds * (all->cold ? pace->stretch : 1) / seconds, 1);
+        sample.iterations =
+            (uint64_t)fmax(pace->round_seconds * (all->benchmark->cold ? pace->stretch : 1) / seconds, 1);
     }
     if (sample.queries < threads) {
         sample.iterations = (sample.iterations + threads - 1) / threads * threads;
     }
     const double warm_up = fmin(pace->round_seconds / 4 / timed->query_seconds, sample.queries);
-    const bool warms = all->cold || timed->query_seconds < pace->round_seconds;
+    const bool warms = all->benchmark->cold || timed->query_seconds < pace->round_seconds;
     if (timed_batch(all, timed, (size_t)fmax(warm_up, warms), &sample)) {
         g_array_append_val(timed->batches, sample);
         timed->measurement->own_times = worker_reports_own_times(timed->worker);
@@ -695,9 +649,14 @@ static void run_process(TimedCase *all, uint32_t process) {
     for (uint32_t round = 0; round < all->pace->rounds + PREPARATION_ROUNDS; round++) {
         run_round(all, process, round);
     }
+    // The rounds have given the time of a rendering, or of an only query.
+    const bool has_singles = process < LATENCY_PASSES && !all->benchmark->cold &&
+                             !all->workload->problem->calls.query_uses_team && all->workload->queries.count > 1;
+    const int32_t fewest_threads = ((const Measurement *)all->measured->measurements->pdata[0])->threads;
     for (TimedVariant *timed = all->variants; timed < end; timed++) {
-        if (timed->worker != NULL && is_timed_by_call(timed)) {
-            time_details(all, timed, opening_of(all, timed), process);
+        if (has_singles && timed->worker != NULL && is_timed_by_call(timed) &&
+            timed->measurement->threads == fewest_threads) {
+            time_singly(all, timed, opening_of(all, timed));
         }
         g_clear_pointer(&timed->worker, worker_free);
     }
@@ -710,8 +669,12 @@ void time_in_rounds(TimedCase *all) {
         run_process(all, process++);
         settle_samples(all);
     } while (all->error == NULL && choose_groups(all, process, clock_seconds() - start));
+    // Answers that were first given while it was timed are still to be judged.
     for (TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
-        timed_judge(all, timed);
+        if (is_timed(timed) && timed->digests->len > timed->measurement->check.checked) {
+            trial_judge(&timed->trial, all->referee, timed->answers, &timed->finding);
+            timed_record(timed);
+        }
     }
     warn_of_samples(all);
 }

@@ -3,9 +3,7 @@
 #ifndef HARNESS_MEASURE_ROUNDS_H
 #define HARNESS_MEASURE_ROUNDS_H
 
-#include "harness/check/trial.h"
-#include "harness/measure/pace.h"
-#include "harness/results/results.h"
+#include "harness/measure/benchmark.h"
 
 // What variants of like speed share, so that they answer the same queries.
 typedef struct Group {
@@ -38,21 +36,16 @@ typedef struct TimedVariant {
 } TimedVariant;
 
 typedef struct TimedCase {
+    const Benchmark *benchmark;
+    const Pace *pace; // the benchmark's
     Case *measured;
     const Workload *workload;
     Referee *referee;
-    const Pace *pace;
     const char *title; // for progress
-    const Limits *limits;
-    size_t comparisons;
-    bool cold;
     TimedVariant *variants;
     size_t count;
     GError *error; // a fault that was no variant's
 } TimedCase;
-
-TimedVariant timed_variant_new(const Variant *variant, Measurement *measurement);
-void timed_variant_clear(void *data);
 
 // Asked whether anything has changed, the user wants the times of other answers too.
 static inline bool is_timed(const TimedVariant *timed) {

@@ -7,7 +7,6 @@
 #include "harness/problems/raster.h"
 #include "harness/problems/walkable.h"
 #include "harness/worker/roster.h"
-#include "harness/worker/worker.h"
 
 #include <math.h>
 
@@ -290,8 +289,8 @@ static void tabulate_memory(const Study *study) {
     }
 }
 
-void study_case(const GPtrArray *roster, const Pace *pace, const Workload *workload, Case *measured) {
-    const Study study = {roster, pace->effort, workload, measured};
+void study_case(const Benchmark *benchmark, const Workload *workload, Case *measured) {
+    const Study study = {benchmark->selection->roster, benchmark->pace.effort, workload, measured};
     const char *problem = workload->problem->name;
     for (const Defect *defect = legacy_defects; defect < legacy_defects + G_N_ELEMENTS(legacy_defects); defect++) {
         if (g_str_equal(problem, defect->problem->name) && find_measurement(&study, defect->legacy) != NULL) {

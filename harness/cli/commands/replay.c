@@ -1,4 +1,3 @@
-#include "datasets/common/output.h"
 #include "harness/check/counterexample.h"
 #include "harness/check/print.h"
 #include "harness/check/shrink.h"
