@@ -181,6 +181,7 @@ static void tabulate_steps(const Study *study) {
         g_autoptr(Workload) stepped = with_step(study->workload, steps[i]);
         g_autoptr(Answers) answers = study_answers(study, "ags362", stepped);
         if (answers == NULL) {
+            g_ptr_array_remove(study->measured->exhibits, table);
             return;
         }
         const Comparison comparison = {

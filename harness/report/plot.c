@@ -328,7 +328,8 @@ static Span read_drawing(const char *path, const char *ending) {
     size_t length = 0, tail = 16;
     bool whole = g_file_get_contents(path, &content, &length, NULL) && length >= tail &&
                  strstr(content + length - tail, ending) != NULL;
-    for (size_t i = 0; whole && g_str_has_suffix(path, "svg") && i < length; i++) {
+    const bool is_svg = g_str_has_suffix(path, "svg");
+    for (size_t i = 0; whole && is_svg && i < length; i++) {
         whole = !g_ascii_iscntrl(content[i]) || g_ascii_isspace(content[i]);
     }
     keep(content);
