@@ -1,7 +1,7 @@
 #include "harness/model/verdict.h"
 
-#include "datasets/common/error.h"
 #include "datasets/common/number.h"
+#include "harness/system/words.h"
 
 #include <math.h>
 
@@ -97,15 +97,12 @@ const char *verdict_name(Verdict verdict) {
 
 bool verdicts_parse(const char *list, unsigned *set, GError **error) {
     static const Verdict known[] = {VERDICT_TIE, VERDICT_BETTER, VERDICT_WORSE, VERDICT_ACCEPTS};
+    const char *const choices[] = {names[known[0]], names[known[1]], names[known[2]], names[known[3]], NULL};
     g_auto(GStrv) words = g_strsplit(list, ",", -1);
     for (char **word = words; *word != NULL; word++) {
         size_t i = 0;
-        while (i < G_N_ELEMENTS(known) && g_ascii_strcasecmp(g_strstrip(*word), names[known[i]]) != 0) {
-            i++;
-        }
-        if (i == G_N_ELEMENTS(known)) {
-            return FAIL(error, "unknown kind of difference \"%s\"; the kinds are tie, better, worse and accepts",
-                        *word);
+        if (!word_to_choice("kind of difference", g_strstrip(*word), choices, &i, error)) {
+            return false;
         }
         *set |= VERDICT_BIT(known[i]);
     }

@@ -29,6 +29,11 @@ extern const Verdict verdicts_by_gravity[ALL_VERDICTS];
 // A set of verdicts is an unsigned with these bits.
 #define VERDICT_BIT(verdict) (1U << (verdict))
 
+// Where the lower is the better.
+static inline Verdict verdict_of_costs(double own, double other) {
+    return own == other ? VERDICT_TIE : own < other ? VERDICT_BETTER : VERDICT_WORSE;
+}
+
 typedef struct Tally {
     uint64_t counts[ANSWER_VERDICTS];
     // Of the better and worse answers, those whose distance from the reference's has a size, in the problem's unit.

@@ -2,29 +2,15 @@
 
 #include "harness/model/problem.h"
 
-struct SharedInput {
-    void *input;
-    void (*free_input)(void *input);
-};
-
-static void clear_shared_input(void *data) {
-    const SharedInput *shared = data;
-    shared->free_input(shared->input);
-}
-
 Workload *workload_new(const Problem *problem, void *input, double scale, Array queries) {
-    SharedInput *shared = g_rc_box_new(SharedInput);
-    *shared = (SharedInput){input, problem->kind->release};
-    Workload *workload = g_new(Workload, 1);
-    *workload = (Workload){problem, input, scale, queries, shared, {0}};
-    return workload;
+    GBytes *owner = g_bytes_new_with_free_func(NULL, 0, problem->kind->release, input);
+    return g_memdup2(&(Workload){problem, input, scale, queries, .owner = owner}, sizeof(Workload));
 }
 
 Workload *workload_with_queries(const Workload *workload, Array queries) {
-    Workload *other = g_new(Workload, 1);
-    *other = (Workload){
-        workload->problem, workload->input, workload->scale, queries, g_rc_box_acquire(workload->shared), {0}};
-    return other;
+    const Workload other = {workload->problem, workload->input, workload->scale, queries,
+                            .owner = g_bytes_ref(workload->owner)};
+    return g_memdup2(&other, sizeof other);
 }
 
 static Array copy_queries(const Workload *workload, size_t first, size_t count) {
@@ -42,7 +28,7 @@ Workload *workload_slice(const Workload *workload, size_t first, size_t count) {
 
 void workload_free(Workload *workload) {
     if (workload != NULL) {
-        g_rc_box_release_full(workload->shared, clear_shared_input);
+        g_bytes_unref(workload->owner);
         array_clear(&workload->queries);
         array_clear(&workload->given_queries);
         g_free(workload);
@@ -160,9 +146,7 @@ struct Answers {
 };
 
 Answers *answers_new(void) {
-    Answers *answers = g_new(Answers, 1);
-    *answers = (Answers){ARRAY_OF(uint64_t), ARRAY_OF(Extent)};
-    return answers;
+    return g_memdup2(&(Answers){ARRAY_OF(uint64_t), ARRAY_OF(Extent)}, sizeof(Answers));
 }
 
 void *answers_extend(Answers *answers, size_t size, GError **error) {

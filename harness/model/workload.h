@@ -8,14 +8,13 @@
 #include <stdio.h>
 
 typedef struct Problem Problem;
-typedef struct SharedInput SharedInput;
 
 typedef struct Workload {
     const Problem *problem;
-    const void *input; // the adapter's own type; never changed
-    double scale;      // 1 for a problem without scales
-    Array queries;     // plain data without pointers, and with any padding zeroed
-    SharedInput *shared;
+    const void *input;   // the adapter's own type; never changed
+    double scale;        // 1 for a problem without scales
+    Array queries;       // plain data without pointers, and with any padding zeroed
+    GBytes *owner;       // releases the input once no workload shares it
     Array given_queries; // see QueryKind.move; empty in a workload that is made from another
 } Workload;
 
@@ -80,10 +79,7 @@ size_t workload_pack(const Workload *workload, Block blocks[MAX_BLOCKS + 1]);
 char *workload_checksum(const Workload *workload);
 
 // Plain data with any padding zeroed, aligned to 8 bytes: equal answers are equal bytes.
-typedef struct Answer {
-    const void *bytes;
-    size_t size;
-} Answer;
+typedef Block Answer;
 
 // At the same place. Those that only the longer one has count too.
 size_t count_differing_bytes(Answer first, Answer second);

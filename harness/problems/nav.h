@@ -6,12 +6,6 @@
 
 extern const Problem snap_problem, route_problem, walk_problem;
 
-// How one answer compares with the reference's; the arguments of tally_add.
-typedef struct Decision {
-    Verdict verdict;
-    double error;
-} Decision;
-
 // As the contracts round it. The judge does not share this with the variants that it judges.
 static inline float nav_squared_distance(iso_vec3 a, iso_vec3 b) {
     const iso_vec3 offset = {a.x - b.x, a.y - b.y, a.z - b.z};

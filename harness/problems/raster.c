@@ -123,10 +123,8 @@ static void judge_pixel(const Judge *judge, Difference pixel) {
         pixel.verdict = VERDICT_WORSE;
     } else if (!is_cell(judge->input, pixel.cell)) {
         pixel.verdict = VERDICT_INVALID;
-    } else if (distance == expected) {
-        pixel.verdict = VERDICT_TIE;
     } else {
-        pixel.verdict = distance < expected ? VERDICT_BETTER : VERDICT_WORSE;
+        pixel.verdict = verdict_of_costs(distance, expected);
     }
     judge->visit(&pixel, judge->user);
 }

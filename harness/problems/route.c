@@ -227,38 +227,31 @@ static bool any_cheapest_path_will_do(const Comparison *comparison) {
     return !comparison->same_bytes && comparison->contract != NULL && g_str_equal(comparison->contract->name, "exact");
 }
 
-static Decision compare(const Comparison *comparison, size_t query) {
+static void judge(const Comparison *comparison, size_t query, Tally *tally) {
     const iso_network *graph = nav_graph(comparison->workload);
     const Route route = route_answer_at(comparison->answers, query);
     const Route reference = route_answer_at(comparison->reference, query);
     if (!is_valid(graph, &route)) {
-        return (Decision){VERDICT_INVALID, NAN};
+        tally_add(tally, VERDICT_INVALID, NAN);
+    } else if (!is_valid(graph, &reference)) { // a user's variant, and faulty too
+        tally_add(tally, VERDICT_BETTER, NAN);
+    } else if (same_nodes(&route, &reference)) {
+        tally_add(tally, VERDICT_IDENTICAL, 0);
+    } else if (!same_ends(&route, &reference)) {
+        const Route exact = route_answer_at(comparison->exact, query);
+        const Standing own = standing_of(&route, &exact);
+        const Standing other = standing_of(&reference, &exact);
+        const iso_route_query *ends = workload_query(comparison->workload, query);
+        tally_add(tally,
+                  own != other ? verdict_of_costs(own, other)
+                               : verdict_of_costs(distance_of_ends(graph, ends, &route),
+                                                  distance_of_ends(graph, ends, &reference)),
+                  NAN);
+    } else if (same_cost(route.cost, reference.cost)) {
+        tally_add(tally, any_cheapest_path_will_do(comparison) ? VERDICT_IDENTICAL : VERDICT_TIE, 0);
+    } else {
+        tally_add(tally, verdict_of_costs(route.cost, reference.cost), fabs(route.cost - reference.cost));
     }
-    // The reference may be a user's variant, and so be faulty too.
-    if (!is_valid(graph, &reference)) {
-        return (Decision){VERDICT_BETTER, NAN};
-    }
-    if (same_ends(&route, &reference)) {
-        if (same_cost(route.cost, reference.cost) || same_nodes(&route, &reference)) {
-            const bool identical = same_nodes(&route, &reference) || any_cheapest_path_will_do(comparison);
-            return (Decision){identical ? VERDICT_IDENTICAL : VERDICT_TIE, 0};
-        }
-        return (Decision){route.cost < reference.cost ? VERDICT_BETTER : VERDICT_WORSE,
-                          fabs(route.cost - reference.cost)};
-    }
-    const Route exact = route_answer_at(comparison->exact, query);
-    double own = standing_of(&route, &exact);
-    double other = standing_of(&reference, &exact);
-    if (own == other) {
-        own = distance_of_ends(graph, workload_query(comparison->workload, query), &route);
-        other = distance_of_ends(graph, workload_query(comparison->workload, query), &reference);
-    }
-    return (Decision){own == other ? VERDICT_TIE : own < other ? VERDICT_BETTER : VERDICT_WORSE, NAN};
-}
-
-static void judge(const Comparison *comparison, size_t query, Tally *tally) {
-    const Decision decision = compare(comparison, query);
-    tally_add(tally, decision.verdict, decision.error);
 }
 
 static void mark(const Comparison *comparison, size_t query, Marks *marks) {
@@ -317,9 +310,9 @@ static const iso_variant *const variants[] = {
 };
 
 static const SuiteInput suite[] = {
-    {"network-2k", "network", EFFORT_QUICK | EFFORT_NORMAL | EFFORT_FULL, 1, true, NULL, &(NetworkRecipe){2000, 12}},
-    {"network-8k", "network", EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){8000, 20}},
-    {"network-30k", "network", EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){30000, 40}},
+    {"network-2k", "network", EFFORT_QUICK | USUAL_EFFORTS, 1, true, NULL, &(NetworkRecipe){2000, 12}},
+    {"network-8k", "network", USUAL_EFFORTS, 1, false, NULL, &(NetworkRecipe){8000, 20}},
+    {"network-30k", "network", USUAL_EFFORTS, 1, false, NULL, &(NetworkRecipe){30000, 40}},
     {"network-250k", "network", EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){250000, 200}},
     {"network-2m", "network", EFFORT_FULL, 1, false, "labels", &(NetworkRecipe){2000000, 1000}},
     {.name = NULL},

@@ -45,36 +45,25 @@ static bool take_row(const CsvRow *row, void *answers, GError **error) {
 
 static const AnswerColumns columns = {(const char *const[]){"node", "x", "y", "z", NULL}, 1, print_answer, take_row};
 
-static Decision compare(const Comparison *comparison, size_t query) {
+static void judge(const Comparison *comparison, size_t query, Tally *tally) {
     const iso_network *graph = nav_graph(comparison->workload);
     const iso_location *location = workload_query(comparison->workload, query);
     const uint32_t node = snap_answer_at(comparison->answers, query);
     const uint32_t reference = snap_answer_at(comparison->reference, query);
     if (node != ISO_NO_NODE && !nav_world_has(graph, location->world, node)) {
-        return (Decision){VERDICT_INVALID, NAN};
-    }
-    if (node == reference) {
-        return (Decision){VERDICT_IDENTICAL, 0};
-    }
-    // The reference may be a user's variant, and so be faulty too.
-    if (!nav_world_has(graph, location->world, reference)) {
+        tally_add(tally, VERDICT_INVALID, NAN);
+    } else if (node == reference) {
+        tally_add(tally, VERDICT_IDENTICAL, 0);
+    } else if (!nav_world_has(graph, location->world, reference)) { // a user's variant, and faulty too
         const bool world_is_empty = graph->world_starts[location->world] == graph->world_starts[location->world + 1];
-        return (Decision){node != ISO_NO_NODE || world_is_empty ? VERDICT_BETTER : VERDICT_TIE, NAN};
+        tally_add(tally, node != ISO_NO_NODE || world_is_empty ? VERDICT_BETTER : VERDICT_TIE, NAN);
+    } else if (node == ISO_NO_NODE) {
+        tally_add(tally, VERDICT_WORSE, NAN);
+    } else {
+        const double own = nav_squared_distance(graph->positions[node], location->position);
+        const double other = nav_squared_distance(graph->positions[reference], location->position);
+        tally_add(tally, verdict_of_costs(own, other), fabs(sqrt(own) - sqrt(other)));
     }
-    if (node == ISO_NO_NODE) {
-        return (Decision){VERDICT_WORSE, NAN};
-    }
-    const float own = nav_squared_distance(graph->positions[node], location->position);
-    const float other = nav_squared_distance(graph->positions[reference], location->position);
-    if (own == other) {
-        return (Decision){VERDICT_TIE, 0};
-    }
-    return (Decision){own < other ? VERDICT_BETTER : VERDICT_WORSE, fabs(sqrt((double)own) - sqrt((double)other))};
-}
-
-static void judge(const Comparison *comparison, size_t query, Tally *tally) {
-    const Decision decision = compare(comparison, query);
-    tally_add(tally, decision.verdict, decision.error);
 }
 
 static void mark(const Comparison *comparison, size_t query, Marks *marks) {

@@ -118,29 +118,25 @@ static Standing standing_of(const Workload *workload, size_t query, const iso_li
     return fits ? STANDING_WALK : STANDING_OTHER_ENDS;
 }
 
-static Decision compare(const Comparison *comparison, size_t query) {
+static void judge(const Comparison *comparison, size_t query, Tally *tally) {
     const Answer answers[] = {answers_at(comparison->answers, query), answers_at(comparison->reference, query)};
     const iso_line line = line_of(answers[0]);
     const iso_line reference = line_of(answers[1]);
     const Standing own = standing_of(comparison->workload, query, &line);
     if (own == STANDING_INVALID || count_differing_bytes(answers[0], answers[1]) == 0) {
-        return (Decision){own == STANDING_INVALID ? VERDICT_INVALID : VERDICT_IDENTICAL, NAN};
+        tally_add(tally, own == STANDING_INVALID ? VERDICT_INVALID : VERDICT_IDENTICAL, NAN);
+        return;
     }
     const Standing other = standing_of(comparison->workload, query, &reference);
     if (own != STANDING_WALK || other != STANDING_WALK) {
-        return (Decision){own == other ? VERDICT_TIE : own < other ? VERDICT_BETTER : VERDICT_WORSE, NAN};
+        tally_add(tally, verdict_of_costs(own, other), NAN);
+        return;
     }
     const double length = iso_line_length_from_above(&reference);
     const double excess = iso_line_length_from_above(&line) - length;
-    if (fabs(excess) <= 1e-5 * length + rounding_at(reference.points[0])) {
-        return (Decision){comparison->same_bytes ? VERDICT_TIE : VERDICT_IDENTICAL, 0};
-    }
-    return (Decision){excess < 0 ? VERDICT_BETTER : VERDICT_WORSE, fabs(excess)};
-}
-
-static void judge(const Comparison *comparison, size_t query, Tally *tally) {
-    const Decision decision = compare(comparison, query);
-    tally_add(tally, decision.verdict, decision.error);
+    const bool as_long = fabs(excess) <= 1e-5 * length + rounding_at(reference.points[0]);
+    const Verdict if_as_long = comparison->same_bytes ? VERDICT_TIE : VERDICT_IDENTICAL;
+    tally_add(tally, as_long ? if_as_long : verdict_of_costs(excess, 0), fabs(excess));
 }
 
 static void mark(const Comparison *comparison, size_t query, Marks *marks) {

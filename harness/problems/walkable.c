@@ -271,13 +271,10 @@ static void judge(const Comparison *comparison, size_t query, Tally *tally) {
     }
     const double excess =
         given->found && wanted->found ? distance_to(asked, given->pixel) - distance_to(asked, wanted->pixel) : NAN;
-    if (given_standing != wanted_standing) {
-        tally_add(tally, given_standing < wanted_standing ? VERDICT_BETTER : VERDICT_WORSE, fabs(excess));
-    } else if (excess == 0) {
-        tally_add(tally, VERDICT_TIE, 0);
-    } else {
-        tally_add(tally, excess < 0 ? VERDICT_BETTER : VERDICT_WORSE, fabs(excess));
-    }
+    tally_add(tally,
+              given_standing != wanted_standing ? verdict_of_costs(given_standing, wanted_standing)
+                                                : verdict_of_costs(excess, 0),
+              fabs(excess));
 }
 
 static void mark(const Comparison *comparison, size_t query, Marks *marks) {

@@ -164,12 +164,11 @@ static void build_ladder(Definition *definition) {
     }
     for (size_t i = 0; i < count; i++) {
         const int32_t size = sizes[count - 1 - i];
-        definition->suite[i] =
-            (SuiteInput){.name = g_strdup_printf("size-%d", size),
-                         .series = "drawn",
-                         .efforts = EFFORT_NORMAL | EFFORT_FULL | (i == count / 2 ? EFFORT_QUICK : 0),
-                         .scale = 1,
-                         .recipe = GINT_TO_POINTER(size)};
+        definition->suite[i] = (SuiteInput){.name = g_strdup_printf("size-%d", size),
+                                            .series = "drawn",
+                                            .efforts = USUAL_EFFORTS | (i == count / 2 ? EFFORT_QUICK : 0),
+                                            .scale = 1,
+                                            .recipe = GINT_TO_POINTER(size)};
     }
 }
 

@@ -131,14 +131,12 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
     }
 }
 
-#define USUAL (EFFORT_NORMAL | EFFORT_FULL)
-
 const SuiteInput bytes_suite[] = {
-    {"noise-16", "noise", USUAL, 1, .recipe = &(const size_t){16}},
-    {"noise-256", "noise", USUAL, 1, .recipe = &(const size_t){256}},
-    {"noise-4096", "noise", USUAL | EFFORT_QUICK, 1, .recipe = &(const size_t){4096}},
-    {"noise-65536", "noise", USUAL, 1, .recipe = &(const size_t){65536}},
-    {"noise-1048576", "noise", USUAL, 1, .recipe = &(const size_t){1048576}},
+    {"noise-16", "noise", USUAL_EFFORTS, 1, .recipe = &(const size_t){16}},
+    {"noise-256", "noise", USUAL_EFFORTS, 1, .recipe = &(const size_t){256}},
+    {"noise-4096", "noise", USUAL_EFFORTS | EFFORT_QUICK, 1, .recipe = &(const size_t){4096}},
+    {"noise-65536", "noise", USUAL_EFFORTS, 1, .recipe = &(const size_t){65536}},
+    {"noise-1048576", "noise", USUAL_EFFORTS, 1, .recipe = &(const size_t){1048576}},
     {"noise-16777216", "noise", EFFORT_FULL, 1, .recipe = &(const size_t){16777216}},
     {0},
 };

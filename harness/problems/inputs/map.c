@@ -145,7 +145,6 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
     }
 }
 
-#define USUAL (EFFORT_NORMAL | EFFORT_FULL)
 #define SEARCHES "nearest-site,nanoflann"
 
 // A recipe is the number of cells, on a canvas of 1920x1080.
@@ -155,11 +154,11 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
 const SuiteInput map_suite[] = {
     {"map-5k", NULL, EFFORT_QUICK, 0.5, true, SEARCHES, CELLS(5000)},
     {"map-5k", NULL, EFFORT_QUICK, 0.1, false, NULL, CELLS(5000)},
-    {"map-10k", "map", USUAL, 1, true, "nearest-site", CELLS(10000)},
-    {"map-1k", "map", USUAL, 1, false, SEARCHES, CELLS(1000)},
-    {"map-100k", "map", USUAL, 1, false, SEARCHES, CELLS(100000)},
+    {"map-10k", "map", USUAL_EFFORTS, 1, true, "nearest-site", CELLS(10000)},
+    {"map-1k", "map", USUAL_EFFORTS, 1, false, SEARCHES, CELLS(1000)},
+    {"map-100k", "map", USUAL_EFFORTS, 1, false, SEARCHES, CELLS(100000)},
     {"map-1m", "map", EFFORT_FULL, 1, false, SEARCHES, CELLS(1000000)},
-    {"map-10k", NULL, USUAL, 0.1, false, NULL, CELLS(10000)},
+    {"map-10k", NULL, USUAL_EFFORTS, 0.1, false, NULL, CELLS(10000)},
     {"map-10k", NULL, EFFORT_FULL, 4, false, SEARCHES ",aabb-godot", CELLS(10000)},
     {0},
 };

@@ -141,8 +141,8 @@ const InputKind mesh_kind = {
 };
 
 const SuiteInput mesh_suite[] = {
-    {"mesh-300", "mesh", EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, &(uint32_t){300}},
-    {"mesh-3k", "mesh", EFFORT_QUICK | EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, &(uint32_t){3000}},
+    {"mesh-300", "mesh", USUAL_EFFORTS, 1, false, NULL, &(uint32_t){300}},
+    {"mesh-3k", "mesh", EFFORT_QUICK | USUAL_EFFORTS, 1, false, NULL, &(uint32_t){3000}},
     {"mesh-30k", "mesh", EFFORT_FULL, 1, false, "visibility", &(uint32_t){30000}},
     {.name = NULL},
 };

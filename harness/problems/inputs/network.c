@@ -114,9 +114,9 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
 }
 
 const SuiteInput network_suite[] = {
-    {"network-5k", "network", EFFORT_QUICK | EFFORT_NORMAL | EFFORT_FULL, 1, true, NULL, &(NetworkRecipe){5000, 8}},
+    {"network-5k", "network", EFFORT_QUICK | USUAL_EFFORTS, 1, true, NULL, &(NetworkRecipe){5000, 8}},
     {"network-30k", "network", EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){30000, 40}},
-    {"network-250k", "network", EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){250000, 200}},
+    {"network-250k", "network", USUAL_EFFORTS, 1, false, NULL, &(NetworkRecipe){250000, 200}},
     {"network-2m", "network", EFFORT_FULL, 1, false, NULL, &(NetworkRecipe){2000000, 1000}},
     {.name = NULL},
 };

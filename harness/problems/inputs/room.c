@@ -183,12 +183,11 @@ iso_rect room_view(const Room *room, const Marks *marks) {
 #define ROOM(...) (&(const RoomRecipe){__VA_ARGS__})
 
 const SuiteInput room_suite[] = {
-    {"islands-320x200", "islands", EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, ROOM(ROOM_ISLANDS, 320, 200)},
-    {"islands-1280x720", "islands", EFFORT_QUICK | EFFORT_NORMAL | EFFORT_FULL, 1, true, NULL,
-     ROOM(ROOM_ISLANDS, 1280, 720)},
-    {"islands-3840x2160", "islands", EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, ROOM(ROOM_ISLANDS, 3840, 2160)},
+    {"islands-320x200", "islands", USUAL_EFFORTS, 1, false, NULL, ROOM(ROOM_ISLANDS, 320, 200)},
+    {"islands-1280x720", "islands", EFFORT_QUICK | USUAL_EFFORTS, 1, true, NULL, ROOM(ROOM_ISLANDS, 1280, 720)},
+    {"islands-3840x2160", "islands", USUAL_EFFORTS, 1, false, NULL, ROOM(ROOM_ISLANDS, 3840, 2160)},
     {"islands-8192x8192", "islands", EFFORT_FULL, 1, false, "full-scan", ROOM(ROOM_ISLANDS, 8192, 8192)},
-    {"floor-1920x1080", NULL, EFFORT_NORMAL | EFFORT_FULL, 1, false, NULL, ROOM(ROOM_FLOOR, 1920, 1080)},
+    {"floor-1920x1080", NULL, USUAL_EFFORTS, 1, false, NULL, ROOM(ROOM_FLOOR, 1920, 1080)},
     {"noise-1920x1080", NULL, EFFORT_FULL, 1, false, NULL, ROOM(ROOM_NOISE, 1920, 1080)},
     {0},
 };
