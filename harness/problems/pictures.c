@@ -13,7 +13,6 @@ enum {
     LARGEST_PIXEL = 48,
     LEAST_RULED_PIXEL = 12,
     MOST_DOTTED_SITES = 200,
-    LOWEST_LAND = 20,
 };
 
 // Of the largest error.
@@ -73,7 +72,7 @@ static Picture *paint_room(const Room *room, const Marks *marks, GArray *legend)
 static Colour colour_of_cell(const Map *map, int32_t cell) {
     const int32_t *heights = map->data.values[ISO_MAP_HEIGHT];
     const double shade = (double)((uint32_t)cell * UINT32_C(0x9e3779b9)) / UINT32_MAX;
-    const Colour colour = heights != NULL && heights[cell] >= LOWEST_LAND ? COLOUR_LAND : COLOUR_SEA;
+    const Colour colour = heights != NULL && heights[cell] >= MAP_SEA_LEVEL ? COLOUR_LAND : COLOUR_SEA;
     return colour_mix(colour_mix(colour, COLOUR_WHITE, 0.4), colour_mix(colour, COLOUR_BLACK, 0.2), shade);
 }
 

@@ -263,11 +263,16 @@ static void mark(const Comparison *comparison, size_t query, Marks *marks) {
 }
 
 typedef struct Listing {
-    const Comparison *comparison;
-    GString *text;
     uint64_t count;
-    int32_t first_x, first_y;
+    Difference first[LISTED_PIXELS];
 } Listing;
+
+static void keep_difference(const Difference *difference, void *user) {
+    Listing *listing = user;
+    if (listing->count++ < LISTED_PIXELS) {
+        listing->first[listing->count - 1] = *difference;
+    }
+}
 
 static void append_cell(GString *text, const char *name, const RasterInput *input, int32_t cell, const Difference *at) {
     if (is_cell(input, cell)) {
@@ -280,30 +285,8 @@ static void append_cell(GString *text, const char *name, const RasterInput *inpu
     }
 }
 
-static void list_difference(const Difference *difference, void *user) {
-    Listing *listing = user;
-    const Comparison *comparison = listing->comparison;
-    if (listing->count == 0) {
-        listing->first_x = difference->x;
-        listing->first_y = difference->y;
-    }
-    if (listing->count++ >= LISTED_PIXELS) {
-        return;
-    }
-    g_string_append_printf(listing->text, "pixel (%d, %d): ", difference->x, difference->y);
-    if (difference->missing) {
-        g_string_append_printf(listing->text, "the bitmap of %s ends before it", comparison->variant_name);
-    } else {
-        append_cell(listing->text, comparison->variant_name, comparison->workload->input, difference->cell, difference);
-    }
-    g_string_append(listing->text, "; ");
-    append_cell(listing->text, comparison->reference_name, comparison->workload->input, difference->expected,
-                difference);
-    g_string_append_c(listing->text, '\n');
-}
-
 static char symbol_at(const RasterInput *input, const Bitmap *bitmap, int32_t x, int32_t y) {
-    if (bitmap == NULL || x >= bitmap->rows.width || y >= bitmap->rows.first + bitmap->rows.count) {
+    if (bitmap == NULL || x >= width_of_row(bitmap, y)) {
         return ' ';
     }
     const int32_t cell = bitmap_row(bitmap, y)[x];
@@ -311,7 +294,7 @@ static char symbol_at(const RasterInput *input, const Bitmap *bitmap, int32_t x,
 }
 
 // A window of both bitmaps, around the first difference if they are large.
-static void draw_bitmaps(GString *text, const Comparison *comparison, const Listing *listing) {
+static void draw_bitmaps(GString *text, const Comparison *comparison, const Difference *first) {
     const RasterInput *input = comparison->workload->input;
     const Bitmap *bitmaps[2] = {raster_bitmap_at(comparison->workload, comparison->answers, 0),
                                 raster_bitmap_at(comparison->workload, comparison->reference, 0)};
@@ -319,8 +302,8 @@ static void draw_bitmaps(GString *text, const Comparison *comparison, const List
         rows_of_band(*(const Band *)workload_query(comparison->workload, 0), input->sizes[ISO_SIZE_ROUNDED]);
     const int32_t columns = MIN(all.width, DRAWN_COLUMNS);
     const int32_t rows = MIN(all.count, DRAWN_ROWS);
-    const int32_t left = CLAMP(listing->first_x - columns / 2, 0, all.width - columns);
-    const int32_t top = CLAMP(listing->first_y - rows / 2, all.first, all.first + all.count - rows);
+    const int32_t left = CLAMP(first->x - columns / 2, 0, all.width - columns);
+    const int32_t top = CLAMP(first->y - rows / 2, all.first, all.first + all.count - rows);
     if (columns < all.width || rows < input->sizes[ISO_SIZE_ROUNDED].height) {
         g_string_append_printf(text, "the pixels from (%d, %d):\n", left, top);
     }
@@ -341,11 +324,20 @@ static void draw_bitmaps(GString *text, const Comparison *comparison, const List
 }
 
 static void explain(const Comparison *comparison, GString *text) {
-    g_autoptr(GString) differences = g_string_new(NULL);
-    Listing listing = {.comparison = comparison, .text = differences};
-    find_differences(comparison, 0, list_difference, &listing);
-    draw_bitmaps(text, comparison, &listing);
-    g_string_append(text, differences->str);
+    const RasterInput *input = comparison->workload->input;
+    Listing listing = {.count = 0};
+    find_differences(comparison, 0, keep_difference, &listing);
+    draw_bitmaps(text, comparison, listing.first);
+    for (const Difference *at = listing.first; at < listing.first + MIN(listing.count, LISTED_PIXELS); at++) {
+        g_string_append_printf(text, "pixel (%d, %d): ", at->x, at->y);
+        if (at->missing) {
+            g_string_append_printf(text, "the bitmap of %s ends before it", comparison->variant_name);
+        } else {
+            append_cell(text, comparison->variant_name, input, at->cell, at);
+        }
+        append_cell(g_string_append(text, "; "), comparison->reference_name, input, at->expected, at);
+        g_string_append_c(text, '\n');
+    }
     if (listing.count > LISTED_PIXELS) {
         g_string_append_printf(text, "and %s more\n", format_count(listing.count - LISTED_PIXELS).text);
     }

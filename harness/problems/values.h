@@ -4,10 +4,10 @@
 #define HARNESS_PROBLEMS_VALUES_H
 
 #include "datasets/common/random.h"
+#include "isobench/function.h"
 
 #include <glib.h>
 #include <math.h>
-#include <string.h>
 
 // How all the values under one name are drawn. A sum overflows only if all are large, and ties need equal ones.
 typedef enum Habit {
@@ -37,37 +37,32 @@ int64_t random_case_size(Random *random, uint32_t number, int64_t largest);
 // ---- From any bytes, for CaseKind.from_bytes. Values are taken as they stand wherever they fit, so that a search
 // which sees a variant compare one with a constant can write that constant in its place.
 
-typedef struct Unread {
-    const uint8_t *bytes;
-    size_t size;
-} Unread;
-
-// Zeros follow the last byte.
-static inline void take_bytes(Unread *unread, void *target, size_t count) {
-    const size_t present = MIN(count, unread->size);
-    memset(target, 0, count);
-    if (present > 0) {
-        memcpy(target, unread->bytes, present);
-        *unread = (Unread){unread->bytes + present, unread->size - present};
+// Returns how many there were, and leaves the rest of the target as it is.
+static inline size_t take_bytes(iso_bytes *unread, void *target, size_t count) {
+    const size_t taken = MIN(count, unread->size);
+    if (taken > 0) {
+        memcpy(target, unread->data, taken);
+        *unread = (iso_bytes){unread->data + taken, unread->size - taken};
     }
+    return taken;
 }
 
 // The bound is at most 256.
-static inline uint32_t take_below(Unread *unread, uint32_t bound) {
+static inline uint32_t take_below(iso_bytes *unread, uint32_t bound) {
     uint8_t byte = 0;
     take_bytes(unread, &byte, 1);
     return byte % bound;
 }
 
 // Up to `most` either way. What does not fit becomes a number from 0 to `usual` - 1.
-static inline int32_t take_integer(Unread *unread, int32_t most, int32_t usual) {
+static inline int32_t take_integer(iso_bytes *unread, int32_t most, int32_t usual) {
     int32_t value = 0;
     take_bytes(unread, &value, sizeof value);
     return value >= -most && value <= most ? value : (int32_t)((uint32_t)value % (uint32_t)usual);
 }
 
 // Up to a million either way. What does not fit becomes a multiple of a half below 16, where ties are likely.
-static inline float take_real(Unread *unread) {
+static inline float take_real(iso_bytes *unread) {
     uint32_t bits = 0;
     float value = 0;
     take_bytes(unread, &bits, sizeof bits);

@@ -2,7 +2,6 @@
 #include "datasets/common/number.h"
 #include "datasets/networks/walk_check.h"
 #include "harness/problems/columns.h"
-#include "harness/problems/inputs/mesh.h"
 #include "harness/problems/nav.h"
 
 #include <math.h>

@@ -94,10 +94,10 @@ Step walkable_usual_step(const Problem *problem, const Room *room) {
     return step;
 }
 
-static iso_point random_point_on(iso_point pixel, int32_t resolution, Random *random) {
+iso_point walkable_point_on(iso_point pixel, int32_t resolution, Random *random) {
     const int32_t x = pixel.x * resolution + random_between(random, 0, resolution - 1);
     const int32_t y = pixel.y * resolution + random_between(random, 0, resolution - 1);
-    return (iso_point){MIN(x, ISO_MAX_START), MIN(y, ISO_MAX_START)};
+    return (iso_point){CLAMP(x, -ISO_MAX_START, ISO_MAX_START), CLAMP(y, -ISO_MAX_START, ISO_MAX_START)};
 }
 
 // Uniform over the blocked pixels, or over all pixels if none is blocked.
@@ -119,7 +119,7 @@ static bool seeded_queries(const Problem *problem, const void *input, Random *ra
                                      : random_below(random, area);
         } while (blocked_count > 0 && room->pixels[index] != 0);
         const iso_point pixel = {(int32_t)index % room->mask.width, (int32_t)index / room->mask.width};
-        step.query.start = step.query.place ? random_point_on(pixel, room->geometry.resolution, random) : pixel;
+        step.query.start = step.query.place ? walkable_point_on(pixel, room->geometry.resolution, random) : pixel;
         if (!array_append(queries, &step, 1, error)) {
             return false;
         }
@@ -230,17 +230,11 @@ static Standing pixel_standing(const iso_mask *mask, const iso_walkable_query *q
 
 // What is wrong with an answer whatever the distance; NULL if nothing is.
 static const char *flaw_of(const iso_mask *mask, const iso_walkable_query *query, iso_point answer) {
-    switch (pixel_standing(mask, query, answer)) {
-    case STANDING_BLOCKED:
-        return iso_rect_contains(iso_mask_bounds(mask), walkable_on_mask(query, answer)) ? "blocked"
-                                                                                         : "outside the mask";
-    case STANDING_FORBIDDEN:
-        return "outside the limits or in the barred rows";
-    case STANDING_STRAY:
-        return query->place ? "not inside the edges" : "out of range";
-    default:
-        return NULL;
-    }
+    const bool on_mask = iso_rect_contains(iso_mask_bounds(mask), walkable_on_mask(query, answer));
+    const char *const flaws[] = {[STANDING_STRAY] = query->place ? "not inside the edges" : "out of range",
+                                 [STANDING_FORBIDDEN] = "outside the limits or in the barred rows",
+                                 [STANDING_BLOCKED] = on_mask ? "blocked" : "outside the mask"};
+    return flaws[pixel_standing(mask, query, answer)];
 }
 
 // Only "none" needs the exact answer, and only when it differs from the other; that is too rare to be worth a full

@@ -42,6 +42,9 @@ typedef struct Nearest {
 // What the flags make of a query on this room, but for its start.
 Step walkable_usual_step(const Problem *problem, const Room *room);
 
+// Somewhere on a pixel of the mask, in the coordinates of a room of this resolution.
+iso_point walkable_point_on(iso_point pixel, int32_t resolution, Random *random);
+
 // An answer in mask coordinates. Any point will do, however wild.
 static inline iso_point walkable_on_mask(const iso_walkable_query *query, iso_point answer) {
     const int32_t scale = query->place ? query->room.resolution : 1;

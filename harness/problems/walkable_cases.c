@@ -261,20 +261,6 @@ static iso_room any_geometry(const Draft *draft) {
     return room;
 }
 
-static int32_t room_coordinate(Random *random, int32_t on_mask, int32_t resolution) {
-    const int32_t coordinate = on_mask * resolution + random_between(random, 0, resolution - 1);
-    return CLAMP(coordinate, -ISO_MAX_START, ISO_MAX_START);
-}
-
-static void place_query(Draft *draft, iso_point start, iso_walkable_query *query) {
-    query->start = start;
-    if (query->place) {
-        query->room = any_geometry(draft);
-        query->start.x = room_coordinate(draft->random, start.x, query->room.resolution);
-        query->start.y = room_coordinate(draft->random, start.y, query->room.resolution);
-    }
-}
-
 static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     const iso_point size = choose_size(random, number);
     Draft draft = {.random = random, .problem = problem, .room = room_new(size.x, size.y, NULL)};
@@ -288,14 +274,19 @@ static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     const size_t count = CLAMP(PIXEL_BUDGET / work, FEWEST_QUERIES, MOST_QUERIES);
     Step *steps = g_new(Step, count);
     for (size_t i = 0; i < count; i++) {
-        place_query(&draft, i == 0 ? draft.focus : any_start(&draft), memcpy(&steps[i], &usual, sizeof usual));
+        iso_walkable_query *query = memcpy(&steps[i], &usual, sizeof usual);
+        query->start = i == 0 ? draft.focus : any_start(&draft);
+        if (query->place) {
+            query->room = any_geometry(&draft);
+            query->start = walkable_point_on(query->start, query->room.resolution, random);
+        }
     }
     return workload_new(problem, draft.room, 1, (Array){steps, count, count, sizeof *steps});
 }
 
 // The width, some steps of nine bytes each, and then the pixels.
 static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
-    Unread unread = {bytes, size};
+    iso_bytes unread = {bytes, size};
     const int32_t width = 1 + (int32_t)take_below(&unread, 256);
     const size_t pixels = unread.size - MIN(unread.size, (size_t)STEPS_FROM_BYTES * 9);
     Room *room =

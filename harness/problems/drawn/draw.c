@@ -130,15 +130,6 @@ static Named *take_given(Drawer *drawer, const char *name, ChoiceKind kind, void
     return named;
 }
 
-static size_t take_raw(Drawer *drawer, void *bytes, size_t count) {
-    const size_t taken = MIN(count, drawer->raw.size);
-    if (taken > 0) {
-        memcpy(bytes, drawer->raw.data, taken);
-        drawer->raw = (iso_bytes){drawer->raw.data + taken, drawer->raw.size - taken};
-    }
-    return taken;
-}
-
 static bool invents(Drawer *drawer) {
     return drawer->mode == DRAW_HARD || drawer->mode == DRAW_EVEN || ++drawer->filled_in > MOST_PLAIN_FILLINGS;
 }
@@ -167,7 +158,7 @@ static int64_t raw_integer(Drawer *drawer, int64_t low, int64_t high) {
     const uint64_t reach = low < 0 ? MAX((uint64_t)MAX(high, 0), ~(uint64_t)low) << 1 : (uint64_t)high;
     const unsigned bits = reach >> 32 ? 64 : reach >> 16 ? 32 : reach >> 8 ? 16 : 8;
     uint64_t word = 0;
-    take_raw(drawer, &word, bits / 8);
+    take_bytes(&drawer->raw, &word, bits / 8);
     word = GUINT64_FROM_LE(word);
     const int64_t value = low < 0 ? (int64_t)(word << (64 - bits)) >> (64 - bits) : (int64_t)word;
     return value >= low && value <= high ? value : (int64_t)((uint64_t)low + word % (span + 1));
@@ -221,7 +212,7 @@ static double next_real(Drawer *drawer, const char *name, double low, double hig
         complain(drawer, true, "draws %s from an empty range, %g to %g", name, low, high);
     } else if (known == 0 && drawer->raw.size > 0) {
         float raw = 0;
-        take_raw(drawer, &raw, sizeof raw);
+        take_bytes(&drawer->raw, &raw, sizeof raw);
         value = raw;
     } else if (known == 0 && invents(drawer) && !repeats(drawer, named, &value)) {
         const bool is_nan = may_be_nan && named->habit != HABIT_EVEN && random_chance(&drawer->random, 0.1);
@@ -264,7 +255,7 @@ static uint8_t *draw_bytes(iso_draw *draw, const char *name, size_t count) {
     uint8_t *bytes = drawer_allocate(drawer, count);
     size_t known = 0;
     const Named *named = take_given(drawer, name, CHOICE_BYTE, bytes, count, &known);
-    if (known == 0 && take_raw(drawer, bytes, count) == 0 && invents(drawer)) {
+    if (known == 0 && take_bytes(&drawer->raw, bytes, count) == 0 && invents(drawer)) {
         (drawer->mode == DRAW_HARD ? random_hard_bytes : random_even_bytes)(&drawer->random, bytes, count);
     }
     g_byte_array_append(named->made, bytes, (guint)count);

@@ -184,15 +184,11 @@ const InputKind map_kind = {
 
 // ---- The rows to ask for
 
-static Band whole_bitmap(const RasterInput *input) {
-    return (Band){0, input->sizes[ISO_SIZE_ROUNDED].height};
-}
-
 Workload *raster_workload_new(const Problem *problem, RasterInput *input) {
     if (input == NULL) {
         return NULL;
     }
-    const Band band = whole_bitmap(input);
+    const Band band = {0, input->sizes[ISO_SIZE_ROUNDED].height};
     return workload_new(problem, input, input->scale, (Array){g_memdup2(&band, sizeof band), 1, 1, sizeof band});
 }
 
@@ -224,8 +220,7 @@ static bool seeded_queries(const Problem *problem, const void *input, Random *ra
         return FAIL(error, "at scale %s, the bitmap of %dx%d is past the limit of 2^31 pixels",
                     format_double(raster->scale).text, size.width, size.height);
     }
-    const Band band = whole_bitmap(raster);
-    return array_append(queries, &band, 1, error);
+    return array_append(queries, &(Band){0, raster->sizes[ISO_SIZE_ROUNDED].height}, 1, error);
 }
 
 static char *describe_query(const void *input, const void *query) {

@@ -198,6 +198,15 @@ static void wear_down(Map *map, Random *random) {
     }
 }
 
+// Takes over the map. NULL if there is none, or if its bitmap would be empty or too large.
+static Workload *make_case(const Problem *problem, Map *map, double scale, bool from_sites) {
+    RasterInput *input = raster_input_take(map, scale, NULL);
+    if (input != NULL) {
+        input->from_sites = from_sites;
+    }
+    return raster_workload_new(problem, input);
+}
+
 static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     static const double scales[] = {1, 1, 1, 1, 0.5, 0.5, 2, 4, 0.25, 0.1, 0.3, 0.02, 1.5, 3, 0.7};
     Scene scene = {.random = random, .scale = number < 30 ? 1 : RANDOM_PICK(random, scales)};
@@ -211,23 +220,19 @@ static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     const double spare = scene.scale < 1 ? random_unit(random) * 0.9 : 0;
     const double width = ceil((scene.columns + spare) / scene.scale);
     const double height = ceil((scene.rows + spare) / scene.scale);
-    g_autoptr(GError) error = NULL;
-    RasterInput *input =
-        raster_input_take(map_from_sites(sites, scene.count, width, height, &error), scene.scale, &error);
-    if (input == NULL) {
-        g_error("raster case %u: %s", number, error->message);
+    Map *map = map_from_sites(sites, scene.count, width, height, NULL);
+    g_assert(map != NULL);
+    const bool from_sites = number < 60 || random_chance(random, 0.7);
+    if (!from_sites) {
+        wear_down(map, random);
     }
-    input->from_sites = number < 60 || random_chance(random, 0.7);
-    if (!input->from_sites) {
-        wear_down(input->owned_map, random);
-    }
-    return raster_workload_new(problem, input);
+    return make_case(problem, map, scene.scale, from_sites);
 }
 
 // The canvas, the scale, and then the sites.
 static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
     static const double scales[] = {1, 0.5, 2, 0.3};
-    Unread unread = {bytes, size};
+    iso_bytes unread = {bytes, size};
     const double width = 4 + take_below(&unread, 68);
     const double height = 4 + take_below(&unread, 20);
     const double scale = scales[take_below(&unread, G_N_ELEMENTS(scales))];
@@ -237,11 +242,7 @@ static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t
         sites[count].x = take_real(&unread);
         sites[count].y = take_real(&unread);
     } while (++count < MOST_SITES && unread.size > 0);
-    RasterInput *input = raster_input_take(map_from_sites(sites, count, width, height, NULL), scale, NULL);
-    if (input != NULL) {
-        input->from_sites = true;
-    }
-    return raster_workload_new(problem, input);
+    return make_case(problem, map_from_sites(sites, count, width, height, NULL), scale, true);
 }
 
 // ---- Shrinking. Polygons are made anew from the sites wherever the failure survives that, so that a counterexample is
@@ -413,16 +414,14 @@ static Workload *reduce(const Workload *workload, unsigned way, size_t first, si
         return NULL;
     }
     const iso_diagram *diagram = &map->diagram;
-    RasterInput *input = raster_input_take(
-        copy.from_sites ? map_from_sites(diagram->sites, diagram->cell_count, diagram->width, diagram->height, NULL)
-                        : g_steal_pointer(&map),
-        copy.scale, NULL);
-    if (input == NULL) {
+    Map *changed = copy.from_sites
+                       ? map_from_sites(diagram->sites, diagram->cell_count, diagram->width, diagram->height, NULL)
+                       : g_steal_pointer(&map);
+    g_autoptr(Workload) reduced = make_case(workload->problem, changed, copy.scale, copy.from_sites);
+    if (reduced == NULL) {
         return NULL;
     }
-    input->from_sites = copy.from_sites;
-    g_autoptr(Workload) reduced = raster_workload_new(workload->problem, input);
-    const iso_bitmap_size size = input->sizes[ISO_SIZE_TRUNCATED];
+    const iso_bitmap_size size = ((const RasterInput *)reduced->input)->sizes[ISO_SIZE_TRUNCATED];
     const int32_t row = count_pixels(size) > MOST_WHOLE_PIXELS ? (int32_t)copy.first_row : 0;
     if (count_pixels(size) > MOST_WHOLE_PIXELS) {
         ARRAY_AT(&reduced->queries, Band, 0) = (Band){row, MIN(band.count, size.height - row)};

@@ -1,7 +1,6 @@
-#include "harness/problems/inputs/mesh.h"
-
 #include "datasets/common/number.h"
 #include "datasets/networks/mesh_generate.h"
+#include "harness/problems/inputs/network.h"
 
 enum {
     MOST_TRIANGLES_LISTED = 16,
@@ -19,61 +18,54 @@ enum {
 typedef struct Meshes {
     Network network; // borrowed from the owner
     Network *owner;
-    Array blocks[BLOCK_COUNT];
+    GArray *blocks[BLOCK_COUNT];
 } Meshes;
 
 static void free_input(void *input) {
     Meshes *meshes = input;
     for (size_t i = 0; i < BLOCK_COUNT; i++) {
-        array_clear(&meshes->blocks[i]);
+        g_array_unref(meshes->blocks[i]);
     }
     network_free(meshes->owner);
     g_free(meshes);
 }
 
-// Takes over a network, or passes on the error of making it.
-static Meshes *meshes_new(Network *network, GError **error) {
-    if (network == NULL) {
+// Takes over a network, which may be NULL. Gives NULL unless it has meshes.
+static Meshes *meshes_new(Network *network) {
+    if (network == NULL || network->meshes == NULL) {
+        network_free(network);
         return NULL;
     }
-    Meshes *meshes = g_new(Meshes, 1);
-    *meshes =
-        (Meshes){*network, network, {ARRAY_OF(uint32_t), ARRAY_OF(iso_vec3), ARRAY_OF(uint32_t), ARRAY_OF(uint32_t)}};
-    Array *blocks = meshes->blocks;
-    bool ok = network->meshes != NULL ||
-              FAIL(error, "there is no navigation mesh to walk on; a network without one is an input of route");
-    for (uint32_t world = 0; ok && world < network->graph.world_count; world++) {
-        const iso_navmesh *mesh = &network->meshes[world];
-        ok = array_append(&blocks[BLOCK_COUNTS], (const uint32_t[]){mesh->vertex_count, mesh->polygon_count}, 2,
-                          error) &&
-             array_append(&blocks[BLOCK_VERTICES], mesh->vertices, mesh->vertex_count, error) &&
-             array_append(&blocks[BLOCK_CORNERS], mesh->corners, 3 * (size_t)mesh->polygon_count, error);
-        while (ok && blocks[BLOCK_STARTS].count <= mesh->polygon_count) {
-            ok = array_append(&blocks[BLOCK_STARTS], &(uint32_t){3 * (uint32_t)blocks[BLOCK_STARTS].count}, 1, error);
+    const Meshes meshes = {
+        *network, network, {NEW_GARRAY(uint32_t), NEW_GARRAY(iso_vec3), NEW_GARRAY(uint32_t), NEW_GARRAY(uint32_t)}};
+    GArray *const *blocks = meshes.blocks;
+    for (const iso_navmesh *mesh = network->meshes; mesh < network->meshes + network->graph.world_count; mesh++) {
+        g_array_append_vals(blocks[BLOCK_COUNTS], (const uint32_t[]){mesh->vertex_count, mesh->polygon_count}, 2);
+        g_array_append_vals(blocks[BLOCK_VERTICES], mesh->vertices, mesh->vertex_count);
+        g_array_append_vals(blocks[BLOCK_CORNERS], mesh->corners, 3 * mesh->polygon_count);
+        while (blocks[BLOCK_STARTS]->len <= mesh->polygon_count) {
+            g_array_append_vals(blocks[BLOCK_STARTS], &(uint32_t){3 * blocks[BLOCK_STARTS]->len}, 1);
         }
     }
-    if (!ok) {
-        g_clear_pointer(&meshes, free_input);
-    }
-    return meshes;
+    return g_memdup2(&meshes, sizeof meshes);
 }
 
 static void *load(const Problem *problem, const char *path, double scale, GError **error) {
     Network *network = network_kind.load(problem, path, scale, error);
-    Meshes *meshes = meshes_new(network, error);
-    if (network != NULL && meshes == NULL) {
-        g_prefix_error(error, "%s: ", path);
+    if (network != NULL && network->meshes == NULL) {
+        set_error(error, "%s: there is no navigation mesh to walk on; a network without one is an input of route",
+                  path);
     }
-    return meshes;
+    return meshes_new(network);
 }
 
 static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
     (void)problem;
-    return meshes_new(mesh_generate(*(const uint32_t *)entry->recipe, MESH_USUAL_HOLES, seed, error), error);
+    return meshes_new(mesh_generate(*(const uint32_t *)entry->recipe, MESH_USUAL_HOLES, seed, error));
 }
 
 static uint64_t input_size(const void *input) {
-    return ((const Meshes *)input)->blocks[BLOCK_CORNERS].count / 3;
+    return ((const Meshes *)input)->blocks[BLOCK_CORNERS]->len / 3;
 }
 
 static char *describe_input(const void *input) {
@@ -104,8 +96,8 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
 
 static size_t pack(const void *input, Block blocks[MAX_BLOCKS]) {
     for (size_t i = 0; i < BLOCK_COUNT; i++) {
-        const Array *array = &((const Meshes *)input)->blocks[i];
-        blocks[i] = (Block){array->items, array->count * array->item_size};
+        GArray *array = ((const Meshes *)input)->blocks[i];
+        blocks[i] = (Block){array->data, (size_t)array->len * g_array_get_element_size(array)};
     }
     return BLOCK_COUNT;
 }
@@ -160,12 +152,11 @@ const QueryKind mesh_trips = {sizeof(iso_route_query), .seeded = seeded, .read =
 
 // NULL if the network has no mesh.
 static Workload *make_case(const Problem *problem, Network *network, const iso_route_query *trips, size_t count) {
-    Meshes *meshes = meshes_new(network, NULL);
-    Array queries = ARRAY_OF(iso_route_query);
-    if (meshes != NULL && !array_append(&queries, trips, count, NULL)) {
-        g_clear_pointer(&meshes, free_input);
-    }
-    return meshes != NULL ? workload_new(problem, meshes, 1, queries) : NULL;
+    Meshes *meshes = meshes_new(network);
+    const size_t size = sizeof *trips;
+    return meshes != NULL
+               ? workload_new(problem, meshes, 1, (Array){g_memdup2(trips, count * size), count, count, size})
+               : NULL;
 }
 
 static Workload *draw(const Problem *problem, Random *random, uint32_t number) {

@@ -14,15 +14,6 @@ enum {
     COLUMNS_PER_END = 4,
 };
 
-enum {
-    BLOCK_COUNTS,
-    BLOCK_WORLD_STARTS,
-    BLOCK_POSITIONS,
-    BLOCK_ARC_STARTS,
-    BLOCK_ARCS,
-    BLOCK_COUNT
-};
-
 static void *load(const Problem *problem, const char *path, double scale, GError **error) {
     (void)scale;
     return network_load_with(path, (LoadOptions){.layers = problem_flag(problem, "layers")}, error);
@@ -59,20 +50,20 @@ static void write_input(const Workload *workload, FILE *stream) {
 
 static size_t pack(const void *input, Block blocks[MAX_BLOCKS]) {
     const iso_network *graph = &((const Network *)input)->graph;
-    blocks[BLOCK_COUNTS] = (Block){graph, sizeof *graph};
-    blocks[BLOCK_WORLD_STARTS] = (Block){graph->world_starts, (graph->world_count + (size_t)1) * sizeof(uint32_t)};
-    blocks[BLOCK_POSITIONS] = (Block){graph->positions, graph->node_count * sizeof(iso_vec3)};
-    blocks[BLOCK_ARC_STARTS] = (Block){graph->arc_starts, (graph->node_count + (size_t)1) * sizeof(uint32_t)};
-    blocks[BLOCK_ARCS] = (Block){graph->arcs, graph->arc_starts[graph->node_count] * sizeof(iso_arc)};
-    return BLOCK_COUNT;
+    blocks[0] = (Block){graph, sizeof *graph};
+    blocks[1] = (Block){graph->world_starts, (graph->world_count + (size_t)1) * sizeof(uint32_t)};
+    blocks[2] = (Block){graph->positions, graph->node_count * sizeof(iso_vec3)};
+    blocks[3] = (Block){graph->arc_starts, (graph->node_count + (size_t)1) * sizeof(uint32_t)};
+    blocks[4] = (Block){graph->arcs, graph->arc_starts[graph->node_count] * sizeof(iso_arc)};
+    return 5;
 }
 
 static void *unpack(const Block *blocks) {
-    iso_network *view = g_memdup2(blocks[BLOCK_COUNTS].bytes, sizeof *view);
-    view->world_starts = blocks[BLOCK_WORLD_STARTS].bytes;
-    view->positions = blocks[BLOCK_POSITIONS].bytes;
-    view->arc_starts = blocks[BLOCK_ARC_STARTS].bytes;
-    view->arcs = blocks[BLOCK_ARCS].bytes;
+    iso_network *view = g_memdup2(blocks[0].bytes, sizeof *view);
+    view->world_starts = blocks[1].bytes;
+    view->positions = blocks[2].bytes;
+    view->arc_starts = blocks[3].bytes;
+    view->arcs = blocks[4].bytes;
     return view;
 }
 
@@ -223,7 +214,7 @@ typedef struct QueryReader {
     const char *path;
     Array *queries;
     GHashTable *loose_names; // to a place in world_names, or to NULL if worlds share the name; filled when needed
-    bool has_loose_names, warned;
+    bool warned;
 } QueryReader;
 
 // World names are file names, in which macOS keeps an accent apart from its letter, while a spreadsheet joins them.
@@ -238,12 +229,12 @@ static bool find_world(QueryReader *reader, const char *name, uint32_t *world) {
     if (network_find_world(reader->network, name, world)) {
         return true;
     }
-    for (char **known = names; !reader->has_loose_names && *known != NULL; known++) {
+    const bool is_filled = g_hash_table_size(reader->loose_names) > 0;
+    for (char **known = names; !is_filled && *known != NULL; known++) {
         char *loose = loose_name(*known);
         g_hash_table_insert(reader->loose_names, loose,
                             g_hash_table_contains(reader->loose_names, loose) ? NULL : known);
     }
-    reader->has_loose_names = true;
     g_autofree char *loose = loose_name(name);
     char **found = g_hash_table_lookup(reader->loose_names, loose);
     *world = found != NULL ? (uint32_t)(found - names) : 0;

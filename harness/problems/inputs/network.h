@@ -13,6 +13,13 @@ extern const CaseKind network_cases;
 // One location, drawn evenly in the bounds of a world, which is drawn in proportion to its nodes.
 extern const QueryKind location_queries;
 
+// mesh.c: networks that have navigation meshes. An input starts with a Network, variants get an iso_navmesh_input, and
+// a query is two locations.
+extern const InputKind mesh_kind;
+extern const SuiteInput mesh_suite[];
+extern const CaseKind mesh_cases;
+extern const QueryKind mesh_trips;
+
 // The members of a QueryKind for an iso_route_query. Seeded ones are even pairs of nodes.
 bool seeded_trips(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
                   GError **error);

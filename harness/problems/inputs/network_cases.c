@@ -241,16 +241,13 @@ static uint32_t world_size(Random *random, uint32_t number, uint32_t world) {
     return random_below(random, 20);
 }
 
-static void add_node(Maker *maker, iso_vec3 position) {
-    network_add_node(maker->builder, position, NULL);
-    g_array_append_val(maker->positions, position);
-}
-
 static void add_world(Maker *maker, const char *name, uint32_t count, bool connected) {
     const uint32_t first = maker->positions->len;
     network_add_world(maker->builder, name, NULL);
     for (uint32_t i = 0; i < count; i++) {
-        add_node(maker, place(maker, i, count));
+        const iso_vec3 position = place(maker, i, count);
+        network_add_node(maker->builder, position, NULL);
+        g_array_append_val(maker->positions, position);
     }
     maker->world_starts[++maker->world_count] = first + count;
     if (connected && count > 0) {
@@ -262,8 +259,7 @@ static Network *make_network(Maker *maker, uint32_t number, bool connected) {
     static const char *const names[MOST_WORLDS] = {"a", "b", "c", "d"};
     Random *random = maker->random;
     g_autoptr(NetworkBuilder) builder = maker->builder = network_builder_new();
-    g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(iso_vec3));
-    maker->positions = positions;
+    g_autoptr(GArray) positions = maker->positions = NEW_GARRAY(iso_vec3);
     const bool crowded = number % CROWDED_EVERY == CROWDED_EVERY - 1;
     const uint32_t worlds = crowded              ? 3
                             : maker->is_corridor ? 1
@@ -343,7 +339,7 @@ static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     return workload_new(problem, network, 1, (Array){locations, count, count, size});
 }
 
-static iso_vec3 take_position(Unread *unread) {
+static iso_vec3 take_position(iso_bytes *unread) {
     iso_vec3 position;
     position.x = take_real(unread);
     position.y = take_real(unread);
@@ -353,7 +349,7 @@ static iso_vec3 take_position(Unread *unread) {
 
 // The queries, each world with its nodes, and then for routes the arcs.
 static Workload *from_bytes(const Problem *problem, const uint8_t *bytes, size_t size) {
-    Unread unread = {bytes, size};
+    iso_bytes unread = {bytes, size};
     const uint32_t worlds = 1 + take_below(&unread, MOST_WORLDS);
     g_autofree iso_location *ends = g_new(iso_location, ENDS_FROM_BYTES);
     for (size_t i = 0; i < ENDS_FROM_BYTES; i++) {
