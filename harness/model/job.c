@@ -4,14 +4,8 @@
 #include "datasets/common/source.h"
 #include "harness/system/terminal.h"
 
-static void job_free(void *data) {
-    Job *job = data;
-    g_free(job->name);
-    g_free(job);
-}
-
 GPtrArray *jobs_new(void) {
-    return g_ptr_array_new_with_free_func(job_free);
+    return g_ptr_array_new_with_free_func(g_free);
 }
 
 static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales, GHashTable *titles) {
@@ -19,9 +13,7 @@ static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales, GHashT
     for (guint i = 0; i < MAX(count, 1); i++) {
         job.scale = count > 0 ? g_array_index(scales, double, i) : job.scale;
         if (g_hash_table_add(titles, job_title(&job))) {
-            Job *added = g_memdup2(&job, sizeof job);
-            added->name = g_strdup(job.name);
-            g_ptr_array_add(jobs, added);
+            g_ptr_array_add(jobs, g_memdup2(&job, sizeof job));
         }
     }
 }
@@ -51,7 +43,7 @@ bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths,
         }
         const guint count = inputs != NULL ? inputs->len : 1;
         for (guint i = 0; i < count; i++) {
-            const Job job = {problem, inputs != NULL ? inputs->pdata[i] : *paths, NULL, 1};
+            const Job job = {problem, g_intern_string(inputs != NULL ? inputs->pdata[i] : *paths), NULL, 1};
             if (is_good(job, count > 1, faults)) {
                 add_at_scales(jobs, job, scales, titles);
             }
@@ -71,8 +63,8 @@ void jobs_add_suite(GPtrArray *jobs, const Problem *problem, Effort effort, cons
     g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const SuiteInput *entry = problem->suite; entry->name != NULL; entry++) {
         if ((entry->efforts & effort) != 0) {
-            add_at_scales(jobs, (Job){problem, (char *)entry->name, entry, problem->kind->scaled ? entry->scale : 1},
-                          scales, titles);
+            add_at_scales(jobs, (Job){problem, entry->name, entry, problem->kind->scaled ? entry->scale : 1}, scales,
+                          titles);
         }
     }
 }
@@ -84,10 +76,8 @@ char *job_title(const Job *job) {
 }
 
 bool job_leaves_out(const Job *job, const char *variant) {
-    if (job->generated == NULL || job->generated->left_out == NULL) {
-        return false;
-    }
-    g_auto(GStrv) names = g_strsplit(job->generated->left_out, ",", -1);
+    const char *left_out = job->generated != NULL ? job->generated->left_out : NULL;
+    g_auto(GStrv) names = g_strsplit(left_out != NULL ? left_out : "", ",", -1);
     return g_strv_contains((const char *const *)names, variant);
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct Job {
     const Problem *problem;
-    char *name;                  // the path as it was typed, or the generated input's name
+    const char *name;            // the path as it was typed, or the generated input's name
     const SuiteInput *generated; // NULL for a file
     double scale;
 } Job;

@@ -96,8 +96,8 @@ void drawn_input_free(void *data) {
     g_free(input);
 }
 
-static DrawnInput *input_new(Definition *definition, Workload *read, DrawMode mode, uint64_t seed, iso_bytes set,
-                             GError **error) {
+DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mode, uint64_t seed, iso_bytes set,
+                            GError **error) {
     DrawnInput *input = g_new(DrawnInput, 1);
     *input = (DrawnInput){definition, ++definition->inputs_made, .read = read,
                           .record = g_byte_array_append(g_byte_array_new(), set.data, (guint)set.size)};
@@ -125,17 +125,13 @@ static DrawnInput *input_new(Definition *definition, Workload *read, DrawMode mo
 }
 
 DrawnInput *drawn_input_read(Definition *definition, Workload *read, GError **error) {
-    return read != NULL ? input_new(definition, read, DRAW_EXACT, 0, (iso_bytes){NULL, 0}, error) : NULL;
-}
-
-DrawnInput *drawn_input_given(Definition *definition, DrawMode mode, uint64_t seed, iso_bytes set, GError **error) {
-    return input_new(definition, NULL, mode, seed, set, error);
+    return read != NULL ? drawn_input_new(definition, read, DRAW_EXACT, 0, (iso_bytes){NULL, 0}, error) : NULL;
 }
 
 DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode mode, uint64_t seed, GError **error) {
     g_autoptr(GByteArray) set = g_byte_array_new();
     choice_pack((Choice){SIZE_CHOICE, strlen(SIZE_CHOICE), CHOICE_INTEGER, 1, (uint8_t *)&size}, set);
-    return input_new(definition, NULL, mode, seed, bytes_of_array(set), error);
+    return drawn_input_new(definition, NULL, mode, seed, bytes_of_array(set), error);
 }
 
 bool drawn_add_queries(const DrawnInput *input, Call call, iso_bytes given, int64_t *room, Array *queries,

@@ -142,12 +142,11 @@ static Workload *reduce_read(const DrawnInput *input, unsigned way, size_t first
 // `read`; with NULL, what was read stays.
 static Workload *redraw_near(const Workload *workload, Workload *read, const GByteArray *record, Turns dropped) {
     const DrawnInput *old = workload->input;
-    read = read == NULL && old->read != NULL ? workload_slice(old->read, 0, old->read->queries.count) : read;
+    read = read == NULL && old->read != NULL ? workload_copy(old->read) : read;
     iso_bytes sets = bytes_of_array(record);
     const iso_bytes own = choices_take(&sets);
     g_autoptr(GError) error = NULL;
-    DrawnInput *input = read != NULL ? drawn_input_read(old->definition, read, &error)
-                                     : drawn_input_given(old->definition, DRAW_NEAR, 0, own, &error);
+    DrawnInput *input = drawn_input_new(old->definition, read, DRAW_NEAR, 0, own, &error);
     const Call call = {.mode = DRAW_NEAR, .count = (uint32_t)workload->queries.count, dropped};
     Workload *redrawn = with_queries(input, call, sets, &error);
     if (redrawn == NULL) {

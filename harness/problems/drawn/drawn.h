@@ -70,9 +70,10 @@ GByteArray *drawn_call(const DrawnInput *input, Call call, Operands operands, Re
 // For hooks that cannot fail: nothing that follows a broken generator or judge would be true.
 G_NORETURN void drawn_give_up(const GError *error);
 
-// The first takes over an input that was read, and passes on the error of a NULL.
+// The first two take over an input that was read. Given NULL, one draws from the set, and one passes on the error.
+DrawnInput *drawn_input_new(Definition *definition, Workload *read, DrawMode mode, uint64_t seed, iso_bytes set,
+                            GError **error);
 DrawnInput *drawn_input_read(Definition *definition, Workload *read, GError **error);
-DrawnInput *drawn_input_given(Definition *definition, DrawMode mode, uint64_t seed, iso_bytes set, GError **error);
 DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode mode, uint64_t seed, GError **error);
 void drawn_input_free(void *data);
 size_t drawn_pack(const void *data, Block blocks[MAX_BLOCKS]);

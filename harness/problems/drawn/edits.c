@@ -130,7 +130,7 @@ static const GArray *edits_of(const Workload *workload, Recorder *recorder) {
         return edits;
     }
     workload_free(last);
-    last = workload_slice(workload, 0, queries->count);
+    last = workload_copy(workload);
     edits = edits != NULL ? g_array_set_size(edits, 0) : g_array_new(FALSE, FALSE, sizeof(Edit));
     g_autoptr(GByteArray) record = g_byte_array_new();
     recorder(workload, record);

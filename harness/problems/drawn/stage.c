@@ -214,9 +214,9 @@ void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
     Drawer *drawer = &stage->drawer;
     *drawer = (Drawer){drawer->calls, call->mode, {call->seed}, .mask = drawer->mask, &arena, .names = drawer->names};
     Response response = {.used = 0};
-    const char *flaw = "";
     if (call->kind == CALL_DESCRIBE) {
-        flaw = describe(&stage->code, reply);
+        Complaint *flaw = &drawer->complaint;
+        flaw->of_generator = g_strlcpy(flaw->text, describe(&stage->code, reply), sizeof flaw->text) > 0;
     } else if (call->kind == CALL_INPUT) {
         take_input(stage, blocks + 1, reply);
     } else if (call->kind == CALL_QUERIES) {
@@ -227,10 +227,6 @@ void stage_serve(Stage *stage, const Block *blocks, GByteArray *reply) {
     response.used = drawer->arena->used;
     response.complaint = drawer->complaint;
     drawer->arena = NULL;
-    if (*flaw != '\0') {
-        response.complaint.of_generator = true;
-        g_strlcpy(response.complaint.text, flaw, sizeof response.complaint.text);
-    }
     g_byte_array_append(reply, (const uint8_t *)&response, sizeof response);
 }
 

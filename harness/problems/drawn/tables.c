@@ -162,7 +162,7 @@ void *drawn_read_input(Definition *definition, const char *path, GError **error)
             set_error(error, "%s: an input has one row, not %u", path, table.count);
             break;
         }
-        DrawnInput *near = drawn_input_given(definition, DRAW_NEAR, 0, bytes_of_array(rows), error);
+        DrawnInput *near = drawn_input_new(definition, NULL, DRAW_NEAR, 0, bytes_of_array(rows), error);
         if (near == NULL) {
             break;
         }
@@ -170,7 +170,7 @@ void *drawn_read_input(Definition *definition, const char *path, GError **error)
         add_names(names, record_from(near, 0));
         drawn_input_free(near);
         if (names->len == known) {
-            DrawnInput *input = drawn_input_given(definition, DRAW_EXACT, 0, bytes_of_array(rows), error);
+            DrawnInput *input = drawn_input_new(definition, NULL, DRAW_EXACT, 0, bytes_of_array(rows), error);
             g_prefix_error(error, "%s: ", path);
             return input;
         }

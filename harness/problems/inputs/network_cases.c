@@ -708,7 +708,7 @@ static Workload *reduce(const Workload *workload, unsigned way, size_t first, si
     for (size_t node = 0; node < nodes; node++) {
         heirs[node] = ISO_NO_NODE;
     }
-    g_autoptr(Workload) copy = workload_slice(workload, 0, workload->queries.count);
+    g_autoptr(Workload) copy = workload_copy(workload);
     Edit edit = {workload->input,
                  graph,
                  positions,

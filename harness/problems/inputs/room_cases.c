@@ -169,7 +169,7 @@ static size_t count_parts(const Workload *workload, unsigned way) {
 }
 
 static Workload *reduce(const Workload *workload, unsigned way, size_t first, size_t count) {
-    g_autoptr(Workload) copy = workload_slice(workload, 0, workload->queries.count);
+    g_autoptr(Workload) copy = workload_copy(workload);
     for (size_t i = 0; i < copy->queries.count; i++) {
         reduce_query(workload, way, (int32_t)first, (int32_t)count, (void *)workload_query(copy, i));
     }
