@@ -5,8 +5,8 @@
 #include <nanoflann.hpp>
 
 #include <array>
-#include <cstring>
 #include <limits>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -15,46 +15,34 @@ namespace {
 // Doubles hold every squared distance exactly; floats do not, from 4,096 pixels on.
 using Coordinates = std::array<double, 2>;
 
-class Boundary : public peer::Cloud<std::vector<Coordinates>> {
-  public:
-    explicit Boundary(const iso_mask &mask) {
-        std::vector<uint8_t> blocked_row(static_cast<size_t>(mask.width));
-        std::vector<uint8_t> flags(static_cast<size_t>(mask.width));
-        for (int32_t y = 0; y < mask.height; y++) {
-            flag_row(y > 0 ? iso_mask_row(&mask, y - 1) : blocked_row.data(), iso_mask_row(&mask, y),
-                     y + 1 < mask.height ? iso_mask_row(&mask, y + 1) : blocked_row.data(), mask.width, flags.data());
-            add_flagged(flags, y);
+using Boundary = peer::Cloud<std::vector<Coordinates>>;
+
+// Without branches, so that it is vectorised.
+void flag_row(const uint8_t *above, const uint8_t *row, const uint8_t *below, int32_t width,
+              uint8_t *__restrict flags) {
+    flags[0] = row[0] != 0;
+    flags[width - 1] = row[width - 1] != 0;
+    for (int32_t x = 1; x < width - 1; x++) {
+        const auto is_blocked = [](uint8_t pixel) { return static_cast<uint8_t>(pixel == 0); };
+        flags[x] = static_cast<uint8_t>(~is_blocked(row[x]) & (is_blocked(above[x]) | is_blocked(below[x]) |
+                                                               is_blocked(row[x - 1]) | is_blocked(row[x + 1])));
+    }
+}
+
+Boundary find_boundary(const iso_mask &mask) {
+    Boundary boundary;
+    const std::vector<uint8_t> blocked_row(static_cast<size_t>(mask.width));
+    std::vector<uint8_t> flags(static_cast<size_t>(mask.width));
+    for (int32_t y = 0; y < mask.height; y++) {
+        flag_row(y > 0 ? iso_mask_row(&mask, y - 1) : blocked_row.data(), iso_mask_row(&mask, y),
+                 y + 1 < mask.height ? iso_mask_row(&mask, y + 1) : blocked_row.data(), mask.width, flags.data());
+        const std::string_view row(reinterpret_cast<const char *>(flags.data()), flags.size());
+        for (size_t x = row.find('\1'); x != row.npos; x = row.find('\1', x + 1)) {
+            boundary.points.push_back({static_cast<double>(static_cast<int32_t>(x)), static_cast<double>(y)});
         }
     }
-
-    iso_point pixel(size_t index) const {
-        return {static_cast<int32_t>(points[index][0]), static_cast<int32_t>(points[index][1])};
-    }
-
-  private:
-    // Without branches, so that it is vectorised.
-    static void flag_row(const uint8_t *above, const uint8_t *row, const uint8_t *below, int32_t width,
-                         uint8_t *__restrict flags) {
-        flags[0] = row[0] != 0;
-        flags[width - 1] = row[width - 1] != 0;
-        for (int32_t x = 1; x < width - 1; x++) {
-            const auto is_blocked = [](uint8_t pixel) { return static_cast<uint8_t>(pixel == 0); };
-            flags[x] = static_cast<uint8_t>(~is_blocked(row[x]) & (is_blocked(above[x]) | is_blocked(below[x]) |
-                                                                   is_blocked(row[x - 1]) | is_blocked(row[x + 1])));
-        }
-    }
-
-    void add_flagged(const std::vector<uint8_t> &flags, int32_t y) {
-        const uint8_t *end = flags.data() + flags.size();
-        for (const uint8_t *at = flags.data(); at < end; at++) {
-            at = static_cast<const uint8_t *>(std::memchr(at, 1, static_cast<size_t>(end - at)));
-            if (at == nullptr) {
-                break;
-            }
-            points.push_back({static_cast<double>(at - flags.data()), static_cast<double>(y)});
-        }
-    }
-};
+    return boundary;
+}
 
 // A result set for one neighbour that also sees ties, and settles them as the contract does.
 struct NearestPixel {
@@ -65,7 +53,8 @@ struct NearestPixel {
     iso_point pixel = {0, 0};
 
     bool addPoint(double d2, uint32_t index) {
-        const iso_point other = boundary.pixel(index);
+        const iso_point other = {static_cast<int32_t>(boundary.points[index][0]),
+                                 static_cast<int32_t>(boundary.points[index][1])};
         if (std::tie(d2, other.x, other.y) < std::tie(best, pixel.x, pixel.y)) {
             best = d2;
             pixel = other;
@@ -96,7 +85,7 @@ struct State {
     Tree tree;
 
     State(const iso_mask &input, const iso_context &context)
-        : mask(input), cpu(context.cpu), boundary(input),
+        : mask(input), cpu(context.cpu), boundary(find_boundary(input)),
           tree(2, boundary, nanoflann::KDTreeSingleIndexAdaptorParams(LEAF_SIZE)) {
     }
 };
