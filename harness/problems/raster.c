@@ -76,8 +76,6 @@ typedef struct Difference {
     int32_t x, y;
     bool missing; // the variant's bitmap is too small to have it
     int32_t cell, expected;
-    Verdict verdict;
-    double error; // in pixels; not finite unless both are cells
 } Difference;
 
 const Bitmap *raster_bitmap_at(const Workload *workload, const Answers *answers, size_t query) {
@@ -95,10 +93,17 @@ const Bitmap *raster_bitmap_at(const Workload *workload, const Answers *answers,
     return NULL;
 }
 
+// What one pass over a query's pixels gathers, in row-major order. It starts with at most a tolerance or marks.
 typedef struct Judge {
+    Tally tally;
+    uint64_t differences;
+    Difference first[LISTED_PIXELS];
+    // Optional. A large bitmap gets one mark for each square of pixels, which is as much as a picture shows.
+    Marks *marks;
+    int32_t side;   // of a square
+    int32_t *below; // for each column of squares, the first row of them that has no mark yet
+
     const RasterInput *input;
-    void (*visit)(const Difference *difference, void *user);
-    void *user;
     void *exact; // nearest-site's state, once a pixel needs it
 } Judge;
 
@@ -115,18 +120,24 @@ static int32_t exact_cell(Judge *judge, int32_t x, int32_t y) {
     return ((const iso_raster_calls *)reference->calls)->cell_at(judge->exact, x, y);
 }
 
-static void judge_pixel(const Judge *judge, Difference pixel) {
+static void judge_pixel(Judge *judge, Difference pixel) {
     const double distance = squared_distance_to_cell(judge->input, pixel.cell, pixel.x, pixel.y);
     const double expected = squared_distance_to_cell(judge->input, pixel.expected, pixel.x, pixel.y);
-    pixel.error = fabs(sqrt(distance) - sqrt(expected));
-    if (pixel.missing) {
-        pixel.verdict = VERDICT_WORSE;
-    } else if (!is_cell(judge->input, pixel.cell)) {
-        pixel.verdict = VERDICT_INVALID;
-    } else {
-        pixel.verdict = verdict_of_costs(distance, expected);
+    const Verdict verdict = pixel.missing                       ? VERDICT_WORSE
+                            : is_cell(judge->input, pixel.cell) ? verdict_of_costs(distance, expected)
+                                                                : VERDICT_INVALID;
+    tally_add(&judge->tally, verdict, fabs(sqrt(distance) - sqrt(expected)));
+    if (judge->differences++ < LISTED_PIXELS) {
+        judge->first[judge->differences - 1] = pixel;
     }
-    judge->visit(&pixel, judge->user);
+    const int32_t side = judge->side;
+    if (judge->marks != NULL && pixel.y / side >= judge->below[pixel.x / side]) {
+        judge->below[pixel.x / side] = pixel.y / side + 1;
+        marks_add(judge->marks, (Marker){MARK_BOX,
+                                         ink_of_verdict(verdict),
+                                         {pixel.x, pixel.y, 0},
+                                         .to = {pixel.x + side - 1, pixel.y + side - 1, 0}});
+    }
 }
 
 static int32_t width_of_row(const Bitmap *bitmap, int32_t y) {
@@ -139,7 +150,12 @@ static int32_t judge_row(Judge *judge, const Bitmap *bitmap, const Bitmap *refer
     const int32_t reference_width = width_of_row(reference, y);
     const int32_t *cells = width > 0 ? bitmap_row(bitmap, y) : NULL;
     const int32_t *expected = reference_width > 0 ? bitmap_row(reference, y) : NULL;
+    const int32_t shared = MIN(width, reference_width);
+    const uint32_t cell_count = judge->input->map->diagram.cell_count;
     for (int32_t x = 0; x < MAX(width, reference_width); x++) {
+        if (x < shared && cells[x] == expected[x] && (uint32_t)cells[x] < cell_count) {
+            continue; // as nearly all are
+        }
         const int32_t cell = x < width ? cells[x] : -1;
         const int32_t right = x < reference_width ? expected[x] : exact_cell(judge, x, y);
         if (cell != right || !is_cell(judge->input, cell)) {
@@ -149,40 +165,32 @@ static int32_t judge_row(Judge *judge, const Bitmap *bitmap, const Bitmap *refer
     return MAX(width, reference_width);
 }
 
-// Visits a query's differences in row-major order. Returns the number of pixels compared.
-static uint64_t find_differences(const Comparison *comparison, size_t query,
-                                 void (*visit)(const Difference *difference, void *user), void *user) {
+// False unless both sides have a bitmap, and the variant kept to its own.
+static bool judge_pixels(const Comparison *comparison, size_t query, Judge *judge) {
     const Bitmap *bitmap = raster_bitmap_at(comparison->workload, comparison->answers, query);
     const Bitmap *reference = raster_bitmap_at(comparison->workload, comparison->reference, query);
     if (bitmap == NULL || reference == NULL) {
-        return 0;
+        return false;
     }
     const Band *band = workload_query(comparison->workload, query);
-    Judge judge = {comparison->workload->input, visit, user, NULL};
+    judge->input = comparison->workload->input;
     uint64_t pixels = 0;
     for (int32_t y = band->first; y < band->first + band->count; y++) {
-        pixels += (uint64_t)judge_row(&judge, bitmap, reference, y);
+        pixels += (uint64_t)judge_row(judge, bitmap, reference, y);
     }
-    if (judge.exact != NULL) {
-        iso_raster_nearest_site_variant.release(judge.exact);
+    judge->tally.counts[VERDICT_IDENTICAL] = pixels - judge->differences;
+    if (judge->exact != NULL) {
+        iso_raster_nearest_site_variant.release(judge->exact);
     }
-    return pixels;
-}
-
-static void count_difference(const Difference *difference, void *tally) {
-    tally_add(tally, difference->verdict, difference->error);
+    return bitmap->overran == 0;
 }
 
 static void judge_bitmap(const Comparison *comparison, size_t query, Tally *tally) {
-    Tally own = {.tolerance = tally->tolerance};
-    const uint64_t pixels = find_differences(comparison, query, count_difference, &own);
-    own.counts[VERDICT_IDENTICAL] = pixels - tally_total(&own);
-    const Bitmap *bitmap = raster_bitmap_at(comparison->workload, comparison->answers, query);
-    if (bitmap == NULL || bitmap->overran != 0 ||
-        raster_bitmap_at(comparison->workload, comparison->reference, query) == NULL) {
-        tally_add(&own, VERDICT_INVALID, NAN);
+    Judge judge = {.tally.tolerance = tally->tolerance};
+    if (!judge_pixels(comparison, query, &judge)) {
+        tally_add(tally, VERDICT_INVALID, NAN);
     }
-    tally_merge(tally, &own);
+    tally_merge(tally, &judge.tally);
 }
 
 // ---- The raw form
@@ -238,40 +246,10 @@ static bool read_answers(const Workload *workload, const char *output, size_t le
 
 // ---- Showing the pixels that differ
 
-// A large bitmap gets one mark for each square of pixels, which is as much as a picture shows.
-typedef struct Marking {
-    Marks *marks;
-    int32_t side;                // of a square
-    int32_t below[MARKS_A_SIDE]; // for each column of squares, the first row of them that has no mark yet
-} Marking;
-
-static void mark_difference(const Difference *difference, void *user) {
-    Marking *marking = user;
-    int32_t *below = &marking->below[difference->x / marking->side];
-    const Spot spot = {difference->x, difference->y, 0};
-    if (difference->y / marking->side >= *below) {
-        *below = difference->y / marking->side + 1;
-        marks_add(marking->marks, (Marker){MARK_BOX, ink_of_verdict(difference->verdict), spot,
-                                           .to = {spot.x + marking->side - 1, spot.y + marking->side - 1, 0}});
-    }
-}
-
 static void mark(const Comparison *comparison, size_t query, Marks *marks) {
     const iso_bitmap_size size = ((const RasterInput *)comparison->workload->input)->sizes[ISO_SIZE_ROUNDED];
-    Marking marking = {marks, .side = MAX(size.width, size.height) / MARKS_A_SIDE + 1};
-    find_differences(comparison, query, mark_difference, &marking);
-}
-
-typedef struct Listing {
-    uint64_t count;
-    Difference first[LISTED_PIXELS];
-} Listing;
-
-static void keep_difference(const Difference *difference, void *user) {
-    Listing *listing = user;
-    if (listing->count++ < LISTED_PIXELS) {
-        listing->first[listing->count - 1] = *difference;
-    }
+    const int32_t side = MAX(size.width, size.height) / MARKS_A_SIDE + 1;
+    judge_pixels(comparison, query, &(Judge){.marks = marks, side, (int32_t[MARKS_A_SIDE]){0}});
 }
 
 static void append_cell(GString *text, const char *name, const RasterInput *input, int32_t cell, const Difference *at) {
@@ -325,10 +303,10 @@ static void draw_bitmaps(GString *text, const Comparison *comparison, const Diff
 
 static void explain(const Comparison *comparison, GString *text) {
     const RasterInput *input = comparison->workload->input;
-    Listing listing = {.count = 0};
-    find_differences(comparison, 0, keep_difference, &listing);
-    draw_bitmaps(text, comparison, listing.first);
-    for (const Difference *at = listing.first; at < listing.first + MIN(listing.count, LISTED_PIXELS); at++) {
+    Judge judge = {.marks = NULL};
+    judge_pixels(comparison, 0, &judge);
+    draw_bitmaps(text, comparison, judge.first);
+    for (const Difference *at = judge.first; at < judge.first + MIN(judge.differences, LISTED_PIXELS); at++) {
         g_string_append_printf(text, "pixel (%d, %d): ", at->x, at->y);
         if (at->missing) {
             g_string_append_printf(text, "the bitmap of %s ends before it", comparison->variant_name);
@@ -338,8 +316,8 @@ static void explain(const Comparison *comparison, GString *text) {
         append_cell(g_string_append(text, "; "), comparison->reference_name, input, at->expected, at);
         g_string_append_c(text, '\n');
     }
-    if (listing.count > LISTED_PIXELS) {
-        g_string_append_printf(text, "and %s more\n", format_count(listing.count - LISTED_PIXELS).text);
+    if (judge.differences > LISTED_PIXELS) {
+        g_string_append_printf(text, "and %s more\n", format_count(judge.differences - LISTED_PIXELS).text);
     }
     const Bitmap *bitmap = raster_bitmap_at(comparison->workload, comparison->answers, 0);
     if (bitmap != NULL && bitmap->overran != 0) {
