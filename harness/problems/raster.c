@@ -150,10 +150,9 @@ static int32_t judge_row(Judge *judge, const Bitmap *bitmap, const Bitmap *refer
     const int32_t reference_width = width_of_row(reference, y);
     const int32_t *cells = width > 0 ? bitmap_row(bitmap, y) : NULL;
     const int32_t *expected = reference_width > 0 ? bitmap_row(reference, y) : NULL;
-    const int32_t shared = MIN(width, reference_width);
     const uint32_t cell_count = judge->input->map->diagram.cell_count;
     for (int32_t x = 0; x < MAX(width, reference_width); x++) {
-        if (x < shared && cells[x] == expected[x] && (uint32_t)cells[x] < cell_count) {
+        if (x < width && x < reference_width && cells[x] == expected[x] && (uint32_t)cells[x] < cell_count) {
             continue; // as nearly all are
         }
         const int32_t cell = x < width ? cells[x] : -1;

@@ -259,7 +259,8 @@ static Network *make_network(Maker *maker, uint32_t number, bool connected) {
     static const char *const names[MOST_WORLDS] = {"a", "b", "c", "d"};
     Random *random = maker->random;
     g_autoptr(NetworkBuilder) builder = maker->builder = network_builder_new();
-    g_autoptr(GArray) positions = maker->positions = NEW_GARRAY(iso_vec3);
+    g_autoptr(GArray) positions = NEW_GARRAY(iso_vec3);
+    maker->positions = positions;
     const bool crowded = number % CROWDED_EVERY == CROWDED_EVERY - 1;
     const uint32_t worlds = crowded              ? 3
                             : maker->is_corridor ? 1
