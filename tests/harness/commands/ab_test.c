@@ -105,9 +105,9 @@ static void test_each_side_has_its_own_sources(void) {
     g_free(in_repository(
         0, "git rm -qr --cached tests && git commit -qm bare && sed -i 's/>= \\*best/> *best/' src/search.c"));
     g_free(in_repository(1, AB "--plugin tests/mine.c"));
-    g_free(in_repository(1,
-                         "cd src && isobench ab main walkable --force -o ../../out --plugin \"$PWD/../tests/mine.c\" "
-                         "--cflags \"'-I$PWD' '$PWD/search.c'\""));
+    g_free(in_repository(1, "cd src && isobench ab main walkable ../room.png --quick --random 100 --force -o ../../out "
+                            "--plugin \"$PWD/../tests/mine.c\" "
+                            "--cflags \"'-I$PWD' '$PWD/search.c'\""));
     g_free(in_repository(1, "cp tests/mine.c ../outside.c && " AB "--plugin ../outside.c"));
     g_free(in_repository(1, "git checkout -qb topic && git add . && git commit -qm ties && git checkout -q main && " AB
                             "--plugin tests/mine.c --head topic"));
