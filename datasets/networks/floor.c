@@ -7,6 +7,7 @@
 #include "common/allocate.h"
 #include "datasets/networks/levels.h"
 #include "nav/navmesh/parts.h"
+#include "nav/network.h"
 
 #define NONE UINT32_MAX
 #define WELD ((double)ISO_DEFAULT_WELD_DISTANCE)
@@ -139,18 +140,6 @@ static void merge_sides(const Joiner *joiner, bool is_by_region) {
     }
 }
 
-static uint32_t find_root(uint32_t *parents, uint32_t item) {
-    while (parents[item] != item) {
-        item = parents[item] = parents[parents[item]];
-    }
-    return item;
-}
-
-static void unite(uint32_t *parents, uint32_t a, uint32_t b) {
-    const uint32_t roots[] = {find_root(parents, a), find_root(parents, b)};
-    parents[MAX(roots[0], roots[1])] = MIN(roots[0], roots[1]);
-}
-
 // NULL unless the side is merged with an earlier one, and both are on the floor's layers.
 static const Side *earlier_partner(const Joiner *joiner, const Side *side) {
     const Side *other = side->partner < side - joiner->sides ? &joiner->sides[side->partner] : NULL;
@@ -165,8 +154,8 @@ static void move_merged_ends(const Joiner *joiner) {
         const Side *other = earlier_partner(joiner, side);
         if (other != NULL && other->polygon != side->polygon) {
             const bool is_opposite = cell_of(map, side->ends[0]) == cell_of(map, other->ends[1]);
-            unite(joiner->parents, side->vertices[0], other->vertices[is_opposite]);
-            unite(joiner->parents, side->vertices[1], other->vertices[!is_opposite]);
+            iso_join_sets(joiner->parents, side->vertices[0], other->vertices[is_opposite]);
+            iso_join_sets(joiner->parents, side->vertices[1], other->vertices[!is_opposite]);
         }
     }
 }
@@ -179,8 +168,8 @@ static void trace_sides(const Joiner *joiner, uint32_t first, uint32_t count, ui
         joiner->first_cuts[side] = joiner->origins[side] = NONE;
         for (uint32_t i = first; i < first + count && joiner->origins[side] == NONE; i++) {
             Side *own = &joiner->sides[i];
-            if (own->in_triangle == NONE && find_root(joiner->parents, own->vertices[0]) == from &&
-                find_root(joiner->parents, own->vertices[1]) == to) {
+            if (own->in_triangle == NONE && iso_set_of(joiner->parents, own->vertices[0]) == from &&
+                iso_set_of(joiner->parents, own->vertices[1]) == to) {
                 own->in_triangle = side;
                 joiner->origins[side] = i;
             }
@@ -202,7 +191,7 @@ static const uint32_t *triangulate(Joiner *joiner) {
             if (i == whole.polygon_starts[side->polygon]) {
                 first_sides[kept.polygon_count++] = i;
             }
-            corners[count++] = find_root(joiner->parents, side->vertices[0]);
+            corners[count++] = iso_set_of(joiner->parents, side->vertices[0]);
             starts[kept.polygon_count] = count;
         }
     }
@@ -320,7 +309,7 @@ static void *region_pair(const Side *a, const Side *b) {
 }
 
 static void note_join(const Joiner *joiner, const Side *a, const Side *b) {
-    unite(joiner->pieces, a->polygon, b->polygon);
+    iso_join_sets(joiner->pieces, a->polygon, b->polygon);
     g_hash_table_add(joiner->neighbours, region_pair(a, b));
 }
 
@@ -343,7 +332,7 @@ static void link_steps(const Joiner *joiner) {
     const mesh_tree tree = iso_mesh_tree(&joiner->floor->pool, &joiner->surface);
     for (guint i = 0; i < joiner->steps->len; i++) {
         const Step step = g_array_index(joiner->steps, Step, i);
-        if (find_root(joiner->pieces, step.from->polygon) != find_root(joiner->pieces, step.to->polygon) ||
+        if (iso_set_of(joiner->pieces, step.from->polygon) != iso_set_of(joiner->pieces, step.to->polygon) ||
             !g_hash_table_contains(joiner->neighbours, region_pair(step.from, step.to))) {
             add(joiner->floor->triangles.links, &(MeshLink){just_inside(&tree, step.from->in_triangle, step.middle),
                                                             just_inside(&tree, step.to->in_triangle, step.middle),
