@@ -11,6 +11,7 @@ enum {
     LARGEST_CASE = 300000, // past where 16 bits, and the sums of a checksum, overflow
     MOST_MUTATIONS = 4,
     LONGEST_PATCH = 64,
+    STEP_BITS = 5,
     // A processor learns the branches of fewer bytes, if they are repeated.
     FRESH_BYTES = 1 << 20,
     MOST_PIECES = 1 << 15,
@@ -243,7 +244,7 @@ static void mutate_once(GArray *bytes, Random *random) {
     const guint length = (guint)random_integer(random, HABIT_MIXED, 1, LONGEST_PATCH);
     uint8_t patch[LONGEST_PATCH];
     random_hard_bytes(random, patch, length);
-    const uint32_t kind = rest > 0 ? random_below(random, 8) : 0;
+    const uint32_t kind = rest > 0 ? random_below(random, 10) : 0;
     if (kind == 0) {
         g_array_insert_vals(bytes, at, patch, length);
     } else if (kind == 1) {
@@ -255,8 +256,12 @@ static void mutate_once(GArray *bytes, Random *random) {
         g_array_insert_vals(bytes, random_below(random, bytes->len), patch, MIN(length, rest));
     } else if (kind < 6) {
         memcpy(bytes->data + at, patch, kind == 4 ? 1 : MIN(length, rest));
-    } else {
+    } else if (kind < 8) {
         g_array_index(bytes, uint8_t, at) ^= (uint8_t)(1U << random_below(random, 8));
+    } else {
+        // The edge of a range, which changes often move, is near a value that real inputs have.
+        const int32_t step = random_between(random, 1, 1 << random_below(random, STEP_BITS + 1));
+        g_array_index(bytes, uint8_t, at) += (uint8_t)(random_chance(random, 0.5) ? step : -step);
     }
 }
 

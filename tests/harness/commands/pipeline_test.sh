@@ -42,6 +42,23 @@ test_large_input_leaves_most_cases_to_a_small_one() {
     between "$(sed -n 's/.* \([0-9,]*\) of [0-9,]* [a-z]* worse.*/\1/p' "$log" | tr -d ,)" 1 50
 }
 
+# Each pair differs only where one byte of the input is one lower, or one higher, which is many bits away.
+test_mutations_step_over_the_edge_of_a_range() {
+    printf 'a header, and then the field: \250\267' >sample
+    local wanted
+    for wanted in '\247\267' '\250\270'; do
+        cat >p.c <<END
+#include <isobench/function.h>
+#include <string.h>
+ISO_FUNCTION(old, in, out) { iso_write(out, "n", 1); }
+ISO_FUNCTION(new, in, out) {
+    iso_write(out, in.size == 32 && memcmp(in.data + 23, "field: $wanted", 9) == 0 ? "y" : "n", 1);
+}
+END
+        exits 1 isobench verify function sample --plugin p.c --random 20000 --shrink 0
+    done
+}
+
 test_bench_checks_random_cases_on_request() {
     write_copiers
     exits 1 bench function accepted --plugin p.c --random 500 --shrink 0
