@@ -166,8 +166,6 @@ typedef struct Candidate {
     Trial trial;
     Finding finding;
     Worker *worker;
-    int32_t *runs;
-    size_t run_count;
     bool is_ahead; // it is a command that answers the whole batch in one start
     uint64_t tried;
     double seconds;
@@ -177,7 +175,6 @@ static void candidate_clear(void *data) {
     Candidate *candidate = data;
     worker_free(candidate->worker);
     finding_clear(&candidate->finding);
-    g_free(candidate->runs);
 }
 
 typedef struct Series {
@@ -271,11 +268,8 @@ static bool try_batch(const Series *series, Referee *referee, const GPtrArray *b
     referee_expect(referee, workloads, batch->len);
     for (guint i = 0; i < series->candidates->len; i++) {
         Candidate *candidate = candidate_at(series, i);
-        g_free(candidate->runs);
-        candidate->runs = trial_list_runs(&candidate->trial, &candidate->run_count);
         candidate->is_ahead =
-            goes_on(series, candidate) &&
-            worker_expect(candidate->worker, workloads, batch->len, candidate->runs, candidate->run_count, timeout);
+            trial_expect(&candidate->trial, candidate->worker, workloads, batch->len) && goes_on(series, candidate);
     }
     double shown = 0;
     for (guint index = 0; index < batch->len; index++) {

@@ -5,6 +5,7 @@
 #include "harness/check/stored_guests.h"
 #include "harness/problems/problems.h"
 #include "harness/system/words.h"
+#include "harness/worker/command.h"
 
 #define CASE_FILE "case.json"
 #define QUERY_FILE "queries.csv"
@@ -18,18 +19,10 @@ static char *folder_of_case(const char *folder, guint index, guint count) {
     return index + 1 < count ? g_strdup_printf("%s/earlier-%u", folder, index + 1) : g_strdup(folder);
 }
 
-static Output *open_in(const char *folder, const char *name, GError **error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return output_open(path, error);
-}
-
 static bool save_part(const Workload *workload, void (*write)(const Workload *, FILE *), const char *folder,
                       const char *name, GError **error) {
-    g_autoptr(Output) output = write != NULL ? open_in(folder, name, error) : NULL;
-    if (output != NULL) {
-        write(workload, output_stream(output));
-    }
-    return write == NULL || (output != NULL && output_commit(output, error));
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return write == NULL || write_case_file(path, write, workload, error);
 }
 
 static bool save_picture(const Picture *picture, const char *folder, const char *name, GError **error) {
@@ -89,7 +82,8 @@ static bool save_all(const Checker *checker, const Evidence *evidence, const cha
             return false;
         }
     }
-    g_autoptr(Output) output = open_in(folder, CASE_FILE, error);
+    g_autofree char *path = g_build_filename(folder, CASE_FILE, NULL);
+    g_autoptr(Output) output = output_open(path, error);
     if (output != NULL) {
         write_case(checker, evidence, output_stream(output));
     }

@@ -9,7 +9,6 @@
 #include "harness/system/clock.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/build.h"
-#include "harness/worker/in_process.h"
 #include "harness/worker/sanitizer.h"
 
 #include <fcntl.h>
@@ -179,11 +178,12 @@ static char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
         const Variant *variant = g_array_index(trials, Trial, i).variant;
         const Standard *standard = &g_array_index(trials, Trial, i).standard;
         const Variant *reference = standard->reference;
-        g_variant_builder_add(
-            &list, SEARCH_TRIAL, library_for_search(guide, variant->plugin->library), variant->own_name,
-            library_for_search(guide, reference->plugin != NULL ? reference->plugin->library : NULL),
-            runs_in_process(reference) ? reference->own_name : "", variant_is_guest(reference) && reference != variant,
-            standard->same_bytes, judges ? standard->allowed : ~0U, standard->tolerance);
+        g_variant_builder_add(&list, SEARCH_TRIAL, library_for_search(guide, variant->plugin->library),
+                              variant->own_name,
+                              library_for_search(guide, reference->plugin != NULL ? reference->plugin->library : NULL),
+                              reference->origin != ORIGIN_COMMAND ? reference->own_name : "",
+                              variant_is_guest(reference) && reference != variant, standard->same_bytes,
+                              judges ? standard->allowed : ~0U, standard->tolerance);
     }
     g_autoptr(GVariant) plan = g_variant_ref_sink(g_variant_new(SEARCH_PLAN, &flags, &list));
     return g_variant_print(plan, FALSE);

@@ -178,7 +178,7 @@ static Reference *start(Referee *referee, const Variant *variant, size_t count, 
     Worker *worker = reference->worker;
     if (reference->hints != referee->hints) {
         static const int32_t one_run[] = {1};
-        worker_expect(worker, referee->expected, referee->expected_count, one_run, 1, timeout);
+        worker_expect(worker, referee->expected, referee->expected_count, one_run, 1);
     }
     *reference = (Reference){variant, worker, referee->hints, .answers = answers_new()};
     const bool ready =

@@ -1,8 +1,7 @@
 #include "harness/check/search.h"
 
 #include "harness/check/judge.h"
-#include "harness/worker/fence.h"
-#include "harness/worker/in_process.h"
+#include "harness/worker/host.h"
 #include "harness/worker/plugin.h"
 
 #include <setjmp.h>
@@ -28,6 +27,8 @@ static struct {
     GArray *pairs;
     sigjmp_buf *escape; // while a reference runs that may die
     struct sigaction handlers[NSIG];
+    Host host; // this and its answers are freed also after a jump out of a reference
+    Answers *answers;
 } search;
 
 // A new process for each case that is set aside would leave little time for the others.
@@ -41,9 +42,29 @@ static void escape_from_reference(int number) {
     }
 }
 
+static void keep_answer(size_t query, Answer answer, void *answers) {
+    (void)query;
+    answers_append(answers, answer, NULL);
+}
+
+static void end_run(void) {
+    host_clear(&search.host);
+    g_clear_pointer(&search.answers, answers_free);
+}
+
+// NULL if the code gives no answers.
 static Answers *answer(const Code *code, const Workload *workload) {
-    Fault fault;
-    return answer_with_code(code->library, code->variant, workload, 1, &fault);
+    Host *host = &search.host;
+    host_init(host, workload->problem, code->library, code->variant);
+    search.answers = answers_new();
+    Block blocks[MAX_BLOCKS + 1];
+    bool answered = host_load(host, blocks, workload_pack(workload, blocks), NULL) && host_prepare(host, 1, false, 0);
+    for (size_t query = 0; answered && query < workload->queries.count; query++) {
+        answered = host_answer(host, query, 1, keep_answer, search.answers) && answers_count(search.answers) > query;
+    }
+    Answers *answers = answered ? g_steal_pointer(&search.answers) : NULL;
+    end_run();
+    return answers;
 }
 
 static Answers *ask_reference(const Pair *pair, const Workload *workload) {
@@ -57,7 +78,7 @@ static Answers *ask_reference(const Pair *pair, const Workload *workload) {
     sigjmp_buf escape;
     if (sigsetjmp(escape, 0) != 0) {
         search.escape = NULL;
-        abandon_answers();
+        end_run();
         return NULL;
     }
     search.escape = pair->sets_aside ? &escape : NULL;

@@ -24,8 +24,6 @@ enum {
 typedef struct Shrinker {
     Trial trial;
     Worker *worker;
-    int32_t *runs;
-    size_t run_count;
     Referee *referee;
     Verdict verdict;
     FaultKind fault;
@@ -61,7 +59,7 @@ static bool still_fails(Shrinker *shrinker, const GPtrArray *cases) {
     referee_turn_to(shrinker->referee, workload, needs_answers ? trial->budget : 0.01, is_mended ? trial->timeout : 0);
     const size_t expected = workload->queries.count <= MOST_QUERIES_IN_ONE_GO && starting_up == 0;
     referee_expect(shrinker->referee, &workload, expected);
-    worker_expect(shrinker->worker, &workload, expected, shrinker->runs, shrinker->run_count, trial->timeout);
+    trial_expect(trial, shrinker->worker, &workload, expected);
     g_auto(Finding) finding = trial_begin(trial, "", 1);
     trial_run(trial, shrinker->worker, shrinker->referee, &finding, NULL, NULL);
     const Difference *difference = &finding.differences[shrinker->verdict];
@@ -219,7 +217,6 @@ static GPtrArray *shrink(const GPtrArray *roster, const Trial *trial, Verdict ve
                          .deadline = clock_seconds() + budget,
                          .cases = cases_of(difference, false)};
     shrinker.trial.single_run = !difference->needs_reruns;
-    shrinker.runs = trial_list_runs(&shrinker.trial, &shrinker.run_count);
     // A race comes and goes by itself, and a command is a new process anyway.
     const bool may_remember = trial->variant->origin != ORIGIN_COMMAND &&
                               (!difference->needs_reruns || difference->fault == FAULT_UNREPEATABLE);
@@ -237,7 +234,6 @@ static GPtrArray *shrink(const GPtrArray *roster, const Trial *trial, Verdict ve
             reduce_cases(&shrinker, difference);
         }
     }
-    g_free(shrinker.runs);
     *finished = has_time(&shrinker);
     return shrinker.cases;
 }

@@ -261,6 +261,10 @@ static bool rerun(Attempt *attempt, Worker *worker, int32_t threads) {
     return fault_set(fault, FAULT_THREADS, "answered differently on %d threads than on %d", threads, trial->threads[0]);
 }
 
+static size_t count_runs(const Trial *trial) {
+    return trial->single_run ? 1 : trial->thread_counts + 1;
+}
+
 static bool stays_the_same(Attempt *attempt, Worker *worker) {
     const Trial *trial = attempt->trial;
     if (trial->earlier != NULL && trial->standard.binding &&
@@ -268,36 +272,31 @@ static bool stays_the_same(Attempt *attempt, Worker *worker) {
         return fault_set(&attempt->fault, FAULT_THREADS, "answered differently on %d threads than on fewer",
                          trial->threads[0]);
     }
-    bool same = rerun(attempt, worker, 0);
-    for (size_t i = 1; same && i < trial->thread_counts; i++) {
-        same = rerun(attempt, worker, trial->threads[i]);
-        attempt->is_on_threads = !same;
+    bool same = true;
+    for (size_t run = 1; same && run < count_runs(trial); run++) {
+        same = rerun(attempt, worker, threads_of_run(trial->threads, run));
+        attempt->is_on_threads = !same && run > 1;
     }
     return same;
 }
 
-int32_t *trial_list_runs(const Trial *trial, size_t *count) {
-    *count = trial->single_run ? 1 : trial->thread_counts + 1;
-    int32_t *runs = g_new0(int32_t, trial->thread_counts + 1);
-    runs[0] = trial->threads[0];
-    memcpy(runs + 2, trial->threads + 1, (trial->thread_counts - 1) * sizeof *runs);
-    return runs;
+bool trial_expect(const Trial *trial, Worker *worker, Workload *const *workloads, size_t count) {
+    return worker_expect(worker, workloads, count, trial->threads, count_runs(trial));
 }
 
 void trial_precede(const Trial *trial, Worker *worker, const GPtrArray *cases, guint count) {
-    size_t run_count = 0;
-    g_autofree int32_t *runs = trial_list_runs(trial, &run_count);
-    worker_expect(worker, (Workload *const *)cases->pdata, count, runs, run_count, trial->timeout);
+    trial_expect(trial, worker, (Workload *const *)cases->pdata, count);
     for (guint i = 0; i < count; i++) {
         const Workload *workload = cases->pdata[i];
         bool lives = worker_load(worker, workload, trial->timeout);
-        for (size_t run = 0; lives && run < run_count; run++) {
+        for (size_t run = 0; lives && run < count_runs(trial); run++) {
+            const int32_t threads = threads_of_run(trial->threads, run);
             g_autoptr(Answers) answers = answers_new();
-            lives = (runs[run] == 0 || worker_prepare(worker, runs[run])) &&
+            lives = (threads == 0 || worker_prepare(worker, threads)) &&
                     worker_answer(worker, workload->queries.count, INFINITY, answers);
         }
     }
-    worker_expect(worker, NULL, 0, runs, run_count, 0);
+    trial_expect(trial, worker, NULL, 0);
 }
 
 // Each run is in a new process, as a race may be in what is set up once. The queries are repeated until the threads

@@ -68,8 +68,8 @@ bool trial_keep_to_one_thread(Trial *trial);
 // Runs these Workloads and ignores what they give, so that the worker is as it was before a case.
 void trial_precede(const Trial *trial, Worker *worker, const GPtrArray *cases, guint count);
 
-// The thread counts of its runs, as worker_expect takes them. For g_free.
-int32_t *trial_list_runs(const Trial *trial, size_t *count);
+// Gives the hint of worker_expect for the trial's runs, and returns what that does.
+bool trial_expect(const Trial *trial, Worker *worker, Workload *const *workloads, size_t count);
 
 // Judges answers that were got elsewhere, from the first that the finding has not checked.
 void trial_judge(const Trial *trial, Referee *referee, const Answers *answers, Finding *finding);

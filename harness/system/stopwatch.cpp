@@ -132,9 +132,4 @@ Elapsed stopwatch_read(const Work *work) {
     const auto iterations = static_cast<double>(work->iterations);
     return {std::min(charged, wall) / iterations, wall / iterations, cpu / iterations, clocks.faults / iterations, 0};
 }
-
-double stopwatch_time(void (*body)(void *user), void (*between)(void *user), void *user, uint64_t iterations) {
-    const Work work = {body, between, user, iterations, 1, nullptr, nullptr};
-    return stopwatch_read(&work).charged;
-}
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

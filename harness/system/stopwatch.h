@@ -35,9 +35,6 @@ typedef struct Elapsed {
 
 Elapsed stopwatch_read(const Work *work);
 
-// What one call of `body` is charged on one core.
-double stopwatch_time(void (*body)(void *user), void (*between)(void *user), void *user, uint64_t iterations);
-
 #ifdef __cplusplus
 }
 #endif

@@ -100,7 +100,9 @@ static bool store_case(CaseBatch *batch, const Workload *workload, size_t runs, 
 size_t batch_fill(CaseBatch *batch, Workload *const *cases, size_t count, const int32_t *threads, size_t runs,
                   Request *request) {
     Header *header = (Header *)batch->memory;
-    memcpy(header->threads, threads, runs * sizeof *threads);
+    for (size_t run = 0; run < runs; run++) {
+        header->threads[run] = threads_of_run(threads, run);
+    }
     size_t used = padded(sizeof *header + runs * sizeof *threads);
     g_array_set_size(batch->places, 0);
     while (batch->places->len < count && store_case(batch, cases[batch->places->len], runs, &used)) {
@@ -149,12 +151,11 @@ static StoredCase *serve_case(Host *host, StoredCase *stored, size_t runs) {
     for (size_t i = 0; i < stored->block_count; next += padded(stored->sizes[i++])) {
         blocks[i] = (Block){next, stored->sizes[i]};
     }
-    if (!host_load(host, blocks, stored->block_count)) {
+    if (!host_load(host, blocks, stored->block_count, NULL)) {
         return NULL;
     }
     for (size_t run = 0; run < runs; run++, slots += stored->query_count) {
-        double untimed = 0;
-        if ((shared->threads[run] > 0 && !host_prepare(host, shared->threads[run], false, 0, &untimed)) ||
+        if ((shared->threads[run] > 0 && !host_prepare(host, shared->threads[run], false, 0)) ||
             !host_answer(host, 0, stored->query_count, store_answer, slots) || shared->used > SHARED_BYTES) {
             return NULL;
         }

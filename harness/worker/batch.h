@@ -11,8 +11,7 @@ typedef struct CaseBatch CaseBatch;
 CaseBatch *batch_new(void);
 void batch_free(CaseBatch *batch);
 
-// Takes as many of the first cases as fit, which may be none, and makes the request. Each case is run once for each of
-// `threads`: after preparing for so many, or for 0 without preparing again.
+// Takes as many of the first cases as fit, which may be none, and makes the request. See threads_of_run.
 size_t batch_fill(CaseBatch *batch, Workload *const *cases, size_t count, const int32_t *threads, size_t runs,
                   Request *request);
 

@@ -56,6 +56,9 @@ static GStrv worker_words(const Channel *channel, const Problem *problem, const 
 }
 
 bool channel_open(Channel *channel, const Problem *problem, const char *variant, const char *plugin) {
+    if (channel->process != 0) {
+        return true;
+    }
     *channel = (Channel){.purpose = channel->purpose, .launcher = channel->launcher, .timeout = channel->timeout};
     int sockets[2];
     int chatter[2];
@@ -197,13 +200,12 @@ bool channel_receive(Channel *channel, void *bytes, size_t size) {
 }
 
 // Stops early, and without a fault, if the worker has replied or ended: reading the reply tells which.
-static void send_request(Channel *channel, Request request, const Block *blocks, size_t count) {
-    struct iovec parts[MAX_BLOCKS + 2] = {{&request, sizeof request}};
-    for (size_t i = 0; i < count; i++) {
-        request.sizes[i] = blocks[i].size;
-        parts[i + 1] = (struct iovec){(void *)blocks[i].bytes, blocks[i].size};
+static void send_request(Channel *channel, Request *request) {
+    struct iovec parts[MAX_BLOCKS + 2] = {{request, sizeof *request}};
+    for (size_t i = 0; i < request->block_count; i++) {
+        parts[i + 1] = (struct iovec){(void *)request->blocks[i].bytes, request->blocks[i].size};
     }
-    for (struct msghdr rest = {.msg_iov = parts, .msg_iovlen = count + 1}; rest.msg_iovlen > 0;) {
+    for (struct msghdr rest = {.msg_iov = parts, .msg_iovlen = request->block_count + 1}; rest.msg_iovlen > 0;) {
         const ssize_t length = sendmsg(channel->socket, &rest, MSG_DONTWAIT | MSG_NOSIGNAL);
         if (length < 0 && (errno != EAGAIN || !await_socket(channel, POLLOUT))) {
             return;
@@ -218,12 +220,14 @@ static void send_request(Channel *channel, Request request, const Block *blocks,
     }
 }
 
-bool channel_ask(Channel *channel, const Request *request, const Block *blocks, size_t block_count, Reply *reply) {
-    if (channel->purpose == PURPOSE_TIME) {
+bool channel_ask(Channel *channel, Request request) {
+    Reply *reply = &channel->reply;
+    request.pinned = channel->purpose == PURPOSE_TIME;
+    if (request.pinned) {
         kill(-channel->process, SIGCONT);
     }
     channel->deadline = clock_seconds() + channel->timeout;
-    send_request(channel, *request, blocks, block_count);
+    send_request(channel, &request);
     if (channel->process == 0 || !channel_receive(channel, &reply->mark, sizeof reply->mark)) {
         return false;
     }
@@ -248,19 +252,17 @@ void channel_rest(Channel *channel) {
     }
 }
 
-static GByteArray *ask_for_bytes(Channel *channel, Request request, const Block *blocks) {
-    Reply reply = {.size = 0};
-    if (!channel_ask(channel, &request, blocks, request.count, &reply)) {
+static GByteArray *ask_for_bytes(Channel *channel, const Problem *problem, const char *plugin, Request request) {
+    if (!channel_open(channel, problem, "", plugin) || !channel_ask(channel, request)) {
         return NULL;
     }
-    g_autoptr(GByteArray) bytes = g_byte_array_set_size(g_byte_array_new(), (guint)reply.size);
+    g_autoptr(GByteArray) bytes = g_byte_array_set_size(g_byte_array_new(), (guint)channel->reply.size);
     return channel_receive(channel, bytes->data, bytes->len) ? g_steal_pointer(&bytes) : NULL;
 }
 
 GStrv service_list(RequestKind kind, const Problem *problem, const char *plugin, GError **error) {
     Channel channel = {.purpose = PURPOSE_CHECK, .timeout = LOADING_TIMEOUT};
-    g_autoptr(GByteArray) text =
-        channel_open(&channel, problem, "", plugin) ? ask_for_bytes(&channel, (Request){.kind = kind}, NULL) : NULL;
+    g_autoptr(GByteArray) text = ask_for_bytes(&channel, problem, plugin, (Request){.kind = kind});
     channel_close(&channel);
     if (text == NULL) {
         set_error(error, "%s%s", channel.fault.kind == FAULT_HARNESS ? "" : "while being loaded, it ",
@@ -275,7 +277,9 @@ GStrv service_list(RequestKind kind, const Problem *problem, const char *plugin,
 }
 
 GByteArray *service_call(Channel *channel, const Problem *problem, const Block *blocks, size_t count) {
-    return channel->process != 0 || channel_open(channel, problem, "", "")
-               ? ask_for_bytes(channel, (Request){.kind = REQUEST_SERVE, .count = count}, blocks)
-               : NULL;
+    Request request = {.kind = REQUEST_SERVE, .block_count = count};
+    for (size_t i = 0; i < count; i++) {
+        request.blocks[i] = blocks[i];
+    }
+    return ask_for_bytes(channel, problem, "", request);
 }

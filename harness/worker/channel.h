@@ -26,17 +26,18 @@ typedef struct Channel {
     size_t last_words_length;
     bool line_ended;
     SanitizerReport report;
+    Reply reply; // the latest
     Fault fault;
     size_t taken, buffered; // a reply of many small parts is received in few system calls
     char buffer[1 << 14];
 } Channel;
 
+// Starts a worker, unless there is one.
 bool channel_open(Channel *channel, const Problem *problem, const char *variant, const char *plugin);
 void channel_close(Channel *channel);
 
-// Sends the request and the blocks, whose sizes it fills in, and waits for the reply. Then receive what follows it, and
-// rest.
-bool channel_ask(Channel *channel, const Request *request, const Block *blocks, size_t block_count, Reply *reply);
+// Sends the request with its blocks, and waits for the reply. Then receive what follows it, and rest.
+bool channel_ask(Channel *channel, Request request);
 bool channel_receive(Channel *channel, void *bytes, size_t size);
 void channel_rest(Channel *channel);
 

@@ -28,7 +28,8 @@ static bool lack_memory(Host *host, size_t size, const char *purpose) {
                      purpose);
 }
 
-static void release_state(Host *host) {
+static void release_state(void *data) {
+    Host *host = data;
     const iso_variant *variant = host->prepared.variant;
     for (int32_t i = 0; i < host->lane_count; i++) {
         if (host->lanes[i].has_scratch && variant->release_scratch != NULL) {
@@ -62,25 +63,22 @@ void host_clear(Host *host) {
     g_clear_pointer(&host->view, g_free);
 }
 
-bool host_open_input(Host *host, const uint64_t *sizes, size_t count) {
-    host_clear(host);
-    for (; host->block_count < count; host->block_count++) {
-        if (!fence_open(&host->blocks[host->block_count], sizes[host->block_count])) {
-            return lack_memory(host, sizes[host->block_count], "the input");
-        }
-    }
-    return true;
-}
-
-bool host_seal_input(Host *host) {
+bool host_load(Host *host, const Block *blocks, size_t count, void (*receive)(void *bytes, size_t size)) {
     const Problem *problem = host->problem;
-    Block blocks[MAX_BLOCKS + 1];
-    for (size_t i = 0; i < host->block_count; i++) {
-        fence_protect(&host->blocks[i], PROT_READ);
-        blocks[i] = (Block){host->blocks[i].bytes, host->blocks[i].size};
+    host_clear(host);
+    Block copies[MAX_BLOCKS + 1];
+    for (Fence *fence = host->blocks; host->block_count < count; fence++, blocks++) {
+        if (receive != NULL ? !fence_open(fence, blocks->size) : !fence_open_copy(fence, blocks->bytes, blocks->size)) {
+            return lack_memory(host, blocks->size, "the input");
+        }
+        if (receive != NULL) {
+            receive(fence->bytes, fence->size);
+        }
+        fence_protect(fence, PROT_READ);
+        copies[host->block_count++] = (Block){fence->bytes, fence->size};
     }
     const Fence *queries = &host->blocks[host->block_count - 1];
-    host->view = problem->kind->unpack(blocks);
+    host->view = problem->kind->unpack(copies);
     host->arguments =
         (Arguments){host->view, queries->bytes, problem->queries->size, queries->size / problem->queries->size};
     g_autoptr(GError) error = NULL;
@@ -91,16 +89,6 @@ bool host_seal_input(Host *host) {
     arena_seal(&host->arena);
     host->prepared.view = host->arguments.input;
     return true;
-}
-
-bool host_load(Host *host, const Block *blocks, size_t count) {
-    host_clear(host);
-    for (; host->block_count < count; host->block_count++, blocks++) {
-        if (!fence_open_copy(&host->blocks[host->block_count], blocks->bytes, blocks->size)) {
-            return lack_memory(host, blocks->size, "the input");
-        }
-    }
-    return host_seal_input(host);
 }
 
 static void protect_input(Host *host, int protection) {
@@ -149,10 +137,6 @@ void isobench_counted_preparation(void *data) {
     }
 }
 
-static void drop_state(void *host) {
-    release_state(host);
-}
-
 static bool make_scratch(Host *host) {
     const iso_variant *variant = host->prepared.variant;
     for (int32_t i = 0; variant->create_scratch != NULL && i < host->lane_count; i++) {
@@ -176,8 +160,7 @@ void host_place_threads(const Host *host) {
     }
 }
 
-static double prepare_state(Host *host, uint64_t iterations) {
-    double nanoseconds = 0;
+static void prepare_state(Host *host, uint64_t iterations) {
     // A library with a thread pool of its own starts it now, and its threads inherit this one's processors.
     if (host->pinned) {
         pinning_confine(host->context.threads);
@@ -185,17 +168,15 @@ static double prepare_state(Host *host, uint64_t iterations) {
     heap_count(host->counts_memory);
     if (iterations > 0) {
         host->elapsed = stopwatch_read(
-            &(Work){isobench_counted_preparation, drop_state, host, iterations, .cores = host_cores(host)});
-        nanoseconds = host->elapsed.charged;
+            &(Work){isobench_counted_preparation, release_state, host, iterations, .cores = host_cores(host)});
     } else {
         isobench_counted_preparation(host);
     }
     heap_count(false);
     revoke_input(host, host->problem->calls.revokes_input);
-    return nanoseconds;
 }
 
-bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations, double *nanoseconds) {
+bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations) {
     release_state(host);
     revoke_input(host, false);
     host->context.threads = threads;
@@ -212,7 +193,9 @@ bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations,
     heap_reset(pinned && host->counts_memory);
     host->elapsed = (Elapsed){0};
     host->prepared.state = (void *)host->prepared.view;
-    *nanoseconds = host->prepared.variant->prepare != NULL ? prepare_state(host, iterations) : 0;
+    if (host->prepared.variant->prepare != NULL) {
+        prepare_state(host, iterations);
+    }
     host_place_threads(host);
     host->footprint.kept = heap_live_bytes();
     heap_count(host->counts_memory);

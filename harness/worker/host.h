@@ -2,7 +2,6 @@
 #ifndef HARNESS_WORKER_HOST_H
 #define HARNESS_WORKER_HOST_H
 
-#include "harness/system/stopwatch.h"
 #include "harness/worker/lane.h"
 #include "harness/worker/protocol.h"
 
@@ -31,15 +30,12 @@ typedef struct Host {
 void host_init(Host *host, const Problem *problem, const char *library, const iso_variant *variant);
 void host_clear(Host *host);
 
-// Drops the earlier input and makes room for another. Fill `blocks`, then seal them.
-bool host_open_input(Host *host, const uint64_t *sizes, size_t count);
-bool host_seal_input(Host *host);
-// Both, with a copy of these blocks.
-bool host_load(Host *host, const Block *blocks, size_t count);
+// Replaces the input by a copy of these blocks. With `receive`, only their sizes count, and that gives their bytes.
+bool host_load(Host *host, const Block *blocks, size_t count, void (*receive)(void *bytes, size_t size));
 
-// Replaces the state. With iterations above 0, it prepares so many times and gives the time of one; with 0, it counts
-// memory from here on.
-bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations, double *nanoseconds);
+// Replaces the state. With iterations above 0, it prepares so many times and sets `elapsed`; with 0, it counts memory
+// from here on.
+bool host_prepare(Host *host, int32_t threads, bool pinned, uint64_t iterations);
 
 // The processors that the host's threads have between them.
 int32_t host_cores(const Host *host);
@@ -47,11 +43,21 @@ int32_t host_cores(const Host *host);
 // Pins the calling thread. If one query uses all threads, it may start them itself, and they get the team's processors.
 void host_place_threads(const Host *host);
 
+// Of the worker's own thread, callgrind counts what is within the first two. It writes its counts at the third.
 G_GNUC_NO_INLINE void isobench_counted_preparation(void *data);
+G_GNUC_NO_INLINE void isobench_counted_queries(void *data, int32_t thread);
+G_GNUC_NO_INLINE void isobench_counted_end(void);
 
 // Hands each answer to `take` before its buffer is used again, on several threads at once and in any order.
 typedef void (*AnswerTaker)(size_t query, Answer answer, void *user);
 bool host_answer(Host *host, size_t first, size_t count, AnswerTaker take, void *user);
+
+// Sets `elapsed` to the time of one query of the request's batch, or else the fault. Every timed answer goes to `take`,
+// unless that is NULL, one at a time and with the clocks stopped.
+void time_batch(Host *host, const Request *request, AnswerTaker take, void *user);
+
+// The first `count` queries, one by one on this thread.
+void time_each_query(Host *host, size_t count, QueryTime *times);
 
 // Where it counts lines, writes those that have run so far.
 void host_save_lines(Host *host);

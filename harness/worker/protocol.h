@@ -23,31 +23,32 @@ enum {
 typedef enum RequestKind {
     REQUEST_DESCRIBE, // -> the fields of each of the plug-in's variants, each terminated
     REQUEST_PROBLEMS, // -> the name of each problem that the plug-in defines, likewise
-    REQUEST_SERVE,    // with `count` blocks -> what Caller.serve replies
-    REQUEST_LOAD,     // with `count` blocks, of which the last holds the queries
+    REQUEST_SERVE,    // with blocks -> what Caller.serve replies
+    REQUEST_LOAD,     // with blocks, of which the last holds the queries
     REQUEST_PREPARE,  // timed if `iterations` is above 0, else its memory is counted
     REQUEST_ANSWER,   // -> the size of each answer as uint64_t, then the answers
-    REQUEST_TIME,     // `iterations` passes over the queries, after `warm_up` others -> what `proof` asks for
+    REQUEST_TIME,     // `iterations` passes over the queries, after `warm_up` others -> `digests`, then `answers`
     REQUEST_LATENCY,  // -> a QueryTime for each query
     REQUEST_COMMAND,  // with a command line -> its output, up to `count` bytes; with 0, that is thrown away
     REQUEST_CASES,    // runs each of `count` cases `iterations` times; see batch.h
 } RequestKind;
 
-// What shows that timed answers were right.
-typedef enum Proof {
-    PROOF_NONE,
-    PROOF_DIGESTS, // answer_digest for each query, or 0 where two passes have differed
-    PROOF_ANSWERS, // those, and then the answers as for REQUEST_ANSWER
-} Proof;
+// A case is run on the first of some thread counts, then again without preparing (0), and then on each of the others.
+static inline int32_t threads_of_run(const int32_t *threads, size_t run) {
+    return run == 0 ? threads[0] : run == 1 ? 0 : threads[run - 1];
+}
 
 typedef struct Request {
     RequestKind kind;
     int32_t threads;
     uint64_t pinned;
     uint64_t first, count, iterations, warm_up;
-    uint64_t proof, cold, largest_answer;
-    int32_t owner, file;            // a process, and its descriptor of the memory that holds the cases
-    uint64_t sizes[MAX_BLOCKS + 1]; // of what follows
+    uint64_t cold, largest_answer;
+    // Each is `count` or 0. A digest is answer_digest, or 0 where two passes have differed.
+    uint64_t digests, answers;
+    int32_t owner, file; // a process, and its descriptor of the memory that holds the cases
+    size_t block_count;
+    Block blocks[MAX_BLOCKS + 1]; // whose bytes follow; their addresses mean nothing to the worker
 } Request;
 
 // In bytes; -1 where unknown.
@@ -63,7 +64,6 @@ typedef struct Footprint {
 typedef struct Reply {
     uint64_t mark; // tells a reply from what a variant may have written to the socket
     uint64_t size; // of what follows
-    double nanoseconds;
     Footprint footprint;
     Fault fault;
     Elapsed elapsed;

@@ -1,7 +1,7 @@
-#include "harness/worker/timing.h"
-
+// What a worker times, once its host is prepared.
 #include "harness/system/clock.h"
 #include "harness/system/pinning.h"
+#include "harness/worker/host.h"
 
 #include <math.h>
 #include <omp.h>
@@ -237,7 +237,7 @@ static bool open_logs(Batch *batch, const Request *request) {
     return true;
 }
 
-bool time_batch(Host *host, const Request *request, AnswerTaker take, void *user) {
+void time_batch(Host *host, const Request *request, AnswerTaker take, void *user) {
     Batch batch = {.host = host};
     if (open_logs(&batch, request)) {
         host_place_threads(host);
@@ -253,12 +253,12 @@ bool time_batch(Host *host, const Request *request, AnswerTaker take, void *user
         const double calls = (double)batch.calls;
         host->elapsed = (Elapsed){all.charged / calls, all.wall / calls, all.cpu / calls, all.faults / calls,
                                   batch.untimed_ns / calls};
+        host_accept(host, batch.failure);
     }
     for (int32_t thread = 0; batch.sets_up && thread < batch.team; thread++) {
         fence_close(&batch.logs[thread].whole.buffer);
     }
     fence_close(&batch.pages);
-    return host->fault.kind == FAULT_NONE && host_accept(host, batch.failure);
 }
 
 static double clock_overhead(void) {
@@ -271,11 +271,11 @@ static double clock_overhead(void) {
     return (double)least;
 }
 
-bool time_each_query(Host *host, const Request *request, QueryTime *times) {
+void time_each_query(Host *host, size_t count, QueryTime *times) {
     const Problem *problem = host->problem;
     Lane *lane = host->lanes;
     const double overhead = clock_overhead();
-    for (size_t index = 0; index < request->count; index++) {
+    for (size_t index = 0; index < count; index++) {
         const void *query = host_query(host, index);
         void *scratch = host_set_up(host, lane, query);
         const int64_t start = clock_nanoseconds();
@@ -283,7 +283,7 @@ bool time_each_query(Host *host, const Request *request, QueryTime *times) {
         const double elapsed = fmax((double)(clock_nanoseconds() - start) - overhead, 1);
         host_clean_up(host, lane, scratch, query);
         if (!host_accept(host, status)) {
-            return false;
+            return;
         }
         const Answer answer = {lane->output.data, lane->output.size};
         times[index] =
@@ -291,5 +291,4 @@ bool time_each_query(Host *host, const Request *request, QueryTime *times) {
                         answer_digest(answer)};
         memset(lane->output.data, POISON, answer.size);
     }
-    return true;
 }

@@ -4,7 +4,7 @@
 #include "harness/system/heap.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/batch.h"
-#include "harness/worker/program.h"
+#include "harness/worker/command.h"
 
 #include <math.h>
 
@@ -43,7 +43,6 @@ struct Worker {
     int32_t threads;
     Footprint footprint;
     Program *program; // of a command
-    ProgramTimes last_times;
     Expectation expected;
 };
 
@@ -53,8 +52,7 @@ Worker *worker_new(const Variant *variant, Purpose purpose) {
         warn_user("%s was built with a sanitizer, so its times say little", variant->name);
     }
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){
-        .variant = variant, .channel.purpose = purpose, .footprint = UNKNOWN_FOOTPRINT, .last_times.queries = NAN};
+    *worker = (Worker){.variant = variant, .channel.purpose = purpose, .footprint = UNKNOWN_FOOTPRINT};
     worker->program = variant->origin == ORIGIN_COMMAND ? program_new(variant, &worker->channel) : NULL;
     return worker;
 }
@@ -98,22 +96,15 @@ double worker_start_seconds(const Worker *worker) {
 }
 
 bool worker_reports_own_times(const Worker *worker) {
-    return is_command(worker) && !isnan(worker->last_times.queries);
+    return is_command(worker) && !isnan(worker->program->queries_ns);
 }
 
-bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, const int32_t *threads, size_t runs,
-                   double timeout) {
-    if (is_command(worker)) {
-        return count > 0 && program_expect(worker->program, workloads, count, threads[0],
-                                           timeout > 0 ? timeout : default_timeout(workloads[count - 1]));
-    }
-    CaseBatch *batch = worker->expected.batch != NULL ? worker->expected.batch : batch_new();
-    worker->expected = (Expectation){workloads, batch != NULL ? count : 0, 0, threads, runs, .batch = batch};
-    return false;
-}
-
-static bool fail_here(Worker *worker, const GError *error) {
-    return channel_abandon(&worker->channel, FAULT_HARNESS, error->message);
+bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, const int32_t *threads, size_t runs) {
+    CaseBatch *batch = worker->expected.batch != NULL || is_command(worker) ? worker->expected.batch : batch_new();
+    const bool takes_many = is_command(worker) && count > 0 && command_mentions(worker->variant->source, "cases");
+    worker->expected =
+        (Expectation){workloads, batch != NULL || takes_many ? count : 0, 0, threads, runs, .batch = batch};
+    return takes_many;
 }
 
 // The sizes of the input and of the answer to the first query.
@@ -137,18 +128,17 @@ double default_timeout(const Workload *workload) {
     return LEAST_TIMEOUT + floor(TIMEOUT_PER_BYTE * (double)(input_bytes + answer_capacity));
 }
 
-static bool ask(Worker *worker, Request request, const Block *blocks, size_t block_count, Reply *reply) {
+static bool ask(Worker *worker, Request request) {
     request.threads = worker->threads;
-    request.pinned = worker->channel.purpose == PURPOSE_TIME;
-    if (!channel_ask(&worker->channel, &request, blocks, block_count, reply)) {
+    if (!channel_ask(&worker->channel, request)) {
         // Our own variants give up only for want of memory, which is the input's size and nobody's mistake.
         if (worker->channel.fault.kind == FAULT_GAVE_UP && !variant_is_guest(worker->variant)) {
             worker->channel.fault.kind = FAULT_HARNESS;
         }
         return false;
     }
-    worker->footprint = reply->footprint;
-    if (reply->size == 0) {
+    worker->footprint = worker->channel.reply.footprint;
+    if (worker->channel.reply.size == 0) {
         channel_rest(&worker->channel);
     }
     return true;
@@ -156,14 +146,18 @@ static bool ask(Worker *worker, Request request, const Block *blocks, size_t blo
 
 static bool start_process(Worker *worker) {
     const Variant *variant = worker->variant;
-    return worker->channel.process != 0 || channel_open(&worker->channel, variant->problem, variant->own_name,
-                                                        variant->plugin != NULL ? variant->plugin->library : "");
+    return channel_open(&worker->channel, variant->problem, variant->own_name,
+                        variant->plugin != NULL ? variant->plugin->library : "");
 }
 
-// Runs the expected cases from this one on, as far as one request gets.
-static void run_expected(Worker *worker, size_t first, double timeout) {
+// Runs the expected cases from this one on, and returns how many one request has reached.
+static size_t run_expected(Worker *worker, size_t first, double timeout) {
     Expectation *expected = &worker->expected;
     Workload *const *cases = expected->cases + first;
+    if (is_command(worker)) {
+        return program_run_ahead(worker->program, cases, expected->count - first, expected->threads[0],
+                                 timeout > 0 ? timeout : default_timeout(expected->cases[expected->count - 1]));
+    }
     Request request;
     const size_t count =
         batch_fill(expected->batch, cases, expected->count - first, expected->threads, expected->runs, &request);
@@ -174,18 +168,16 @@ static void run_expected(Worker *worker, size_t first, double timeout) {
     // Starting is the harness's work, and a short time-out is not meant for it.
     Request of_none = request;
     of_none.count = 0;
-    Reply reply;
     worker->channel.timeout = fmax(timeout, LEAST_TIMEOUT);
-    bool fine = worker->channel.process != 0 || (start_process(worker) && ask(worker, of_none, NULL, 0, &reply));
+    bool fine = worker->channel.process != 0 || (start_process(worker) && ask(worker, of_none));
     worker->channel.timeout = timeout > 0 ? timeout : default_timeout(largest);
     worker->channel.progress = batch_progress(expected->batch);
-    fine = fine && ask(worker, request, NULL, 0, &reply);
+    fine = fine && ask(worker, request);
     worker->channel.progress = NULL;
     const uint64_t ended = *batch_progress(expected->batch);
     expected->runs_ended = MIN(ended, count * expected->runs - (count > 0 && !fine));
     expected->fault = worker->channel.fault;
-    expected->first = first;
-    expected->end = first + MIN(expected->runs_ended / expected->runs + !fine, count);
+    return MIN(expected->runs_ended / expected->runs + !fine, count);
 }
 
 static bool load_expected(Worker *worker, const Workload *workload, double timeout) {
@@ -198,7 +190,8 @@ static bool load_expected(Worker *worker, const Workload *workload, double timeo
         return false;
     }
     if (index >= expected->end) {
-        run_expected(worker, index, timeout);
+        expected->first = index;
+        expected->end = index + run_expected(worker, index, timeout);
     }
     expected->next = index + 1;
     expected->run = 0;
@@ -208,6 +201,10 @@ static bool load_expected(Worker *worker, const Workload *workload, double timeo
 static bool take_expected(Worker *worker, Answers *answers) {
     Expectation *expected = &worker->expected;
     const size_t number = expected->next - 1 - expected->first;
+    if (is_command(worker)) {
+        expected->is_loaded = false; // any further run starts it again
+        return program_take(worker->program, number, answers);
+    }
     const size_t run = expected->run++;
     g_assert(run < expected->runs);
     if (!batch_read(expected->batch, number, run, answers)) {
@@ -225,7 +222,8 @@ bool worker_load(Worker *worker, const Workload *workload, double timeout) {
     worker->workload = workload;
     worker->asked = 1;
     worker->asks_singly = workload->problem->calls.query_uses_team;
-    if ((worker->expected.is_loaded = load_expected(worker, workload, timeout))) {
+    worker->expected.is_loaded = load_expected(worker, workload, timeout);
+    if (worker->expected.is_loaded && !is_command(worker)) {
         return true;
     }
     weigh(workload, &worker->input_bytes, &worker->answer_capacity);
@@ -237,25 +235,21 @@ bool worker_load(Worker *worker, const Workload *workload, double timeout) {
     if (!start_process(worker)) {
         return false;
     }
-    Block blocks[MAX_BLOCKS + 1];
-    const size_t count = workload_pack(workload, blocks);
+    Request request = {.kind = REQUEST_LOAD};
+    request.block_count = workload_pack(workload, request.blocks);
     // Starting and copying are the harness's work, and a short time-out is not meant for them.
     const double variants_timeout = worker->channel.timeout;
     worker->channel.timeout = fmax(variants_timeout, default_timeout(workload));
-    Reply reply;
-    const bool loaded = ask(worker, (Request){.kind = REQUEST_LOAD, .count = count}, blocks, count, &reply);
+    const bool loaded = ask(worker, request);
     worker->channel.timeout = variants_timeout;
     return loaded;
 }
 
-// Runs the command on some of the queries, and appends its answers. The time is its own for them, or else its
-// process's.
-static bool ask_command(Worker *worker, size_t first, size_t count, Answers *answers, double *nanoseconds) {
+// Runs the command on some of the queries, and appends its answers.
+static bool ask_command(Worker *worker, size_t first, size_t count, Answers *answers) {
     g_autoptr(Workload) batch = workload_slice(worker->workload, first, count);
-    ProgramTimes *times = &worker->last_times;
-    const bool ran = program_answer(worker->program, batch, worker->threads, worker->answer_capacity, answers, times,
-                                    &worker->footprint);
-    *nanoseconds = isnan(times->queries) ? times->process : times->queries;
+    const bool ran = program_answer(worker->program, batch, worker->threads, worker->answer_capacity, answers);
+    worker->footprint = ran ? worker->channel.reply.footprint : worker->footprint;
     return ran;
 }
 
@@ -274,15 +268,14 @@ bool worker_time_preparation(Worker *worker, int32_t threads, Sample *sample) {
     }
     if (worker_reports_own_times(worker) && sample->iterations > 0) {
         g_autoptr(Answers) answers = answers_new();
-        const bool ran = ask_command(worker, 0, 1, answers, &sample->nanoseconds);
-        set_times(sample, (Elapsed){worker->last_times.preparation, worker->last_times.preparation, .cpu = NAN});
+        const bool ran = ask_command(worker, 0, 1, answers);
+        set_times(sample, (Elapsed){worker->program->preparation_ns, worker->program->preparation_ns, .cpu = NAN});
         sample->iterations = 1;
         return ran;
     }
     const Request request = {.kind = REQUEST_PREPARE, .iterations = sample->iterations};
-    Reply reply = {.nanoseconds = 0};
-    const bool prepared = is_command(worker) || ask(worker, request, NULL, 0, &reply);
-    set_times(sample, reply.elapsed);
+    const bool prepared = is_command(worker) || ask(worker, request);
+    set_times(sample, is_command(worker) ? (Elapsed){0} : worker->channel.reply.elapsed);
     return prepared;
 }
 
@@ -299,7 +292,7 @@ static bool receive_answers(Worker *worker, size_t count, Answers *answers) {
         g_autoptr(GError) error = NULL;
         void *bytes = answers_extend(answers, sizes[i], &error);
         if (bytes == NULL) {
-            return fail_here(worker, error);
+            return channel_abandon(&worker->channel, FAULT_HARNESS, error->message);
         }
         if (!channel_receive(&worker->channel, bytes, sizes[i])) {
             return false;
@@ -311,23 +304,18 @@ static bool receive_answers(Worker *worker, size_t count, Answers *answers) {
 
 static bool answer_some(Worker *worker, size_t first, size_t count, Answers *answers) {
     if (is_command(worker)) {
-        double nanoseconds = 0;
-        const ExpectedAnswers held_answers =
-            program_take_expected(worker->program, worker->workload, first, count, answers);
-        const bool answered = held_answers != EXPECTED_NONE ? held_answers == EXPECTED_GIVEN
-                                                            : ask_command(worker, first, count, answers, &nanoseconds);
-        const bool rejected = !answered && worker_fault(worker)->kind == FAULT_REJECTED;
-        return answered || (rejected && answers_append(answers, fault_answer(FAULT_REJECTED), NULL));
+        return ask_command(worker, first, count, answers) ||
+               (worker_fault(worker)->kind == FAULT_REJECTED &&
+                answers_append(answers, fault_answer(FAULT_REJECTED), NULL));
     }
-    Reply reply;
-    return ask(worker, (Request){.kind = REQUEST_ANSWER, .first = first, .count = count}, NULL, 0, &reply) &&
+    return ask(worker, (Request){.kind = REQUEST_ANSWER, .first = first, .count = count, .answers = count}) &&
            receive_answers(worker, count, answers);
 }
 
 // Asks in growing portions, so that the time-out catches a hang but not a long list of queries.
 bool worker_answer(Worker *worker, size_t count, double budget, Answers *answers) {
-    if (worker->expected.is_loaded) {
-        return answers_count(answers) >= count || take_expected(worker, answers);
+    if (worker->expected.is_loaded && answers_count(answers) < count && !take_expected(worker, answers)) {
+        return false;
     }
     const double start = clock_seconds();
     // A budget may come with slow queries, and then only so many are known to end in time.
@@ -378,20 +366,22 @@ bool worker_resume(Worker *worker, double timeout) {
 
 void worker_reset(Worker *worker) {
     channel_close(&worker->channel);
-    worker->expected = (Expectation){.batch = worker->expected.batch};
+    worker->expected = is_command(worker) ? worker->expected : (Expectation){.batch = worker->expected.batch};
 }
 
 static bool time_command(Worker *worker, const TimedBatch *batch, Sample *sample) {
     g_autoptr(Answers) own = answers_new();
     Answers *answers = batch->answers != NULL ? batch->answers : own;
     const size_t before = answers_count(answers);
-    if (!ask_command(worker, sample->first_query, sample->queries, answers, &sample->nanoseconds)) {
+    if (!ask_command(worker, sample->first_query, sample->queries, answers)) {
         return false;
     }
     for (size_t i = 0; batch->digests != NULL && i < sample->queries; i++) {
         batch->digests[i] = answer_digest(answers_at(answers, before + i));
     }
-    sample->wall_ns = sample->nanoseconds /= sample->queries;
+    const double all =
+        worker_reports_own_times(worker) ? worker->program->queries_ns : worker->channel.reply.elapsed.charged;
+    sample->wall_ns = sample->nanoseconds = all / sample->queries;
     sample->cpu_ns = NAN;
     sample->iterations = 1;
     return true;
@@ -406,24 +396,20 @@ bool worker_time_queries(Worker *worker, const TimedBatch *batch, Sample *sample
                              .count = sample->queries,
                              .iterations = sample->iterations,
                              .warm_up = batch->warm_up,
-                             .proof = batch->answers != NULL   ? PROOF_ANSWERS
-                                      : batch->digests != NULL ? PROOF_DIGESTS
-                                                               : PROOF_NONE,
+                             .digests = batch->digests != NULL ? sample->queries : 0,
+                             .answers = batch->answers != NULL ? sample->queries : 0,
                              .cold = batch->cold,
                              .largest_answer = batch->largest_answer};
-    Reply reply;
-    if (!ask(worker, request, NULL, 0, &reply)) {
+    if (!ask(worker, request)) {
         return false;
     }
-    set_times(sample, reply.elapsed);
-    return channel_receive(&worker->channel, batch->digests,
-                           batch->digests != NULL ? request.count * sizeof(uint64_t) : 0) &&
-           receive_answers(worker, batch->answers != NULL ? request.count : 0, batch->answers);
+    set_times(sample, worker->channel.reply.elapsed);
+    return channel_receive(&worker->channel, batch->digests, request.digests * sizeof(uint64_t)) &&
+           receive_answers(worker, request.answers, batch->answers);
 }
 
 bool worker_time_each_query(Worker *worker, size_t count, QueryTime *times) {
-    Reply reply;
-    const bool timed = ask(worker, (Request){.kind = REQUEST_LATENCY, .count = count}, NULL, 0, &reply) &&
+    const bool timed = ask(worker, (Request){.kind = REQUEST_LATENCY, .count = count}) &&
                        channel_receive(&worker->channel, times, count * sizeof *times);
     channel_rest(&worker->channel);
     return timed;

@@ -31,11 +31,10 @@ bool worker_reports_own_times(const Worker *worker);
 // What to allow for one more request, however little it asks: above 0 where each one starts a program.
 double worker_start_seconds(const Worker *worker);
 
-// A hint that these workloads will be loaded next, in this order, and all their queries asked once for each of
-// `threads`: after preparing for so many, or for 0 without preparing again. Both arrays must last until the next hint.
-// Returns whether the variant is a command that answers many cases in one start, and then only the first time.
-bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, const int32_t *threads, size_t runs,
-                   double timeout);
+// A hint that these workloads will be loaded next, in this order, and all their queries asked in so many runs (see
+// threads_of_run). Both arrays must last until the next hint. Returns whether the variant is a command that answers
+// many cases in one start, and then only their first run.
+bool worker_expect(Worker *worker, Workload *const *workloads, size_t count, const int32_t *threads, size_t runs);
 
 // The workload must outlast the calls that follow. A timeout of 0 means the default.
 bool worker_load(Worker *worker, const Workload *workload, double timeout);
@@ -59,7 +58,7 @@ size_t worker_suspects(const Worker *worker);
 // After a fault: loads and prepares the workload in a new process, which is then asked one query at a time.
 bool worker_resume(Worker *worker, double timeout);
 
-// Ends the process, and forgets the hint.
+// Ends the process, and forgets the hint unless it is a command's.
 void worker_reset(Worker *worker);
 
 typedef struct TimedBatch {
