@@ -246,7 +246,7 @@ static GPtrArray *make_batch(Series *series, uint32_t most, GError **error) {
         Random random = {random_next(&series->seeds)};
         g_autoptr(GError) cause = NULL;
         Workload *workload = shard_takes(series->checker->shard, series->number)
-                                 ? cases->make(cases->user, &random, series->number, &cause)
+                                 ? cases->make(series->checker, cases->user, &random, series->number, &cause)
                                  : NULL;
         if (cause != NULL) {
             set_error(error, "%s case %u: %s", cases->name, series->number + 1, cause->message);
@@ -380,10 +380,10 @@ static const Workload *pick_given(const GPtrArray *given, Random *random) {
 }
 
 // With inputs to mutate, one case in four is still made up.
-static Workload *make_random_case(const void *user, Random *random, uint32_t number, GError **error) {
-    const Checker *checker = user;
+static Workload *make_random_case(const Checker *checker, const void *user, Random *random, uint32_t number,
+                                  GError **error) {
     const Problem *problem = checker->selection->problem;
-    const GPtrArray *given = checker->given;
+    const GPtrArray *given = user;
     Workload *workload = given->len > 0 && number % 4 != 0 ? problem->cases->mutate(pick_given(given, random), random)
                                                            : problem->cases->draw(problem, random, number);
     if (workload == NULL) {
@@ -395,33 +395,32 @@ static Workload *make_random_case(const void *user, Random *random, uint32_t num
 bool check_random(Checker *checker, uint32_t cases, GError **error) {
     g_autofree char *origin = g_strdup_printf(", seed %" G_GUINT64_FORMAT, checker->selection->seed);
     const Cases random = {"random",  origin,           cases > 0 ? cases : MOST_CASES,
-                          cases > 0, make_random_case, .user = checker};
-    return checker_given(checker, error) != NULL && check_cases(checker, &random, error);
+                          cases > 0, make_random_case, .user = checker_given(checker, error)};
+    return random.user != NULL && check_cases(checker, &random, error);
+}
+
+static bool is_proven(const GPtrArray *findings, const Finding *finding) {
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *other = findings->pdata[i];
+        if ((other->evidence > 0 || finding_fails(other)) && g_str_equal(other->variant, finding->variant) &&
+            g_str_equal(other->problem, finding->problem)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool findings_have_evidence(const GPtrArray *findings, GError **error) {
-    g_autoptr(GHashTable) proven = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        if (finding->evidence > 0 || finding_fails(finding)) {
-            g_hash_table_add(proven, g_strconcat(finding->variant, " ", finding->problem, NULL));
-        }
-    }
     for (guint i = findings->len; i-- > 0;) {
         const Finding *finding = findings->pdata[i];
-        g_autofree char *name = g_strconcat(finding->variant, " ", finding->problem, NULL);
-        if (g_hash_table_contains(proven, name)) {
-            continue;
+        if (finding->evidence == 0 && !is_proven(findings, finding)) {
+            return FAIL(
+                error,
+                tally_total(&finding->tally) > 0
+                    ? "every answer of %s and %s is empty, so %s has passed nothing; write the result to the output"
+                    : "no case is answered by both %s and %s, so %s has passed nothing; give inputs that they accept",
+                finding->variant, finding->against, finding->variant);
         }
-        return tally_total(&finding->tally) > 0
-                   ? FAIL(
-                         error,
-                         "every answer of %s and %s is empty, so %s has passed nothing; write the result to the output",
-                         finding->variant, finding->against, finding->variant)
-                   : FAIL(error,
-                          "no case is answered by both %s and %s, so %s has passed nothing; give inputs that they "
-                          "accept",
-                          finding->variant, finding->against, finding->variant);
     }
     return true;
 }

@@ -40,7 +40,7 @@ typedef struct Cases {
     uint32_t count;
     bool exhaustive; // else there are only as many as fit in the time
     // NULL without an error leaves the case out.
-    Workload *(*make)(const void *user, Random *random, uint32_t number, GError **error);
+    Workload *(*make)(const Checker *checker, const void *user, Random *random, uint32_t number, GError **error);
     const void *user;
     Reach reach;
 } Cases;

@@ -195,9 +195,8 @@ static char *run_engine(const Guide *guide, const GArray *trials, double seconds
     const double patience = ceil(selection->timeout > 0 ? selection->timeout : CASE_SECONDS);
     g_autofree char *plan = write_plan(guide, trials, seconds > 0);
     g_autofree char *options = g_strdup_printf(
-        "-seed=%u\n-timeout=%.0f\n-max_len=%zu\n-len_control=20\n-use_value_profile=1\n-entropic_scale_per_exec_time="
-        "1\n"
-        "-reload=0\n-detect_leaks=0\n"
+        "-seed=%u\n-timeout=%.0f\n-max_len=%zu\n-len_control=20\n-use_value_profile=1\n"
+        "-entropic_scale_per_exec_time=1\n-reload=0\n-detect_leaks=0\n"
         "-close_fd_mask=3\n-verbosity=0\n-report_slow_units=86400\n-print_final_stats=1\n-artifact_prefix=%s/ended-\n"
         "%s%.0f\n%s/corpus",
         MAX(seed, 1), patience, guide->longest_case, guide->folder,
@@ -337,24 +336,17 @@ static char *read_coverage(const char *log, Reach *reach) {
     return g_string_free(text, FALSE);
 }
 
-typedef struct Kept {
-    const Selection *selection;
-    const GPtrArray *paths;
-} Kept;
-
-static Workload *make_case(const void *user, Random *random, uint32_t number, GError **error) {
+static Workload *make_case(const Checker *checker, const void *paths, Random *random, uint32_t number, GError **error) {
     (void)random;
-    const Kept *kept = user;
-    return load_case(kept->selection, kept->paths->pdata[number], error);
+    return load_case(checker->selection, ((const GPtrArray *)paths)->pdata[number], error);
 }
 
 bool guide_recheck(const Guide *guide, const Checker *checker, GError **error) {
     Checker whole = *checker;
     whole.shard = (Shard){1, 1};
     g_autofree char *origin = g_strdup_printf(", kept from a search of %s", format_count(guide->reach.runs).text);
-    const Kept kept = {checker->selection, guide->cases};
-    return check_cases(&whole, &(Cases){"guided", origin, guide->cases->len, true, make_case, &kept, guide->reach},
-                       error);
+    return check_cases(
+        &whole, &(Cases){"guided", origin, guide->cases->len, true, make_case, guide->cases, guide->reach}, error);
 }
 
 static bool check_kept_cases(Guide *guide, GError **error) {
