@@ -102,11 +102,16 @@ void process_end_with_parent(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static void set_up_child(void *unused) {
-    process_end_with_parent(unused);
-    setpgid(0, 0);
+// For g_spawn. With 0, the child leads a new one.
+static void join_group(void *group) {
+    setpgid(0, GPOINTER_TO_INT(group));
     signal(SIGTTOU, SIG_IGN); // its group is in the background, and may write to the terminal
     signal(SIGPIPE, SIG_DFL);
+}
+
+static void set_up_child(void *unused) {
+    process_end_with_parent(unused);
+    join_group(GINT_TO_POINTER(0));
     // Shrinking a crash repeats it hundreds of times.
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
@@ -132,6 +137,11 @@ bool process_run(const char *const *argv, const char *folder, char **output, GEr
                                WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
 }
 
+char *process_output(const char *const *argv, const char *folder, GError **error) {
+    g_autofree char *output = NULL;
+    return process_run(argv, folder, &output, error) ? g_steal_pointer(&output) : NULL;
+}
+
 // The leader of a new group, which it kills when this process ends, however that does.
 static pid_t start_watcher(void) {
     sigset_t all, before;
@@ -151,27 +161,22 @@ static pid_t start_watcher(void) {
     return watcher;
 }
 
-static void set_up_job(void *group) {
-    setpgid(0, GPOINTER_TO_INT(group));
-    signal(SIGTTOU, SIG_IGN);
-    signal(SIGPIPE, SIG_DFL);
-}
-
-bool process_run_jobs(const GPtrArray *commands, const char *folder, GStrv environment, int output) {
+bool process_run_jobs(const GStrv *commands, const char *folder, GStrv environment, int output) {
     progress_clear();
     const pid_t watcher = start_watcher();
-    g_autofree GPid *jobs = g_new(GPid, commands->len);
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(GPid));
     output = fcntl(output, F_DUPFD_CLOEXEC, 3); // GLib would close standard error, if given that twice
     bool fine = watcher > 0;
-    for (guint started = 0, ended = 0; ended < started || (fine && started < commands->len);) {
-        if (fine && started < commands->len && started - ended <= g_get_num_processors()) {
-            fine = g_spawn_async_with_fds(folder, commands->pdata[started], environment,
-                                          G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_DO_NOT_REAP_CHILD, set_up_job,
-                                          GINT_TO_POINTER(watcher), &jobs[started], -1, output, output, NULL);
-            started += fine;
+    for (guint ended = 0; ended < jobs->len || (fine && commands[jobs->len] != NULL);) {
+        if (fine && commands[jobs->len] != NULL && jobs->len - ended <= g_get_num_processors()) {
+            GPid job = 0;
+            fine = g_spawn_async_with_fds(folder, commands[jobs->len], environment,
+                                          G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_DO_NOT_REAP_CHILD, join_group,
+                                          GINT_TO_POINTER(watcher), &job, -1, output, output, NULL);
+            g_array_append_vals(jobs, &job, fine);
         } else {
             int status = 0;
-            fine = waitpid(jobs[ended++], &status, 0) > 0 && status == 0 && fine;
+            fine = waitpid(g_array_index(jobs, GPid, ended++), &status, 0) > 0 && status == 0 && fine;
         }
     }
     close(output);

@@ -23,9 +23,12 @@ char *process_scratch_folder(GError **error);
 // as they are. So does what it prints, on standard error too, unless `output` takes that, for g_free.
 bool process_run(const char *const *argv, const char *folder, char **output, GError **error);
 
-// Runs commands, each a list of words, about one for each processor at a time, and returns whether all exit with 0.
+// What it prints, for g_free; NULL if it fails.
+char *process_output(const char *const *argv, const char *folder, GError **error);
+
+// Runs commands (ending with NULL), about one for each processor at a time, and returns whether all exit with 0.
 // Nothing that they start outlasts the call or this process.
-bool process_run_jobs(const GPtrArray *commands, const char *folder, GStrv environment, int output);
+bool process_run_jobs(const GStrv *commands, const char *folder, GStrv environment, int output);
 
 // Starts a process as the leader of its own group, with `socket` as WORKER_SOCKET and `chatter` as both outputs.
 // Returns 0 with an error.

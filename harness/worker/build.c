@@ -1,11 +1,133 @@
 #include "harness/worker/build.h"
 
 #include "datasets/common/output.h"
+#include "harness/system/build_info.h"
+#include "harness/system/heap.h"
 #include "harness/system/process.h"
 #include "harness/system/words.h"
-#include "harness/worker/libraries.h"
+#include "harness/worker/sanitizer.h"
 
-static GHashTable *plugins; // by request
+#include <fcntl.h>
+#include <link.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Plugins, by what was asked for and by what was made.
+static GData *by_request, *by_library;
+
+// LD_PRELOAD has no way to quote.
+static void add_preloaded(GString *list, const char *path) {
+    g_string_append(list, list->len > 0 ? ":" : "");
+    if (strpbrk(path, " :") == NULL) {
+        g_string_append(list, path);
+        return;
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_string_append_printf(list, "/proc/%d/fd/%d%s", (int)getpid(), open(folder, O_PATH | O_CLOEXEC),
+                           strrchr(path, '/'));
+}
+
+// What the loader would bring into the plug-in's worker, and what it would miss.
+static char *trace_loading(const Plugin *plugin, const char *preloaded) {
+    g_autofree char *worker = plugin->is_program ? g_strdup(plugin->library) : own_file("worker");
+    const char *script = "LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 LD_BIND_NOW=1 LD_PRELOAD=$1 exec \"$0\" 2>&1";
+    char *trace = NULL;
+    process_run((const char *[]){"sh", "-c", script, worker, preloaded, NULL}, NULL, &trace, NULL);
+    return trace != NULL ? trace : g_strdup("");
+}
+
+// What a file puts into memory, without its build's id and the place of its copy. Without sections, all of it.
+static void add_code(GChecksum *checksum, const char *path, const char *home) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    const size_t size = file != NULL ? g_mapped_file_get_length(file) : 0;
+    const char *bytes = size > 0 ? g_mapped_file_get_contents(file) : "";
+    const ElfW(Ehdr) *header = (const void *)bytes;
+    if (size < sizeof *header || header->e_shnum == 0 || header->e_shoff > size ||
+        header->e_shnum > (size - header->e_shoff) / sizeof(ElfW(Shdr))) {
+        g_checksum_update(checksum, (const guchar *)bytes, (gssize)size);
+        return;
+    }
+    for (size_t i = 0; i < header->e_shnum; i++) {
+        ElfW(Shdr) section;
+        memcpy(&section, bytes + header->e_shoff + i * sizeof section, sizeof section);
+        if ((section.sh_flags & SHF_ALLOC) == 0 || section.sh_type == SHT_NOTE || section.sh_offset > size) {
+            continue;
+        }
+        g_checksum_update(checksum, (const guchar *)&section.sh_size, sizeof section.sh_size);
+        const char *at = bytes + section.sh_offset;
+        const char *end = section.sh_type == SHT_NOBITS ? at : at + MIN(section.sh_size, size - section.sh_offset);
+        while (at < end) {
+            const char *place = home != NULL ? memmem(at, (size_t)(end - at), home, strlen(home)) : NULL;
+            g_checksum_update(checksum, (const guchar *)at, (place != NULL ? place : end) - at);
+            at = place != NULL ? place + strlen(home) : end;
+        }
+    }
+}
+
+// A project such as zlib is also installed, and the loader takes that one unless it is told of the revision's.
+static bool hides_none(const Site *site, const char *installed, GError **error) {
+    g_autofree char *name = g_path_get_basename(installed), *own = NULL;
+    if (site->copy != NULL && !g_regex_match_simple("^lib(c|m|stdc\\+\\+|gcc_s|gomp)\\.", name, G_REGEX_RAW, 0)) {
+        process_run((const char *[]){"find", site->copy, "-name", name, "-printf", "%P", "-quit", NULL}, NULL, &own,
+                    NULL);
+    }
+    return own == NULL || *own == '\0' ||
+           FAIL(error, "it loads %s, and not the revision's %s; link it with -Wl,-rpath and that folder", installed,
+                own);
+}
+
+static bool take_library(const Site *site, const char *path, GChecksum *checksum, GError **error) {
+    g_autofree char *real = realpath(path, NULL), *root = g_strconcat(site->root, "/", NULL);
+    struct stat status;
+    if (real == NULL || stat(real, &status) != 0 || g_regex_match_simple("^(/usr)?/lib", real, G_REGEX_RAW, 0)) {
+        return real == NULL || hides_none(site, path, error);
+    }
+    add_code(checksum, real, site->home);
+    // The library itself is a copy, beside the home.
+    g_autofree char *scratch = site->home != NULL ? g_path_get_dirname(site->home) : NULL;
+    return scratch == NULL || g_str_has_prefix(real, scratch) ||
+           (!g_str_has_prefix(real, root) && status.st_ctime <= site->started) ||
+           FAIL(error, "it loads %s, which both sides would share; each must have its own in its copy", real);
+}
+
+// A program's libraries come before the C library, and may replace its allocator. So a plug-in and its own go first.
+// This fills in `preloaded`, `sanitized` and `checksum`. None of the plug-in's code runs.
+static bool list_libraries(Plugin *plugin, GError **error) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    add_preloaded(list, plugin->is_program ? "" : plugin->library);
+    g_autofree char *trace = trace_loading(plugin, list->str);
+    plugin->sanitized |= !BUILT_WITH_SANITIZER && g_regex_match_simple("\\blib(a|ub)san\\.so", trace, G_REGEX_RAW, 0);
+    // clang leaves its sanitizers' runtime to the program.
+    if (g_regex_match_simple("symbol: __(a|ub)san_", trace, G_REGEX_RAW, 0) && clang_runtime("asan", ".so") != NULL) {
+        plugin->sanitized = true;
+        add_preloaded(list, clang_runtime("asan", ".so"));
+        g_free(trace);
+        trace = trace_loading(plugin, list->str);
+    }
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    add_code(checksum, plugin->library, plugin->site->home);
+    // In the program `worker`, its own end with the C library.
+    const char *rest = plugin->is_program ? trace : strstr(trace, "\tlibc.so.");
+    g_auto(GStrv) lines = g_strsplit(rest != NULL ? rest + strcspn(rest, "\n") : "", "\n", -1);
+    for (char **line = lines; *line != NULL; line++) {
+        const char *arrow = strstr(*line, " => "), *address = g_strrstr(*line, " (0x");
+        if (arrow != NULL && address == NULL) {
+            return FAIL(error, "it needs %.*s, which is not found", (int)(arrow - *line) - 1, *line + 1);
+        }
+        if (**line == '\t' && address != NULL && strstr(*line, "/ld-linux") == NULL) {
+            const char *start = arrow != NULL ? arrow + strlen(" => ") : *line + 1;
+            g_autofree char *path = g_strndup(start, (size_t)(address - start));
+            if (!take_library(plugin->site, path, checksum, error)) {
+                return false;
+            }
+            add_preloaded(list, path);
+        }
+    }
+    g_autofree char *undefined = list_undefined(trace);
+    plugin->preloaded = plugin->is_program ? NULL : g_strdup(list->str);
+    plugin->checksum = g_strdup(g_checksum_get_string(checksum));
+    return undefined == NULL || FAIL(error, "nothing defines %s; link it with the source or the library", undefined);
+}
 
 // A later build must not replace it during the run.
 static bool copy_library(Plugin *plugin, const char *file, const char *folder, GError **error) {
@@ -65,12 +187,13 @@ static const Plugin *find_or_make(const char *word, const Guests *guests, GError
     g_autofree char *extra = quote_words(guests->extra_flags != NULL ? guests->extra_flags : (const char *[]){NULL});
     g_autofree char *request =
         g_strdup_printf("%p %d%d %s\n%s", (const void *)site, guests->sanitize, guests->as_library, given, extra);
-    plugins = plugins != NULL ? plugins : g_hash_table_new(g_str_hash, g_str_equal);
-    Plugin *plugin = g_hash_table_lookup(plugins, request);
+    Plugin *plugin = g_datalist_get_data(&by_request, request);
     if (plugin == NULL) {
         plugin = g_memdup2(&(Plugin){.site = site}, sizeof *plugin);
-        g_hash_table_insert(plugins, g_steal_pointer(&request), plugin);
-        make_plugin(plugin, word, path, guests, &plugin->failure);
+        g_datalist_set_data(&by_request, request, plugin);
+        if (make_plugin(plugin, word, path, guests, &plugin->failure)) {
+            g_datalist_set_data(&by_library, plugin->library, plugin);
+        }
     }
     return plugin->failure == NULL || FAIL(error, "%s", plugin->failure->message) ? plugin : NULL;
 }
@@ -82,13 +205,8 @@ const Plugin *plugin_build(const char *word, const Guests *guests, GError **erro
     return plugin;
 }
 
-static gboolean has_library(void *request, void *plugin, void *library) {
-    (void)request;
-    return g_strcmp0(((const Plugin *)plugin)->library, library) == 0;
-}
-
 const Plugin *plugin_at(const char *library) {
-    return library != NULL && plugins != NULL ? g_hash_table_find(plugins, has_library, (char *)library) : NULL;
+    return library != NULL ? g_datalist_get_data(&by_library, library) : NULL;
 }
 
 bool plugin_add_twin(const Plugin *plugin, const Guests *guests, GError **error) {

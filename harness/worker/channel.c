@@ -2,9 +2,7 @@
 
 #include "harness/system/build_info.h"
 #include "harness/system/clock.h"
-#include "harness/system/process.h"
 #include "harness/worker/build.h"
-#include "harness/worker/site.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +13,7 @@
 
 #define LOADING_TIMEOUT 10.0
 
-static GStrv worker_environment(Purpose purpose) {
+static GStrv worker_environment(const Channel *channel, const Plugin *code) {
     // The harness alone decides about pinning and about the timing loop.
     static const char *const overruled[] = {
         "OMP_PROC_BIND=", "OMP_PLACES=", "OMP_DYNAMIC=", "GOMP_CPU_AFFINITY=", "BENCHMARK_", "GCOV_"};
@@ -29,13 +27,19 @@ static GStrv worker_environment(Purpose purpose) {
             g_strv_builder_add(builder, *variable);
         }
     }
-    GStrv environment = g_strv_builder_end(builder);
+    g_strv_builder_add_many(builder, code != NULL && code->site->counts_lines ? COUNTING_VARIABLE "=1" : NULL, NULL);
+    // A launcher would load the libraries too.
+    const char *preloaded = code != NULL && channel->launcher == NULL ? code->preloaded : NULL;
+    GStrv environment = sanitizer_environment(g_strv_builder_end(builder), code != NULL && code->sanitized, preloaded,
+                                              channel->purpose != PURPOSE_SHRINK);
     // Checks use more threads than there may be cores, in several workers; spinning ones would starve the rest.
-    return purpose == PURPOSE_TIME ? environment : g_environ_setenv(environment, "OMP_WAIT_POLICY", "passive", TRUE);
+    return channel->purpose == PURPOSE_TIME ? environment
+                                            : g_environ_setenv(environment, "OMP_WAIT_POLICY", "passive", TRUE);
 }
 
-static GStrv worker_words(const Channel *channel, const Problem *problem, const char *variant, const char *plugin,
-                          GStrv *environment) {
+// Returns 0 with an error.
+static pid_t start_worker(const Channel *channel, const Problem *problem, const char *variant, const char *plugin,
+                          int socket, int chatter, GError **error) {
     const Plugin *definer = plugin_at(problem->library), *code = *plugin != '\0' ? plugin_at(plugin) : definer;
     g_autofree char *program = code != NULL && code->is_program ? g_strdup(code->library) : own_file("worker");
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -45,14 +49,9 @@ static GStrv worker_words(const Channel *channel, const Problem *problem, const 
                              : definer != code && definer->twin != NULL ? definer->twin
                                                                         : definer->library;
     g_strv_builder_add_many(words, program, WORKER_FLAG, problem->name, variant, plugin, definition, NULL);
-    // A launcher would load the libraries too.
-    const char *preloaded = code != NULL && channel->launcher == NULL ? code->preloaded : NULL;
-    *environment = sanitizer_environment(*environment, code != NULL && code->sanitized, preloaded,
-                                         channel->purpose != PURPOSE_SHRINK);
-    if (code != NULL && code->site->counts_lines) {
-        *environment = g_environ_setenv(*environment, COUNTING_VARIABLE, "1", TRUE);
-    }
-    return g_strv_builder_end(words);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_auto(GStrv) environment = worker_environment(channel, code);
+    return process_start((const char *const *)argv, (const char *const *)environment, socket, chatter, error);
 }
 
 bool channel_open(Channel *channel, const Problem *problem, const char *variant, const char *plugin) {
@@ -65,11 +64,8 @@ bool channel_open(Channel *channel, const Problem *problem, const char *variant,
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0 || pipe2(chatter, O_CLOEXEC) != 0) {
         return fault_set(&channel->fault, FAULT_HARNESS, "cannot start a worker: %s", g_strerror(errno));
     }
-    g_auto(GStrv) environment = worker_environment(channel->purpose);
-    g_auto(GStrv) argv = worker_words(channel, problem, variant, plugin, &environment);
     g_autoptr(GError) error = NULL;
-    channel->process =
-        process_start((const char *const *)argv, (const char *const *)environment, sockets[1], chatter[1], &error);
+    channel->process = start_worker(channel, problem, variant, plugin, sockets[1], chatter[1], &error);
     channel->socket = sockets[0];
     channel->chatter = chatter[0];
     close(sockets[1]);

@@ -2,12 +2,17 @@
 
 #include "harness/system/build_info.h"
 #include "harness/system/words.h"
-#include "harness/worker/libraries.h"
 #include "harness/worker/sanitizer.h"
 
 #include <fcntl.h>
 #include <glob.h>
 #include <unistd.h>
+
+enum {
+    MOST_NAMES_LISTED = 12
+};
+
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
 
 // Contracts round after every operation, which a fused multiply-add does not. Code that no variant reaches is dropped,
 // with all that it calls.
@@ -142,12 +147,28 @@ static GStrv plan_commands(const Plugin *plugin, GStrv words, GPtrArray *command
     return g_strv_builder_end(link);
 }
 
+char *list_undefined(const char *messages) {
+    g_autoptr(GRegex) pattern = g_regex_new("undefined (?:reference to .|(?:hidden )?symbol: )(.*?)(?:'$|\\t|$)",
+                                            G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(free);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(pattern, messages, 0, &match);
+    for (; g_match_info_matches(match) && names->len <= MOST_NAMES_LISTED; g_match_info_next(match, NULL)) {
+        g_autofree char *given = g_match_info_fetch(match, 1);
+        g_autofree char *name = g_str_has_prefix(given, "_Z") ? __cxa_demangle(given, NULL, NULL, NULL) : NULL;
+        name = name != NULL ? name : g_steal_pointer(&given);
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
+            g_ptr_array_add(names, g_strdup(names->len < MOST_NAMES_LISTED ? name : "and more"));
+        }
+    }
+    g_ptr_array_add(names, NULL);
+    return names->len > 1 ? g_strjoinv(", ", (char **)names->pdata) : NULL;
+}
+
 static bool link_objects(const Plugin *plugin, GStrv compiler, GStrv command, GError **error) {
-    g_autoptr(GPtrArray) commands = g_ptr_array_new();
-    g_ptr_array_add(commands, command);
     g_autofree char *log = g_build_filename(plugin->site->notes, "messages", NULL);
     const int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    const bool linked = site_run(plugin->site, compiler, commands, file, error);
+    const bool linked = site_run(plugin->site, compiler, (GStrv[]){command, NULL}, file, error);
     close(file);
     g_autofree char *messages = site_note(plugin->site, "messages");
     if (messages != NULL && *messages != '\0') {
@@ -179,8 +200,9 @@ bool compile(Plugin *plugin, const char *word, const char *path, const Guests *g
     plugin->recipe = site_translate_back(plugin->site, recipe);
     g_autoptr(GPtrArray) commands = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_auto(GStrv) link = plan_commands(plugin, words, commands);
+    g_ptr_array_add(commands, NULL);
     g_autoptr(GError) cause = NULL;
-    return (site_run(plugin->site, compiler, commands, STDERR_FILENO, &cause) &&
+    return (site_run(plugin->site, compiler, (GStrv *)commands->pdata, STDERR_FILENO, &cause) &&
             link_objects(plugin, compiler, link, &cause)) ||
            (cause != NULL ? FAIL(error, "%s", cause->message)
                           : FAIL(error, "it does not compile with: %s", plugin->recipe));

@@ -4,8 +4,8 @@
 #include "harness/system/process.h"
 
 static char *ask_git(const char *folder, const char *const *argv, GError **error) {
-    g_autofree char *answer = NULL;
-    return process_run(argv, folder, &answer, error) ? g_strndup(answer, strcspn(answer, "\n")) : NULL;
+    g_autofree char *answer = process_output(argv, folder, error);
+    return answer != NULL ? g_strndup(answer, strcspn(answer, "\n")) : NULL;
 }
 
 char *repository_root(const char *folder, GError **error) {
@@ -44,10 +44,9 @@ bool revision_export(const char *root, const char *revision, const char *copy, G
 
 char *revision_file(const char *root, const char *revision, const char *path) {
     g_autofree char *name = g_strconcat(revision, ":", path, NULL);
-    g_autofree char *text = NULL;
     const char *const argv[] = {"sh", "-c", "exec git cat-file --filters --end-of-options \"$0\" 2>/dev/null", name,
                                 NULL};
-    return process_run(argv, root, &text, NULL) ? g_steal_pointer(&text) : NULL;
+    return process_output(argv, root, NULL);
 }
 
 char *revision_fork(const char *base, GError **error) {
@@ -69,8 +68,5 @@ char *revision_patch(const char *root, const char *base, const char *head, GErro
         "git diff-index \"${shape[@]}\" \"$1\" || exit\n"
         "git ls-files --others --exclude-standard '*.[ch]' '*.[ch]pp' '*.cc' '*.hh' '*.[ch]xx' |\n"
         "    sed 's|.*|diff --git a/& b/&\\n@@ -0,0 +1,999999999 @@|'\n";
-    g_autofree char *patch = NULL;
-    return process_run((const char *[]){"bash", "-c", script, "git", base, head, NULL}, root, &patch, error)
-               ? g_steal_pointer(&patch)
-               : NULL;
+    return process_output((const char *[]){"bash", "-c", script, "git", base, head, NULL}, root, error);
 }

@@ -16,11 +16,11 @@ static void variant_free(void *data) {
     g_free(variant);
 }
 
-static bool add_variant(GPtrArray *roster, const Problem *problem, const iso_variant *described, Origin origin,
-                        const char *source, GError **error) {
+static Variant *add_variant(GPtrArray *roster, const Problem *problem, const iso_variant *described, Origin origin,
+                            const char *source, GError **error) {
     const Contract *contract = find_contract(problem, described->contract, error);
     if (contract == NULL) {
-        return false;
+        return NULL;
     }
     Variant *variant = g_new(Variant, 1);
     *variant = (Variant){.problem = problem,
@@ -32,13 +32,7 @@ static bool add_variant(GPtrArray *roster, const Problem *problem, const iso_var
                          .updates = offers_updates(problem, described),
                          .source = g_strdup(source)};
     g_ptr_array_add(roster, variant);
-    return true;
-}
-
-// A label names a plug-in's only variant, and stands before the names of several: head, or head:pack and head:unpack.
-static void label_variant(Variant *variant, const char *label, bool alone) {
-    g_free(variant->name);
-    variant->name = alone ? g_strdup(label) : g_strconcat(label, ":", variant->own_name, NULL);
+    return variant;
 }
 
 // Variants in other plug-ins than their problem load that as a library.
@@ -63,33 +57,30 @@ static bool add_plugin(GPtrArray *roster, const Problem *problem, const char *wo
     g_auto(GStrv) fields = share_problem(problem, plugin, guests, error)
                                ? service_list(REQUEST_DESCRIBE, problem, plugin->library, error)
                                : NULL;
-    bool added = fields != NULL;
-    for (char **field = fields; added && *field != NULL; field += DESCRIPTION_FIELDS) {
+    char **field = fields;
+    for (; field != NULL && *field != NULL; field += DESCRIPTION_FIELDS) {
         const iso_variant described = {.name = field[0], .contract = field[1], .summary = field[2]};
-        added = add_variant(roster, problem, &described, origin, plugin->source, error);
-        if (added) {
-            Variant *variant = roster->pdata[roster->len - 1];
-            variant->plugin = plugin;
-            variant->updates = *field[3] != '\0';
-            if (label != NULL) {
-                label_variant(variant, label, fields[DESCRIPTION_FIELDS] == NULL);
-            }
+        Variant *variant = add_variant(roster, problem, &described, origin, plugin->source, error);
+        if (variant == NULL) {
+            break;
+        }
+        variant->plugin = plugin;
+        variant->updates = *field[3] != '\0';
+        // A label names a plug-in's only variant, and stands before the names of several: head:pack and head:unpack.
+        if (label != NULL) {
+            g_free(variant->name);
+            variant->name = g_strjoin(":", label, fields[DESCRIPTION_FIELDS] != NULL ? field[0] : NULL, NULL);
         }
     }
-    if (!added) {
-        g_prefix_error(error, "%s%s%s: ", path, label != NULL ? " of " : "", label != NULL ? label : "");
-    }
-    return added;
+    g_prefix_error(error, "%s%s%s: ", path, label != NULL ? " of " : "", label != NULL ? label : "");
+    return field != NULL && *field == NULL;
 }
 
 // A revision's command runs in its copy.
-static char *place_command(const char *word, const char *line, const Guests *guests, GError **error) {
-    const Site *site = site_open(line > word ? word : "", guests, error);
-    if (site == NULL || site->root == NULL) {
-        return site != NULL ? g_strdup(line) : NULL;
-    }
+static char *place_command(const Site *site, const char *line, const Guests *guests) {
     g_autofree char *folder = g_shell_quote(site->folder), *moved = site_translate(site, guests, line);
-    return g_strconcat("env -C ", folder, site->is_base ? " ISOBENCH_BASE=1 " : " ", moved, NULL);
+    return site->root != NULL ? g_strconcat("env -C ", folder, site->is_base ? " ISOBENCH_BASE=1 " : " ", moved, NULL)
+                              : g_strdup(line);
 }
 
 static bool add_command(GPtrArray *roster, const Problem *problem, const char *word, const Guests *guests,
@@ -97,13 +88,12 @@ static bool add_command(GPtrArray *roster, const Problem *problem, const char *w
     const size_t label = strcspn(word, "@=");
     const char *line = word[label] == '@' ? plugin_file(word) : word;
     g_auto(GStrv) words = NULL;
-    g_autofree char *placed =
-        g_shell_parse_argv(line, NULL, &words, error) ? place_command(word, line, guests, error) : NULL;
-    if (placed == NULL) {
+    const Site *site =
+        g_shell_parse_argv(line, NULL, &words, error) ? site_open(line > word ? word : "", guests, error) : NULL;
+    if (site == NULL) {
         g_prefix_error(error, "--command%s%.*s: ", line > word ? " of " : "", line > word ? (int)label : 0, word);
         return false;
     }
-    const Site *site = site_open(line > word ? word : "", guests, NULL);
     g_autofree char *first = site_translate(site, guests, words[0]);
     g_autofree char *file = strchr(first, '/') != NULL ? g_canonicalize_filename(first, site->folder) : g_strdup(first);
     g_autofree char *program = g_find_program_in_path(file);
@@ -114,9 +104,10 @@ static bool add_command(GPtrArray *roster, const Problem *problem, const char *w
         return FAIL(error, "--command: %s has no {queries}", problem->name);
     }
     g_autofree char *name = line > word ? g_strndup(word, label) : g_strdup("command");
+    g_autofree char *placed = place_command(site, line, guests);
     const iso_variant variant = {
         .name = name, .contract = guests->contract != NULL ? guests->contract : "exact", .summary = line};
-    return add_variant(roster, problem, &variant, ORIGIN_COMMAND, placed, error);
+    return add_variant(roster, problem, &variant, ORIGIN_COMMAND, placed, error) != NULL;
 }
 
 static bool name_is_taken(const GPtrArray *roster, guint before, const char *name) {
@@ -145,20 +136,18 @@ static void make_names_unique(GPtrArray *roster) {
 
 GPtrArray *roster_new(const Problem *problem, const Guests *guests, GError **error) {
     g_autoptr(GPtrArray) roster = g_ptr_array_new_with_free_func(variant_free);
-    for (const iso_variant *const *variant = problem->variants; variant != NULL && *variant != NULL; variant++) {
-        if (!add_variant(roster, problem, *variant, ORIGIN_BUILT_IN, NULL, error)) {
-            return NULL;
-        }
+    bool added = true;
+    for (const iso_variant *const *own = problem->variants; added && own != NULL && *own != NULL; own++) {
+        added = add_variant(roster, problem, *own, ORIGIN_BUILT_IN, NULL, error) != NULL;
     }
-    for (char **path = guests->plugins; path != NULL && *path != NULL; path++) {
-        if (!add_plugin(roster, problem, *path, guests, ORIGIN_PLUGIN, error)) {
-            return NULL;
-        }
+    for (char **path = guests->plugins; added && path != NULL && *path != NULL; path++) {
+        added = add_plugin(roster, problem, *path, guests, ORIGIN_PLUGIN, error);
     }
-    for (char **line = guests->commands; line != NULL && *line != NULL; line++) {
-        if (!add_command(roster, problem, *line, guests, error)) {
-            return NULL;
-        }
+    for (char **line = guests->commands; added && line != NULL && *line != NULL; line++) {
+        added = add_command(roster, problem, *line, guests, error);
+    }
+    if (!added) {
+        return NULL;
     }
     make_names_unique(roster);
     return g_steal_pointer(&roster);

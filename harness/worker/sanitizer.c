@@ -7,16 +7,16 @@ const char *const sanitizer_flags[] = {"-O1", "-fsanitize=address,undefined,floa
                                        "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", NULL};
 
 const char *clang_runtime(const char *name, const char *extension) {
-    g_autofree char *target = NULL;
-    if (!process_run((const char *[]){"clang", "-dumpmachine", NULL}, NULL, &target, NULL)) {
+    g_autofree char *target = process_output((const char *[]){"clang", "-dumpmachine", NULL}, NULL, NULL);
+    if (target == NULL) {
         return NULL;
     }
     // Some installations have a folder for each target, and others a suffix.
     for (int suffix = (int)strcspn(target, "-"), attempt = 0; attempt < 2; attempt++, suffix = 0) {
         g_autofree char *question = g_strdup_printf("-print-file-name=libclang_rt.%s%s%.*s%s", name,
                                                     suffix > 0 ? "-" : "", suffix, target, extension);
-        g_autofree char *path = NULL;
-        if (process_run((const char *[]){"clang", question, NULL}, NULL, &path, NULL) && g_path_is_absolute(path)) {
+        g_autofree char *path = process_output((const char *[]){"clang", question, NULL}, NULL, NULL);
+        if (path != NULL && g_path_is_absolute(path)) {
             return g_intern_string(g_strchomp(path));
         }
     }

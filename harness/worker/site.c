@@ -86,7 +86,7 @@ static const char *make_stand_ins(GError **error) {
 }
 
 // With the stand-ins first in the PATH.
-static bool run(const Site *site, const GPtrArray *commands, const char *cc, const char *cxx, const char *last_flags,
+static bool run(const Site *site, const GStrv *commands, const char *cc, const char *cxx, const char *last_flags,
                 int output, GError **error) {
     const char *stand_ins = make_stand_ins(error), *path = g_getenv("PATH");
     if (stand_ins == NULL) {
@@ -132,7 +132,7 @@ static bool run(const Site *site, const GPtrArray *commands, const char *cc, con
     return refusal != NULL ? FAIL(error, "%s", refusal) : ran;
 }
 
-bool site_run(const Site *site, GStrv compiler, const GPtrArray *commands, int output, GError **error) {
+bool site_run(const Site *site, GStrv compiler, const GStrv *commands, int output, GError **error) {
     g_autofree char *line = quote_words((const char *const *)compiler);
     return run(site, commands, line, line, "", output, error);
 }
@@ -156,10 +156,8 @@ static bool run_own_build(const Site *site, const char *word, const Guests *gues
     const char *in_place = "PATH=$ISOBENCH_PATH CC=$ISOBENCH_CC CXX=$ISOBENCH_CXX exec sh -c \"$0\"";
     const char *const argv[] = {"sh", "-c", site->root != NULL ? line : in_place, site->root != NULL ? NULL : line,
                                 NULL};
-    g_autoptr(GPtrArray) commands = g_ptr_array_new();
-    g_ptr_array_add(commands, (void *)argv);
     g_autoptr(GError) cause = NULL;
-    return run(site, commands, c_line, cxx_line->str, flags, STDERR_FILENO, &cause) ||
+    return run(site, (GStrv[]){(GStrv)argv, NULL}, c_line, cxx_line->str, flags, STDERR_FILENO, &cause) ||
            FAIL(error, "--build failed: %s%s", cause != NULL ? cause->message : guests->build,
                 site->root != NULL && cause == NULL ? "; it runs in a copy of the repository, with nothing around it"
                                                     : "");
@@ -199,14 +197,8 @@ static GStrv list_revisions(const char *word) {
     return g_strsplit(list, ",", -1);
 }
 
-typedef struct Attempt {
-    Site site;
-    GError *error;
-} Attempt;
-
 const Site *site_open(const char *word, const Guests *guests, GError **error) {
-    static GHashTable *attempts;
-    attempts = attempts != NULL ? attempts : g_hash_table_new(g_str_hash, g_str_equal);
+    static GData *sites;
     g_auto(GStrv) revisions = list_revisions(word);
     g_autofree char *folder = guests->folder != NULL ? realpath(guests->folder, NULL) : NULL;
     folder = folder != NULL ? folder : realpath(".", NULL);
@@ -215,23 +207,23 @@ const Site *site_open(const char *word, const Guests *guests, GError **error) {
         return NULL;
     }
     const bool is_labelled_base = g_str_has_prefix(word, "base@");
-    const Site site = {.is_base = is_labelled_base && !guests->sides_alike,
-                       .counts_lines = guests->counts_lines && !is_labelled_base,
-                       .started = time(NULL)};
+    const Site wanted = {.is_base = is_labelled_base && !guests->sides_alike,
+                         .counts_lines = guests->counts_lines && !is_labelled_base,
+                         .started = time(NULL)};
     g_auto(GStrv) compiler = guests->build != NULL ? choose_compiler(word, guests, false, NULL) : NULL;
     g_autofree char *how = compiler != NULL ? g_strjoinv(" ", compiler) : NULL;
     const int manner = how != NULL && *revisions != NULL ? guests->sanitize + 2 * guests->as_library : 0;
-    g_autofree char *key =
-        g_strdup_printf("%s\n%s\n%d%d%d\n%s\n%s", folder, *revisions != NULL ? *revisions : "", site.is_base,
-                        site.counts_lines, manner, how != NULL ? how : "", guests->build != NULL ? guests->build : "");
-    Attempt *attempt = g_hash_table_lookup(attempts, key);
-    if (attempt == NULL) {
-        attempt = g_memdup2(&(Attempt){site, NULL}, sizeof *attempt);
-        g_hash_table_insert(attempts, g_steal_pointer(&key), attempt);
-        attempt->site.folder = g_steal_pointer(&folder);
-        make_site(&attempt->site, word, *revisions, guests, &attempt->error);
+    g_autofree char *key = g_strdup_printf("%s\n%s\n%d%d%d\n%s\n%s", folder, *revisions != NULL ? *revisions : "",
+                                           wanted.is_base, wanted.counts_lines, manner, how != NULL ? how : "",
+                                           guests->build != NULL ? guests->build : "");
+    Site *site = g_datalist_get_data(&sites, key);
+    if (site == NULL) {
+        site = g_memdup2(&wanted, sizeof wanted);
+        g_datalist_set_data(&sites, key, site);
+        site->folder = g_steal_pointer(&folder);
+        make_site(site, word, *revisions, guests, &site->failure);
     }
-    return attempt->error == NULL || FAIL(error, "%s", attempt->error->message) ? &attempt->site : NULL;
+    return site->failure == NULL || FAIL(error, "%s", site->failure->message) ? site : NULL;
 }
 
 bool site_borrow(const Site *site, const char *word, const char *path, bool *borrowed, GError **error) {

@@ -12,6 +12,7 @@ typedef struct Site {
     char *notes;       // the folder of what assets/compiler.sh has to tell
     bool is_base, counts_lines;
     time_t started;
+    GError *failure;
 } Site;
 
 // Makes the copy for a guest's LABEL@REVISION=, if it has one, and runs the guests' own build. Each is done once.
@@ -28,8 +29,8 @@ char *site_translate_back(const Site *site, const char *text);
 // The C or C++ compiler for a guest, as words.
 GStrv choose_compiler(const char *word, const Guests *guests, bool cxx, GError **error);
 
-// Runs commands there, several at once. In them, `cc` is this compiler. What they print goes to `output`.
-bool site_run(const Site *site, GStrv compiler, const GPtrArray *commands, int output, GError **error);
+// Runs commands (ending with NULL) there, several at once. In them, `cc` is this compiler. They print to `output`.
+bool site_run(const Site *site, GStrv compiler, const GStrv *commands, int output, GError **error);
 
 // One of the notes, such as "compiler", without its line end; NULL if there is none.
 char *site_note(const Site *site, const char *name);
