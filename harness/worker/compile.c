@@ -168,7 +168,7 @@ char *list_undefined(const char *messages) {
 static bool link_objects(const Plugin *plugin, GStrv compiler, GStrv command, GError **error) {
     g_autofree char *log = g_build_filename(plugin->site->notes, "messages", NULL);
     const int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    const bool linked = site_run(plugin->site, compiler, (GStrv[]){command, NULL}, file, error);
+    const bool linked = site_run(plugin->site, (GStrv[]){command, NULL}, compiler, compiler, "", file, error);
     close(file);
     g_autofree char *messages = site_note(plugin->site, "messages");
     if (messages != NULL && *messages != '\0') {
@@ -202,7 +202,7 @@ bool compile(Plugin *plugin, const char *word, const char *path, const Guests *g
     g_auto(GStrv) link = plan_commands(plugin, words, commands);
     g_ptr_array_add(commands, NULL);
     g_autoptr(GError) cause = NULL;
-    return (site_run(plugin->site, compiler, (GStrv *)commands->pdata, STDERR_FILENO, &cause) &&
+    return (site_run(plugin->site, (GStrv *)commands->pdata, compiler, compiler, "", STDERR_FILENO, &cause) &&
             link_objects(plugin, compiler, link, &cause)) ||
            (cause != NULL ? FAIL(error, "%s", cause->message)
                           : FAIL(error, "it does not compile with: %s", plugin->recipe));

@@ -85,15 +85,15 @@ static const char *make_stand_ins(GError **error) {
     return made = made != NULL ? made : g_steal_pointer(&folder);
 }
 
-// With the stand-ins first in the PATH.
-static bool run(const Site *site, const GStrv *commands, const char *cc, const char *cxx, const char *last_flags,
-                int output, GError **error) {
+bool site_run(const Site *site, const GStrv *commands, GStrv c, GStrv cxx, const char *last_flags, int output,
+              GError **error) {
     const char *stand_ins = make_stand_ins(error), *path = g_getenv("PATH");
     if (stand_ins == NULL) {
         return false;
     }
     g_autofree char *headers = include_folder(), *worker = own_file("worker.o");
     g_autofree char *search = g_strconcat(stand_ins, ":", path, NULL), *scratch = g_path_get_dirname(stand_ins);
+    g_autofree char *c_line = quote_words((const char *const *)c), *cxx_line = quote_words((const char *const *)cxx);
     // Debugging information names the real files, and the same code gives the same program.
     g_autofree char *map = site->root != NULL && !site->counts_lines
                                ? g_strdup_printf("-ffile-prefix-map=%s=%s", site->copy, site->root)
@@ -108,8 +108,8 @@ static bool run(const Site *site, const GStrv *commands, const char *cc, const c
         {"ASAN_OPTIONS", "detect_leaks=0"}, // for the programs that a build makes and runs
         {"CCACHE_DISABLE", site->root != NULL ? "1" : g_getenv("CCACHE_DISABLE")}, // it would go around the stand-ins
         {"ISOBENCH_PATH", path},
-        {"ISOBENCH_CC", cc},
-        {"ISOBENCH_CXX", cxx},
+        {"ISOBENCH_CC", c_line},
+        {"ISOBENCH_CXX", cxx_line},
         {"ISOBENCH_FIRST", first},
         {"ISOBENCH_LAST", last},
         {"ISOBENCH_TREE", site->root},
@@ -132,11 +132,6 @@ static bool run(const Site *site, const GStrv *commands, const char *cc, const c
     return refusal != NULL ? FAIL(error, "%s", refusal) : ran;
 }
 
-bool site_run(const Site *site, GStrv compiler, const GStrv *commands, int output, GError **error) {
-    g_autofree char *line = quote_words((const char *const *)compiler);
-    return run(site, commands, line, line, "", output, error);
-}
-
 // A build in the user's folder may remember its compiler, so only one in a copy gets the stand-ins.
 static bool run_own_build(const Site *site, const char *word, const Guests *guests, GError **error) {
     g_auto(GStrv) c = choose_compiler(word, guests, false, error);
@@ -144,11 +139,11 @@ static bool run_own_build(const Site *site, const char *word, const Guests *gues
     if (cxx == NULL) {
         return false;
     }
-    g_autofree char *c_line = quote_words((const char *const *)c), *given = quote_words((const char *const *)cxx);
     // --cc names a C compiler, whose sibling links C++.
-    g_autoptr(GString) cxx_line = g_string_new(given);
-    if (strstr(given, "++") == NULL && g_string_replace(cxx_line, "clang", "clang++", 1) == 0) {
-        g_string_replace(cxx_line, "gcc", "g++", 1);
+    g_autoptr(GRegex) c_name = g_regex_new("(?:(clang)|(g)cc)(?!.*(?:/|\\+\\+))", G_REGEX_RAW, 0, NULL);
+    for (char **part = cxx; *part != NULL && **part != '-'; part++) {
+        g_autofree const char *given = *part;
+        *part = g_regex_replace(c_name, given, -1, 0, "\\1\\2++", 0, NULL);
     }
     g_autofree char *line = site_translate(site, guests, guests->build);
     g_autofree char *sanitizers = guests->sanitize ? quote_words(sanitizer_flags) : g_strdup("");
@@ -157,7 +152,7 @@ static bool run_own_build(const Site *site, const char *word, const Guests *gues
     const char *const argv[] = {"sh", "-c", site->root != NULL ? line : in_place, site->root != NULL ? NULL : line,
                                 NULL};
     g_autoptr(GError) cause = NULL;
-    return run(site, (GStrv[]){(GStrv)argv, NULL}, c_line, cxx_line->str, flags, STDERR_FILENO, &cause) ||
+    return site_run(site, (GStrv[]){(GStrv)argv, NULL}, c, cxx, flags, STDERR_FILENO, &cause) ||
            FAIL(error, "--build failed: %s%s", cause != NULL ? cause->message : guests->build,
                 site->root != NULL && cause == NULL ? "; it runs in a copy of the repository, with nothing around it"
                                                     : "");

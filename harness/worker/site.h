@@ -29,8 +29,10 @@ char *site_translate_back(const Site *site, const char *text);
 // The C or C++ compiler for a guest, as words.
 GStrv choose_compiler(const char *word, const Guests *guests, bool cxx, GError **error);
 
-// Runs commands (ending with NULL) there, several at once. In them, `cc` is this compiler. They print to `output`.
-bool site_run(const Site *site, GStrv compiler, const GStrv *commands, int output, GError **error);
+// Runs commands (ending with NULL) there, several at once. In them, `cc` and `c++` are stand-ins for these compilers,
+// which add the flags. What they print goes to `output`.
+bool site_run(const Site *site, const GStrv *commands, GStrv c, GStrv cxx, const char *last_flags, int output,
+              GError **error);
 
 // One of the notes, such as "compiler", without its line end; NULL if there is none.
 char *site_note(const Site *site, const char *name);

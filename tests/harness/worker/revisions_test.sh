@@ -162,6 +162,19 @@ test_build_that_uses_ccache_itself() {
     CC='ccache gcc' exits 1 sides p.c --cflags '-Iinc lib.c'
 }
 
+# Only the program's own name tells its sibling, not its folder or its flags.
+test_sibling_of_a_named_compiler() {
+    project && commit && change
+    local folder
+    for folder in "$scratch/gcc-12" "$scratch/clang tools" "$scratch/c++"; do
+        mkdir "$folder"
+        ln -s "$(command -v cc)" "$folder/x-gcc-12"
+        printf '#!/bin/sh\nexec cc -DIS_SIBLING "$@"\n' >"$folder/x-g++-12" && chmod +x "$folder/x-g++-12"
+        exits 1 sides p.c --cc "'$folder/x-gcc-12' -DWITH=gcc" --cflags lib.o \
+            --build 'c++ -E -dM -xc /dev/null | grep IS_SIBLING && cc -Iinc -c lib.c -o lib.o'
+    done
+}
+
 test_killed_during_a_build() {
     project && commit
     TMPDIR=$scratch exits 137 sides p.c --build "sleep 60 & echo \$! >$scratch/child; kill -KILL \$PPID; wait"
