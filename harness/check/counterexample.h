@@ -25,7 +25,8 @@ typedef struct Counterexample {
     Guests guests;
 } Counterexample;
 
-// Takes the folder, or the path of its case.json. For `given`, see guests_restore.
+// Takes the folder, or the path of its case.json. What is `given` replaces what is stored. If anything else is not this
+// user's, the error has the whole line that would replay it.
 bool counterexample_load(const char *path, const Guests *given, Counterexample *counterexample, GError **error);
 
 void counterexample_clear(Counterexample *counterexample);
