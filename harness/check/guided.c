@@ -205,7 +205,7 @@ static char *run_engine(const Guide *guide, const GArray *trials, double seconds
     g_auto(GStrv) words = g_strsplit(options, "\n", -1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *worker = own_file("worker");
-    g_strv_builder_add_many(builder, worker, worker, SEARCH_FLAG, selection->problem->name,
+    g_strv_builder_add_many(builder, worker, SEARCH_FLAG, selection->problem->name,
                             library_for_search(guide, selection->problem->library), plan, NULL);
     g_strv_builder_addv(builder, (const char **)words);
     g_auto(GStrv) argv = g_strv_builder_end(builder);

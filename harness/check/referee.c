@@ -59,11 +59,11 @@ Referee *referee_new(const GPtrArray *roster) {
 }
 
 void referee_free(Referee *referee) {
-    while (referee != NULL) {
+    if (referee != NULL) {
         g_ptr_array_unref(referee->references);
         workload_free(referee->sequence);
-        g_autofree const Referee *spent = referee;
-        referee = spent->of_sequence;
+        referee_free(referee->of_sequence);
+        g_free(referee);
     }
 }
 

@@ -85,13 +85,9 @@ static bool try_candidate(Shrinker *shrinker, Workload *candidate) {
     return fails;
 }
 
-static size_t count_queries(const Workload *workload) {
-    return workload->queries.count;
-}
-
 static size_t count_droppable(const Workload *workload, unsigned way) {
     (void)way;
-    return count_queries(workload);
+    return workload->queries.count;
 }
 
 static Workload *drop_queries(const Workload *workload, unsigned way, size_t first, size_t count) {
@@ -148,10 +144,10 @@ static void reduce_case(Shrinker *shrinker) {
     size_t queries = 0;
     reduce_to_fixed_point(shrinker, &fewer_queries);
     do {
-        queries = count_queries(best(shrinker));
+        queries = best(shrinker)->queries.count;
         reduce_to_fixed_point(shrinker, best(shrinker)->problem->cases->reductions);
         reduce_to_fixed_point(shrinker, &fewer_queries);
-    } while (count_queries(best(shrinker)) < queries);
+    } while (best(shrinker)->queries.count < queries);
 }
 
 static void drop_earlier_cases(Shrinker *shrinker) {
@@ -186,7 +182,7 @@ static void reduce_cases(Shrinker *shrinker, const Difference *difference) {
     drop_earlier_cases(shrinker);
     shrinker->slot = shrinker->cases->len - 1;
     // Of queries that an input implies, a counterexample keeps only the first.
-    if (count_queries(best(shrinker)) > 1 && (has_time(shrinker) || !has_query_files(best(shrinker)->problem)) &&
+    if (best(shrinker)->queries.count > 1 && (has_time(shrinker) || !has_query_files(best(shrinker)->problem)) &&
         !try_candidate(shrinker, workload_slice(difference->workload, difference->query, 1))) {
         try_candidate(shrinker, workload_slice(difference->workload, 0, difference->query + 1));
     }

@@ -203,7 +203,7 @@ static pid_t start_in_place(const char *const *argv, const char *const *environm
     dup2(socket, WORKER_SOCKET);
     fcntl(WORKER_SOCKET, F_SETFD, 0);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    execve(argv[0], (char **)argv + 1, (char **)environment);
+    execve(argv[0], (char **)argv, (char **)environment);
     _exit(EXIT_FAILURE);
 }
 
@@ -213,8 +213,8 @@ pid_t process_start(const char *const *argv, const char *const *environment, int
     }
     GPid process = 0;
     const bool started = g_spawn_async_with_pipes_and_fds(
-        NULL, argv, environment, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, set_up_child, NULL, -1,
-        chatter, chatter, &socket, &(int){WORKER_SOCKET}, 1, &process, NULL, NULL, NULL, error);
+        NULL, argv, environment, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, set_up_child, NULL, -1, chatter,
+        chatter, &socket, &(int){WORKER_SOCKET}, 1, &process, NULL, NULL, NULL, error);
     return started ? process : 0;
 }
 

@@ -60,12 +60,11 @@ bool callgrind_start(Callgrind *run, const Variant *variant, const Workload *wor
     if (run->folder == NULL) {
         return false;
     }
-    g_autofree char *valgrind = g_find_program_in_path("valgrind");
     g_autoptr(GString) output = g_string_new(run->folder);
     g_string_replace(output, "%", "%%", 0);
     g_string_append(g_string_prepend(output, "--callgrind-out-file="), "/step");
     const char *const launcher[] = {
-        valgrind, "valgrind", "--tool=callgrind", "--quiet", "--vgdb=no", output->str, "--compress-strings=no",
+        "valgrind", "--tool=callgrind", "--quiet", "--vgdb=no", output->str, "--compress-strings=no",
         "--compress-pos=no", "--toggle-collect=isobench_counted_preparation",
         "--toggle-collect=isobench_counted_queries",
         // Every thread starts out counted, and the worker's own stops that as it serves.

@@ -43,8 +43,7 @@ static pid_t start_worker(const Channel *channel, const Problem *problem, const 
     const Plugin *definer = plugin_at(problem->library), *code = *plugin != '\0' ? plugin_at(plugin) : definer;
     g_autofree char *program = code != NULL && code->is_program ? g_strdup(code->library) : own_file("worker");
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_addv(words,
-                        channel->launcher != NULL ? (const char **)channel->launcher : (const char *[]){program, NULL});
+    g_strv_builder_addv(words, channel->launcher != NULL ? (const char **)channel->launcher : (const char *[]){NULL});
     const char *definition = definer == NULL                            ? ""
                              : definer != code && definer->twin != NULL ? definer->twin
                                                                         : definer->library;

@@ -19,7 +19,7 @@ typedef struct Channel {
     pid_t process; // 0 while there is none
     int socket, chatter;
     Purpose purpose;
-    const char *const *launcher;       // optional: the file to run, and then the words before the worker's
+    const char *const *launcher;       // optional: the words before the worker's
     double timeout, deadline;          // in seconds
     const volatile uint64_t *progress; // optional: whenever it changes, the time-out begins anew
     char last_words[600];              // the last line that the variant printed

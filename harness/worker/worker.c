@@ -249,7 +249,9 @@ bool worker_load(Worker *worker, const Workload *workload, double timeout) {
 static bool ask_command(Worker *worker, size_t first, size_t count, Answers *answers) {
     g_autoptr(Workload) batch = workload_slice(worker->workload, first, count);
     const bool ran = program_answer(worker->program, batch, worker->threads, worker->answer_capacity, answers);
-    worker->footprint = ran ? worker->channel.reply.footprint : worker->footprint;
+    if (ran || worker_fault(worker)->kind == FAULT_REJECTED) {
+        worker->footprint = worker->channel.reply.footprint;
+    }
     return ran;
 }
 
