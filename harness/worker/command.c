@@ -182,10 +182,12 @@ static bool start(Program *program, Workload *const *cases, size_t count, int32_
     Channel *channel = program->channel;
     g_array_set_size(program->files, MAX(program->files->len, (guint)count));
     g_autoptr(GError) error = NULL;
-    for (size_t i = 0; i < count && case_files_write(files_at(program, i), cases[i], &error); i++) {
+    bool written = true;
+    for (size_t i = 0; written && i < count; i++) {
+        written = case_files_write(files_at(program, i), cases[i], &error);
     }
     g_autofree char *line =
-        error == NULL ? command_line_for(program->variant->source, files_at(program, 0), count, &error) : NULL;
+        written ? command_line_for(program->variant->source, files_at(program, 0), count, &error) : NULL;
     if (line == NULL) {
         return channel_abandon(channel, FAULT_HARNESS, error != NULL ? error->message : "");
     }

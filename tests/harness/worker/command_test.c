@@ -62,6 +62,11 @@ static void test_many_cases(void) {
     g_autoptr(Run) tiring = verify_engine("[ $count = 1 ] || exit 3", "200");
     assert_exit(tiring, 1);
     assert_contains(tiring->out, "among many cases, but not on this one alone");
+
+    g_autoptr(Run) choosy = verify_engine("continue", "200");
+    assert_exit(choosy, 1);
+    assert_contains(choosy->out, "rejected the input");
+    assert_contains(choosy->out, "Shrunk to: 40 bytes");
 }
 
 static void test_own_times(void) {
