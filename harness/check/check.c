@@ -16,12 +16,11 @@
 #define FREE_STARTS 8
 // Until then there are more cases than the least.
 #define MORE_CASES_SECONDS 3.0
-// Even an empty case costs about as much as so many of the problem's units.
-#define CASE_OVERHEAD 4096.0
 
 enum {
     SEEDED_QUERIES = 10000,
     MOST_CASES = 100000,
+    MOST_MUTATED_CASES = 300000, // a format with a header rejects the two in three that are excerpts
     // Cases are made in growing batches, which a worker answers in one go.
     FIRST_BATCH = 16,
     BATCH_GROWTH = 8,
@@ -368,23 +367,12 @@ bool check_cases(const Checker *checker, const Cases *cases, GError **error) {
     return run_series(&series, error) && conclude_series(&series, error);
 }
 
-// Each input gets about the same time, so that a large one does not crowd out the many cases that a small one affords.
-static const Workload *pick_given(const GPtrArray *given, Random *random) {
-    for (;;) {
-        const Workload *workload = given->pdata[random_below(random, given->len)];
-        const double size = (double)workload->problem->kind->size(workload->input);
-        if (random_chance(random, CASE_OVERHEAD / (CASE_OVERHEAD + size))) {
-            return workload;
-        }
-    }
-}
-
 // With inputs to mutate, one case in four is still made up.
 static Workload *make_random_case(const Checker *checker, const void *user, Random *random, uint32_t number,
                                   GError **error) {
     const Problem *problem = checker->selection->problem;
     const GPtrArray *given = user;
-    Workload *workload = given->len > 0 && number % 4 != 0 ? problem->cases->mutate(pick_given(given, random), random)
+    Workload *workload = given->len > 0 && number % 4 != 0 ? problem->cases->mutate(given, random)
                                                            : problem->cases->draw(problem, random, number);
     if (workload == NULL) {
         set_error(error, "out of memory");
@@ -394,9 +382,10 @@ static Workload *make_random_case(const Checker *checker, const void *user, Rand
 
 bool check_random(Checker *checker, uint32_t cases, GError **error) {
     g_autofree char *origin = g_strdup_printf(", seed %" G_GUINT64_FORMAT, checker->selection->seed);
-    const Cases random = {"random",  origin,           cases > 0 ? cases : MOST_CASES,
-                          cases > 0, make_random_case, .user = checker_given(checker, error)};
-    return random.user != NULL && check_cases(checker, &random, error);
+    const GPtrArray *given = checker_given(checker, error);
+    const uint32_t most = given != NULL && given->len > 0 ? MOST_MUTATED_CASES : MOST_CASES;
+    const Cases random = {"random", origin, cases > 0 ? cases : most, cases > 0, make_random_case, .user = given};
+    return given != NULL && check_cases(checker, &random, error);
 }
 
 static bool is_proven(const GPtrArray *findings, const Finding *finding) {

@@ -48,8 +48,8 @@ typedef struct Reductions {
 typedef struct CaseKind {
     // Small hard cases, simplest first as `number` counts up from 0.
     Workload *(*draw)(const Problem *problem, Random *random, uint32_t number);
-    // Optional: a random case near one of the user's inputs.
-    Workload *(*mutate)(const Workload *given, Random *random);
+    // Optional: a random case made from the user's inputs, which are workloads.
+    Workload *(*mutate)(const GPtrArray *given, Random *random);
     // The case that any bytes stand for, for a coverage-guided search. NULL if they stand for none.
     Workload *(*from_bytes)(const Problem *problem, const uint8_t *bytes, size_t size);
     const Reductions *reductions;

@@ -7,11 +7,16 @@
 #include "harness/system/words.h"
 #include "harness/worker/fence.h"
 
+// Even an empty case costs about as much as so many bytes.
+#define CASE_OVERHEAD 4096.0
+
 enum {
     LARGEST_CASE = 300000, // past where 16 bits, and the sums of a checksum, overflow
     MOST_MUTATIONS = 4,
     LONGEST_PATCH = 64,
     STEP_BITS = 5,
+    SHORT_EXCERPT = 16,
+    EXCERPT_DOUBLINGS = 5,
     // A processor learns the branches of fewer bytes, if they are repeated.
     FRESH_BYTES = 1 << 20,
     MOST_PIECES = 1 << 15,
@@ -237,26 +242,55 @@ static Workload *draw(const Problem *problem, Random *random, uint32_t number) {
     return workload;
 }
 
+// Each input gets about the same time, so that a large one does not crowd out the many cases that a small one affords.
+static iso_bytes pick_input(const GPtrArray *given, Random *random) {
+    for (;;) {
+        const iso_bytes input = bytes_of(given->pdata[random_below(random, given->len)]);
+        if (random_chance(random, CASE_OVERHEAD / (CASE_OVERHEAD + (double)input.size))) {
+            return input;
+        }
+    }
+}
+
+// A few bytes of any input, often from the start of a line. All of it, if it is as short.
+static iso_bytes pick_excerpt(const GPtrArray *given, Random *random) {
+    const iso_bytes input = bytes_of(given->pdata[random_below(random, given->len)]);
+    const uint32_t most = (uint32_t)SHORT_EXCERPT << random_below(random, EXCERPT_DOUBLINGS + 1);
+    if (input.size <= most) {
+        return input;
+    }
+    const size_t size = most - random_below(random, most / 2);
+    const uint8_t *start = input.data + random_next(random) % (input.size - size + 1);
+    const uint8_t *line_end = random_chance(random, 0.5) ? memchr(start, '\n', size) : NULL;
+    start = line_end != NULL ? line_end + 1 : start;
+    return (iso_bytes){start, MIN(size, input.size - (size_t)(start - input.data))};
+}
+
 // Headers are at the start and checksums at the end, and a place near either is likelier than another.
-static void mutate_once(GArray *bytes, Random *random) {
+static void mutate_once(GArray *bytes, const GPtrArray *given, Random *random) {
     const guint at = (guint)random_integer(random, HABIT_MIXED, 0, bytes->len);
     const guint rest = bytes->len - at;
     const guint length = (guint)random_integer(random, HABIT_MIXED, 1, LONGEST_PATCH);
     uint8_t patch[LONGEST_PATCH];
     random_hard_bytes(random, patch, length);
-    const uint32_t kind = rest > 0 ? random_below(random, 10) : 0;
+    const uint32_t kind = random_below(random, rest > 0 ? 14 : 5);
     if (kind == 0) {
         g_array_insert_vals(bytes, at, patch, length);
-    } else if (kind == 1) {
+    } else if (kind < 3) {
+        g_array_insert_vals(bytes, at, &(char){(char)random_between(random, ' ', '~')}, 1);
+    } else if (kind < 5) {
+        const iso_bytes excerpt = pick_excerpt(given, random);
+        g_array_insert_vals(bytes, at, excerpt.data, (guint)MIN(length, excerpt.size));
+    } else if (kind == 5) {
         g_array_set_size(bytes, at);
-    } else if (kind == 2) {
+    } else if (kind == 6) {
         g_array_remove_range(bytes, at, MIN(length, rest));
-    } else if (kind == 3) {
+    } else if (kind == 7) {
         memcpy(patch, bytes->data + at, MIN(length, rest));
         g_array_insert_vals(bytes, random_below(random, bytes->len), patch, MIN(length, rest));
-    } else if (kind < 6) {
-        memcpy(bytes->data + at, patch, kind == 4 ? 1 : MIN(length, rest));
-    } else if (kind < 8) {
+    } else if (kind < 10) {
+        memcpy(bytes->data + at, patch, kind == 8 ? 1 : MIN(length, rest));
+    } else if (kind < 12) {
         g_array_index(bytes, uint8_t, at) ^= (uint8_t)(1U << random_below(random, 8));
     } else {
         // The edge of a range, which changes often move, is near a value that real inputs have.
@@ -265,14 +299,17 @@ static void mutate_once(GArray *bytes, Random *random) {
     }
 }
 
-static Workload *mutate(const Workload *given, Random *random) {
-    const iso_bytes input = bytes_of(given);
+// An excerpt of a text is often valid alone. It runs quickly, and any mutation of it is near whatever it holds. That of
+// another format costs little, as it is rejected at once.
+static Workload *mutate(const GPtrArray *given, Random *random) {
+    const iso_bytes input = (random_below(random, 3) > 0 ? pick_excerpt : pick_input)(given, random);
     g_autoptr(GArray) bytes =
         g_array_append_vals(g_array_new(TRUE, FALSE, 1), input.data, (guint)MIN(input.size, INT32_MAX));
     for (int32_t left = random_chance(random, 0.6) ? 1 : random_between(random, 2, MOST_MUTATIONS); left > 0; left--) {
-        mutate_once(bytes, random);
+        mutate_once(bytes, given, random);
     }
-    return bytes_workload_new(given->problem, bytes->data, bytes->len, any_offset(random));
+    return bytes_workload_new(((const Workload *)given->pdata[0])->problem, bytes->data, bytes->len,
+                              any_offset(random));
 }
 
 // The size decides the offset, so that every byte is the input's.

@@ -42,21 +42,36 @@ test_large_input_leaves_most_cases_to_a_small_one() {
     between "$(sed -n 's/.* \([0-9,]*\) of [0-9,]* [a-z]* worse.*/\1/p' "$log" | tr -d ,)" 1 50
 }
 
-# Each pair differs only where one byte of the input is one lower, or one higher, which is many bits away.
-test_mutations_step_over_the_edge_of_a_range() {
-    printf 'a header, and then the field: \250\267' >sample
-    local wanted
-    for wanted in '\247\267' '\250\270'; do
-        cat >p.c <<END
+# finds TEXT INPUT...: the two functions differ only on what starts with that text.
+finds() {
+    cat >p.c <<END
 #include <isobench/function.h>
 #include <string.h>
+static const char text[] = "$1";
 ISO_FUNCTION(old, in, out) { iso_write(out, "n", 1); }
-ISO_FUNCTION(new, in, out) {
-    iso_write(out, in.size == 32 && memcmp(in.data + 23, "field: $wanted", 9) == 0 ? "y" : "n", 1);
-}
+ISO_FUNCTION(new, in, out) { iso_write(out, in.size >= strlen(text) && !memcmp(in.data, text, strlen(text)) ? "y" : "n", 1); }
 END
-        exits 1 isobench verify function sample --plugin p.c --random 20000 --shrink 0
-    done
+    exits 1 isobench verify function "${@:2}" --plugin p.c --random 50000 --shrink 0
+}
+
+# Each of these is many bits away from the input's byte.
+test_mutations_step_over_the_edge_of_a_range() {
+    printf 'a header, and then a field: \250\277' >sample
+    finds 'a header, and then a field: \247\277' sample
+    finds 'a header, and then a field: \250\300' sample
+}
+
+test_mutations_insert_any_character_and_parts_of_other_inputs() {
+    printf 'see a/b' >address
+    printf '[note]' >tag
+    finds 'see a/~b' address
+    finds 'see [note]a/b' address tag
+}
+
+# As an example does that a large file of tests quotes, this line shows nothing where it stands.
+test_excerpts_lift_a_line_out_of_a_large_input() {
+    { seq 1000 && echo 'link: a/b' && seq 1000; } >sample
+    finds 'link: a/b' sample
 }
 
 test_bench_checks_random_cases_on_request() {
