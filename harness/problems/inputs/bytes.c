@@ -266,6 +266,27 @@ static iso_bytes pick_excerpt(const GPtrArray *given, Random *random) {
     return (iso_bytes){start, MIN(size, input.size - (size_t)(start - input.data))};
 }
 
+typedef enum Mutation {
+    ADD_PATCH,
+    ADD_CHARACTER,
+    ADD_EXCERPT,
+    CUT_OFF,
+    REMOVE,
+    REPEAT,
+    SET_BYTE,
+    SET_PATCH,
+    FLIP_BIT,
+    STEP
+} Mutation;
+
+// Those that are listed twice are twice as likely. Past the last byte, one can only add.
+static Mutation pick_mutation(Random *random, bool is_at_end) {
+    static const Mutation adding[] = {ADD_PATCH, ADD_CHARACTER, ADD_CHARACTER, ADD_EXCERPT, ADD_EXCERPT};
+    static const Mutation others[] = {CUT_OFF, REMOVE, REPEAT, SET_BYTE, SET_PATCH, FLIP_BIT, FLIP_BIT, STEP, STEP};
+    const size_t pick = random_below(random, G_N_ELEMENTS(adding) + (is_at_end ? 0 : G_N_ELEMENTS(others)));
+    return pick < G_N_ELEMENTS(adding) ? adding[pick] : others[pick - G_N_ELEMENTS(adding)];
+}
+
 // Headers are at the start and checksums at the end, and a place near either is likelier than another.
 static void mutate_once(GArray *bytes, const GPtrArray *given, Random *random) {
     const guint at = (guint)random_integer(random, HABIT_MIXED, 0, bytes->len);
@@ -273,24 +294,24 @@ static void mutate_once(GArray *bytes, const GPtrArray *given, Random *random) {
     const guint length = (guint)random_integer(random, HABIT_MIXED, 1, LONGEST_PATCH);
     uint8_t patch[LONGEST_PATCH];
     random_hard_bytes(random, patch, length);
-    const uint32_t kind = random_below(random, rest > 0 ? 14 : 5);
-    if (kind == 0) {
+    const Mutation kind = pick_mutation(random, rest == 0);
+    if (kind == ADD_PATCH) {
         g_array_insert_vals(bytes, at, patch, length);
-    } else if (kind < 3) {
+    } else if (kind == ADD_CHARACTER) {
         g_array_insert_vals(bytes, at, &(char){(char)random_between(random, ' ', '~')}, 1);
-    } else if (kind < 5) {
+    } else if (kind == ADD_EXCERPT) {
         const iso_bytes excerpt = pick_excerpt(given, random);
         g_array_insert_vals(bytes, at, excerpt.data, (guint)MIN(length, excerpt.size));
-    } else if (kind == 5) {
+    } else if (kind == CUT_OFF) {
         g_array_set_size(bytes, at);
-    } else if (kind == 6) {
+    } else if (kind == REMOVE) {
         g_array_remove_range(bytes, at, MIN(length, rest));
-    } else if (kind == 7) {
+    } else if (kind == REPEAT) {
         memcpy(patch, bytes->data + at, MIN(length, rest));
         g_array_insert_vals(bytes, random_below(random, bytes->len), patch, MIN(length, rest));
-    } else if (kind < 10) {
-        memcpy(bytes->data + at, patch, kind == 8 ? 1 : MIN(length, rest));
-    } else if (kind < 12) {
+    } else if (kind == SET_BYTE || kind == SET_PATCH) {
+        memcpy(bytes->data + at, patch, kind == SET_BYTE ? 1 : MIN(length, rest));
+    } else if (kind == FLIP_BIT) {
         g_array_index(bytes, uint8_t, at) ^= (uint8_t)(1U << random_below(random, 8));
     } else {
         // The edge of a range, which changes often move, is near a value that real inputs have.
