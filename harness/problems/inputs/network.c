@@ -14,6 +14,15 @@ enum {
     COLUMNS_PER_END = 4,
 };
 
+enum {
+    BLOCK_COUNTS,
+    BLOCK_WORLD_STARTS,
+    BLOCK_POSITIONS,
+    BLOCK_ARC_STARTS,
+    BLOCK_ARCS,
+    BLOCK_COUNT
+};
+
 static void *load(const Problem *problem, const char *path, double scale, GError **error) {
     (void)scale;
     return network_load_with(path, (LoadOptions){.layers = problem_flag(problem, "layers")}, error);
@@ -50,20 +59,20 @@ static void write_input(const Workload *workload, FILE *stream) {
 
 static size_t pack(const void *input, Block blocks[MAX_BLOCKS]) {
     const iso_network *graph = &((const Network *)input)->graph;
-    blocks[0] = (Block){graph, sizeof *graph};
-    blocks[1] = (Block){graph->world_starts, (graph->world_count + (size_t)1) * sizeof(uint32_t)};
-    blocks[2] = (Block){graph->positions, graph->node_count * sizeof(iso_vec3)};
-    blocks[3] = (Block){graph->arc_starts, (graph->node_count + (size_t)1) * sizeof(uint32_t)};
-    blocks[4] = (Block){graph->arcs, graph->arc_starts[graph->node_count] * sizeof(iso_arc)};
-    return 5;
+    blocks[BLOCK_COUNTS] = (Block){graph, sizeof *graph};
+    blocks[BLOCK_WORLD_STARTS] = (Block){graph->world_starts, (graph->world_count + (size_t)1) * sizeof(uint32_t)};
+    blocks[BLOCK_POSITIONS] = (Block){graph->positions, graph->node_count * sizeof(iso_vec3)};
+    blocks[BLOCK_ARC_STARTS] = (Block){graph->arc_starts, (graph->node_count + (size_t)1) * sizeof(uint32_t)};
+    blocks[BLOCK_ARCS] = (Block){graph->arcs, graph->arc_starts[graph->node_count] * sizeof(iso_arc)};
+    return BLOCK_COUNT;
 }
 
 static void *unpack(const Block *blocks) {
-    iso_network *view = g_memdup2(blocks[0].bytes, sizeof *view);
-    view->world_starts = blocks[1].bytes;
-    view->positions = blocks[2].bytes;
-    view->arc_starts = blocks[3].bytes;
-    view->arcs = blocks[4].bytes;
+    iso_network *view = g_memdup2(blocks[BLOCK_COUNTS].bytes, sizeof *view);
+    view->world_starts = blocks[BLOCK_WORLD_STARTS].bytes;
+    view->positions = blocks[BLOCK_POSITIONS].bytes;
+    view->arc_starts = blocks[BLOCK_ARC_STARTS].bytes;
+    view->arcs = blocks[BLOCK_ARCS].bytes;
     return view;
 }
 
