@@ -39,8 +39,7 @@ static char *list_counts(const Sides *sides, const Plugin *plugin) {
     }
     g_autofree char *objects = g_path_get_dirname(plugin->library);
     const char *const argv[] = {"bash", "-c", script, "gcov", plugin->site->home, objects, names->str, NULL};
-    g_autofree char *listing = NULL;
-    return process_run(argv, plugin->site->notes, &listing, NULL) ? g_steal_pointer(&listing) : NULL;
+    return process_output(argv, plugin->site->notes, NULL);
 }
 
 // The LineState of each line of a file, by number; empty if no object holds code of it. The listing has lines such as

@@ -186,8 +186,8 @@ static Trace *trace_new(const char *name, const char *from, const char *to, GErr
     g_autofree char *first = root != NULL ? revision_commit(NULL, from, error) : NULL;
     g_autofree char *last = first != NULL ? revision_commit(NULL, to, error) : NULL;
     const char *const argv[] = {"sh", "-c", script, "git", first, last, NULL};
-    g_autofree char *text = NULL;
-    if (last == NULL || !process_run(argv, NULL, &text, error)) {
+    g_autofree char *text = last != NULL ? process_output(argv, NULL, error) : NULL;
+    if (text == NULL) {
         return NULL;
     }
     if (strchr(g_strchomp(text), '\n') == NULL) {
