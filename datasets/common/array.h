@@ -27,10 +27,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Array, array_clear)
 
 #define NEW_GARRAY(type) g_array_new(FALSE, TRUE, sizeof(type))
 
-// Hands over the items, trimmed to their count, and leaves the array empty. NULL if there were none.
-static inline void *garray_steal(GArray *array) {
-    const size_t count = array->len;
-    return g_realloc_n(g_array_steal(array, NULL), count, g_array_get_element_size(array));
+// Frees the array, and hands over its items, trimmed to their count. NULL if there were none.
+static inline void *garray_finish(GArray *array) {
+    const size_t size = (size_t)array->len * g_array_get_element_size(array);
+    return g_realloc(g_array_free(array, FALSE), size);
 }
 
 // For the library's parts. Like GLib's own allocator it never fails, and its blocks are freed together.

@@ -2,207 +2,279 @@
 
 #include "datasets/common/source.h"
 
-#include <math.h>
-#include <yajl/yajl_parse.h>
+// No library fits the reader: those that build a tree need gigabytes for a map or refuse its lone surrogates, and those
+// that stream call back, which makes a state machine of every format.
 
 enum {
     CHUNK_BYTES = 1 << 16,
-    MAX_QUOTED_BYTES = 12,
-    ESCAPE_BYTES = 6,
-    PAIR_BYTES = 2 * ESCAPE_BYTES,
-    MAX_TOKEN_MIB = 128, // YAJL keeps a token whole, and does not survive running out of memory
+    MAX_TOKEN_MIB = 128,
 };
 
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(yajl_handle, yajl_free, NULL)
-
-typedef struct Parser {
-    JsonHandler handler;
-    void *user;
-    unsigned depth;
-    unsigned told_depth; // of the last event that the handler got
-    bool skipping;
-    bool moved_on; // a token has ended in the current chunk
+typedef struct JsonFile {
+    const char *path;
+    Source *source;
+    GString *buffer, *unescaped;
+    Span rest;         // of the buffer
+    size_t read_count; // the bytes of the file up to the buffer's end
+    bool is_unentered; // the latest value is an object or an array, of which only the bracket is read
+    const char *met[JSON_MAX_DEPTH];
     GError *error;
-} Parser;
+} JsonFile;
 
-static inline int emit(Parser *parser, JsonKind kind, const void *text, size_t length) {
-    parser->moved_on = true;
-    if (parser->skipping) {
-        parser->skipping = parser->depth > parser->told_depth || kind == JSON_OBJECT_START || kind == JSON_ARRAY_START;
-        return true;
+static GString *way_to(const Json *value) {
+    GString *way = value->depth > 1 ? way_to(value->parent) : g_string_new(NULL);
+    if (value->depth > 0 && value->parent->kind == JSON_ARRAY) {
+        g_string_append_printf(way, "[%zu]", value->index);
+    } else {
+        g_string_append_printf(way, "%s%s", way->len > 0 ? "." : "", value->depth > 0 ? value->key : "the file");
     }
-    parser->told_depth = parser->depth;
-    const JsonEvent event = {kind, parser->depth, text, length, &parser->skipping};
-    return parser->handler(&event, parser->user, &parser->error);
+    return way;
 }
 
-static int open_container(Parser *parser, JsonKind kind) {
-    if (parser->depth == JSON_MAX_DEPTH) {
-        return FAIL(&parser->error, "nested deeper than the limit of %d", JSON_MAX_DEPTH);
-    }
-    const int accepted = emit(parser, kind, "", 0);
-    parser->depth++;
-    return accepted;
-}
-
-static int close_container(Parser *parser, JsonKind kind) {
-    parser->depth--;
-    return emit(parser, kind, "", 0);
-}
-
-static int on_null(void *parser) {
-    return emit(parser, JSON_NULL, "", 0);
-}
-
-static int on_boolean(void *parser, int value) {
-    return emit(parser, value ? JSON_TRUE : JSON_FALSE, "", 0);
-}
-
-static int on_number(void *parser, const char *text, size_t length) {
-    return emit(parser, JSON_NUMBER, text, length);
-}
-
-static int on_string(void *parser, const unsigned char *text, size_t length) {
-    return emit(parser, JSON_STRING, text, length);
-}
-
-static int on_key(void *parser, const unsigned char *text, size_t length) {
-    return emit(parser, JSON_KEY, text, length);
-}
-
-static int on_object_start(void *parser) {
-    return open_container(parser, JSON_OBJECT_START);
-}
-
-static int on_object_end(void *parser) {
-    return close_container(parser, JSON_OBJECT_END);
-}
-
-static int on_array_start(void *parser) {
-    return open_container(parser, JSON_ARRAY_START);
-}
-
-static int on_array_end(void *parser) {
-    return close_container(parser, JSON_ARRAY_END);
-}
-
-static const yajl_callbacks callbacks = {
-    .yajl_null = on_null,
-    .yajl_boolean = on_boolean,
-    .yajl_number = on_number,
-    .yajl_string = on_string,
-    .yajl_map_key = on_key,
-    .yajl_start_map = on_object_start,
-    .yajl_end_map = on_object_end,
-    .yajl_start_array = on_array_start,
-    .yajl_end_array = on_array_end,
-};
-
-typedef struct Place {
-    size_t line, column;
-    bool follows_cr;
-} Place;
-
-static void advance(Place *place, const char *text, size_t length) {
-    const char *end = text + length;
-    if (place->follows_cr || memchr(text, '\r', length) != NULL) {
-        for (; text < end; text++) {
-            const bool ends_line = *text == '\r' || *text == '\n';
-            const bool is_counted = *text == '\n' && place->follows_cr;
-            *place =
-                (Place){place->line + (ends_line && !is_counted), ends_line ? 0 : place->column + 1, *text == '\r'};
-        }
+// At the last byte that was taken. Lines are counted only now, for which the file is read again.
+void json_fail(const Json *value, const char *format, ...) {
+    JsonFile *file = value->file;
+    if (file->error != NULL) {
         return;
     }
-    for (const char *at = memchr(text, '\n', length); at != NULL; at = memchr(text, '\n', (size_t)(end - text))) {
-        *place = (Place){.line = place->line + 1};
-        text = at + 1;
+    const size_t last = MAX(file->read_count - file->rest.length, 1) - 1;
+    g_autofree char *text = g_malloc0(last + 4);
+    read_start(file->path, text, last + 4);
+    size_t column = 1;
+    while (column <= last && text[last - column] != '\n' && text[last - column] != '\r') {
+        column++;
     }
-    place->column += (size_t)(end - text);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GString) way = way_to(value);
+    set_error(&file->error, "%s: line %zu, column %zu: %.100s %s", file->path, line_number(text, text + last), column,
+              way->str, cause);
 }
 
-// YAJL's own message does not show what it stumbled over, such as a NaN. `rest` starts at its last byte.
-static void explain_syntax(yajl_handle handle, Span rest, GError **error) {
-    unsigned char *cause = yajl_get_error(handle, 0, NULL, 0);
-    rest.length = MIN(rest.length, MAX_QUOTED_BYTES);
-    rest = take_line(&rest);
-    g_autofree char *quoted = g_utf8_make_valid(rest.text, (gssize)rest.length);
-    set_error(error, "not valid JSON at `%s`: %s", quoted, g_strchomp((char *)cause));
-    yajl_free_error(handle, cause);
-}
-
-// The first or the second half of a surrogate pair, by the digit after "\ud".
-static bool is_surrogate(const char *at, const char *end, const char *digits) {
-    return end - at >= ESCAPE_BYTES && at[0] == '\\' && at[1] == 'u' && g_ascii_tolower(at[2]) == 'd' &&
-           at[3] != '\0' && strchr(digits, at[3]) != NULL && g_ascii_isxdigit(at[4]) && g_ascii_isxdigit(at[5]);
-}
-
-// Real map exports hold lone surrogates, which YAJL garbles along with their neighbours. Returns how much of the text
-// is settled: unless it is the last, an escape near its end must wait for more.
-static size_t replace_lone_surrogates(char *text, size_t length, bool is_last) {
-    const char *end = text + length;
-    for (char *at = text; at < end && (at = memchr(at, '\\', (size_t)(end - at))) != NULL;) {
-        if (!is_last && end - at < PAIR_BYTES) {
-            return (size_t)(at - text);
-        }
-        if (is_surrogate(at, end, "89abAB") && is_surrogate(at + ESCAPE_BYTES, end, "cdefCDEF")) {
-            at += PAIR_BYTES;
-            continue;
-        }
-        if (is_surrogate(at, end, "89abcdefABCDEF")) {
-            at[2] = at[3] = at[4] = 'f';
-            at[5] = 'd';
-        }
-        at += MIN(end - at, 2);
+// Keeps the rest of the buffer, and at least doubles it.
+static bool read_more(const Json *value) {
+    JsonFile *file = value->file;
+    const size_t kept = file->rest.length, wanted = MAX(kept, CHUNK_BYTES);
+    if (kept >= (size_t)MAX_TOKEN_MIB << 20) {
+        json_fail(value, "is longer than the limit of %d MiB", MAX_TOKEN_MIB);
     }
-    return length;
-}
-
-static void parse_chunk(yajl_handle handle, Parser *parser, Span text, Place *place) {
-    parser->moved_on = false;
-    const bool parsed = yajl_parse(handle, (const unsigned char *)text.text, text.length) == yajl_status_ok;
-    const size_t consumed = parsed ? text.length : MIN(yajl_get_bytes_consumed(handle), text.length);
-    advance(place, text.text, consumed);
-    if (!parsed && parser->error == NULL) {
-        span_take(&text, MAX(consumed, 1) - 1);
-        explain_syntax(handle, text, &parser->error);
-    }
-}
-
-bool json_read_events(const char *path, JsonHandler handler, void *user, GError **error) {
-    g_autoptr(Source) source = source_open(path, error);
-    if (source == NULL) {
+    if (file->error != NULL) {
         return false;
     }
-    Parser parser = {.handler = handler, .user = user};
-    g_auto(yajl_handle) handle = yajl_alloc(&callbacks, NULL, &parser);
-    g_autoptr(GString) buffer = g_string_new(NULL);
-    Place place = {.line = 1};
-    size_t unfinished = 0; // bytes in chunks since the last token
-    for (bool is_last = false; !is_last && parser.error == NULL;) {
-        // YAJL scans an unfinished token anew with every chunk, so the chunks grow with it.
-        const size_t waiting = buffer->len, wanted = MAX(unfinished, CHUNK_BYTES);
-        size_t got = 0;
-        if (!source_read(source, g_string_set_size(buffer, waiting + wanted)->str + waiting, wanted, &got, error)) {
-            return false;
+    g_string_erase(file->buffer, 0, file->rest.text - file->buffer->str);
+    char *text = g_string_set_size(file->buffer, kept + wanted)->str;
+    size_t got = 0;
+    source_read(file->source, text + kept, wanted, &got, &file->error);
+    file->rest = (Span){text, kept + got};
+    file->read_count += got;
+    return got > 0;
+}
+
+// The byte so far ahead, or 0 where the file ends.
+static inline char peek(const Json *value, size_t offset) {
+    return offset < value->file->rest.length || read_more(value) ? value->file->rest.text[offset] : '\0';
+}
+
+static inline char peek_past_blanks(const Json *value) {
+    while (is_blank(peek(value, 0))) {
+        span_take(&value->file->rest, 1);
+    }
+    return peek(value, 0);
+}
+
+static inline bool accept(const Json *value, char wanted) {
+    return peek_past_blanks(value) == wanted && span_take(&value->file->rest, 1).length > 0;
+}
+
+// At the byte so far ahead.
+static void refuse_syntax(const Json *value, size_t offset, const char *expected) {
+    Span *rest = &value->file->rest;
+    if (offset >= rest->length) {
+        json_fail(value, "ends too early; the file is empty or truncated");
+    } else {
+        span_take(rest, offset + 1);
+        json_fail(value, "is not valid JSON: expected %s", expected);
+    }
+}
+
+static Span take_string(const Json *value) {
+    JsonFile *file = value->file;
+    size_t length = 0;
+    bool is_plain = true;
+    for (uint8_t byte; (byte = (uint8_t)peek(value, length)) != '"'; length++) {
+        is_plain &= byte != '\\' && byte < 0x80;
+        if (byte < ' ' || (byte == '\\' && peek(value, ++length) == '\0')) {
+            refuse_syntax(value, length, "the end of the string");
+            return span_of("");
         }
-        is_last = got < wanted;
-        const size_t length = replace_lone_surrogates(buffer->str, waiting + got, is_last);
-        parse_chunk(handle, &parser, (Span){buffer->str, length}, &place);
-        g_string_erase(buffer, 0, (gssize)length);
-        unfinished = parser.moved_on ? 0 : unfinished + length;
-        if (parser.error == NULL && unfinished >= (size_t)MAX_TOKEN_MIB << 20) {
-            set_error(&parser.error, "a string or a gap is longer than the limit of %d MiB", MAX_TOKEN_MIB);
-        }
     }
-    if (parser.error == NULL && yajl_complete_parse(handle) != yajl_status_ok && parser.error == NULL) {
-        set_error(&parser.error, "the JSON ends too early; the file is empty or truncated");
+    const Span text = {span_take(&file->rest, length + 1).text, length};
+    if (!is_plain && !g_utf8_validate_len(text.text, text.length, NULL)) {
+        json_fail(value, "is not UTF-8 text; save the file as UTF-8");
     }
-    if (parser.error != NULL) {
-        g_propagate_prefixed_error(error, parser.error, "%s: line %zu, column %zu: ", path, place.line,
-                                   MAX(place.column, 1));
+    return is_plain ? text : unescape(text, file->unescaped);
+}
+
+// A number is checked only if somebody asks for it.
+static void take_word_value(Json *value) {
+    size_t length = 0;
+    for (char c; g_ascii_isalnum(c = peek(value, length)) || c == '.' || c == '-' || c == '+';) {
+        length++;
     }
-    return parser.error == NULL;
+    const Span word = value->text = (Span){value->file->rest.text, length};
+    if (length > 0 && (g_ascii_isdigit(word.text[0]) || word.text[0] == '-')) {
+        value->kind = JSON_NUMBER;
+    } else if (span_is(word, "true") || span_is(word, "false") || span_is(word, "null")) {
+        value->kind = word.text[0] == 't' ? JSON_TRUE : word.text[0] == 'f' ? JSON_FALSE : JSON_NULL;
+    } else {
+        refuse_syntax(value, length == value->file->rest.length ? length : 0, "a value");
+        return;
+    }
+    span_take(&value->file->rest, length);
+}
+
+static void take_value(Json *value) {
+    const char first = peek_past_blanks(value);
+    value->file->is_unentered = first == '{' || first == '[';
+    if (value->file->is_unentered) {
+        value->kind = first == '{' ? JSON_OBJECT : JSON_ARRAY;
+        value->text = span_take(&value->file->rest, 1);
+    } else if (accept(value, '"')) {
+        value->kind = JSON_STRING;
+        value->text = take_string(value);
+    } else {
+        take_word_value(value);
+    }
+}
+
+static void take_key(Json *member) {
+    if (!accept(member, '"')) {
+        refuse_syntax(member->parent, 0, "a key in quotes");
+    }
+    const Span key = take_string(member->parent);
+    const size_t length = key.length < sizeof member->key ? key.length : 0;
+    *(char *)mempcpy(member->key, key.text, length) = '\0';
+    if (!accept(member, ':')) {
+        refuse_syntax(member, 0, "a colon");
+    }
+}
+
+Json json_enter(const Json *parent, JsonKind kind) {
+    if (parent->kind != kind) {
+        json_fail(parent, "must be %s", kind == JSON_OBJECT ? "an object" : "a list");
+    } else if (parent->depth == JSON_MAX_DEPTH) {
+        json_fail(parent, "is nested deeper than the limit of %d", JSON_MAX_DEPTH);
+    }
+    parent->file->is_unentered = false;
+    return (Json){parent->file, parent, parent->depth + 1, .index = SIZE_MAX, .met_end = parent->met_end};
+}
+
+static void pass_over(const Json *container) {
+    for (Json value = json_enter(container, container->kind); json_next(&value);) {
+    }
+}
+
+bool json_next(Json *value) {
+    if (value->file->is_unentered && value->file->error == NULL) {
+        pass_over(value);
+    }
+    const bool is_member = value->parent->kind == JSON_OBJECT;
+    value->index++;
+    if (value->file->error != NULL || accept(value->parent, is_member ? '}' : ']')) {
+        return false;
+    }
+    if (value->index > 0 && !accept(value->parent, ',')) {
+        refuse_syntax(value->parent, 0, is_member ? "a comma or }" : "a comma or ]");
+    } else if (is_member) {
+        take_key(value);
+    }
+    take_value(value);
+    return value->file->error == NULL;
+}
+
+Json json_open(const char *path) {
+    JsonFile *file = g_new(JsonFile, 1);
+    *file = (JsonFile){path, .buffer = g_string_new(NULL), .unescaped = g_string_new(NULL)};
+    file->rest.text = file->buffer->str;
+    file->source = source_open(path, &file->error);
+    Json root = {.file = file};
+    take_value(&root);
+    return root;
+}
+
+bool json_close(const Json *root, GError **error) {
+    g_autofree JsonFile *file = root->file;
+    if (file->is_unentered) {
+        pass_over(root);
+    }
+    if (peek_past_blanks(root) != '\0' || file->rest.length > 0) {
+        refuse_syntax(root, 0, "its end");
+    }
+    g_clear_pointer(&file->source, source_close);
+    g_string_free(file->buffer, TRUE);
+    g_string_free(file->unescaped, TRUE);
+    if (file->error != NULL) {
+        g_propagate_error(error, file->error);
+    }
+    return file->error == NULL;
+}
+
+static bool has_met(const Json *member, const char *key) {
+    size_t i = member->parent->met_end;
+    while (i < member->met_end && strcmp(member->file->met[i], key) != 0) {
+        i++;
+    }
+    return i < member->met_end;
+}
+
+bool json_key_is(Json *member, const char *key) {
+    if (member->key[0] != key[0] || strcmp(member->key, key) != 0) {
+        return false;
+    }
+    if (has_met(member, key)) {
+        json_fail(member, "appears twice");
+        return false;
+    }
+    g_assert(member->met_end < G_N_ELEMENTS(member->file->met));
+    member->file->met[member->met_end++] = key;
+    return true;
+}
+
+void json_require(Json *member, const char *key) {
+    if (!has_met(member, key)) {
+        g_strlcpy(member->key, key, sizeof member->key);
+        json_fail(member, "is missing");
+    }
+}
+
+double json_number(const Json *value) {
+    double number = 0;
+    if (value->kind != JSON_NUMBER || !parse_double(value->text.text, value->text.length, &number)) {
+        json_fail(value, "must be a finite number");
+        return 0;
+    }
+    return number;
+}
+
+uint32_t json_whole(const Json *value, uint32_t most) {
+    const double number = value->kind == JSON_NUMBER ? span_number(value->text) : NAN;
+    if (!is_whole_between(number, 0, most)) {
+        json_fail(value, "must be a whole number from 0 to %u", most);
+        return 0;
+    }
+    return (uint32_t)number;
+}
+
+void json_numbers(const Json *array, double *numbers, size_t count) {
+    Json item = json_enter(array, JSON_ARRAY);
+    while (json_next(&item)) {
+        numbers[MIN(item.index, count - 1)] = json_number(&item);
+    }
+    if (item.index != count) {
+        json_fail(array, "must be a list of %zu numbers", count);
+    }
 }
 
 bool is_other_than_json(const char *path) {
@@ -212,21 +284,17 @@ bool is_other_than_json(const char *path) {
     return word.length > 0 && word.text[0] != '{' && word.text[0] != '[';
 }
 
-static bool accept_event(G_GNUC_UNUSED const JsonEvent *event, G_GNUC_UNUSED void *user, G_GNUC_UNUSED GError **error) {
-    return true;
-}
-
 JsonValue *json_read_tree(const char *path, GError **error) {
     // The tree parser has no depth limit, names no place and leaks after an error, so it gets only checked text.
+    Json root = json_open(path);
     size_t length = 0;
-    g_autofree char *text = json_read_events(path, accept_event, NULL, error) ? read_text(path, &length, error) : NULL;
+    g_autofree char *text = json_close(&root, error) ? read_text(path, &length, error) : NULL;
     if (text == NULL) {
         return NULL;
     }
-    replace_lone_surrogates(text, length, true);
     JsonValue *tree = yajl_tree_parse(text, NULL, 0);
     if (tree == NULL) {
-        set_error(error, "%s: out of memory", path);
+        set_error(error, "%s: not valid JSON", path);
     }
     return tree;
 }
@@ -284,20 +352,17 @@ void json_write_string(JsonWriter *writer, const char *key, const char *text) {
     }
 }
 
-static void write_number(JsonWriter *writer, const char *key, bool finite, NumberText number) {
-    if (finite) {
-        yajl_gen_number(after_key(writer, key), number.text, strlen(number.text));
-    } else {
-        yajl_gen_null(after_key(writer, key));
-    }
+static void write_number(JsonWriter *writer, bool is_finite, NumberText number) {
+    const char *text = is_finite ? number.text : "null";
+    yajl_gen_number(writer, text, strlen(text));
 }
 
 void json_write_double(JsonWriter *writer, const char *key, double value) {
-    write_number(writer, key, isfinite(value), format_double(value));
+    write_number(after_key(writer, key), isfinite(value), format_double(value));
 }
 
 void json_write_float(JsonWriter *writer, const char *key, float value) {
-    write_number(writer, key, isfinite(value), format_float(value));
+    write_number(after_key(writer, key), isfinite(value), format_float(value));
 }
 
 void json_write_integer(JsonWriter *writer, const char *key, int64_t value) {
@@ -306,4 +371,12 @@ void json_write_integer(JsonWriter *writer, const char *key, int64_t value) {
 
 void json_write_bool(JsonWriter *writer, const char *key, bool value) {
     yajl_gen_bool(after_key(writer, key), value);
+}
+
+void json_write_doubles(JsonWriter *writer, const char *key, const double *values, size_t count) {
+    json_open_array(writer, key);
+    for (size_t i = 0; i < count; i++) {
+        json_write_double(writer, NULL, values[i]);
+    }
+    json_close_array(writer);
 }

@@ -3,6 +3,7 @@
 #define DATASETS_COMMON_JSON_H
 
 #include "datasets/common/error.h"
+#include "datasets/common/span.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -19,33 +20,56 @@ typedef enum JsonKind {
     JSON_TRUE,
     JSON_NUMBER,
     JSON_STRING,
-    JSON_KEY,
-    JSON_OBJECT_START,
-    JSON_OBJECT_END,
-    JSON_ARRAY_START,
-    JSON_ARRAY_END,
+    JSON_OBJECT,
+    JSON_ARRAY,
 } JsonKind;
 
-typedef struct JsonEvent {
+// A value of a file that is read in one pass. What a reader does not enter is passed over:
+//
+//     for (Json member = json_enter(object, JSON_OBJECT); json_next(&member);) {
+//         if (json_key_is(&member, "x")) {
+//             x = json_number(&member);
+//
+// The first fault sticks and ends all such loops, so a reader needs no checks of its own.
+typedef struct Json {
+    struct JsonFile *file;
+    const struct Json *parent;
+    unsigned depth;
     JsonKind kind;
-    unsigned depth;   // containers around it: 0 for the start and the end of the outermost, 1 for its keys and values
-    const char *text; // of a number, string or key; not terminated, and gone after the call
-    size_t length;
-    bool *skip; // set it at a key, or at the start of a container, to hear no more of that value
-} JsonEvent;
+    Span text;      // of a number or a string, until the file is read further
+    size_t index;   // among the values of its parent; after the last, their count
+    char key[64];   // empty for one that does not fit
+    size_t met_end; // in the file's stack of the keys that json_key_is has met, after those of its parent
+} Json;
 
-// An error needs only the cause; the file and the place are put before it.
-typedef bool (*JsonHandler)(const JsonEvent *event, void *user, GError **error);
+// The outermost value. Only the file's longest string, of up to 128 MiB, needs memory.
+Json json_open(const char *path);
+
+// Passes over the rest, and hands over any fault.
+bool json_close(const Json *root, GError **error);
+
+// The place before the first value of an object or an array. A value of another kind is a fault.
+Json json_enter(const Json *parent, JsonKind kind);
+bool json_next(Json *value);
+
+// Notes a fault such as "must be text", after the way to the value, as in "worlds[2].name".
+void json_fail(const Json *value, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// A key that is met twice is a fault, and gives false.
+bool json_key_is(Json *member, const char *key);
+
+// After the last member: it is a fault if json_key_is has not met this key.
+void json_require(Json *member, const char *key);
+
+// Any other value is a fault, and gives 0.
+double json_number(const Json *value);
+uint32_t json_whole(const Json *value, uint32_t most);
+
+// An array of exactly so many numbers.
+void json_numbers(const Json *array, double *numbers, size_t count);
 
 // Whether the file is readable, and starts with something other than a JSON object or array.
 bool is_other_than_json(const char *path);
-
-// Streams the file. Only its longest string, of up to 128 MiB, needs memory.
-bool json_read_events(const char *path, JsonHandler handler, void *user, GError **error);
-
-static inline bool json_text_is(const JsonEvent *event, const char *text) {
-    return event->length == strlen(text) && memcmp(event->text, text, event->length) == 0;
-}
 
 // The whole file as a tree, for small files. Free it with yajl_tree_free.
 typedef struct yajl_val_s JsonValue;
@@ -69,8 +93,9 @@ void json_close_array(JsonWriter *writer);
 void json_write_string(JsonWriter *writer, const char *key, const char *text);
 // Reads back exactly; NaN and infinities become null.
 void json_write_double(JsonWriter *writer, const char *key, double value);
-void json_write_float(JsonWriter *writer, const char *key, float value);
 void json_write_integer(JsonWriter *writer, const char *key, int64_t value);
 void json_write_bool(JsonWriter *writer, const char *key, bool value);
+void json_write_float(JsonWriter *writer, const char *key, float value);
+void json_write_doubles(JsonWriter *writer, const char *key, const double *values, size_t count);
 
 #endif

@@ -37,6 +37,9 @@ char *read_text(const char *path, size_t *length, GError **error);
 typedef bool (*LineHandler)(Span line, size_t number, void *user, GError **error);
 bool read_lines(const char *path, LineHandler handler, void *user, GError **error);
 
+// Undoes the backslash escapes of JSON and of Godot, into the buffer. Half a surrogate pair becomes U+FFFD.
+Span unescape(Span text, GString *buffer);
+
 // Whether the path ends in `extension` (".json"), in any letter case and with or without ".gz" after it.
 bool has_extension(const char *path, const char *extension);
 

@@ -100,37 +100,13 @@ Span godot_unquoted(Span value) {
     return is_enclosed(string, '"', '"', &string) ? string : value;
 }
 
-// `rest` starts after the backslash.
-static void append_escape(GString *text, Span *rest) {
-    const char letter = span_take(rest, 1).text[0];
-    const char *letters = "btnfr";
-    const char *known = strchr(letters, letter);
-    if (letter != 'u' && letter != 'U') {
-        g_string_append_c(text, (char)(known != NULL ? "\b\t\n\f\r"[known - letters] : letter));
-        return;
-    }
-    gunichar code = 0;
-    for (int digits = letter == 'u' ? 4 : 6; digits > 0 && rest->length > 0 && g_ascii_isxdigit(*rest->text);
-         digits--) {
-        code = code * 16 + (gunichar)g_ascii_xdigit_value(span_take(rest, 1).text[0]);
-    }
-    g_string_append_unichar(text, code != 0 && g_unichar_validate(code) ? code : 0xfffd);
-}
-
 char *godot_string(Span value) {
     Span rest = godot_unquoted(value);
     if (rest.length == value.length || rest.length > GODOT_MAX_STRING) {
         return NULL;
     }
     GString *text = g_string_sized_new(rest.length);
-    while (rest.length > 0) {
-        const char c = span_take(&rest, 1).text[0];
-        if (c == '\\' && rest.length > 0) {
-            append_escape(text, &rest);
-        } else {
-            g_string_append_c(text, c);
-        }
-    }
+    unescape(rest, text);
     return g_string_free(text, false);
 }
 

@@ -293,9 +293,7 @@ Map *map_from_sites(const iso_vec2 *sites, uint32_t count, double width, double 
     if (!find_hints(&lattice, hints, firsts, error)) {
         return NULL;
     }
-    g_autoptr(GArray) vertices = NEW_GARRAY(iso_vec2);
-    g_autoptr(GArray) rings = NEW_GARRAY(uint32_t);
-    g_autoptr(GArray) neighbours = NEW_GARRAY(uint32_t);
+    GArray *vertices = NEW_GARRAY(iso_vec2), *rings = NEW_GARRAY(uint32_t), *neighbours = NEW_GARRAY(uint32_t);
     g_autoptr(GArray) spokes = NEW_GARRAY(uint32_t);
     uint32_t *ring_starts = g_new0(uint32_t, count + 1);
     uint32_t *neighbour_starts = g_new0(uint32_t, count + 1);
@@ -314,8 +312,8 @@ Map *map_from_sites(const iso_vec2 *sites, uint32_t count, double width, double 
                                  .ring_starts = ring_starts,
                                  .neighbour_starts = neighbour_starts};
     map->diagram.sites = g_memdup2(sites, count * sizeof *sites);
-    map->diagram.vertices = garray_steal(vertices);
-    map->diagram.rings = garray_steal(rings);
-    map->diagram.neighbours = garray_steal(neighbours);
+    map->diagram.vertices = garray_finish(vertices);
+    map->diagram.rings = garray_finish(rings);
+    map->diagram.neighbours = garray_finish(neighbours);
     return map;
 }

@@ -7,10 +7,6 @@
 #include <math.h>
 #include <yajl/yajl_gen.h>
 
-enum {
-    MOST_DEPTH = 16 // of the tables; a file's deeper parts are unknown, and skipped
-};
-
 static void set_number(const Field *field, void *member, double number) {
     if (field->kind != FIELD_INTEGER) {
         *(double *)member = number;
@@ -177,186 +173,142 @@ void record_write(const Record *record, const void *item, FILE *stream) {
     write_object(writer, NULL, record, item);
 }
 
-// Reading. An error starts as " is missing" or the like, and gets the path put before it.
+// Reading
 
-// An object or a list that is open.
-typedef struct Frame {
-    const Record *record; // NULL for a list
-    const Field *field;   // the member that is being read, or the list itself; NULL for the cells of a row
-    void *target;         // the struct, or the member that holds the list
-    uint64_t seen;        // a bit for each member, or the number of items
-} Frame;
-
-typedef struct Reader {
-    Frame frames[MOST_DEPTH]; // the first stands for the file, whose one member is the whole
-    unsigned depth;
-} Reader;
-
-static bool read_text(const JsonEvent *event, char **text, GError **error) {
-    if (event->kind != JSON_STRING) {
-        return FAIL(error, " must be text");
+static char *read_text(const Json *value) {
+    if (value->kind != JSON_STRING) {
+        json_fail(value, "must be text");
     }
-    g_free(*text);
-    *text = g_utf8_make_valid(event->text, (gssize)event->length);
-    return true;
+    return g_utf8_make_valid(value->text.text, (gssize)value->text.length);
 }
 
-static bool read_number(const JsonEvent *event, const Field *field, void *member, GError **error) {
+static void read_number(const Json *value, const Field *field, void *member) {
     const bool whole = field->kind == FIELD_INTEGER;
-    double number = NAN;
-    if ((event->kind != JSON_NULL || field->kind != FIELD_OPTIONAL_NUMBER) &&
-        (event->kind != JSON_NUMBER || !parse_double(event->text, event->length, &number) || number < field->low ||
-         number > field->high || (whole && number != floor(number)))) {
-        return FAIL(error, " must be a %s from %s to %s", whole ? "whole number" : "number",
-                    format_double(field->low).text, format_double(field->high).text);
+    const double number = value->kind == JSON_NUMBER ? span_number(value->text) : NAN;
+    if ((number >= field->low && number <= field->high && (!whole || number == floor(number))) ||
+        (value->kind == JSON_NULL && field->kind == FIELD_OPTIONAL_NUMBER)) {
+        set_number(field, member, number);
+    } else {
+        json_fail(value, "must be a %s from %s to %s", whole ? "whole number" : "number",
+                  format_double(field->low).text, format_double(field->high).text);
     }
-    set_number(field, member, number);
-    return true;
 }
 
-static bool read_choice(const JsonEvent *event, const Field *field, unsigned *member, GError **error) {
+static void read_choice(const Json *value, const Field *field, unsigned *member) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (unsigned choice = 0; choice <= (unsigned)field->high; choice++) {
-        if (event->kind == JSON_STRING && json_text_is(event, field->name(choice))) {
+        if (value->kind == JSON_STRING && span_is(value->text, field->name(choice))) {
             *member = choice;
-            return true;
+            return;
         }
         g_string_append_printf(names, "%s%s", choice == 0 ? "" : ", ", field->name(choice));
     }
-    return FAIL(error, " must be one of %s", names->str);
+    json_fail(value, "must be one of %s", names->str);
 }
 
-static bool read_png(const char *text, GBytes **png, GError **error) {
+static GBytes *read_png(const Json *value) {
     static const char signature[] = "iVBORw0KGg"; // the first bytes of every PNG file, in base64
+    g_autofree char *text = read_text(value);
     if (!g_str_has_prefix(text, signature)) {
-        return FAIL(error, " must be a PNG file in base64");
+        json_fail(value, "must be a PNG file in base64");
     }
     size_t length = 0;
     guchar *bytes = g_base64_decode(text, &length);
-    *png = g_bytes_new_take(bytes, length);
-    return true;
+    return g_bytes_new_take(bytes, length);
 }
 
-static bool open_frame(Reader *reader, const JsonEvent *event, Frame frame, GError **error) {
-    if (event->kind != (frame.record != NULL ? JSON_OBJECT_START : JSON_ARRAY_START)) {
-        return FAIL(error, " must be %s", frame.record != NULL ? "an object" : "a list");
+static char **read_cells(const Json *row) {
+    g_autoptr(GStrvBuilder) cells = g_strv_builder_new();
+    for (Json cell = json_enter(row, JSON_ARRAY); json_next(&cell);) {
+        g_autofree char *text = read_text(&cell);
+        g_strv_builder_add(cells, text);
     }
-    g_assert(reader->depth + 1 < MOST_DEPTH);
-    reader->frames[++reader->depth] = frame;
-    return true;
+    return g_strv_builder_end(cells);
 }
 
-static bool read_member(Reader *reader, const JsonEvent *event, const Field *field, void *member, GError **error) {
+static void read_object(const Json *object, const Record *record, void *item);
+
+static void read_list(const Json *list, const Field *field, void *member) {
+    const Record *record = field->record;
+    for (Json value = json_enter(list, JSON_ARRAY); json_next(&value);) {
+        if (field->kind == FIELD_VALUES) {
+            void *item =
+                g_array_set_size(*(GArray **)member, (guint)value.index + 1)->data + value.index * record->size;
+            initialise(record, item);
+            read_object(&value, record, item);
+        } else if (field->kind == FIELD_POINTERS) {
+            void *item = record_new(record);
+            read_object(&value, record, item);
+            g_ptr_array_add(*(GPtrArray **)member, item);
+        } else {
+            g_ptr_array_add(*(GPtrArray **)member,
+                            field->kind == FIELD_TEXTS ? (void *)read_text(&value) : read_cells(&value));
+        }
+    }
+}
+
+static void read_member(const Json *value, const Field *field, void *member) {
     g_autofree char *text = NULL;
     switch (field->kind) {
     case FIELD_TEXT:
-        return read_text(event, member, error);
     case FIELD_OPTIONAL_TEXT:
-        return event->kind == JSON_NULL || read_text(event, member, error);
+        if (value->kind != JSON_NULL || field->kind == FIELD_TEXT) {
+            g_free(*(char **)member);
+            *(char **)member = read_text(value);
+        }
+        break;
     case FIELD_BOOL:
-        *(bool *)member = event->kind == JSON_TRUE;
-        return event->kind == JSON_TRUE || event->kind == JSON_FALSE || FAIL(error, " must be true or false");
+        *(bool *)member = value->kind == JSON_TRUE;
+        if (value->kind != JSON_TRUE && value->kind != JSON_FALSE) {
+            json_fail(value, "must be true or false");
+        }
+        break;
     case FIELD_INTEGER:
     case FIELD_NUMBER:
     case FIELD_OPTIONAL_NUMBER:
-        return read_number(event, field, member, error);
+        read_number(value, field, member);
+        break;
     case FIELD_SEED:
-        return (read_text(event, &text, NULL) && g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, member, NULL)) ||
-               FAIL(error, " must be a whole number of up to 64 bits, in quotes");
+        text = value->kind == JSON_STRING ? read_text(value) : g_strdup("");
+        if (!g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, member, NULL)) {
+            json_fail(value, "must be a whole number of up to 64 bits, in quotes");
+        }
+        break;
     case FIELD_CHOICE:
-        return read_choice(event, field, member, error);
+        read_choice(value, field, member);
+        break;
     case FIELD_PNG:
-        return read_text(event, &text, error) && read_png(text, member, error);
+        *(GBytes **)member = read_png(value);
+        break;
     case FIELD_RECORD:
-        return open_frame(reader, event, (Frame){.record = field->record, .target = member}, error);
+        read_object(value, field->record, member);
+        break;
     default:
-        return open_frame(reader, event, (Frame){.field = field, .target = member}, error);
+        read_list(value, field, member);
     }
 }
 
-// The list owns an item before it is read, so that an error leaks nothing.
-static bool read_item(Reader *reader, const JsonEvent *event, Frame *list, GError **error) {
-    const uint64_t index = list->seen++;
-    if (list->field == NULL) {
-        char **cells = *(char ***)list->target = g_renew(char *, *(char ***)list->target, index + 2);
-        cells[index] = cells[index + 1] = NULL;
-        return read_text(event, &cells[index], error);
-    }
-    const Record *record = list->field->record;
-    if (list->field->kind == FIELD_VALUES) {
-        const GArray *values = g_array_set_size(*(GArray **)list->target, (guint)index + 1);
-        initialise(record, values->data + index * record->size);
-        return open_frame(reader, event, (Frame){record, .target = values->data + index * record->size}, error);
-    }
-    GPtrArray *items = *(GPtrArray **)list->target;
-    g_ptr_array_add(items, NULL);
-    void **item = &items->pdata[items->len - 1];
-    if (list->field->kind == FIELD_TEXTS) {
-        return read_text(event, (char **)item, error);
-    }
-    *item = record != NULL ? record_new(record) : g_new0(char *, 1);
-    return open_frame(reader, event, (Frame){record, .target = record != NULL ? *item : item}, error);
-}
-
-static bool read_key(Frame *frame, const JsonEvent *event, GError **error) {
-    frame->field = frame->record->fields;
-    while (frame->field->key != NULL && !json_text_is(event, frame->field->key)) {
-        frame->field++;
-    }
-    *event->skip = frame->field->key == NULL;
-    const uint64_t bit = *event->skip ? 0 : UINT64_C(1) << (frame->field - frame->record->fields);
-    const bool is_new = (frame->seen & bit) == 0;
-    frame->seen |= bit;
-    return is_new || FAIL(error, " appears twice");
-}
-
-static bool check_complete(Frame *frame, GError **error) {
-    for (frame->field = frame->record->fields; frame->field->key != NULL; frame->field++) {
-        const bool seen = frame->seen >> (frame->field - frame->record->fields) & 1;
-        if (!seen && !frame->field->added && !frame->field->retired && !frame->field->sparse) {
-            return FAIL(error, " is missing");
+static void read_object(const Json *object, const Record *record, void *item) {
+    Json member = json_enter(object, JSON_OBJECT);
+    while (json_next(&member)) {
+        for (const Field *field = record->fields; field->key != NULL; field++) {
+            if (json_key_is(&member, field->key)) {
+                read_member(&member, field, (char *)item + field->offset);
+            }
         }
     }
-    return true;
-}
-
-static bool take_event(Reader *reader, const JsonEvent *event, GError **error) {
-    Frame *frame = &reader->frames[reader->depth];
-    if (event->kind == JSON_KEY) {
-        return read_key(frame, event, error);
-    }
-    if (event->kind == JSON_OBJECT_END || event->kind == JSON_ARRAY_END) {
-        const bool complete = frame->record == NULL || check_complete(frame, error);
-        reader->depth -= complete;
-        return complete;
-    }
-    return frame->record == NULL
-               ? read_item(reader, event, frame, error)
-               : read_member(reader, event, frame->field, (char *)frame->target + frame->field->offset, error);
-}
-
-static bool on_event(const JsonEvent *event, void *user, GError **error) {
-    Reader *reader = user;
-    if (take_event(reader, event, error)) {
-        return true;
-    }
-    for (unsigned depth = reader->depth; depth > 0; depth--) {
-        const Frame *frame = &reader->frames[depth];
-        if (frame->record != NULL) {
-            g_prefix_error(error, "%s%s", depth > 1 ? "." : "", frame->field->key);
-        } else {
-            g_prefix_error(error, "[%" PRIu64 "]", frame->seen - 1);
+    for (const Field *field = record->fields; field->key != NULL; field++) {
+        if (!field->added && !field->retired && !field->sparse) {
+            json_require(&member, field->key);
         }
     }
-    g_prefix_error(error, "%s", reader->depth == 0 ? "the file" : "");
-    return false;
 }
 
 void *record_read(const Record *record, const char *path, GError **error) {
-    const Field whole = {.kind = FIELD_RECORD, .record = record};
+    Json root = json_open(path);
     void *item = record_new(record);
-    Reader reader = {.frames = {{record, &whole, item, 0}}};
-    if (!json_read_events(path, on_event, &reader, error)) {
+    read_object(&root, record, item);
+    if (!json_close(&root, error)) {
         g_clear_pointer(&item, record->free);
     }
     return item;

@@ -8,12 +8,12 @@ static void test_growing_and_stealing(void) {
         g_assert_true(array_append(&array, &i, 1, NULL));
     }
     g_assert_cmpuint(array.capacity, <, 20000);
-    g_autoptr(GArray) copy = g_array_append_vals(NEW_GARRAY(int), array.items, 10000);
-    g_autofree int *items = garray_steal(copy);
+    GArray *copy = g_array_append_vals(NEW_GARRAY(int), array.items, 10000);
+    g_autofree int *items = garray_finish(copy);
     for (int i = 0; i < 10000; i++) {
         g_assert_cmpint(items[i], ==, i);
     }
-    g_assert_null(garray_steal(copy));
+    g_assert_null(garray_finish(NEW_GARRAY(int)));
 }
 
 static void test_refusal_keeps_the_items(void) {

@@ -4,60 +4,84 @@
 #include <math.h>
 #include <zlib.h>
 
-// Skips the value of a key "skip", and arrays at depth 2.
-static bool trace_event(const JsonEvent *event, void *trace, GError **error) {
-    if (json_text_is(event, "stop")) {
-        return FAIL(error, "told to stop");
+// Passes over the value of a key "skip", and arrays at depth 2.
+static void trace_value(const Json *value, GString *trace) {
+    if (span_is(value->text, "stop")) {
+        json_fail(value, "says to stop");
     }
-    g_string_append_printf(trace, "%u%c%.*s ", event->depth, "0ft#sk{}[]"[event->kind], (int)MIN(event->length, 8),
-                           event -> text);
-    *event->skip = json_text_is(event, "skip") || (event->kind == JSON_ARRAY_START && event->depth == 2);
-    return true;
+    g_string_append_printf(trace, "%u%c%.*s ", value->depth, "0ft#soa"[value->kind], (int)MIN(value->text.length, 8),
+                           value -> text.text);
+    if (value->kind == JSON_OBJECT || (value->kind == JSON_ARRAY && value->depth != 2)) {
+        for (Json inner = json_enter(value, value->kind); json_next(&inner);) {
+            g_string_append(trace, inner.key);
+            if (!g_str_equal(inner.key, "skip")) {
+                trace_value(&inner, trace);
+            }
+        }
+    }
 }
 
-// The trace of the events, or the error.
+// The trace of the values, or the error.
 static void assert_outcome(const char *text, const char *expected) {
     g_autoptr(GString) trace = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
-    if (json_read_events(put_text("a.json", text), trace_event, trace, &error)) {
+    const Json root = json_open(put_text("a.json", text));
+    trace_value(&root, trace);
+    if (json_close(&root, &error)) {
         g_assert_cmpstr(trace->str, ==, expected);
     } else {
         assert_contains(error->message, expected);
     }
 }
 
-static void test_events(void) {
-    assert_outcome("\xef\xbb\xbf{\"a\":[-1.5e3,null,true,false,\"\\u00e9\"]}",
-                   "0{ 1ka 1[ 2#-1.5e3 20 2t 2f 2sé 1] 0} ");
-    assert_outcome("{\"skip\":1,\"skip\":{\"a\":[[],\"stop\"]},\"b\":[[1,[2]],3]}",
-                   "0{ 1kskip 1kskip 1kb 1[ 2[ 2#3 1] 0} ");
+static void test_values(void) {
+    assert_outcome("\xef\xbb\xbf{\"a\":[-1.5e3,null,true,false,\"\\u00e9\\\"\\/\\n\"]}",
+                   "0o{ a1a[ 2#-1.5e3 20null 2ttrue 2ffalse 2sé\"/\n ");
+    assert_outcome("{\"skip\":1,\"skip\":{\"a\":[[],\"stop\"]},\"b\":[[1,[2]],3]}", "0o{ skipskipb1a[ 2a[ 2#3 ");
+}
+
+// Also where the reader passes over the value.
+static void test_bad_syntax(void) {
+    static const char *const values[] = {"[1 2]", "[,1]",  "[1}", "{1:2}",    "{\"a\" 1}", "{\"a\":1,}",
+                                         "NaN",   "truer", "'a'", "\"a\nb\"", "{\"a\":}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        g_autofree char *skipped = g_strconcat("{\"skip\":", values[i], "}", NULL);
+        assert_outcome(skipped, "is not valid JSON");
+    }
+    assert_outcome("[\"\xe9\"]", "not UTF-8");
+    char whole[] = "{\"a\": [true, \"b\\\\\", {}], \"skip\": [-1]}";
+    for (size_t length = strlen(whole); length-- > 0;) {
+        whole[length] = '\0';
+        assert_outcome(whole, "empty or truncated");
+    }
 }
 
 static void test_errors_name_the_place(void) {
-    assert_outcome("[1,\n  \"stop\"]", "a.json: line 2, column 8: told to stop");
-    assert_outcome("[1,\r\n2,]", "a.json: line 2, column 3: not valid JSON");
-    assert_outcome("[1,\r\r2,]", "a.json: line 3, column 3: not valid JSON");
+    assert_outcome("[1,\n  \"stop\"]", "a.json: line 2, column 8: [1] says to stop");
+    assert_outcome("[1,\r\n2,]", "a.json: line 2, column 3: [2] is not valid JSON");
+    assert_outcome("[1,\r\r2,]", "a.json: line 3, column 3: [2] is not valid JSON");
     assert_outcome("{} x", "not valid JSON");
     assert_outcome("[1,", "truncated");
     g_autofree char *lines = g_strnfill(200000, '\n');
     g_autofree char *far_down = g_strconcat("[", lines, "?", NULL);
     assert_outcome(far_down, "line 200001, column 1:");
     g_autofree char *deep = g_strnfill(JSON_MAX_DEPTH + 1, '[');
-    assert_outcome(deep, "column 257: nested deeper than the limit of 256");
+    assert_outcome(deep, "column 257: [0][0]");
+    assert_outcome(deep, "nested deeper than the limit of 256");
 }
 
 static void test_surrogates_across_chunks(void) {
     for (int blanks = 65536 - 32; blanks < 65536; blanks++) {
         g_autofree char *text =
             g_strdup_printf("[%*s\"\\ud802A\\ud83d\\ude00\",\"\\\\ud802\",\"\\udc1b\"]", blanks, "");
-        assert_outcome(text, "0[ 1s\uFFFDA\U0001F600 1s\\ud802 1s\uFFFD 0] ");
+        assert_outcome(text, "0a[ 1s\uFFFDA\U0001F600 1s\\ud802 1s\uFFFD ");
     }
 }
 
 static void test_long_string(void) {
     g_autofree char *letters = g_strnfill(3000000, 'z');
     g_autofree char *text = g_strconcat("[\"", letters, "\",1]", NULL);
-    assert_outcome(text, "0[ 1szzzzzzzz 1#1 0] ");
+    assert_outcome(text, "0a[ 1szzzzzzzz 1#1 ");
 }
 
 static void test_endless_string(void) {
@@ -101,7 +125,8 @@ static void test_written_values_read_back(void) {
 
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
-    g_test_add_func("/json/events", test_events);
+    g_test_add_func("/json/values", test_values);
+    g_test_add_func("/json/bad-syntax", test_bad_syntax);
     g_test_add_func("/json/errors-name-the-place", test_errors_name_the_place);
     g_test_add_func("/json/long-string", test_long_string);
     g_test_add_func("/json/endless-string", test_endless_string);
