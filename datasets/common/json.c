@@ -74,7 +74,7 @@ static bool read_more(const Json *value) {
 
 // The byte so far ahead, or 0 where the file ends.
 static inline char peek(const Json *value, size_t offset) {
-    return offset < value->file->rest.length || read_more(value) ? value->file->rest.text[offset] : '\0';
+    return (char)(offset < value->file->rest.length || read_more(value) ? value->file->rest.text[offset] : 0);
 }
 
 static inline char peek_past_blanks(const Json *value) {

@@ -186,19 +186,6 @@ char *read_text(const char *path, size_t *length, GError **error) {
     return g_steal_pointer(&text);
 }
 
-bool read_lines(const char *path, LineHandler handler, void *user, GError **error) {
-    size_t length = 0;
-    g_autofree char *bytes = read_bytes(path, &length, error);
-    Span rest = {bytes, length};
-    for (size_t number = 1; rest.length > 0; number++) {
-        if (!handler(take_line(&rest), number, user, error)) {
-            g_prefix_error(error, "%s: line %zu: ", path, number);
-            return false;
-        }
-    }
-    return bytes != NULL;
-}
-
 static gunichar take_hex(Span *rest, int digits) {
     gunichar code = 0;
     for (; digits > 0 && rest->length > 0 && g_ascii_isxdigit(*rest->text); digits--) {
@@ -228,7 +215,7 @@ Span unescape(Span text, GString *buffer) {
         if (letter == 'u' || letter == 'U') {
             g_string_append_unichar(buffer, take_character(&text, letter == 'u' ? 4 : 6));
         } else if (letter != 0) {
-            g_string_append_c(buffer, letter < 128 && controls[letter] != 0 ? controls[letter] : (char)letter);
+            g_string_append_c(buffer, (char)(letter < 128 && controls[letter] != 0 ? controls[letter] : letter));
         }
     }
     return (Span){buffer->str, buffer->len};

@@ -32,11 +32,6 @@ size_t read_start(const char *path, void *buffer, size_t capacity);
 // Like read_bytes for UTF-8 text. Any other encoding is an error that names the line.
 char *read_text(const char *path, size_t *length, GError **error);
 
-// Hands over each line without its final blanks, whatever its encoding. An error needs only the cause; the file and the
-// line are put before it.
-typedef bool (*LineHandler)(Span line, size_t number, void *user, GError **error);
-bool read_lines(const char *path, LineHandler handler, void *user, GError **error);
-
 // Undoes the backslash escapes of JSON and of Godot, into the buffer. Half a surrogate pair becomes U+FFFD.
 Span unescape(Span text, GString *buffer);
 

@@ -2,6 +2,7 @@
 #include "datasets/godot/file.h"
 
 #include "datasets/common/output.h"
+#include "datasets/common/scanner.h"
 
 #include <inttypes.h>
 #include <zstd.h>
@@ -26,11 +27,8 @@ enum {
 
 #define TOP_BIT UINT32_C(0x80000000)
 
-// Once `fault` is set, every read gives zero, so that only loops need to look at it.
 typedef struct Reader {
-    Span whole, rest;
-    const char *fault;
-    bool is_big_endian;
+    Scanner file;
     uint32_t format, flags;
     uint64_t uid;
     Span type, script_class;
@@ -38,32 +36,12 @@ typedef struct Reader {
     GString *text;
 } Reader;
 
-static void fail(Reader *reader, const char *fault) {
-    reader->fault = reader->fault != NULL ? reader->fault : fault;
-}
-
-static Span take_bytes(Reader *reader, uint64_t count) {
-    if (count > reader->rest.length) {
-        fail(reader, "it ends too early");
-    }
-    return span_take(&reader->rest, reader->fault == NULL ? (size_t)count : 0);
-}
-
-static uint64_t take_integer(Reader *reader, size_t size) {
-    const Span bytes = take_bytes(reader, size);
-    uint64_t value = 0;
-    for (size_t i = 0; i < bytes.length; i++) {
-        value = value << 8 | (uint8_t)bytes.text[reader->is_big_endian ? i : size - 1 - i];
-    }
-    return value;
-}
-
 static uint32_t take_u32(Reader *reader) {
-    return (uint32_t)take_integer(reader, 4);
+    return (uint32_t)scan_integer(&reader->file, 4);
 }
 
 static Span take_characters(Reader *reader, uint32_t count) {
-    Span bytes = take_bytes(reader, count);
+    Span bytes = scan_bytes(&reader->file, count);
     return take_until(&bytes, '\0');
 }
 
@@ -78,8 +56,8 @@ static Span take_name(Reader *reader) {
         return take_characters(reader, index & ~TOP_BIT);
     }
     if (index >= reader->names->len) {
-        fail(reader, "a name is not in its table");
-        return take_bytes(reader, 0);
+        scan_fail(&reader->file, "a name is not in its table");
+        return scan_bytes(&reader->file, 0);
     }
     return g_array_index(reader->names, Span, index);
 }
@@ -87,7 +65,7 @@ static Span take_name(Reader *reader) {
 // A small file can name one long string many times, so the text needs a limit of its own.
 static void write_span(Reader *reader, const char *before, Span span) {
     if (reader->text->len + span.length >= INT32_MAX) {
-        fail(reader, "as text, it is larger than the limit of 2 GiB");
+        scan_fail(&reader->file, "as text, it is larger than the limit of 2 GiB");
     } else {
         g_string_append_len(g_string_append(reader->text, before), span.text, (gssize)span.length);
     }
@@ -191,7 +169,7 @@ static void write_real(Reader *reader, bool is_double, bool is_alone) {
     const union {
         uint64_t bits;
         double value;
-    } wide = {take_integer(reader, is_double ? 8 : 4)};
+    } wide = {scan_integer(&reader->file, is_double ? 8 : 4)};
     const union {
         uint32_t bits;
         float value;
@@ -208,12 +186,12 @@ static void write_elements(Reader *reader, const struct Type *type, unsigned dep
     const Element element = type->element != REAL ? type->element : reader->flags & HAS_DOUBLES ? DOUBLE : FLOAT;
     const size_t size = element == BYTE ? 1 : element == INT64 || element == DOUBLE ? 8 : 4;
     if (type->open == NULL) {
-        take_bytes(reader, (count * size + 3) / 4 * 4);
+        scan_bytes(&reader->file, (count * size + 3) / 4 * 4);
         g_string_append(reader->text, "Skipped()");
         return;
     }
     g_string_append(reader->text, type->open);
-    for (uint64_t i = 0; i < count && reader->fault == NULL; i++) {
+    for (uint64_t i = 0; i < count && reader->file.error == NULL; i++) {
         g_string_append(reader->text, i > 0 ? "," : "");
         if (element == VALUE) {
             write_value(reader, depth + 1);
@@ -222,7 +200,7 @@ static void write_elements(Reader *reader, const struct Type *type, unsigned dep
         } else if (element == FLOAT || element == DOUBLE) {
             write_real(reader, element == DOUBLE, type->elements == 1);
         } else {
-            const uint64_t bits = take_integer(reader, size);
+            const uint64_t bits = scan_integer(&reader->file, size);
             g_string_append(reader->text, format_integer(element == INT32 ? (int32_t)bits : (int64_t)bits).text);
         }
     }
@@ -231,10 +209,10 @@ static void write_elements(Reader *reader, const struct Type *type, unsigned dep
 
 // As a plain string, and without the part that names a property.
 static void write_node_path(Reader *reader) {
-    const uint64_t names = take_integer(reader, 2);
-    const uint64_t subnames = take_integer(reader, 2) & 0x7fff;
+    const uint64_t names = scan_integer(&reader->file, 2);
+    const uint64_t subnames = scan_integer(&reader->file, 2) & 0x7fff;
     g_autoptr(GString) path = g_string_new(NULL);
-    for (uint64_t i = 0; i < names + subnames && reader->fault == NULL; i++) {
+    for (uint64_t i = 0; i < names + subnames && reader->file.error == NULL; i++) {
         const Span name = take_name(reader);
         if (i < names && path->len <= GODOT_MAX_STRING) {
             g_string_append_len(g_string_append(path, i > 0 ? "/" : ""), name.text, (gssize)name.length);
@@ -251,14 +229,14 @@ static void write_reference(Reader *reader) {
         g_string_append_printf(reader->text, "%sResource(%" PRIu32 ")", kind == INTERNAL ? "Sub" : "Ext",
                                take_u32(reader));
     } else {
-        fail(reader, "a reference is of an unknown kind");
+        scan_fail(&reader->file, "a reference is of an unknown kind");
     }
 }
 
 static void write_value(Reader *reader, unsigned depth) {
     const uint32_t type = take_u32(reader);
     if (depth >= GODOT_MAX_DEPTH) {
-        fail(reader, "its values are nested too deeply");
+        scan_fail(&reader->file, "its values are nested too deeply");
     } else if (type == GODOT_BOOL) {
         g_string_append(reader->text, take_u32(reader) != 0 ? "true" : "false");
     } else if (type == TYPE_NODE_PATH) {
@@ -268,7 +246,7 @@ static void write_value(Reader *reader, unsigned depth) {
     } else if (type < G_N_ELEMENTS(types) && types[type].element != UNKNOWN) {
         write_elements(reader, &types[type], depth);
     } else {
-        fail(reader, "a value is of an unknown type");
+        scan_fail(&reader->file, "a value is of an unknown type");
     }
 }
 
@@ -288,8 +266,10 @@ enum {
 };
 
 static bool require(const Bundle *bundle, bool holds) {
-    fail(bundle->reader, holds ? NULL : "its nodes make no sense");
-    return bundle->reader->fault == NULL;
+    if (!holds) {
+        scan_fail(&bundle->reader->file, "its nodes make no sense");
+    }
+    return bundle->reader->file.error == NULL;
 }
 
 static int32_t take_index(const Bundle *bundle, Span *numbers) {
@@ -337,11 +317,11 @@ static void write_node(Bundle *bundle) {
                    look_up(bundle, bundle->values, instance));
     }
     g_string_append_c(reader->text, ']');
-    for (int32_t left = take_index(bundle, numbers); left > 0 && reader->fault == NULL; left--) {
+    for (int32_t left = take_index(bundle, numbers); left > 0 && reader->file.error == NULL; left--) {
         write_span(reader, "\n", look_up(bundle, bundle->names, take_index(bundle, numbers)));
         write_span(reader, "=", look_up(bundle, bundle->values, take_index(bundle, numbers)));
     }
-    for (int32_t groups = take_index(bundle, numbers); groups > 0 && reader->fault == NULL; groups--) {
+    for (int32_t groups = take_index(bundle, numbers); groups > 0 && reader->file.error == NULL; groups--) {
         take_index(bundle, numbers);
     }
 }
@@ -374,7 +354,7 @@ static void write_scene(Reader *reader) {
     reader->text = text;
     Span entries = NO_SPAN;
     if (!godot_call((Span){dictionary->str, dictionary->len}, "Dictionary", &entries)) {
-        fail(reader, "its scene is no dictionary");
+        scan_fail(&reader->file, "its scene is no dictionary");
     }
     g_autoptr(GArray) names = read_table(find_value(entries, "names"));
     g_autoptr(GArray) values = read_table(find_value(entries, "variants"));
@@ -382,7 +362,7 @@ static void write_scene(Reader *reader) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     Bundle bundle = {reader, names, values, parent_paths, NO_SPAN, find_value(entries, "base_scene"), paths};
     godot_call(find_value(entries, "nodes"), "PackedInt32Array", &bundle.numbers);
-    while (reader->fault == NULL && bundle.numbers.length > 0) {
+    while (reader->file.error == NULL && bundle.numbers.length > 0) {
         write_node(&bundle);
     }
 }
@@ -403,7 +383,7 @@ static void write_object(Reader *reader, Span id) {
     }
     g_string_append(reader->text, id.text != NULL ? "]" : "\n[resource]");
     const uint32_t count = is_scene || bears_on_navigation(type) ? take_u32(reader) : 0;
-    for (uint32_t i = 0; i < count && reader->fault == NULL; i++) {
+    for (uint32_t i = 0; i < count && reader->file.error == NULL; i++) {
         const Span name = take_name(reader);
         if (is_scene && span_is(name, "_bundled")) {
             write_scene(reader);
@@ -415,20 +395,27 @@ static void write_object(Reader *reader, Span id) {
     }
 }
 
+typedef struct Listing {
+    Span id;
+    uint64_t offset;
+} Listing;
+
 static void write_objects(Reader *reader) {
-    const uint32_t count = take_u32(reader);
-    Reader table = *reader;
-    for (uint32_t i = 0; i < count && reader->fault == NULL; i++) {
-        // Godot 4 refers to an object by its place in this table, and Godot 3 by the number in "local://N".
-        Span path = take_string(&table);
-        span_take(&path, MIN(path.length, strlen("local://")));
-        const NumberText place = format_double(i);
-        const Span id = reader->flags & HAS_NAMED_IDS ? span_of(place.text) : path;
-        // Going only forwards bounds the work.
-        const uint64_t offset = take_integer(&table, 8);
-        fail(reader, table.fault);
-        take_bytes(reader, offset - (uint64_t)(reader->rest.text - reader->whole.text));
-        write_object(reader, i + 1 < count ? id : NO_SPAN);
+    // Godot 4 refers to an object by its place in this table, and Godot 3 by the number in "local://N".
+    g_autoptr(GArray) table = NEW_GARRAY(Listing);
+    for (uint32_t left = take_u32(reader); left > 0 && reader->file.error == NULL; left--) {
+        Listing listing = {.id = take_string(reader)};
+        span_skip(&listing.id, "local://");
+        listing.offset = scan_integer(&reader->file, 8);
+        g_array_append_val(table, listing);
+    }
+    for (guint i = 0; i < table->len && reader->file.error == NULL; i++) {
+        const Listing listing = g_array_index(table, Listing, i);
+        const NumberText place = format_integer(i);
+        scan_to(&reader->file, listing.offset); // going only forwards bounds the work
+        write_object(reader, i + 1 == table->len             ? NO_SPAN
+                             : reader->flags & HAS_NAMED_IDS ? span_of(place.text)
+                                                             : listing.id);
     }
 }
 
@@ -437,15 +424,15 @@ static void write_sections(Reader *reader) {
     write_string(reader, " script_class=", reader->script_class);
     write_uid(reader, reader->uid);
     g_string_append_c(reader->text, ']');
-    for (uint32_t left = take_u32(reader); left > 0 && reader->fault == NULL; left--) {
+    for (uint32_t left = take_u32(reader); left > 0 && reader->file.error == NULL; left--) {
         const Span name = take_string(reader);
         g_array_append_val(reader->names, name);
     }
     const uint32_t externals = take_u32(reader);
-    for (uint32_t i = 0; i < externals && reader->fault == NULL; i++) {
+    for (uint32_t i = 0; i < externals && reader->file.error == NULL; i++) {
         write_string(reader, "\n[ext_resource type=", take_string(reader));
         write_string(reader, " path=", take_string(reader));
-        write_uid(reader, take_integer(reader, reader->flags & HAS_UIDS ? 8 : 0));
+        write_uid(reader, scan_integer(&reader->file, reader->flags & HAS_UIDS ? 8 : 0));
         g_string_append_printf(reader->text, " id=%" PRIu32 "]", i);
     }
     write_objects(reader);
@@ -454,40 +441,41 @@ static void write_sections(Reader *reader) {
 // A compressed file is a table of sizes and then its blocks. Stops once it has the `wanted` bytes.
 static void unpack(Reader *reader, size_t wanted, GString *bytes) {
     if (take_u32(reader) != ZSTANDARD_MODE) {
-        fail(reader, "it is compressed, and not with Zstandard; save it again in Godot");
+        scan_fail(&reader->file, "it is compressed, and not with Zstandard; save it again in Godot");
     }
     const uint32_t block_size = take_u32(reader);
     const uint32_t total = take_u32(reader);
     if (block_size == 0 || block_size > MAX_BLOCK_BYTES || total == 0 || total > INT32_MAX) {
-        fail(reader, "its sizes make no sense");
+        scan_fail(&reader->file, "its sizes make no sense");
         return;
     }
-    Reader sizes = {.rest = take_bytes(reader, ((uint64_t)total / block_size + 1) * sizeof(uint32_t))};
-    while (reader->fault == NULL && bytes->len < MIN(total, wanted)) {
-        const Span block = take_bytes(reader, take_u32(&sizes));
+    const Span table = scan_bytes(&reader->file, ((uint64_t)total / block_size + 1) * sizeof(uint32_t));
+    Scanner sizes = scanner_of(table.text, table.length);
+    while (reader->file.error == NULL && bytes->len < MIN(total, wanted)) {
+        const Span block = scan_bytes(&reader->file, scan_integer(&sizes, 4));
         const size_t size = MIN(block_size, total - bytes->len);
         g_string_set_size(bytes, bytes->len + size);
         if (ZSTD_decompress(bytes->str + bytes->len - size, size, block.text, block.length) != size) {
-            fail(reader, "it cannot be unpacked");
+            scan_fail(&reader->file, "it cannot be unpacked");
         }
     }
     // Offsets count from here, as they do from the start of a plain file.
-    reader->whole = reader->rest = (Span){bytes->str, bytes->len};
+    reader->file.whole = reader->file.rest = (Span){bytes->str, bytes->len};
 }
 
 static void read_header(Reader *reader, size_t wanted, GString *unpacked) {
-    if (span_is(take_bytes(reader, MAGIC_BYTES), "RSCC")) {
+    if (span_is(scan_bytes(&reader->file, MAGIC_BYTES), "RSCC")) {
         unpack(reader, wanted, unpacked);
     }
-    reader->is_big_endian = take_u32(reader) != 0;
-    take_bytes(reader, 12); // an unused flag and the engine's version
+    reader->file.is_big_endian = take_u32(reader) != 0;
+    scan_bytes(&reader->file, 12); // an unused flag and the engine's version
     reader->format = take_u32(reader);
     reader->type = take_string(reader);
-    take_bytes(reader, 8);
+    scan_bytes(&reader->file, 8);
     reader->flags = take_u32(reader);
-    reader->uid = take_integer(reader, 8);
-    reader->script_class = reader->flags & HAS_SCRIPT_CLASS ? take_string(reader) : take_bytes(reader, 0);
-    take_bytes(reader, RESERVED_WORDS * sizeof(uint32_t));
+    reader->uid = scan_integer(&reader->file, 8);
+    reader->script_class = reader->flags & HAS_SCRIPT_CLASS ? take_string(reader) : scan_bytes(&reader->file, 0);
+    scan_bytes(&reader->file, RESERVED_WORDS * sizeof(uint32_t));
 }
 
 bool godot_is_binary(Span bytes) {
@@ -498,16 +486,16 @@ char *godot_binary_to_text(Span bytes, size_t *length, GError **error) {
     g_autoptr(GString) unpacked = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GArray) names = NEW_GARRAY(Span);
-    Reader reader = {.whole = bytes, .rest = bytes, .names = names, .text = text};
+    Reader reader = {.file = scanner_of(bytes.text, bytes.length), .names = names, .text = text};
     read_header(&reader, SIZE_MAX, unpacked);
-    if (reader.fault == NULL && (reader.format < FIRST_FORMAT || reader.format > LAST_FORMAT)) {
+    if (reader.file.error == NULL && (reader.format < FIRST_FORMAT || reader.format > LAST_FORMAT)) {
         set_error(error, "Godot's binary format %" PRIu32 " is unknown; %d to %d can be read, and text files",
                   reader.format, FIRST_FORMAT, LAST_FORMAT);
         return NULL;
     }
     write_sections(&reader);
-    if (reader.fault != NULL) {
-        set_error(error, "the binary file is damaged: %s", reader.fault);
+    if (!scan_close(&reader.file, error)) {
+        g_prefix_error(error, "the binary file is damaged: ");
         return NULL;
     }
     *length = text->len;
@@ -516,9 +504,9 @@ char *godot_binary_to_text(Span bytes, size_t *length, GError **error) {
 
 char *godot_binary_uid(Span bytes) {
     g_autoptr(GString) unpacked = g_string_new(NULL);
-    Reader reader = {.whole = bytes, .rest = bytes};
+    Reader reader = {.file = scanner_of(bytes.text, bytes.length)};
     read_header(&reader, GODOT_MAX_STRING, unpacked);
-    return reader.fault == NULL && reader.flags & HAS_UIDS ? uid_text(reader.uid) : NULL;
+    return scan_close(&reader.file, NULL) && reader.flags & HAS_UIDS ? uid_text(reader.uid) : NULL;
 }
 
 // ---- Writing

@@ -1,5 +1,6 @@
 // The road graphs of the 9th DIMACS Implementation Challenge: arcs in NAME.gr, and coordinates in NAME.co beside it.
 #include "datasets/common/array.h"
+#include "datasets/common/scanner.h"
 #include "datasets/common/source.h"
 #include "datasets/networks/network.h"
 
@@ -11,66 +12,6 @@ typedef struct Row {
     double numbers[3];
 } Row;
 
-// The line "p sp NODES ARCS" or "p aux sp co NODES", and the rows after it.
-typedef struct Table {
-    bool has_arcs;
-    double nodes, promised_rows;
-    GArray *rows;
-} Table;
-
-static bool take_number(Span *line, double *number, GError **error) {
-    const Span word = take_word(line);
-    return parse_double(word.text, word.length, number) ||
-           FAIL(error, "expected a number, not \"%.*s\"", SPAN_EXCERPT(word));
-}
-
-static bool read_counts(Table *table, Span line, GError **error) {
-    const char *form = table->has_arcs ? "sp" : "aux sp co";
-    bool is_known = table->nodes == 0;
-    for (Span words = span_of(form); words.length > 0;) {
-        is_known &= span_equal(take_word(&line), take_word(&words));
-    }
-    if (!is_known) {
-        return FAIL(error, "expected one line that starts with \"p %s\"", form);
-    }
-    if (!take_number(&line, &table->nodes, error)) {
-        return false;
-    }
-    if (table->nodes < 1 || table->nodes > ISO_MAX_NODES) {
-        return FAIL(error, "there must be from 1 node to the limit of %s", format_count(ISO_MAX_NODES).text);
-    }
-    table->promised_rows = table->nodes;
-    return !table->has_arcs || take_number(&line, &table->promised_rows, error);
-}
-
-static bool read_line(Span line, G_GNUC_UNUSED size_t number, void *user, GError **error) {
-    Table *table = user;
-    const Span kind = take_word(&line);
-    if (kind.length == 0 || kind.text[0] == 'c') {
-        return true;
-    }
-    if (span_is(kind, "p")) {
-        return read_counts(table, line, error);
-    }
-    if (table->nodes == 0 || !span_is(kind, table->has_arcs ? "a" : "v")) {
-        return FAIL(error, "not a DIMACS file, which has a line \"p\" and then lines \"%s\"",
-                    table->has_arcs ? "a" : "v");
-    }
-    Row row;
-    for (size_t i = 0; i < 3; i++) {
-        if (!take_number(&line, &row.numbers[i], error)) {
-            return false;
-        }
-        const double node = row.numbers[i];
-        if (i <= table->has_arcs && !is_whole_between(node, 1, table->nodes)) {
-            return FAIL(error, "there is no node %s: they count from 1 to %s", format_double(node).text,
-                        format_double(table->nodes).text);
-        }
-    }
-    g_array_append_val(table->rows, row);
-    return true;
-}
-
 // Of several arcs between two nodes the cheapest comes last, and so counts.
 static int compare_rows(const void *a, const void *b) {
     const double *p = ((const Row *)a)->numbers;
@@ -79,15 +20,41 @@ static int compare_rows(const void *a, const void *b) {
     return ((p[i] > q[i]) - (p[i] < q[i])) * (i == 2 ? -1 : 1);
 }
 
-static bool read_table(const char *path, Table *table, GError **error) {
-    if (!read_lines(path, read_line, table, error)) {
-        return false;
+static bool skip_words(Span *line, const char *text) {
+    bool are_there = true;
+    for (Span words = span_of(text); words.length > 0;) {
+        are_there &= span_equal(take_word(line), take_word(&words));
     }
-    g_array_sort(table->rows, compare_rows);
-    return table->nodes == 0 ? FAIL(error, "%s: the line \"p\" is missing", path)
-                             : table->rows->len == table->promised_rows ||
-                                   FAIL(error, "%s: the line \"p\" announces %s rows, but there are %u", path,
-                                        format_double(table->promised_rows).text, table->rows->len);
+    return are_there;
+}
+
+// Reads the line "p sp NODES ARCS" or "p aux sp co NODES", and the rows after it. Returns the nodes, or 0 if it fails.
+static uint32_t read_rows(const char *path, bool has_arcs, GArray *rows, GError **error) {
+    const char *tag = has_arcs ? "a" : "v";
+    uint32_t nodes = 0, promised = 0;
+    Scanner file = scan_open(path);
+    while (scan_line(&file)) {
+        const Span kind = take_word(&file.line);
+        if (nodes > 0 && span_is(kind, tag)) {
+            Row row = {{scan_whole(&file, "the node", 1, nodes)}};
+            row.numbers[1] = has_arcs ? scan_whole(&file, "the node", 1, nodes) : scan_number(&file, "x");
+            row.numbers[2] = scan_number(&file, has_arcs ? "the cost" : "y");
+            g_array_append_val(rows, row);
+        } else if (nodes == 0 && span_is(kind, "p") && skip_words(&file.line, has_arcs ? "sp" : "aux sp co")) {
+            nodes = scan_whole(&file, "the number of nodes", 1, ISO_MAX_NODES);
+            promised = has_arcs ? scan_whole(&file, "the number of arcs", 0, UINT32_MAX) : nodes;
+        } else if (kind.length > 0 && kind.text[0] != 'c') {
+            scan_fail(&file, "not a DIMACS file, which has one line \"p %s\" and then lines \"%s\"",
+                      has_arcs ? "sp" : "aux sp co", tag);
+        }
+    }
+    if (nodes == 0) {
+        scan_fail(&file, "the line \"p\" is missing");
+    } else if (rows->len != promised) {
+        scan_fail(&file, "the line \"p\" announces %u rows, but there are %u", promised, rows->len);
+    }
+    g_array_sort(rows, compare_rows);
+    return scan_close(&file, error) ? nodes : 0;
 }
 
 // The challenge's time graphs, USA-road-t.*, share the coordinates of its distance graphs.
@@ -122,22 +89,22 @@ static double find_origin(const GArray *points, size_t column) {
     return fmax(-low, high) > EXACT_FLOATS ? round(low / 2 + high / 2) : 0;
 }
 
-static Network *build(const char *path, const Table *arcs, const Table *points, GError **error) {
+static Network *build(const char *path, uint32_t nodes, const GArray *arcs, const GArray *points, GError **error) {
     g_autofree char *name = network_world_name(path);
     g_autoptr(NetworkBuilder) builder = network_builder_new();
-    const double origin[3] = {find_origin(points->rows, 1), 0, find_origin(points->rows, 2)};
+    const double origin[3] = {find_origin(points, 1), 0, find_origin(points, 2)};
     bool is_rounded = false;
-    bool ok = arcs->nodes == points->nodes ? network_add_world(builder, name, error)
-                                           : FAIL(error, "its .co file has another number of nodes");
-    for (size_t i = 0; ok && i < points->rows->len; i++) {
-        const double *row = g_array_index(points->rows, Row, i).numbers;
+    bool ok = points->len == nodes ? network_add_world(builder, name, error)
+                                   : FAIL(error, "its .co file has another number of nodes");
+    for (size_t i = 0; ok && i < points->len; i++) {
+        const double *row = g_array_index(points, Row, i).numbers;
         const double x = row[1] - origin[0], z = row[2] - origin[2];
         is_rounded |= fmax(fabs(x), fabs(z)) > EXACT_FLOATS;
         ok = row[0] == (double)(i + 1) ? network_add_node(builder, (iso_vec3){(float)x, 0, (float)z}, error)
                                        : FAIL(error, "its .co file lists a node twice");
     }
-    for (size_t i = 0; ok && i < arcs->rows->len; i++) {
-        const double *row = g_array_index(arcs->rows, Row, i).numbers;
+    for (size_t i = 0; ok && i < arcs->len; i++) {
+        const double *row = g_array_index(arcs, Row, i).numbers;
         ok = network_add_arc(builder, (uint32_t)row[0] - 1, (uint32_t)row[1] - 1, row[2], error);
     }
     Network *network = ok ? network_builder_finish(builder, error) : NULL;
@@ -154,8 +121,9 @@ static Network *build(const char *path, const Table *arcs, const Table *points, 
 }
 
 Network *network_read_dimacs(const char *path, GError **error) {
-    g_autoptr(GArray) arc_rows = NEW_GARRAY(Row), point_rows = NEW_GARRAY(Row);
-    Table arcs = {.has_arcs = true, .rows = arc_rows}, points = {.rows = point_rows};
-    g_autofree char *coordinates = read_table(path, &arcs, error) ? find_coordinates(path, error) : NULL;
-    return coordinates != NULL && read_table(coordinates, &points, error) ? build(path, &arcs, &points, error) : NULL;
+    g_autoptr(GArray) arcs = NEW_GARRAY(Row), points = NEW_GARRAY(Row);
+    const uint32_t nodes = read_rows(path, true, arcs, error);
+    g_autofree char *beside = nodes > 0 ? find_coordinates(path, error) : NULL;
+    return beside != NULL && read_rows(beside, false, points, error) > 0 ? build(path, nodes, arcs, points, error)
+                                                                         : NULL;
 }

@@ -1,5 +1,6 @@
 // Gathers the polygons of one world: from an OBJ file, or from the navigation regions and links of a Godot scene.
 // Refuses whatever else steers the engine's routes.
+#include "datasets/common/scanner.h"
 #include "datasets/common/source.h"
 #include "datasets/networks/levels.h"
 #include "nav/navmesh/parts.h"
@@ -70,8 +71,7 @@ static bool end_polygon(Mesh *mesh, uint32_t first_corner, GError **error) {
     return check_size(mesh, error);
 }
 
-static bool add_obj_line(Span line, G_GNUC_UNUSED size_t number, void *user, GError **error) {
-    Mesh *mesh = user;
+static bool add_obj_line(Mesh *mesh, Span line, GError **error) {
     Span words = take_until(&line, '#');
     const Span keyword = take_word(&words);
     if (span_is(keyword, "v")) {
@@ -112,7 +112,13 @@ static bool has_walls(const Mesh *mesh) {
 }
 
 bool mesh_read_obj(Mesh *mesh, const char *path, GError **error) {
-    if (!read_lines(path, add_obj_line, mesh, error)) {
+    Scanner file = scan_open(path);
+    for (g_autoptr(GError) cause = NULL; scan_line(&file);) {
+        if (!add_obj_line(mesh, file.line, &cause)) {
+            scan_fail(&file, "%s", cause->message);
+        }
+    }
+    if (!scan_close(&file, error)) {
         return false;
     }
     if (mesh->corners->len == 0) {

@@ -1,5 +1,4 @@
 // The grid maps of the Moving AI benchmarks (Sturtevant, 2012): eight moves, and no cutting of corners.
-#include "datasets/common/source.h"
 #include "datasets/networks/network.h"
 #include "datasets/rooms/formats.h"
 
@@ -15,66 +14,60 @@ static const uint8_t grounds[256] = {
 
 typedef struct Grid {
     size_t width, height;
-    bool has_header;
-    size_t last_line, rows, open_cells;
     GByteArray *cells; // letters, by rows
 } Grid;
 
-static bool read_header(Grid *grid, Span line, GError **error) {
-    const Span key = take_word(&line);
-    const Span value = take_word(&line);
-    const double side = span_number(value);
-    if (span_is(key, "map")) {
-        grid->has_header = grid->width > 0 && grid->height > 0;
-        return grid->has_header || FAIL(error, "the %s must come before \"map\"", grid->width > 0 ? "height" : "width");
-    }
-    if (span_is(key, "type")) {
-        return span_is(value, "octile") ||
-               FAIL(error, "the type is \"%.*s\", and only \"octile\" is known", SPAN_EXCERPT(value));
-    }
-    if (!span_is(key, "width") && !span_is(key, "height")) {
-        return key.length == 0 ||
-               FAIL(error, "not a Moving AI map: expected \"type\", \"height\", \"width\" or \"map\"");
-    }
-    if (!is_whole_between(side, 1, INT32_MAX)) {
-        return FAIL(error, "the %.*s must be a whole number from 1 to %d, not \"%.*s\"", SPAN_EXCERPT(key), INT32_MAX,
-                    SPAN_EXCERPT(value));
-    }
-    *(span_is(key, "width") ? &grid->width : &grid->height) = (size_t)side;
-    return true;
-}
-
-static bool read_line(Span line, size_t number, void *user, GError **error) {
-    Grid *grid = user;
-    grid->last_line = number;
-    if (!grid->has_header) {
-        return read_header(grid, line, error);
-    }
-    if (grid->rows == grid->height) {
-        return line.length == 0 || FAIL(error, "more rows than the height of %zu", grid->height);
-    }
-    for (size_t x = 0; x < line.length; x++) {
-        const uint8_t ground = grounds[(uint8_t)line.text[x]];
-        if (ground == 0) {
-            return FAIL(error, "column %zu is not one of the terrains . G S @ O T W", x + 1);
+static void read_header(Scanner *file, Grid *grid) {
+    while (scan_line(file)) {
+        const Span key = take_word(&file->line);
+        if (span_is(key, "width")) {
+            grid->width = scan_whole(file, "the width", 1, INT32_MAX);
+        } else if (span_is(key, "height")) {
+            grid->height = scan_whole(file, "the height", 1, INT32_MAX);
+        } else if (span_is(key, "type")) {
+            const Span type = take_word(&file->line);
+            if (!span_is(type, "octile")) {
+                scan_fail(file, "the type is \"%.*s\", and only \"octile\" is known", SPAN_EXCERPT(type));
+            }
+        } else if (span_is(key, "map") && grid->width > 0 && grid->height > 0) {
+            return;
+        } else if (span_is(key, "map")) {
+            scan_fail(file, "the %s must come before \"map\"", grid->width > 0 ? "height" : "width");
+        } else if (key.length > 0) {
+            scan_fail(file, "not a Moving AI map: expected \"type\", \"height\", \"width\" or \"map\"");
         }
-        grid->open_cells += ground != BLOCKED;
     }
-    if (line.length != grid->width) {
-        return FAIL(error, "the row has %zu cells, but the width is %zu", line.length, grid->width);
-    }
-    g_byte_array_append(grid->cells, (const uint8_t *)line.text, (guint)line.length);
-    grid->rows++;
-    return grid->open_cells <= ISO_MAX_NODES ||
-           FAIL(error, "more open cells than the limit of %s nodes", format_count(ISO_MAX_NODES).text);
+    scan_fail(file, "the file ends before the line \"map\"");
 }
 
 static bool read_grid(const char *path, Grid *grid, GError **error) {
-    return read_lines(path, read_line, grid, error) &&
-           (grid->has_header ||
-            FAIL(error, "%s: line %zu: the file ends before the line \"map\"", path, grid->last_line + 1)) &&
-           (grid->rows == grid->height || FAIL(error, "%s: line %zu: the file ends after %zu of %zu rows", path,
-                                               grid->last_line, grid->rows, grid->height));
+    Scanner file = scan_open(path);
+    read_header(&file, grid);
+    size_t open_cells = 0;
+    for (size_t row = 0; row < grid->height && file.error == NULL; row++) {
+        if (!scan_line(&file)) {
+            scan_fail(&file, "the file ends after %zu of %zu rows", row, grid->height);
+        }
+        for (size_t x = 0; x < file.line.length; x++) {
+            const uint8_t ground = grounds[(uint8_t)file.line.text[x]];
+            if (ground == 0) {
+                scan_fail(&file, "column %zu is not one of the terrains . G S @ O T W", x + 1);
+            }
+            open_cells += ground != BLOCKED;
+        }
+        if (file.line.length != grid->width) {
+            scan_fail(&file, "the row has %zu cells, but the width is %zu", file.line.length, grid->width);
+        } else if (open_cells > ISO_MAX_NODES) {
+            scan_fail(&file, "more open cells than the limit of %s nodes", format_count(ISO_MAX_NODES).text);
+        }
+        g_byte_array_append(grid->cells, (const uint8_t *)file.line.text, (guint)file.line.length);
+    }
+    while (scan_line(&file)) {
+        if (file.line.length > 0) {
+            scan_fail(&file, "more rows than the height of %zu", grid->height);
+        }
+    }
+    return scan_close(&file, error);
 }
 
 // -1 wraps round, and is outside too.

@@ -1,6 +1,7 @@
 #include "datasets/networks/scenario.h"
 
 #include "datasets/common/array.h"
+#include "datasets/common/scanner.h"
 #include "datasets/common/source.h"
 
 #include <limits.h>
@@ -13,21 +14,6 @@ enum {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(iso_hybrid, iso_hybrid_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(iso_hybrid_scratch, iso_hybrid_destroy_scratch)
-
-// A row is a bucket, the map's path and then these numbers.
-enum {
-    WIDTH,
-    HEIGHT,
-    START_X,
-    START_Y,
-    GOAL_X,
-    GOAL_Y,
-    LENGTH,
-    NUMBERS
-};
-
-static const char *const number_names[NUMBERS] = {"the width", "the height", "start x",   "start y",
-                                                  "goal x",    "goal y",     "the length"};
 
 static char *world_of_map(Span path) {
     size_t name = 0;
@@ -43,60 +29,45 @@ static char *world_of_map(Span path) {
     return world;
 }
 
-static bool check_cells(const double *numbers, GError **error) {
-    for (int field = START_X; field <= GOAL_Y; field++) {
-        const double value = numbers[field];
-        const double size = numbers[field == START_X || field == GOAL_X ? WIDTH : HEIGHT];
-        if (!is_whole_between(value, 0, ISO_MAX_NODES) || value >= size) {
-            return FAIL(error, "%s is %s, which is no cell of this %sx%s map", number_names[field],
-                        format_double(value).text, format_double(numbers[WIDTH]).text,
-                        format_double(numbers[HEIGHT]).text);
-        }
-    }
-    return true;
+static float take_cell(Scanner *file, const char *name, double size) {
+    return (float)scan_whole(file, name, 0, (uint32_t)CLAMP(size - 1, 0, ISO_MAX_NODES));
 }
 
-// Reads from the right, because the map's path may hold spaces, and older files have spaces between the fields too.
-static bool read_row(Span line, size_t number, ScenarioHandler handler, void *user, GError **error) {
-    Span fields[NUMBERS];
-    for (int field = NUMBERS - 1; field >= 0; field--) {
-        fields[field] = take_last_word(&line);
+// A row is a bucket, the map's path and seven numbers. Those are found from the right, because the path may hold
+// spaces, and older files have spaces between the fields too.
+static void read_row(Scanner *file, ScenarioHandler handler, void *user) {
+    Span map = file->line;
+    for (int field = 0; field < 7; field++) {
+        take_last_word(&map);
     }
-    take_word(&line); // the bucket
-    const Span map = without_final_blanks(line);
+    span_take(&file->line, map.length);
+    take_word(&map);
+    map = without_final_blanks(map);
     if (map.length == 0) {
-        return FAIL(error,
-                    "a row needs 9 fields: bucket, map, width, height, start x, start y, goal x, goal y, length");
-    }
-    double numbers[NUMBERS];
-    for (int field = 0; field < NUMBERS; field++) {
-        if (!parse_double(fields[field].text, fields[field].length, &numbers[field])) {
-            return FAIL(error, "%s is \"%.*s\", not a number", number_names[field], SPAN_EXCERPT(fields[field]));
-        }
-    }
-    if (!check_cells(numbers, error)) {
-        return false;
+        scan_fail(file, "a row needs 9 fields: bucket, map, width, height, start x, start y, goal x, goal y, length");
     }
     g_autofree char *world = world_of_map(map);
-    const ScenarioRow row = {.world = world,
-                             .start = {(float)numbers[START_X], 0, (float)numbers[START_Y]},
-                             .goal = {(float)numbers[GOAL_X], 0, (float)numbers[GOAL_Y]},
-                             .width = numbers[WIDTH],
-                             .height = numbers[HEIGHT],
-                             .line = number,
-                             .length = numbers[LENGTH]};
-    return handler(&row, user, error);
+    ScenarioRow row = {world, .line = file->line_number};
+    row.width = scan_whole(file, "the width", 1, INT32_MAX);
+    row.height = scan_whole(file, "the height", 1, INT32_MAX);
+    row.start.x = take_cell(file, "start x", row.width);
+    row.start.z = take_cell(file, "start y", row.height);
+    row.goal.x = take_cell(file, "goal x", row.width);
+    row.goal.z = take_cell(file, "goal y", row.height);
+    row.length = scan_number(file, "the length");
+    g_autoptr(GError) cause = NULL;
+    if (file->error == NULL && !handler(&row, user, &cause)) {
+        scan_fail(file, "%s", cause->message);
+    }
 }
 
-static bool check_version(Span line, GError **error) {
+// NaN unless the line is "version N".
+static double version_of(Span line) {
     const Span number = take_last_word(&line);
     const Span keyword = take_word(&line);
-    if (keyword.length != strlen("version") || g_ascii_strncasecmp(keyword.text, "version", keyword.length) != 0 ||
-        take_word(&line).length > 0) {
-        return FAIL(error, "a Moving AI scenario starts with \"version 1\"");
-    }
-    return span_number(number) == 1 ||
-           FAIL(error, "version %.*s is not known; only version 1 is", SPAN_EXCERPT(number));
+    const bool is_version =
+        keyword.length == strlen("version") && g_ascii_strncasecmp(keyword.text, "version", keyword.length) == 0;
+    return is_version && take_word(&line).length == 0 ? span_number(number) : NAN;
 }
 
 bool is_scenario(const char *path) {
@@ -105,27 +76,26 @@ bool is_scenario(const char *path) {
     }
     char start[32];
     Span text = {start, read_start(path, start, sizeof start)};
-    return check_version(take_line(&text), NULL);
-}
-
-typedef struct Reader {
-    ScenarioHandler handler;
-    void *user;
-    bool has_version;
-} Reader;
-
-static bool read_line(Span line, size_t number, void *user, GError **error) {
-    Reader *reader = user;
-    const bool is_first = !reader->has_version;
-    reader->has_version |= line.length > 0;
-    return line.length == 0 ||
-           (is_first ? check_version(line, error) : read_row(line, number, reader->handler, reader->user, error));
+    return version_of(take_line(&text)) == 1;
 }
 
 bool scenario_read(const char *path, ScenarioHandler handler, void *user, GError **error) {
-    Reader reader = {handler, user, false};
-    return read_lines(path, read_line, &reader, error) &&
-           (reader.has_version || FAIL(error, "%s: the file is empty", path));
+    Scanner file = scan_open(path);
+    while (scan_line(&file) && file.line.length == 0) {
+    }
+    const double version = file.line.length > 0 ? version_of(file.line) : NAN;
+    if (isnan(version)) {
+        scan_fail(&file, "%s",
+                  file.line.length > 0 ? "a Moving AI scenario starts with \"version 1\"" : "the file is empty");
+    } else if (version != 1) {
+        scan_fail(&file, "version %s is not known; only version 1 is", format_double(version).text);
+    }
+    while (scan_line(&file)) {
+        if (file.line.length > 0) {
+            read_row(&file, handler, user);
+        }
+    }
+    return scan_close(&file, error);
 }
 
 typedef struct Check {

@@ -2,6 +2,7 @@
 #ifndef DATASETS_ROOMS_FORMATS_H
 #define DATASETS_ROOMS_FORMATS_H
 
+#include "datasets/common/scanner.h"
 #include "datasets/rooms/room.h"
 
 enum {
@@ -11,15 +12,16 @@ enum {
 
 #define COMPILED_GAME "a compiled game, whose rooms are packed; give the folder of its AGS project, or a .crm file"
 
-bool check_mask_size(int64_t width, int64_t height, GError **error);
-
-// Picks one of the next three by the first bytes.
 Room *decode_image(const uint8_t *bytes, size_t length, GError **error);
-Room *decode_png(const uint8_t *bytes, size_t length, GError **error);
-Room *decode_bmp(const uint8_t *bytes, size_t length, GError **error);
-Room *decode_pgm(const uint8_t *bytes, size_t length, GError **error);
-
 Room *decode_crm(const uint8_t *bytes, size_t length, GError **error);
+
+// What decode_image picks from by the first bytes. After a fault, the room is NULL or unfinished.
+Room *decode_png(Scanner *file);
+Room *decode_bmp(Scanner *file);
+Room *decode_pgm(Scanner *file);
+
+// NULL after a fault, such as that fewer bytes are left than the pixels need at least.
+Room *room_for_pixels(Scanner *file, int64_t width, int64_t height, size_t least_bytes);
 
 // A Moving AI map, whose reader is with the networks'. Errors start with the path.
 Room *room_read_moving_ai(const char *path, GError **error);
@@ -27,14 +29,5 @@ Room *room_read_moving_ai(const char *path, GError **error);
 // The data.xml of an AGS 4 room.
 bool decode_room_xml(const char *text, size_t length, iso_room *geometry, GError **error);
 Room *load_room_folder(const char *path, GError **error);
-
-// Up to 8 bytes, least significant first.
-static inline uint64_t little_endian(const uint8_t *bytes, size_t size) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++) {
-        value |= (uint64_t)bytes[i] << (8 * i);
-    }
-    return value;
-}
 
 #endif

@@ -1,100 +1,58 @@
 // Netpbm's grey maps, binary (P5) and plain (P2), of up to 16 bits.
 #include "datasets/rooms/formats.h"
 
-#include <inttypes.h>
-
-typedef struct PgmText {
-    const uint8_t *bytes;
-    size_t length, at;
-} PgmText;
-
-static void skip_blanks(PgmText *text) {
-    bool in_comment = false;
-    for (; text->at < text->length; text->at++) {
-        const uint8_t byte = text->bytes[text->at];
-        in_comment = byte == '#' || (in_comment && byte != '\n' && byte != '\r');
-        if (!in_comment && !g_ascii_isspace(byte)) {
-            return;
-        }
+// Leaves the end of the line.
+static void skip_comment(Span *rest) {
+    const bool has_comment = span_starts_with(*rest, "#");
+    while (has_comment && rest->length > 0 && rest->text[0] != '\n' && rest->text[0] != '\r') {
+        span_take(rest, 1);
     }
 }
 
-static bool read_number(PgmText *text, const char *what, int64_t most, int64_t *value, GError **error) {
-    skip_blanks(text);
-    const size_t first = text->at;
-    for (*value = 0; text->at < text->length && g_ascii_isdigit(text->bytes[text->at]); text->at++) {
-        *value = *value * 10 + (text->bytes[text->at] - '0');
-        if (*value > most) {
-            return FAIL(error, "byte %zu: %s is above %" PRId64, first, what, most);
-        }
+static uint32_t take_number(Scanner *file, const char *what, uint32_t most) {
+    Span *rest = &file->rest;
+    for (skip_comment(rest); rest->length > 0 && g_ascii_isspace(rest->text[0]); skip_comment(rest)) {
+        span_take(rest, 1);
     }
-    if (text->at == first) {
-        return FAIL(error, "byte %zu: %s %s", first, first == text->length ? "the file ends before" : "expected", what);
+    if (rest->length == 0 || !g_ascii_isdigit(rest->text[0])) {
+        scan_fail(file, "%s %s", rest->length == 0 ? "the file ends before" : "expected", what);
     }
-    return true;
+    uint64_t value = 0;
+    while (rest->length > 0 && g_ascii_isdigit(rest->text[0]) && value <= most) {
+        value = value * 10 + (uint64_t)(span_take(rest, 1).text[0] - '0');
+    }
+    if (value > most) {
+        scan_fail(file, "%s is above %u", what, most);
+    }
+    return (uint32_t)value;
 }
 
-static bool read_plain_pixels(PgmText *text, int64_t white, Room *room, GError **error) {
-    for (size_t i = 0; i < room_area(room); i++) {
-        int64_t value = 0;
-        if (!read_number(text, "a pixel", white, &value, error)) {
-            return false;
-        }
-        room->pixels[i] = (uint8_t)MIN(value, WALKABLE_COLOUR);
-    }
-    return true;
-}
-
-static void read_binary_pixels(const uint8_t *samples, size_t sample_size, Room *room) {
-    if (sample_size == 1) {
-        memcpy(room->pixels, samples, room_area(room));
-        return;
-    }
-    for (size_t i = 0; i < room_area(room); i++) {
-        room->pixels[i] = samples[2 * i] != 0 ? WALKABLE_COLOUR : samples[2 * i + 1];
-    }
-}
-
-Room *decode_pgm(const uint8_t *bytes, size_t length, GError **error) {
-    PgmText text = {bytes, length, 2};
-    int64_t width = 0;
-    int64_t height = 0;
-    int64_t white = 0;
-    if (!read_number(&text, "the width", UINT32_MAX, &width, error) ||
-        !read_number(&text, "the height", UINT32_MAX, &height, error) || !check_mask_size(width, height, error) ||
-        !read_number(&text, "the largest grey value", UINT16_MAX, &white, error)) {
-        return NULL;
-    }
+Room *decode_pgm(Scanner *file) {
+    const bool is_plain = span_is(scan_bytes(file, 2), "P2");
+    const uint32_t width = take_number(file, "the width", UINT32_MAX);
+    const uint32_t height = take_number(file, "the height", UINT32_MAX);
+    const uint32_t white = take_number(file, "the largest grey value", UINT16_MAX);
     if (white == 0) {
-        set_error(error, "byte %zu: the largest grey value is 0", text.at - 1);
-        return NULL;
+        scan_fail(file, "the largest grey value is 0");
     }
-    const bool plain = bytes[1] == '2';
-    // A comment may follow the last number, and the end of its line then ends the header.
-    const bool has_comment = text.at < length && bytes[text.at] == '#';
-    while (has_comment && text.at < length && bytes[text.at] != '\n' && bytes[text.at] != '\r') {
-        text.at++;
+    // One blank ends the header, after any comment. A CRLF counts as one where the length of the file says so.
+    const size_t area = (size_t)width * height, needed = white > UINT8_MAX && !is_plain ? 2 * area : area;
+    skip_comment(&file->rest);
+    const bool is_crlf = file->rest.length == needed + 2 && span_skip(&file->rest, "\r\n");
+    if (!is_crlf && !g_ascii_isspace(scan_integer(file, 1))) {
+        scan_fail(file, "expected a blank before the pixels");
     }
-    if (text.at < length && !g_ascii_isspace(bytes[text.at])) {
-        set_error(error, "byte %zu: expected a blank before the pixels", text.at);
-        return NULL;
+    Room *room = room_for_pixels(file, width, height, needed);
+    if (room != NULL && !is_plain && needed == area) {
+        memcpy(room->pixels, file->rest.text, area);
+        return room;
     }
-    const size_t sample_size = white > UINT8_MAX && !plain ? 2 : 1;
-    const size_t needed = (size_t)(width * height) * sample_size;
-    if (length - text.at <= needed) {
-        set_error(error, "byte %zu: the file ends before its %" PRId64 "x%" PRId64 " pixels do", length, width, height);
-        return NULL;
+    const uint8_t *pairs = (const uint8_t *)file->rest.text;
+    for (size_t i = 0; room != NULL && i < area && file->error == NULL; i++) {
+        const uint32_t grey = is_plain ? take_number(file, "a pixel", white) : pairs[2 * i] * 256U + pairs[2 * i + 1];
+        room->pixels[i] = (uint8_t)MIN(grey, WALKABLE_COLOUR);
     }
-    // One blank ends the header. A CRLF counts as one where the length of the file says so.
-    const bool crlf = length - text.at == needed + 2 && bytes[text.at] == '\r' && bytes[text.at + 1] == '\n';
-    g_autoptr(Room) room = room_new(width, height, error);
-    if (room == NULL || (plain && !read_plain_pixels(&text, white, room, error))) {
-        return NULL;
-    }
-    if (!plain) {
-        read_binary_pixels(bytes + text.at + (crlf ? 2 : 1), sample_size, room);
-    }
-    return g_steal_pointer(&room);
+    return room;
 }
 
 void room_write_pgm(const Room *room, FILE *stream) {

@@ -7,24 +7,8 @@ enum {
     DEFLATE_BEST_RATIO = 1032,
 };
 
-// Lives outside the function that calls setjmp, so that a jump loses none of it.
-typedef struct PngReader {
-    const uint8_t *bytes;
-    size_t length, at;
-    GError **error;
-    png_structp png;
-    png_infop info;
-    uint8_t *samples;
-    Room *room;
-} PngReader;
-
-typedef struct PixelLayout {
-    size_t size, colour_size; // in bytes; alpha comes after the colour
-} PixelLayout;
-
 static void on_read_error(png_structp png, const char *message) {
-    PngReader *reader = png_get_error_ptr(png);
-    set_error(reader->error, "byte %zu: damaged PNG: %s", reader->at, message);
+    scan_fail(png_get_error_ptr(png), "damaged PNG: %s", message);
     png_longjmp(png, 1);
 }
 
@@ -32,13 +16,11 @@ static void ignore_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const ch
 }
 
 static void supply_bytes(png_structp png, png_bytep buffer, size_t count) {
-    PngReader *reader = png_get_io_ptr(png);
-    if (count > reader->length - reader->at) {
-        reader->at = reader->length;
-        png_error(png, "the file ends too soon");
+    Scanner *file = png_get_io_ptr(png);
+    if (count > file->rest.length) {
+        png_error(png, "the file ends too early");
     }
-    memcpy(buffer, reader->bytes + reader->at, count);
-    reader->at += count;
+    memcpy(buffer, scan_bytes(file, count).text, count);
 }
 
 static bool any_set(const uint8_t *bytes, size_t count) {
@@ -49,96 +31,56 @@ static bool any_set(const uint8_t *bytes, size_t count) {
     return any != 0;
 }
 
-static uint8_t mask_value(const uint8_t *pixel, PixelLayout layout) {
-    if (layout.size == 1) {
-        return *pixel;
+// Makes one byte of each pixel that has more. Alpha comes after the colour.
+static void reduce_row(G_GNUC_UNUSED png_structp png, png_row_infop row, png_bytep bytes) {
+    const size_t size = row->pixel_depth / 8U, width = row->width;
+    const size_t alpha_size = row->color_type & PNG_COLOR_MASK_ALPHA ? row->bit_depth / 8U : 0;
+    for (size_t x = 0; size > 1 && x < width; x++) {
+        const uint8_t *pixel = bytes + x * size;
+        const bool visible = alpha_size == 0 || any_set(pixel + size - alpha_size, alpha_size);
+        bytes[x] = visible && any_set(pixel, size - alpha_size) ? WALKABLE_COLOUR : 0;
     }
-    const size_t alpha_size = layout.size - layout.colour_size;
-    const bool visible = alpha_size == 0 || any_set(pixel + layout.colour_size, alpha_size);
-    return visible && any_set(pixel, layout.colour_size) ? WALKABLE_COLOUR : 0;
 }
 
-// Asks for whole bytes. A palette's indices stay indices; elsewhere a transparent colour becomes alpha.
-static PixelLayout choose_layout(png_structp png, png_infop info) {
+// The room is the caller's, so that a jump does not lose it.
+static void read_image(png_structp png, png_infop info, Scanner *file, Room **room) {
+    if (setjmp(png_jmpbuf(png)) != 0) {
+        return;
+    }
+    png_set_read_fn(png, file, supply_bytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); // text and profiles are not even unpacked
+    png_read_info(png, info);
+    const png_uint_32 width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    *room = room_for_pixels(file, width, height, png_get_rowbytes(png, info) * height / DEFLATE_BEST_RATIO);
+    if (*room == NULL) {
+        return;
+    }
+    // Whole bytes. A palette's indices stay indices; elsewhere a transparent colour becomes alpha.
     if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
         png_set_packing(png);
     } else {
         png_set_expand(png);
     }
-    png_read_update_info(png, info);
-    const size_t sample_size = png_get_bit_depth(png, info) / 8U;
-    const size_t size = sample_size * png_get_channels(png, info);
-    const bool has_alpha = (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) != 0;
-    return (PixelLayout){size, has_alpha ? size - sample_size : size};
-}
-
-// Each pass of an interlaced image fills a grid of its own.
-static void read_grid(PngReader *reader, PixelLayout layout, iso_point first, iso_point stride) {
-    const iso_mask mask = reader->room->mask;
-    for (int32_t y = first.y; y < mask.height && first.x < mask.width; y += stride.y) {
-        uint8_t *row = room_row(reader->room, y);
-        if (layout.size == 1 && stride.x == 1) {
-            png_read_row(reader->png, row, NULL);
-            continue;
-        }
-        png_read_row(reader->png, reader->samples, NULL);
-        const uint8_t *pixel = reader->samples;
-        for (int32_t x = first.x; x < mask.width; x += stride.x, pixel += layout.size) {
-            row[x] = mask_value(pixel, layout);
-        }
-    }
-}
-
-static bool read_image(PngReader *reader) {
-    png_structp png = reader->png;
-    png_infop info = reader->info;
-    png_set_read_fn(png, reader, supply_bytes);
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); // text and profiles are not even unpacked
-    png_read_info(png, info);
-    const png_uint_32 width = png_get_image_width(png, info);
-    const png_uint_32 height = png_get_image_height(png, info);
-    if (!check_mask_size(width, height, reader->error)) {
-        return false;
-    }
-    if (png_get_rowbytes(png, info) * height / DEFLATE_BEST_RATIO > reader->length) {
-        return FAIL(reader->error, "byte %zu: the file ends before its %ux%u pixels do", reader->length, width, height);
-    }
-    const PixelLayout layout = choose_layout(png, info);
-    reader->room = room_new(width, height, reader->error);
-    if (reader->room == NULL) {
-        return false;
-    }
-    reader->samples = g_malloc_n(width, layout.size);
-    if (png_get_interlace_type(png, info) == PNG_INTERLACE_NONE) {
-        read_grid(reader, layout, (iso_point){0, 0}, (iso_point){1, 1});
-    } else {
-        for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++) {
-            read_grid(reader, layout, (iso_point){PNG_PASS_START_COL(pass), PNG_PASS_START_ROW(pass)},
-                      (iso_point){PNG_PASS_COL_OFFSET(pass), PNG_PASS_ROW_OFFSET(pass)});
+    png_set_read_user_transform_fn(png, reduce_row);
+    png_set_user_transform_info(png, NULL, 8, 1);
+    for (int passes = png_set_interlace_handling(png); passes > 0; passes--) {
+        for (int32_t y = 0; y < (int32_t)height; y++) {
+            png_read_row(png, room_row(*room, y), NULL);
         }
     }
     png_read_end(png, NULL);
-    return true;
 }
 
-static bool read_guarded(PngReader *reader) {
-    if (setjmp(png_jmpbuf(reader->png)) != 0) {
-        return false;
+Room *decode_png(Scanner *file) {
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, file, on_read_error, ignore_warning);
+    png_infop info = png_create_info_struct(png);
+    Room *room = NULL;
+    if (info != NULL) {
+        read_image(png, info, file, &room);
+    } else {
+        scan_fail(file, "out of memory");
     }
-    return read_image(reader);
-}
-
-Room *decode_png(const uint8_t *bytes, size_t length, GError **error) {
-    PngReader reader = {.bytes = bytes, .length = length, .error = error};
-    reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_read_error, ignore_warning);
-    reader.info = png_create_info_struct(reader.png);
-    if (reader.info == NULL) {
-        set_error(error, "out of memory");
-    } else if (!read_guarded(&reader)) {
-        g_clear_pointer(&reader.room, room_free);
-    }
-    png_destroy_read_struct(&reader.png, &reader.info, NULL);
-    g_free(reader.samples);
-    return reader.room;
+    png_destroy_read_struct(&png, &info, NULL);
+    return room;
 }

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-bool check_mask_size(int64_t width, int64_t height, GError **error) {
+static bool check_mask_size(int64_t width, int64_t height, GError **error) {
     if (width < 1 || height < 1) {
         return FAIL(error, "a mask of %" PRId64 "x%" PRId64 " has no pixels", width, height);
     }
@@ -26,6 +26,14 @@ Room *room_new(int64_t width, int64_t height, GError **error) {
     Room *room = g_new(Room, 1);
     *room = (Room){mask, {1, mask.width, mask.height, {0, 0, mask.width, mask.height}}, pixels};
     return room;
+}
+
+Room *room_for_pixels(Scanner *file, int64_t width, int64_t height, size_t least_bytes) {
+    if (file->error == NULL && check_mask_size(width, height, &file->error) && least_bytes > file->rest.length) {
+        scan_to(file, file->whole.length);
+        scan_fail(file, "the file ends before its %" PRId64 "x%" PRId64 " pixels do", width, height);
+    }
+    return file->error == NULL ? room_new(width, height, &file->error) : NULL;
 }
 
 Room *room_copy(const Room *room, GError **error) {
@@ -103,23 +111,22 @@ void room_warn_of_geometry(const Room *room, const char *path) {
 }
 
 Room *decode_image(const uint8_t *bytes, size_t length, GError **error) {
-    const Span file = {(const char *)bytes, length};
-    if (span_starts_with(file, "\x89PNG")) {
-        return decode_png(bytes, length, error);
+    Scanner file = scanner_of(bytes, length);
+    g_autoptr(Room) room = NULL;
+    if (span_starts_with(file.whole, "\x89PNG")) {
+        room = decode_png(&file);
+    } else if (span_starts_with(file.whole, "BM")) {
+        room = decode_bmp(&file);
+    } else if (span_starts_with(file.whole, "P5") || span_starts_with(file.whole, "P2")) {
+        room = decode_pgm(&file);
+    } else if (span_starts_with(file.whole, "CLIB") || span_starts_with(file.whole, "MZ")) {
+        set_error(&file.error, "this looks like " COMPILED_GAME);
+    } else {
+        set_error(&file.error,
+                  "%s; a room is a PNG, BMP or PGM image, a .crm file, an AGS 4 room folder or a Moving AI .map",
+                  length == 0 ? "the file is empty" : "unknown kind of file");
     }
-    if (span_starts_with(file, "BM")) {
-        return decode_bmp(bytes, length, error);
-    }
-    if (span_starts_with(file, "P5") || span_starts_with(file, "P2")) {
-        return decode_pgm(bytes, length, error);
-    }
-    if (span_starts_with(file, "CLIB") || span_starts_with(file, "MZ")) {
-        set_error(error, "this looks like " COMPILED_GAME);
-        return NULL;
-    }
-    set_error(error, "%s; a room is a PNG, BMP or PGM image, a .crm file, an AGS 4 room folder or a Moving AI .map",
-              length == 0 ? "the file is empty" : "unknown kind of file");
-    return NULL;
+    return scan_close(&file, error) ? g_steal_pointer(&room) : NULL;
 }
 
 Room *room_load(const char *path, GError **error) {

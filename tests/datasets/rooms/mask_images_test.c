@@ -203,6 +203,7 @@ static void test_refusals(void) {
 
     g_autoptr(GByteArray) bmp = bmp_header(40, 24, 4, false);
     assert_undecodable(bmp->data, bmp->len, "compression 4");
+    set_field(bmp, 30, 4, 0);
     set_field(bmp, 22, 4, INT32_MIN);
     assert_undecodable(bmp->data, bmp->len, "limit of 32,768");
 

@@ -75,7 +75,7 @@ static void test_dimacs(void) {
     put_text("road.gr", "p sp 2 3\na 1 2 9\na 1 2 4\na 1 2 30\n");
     assert_gives(SOLVE_ROUTE "road.gr --queries trip.csv", "\n4,2,0 1\n", NULL);
     static const char *const bad[][2] = {
-        {"p sp 2 1\na 1 3 1\n", "line 2: there is no node 3"},
+        {"p sp 2 1\na 1 3 1\n", "line 2: the node is 3, not a whole number from 1 to 2"},
         {"p sp 2 2\na 1 2 1\n", "announces 2 rows, but there are 1"},
         {"p sp 2 1\na 1 2 -1\n", "negative"},
         {"p sp 3 0\n", "another number of nodes"},

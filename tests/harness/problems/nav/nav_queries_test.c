@@ -103,13 +103,13 @@ static void test_scenario_of_renamed_map(void) {
 
 static void test_bad_scenarios(void) {
     static const char *const cases[][2] = {
-        {"", "s.scen: the file is empty"},
+        {"", "s.scen: line 1: the file is empty"},
         {"0 yard.map 8 6 1 2 7 5 7\n", "line 1: a Moving AI scenario starts with"},
         {"version 2\n", "line 1: version 2 is not known"},
         {"version 1\n\n0 yard.map 8 6 1 2 7 5\n", "line 3: a row needs 9 fields"},
         {"version 1\n7\n", "line 2: a row needs 9 fields"},
         {"version 1\n0 yard.map 8 6 1 two 7 5 7\n", "line 2: start y is \"two\", not a number"},
-        {"version 1\n0 yard.map 8 6 1 2 7 6 7\n", "line 2: goal y is 6, which is no cell of this 8x6 map"},
+        {"version 1\n0 yard.map 8 6 1 2 7 6 7\n", "line 2: goal y is 6, not a whole number from 0 to 5"},
         {"version 1\n0 yard.map 8 6 -1 2 7 5 7\n", "line 2: start x is -1"},
         {"version 1\n0 pit.map 8 6 1 2 7 5 7\n", "line 2: there is no world \"pit\""},
     };
