@@ -7,6 +7,7 @@
 
 enum {
     CHUNK_BYTES = 1 << 16,
+    MAX_QUOTED_BYTES = 12,
     MAX_TOKEN_MIB = 128,
 };
 
@@ -92,10 +93,13 @@ static inline bool accept(const Json *value, char wanted) {
 static void refuse_syntax(const Json *value, size_t offset, const char *expected) {
     Span *rest = &value->file->rest;
     if (offset >= rest->length) {
-        json_fail(value, "ends too early; the file is empty or truncated");
+        span_take(rest, rest->length);
+        json_fail(value, "ends too early: the JSON is empty or truncated");
     } else {
+        const Span line = take_line(&(Span){rest->text + offset, MIN(rest->length - offset, MAX_QUOTED_BYTES)});
+        g_autofree char *quoted = g_utf8_make_valid(line.text, (gssize)line.length);
         span_take(rest, offset + 1);
-        json_fail(value, "is not valid JSON: expected %s", expected);
+        json_fail(value, "is not valid JSON at `%s`: expected %s", quoted, expected);
     }
 }
 

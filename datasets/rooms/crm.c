@@ -152,6 +152,7 @@ static Room *read_mask(Scanner *file, const char *part, bool is_wanted) {
 
 Room *decode_crm(const uint8_t *bytes, size_t length, GError **error) {
     Scanner file = scanner_of(bytes, length);
+    file.part = "the version";
     const uint64_t version = scan_integer(&file, 2);
     if (version == VERSION_AGS4_MARK) {
         set_error(&file.error, "room file version 65535 (0xFFFF) is compiled by AGS 4 and cannot be read; give the "
