@@ -140,7 +140,6 @@ enum {
     GOING_DOWN,
     GOING_UP,
     BAND_DIRECTIONS,
-    CURSORS = 4,
 };
 
 typedef struct band {
@@ -194,11 +193,6 @@ static void return_workspace(const band_plan *job, iso_workspace *work) {
 
 // ---- Dealing sites to bands
 
-// Neighbouring ids mostly share a band. Several cursors for it keep each from waiting for the last increment.
-static size_t cursor_of(int32_t home, int32_t cell) {
-    return (size_t)home * CURSORS + (size_t)cell % CURSORS;
-}
-
 // The borders lie halfway between rows, so that rounding cannot put a site on the wrong side of one.
 // Counting has a loop of its own, which lets compilers vectorise the first.
 static void count_sites(const band_plan *job, int32_t first, int32_t end, int32_t *counts) {
@@ -215,7 +209,7 @@ static void count_sites(const band_plan *job, int32_t first, int32_t end, int32_
         homes[cell] = (uint16_t)(int32_t)(near ? home : band_count);
     }
     for (int32_t cell = first; cell < end; cell++) {
-        counts[cursor_of(homes[cell], cell)]++;
+        counts[homes[cell]]++;
     }
 }
 
@@ -223,8 +217,8 @@ static void place_bands(band_plan *job, int32_t threads) {
     int32_t placed = 0;
     for (int32_t b = 0; b <= job->band_count; b++) {
         const int32_t first = placed;
-        for (int32_t k = 0; k < threads * CURSORS; k++) {
-            int32_t *cursor = &job->cursors[(size_t)(k / CURSORS) * job->cursor_gap + cursor_of(b, k)];
+        for (int32_t thread = 0; thread < threads; thread++) {
+            int32_t *cursor = &job->cursors[(size_t)thread * job->cursor_gap + (size_t)b];
             const int32_t count = *cursor;
             *cursor = placed;
             placed += count;
@@ -247,7 +241,7 @@ static void deal_sites(band_plan *job) {
     ISO_OMP(single)
     place_bands(job, ISO_TEAM_SIZE());
     for (int32_t cell = first; cell < end; cell++) {
-        job->cells[cursors[cursor_of(job->homes[cell], cell)]++] = cell;
+        job->cells[cursors[job->homes[cell]]++] = cell;
     }
     ISO_OMP(barrier)
 }
@@ -390,7 +384,7 @@ static iso_status trace_by_envelopes(const iso_trace *trace) {
     band_plan job = {.trace = trace, .allocator = &trace->context->allocator};
     job.band_height = choose_band_height(trace, threads);
     job.band_count = (rows.count + job.band_height - 1) / job.band_height;
-    job.cursor_gap = (size_t)job.band_count * CURSORS + 32;
+    job.cursor_gap = (size_t)job.band_count + 32;
     job.bands = iso_allocate_zeroed(job.allocator, (size_t)job.band_count, sizeof *job.bands);
     job.cursors = iso_allocate_zeroed(job.allocator, (size_t)threads * job.cursor_gap, sizeof *job.cursors);
     if (job.bands == NULL || job.cursors == NULL || !allocate_rooms(&job, threads)) {

@@ -1,15 +1,12 @@
 // Puts the sites of a band in the order that envelopes need.
-// Two radix passes over a coarse x order nearly all sites of a map. A cluster shares a key, and gets passes of its
-// own. Merge sort orders the few that are left, which keeps any map at n log n.
+// Two radix passes over a coarse x order nearly all sites of a map. Merge sort orders those that share a key, which
+// keeps any map at n log n.
 #include "raster/scanline/scanline.h"
 
 #include <string.h>
 
 enum {
-    MOST_DIGIT_BITS = 11,
-    SCATTER_BATCH = 4,
-    FEWEST_FOR_RADIX = 32,
-    MOST_RADIX_ROUNDS = 4,
+    MOST_DIGIT_BITS = 11
 };
 
 typedef struct keyed_cell {
@@ -57,38 +54,19 @@ static int32_t order_exactly(const iso_trace *trace, keyed_cell *items, int32_t 
     return kept;
 }
 
-// One radix pass. `ends` has the end of each digit's part. Places are taken for a batch before any item moves, since
-// some processors let no load pass a store whose address is not yet known.
+// One radix pass. `ends` has the end of each digit's part.
 static void scatter(const keyed_cell *from, ptrdiff_t count, uint32_t shift, uint32_t mask, uint32_t *ends,
                     keyed_cell *to) {
-    for (; count >= SCATTER_BATCH; count -= SCATTER_BATCH) {
-        keyed_cell items[SCATTER_BATCH];
-        uint32_t places[SCATTER_BATCH];
-        for (ptrdiff_t i = 0; i < SCATTER_BATCH; i++) {
-            items[i] = from[count - 1 - i];
-        }
-        for (ptrdiff_t i = 0; i < SCATTER_BATCH; i++) {
-            places[i] = --ends[items[i].key >> shift & mask];
-        }
-        for (ptrdiff_t i = 0; i < SCATTER_BATCH; i++) {
-            to[places[i]] = items[i];
-        }
-    }
     while (count-- > 0) {
         to[--ends[from[count].key >> shift & mask]] = from[count];
     }
 }
 
-// The stretch of an axis over which keys are spread.
-typedef struct key_range {
-    double low, high;
-    bool by_y;
-} key_range;
-
-static ISO_NEVER_INLINE void radix_sort_sites(const iso_trace *trace, key_range range, keyed_cell *items, int32_t count,
+// Keys are spread over the columns of the bitmap.
+static ISO_NEVER_INLINE void radix_sort_sites(const iso_trace *trace, iso_site_list list, keyed_cell *items,
                                               keyed_cell *spare) {
     uint32_t bits = 2;
-    while (bits < MOST_DIGIT_BITS && 1 << (2 * bits) < 64 * count) {
+    while (bits < MOST_DIGIT_BITS && 1 << (2 * bits) < 64 * list.count) {
         bits++;
     }
     const uint32_t digits = 1U << bits;
@@ -97,76 +75,40 @@ static ISO_NEVER_INLINE void radix_sort_sites(const iso_trace *trace, key_range 
     memset(lows, 0, digits * sizeof *lows);
     memset(highs, 0, digits * sizeof *highs);
     const double last_key = digits * digits - 1;
-    const double keys_per_pixel = last_key / (range.high - range.low);
-    for (int32_t k = 0; k < count; k++) {
-        const iso_vec2 site = iso_traced_site(trace, items[k].cell);
-        items[k].key =
-            (uint32_t)iso_clamped(((range.by_y ? site.y : site.x) - range.low) * keys_per_pixel, 0, last_key);
+    const double keys_per_pixel = last_key / (trace->rows.width + 1);
+    for (int32_t k = 0; k < list.count; k++) {
+        const double x = iso_traced_site(trace, list.cells[k]).x;
+        items[k] = (keyed_cell){(uint32_t)iso_clamped(x * keys_per_pixel, 0, last_key), list.cells[k]};
     }
-    for (int32_t k = 0; k < count; k++) {
+    for (int32_t k = 0; k < list.count; k++) {
         const uint32_t key = items[k].key;
         lows[key & (digits - 1)]++;
         highs[key >> bits]++;
     }
-    for (uint32_t digit = 0, low_sum = 0, high_sum = 0; digit < digits; digit++) {
-        low_sum += lows[digit];
-        high_sum += highs[digit];
-        lows[digit] = low_sum;
-        highs[digit] = high_sum;
+    for (uint32_t digit = 1; digit < digits; digit++) {
+        lows[digit] += lows[digit - 1];
+        highs[digit] += highs[digit - 1];
     }
-    scatter(items, count, 0, digits - 1, lows, spare);
-    scatter(spare, count, bits, digits - 1, highs, items);
+    scatter(items, list.count, 0, digits - 1, lows, spare);
+    scatter(spare, list.count, bits, digits - 1, highs, items);
 }
 
-// Of x, or of y if all share their x. It is empty if all are in one place.
-static key_range range_of(const iso_trace *trace, const keyed_cell *items, int32_t count) {
-    iso_vec2 low = iso_traced_site(trace, items[0].cell);
-    iso_vec2 high = low;
-    for (int32_t k = 1; k < count; k++) {
-        const iso_vec2 site = iso_traced_site(trace, items[k].cell);
-        low = (iso_vec2){iso_lesser(low.x, site.x), iso_lesser(low.y, site.y)};
-        high = (iso_vec2){iso_greater(high.x, site.x), iso_greater(high.y, site.y)};
-    }
-    return low.x < high.x ? (key_range){low.x, high.x, false} : (key_range){low.y, high.y, true};
-}
-
-// Writes the ids in order and without duplicates, and counts them.
-static int32_t sort_in_range(const iso_trace *trace, key_range range, int32_t rounds, keyed_cell *items, int32_t count,
-                             keyed_cell *spare, int32_t *cells) {
-    if (range.low == range.high) {
-        cells[0] = items[0].cell;
-        for (int32_t k = 1; k < count; k++) {
-            cells[0] = items[k].cell < cells[0] ? items[k].cell : cells[0];
-        }
-        return 1;
-    }
-    radix_sort_sites(trace, range, items, count, spare);
+void iso_sort_sites(const iso_trace *trace, iso_site_list *list, iso_workspace *work) {
+    const int32_t count = list->count;
+    keyed_cell *items = (keyed_cell *)work->keys;
+    radix_sort_sites(trace, *list, items, items + count);
     int32_t kept = 0;
     for (int32_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && items[end].key == items[first].key) {
             end++;
         }
-        keyed_cell *group = items + first;
-        const int32_t size = end - first;
-        if (size == 1) {
-            cells[kept++] = group->cell;
-        } else if (size < FEWEST_FOR_RADIX || rounds == 1) {
-            kept += order_exactly(trace, group, size, spare, cells + kept);
+        if (end - first == 1) {
+            list->cells[kept++] = items[first].cell;
         } else {
-            kept += sort_in_range(trace, range_of(trace, group, size), rounds - 1, group, size, spare, cells + kept);
+            kept += order_exactly(trace, items + first, end - first, items + count, list->cells + kept);
         }
     }
-    return kept;
-}
-
-void iso_sort_sites(const iso_trace *trace, iso_site_list *list, iso_workspace *work) {
-    keyed_cell *items = (keyed_cell *)work->keys;
-    for (int32_t k = 0; k < list->count; k++) {
-        items[k].cell = list->cells[k];
-    }
-    const key_range columns = {0, trace->rows.width + 1, false};
-    list->count =
-        sort_in_range(trace, columns, MOST_RADIX_ROUNDS, items, list->count, items + list->count, list->cells);
+    list->count = kept;
 }
 
 // Copies a list, with integers in the order of its x, between two sentinels. Integers compare in fewer cycles.
