@@ -45,16 +45,14 @@ static iso_workspace lay_out_workspace(workspace_block *memory, size_t count, is
     return work;
 }
 
-// For tracing these rows, or no rows. It is a multiple of the workspace's alignment.
-static size_t workspace_bytes(int32_t longest_list, iso_rows rows) {
-    workspace_block memory = {NULL, sizeof(iso_workspace)};
-    lay_out_workspace(&memory, (size_t)longest_list, rows);
-    return memory.used;
-}
-
-static iso_workspace *workspace_at(void *memory, int32_t longest_list, iso_rows rows) {
-    iso_workspace *work = memory;
-    *work = lay_out_workspace(&(workspace_block){memory, sizeof *work}, (size_t)longest_list, rows);
+// One block, for tracing these rows or no rows. NULL if memory runs out.
+static iso_workspace *create_workspace(const iso_trace *trace, int32_t longest_list, iso_rows rows) {
+    workspace_block measured = {NULL, sizeof(iso_workspace)};
+    lay_out_workspace(&measured, (size_t)longest_list, rows);
+    iso_workspace *work = iso_allocate_aligned(&trace->context->allocator, measured.used, 1, alignof(iso_workspace));
+    if (work != NULL) {
+        *work = lay_out_workspace(&(workspace_block){(char *)work, sizeof *work}, (size_t)longest_list, rows);
+    }
     return work;
 }
 
@@ -151,15 +149,13 @@ typedef struct band {
 
 typedef struct band_plan {
     const iso_trace *trace;
-    const iso_allocator *allocator;
+    iso_arena arena; // of all but the workspaces
     int32_t band_count, band_height;
     band *bands;
     int32_t *cells;    // every band's own sites
     uint16_t *homes;   // the band of each site, or band_count for one that is too far away
     int32_t *cursors;  // for each thread and band: how many sites, then where the next one goes
     size_t cursor_gap; // between threads, so that they share no cache line
-    char *rooms;       // for each thread, a workspace that most bands fit into
-    size_t room_bytes;
     iso_status status;
 } band_plan;
 
@@ -175,20 +171,6 @@ static bool is_going_well(band_plan *job) {
     ISO_OMP(critical(iso_scanline_status))
     well = job->status == ISO_OK;
     return well;
-}
-
-// NULL if memory runs out.
-static iso_workspace *borrow_workspace(const band_plan *job, int32_t longest_list, iso_rows rows) {
-    const size_t bytes = workspace_bytes(longest_list, rows);
-    void *memory = bytes <= job->room_bytes ? job->rooms + (size_t)ISO_THREAD_NUMBER() * job->room_bytes
-                                            : iso_allocate_aligned(job->allocator, bytes, 1, alignof(iso_workspace));
-    return memory != NULL ? workspace_at(memory, longest_list, rows) : NULL;
-}
-
-static void return_workspace(const band_plan *job, iso_workspace *work) {
-    if ((char *)work != job->rooms + (size_t)ISO_THREAD_NUMBER() * job->room_bytes) {
-        iso_release(job->allocator, work);
-    }
 }
 
 // ---- Dealing sites to bands
@@ -255,7 +237,7 @@ static band *next_band(const band_plan *job, int32_t b, int32_t direction) {
 }
 
 // Makes a new list of those sites in the workspace's list that reach a band as they travel in a direction.
-static iso_status select_reaching(const band_plan *job, iso_workspace *work, const band *target, int32_t direction,
+static iso_status select_reaching(band_plan *job, iso_workspace *work, const band *target, int32_t direction,
                                   iso_site_list *reaching) {
     const int32_t y = direction == GOING_DOWN ? target->rows.first : target->rows.first + target->rows.count - 1;
     const iso_row_draft row =
@@ -263,17 +245,14 @@ static iso_status select_reaching(const band_plan *job, iso_workspace *work, con
     if (row.count > job->trace->row_budget && !job->trace->is_thin) {
         return ISO_TOO_LARGE;
     }
-    *reaching = (iso_site_list){iso_allocate(job->allocator, (size_t)row.count, sizeof *row.cells), row.count};
-    if (reaching->cells == NULL) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    memcpy(reaching->cells, row.cells, (size_t)row.count * sizeof *row.cells);
-    return ISO_OK;
+    ISO_OMP(critical(iso_scanline_arena))
+    *reaching = (iso_site_list){iso_arena_copy(&job->arena, row.cells, (size_t)row.count, sizeof(int32_t)), row.count};
+    return reaching->cells != NULL ? ISO_OK : ISO_OUT_OF_MEMORY;
 }
 
-static iso_status prepare_band(const band_plan *job, int32_t b) {
+static iso_status prepare_band(band_plan *job, int32_t b) {
     band *self = &job->bands[b];
-    iso_workspace *work = borrow_workspace(job, self->own.count, (iso_rows){0});
+    iso_workspace *work = create_workspace(job->trace, self->own.count, (iso_rows){0});
     if (work == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
@@ -288,17 +267,17 @@ static iso_status prepare_band(const band_plan *job, int32_t b) {
             status = select_reaching(job, work, next, direction, &self->leaving[direction]);
         }
     }
-    return_workspace(job, work);
+    iso_release(&job->arena.allocator, work);
     return status;
 }
 
-static iso_status sweep_bands(const band_plan *job, int32_t direction) {
+static iso_status sweep_bands(band_plan *job, int32_t direction) {
     iso_status status = ISO_OK;
     for (int32_t step = 0; step + 1 < job->band_count && status == ISO_OK; step++) {
         const int32_t b = direction == GOING_DOWN ? step : job->band_count - 1 - step;
         const iso_site_list far = job->bands[b].entering[direction];
         const iso_site_list near = job->bands[b].leaving[direction];
-        iso_workspace *work = borrow_workspace(job, far.count + near.count, (iso_rows){0});
+        iso_workspace *work = create_workspace(job->trace, far.count + near.count, (iso_rows){0});
         if (work == NULL) {
             return ISO_OUT_OF_MEMORY;
         }
@@ -306,14 +285,14 @@ static iso_status sweep_bands(const band_plan *job, int32_t direction) {
         iso_locate_sites(job->trace, &work->list);
         band *next = next_band(job, b, direction);
         status = select_reaching(job, work, next, direction, &next->entering[direction]);
-        return_workspace(job, work);
+        iso_release(&job->arena.allocator, work);
     }
     return status;
 }
 
 static iso_status trace_band(const band_plan *job, const band *self) {
     const int32_t count = self->entering[GOING_DOWN].count + self->own.count + self->entering[GOING_UP].count;
-    iso_workspace *work = borrow_workspace(job, count, self->rows);
+    iso_workspace *work = create_workspace(job->trace, count, self->rows);
     if (work == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
@@ -322,7 +301,7 @@ static iso_status trace_band(const band_plan *job, const band *self) {
     work->list.count = iso_merge_sites(job->trace, entering, self->own, work, work->list.cells).count;
     iso_locate_sites(job->trace, &work->list);
     const iso_status status = halve_band(job->trace, self->rows, work);
-    return_workspace(job, work);
+    iso_release(&job->arena.allocator, work);
     return status;
 }
 
@@ -355,41 +334,20 @@ static int32_t choose_band_height(const iso_trace *trace, int32_t threads) {
     return (trace->rows.count + bands - 1) / bands;
 }
 
-// The rooms, cells and homes are one block. With many smaller ones, allocators return pages to the system and fault
-// them in again, which can cost a third of a small bitmap's time.
-static bool allocate_rooms(band_plan *job, int32_t threads) {
-    const size_t cell_count = job->trace->diagram->cell_count;
-    const double usual_list = 2.0 * (double)cell_count / job->band_count + 4 * sqrt((double)cell_count);
-    const iso_rows usual_rows = {job->trace->rows.width, 0, job->band_height};
-    // With fewer bands than threads, most rooms would be large and stay empty.
-    job->room_bytes = job->band_count >= threads
-                          ? workspace_bytes((int32_t)iso_lesser(usual_list, (double)cell_count), usual_rows)
-                          : 0;
-    const size_t all_rooms = (size_t)threads * job->room_bytes;
-    job->rooms = iso_allocate_aligned(
-        job->allocator, all_rooms + cell_count * (sizeof *job->cells + sizeof *job->homes), 1, alignof(iso_workspace));
-    if (job->rooms == NULL) {
-        return false;
-    }
-    job->cells = (int32_t *)(job->rooms + all_rooms);
-    job->homes = (uint16_t *)(job->cells + cell_count);
-    return true;
-}
-
 // Gives up with ISO_TOO_LARGE when a row goes over its budget.
 static iso_status trace_by_envelopes(const iso_trace *trace) {
     const iso_rows rows = trace->rows;
     const size_t cell_count = trace->diagram->cell_count;
     const int32_t threads = iso_threads_for(trace->context, iso_pixel_count(rows) + 64 * cell_count);
-    band_plan job = {.trace = trace, .allocator = &trace->context->allocator};
+    band_plan job = {.trace = trace, .arena.allocator = trace->context->allocator};
     job.band_height = choose_band_height(trace, threads);
     job.band_count = (rows.count + job.band_height - 1) / job.band_height;
     job.cursor_gap = (size_t)job.band_count + 32;
-    job.bands = iso_allocate_zeroed(job.allocator, (size_t)job.band_count, sizeof *job.bands);
-    job.cursors = iso_allocate_zeroed(job.allocator, (size_t)threads * job.cursor_gap, sizeof *job.cursors);
-    if (job.bands == NULL || job.cursors == NULL || !allocate_rooms(&job, threads)) {
-        job.status = ISO_OUT_OF_MEMORY;
-    } else {
+    job.bands = iso_arena_zeroed(&job.arena, (size_t)job.band_count, sizeof *job.bands);
+    job.cursors = iso_arena_zeroed(&job.arena, (size_t)threads * job.cursor_gap, sizeof *job.cursors);
+    job.cells = iso_arena_array(&job.arena, cell_count, sizeof *job.cells);
+    job.homes = iso_arena_array(&job.arena, cell_count, sizeof *job.homes);
+    if (!job.arena.failed) {
         for (int32_t b = 0; b < job.band_count; b++) {
             const int32_t skipped = b * job.band_height;
             const int32_t height = b + 1 < job.band_count ? job.band_height : rows.count - skipped;
@@ -398,16 +356,8 @@ static iso_status trace_by_envelopes(const iso_trace *trace) {
         ISO_OMP(parallel num_threads(threads))
         run_bands(&job);
     }
-    for (int32_t b = 0; job.bands != NULL && b < job.band_count; b++) {
-        for (int32_t direction = GOING_DOWN; direction < BAND_DIRECTIONS; direction++) {
-            iso_release(job.allocator, job.bands[b].leaving[direction].cells);
-            iso_release(job.allocator, job.bands[b].entering[direction].cells);
-        }
-    }
-    iso_release(job.allocator, job.bands);
-    iso_release(job.allocator, job.rooms);
-    iso_release(job.allocator, job.cursors);
-    return job.status;
+    iso_arena_free(job.arena);
+    return job.arena.failed ? ISO_OUT_OF_MEMORY : job.status;
 }
 
 enum {
