@@ -77,10 +77,9 @@ static inline void *iso_arena_copy(iso_arena *arena, const void *items, size_t c
     return array != NULL && count > 0 ? memcpy(array, items, count * size) : array;
 }
 
-// Frees one array early, or nothing for NULL. This and the next have the types of an iso_allocator's functions.
-static inline void iso_arena_release(void *user, void *array) {
+// Frees one array early, or nothing for NULL.
+static inline void iso_arena_release(iso_arena *arena, void *array) {
     if (array != NULL) {
-        iso_arena *arena = user;
         iso_arena_block *block = (iso_arena_block *)((char *)array - ISO_CACHE_LINE);
         *(block->newer != NULL ? &block->newer->older : &arena->newest) = block->older;
         if (block->older != NULL) {
@@ -88,16 +87,6 @@ static inline void iso_arena_release(void *user, void *array) {
         }
         iso_release(&arena->allocator, block);
     }
-}
-
-static inline void *iso_arena_allocate(void *user, size_t size, size_t alignment) {
-    (void)alignment; // at most a cache line
-    return iso_arena_array(user, size, 1);
-}
-
-// For one thread at a time. What is not released goes with the arena.
-static inline iso_allocator iso_arena_allocator(iso_arena *arena) {
-    return (iso_allocator){iso_arena_allocate, iso_arena_release, arena};
 }
 
 // A new array that starts with `kept` bytes of the old one, which may be NULL. That is freed, unless this fails.
@@ -116,6 +105,38 @@ static inline void iso_arena_free(iso_arena arena) {
         iso_arena_block *older = block->older;
         iso_release(&arena.allocator, block);
         block = older;
+    }
+}
+
+// ---- A list is an array of an arena that grows. Start one as zeros.
+
+typedef struct iso_list {
+    void *items;
+    size_t count; // for its user to keep, unless that only appends
+    size_t bytes;
+} iso_list;
+
+// Keeps the contents and adds zeros.
+static ISO_NEVER_INLINE bool iso_list_grow(iso_arena *arena, iso_list *list, size_t count, size_t size) {
+    const size_t doubled = list->bytes / size * 2 + 16;
+    count = count > doubled ? count : doubled;
+    char *items = iso_arena_resize(arena, list->items, list->bytes, count, size);
+    if (items != NULL) {
+        memset(items + list->bytes, 0, count * size - list->bytes);
+        *list = (iso_list){items, list->count, count * size};
+    }
+    return items != NULL;
+}
+
+// Makes room for `count` items in all. Returns false without memory.
+static inline bool iso_list_reserve(iso_arena *arena, iso_list *list, size_t count, size_t size) {
+    return ISO_LIKELY(count <= list->bytes / size) || iso_list_grow(arena, list, count, size);
+}
+
+// Without memory, the item is dropped.
+static inline void iso_list_append(iso_arena *arena, iso_list *list, const void *item, size_t size) {
+    if (iso_list_reserve(arena, list, list->count + 1, size)) {
+        memcpy((char *)list->items + list->count++ * size, item, size);
     }
 }
 

@@ -31,12 +31,12 @@ static inline void ags_rise(ags_entry *heap, size_t hole, ags_entry entry) {
 
 static inline void ags_push(iso_path_finder *finder, size_t *queued, ags_entry entry) {
     if (path_reserve(finder, &finder->queue, *queued + 1, sizeof entry)) {
-        ags_rise(finder->queue.data, (*queued)++, entry);
+        ags_rise(finder->queue.items, (*queued)++, entry);
     }
 }
 
 static inline uint32_t ags_pop(iso_path_finder *finder, size_t *queued) {
-    ags_entry *heap = finder->queue.data;
+    ags_entry *heap = finder->queue.items;
     const uint32_t node = heap[0].node;
     const size_t count = --*queued;
     size_t hole = 0;
@@ -103,7 +103,7 @@ static const size_t *ags_retrace(iso_path_finder *finder) {
         return NULL;
     }
     const iso_point *waypoints = path_array(&finder->waypoints);
-    size_t *places = finder->places.data;
+    size_t *places = finder->places.items;
     places[0] = 0;
     finder->pixels.count = 1;
     for (size_t i = 1; i < finder->waypoints.count; i++) {
@@ -230,7 +230,7 @@ static iso_point ags_pixel(const iso_mask *mask, uint32_t index) {
 }
 
 static void ags_expand(iso_path_finder *finder, ags_search *search, uint32_t index, size_t *queued) {
-    ags_node *nodes = finder->pixel_nodes.data;
+    ags_node *nodes = finder->pixel_nodes.items;
     const iso_point pixel = ags_pixel(&search->mask, index);
     const iso_point heading = path_heading(ags_pixel(&search->mask, nodes[index].parent), pixel);
     path_steps steps;
@@ -260,10 +260,10 @@ static bool ags_find(iso_path_finder *finder, ags_search *search, iso_point star
         return false;
     }
     if (++finder->search_number == 0) {
-        memset(finder->pixel_nodes.data, 0, finder->pixel_nodes.bytes);
+        memset(finder->pixel_nodes.items, 0, finder->pixel_nodes.bytes);
         finder->search_number = 1;
     }
-    ags_node *nodes = finder->pixel_nodes.data;
+    ags_node *nodes = finder->pixel_nodes.items;
     const uint32_t first = ags_index(mask, start);
     nodes[first] = (ags_node){first, 0, finder->search_number};
     size_t queued = 0;

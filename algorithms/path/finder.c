@@ -17,18 +17,6 @@ void iso_path_finder_destroy(iso_path_finder *finder) {
     iso_object_destroy(finder);
 }
 
-bool iso_path_grow(iso_path_finder *finder, path_buffer *buffer, size_t count, size_t size) {
-    const size_t doubled = buffer->bytes / size * 2 + 16;
-    count = count > doubled ? count : doubled;
-    uint8_t *data = iso_arena_resize(&finder->arena, buffer->data, buffer->bytes, count, size);
-    if (data == NULL) {
-        return false;
-    }
-    memset(data + buffer->bytes, 0, count * size - buffer->bytes);
-    *buffer = (path_buffer){data, count * size};
-    return true;
-}
-
 bool iso_path_grow_nodes(iso_path_finder *finder, path_nodes *nodes) {
     path_node_store *store = nodes->store;
     const int32_t shift = nodes->capacity == 0 ? 22 : nodes->shift - 2;
@@ -37,11 +25,11 @@ bool iso_path_grow_nodes(iso_path_finder *finder, path_nodes *nodes) {
     finder->arena.failed |= shift == 0;
     const bool grown = shift > 0 && path_reserve(finder, &store->array, capacity + 1, sizeof(path_node)) &&
                        path_reserve(finder, &store->slots, slot_count, sizeof(uint32_t));
-    nodes->array = store->array.data;
+    nodes->array = store->array.items;
     if (!grown) {
         return false;
     }
-    *nodes = (path_nodes){store, store->array.data, store->slots.data, nodes->count, (uint32_t)capacity, shift};
+    *nodes = (path_nodes){store, store->array.items, store->slots.items, nodes->count, (uint32_t)capacity, shift};
     memset(nodes->slots, 0, slot_count * sizeof(uint32_t));
     for (uint32_t i = 1; i <= nodes->count; i++) {
         *path_node_slot(nodes, path_node_pixel(nodes, i)) = i;
@@ -49,7 +37,7 @@ bool iso_path_grow_nodes(iso_path_finder *finder, path_nodes *nodes) {
     return true;
 }
 
-void iso_path_reverse(path_points *points) {
+void iso_path_reverse(iso_list *points) {
     iso_point *array = path_array(points);
     for (size_t i = 0; i < points->count / 2; i++) {
         const iso_point kept = array[i];
@@ -94,7 +82,7 @@ iso_mask iso_path_cut_out(iso_path_finder *finder, const iso_mask *mask, const i
     if (!path_reserve(finder, &finder->mask_copy, width * (size_t)mask->height, 1)) {
         return (iso_mask){0};
     }
-    uint8_t *pixels = finder->mask_copy.data;
+    uint8_t *pixels = finder->mask_copy.items;
     for (int32_t y = 0; y < mask->height; y++) {
         uint8_t *row = memcpy(pixels + (size_t)y * width, iso_mask_row(mask, y), width);
         for (size_t x = 0; areas != NULL && x < width; x++) {

@@ -5,16 +5,6 @@
 #include "common/allocate.h"
 #include "isobench/path.h"
 
-typedef struct path_buffer {
-    void *data;
-    size_t bytes;
-} path_buffer;
-
-typedef struct path_points {
-    path_buffer buffer;
-    size_t count;
-} path_points;
-
 typedef struct path_node {
     int16_t x, y;
     uint32_t parent;
@@ -22,7 +12,7 @@ typedef struct path_node {
 } path_node;
 
 typedef struct path_node_store {
-    path_buffer array, slots;
+    iso_list array, slots;
 } path_node_store;
 
 // The nodes of a search that visits few of a mask's pixels: an array, and a hash table of its indices. Start with the
@@ -37,7 +27,7 @@ typedef struct path_nodes {
 
 // The memory of a path_region.
 typedef struct path_region_store {
-    path_buffer bits, spans, rows;
+    iso_list bits, spans, rows;
 } path_region_store;
 
 // What iso_path_finder_keep has read, and what `jump` has seen of it since.
@@ -45,47 +35,40 @@ typedef struct path_kept {
     iso_mask mask; // without pixels if there is none
     iso_area_set areas;
     path_region_store region;
-    path_buffer parts; // the box around each connected part
+    iso_list parts; // the box around each connected part
     path_node_store corner_store;
     path_nodes corners;
-    path_buffer views, sights;
-    size_t view_count, sight_count;
+    iso_list views, sights;
 } path_kept;
 
 struct iso_path_finder {
     // Once it has failed, a call only has to stay within its buffers and come to an end; its answer is dropped.
     iso_arena arena;
     iso_cpu cpu;
-    path_points waypoints, pixels;
-    path_buffer queue, places;
+    iso_list waypoints, pixels, queue, places;
     // Of the plain variants.
-    path_buffer mask_copy, costs, diagonal_queue, pixel_nodes;
+    iso_list mask_copy, costs, diagonal_queue, pixel_nodes;
     uint16_t search_number; // the latest in pixel_nodes
     // Of the fast ones.
     path_region_store region;
-    path_buffer columns, ties, notes;
+    iso_list columns, ties, notes;
     path_node_store nodes;
     path_kept kept;
 };
 
-// Keeps the contents and adds zeros.
-bool iso_path_grow(iso_path_finder *finder, path_buffer *buffer, size_t count, size_t size);
-
-static inline bool path_reserve(iso_path_finder *finder, path_buffer *buffer, size_t count, size_t size) {
-    return ISO_LIKELY(count <= buffer->bytes / size) || iso_path_grow(finder, buffer, count, size);
+static inline bool path_reserve(iso_path_finder *finder, iso_list *list, size_t count, size_t size) {
+    return iso_list_reserve(&finder->arena, list, count, size);
 }
 
-static inline iso_point *path_array(const path_points *points) {
-    return points->buffer.data;
+static inline void path_append(iso_path_finder *finder, iso_list *points, iso_point point) {
+    iso_list_append(&finder->arena, points, &point, sizeof point);
 }
 
-static inline void path_append(iso_path_finder *finder, path_points *points, iso_point point) {
-    if (path_reserve(finder, &points->buffer, points->count + 1, sizeof point)) {
-        path_array(points)[points->count++] = point;
-    }
+static inline iso_point *path_array(const iso_list *points) {
+    return points->items;
 }
 
-void iso_path_reverse(path_points *points);
+void iso_path_reverse(iso_list *points);
 
 // Makes room for more nodes, or for the first ones. It may move the array.
 bool iso_path_grow_nodes(iso_path_finder *finder, path_nodes *nodes);

@@ -12,7 +12,7 @@ typedef struct flood_entry {
 } flood_entry;
 
 typedef struct flood_queue {
-    path_buffer *buffer;
+    iso_list *buffer;
     size_t head, tail;
 } flood_queue;
 
@@ -20,7 +20,7 @@ static const iso_point flood_steps[8] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1
 
 // 1 at the start, and 0 where nothing has been.
 static int64_t *flood_cost(const iso_path_finder *finder, const iso_mask *mask, iso_point pixel) {
-    return (int64_t *)finder->costs.data + (size_t)pixel.y * (size_t)mask->width + pixel.x;
+    return (int64_t *)finder->costs.items + (size_t)pixel.y * (size_t)mask->width + pixel.x;
 }
 
 static int64_t flood_step_cost(int32_t step) {
@@ -29,7 +29,7 @@ static int64_t flood_step_cost(int32_t step) {
 
 static void flood_offer(iso_path_finder *finder, const iso_mask *mask, flood_queue *queue, flood_entry entry) {
     if (queue->head > queue->tail / 2) {
-        flood_entry *entries = queue->buffer->data;
+        flood_entry *entries = queue->buffer->items;
         queue->tail -= queue->head;
         memmove(entries, entries + queue->head, queue->tail * sizeof entry);
         queue->head = 0;
@@ -37,12 +37,12 @@ static void flood_offer(iso_path_finder *finder, const iso_mask *mask, flood_que
     int64_t *cost = flood_cost(finder, mask, entry.pixel);
     if ((*cost == 0 || entry.cost < *cost) && path_reserve(finder, queue->buffer, queue->tail + 1, sizeof entry)) {
         *cost = entry.cost;
-        ((flood_entry *)queue->buffer->data)[queue->tail++] = entry;
+        ((flood_entry *)queue->buffer->items)[queue->tail++] = entry;
     }
 }
 
 static flood_entry flood_front(const flood_queue *queue) {
-    return queue->head < queue->tail ? ((flood_entry *)queue->buffer->data)[queue->head]
+    return queue->head < queue->tail ? ((flood_entry *)queue->buffer->items)[queue->head]
                                      : (flood_entry){.cost = INT64_MAX};
 }
 
@@ -84,7 +84,7 @@ static void flood_walk(iso_path_finder *finder, const iso_mask *whole, const iso
     if (finder->arena.failed || !path_reserve(finder, &finder->costs, area, sizeof(int64_t))) {
         return;
     }
-    memset(finder->costs.data, 0, area * sizeof(int64_t));
+    memset(finder->costs.items, 0, area * sizeof(int64_t));
     iso_point pixel = flood_spread(finder, &mask, query->from, query->to);
     path_append(finder, &finder->waypoints, pixel);
     for (int32_t step = 0; !path_same(pixel, query->from) && !finder->arena.failed; step = (step + 1) % 8) {

@@ -111,9 +111,9 @@ static void jump_add_tie(jump_search *search, uint32_t index, uint32_t parent, j
     const jump_slope ahead = jump_approach_of(search, index, parent).ahead;
     const jump_approach old = jump_approach_of(search, index, node->parent);
     const bool is_wider = old.side > 0 ? jump_is_left_of(ahead, old.ahead) : jump_is_left_of(old.ahead, ahead);
-    path_buffer *ties = &search->finder->ties;
+    iso_list *ties = &search->finder->ties;
     if (path_reserve(search->finder, ties, (size_t)search->tie_count + 2, sizeof(jump_tie))) {
-        ((jump_tie *)ties->data)[++search->tie_count] = (jump_tie){is_wider ? node->parent : parent, note->first_tie};
+        ((jump_tie *)ties->items)[++search->tie_count] = (jump_tie){is_wider ? node->parent : parent, note->first_tie};
         note->first_tie = search->tie_count;
         node->parent = is_wider ? parent : node->parent;
     }
@@ -128,7 +128,7 @@ static ISO_ALWAYS_INLINE void jump_offer_sight(jump_search *search, uint32_t par
         return;
     }
     path_node *node = &search->nodes.array[index];
-    jump_note *note = (jump_note *)finder->notes.data + index;
+    jump_note *note = (jump_note *)finder->notes.items + index;
     if (cost + JUMP_ROUNDING < node->cost) {
         node->parent = parent;
         node->cost = cost;
@@ -144,12 +144,12 @@ static void jump_offer_corner(jump_search *search, uint32_t parent, iso_point co
     jump_sight sight = {.x = (int16_t)corner.x,
                         .y = (int16_t)(side > 0 ? -1 - corner.y : corner.y),
                         .distance = jump_distance(jump_corner(search, parent), corner)};
-    path_buffer *sights = &search->finder->kept.sights;
+    iso_list *sights = &search->finder->kept.sights;
     if (search->listing == NULL) {
         jump_offer_sight(search, parent, sight);
     } else if (path_reserve(search->finder, sights, (size_t)search->listing->end + 1, sizeof sight)) {
         sight.span = path_span_at(search->region, corner.x, corner.y);
-        ((jump_sight *)sights->data)[search->listing->end++] = sight;
+        ((jump_sight *)sights->items)[search->listing->end++] = sight;
     }
 }
 
@@ -177,7 +177,7 @@ static int64_t jump_estimate(const jump_search *search, uint32_t root, const jum
 
 static void jump_queue_cone(jump_search *search, uint32_t root, const jump_cone *cone, int64_t estimate) {
     if (path_reserve(search->finder, &search->finder->places, (size_t)search->cone_count + 2, sizeof *cone)) {
-        ((jump_cone *)search->finder->places.data)[++search->cone_count] = *cone;
+        ((jump_cone *)search->finder->places.items)[++search->cone_count] = *cone;
         if (search->listing == NULL) {
             jump_push(search, (jump_entry){estimate, root, search->cone_count});
         }
@@ -238,7 +238,7 @@ static void jump_follow_cone(jump_search *search, uint32_t root, jump_cone cone)
     for (int32_t moved = 1; jump_cross_row(search, root, from, &cone); moved++) {
         if (moved % JUMP_ROWS_A_TURN == 0 && search->queued > 0) {
             const int64_t estimate = jump_estimate(search, root, &cone);
-            if (estimate > ((const jump_entry *)search->finder->queue.data)->estimate) {
+            if (estimate > ((const jump_entry *)search->finder->queue.items)->estimate) {
                 jump_queue_cone(search, root, &cone, estimate);
                 return;
             }
@@ -305,7 +305,7 @@ static void jump_list_view(jump_search *search, uint32_t root, jump_approach way
         }
     }
     way.ahead = (jump_slope){across, 1};
-    const uint32_t first = (uint32_t)kept->sight_count;
+    const uint32_t first = (uint32_t)kept->sights.count;
     *view = (jump_view){JUMP_TOO_WIDE, first, first, {span->left, span->y, span->right, span->y}};
     const uint32_t queued_cones = search->cone_count;
     search->listing = view;
@@ -313,7 +313,7 @@ static void jump_list_view(jump_search *search, uint32_t root, jump_approach way
     int32_t rows = 0;
     while (search->cone_count > queued_cones && rows <= JUMP_MOST_LISTED_ROWS &&
            view->end - first <= JUMP_MOST_SIGHTS) {
-        jump_cone cone = ((const jump_cone *)search->finder->places.data)[search->cone_count--];
+        jump_cone cone = ((const jump_cone *)search->finder->places.items)[search->cone_count--];
         do {
             const int32_t y = spans[cone.span].y;
             view->box = (iso_rect){least(view->box.left, cone.gate.left), least(view->box.top, y),
@@ -325,7 +325,7 @@ static void jump_list_view(jump_search *search, uint32_t root, jump_approach way
         view->state = JUMP_UNSEEN;
     } else if (search->cone_count == queued_cones && view->end - first <= JUMP_MOST_SIGHTS) {
         view->state = JUMP_LISTED;
-        kept->sight_count = view->end;
+        kept->sights.count = view->end;
     }
     search->cone_count = queued_cones;
     search->listing = NULL;
@@ -338,9 +338,9 @@ static const jump_view *jump_view_of(jump_search *search, uint32_t root, jump_ap
     if (corner == 0 || !path_reserve(search->finder, &kept->views, 3 * corner, sizeof(jump_view))) {
         return NULL;
     }
-    jump_view *views = kept->views.data;
-    for (; kept->view_count < 3 * corner; kept->view_count++) {
-        views[kept->view_count].state = JUMP_UNSEEN;
+    jump_view *views = kept->views.items;
+    for (; kept->views.count < 3 * corner; kept->views.count++) {
+        views[kept->views.count].state = JUMP_UNSEEN;
     }
     jump_view *view = &views[3 * corner - 2] + way.heading;
     if (view->state == JUMP_UNSEEN) {
@@ -357,7 +357,7 @@ static void jump_expand_corner(jump_search *search, uint32_t root, const path_ke
         return;
     }
     for (uint32_t i = view->first; i < view->end; i++) {
-        const jump_sight sight = ((const jump_sight *)kept->sights.data)[i];
+        const jump_sight sight = ((const jump_sight *)kept->sights.items)[i];
         const int32_t rows = (greatest(sight.y, -1 - sight.y) - way.corner.y) * way.heading;
         const int32_t turn = (sight.x - way.corner.x) * way.ahead.rows - way.ahead.across * greatest(rows, 0);
         if ((rows <= 0 || turn * way.side >= 0) && search->region->spans[sight.span].on_the_way != 0) {
@@ -381,7 +381,7 @@ static uint32_t jump_find_strings(jump_search *search, iso_point start, int64_t 
             break;
         }
         if (entry.cone != 0) {
-            jump_follow_cone(search, entry.node, ((const jump_cone *)search->finder->places.data)[entry.cone]);
+            jump_follow_cone(search, entry.node, ((const jump_cone *)search->finder->places.items)[entry.cone]);
         } else if (path_same(corner, end)) {
             limit = entry.estimate + JUMP_ROUNDING;
             last = path_node_at(search->finder, &search->nodes, end); // a view may also list the end as a corner
@@ -470,7 +470,7 @@ static bool jump_end_alike(const jump_turn *turns, const jump_turn *a, const jum
 // another. Returns the new end.
 static uint32_t jump_extend(const jump_search *search, uint32_t before, uint32_t node, uint32_t first, uint32_t end) {
     const path_plane *rows = &search->region->rows;
-    jump_turn *turns = search->finder->places.data;
+    jump_turn *turns = search->finder->places.items;
     const iso_point corner = jump_corner(search, node);
     for (uint32_t earlier = turns[before].before; earlier != 0; before = earlier, earlier = turns[before].before) {
         for (uint32_t i = first; i < end; i++) {
@@ -509,9 +509,9 @@ static uint32_t jump_find_turns(jump_search *search, uint32_t last) {
         return 0;
     }
     const path_node *nodes = search->nodes.array;
-    const jump_tie *ties = finder->ties.data;
-    jump_note *notes = finder->notes.data;
-    jump_turn *turns = finder->places.data;
+    const jump_tie *ties = finder->ties.items;
+    jump_note *notes = finder->notes.items;
+    jump_turn *turns = finder->places.items;
     turns[0] = (jump_turn){0};
     turns[1] = (jump_turn){.node = JUMP_START, .corner = jump_corner(search, JUMP_START)};
     notes[JUMP_START].first_turn = 1;
@@ -520,7 +520,7 @@ static uint32_t jump_find_turns(jump_search *search, uint32_t last) {
     jump_push(search, (jump_entry){nodes[last].cost, last, 0});
     while (search->queued > 0 &&
            path_reserve(finder, &finder->places, (size_t)end + JUMP_MOST_WALKS + 1, sizeof *turns)) {
-        const uint32_t node = ((const jump_entry *)finder->queue.data)->node;
+        const uint32_t node = ((const jump_entry *)finder->queue.items)->node;
         const jump_tie parents = {nodes[node].parent, notes[node].first_tie};
         const size_t queued = search->queued;
         for (jump_tie tie = parents; tie.parent != 0; tie = ties[tie.next]) {
@@ -531,7 +531,7 @@ static uint32_t jump_find_turns(jump_search *search, uint32_t last) {
         if (search->queued > queued || notes[jump_pop(search).node].first_turn != 0 || finder->arena.failed) {
             continue;
         }
-        turns = finder->places.data;
+        turns = finder->places.items;
         const uint32_t first = notes[node].first_turn = end;
         for (jump_tie tie = parents; tie.parent != 0; tie = ties[tie.next]) {
             for (uint32_t i = notes[tie.parent].first_turn; i < first && turns[i].node == tie.parent; i++) {
@@ -549,9 +549,9 @@ static void jump_polish(jump_search *search, uint32_t last) {
     if (end == 0) {
         return;
     }
-    const jump_turn *turns = finder->places.data;
+    const jump_turn *turns = finder->places.items;
     jump_turn best = {.waypoint = search->region->end, .length = INFINITY};
-    for (uint32_t i = ((const jump_note *)finder->notes.data)[last].first_turn; i < end; i++) {
+    for (uint32_t i = ((const jump_note *)finder->notes.items)[last].first_turn; i < end; i++) {
         jump_turn turn = {.before = i, .waypoint = best.waypoint};
         jump_link_waypoint(&search->region->rows, turns, &turn);
         best = turn.length < best.length ? turn : best;
@@ -634,7 +634,7 @@ static void jump_walk_in_windows(iso_path_finder *finder, const iso_mask *mask, 
 }
 
 // Whether every leg stays two pixels from every rectangle, which then change nothing.
-static bool jump_keeps_off(const path_points *waypoints, const iso_path_query *query) {
+static bool jump_keeps_off(const iso_list *waypoints, const iso_path_query *query) {
     for (size_t leg = 1; leg < waypoints->count; leg++) {
         const iso_point a = path_array(waypoints)[leg - 1];
         const iso_point b = path_array(waypoints)[leg];

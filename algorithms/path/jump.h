@@ -34,7 +34,7 @@ typedef struct jump_search {
 // The newest of equal entries comes first, which keeps to one of many equal paths.
 static inline void jump_push(jump_search *search, jump_entry entry) {
     if (path_reserve(search->finder, &search->finder->queue, search->queued + 1, sizeof entry)) {
-        jump_entry *heap = search->finder->queue.data;
+        jump_entry *heap = search->finder->queue.items;
         size_t hole = search->queued++;
         for (; hole > 0 && heap[(hole - 1) / 2].estimate >= entry.estimate; hole = (hole - 1) / 2) {
             heap[hole] = heap[(hole - 1) / 2];
@@ -44,7 +44,7 @@ static inline void jump_push(jump_search *search, jump_entry entry) {
 }
 
 static inline jump_entry jump_pop(jump_search *search) {
-    jump_entry *heap = search->finder->queue.data;
+    jump_entry *heap = search->finder->queue.items;
     const jump_entry top = heap[0];
     const size_t count = --search->queued;
     size_t hole = 0;

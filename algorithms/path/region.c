@@ -71,7 +71,7 @@ static void path_clear_bits(uint64_t *words, int32_t left, int32_t right) {
 // ---- From bits to spans.
 
 static path_plane path_rows_of(const path_region_store *store, const iso_mask *mask) {
-    return (path_plane){store->bits.data, mask->width / 64 + 2, 1};
+    return (path_plane){store->bits.items, mask->width / 64 + 2, 1};
 }
 
 static bool path_begin_region(iso_path_finder *finder, const iso_mask *mask, path_region_store *store, iso_rect window,
@@ -109,7 +109,7 @@ static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const i
             path_clear_bits(words, rect.left - window.left, rect.right - window.left);
         }
     }
-    path_span *spans = region->spans = region->store->spans.data;
+    path_span *spans = region->spans = region->store->spans.items;
     size_t count = region->span_count;
     uint64_t inside = 0; // all ones within a span
     for (int32_t i = 0; i < word_count; i++) {
@@ -124,7 +124,7 @@ static bool path_read_row(iso_path_finder *finder, const iso_mask *mask, const i
             edges ^= UINT64_MAX << bit;
         }
     }
-    ((path_row *)region->store->rows.data)[y + 1] = (path_row){(uint32_t)region->span_count, (uint32_t)count};
+    ((path_row *)region->store->rows.items)[y + 1] = (path_row){(uint32_t)region->span_count, (uint32_t)count};
     region->span_count = count;
     return true;
 }
@@ -184,10 +184,10 @@ bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_p
         !path_read_row(finder, mask, query, region, start.y + 1)) {
         return false;
     }
-    path_begin_flood(finder->queue.data, region, path_span_at(region, start.x, start.y));
+    path_begin_flood(finder->queue.items, region, path_span_at(region, start.x, start.y));
     int64_t nearest = INT64_MAX;
     for (size_t taken = 0; taken < region->reached_count; taken++) {
-        const uint32_t index = ((const uint32_t *)finder->queue.data)[taken];
+        const uint32_t index = ((const uint32_t *)finder->queue.items)[taken];
         const iso_point pixel = path_nearest_in(&region->spans[index], query->to);
         const iso_rect old = region->bounds;
         region->bounds = path_include(old, &region->spans[index]);
@@ -202,14 +202,14 @@ bool iso_path_explore(iso_path_finder *finder, const iso_mask *mask, const iso_p
             region->end = distance < nearest || path_is_better_end(pixel, region->end, query->to) ? pixel : region->end;
             nearest = distance;
         }
-        path_queue_neighbours(finder->queue.data, region, index);
+        path_queue_neighbours(finder->queue.items, region, index);
     }
     return true;
 }
 
 void iso_path_mark_dead_ends(iso_path_finder *finder, const path_region *region) {
     path_span *spans = region->spans;
-    const uint32_t *order = finder->queue.data;
+    const uint32_t *order = finder->queue.items;
     for (size_t i = region->reached_count; i-- > 1;) {
         const path_span *span = &spans[order[i]];
         spans[span->parent].on_the_way |= span->on_the_way;
@@ -265,7 +265,7 @@ bool iso_path_end_is_sure(iso_path_finder *finder, const iso_mask *mask, const i
 // ---- A kept mask: all of its rows, with each span in a numbered part.
 
 static bool path_number_parts(iso_path_finder *finder, path_region *region) {
-    uint32_t *queue = finder->queue.data;
+    uint32_t *queue = finder->queue.items;
     for (uint32_t first = 0, part = 0; first < region->span_count; first++) {
         if (region->spans[first].reached) {
             continue;
@@ -281,7 +281,7 @@ static bool path_number_parts(iso_path_finder *finder, path_region *region) {
             span->part = part;
         }
         iso_path_mark_dead_ends(finder, region);
-        ((iso_rect *)finder->kept.parts.data)[part++] = region->bounds;
+        ((iso_rect *)finder->kept.parts.items)[part++] = region->bounds;
     }
     return true;
 }
@@ -311,7 +311,7 @@ iso_status iso_path_finder_keep(iso_path_finder *finder, const iso_mask *mask) {
     kept->mask = *mask;
     kept->areas = path_areas_of(mask);
     kept->corners = (path_nodes){.store = &kept->corner_store};
-    kept->view_count = kept->sight_count = 0;
+    kept->views.count = kept->sights.count = 0;
     return ISO_OK;
 }
 
@@ -325,14 +325,14 @@ bool iso_path_recall(iso_path_finder *finder, const iso_mask *mask, const iso_pa
     const iso_point start = query->from;
     const iso_point goal = query->to;
     *region = (path_region){.store = &kept->region,
-                            .spans = kept->region.spans.data,
+                            .spans = kept->region.spans.items,
                             .rows = path_rows_of(&kept->region, mask),
                             .end = start};
     if (!path_plane_has(&region->rows, start.y, start.x)) {
         return false; // somebody has drawn on the mask
     }
     const uint32_t part = region->spans[path_span_at(region, start.x, start.y)].part;
-    const iso_rect box = region->bounds = ((const iso_rect *)kept->parts.data)[part];
+    const iso_rect box = region->bounds = ((const iso_rect *)kept->parts.items)[part];
     const iso_point middle = {clamp(goal.x, box.left, box.right), clamp(goal.y, box.top, box.bottom)};
     for (int32_t away = 0, rows_tried = 1; rows_tried > 0; away++) {
         rows_tried = 0;
@@ -382,7 +382,7 @@ bool iso_path_add_columns(iso_path_finder *finder, const iso_mask *mask, path_re
     if (!path_reserve(finder, &finder->columns, lines * ((size_t)mask->height / 64 + 2), sizeof(uint64_t))) {
         return false;
     }
-    region->columns = (path_plane){finder->columns.data, 1, (ptrdiff_t)lines};
+    region->columns = (path_plane){finder->columns.items, 1, (ptrdiff_t)lines};
     const iso_rect bounds = region->bounds;
     for (int32_t y = bounds.top - 1 - path_bit(bounds.top - 1); y <= bounds.bottom + 1; y += 64) {
         for (int32_t x = bounds.left - 1 - path_bit(bounds.left - 1); x <= bounds.right + 1; x += 64) {

@@ -138,7 +138,7 @@ bool iso_path_end_is_sure(iso_path_finder *finder, const iso_mask *mask, const i
 bool iso_path_recall(iso_path_finder *finder, const iso_mask *mask, const iso_path_query *query, path_region *region);
 
 static inline path_row path_row_at(const path_region *region, int32_t y) {
-    return ((const path_row *)region->store->rows.data)[y + 1];
+    return ((const path_row *)region->store->rows.items)[y + 1];
 }
 
 // The first span of a row that reaches as far right as x, or else the row's `end`.

@@ -20,7 +20,7 @@ typedef struct Floor {
     GArray *regions; // by triangle; all 0 if the mesh has none
     bool has_costs, has_other_layers;
     mesh_tree whole, own; // of the mesh and of the floor, once they are needed
-    Pool pool;
+    iso_arena pool;
 } Floor;
 
 // Of a polygon. It has the number of the corner at which it starts.
@@ -179,7 +179,7 @@ static void trace_sides(const Joiner *joiner, uint32_t first, uint32_t count, ui
 
 // Cuts the polygons on the floor's layers into triangles. Returns the region of each triangle.
 static const uint32_t *triangulate(Joiner *joiner) {
-    const Pool *pool = &joiner->floor->pool;
+    iso_arena *pool = &joiner->floor->pool;
     const iso_navmesh whole = mesh_view(joiner->floor->mesh);
     g_autofree uint32_t *starts = g_new0(uint32_t, whole.polygon_count + 1);
     g_autofree uint32_t *corners = g_new(uint32_t, joiner->side_count);
@@ -196,9 +196,9 @@ static const uint32_t *triangulate(Joiner *joiner) {
         }
     }
     joiner->surface = iso_mesh_surface(pool, &kept, ISO_DEFAULT_WELD_DISTANCE);
-    joiner->first_cuts = iso_allocate(pool, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
-    joiner->origins = iso_allocate(pool, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
-    uint32_t *regions = iso_allocate(pool, joiner->surface.triangle_count, sizeof(uint32_t));
+    joiner->first_cuts = iso_arena_array(pool, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
+    joiner->origins = iso_arena_array(pool, joiner->surface.triangle_count, 3 * sizeof(uint32_t));
+    uint32_t *regions = iso_arena_array(pool, joiner->surface.triangle_count, sizeof(uint32_t));
     for (uint32_t i = 0; i < kept.polygon_count; i++) {
         trace_sides(joiner, first_sides[i], starts[i + 1] - starts[i], starts[i] - 2 * i);
         for (uint32_t triangle = starts[i] - 2 * i; triangle < starts[i + 1] - 2 * (i + 1); triangle++) {
@@ -530,7 +530,7 @@ static bool add_link(Floor *floor, MeshLink link) {
 static Floor *floor_new(const Level *level, uint32_t layers, Warnings *warnings) {
     const Mesh *mesh = &level->mesh;
     Floor *floor = g_new(Floor, 1);
-    *floor = (Floor){mesh, layers, mesh_new(), NEW_GARRAY(uint32_t), .pool = pool_new()};
+    *floor = (Floor){mesh, layers, mesh_new(), NEW_GARRAY(uint32_t), .pool.allocator = pool_new()};
     g_array_append_vals(floor->triangles.vertices, mesh->vertices->data, mesh->vertices->len);
     if (mesh->corners->len == 0) {
         return floor;
@@ -554,7 +554,7 @@ static Floor *floor_new(const Level *level, uint32_t layers, Warnings *warnings)
 static void floor_free(Floor *floor) {
     mesh_clear(&floor->triangles);
     g_array_unref(floor->regions);
-    pool_clear(&floor->pool);
+    pool_clear(&floor->pool.allocator);
     g_free(floor);
 }
 

@@ -135,7 +135,7 @@ Network *mesh_from_triangles(const char *name, const iso_vec3 *vertices, uint32_
     g_autofree iso_vec3 *distinct = g_new(iso_vec3, 3 * (size_t)count);
     g_autofree uint32_t *starts = g_new0(uint32_t, (size_t)count + 1);
     g_auto(Pool) pool = pool_new();
-    uint32_t *corners = iso_mesh_weld(&pool, vertices, 3 * count, ISO_DEFAULT_WELD_DISTANCE);
+    uint32_t *corners = iso_mesh_weld(&(iso_arena){.allocator = pool}, vertices, 3 * count, ISO_DEFAULT_WELD_DISTANCE);
     iso_navmesh mesh = {0, count, distinct, starts, corners};
     for (uint32_t i = 0; i < 3 * count; i++) {
         distinct[mesh.vertex_count] = vertices[i];

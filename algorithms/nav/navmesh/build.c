@@ -2,8 +2,6 @@
 // triangle is flat and convex, so no edge leaves the mesh. About 2.5 nodes and 6 edges a triangle, in linear time.
 #include "nav/navmesh/parts.h"
 
-#include "common/allocate.h"
-
 // The nodes that one triangle joins: its middle and its three sides, with ISO_NO_NODE for a side that is not shared.
 typedef struct triangle_nodes {
     uint32_t nodes[4];
@@ -85,11 +83,8 @@ static uint32_t add_mesh_node(mesh_builder *b, iso_vec3 position) {
     return b->node_count++;
 }
 
-static bool add_surface_nodes(mesh_builder *b, const mesh_surface *surface) {
-    uint32_t *firsts = iso_mesh_match_sides(b->allocator, surface);
-    if (firsts == NULL) {
-        return false;
-    }
+// `firsts` is from iso_mesh_match_sides.
+static void add_surface_nodes(mesh_builder *b, const mesh_surface *surface, const uint32_t *firsts) {
     triangle_nodes *triangles = &b->triangles[b->triangle_count];
     for (uint32_t t = 0; t < surface->triangle_count; t++) {
         triangles[t] =
@@ -103,42 +98,41 @@ static bool add_surface_nodes(mesh_builder *b, const mesh_surface *surface) {
             triangles[side / 3].nodes[1 + side % 3] = *shared;
         }
     }
-    iso_release(b->allocator, firsts);
-    return true;
 }
 
 // The ends of doors at one place share a node, so that a door and its way back make an edge.
-static bool add_door_nodes(mesh_builder *b, uint32_t world, const mesh_surface *surface) {
+static void add_door_nodes(mesh_builder *b, uint32_t world, const mesh_surface *surface, iso_arena *arena) {
     iso_vec3 *places = &b->positions[b->node_count]; // the nodes overwrite these from the front
     uint32_t count = 0;
     for (uint32_t end = b->first_ends[world]; end != ISO_NO_NODE; end = b->ends[end].next) {
         places[count++] = end_location(b, end)->position;
     }
     if (count == 0) {
-        return true;
+        return;
     }
-    uint32_t *welded = iso_mesh_weld(b->allocator, places, count, b->input->weld_distance);
-    const mesh_tree tree = iso_mesh_tree(b->allocator, surface);
-    const bool ok = welded != NULL && tree.boxes != NULL;
-    for (uint32_t i = 0, end = b->first_ends[world]; ok && i < count; i++, end = b->ends[end].next) {
+    uint32_t *welded = iso_mesh_weld(arena, places, count, b->input->weld_distance);
+    const mesh_tree tree = iso_mesh_tree(arena, surface);
+    for (uint32_t i = 0, end = b->first_ends[world]; !arena->failed && i < count; i++, end = b->ends[end].next) {
         const bool is_first = welded[i] == i;
         if (is_first && surface->triangle_count > 0) {
             b->ends[end].triangle = b->triangle_count + iso_mesh_project(&tree, &places[i]);
         }
         b->ends[end].node = welded[i] = is_first ? add_mesh_node(b, places[i]) : welded[welded[i]];
     }
-    iso_release(b->allocator, welded);
-    iso_release(b->allocator, tree.boxes);
-    return ok;
 }
 
 static iso_status add_mesh_world(mesh_builder *b, uint32_t world) {
-    const mesh_surface surface = iso_mesh_surface(b->allocator, &b->input->meshes[world], b->input->weld_distance);
-    const bool ok = surface.corners != NULL && add_surface_nodes(b, &surface) && add_door_nodes(b, world, &surface);
-    iso_release(b->allocator, surface.corners);
+    iso_arena arena = {.allocator = *b->allocator};
+    const mesh_surface surface = iso_mesh_surface(&arena, &b->input->meshes[world], b->input->weld_distance);
+    const uint32_t *firsts = iso_mesh_match_sides(&arena, &surface);
+    if (!arena.failed) {
+        add_surface_nodes(b, &surface, firsts);
+        add_door_nodes(b, world, &surface, &arena);
+    }
+    iso_arena_free(arena);
     b->triangle_count += surface.triangle_count;
     b->world_starts[world + 1] = b->node_count;
-    return !ok ? ISO_OUT_OF_MEMORY : b->node_count > ISO_MAX_NODES ? ISO_TOO_LARGE : ISO_OK;
+    return arena.failed ? ISO_OUT_OF_MEMORY : b->node_count > ISO_MAX_NODES ? ISO_TOO_LARGE : ISO_OK;
 }
 
 // Before there is an array of arcs, this counts them.

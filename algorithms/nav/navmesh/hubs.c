@@ -44,16 +44,17 @@ typedef struct draft_window {
 } draft_window;
 
 typedef struct draft_wedge {
-    mesh_list labels;
+    iso_list labels;
     uint32_t first_link, end_link, leg_count;
 } draft_wedge;
 
 typedef struct hub_maker {
     mesh_plan *plan;
+    iso_arena arena; // of the drafts
     iso_arena *kept; // for the index
     iso_shortest_scratch *scratch;
     double bytes, work; // left
-    mesh_list links, windows;
+    iso_list links, windows;
     draft_wedge *wedges;
     uint32_t *last_windows;   // by triangle, counted from 1
     uint32_t *last_links;     // by corner: 1 + the wedge from which it was last linked
@@ -63,7 +64,7 @@ typedef struct hub_maker {
     uint32_t *tree;           // the corners that the last search kept, in order
     double *sizes;            // by corner, of its branch of that tree
     iso_node_heap candidates; // by their scores, negated
-    bool only_links, failed;
+    bool only_links;
 } hub_maker;
 
 // Visits all numbers below the count, in an order that makes any first few a fair sample.
@@ -86,7 +87,8 @@ static void link_corner(void *user, uint32_t corner, uint32_t sight) {
         maker->last_links[corner] = maker->wedge + 1;
         const hub_leg leg = {other_wedge(plan, maker->wedge), sight};
         const uint32_t rank = maker->wedges[other_wedge(plan, onward)].leg_count++;
-        iso_mesh_append(&maker->links, &(corner_link){flat_distance(eye, at), leg, onward, rank});
+        const corner_link link = {flat_distance(eye, at), leg, onward, rank};
+        iso_list_append(&maker->arena, &maker->links, &link, sizeof link);
         maker->bytes -= rank < NO_LEG ? (double)sizeof leg : INFINITY;
     }
 }
@@ -126,8 +128,8 @@ static void add_window(void *user, const plan_cone *cone) {
         last->behind = (last->behind & 2) | (next->behind & 1);
         last->bends |= next->bends;
     } else if (maker->plan->bears[triangle]) {
-        iso_mesh_append(&maker->windows, &made);
-        maker->last_windows[triangle] = maker->windows.failed ? 0 : maker->windows.count;
+        iso_list_append(&maker->arena, &maker->windows, &made, sizeof made);
+        maker->last_windows[triangle] = (uint32_t)maker->windows.count;
         maker->bytes -= sizeof made.window;
     }
 }
@@ -141,16 +143,16 @@ static bool link_corners(hub_maker *maker) {
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t wedge = maker->wedge = scattered(i, count);
         maker->cone = plan_wedge(plan, wedge);
-        maker->wedges[wedge].first_link = maker->links.count;
+        maker->wedges[wedge].first_link = (uint32_t)maker->links.count;
         if (wedge % 2 == 0 || !plan->corners[wedge / 2].is_free) {
             plan_sweep_corner(plan, maker->scratch, wedge / 2, &maker->cone,
                               (plan_watcher){link_corner, add_window, NULL}, maker);
         }
-        maker->wedges[wedge].end_link = maker->links.count;
-        maker->failed = maker->links.failed || maker->windows.failed;
+        maker->wedges[wedge].end_link = (uint32_t)maker->links.count;
         const double reserve = fmax(0, 1 - (i + 1 + 4 * sqrt(i + 16)) / count);
         maker->only_links |= maker->bytes < reserve * start.bytes;
-        if (maker->failed || maker->work < reserve * start.work || maker->links.count > (1 - reserve) * most_links) {
+        if (maker->arena.failed || maker->work < reserve * start.work ||
+            (double)maker->links.count > (1 - reserve) * most_links) {
             return false;
         }
     }
@@ -162,8 +164,8 @@ static bool is_covered(hub_maker *maker, uint32_t corner, double length) {
     const float most = (float)(length * (1 + 2e-7));
     for (uint32_t wedge = 2 * corner; wedge < 2 * corner + 2; wedge++) {
         const hub_label *labels = maker->wedges[wedge].labels.items;
-        maker->work -= maker->wedges[wedge].labels.count;
-        for (uint32_t i = maker->wedges[wedge].labels.count; i-- > 0;) {
+        maker->work -= (uint32_t)maker->wedges[wedge].labels.count;
+        for (size_t i = maker->wedges[wedge].labels.count; i-- > 0;) {
             if (labels[i].length + maker->hub_lengths[labels[i].hub] <= most) {
                 return true;
             }
@@ -254,8 +256,7 @@ static void score_tree(hub_maker *maker, uint32_t count, double weight) {
 
 static void add_label(hub_maker *maker, uint32_t wedge, uint32_t hub, uint32_t leg, double length) {
     const hub_label label = {hub & ((1U << HUB_BITS) - 1), leg & NO_LEG, (float)length};
-    iso_mesh_append(&maker->wedges[wedge].labels, &label);
-    maker->failed |= maker->wedges[wedge].labels.failed;
+    iso_list_append(&maker->arena, &maker->wedges[wedge].labels, &label, sizeof label);
     maker->bytes -= sizeof label;
 }
 
@@ -279,7 +280,8 @@ static ISO_NEVER_INLINE bool choose_hubs(hub_maker *maker) {
         }
         score_tree(maker, size, 1 + (double)hub / FIRST_TREES);
         const double share = fmin(1, sqrt(3 * (hub + 1.0) / count));
-        if (maker->failed || maker->bytes < (1 - sqrt(share)) * start.bytes || maker->work < (1 - share) * start.work) {
+        if (maker->arena.failed || maker->bytes < (1 - sqrt(share)) * start.bytes ||
+            maker->work < (1 - share) * start.work) {
             return false;
         }
     }
@@ -324,7 +326,7 @@ static void pack_index(const hub_maker *maker) {
         const draft_wedge *draft = &maker->wedges[wedge];
         memcpy(&index->labels[index->label_starts[wedge]], draft->labels.items,
                draft->labels.count * sizeof(hub_label));
-        index->label_starts[wedge + 1] = index->label_starts[wedge] + draft->labels.count;
+        index->label_starts[wedge + 1] = index->label_starts[wedge] + (uint32_t)draft->labels.count;
         index->leg_starts[wedge + 1] = index->leg_starts[wedge] + draft->leg_count;
     }
     for (uint32_t i = 0; i < maker->links.count; i++) {
@@ -338,36 +340,26 @@ void iso_plan_index(mesh_plan *plan, iso_arena *kept, iso_shortest_scratch *scra
     if (count == 0 || count >> HUB_BITS != 0) {
         return;
     }
-    iso_arena arena = {.allocator = kept->allocator};
-    hub_maker maker = {.plan = plan,
-                       .kept = kept,
-                       .scratch = scratch,
-                       .bytes = fmin((double)bytes_a_triangle * plan->side_count / 3, UINT32_MAX),
-                       .links = MESH_LIST_OF(corner_link, &arena.allocator),
-                       .windows = MESH_LIST_OF(draft_window, &arena.allocator)};
+    hub_maker maker = {.plan = plan, .arena.allocator = kept->allocator, .kept = kept, .scratch = scratch};
+    iso_arena *arena = &maker.arena;
+    maker.bytes = fmin((double)bytes_a_triangle * plan->side_count / 3, UINT32_MAX);
     maker.work = WORK_PER_BYTE * fmin(maker.bytes, (double)bytes_a_triangle * MOST_PAID_TRIANGLES);
-    maker.wedges = iso_arena_zeroed(&arena, count, 2 * sizeof *maker.wedges);
-    maker.last_windows = iso_arena_zeroed(&arena, plan->side_count / 3, sizeof *maker.last_windows);
-    maker.last_links = iso_arena_zeroed(&arena, count, sizeof *maker.last_links);
-    maker.hub_lengths = iso_arena_array(&arena, count, sizeof *maker.hub_lengths);
-    maker.tree = iso_arena_array(&arena, count, sizeof *maker.tree);
-    maker.sizes = iso_arena_zeroed(&arena, count, sizeof *maker.sizes);
-    maker.candidates = iso_node_heap_create(&arena, count);
-    for (uint32_t wedge = 0; !arena.failed && wedge < 2 * count; wedge++) {
-        maker.wedges[wedge].labels = MESH_LIST_OF(hub_label, &arena.allocator);
-        maker.hub_lengths[wedge / 2] = INFINITY;
-        iso_node_heap_offer(&maker.candidates, wedge / 2, 0);
+    maker.wedges = iso_arena_zeroed(arena, count, 2 * sizeof *maker.wedges);
+    maker.last_windows = iso_arena_zeroed(arena, plan->side_count / 3, sizeof *maker.last_windows);
+    maker.last_links = iso_arena_zeroed(arena, count, sizeof *maker.last_links);
+    maker.hub_lengths = iso_arena_array(arena, count, sizeof *maker.hub_lengths);
+    maker.tree = iso_arena_array(arena, count, sizeof *maker.tree);
+    maker.sizes = iso_arena_zeroed(arena, count, sizeof *maker.sizes);
+    maker.candidates = iso_node_heap_create(arena, count);
+    for (uint32_t corner = 0; !arena->failed && corner < count; corner++) {
+        maker.hub_lengths[corner] = INFINITY;
+        iso_node_heap_offer(&maker.candidates, corner, 0);
     }
-    if (!arena.failed && link_corners(&maker)) {
+    if (!arena->failed && link_corners(&maker)) {
         (!maker.only_links && choose_hubs(&maker) ? pack_index : pack_links)(&maker);
     }
-    for (uint32_t wedge = 0; !arena.failed && wedge < 2 * count; wedge++) {
-        iso_release(&arena.allocator, maker.wedges[wedge].labels.items);
-    }
-    iso_release(&arena.allocator, maker.links.items);
-    iso_release(&arena.allocator, maker.windows.items);
-    iso_arena_free(arena);
-    kept->failed |= arena.failed || maker.failed;
+    iso_arena_free(*arena);
+    kept->failed |= arena->failed;
 }
 
 // A large index is in no cache, and a query would otherwise wait for one line after another.

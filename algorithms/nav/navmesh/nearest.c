@@ -1,7 +1,6 @@
 // Finds the triangles at a position, in a tree that has eight boxes to a node, which compilers test as vectors.
 #include "nav/navmesh/parts.h"
 
-#include "common/allocate.h"
 #include "nav/geometry.h"
 #include "nav/kd_points.h"
 
@@ -66,7 +65,7 @@ static mesh_point greatest_point(mesh_point a, mesh_point b) {
     return (mesh_point){-lesser(-a.x, -b.x), -lesser(-a.y, -b.y), -lesser(-a.z, -b.z)};
 }
 
-mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface) {
+mesh_tree iso_mesh_tree(iso_arena *arena, const mesh_surface *surface) {
     const uint32_t count = surface->triangle_count;
     mesh_tree tree = {*surface, NULL, 0, {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (uint32_t corner = 0; corner < 3 * count; corner++) {
@@ -77,16 +76,16 @@ mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surf
     for (; run * BOX_LANES < count; run *= BOX_LANES) {
         tree.depth++;
     }
-    iso_kd_point *middles = iso_allocate(allocator, count, sizeof *middles);
-    const size_t most_nodes = count / (BOX_LANES - 1) + tree.depth + 1;
-    if (middles != NULL && (tree.boxes = iso_allocate(allocator, most_nodes, sizeof *tree.boxes)) != NULL) {
+    iso_kd_point *middles = iso_arena_array(arena, count, sizeof *middles);
+    tree.boxes = iso_arena_array(arena, count / (BOX_LANES - 1) + tree.depth + 1, sizeof *tree.boxes);
+    if (tree.boxes != NULL) {
         for (uint32_t triangle = 0; triangle < count; triangle++) {
             const iso_vec3 middle = mesh_middle(surface, 3 * triangle, 3);
             middles[triangle] = (iso_kd_point){{middle.x, middle.y, middle.z}, triangle};
         }
         add_mesh_boxes(&tree, &(uint32_t){0}, middles, count, run);
     }
-    iso_release(allocator, middles);
+    iso_arena_release(arena, middles);
     return tree;
 }
 

@@ -2,6 +2,7 @@
 #ifndef ISOBENCH_NAV_NAVMESH_PARTS_H
 #define ISOBENCH_NAV_NAVMESH_PARTS_H
 
+#include "common/allocate.h"
 #include "isobench/navmesh.h"
 
 #include <math.h>
@@ -160,17 +161,17 @@ static inline uint32_t mesh_count_triangles(const iso_navmesh *mesh) {
 iso_status iso_mesh_check(const iso_navmesh_input *input);
 
 // For each point, the first one within `distance` that stands for itself, which may be this one. NULL without memory.
-uint32_t *iso_mesh_weld(const iso_allocator *allocator, const iso_vec3 *points, uint32_t count, float distance);
+uint32_t *iso_mesh_weld(iso_arena *arena, const iso_vec3 *points, uint32_t count, float distance);
 
-// Welds and triangulates a mesh that has passed iso_mesh_check. Release surface->corners, which is NULL without memory.
-mesh_surface iso_mesh_surface(const iso_allocator *allocator, const iso_navmesh *mesh, float weld_distance);
+// Welds and triangulates a mesh that has passed iso_mesh_check. The corners are NULL without memory.
+mesh_surface iso_mesh_surface(iso_arena *arena, const iso_navmesh *mesh, float weld_distance);
 
 // For each side, the first one between the same two vertices, which may be this one. NULL without memory.
-uint32_t *iso_mesh_match_sides(const iso_allocator *allocator, const mesh_surface *surface);
+uint32_t *iso_mesh_match_sides(iso_arena *arena, const mesh_surface *surface);
 
 // For each side, the next in a ring of all sides between the same two vertices. The ring leads down to the first of
 // them, and from that to the last. NULL without memory.
-uint32_t *iso_mesh_ring_sides(const iso_allocator *allocator, const mesh_surface *surface);
+uint32_t *iso_mesh_ring_sides(iso_arena *arena, const mesh_surface *surface);
 
 // Whether a triangle repeats a vertex or an earlier triangle, and so joins nothing new.
 bool iso_mesh_repeats(const mesh_surface *surface, const uint32_t *twins, uint32_t triangle);
@@ -185,8 +186,8 @@ typedef struct mesh_tree {
     mesh_point low, high;
 } mesh_tree;
 
-// Borrows the surface's arrays. Release `boxes`, which is NULL without memory.
-mesh_tree iso_mesh_tree(const iso_allocator *allocator, const mesh_surface *surface);
+// Borrows the surface's arrays. The boxes are NULL without memory.
+mesh_tree iso_mesh_tree(iso_arena *arena, const mesh_surface *surface);
 
 // Moves a point to the nearest point of a surface that is not empty, and returns the triangle in which that lies.
 uint32_t iso_mesh_project(const mesh_tree *tree, iso_vec3 *point);
@@ -212,22 +213,13 @@ mesh_spot iso_mesh_stand(const mesh_tree *tree, const bool *bears, double weld_d
 void iso_mesh_visit_near(const mesh_tree *tree, mesh_point a, mesh_point b, double distance,
                          void (*visit)(void *user, uint32_t triangle), void *user);
 
-// An array that grows. A failure sticks, so that a run of additions needs one check.
-typedef struct mesh_list {
-    const iso_allocator *allocator;
-    size_t item_size;
-    void *items;
-    uint32_t count, capacity;
-    bool failed;
-} mesh_list;
-
-#define MESH_LIST_OF(type, from) ((mesh_list){.allocator = (from), .item_size = sizeof(type)})
-
-void iso_mesh_append(mesh_list *list, const void *item);
+static inline void mesh_add_point(iso_arena *arena, iso_list *points, iso_vec3 point) {
+    iso_list_append(arena, points, &point, sizeof point);
+}
 
 // Appends the shortest line that leaves one triangle after another by these sides: its ends, and a point on each side.
-void iso_mesh_pull_taut(const mesh_surface *surface, const mesh_list *sides, iso_vec3 from, iso_vec3 to,
-                        mesh_list *points);
+void iso_mesh_pull_taut(iso_arena *arena, const mesh_surface *surface, const iso_list *sides, iso_vec3 from,
+                        iso_vec3 to, iso_list *points);
 
 // Writes a walk's points without those that lie on the line between their neighbours.
 void iso_mesh_write_line(const iso_vec3 *points, uint32_t count, iso_line *line);

@@ -155,8 +155,7 @@ static void mark_near_forks(const mesh_plan *plan, bool *near_forks) {
 }
 
 static void find_corners(iso_arena *arena, mesh_plan *plan, const uint32_t *fan_sets, const bool *near_forks) {
-    const iso_allocator allocator = iso_arena_allocator(arena);
-    mesh_list corners = MESH_LIST_OF(plan_corner, &allocator);
+    iso_list corners = {0};
     for (uint32_t fan = 0; fan < plan->side_count; fan++) {
         plan_corner corner;
         if (plan->ways[fan / 3] == 0 || fan_sets[fan] != fan || !describe_corner(plan, near_forks, fan, &corner)) {
@@ -164,28 +163,27 @@ static void find_corners(iso_arena *arena, mesh_plan *plan, const uint32_t *fan_
         }
         uint32_t part = fan;
         do {
-            plan->gates[plan_gate_facing(plan, part)].corner = corners.count;
+            plan->gates[plan_gate_facing(plan, part)].corner = (uint32_t)corners.count;
             if (plan->ways[part / 3] == 3) {
-                plan->gates[plan_gate_facing(plan, part) + plan->side_count].corner = corners.count;
+                plan->gates[plan_gate_facing(plan, part) + plan->side_count].corner = (uint32_t)corners.count;
             }
             part = plan->fans[part];
         } while (part != fan);
-        iso_mesh_append(&corners, &corner);
+        iso_list_append(arena, &corners, &corner, sizeof corner);
     }
     plan->corners = corners.items;
-    plan->corner_count = corners.count;
+    plan->corner_count = (uint32_t)corners.count;
 }
 
 static void make_plan(iso_arena *arena, const iso_navmesh *mesh, float weld_distance, mesh_plan *plan) {
-    const iso_allocator allocator = iso_arena_allocator(arena);
-    mesh_surface surface = iso_mesh_surface(&allocator, mesh, weld_distance);
+    mesh_surface surface = iso_mesh_surface(arena, mesh, weld_distance);
     surface.vertices = iso_arena_copy(arena, mesh->vertices, mesh->vertex_count, sizeof(iso_vec3));
     if (arena->failed) {
         return;
     }
     const uint32_t count = surface.triangle_count;
-    *plan = (mesh_plan){iso_mesh_tree(&allocator, &surface), weld_distance, .side_count = 3 * count};
-    plan->twins = iso_mesh_ring_sides(&allocator, &surface);
+    *plan = (mesh_plan){iso_mesh_tree(arena, &surface), weld_distance, .side_count = 3 * count};
+    plan->twins = iso_mesh_ring_sides(arena, &surface);
     plan->ways = iso_arena_array(arena, count, sizeof *plan->ways);
     plan->bears = iso_arena_array(arena, count, sizeof *plan->bears);
     plan->islands = iso_arena_array(arena, count, sizeof *plan->islands);

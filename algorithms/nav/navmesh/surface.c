@@ -1,8 +1,6 @@
 // From polygons that are neighbours by position to triangles that are neighbours by number.
 #include "nav/navmesh/parts.h"
 
-#include "common/allocate.h"
-
 #define FREE_SLOT UINT32_MAX
 
 static iso_status check_mesh(const iso_navmesh *mesh) {
@@ -33,37 +31,18 @@ iso_status iso_mesh_check(const iso_navmesh_input *input) {
     return status;
 }
 
-void iso_mesh_append(mesh_list *list, const void *item) {
-    if (list->count == list->capacity && !list->failed) {
-        const uint32_t capacity = 2 * list->capacity + 64;
-        void *items = capacity <= INT32_MAX / 2 ? iso_allocate(list->allocator, capacity, list->item_size) : NULL;
-        list->failed = items == NULL;
-        if (items != NULL) {
-            if (list->count > 0) {
-                memcpy(items, list->items, list->count * list->item_size);
-            }
-            iso_release(list->allocator, list->items);
-            list->items = items;
-            list->capacity = capacity;
-        }
-    }
-    if (!list->failed) {
-        memcpy((char *)list->items + list->count++ * list->item_size, item, list->item_size);
-    }
-}
-
 // Open addressing, at most half full. The users keep the keys.
 typedef struct number_table {
     uint32_t *slots;
     size_t mask;
 } number_table;
 
-static number_table new_number_table(const iso_allocator *allocator, uint32_t count) {
+static number_table new_number_table(iso_arena *arena, uint32_t count) {
     size_t size = 2;
     while (size / 2 < count) {
         size *= 2;
     }
-    uint32_t *slots = iso_allocate(allocator, size, sizeof *slots);
+    uint32_t *slots = iso_arena_array(arena, size, sizeof *slots);
     return (number_table){slots != NULL ? memset(slots, 0xff, size * sizeof *slots) : NULL, size - 1};
 }
 
@@ -112,9 +91,9 @@ static uint32_t first_near(const number_table *table, const iso_vec3 *points, ui
     return first;
 }
 
-uint32_t *iso_mesh_weld(const iso_allocator *allocator, const iso_vec3 *points, uint32_t count, float distance) {
-    const number_table table = new_number_table(allocator, count);
-    uint32_t *welded = table.slots != NULL ? iso_allocate(allocator, count, sizeof *welded) : NULL;
+uint32_t *iso_mesh_weld(iso_arena *arena, const iso_vec3 *points, uint32_t count, float distance) {
+    const number_table table = new_number_table(arena, count);
+    uint32_t *welded = iso_arena_array(arena, count, sizeof *welded);
     for (uint32_t point = 0; welded != NULL && point < count; point++) {
         welded[point] = first_near(&table, points, point, distance);
         if (welded[point] == point) {
@@ -127,7 +106,7 @@ uint32_t *iso_mesh_weld(const iso_allocator *allocator, const iso_vec3 *points, 
             table.slots[hash & table.mask] = point;
         }
     }
-    iso_release(allocator, table.slots);
+    iso_arena_release(arena, table.slots);
     return welded;
 }
 
@@ -186,10 +165,10 @@ static uint32_t *cut_ears(mesh_outline *ring, uint32_t *corners) {
     return corners;
 }
 
-mesh_surface iso_mesh_surface(const iso_allocator *allocator, const iso_navmesh *mesh, float weld_distance) {
+mesh_surface iso_mesh_surface(iso_arena *arena, const iso_navmesh *mesh, float weld_distance) {
     const uint32_t count = mesh_count_triangles(mesh);
-    uint32_t *welded = iso_mesh_weld(allocator, mesh->vertices, mesh->vertex_count, weld_distance);
-    uint32_t *corners = welded != NULL ? iso_allocate(allocator, count, 3 * sizeof *corners) : NULL;
+    uint32_t *welded = iso_mesh_weld(arena, mesh->vertices, mesh->vertex_count, weld_distance);
+    uint32_t *corners = iso_arena_array(arena, count, 3 * sizeof *corners);
     const mesh_surface surface = {mesh->vertices, count, corners};
     mesh_outline ring = {.vertices = mesh->vertices};
     for (uint32_t polygon = 0; surface.corners != NULL && polygon < mesh->polygon_count; polygon++) {
@@ -199,7 +178,7 @@ mesh_surface iso_mesh_surface(const iso_allocator *allocator, const iso_navmesh 
         }
         corners = cut_ears(&ring, corners);
     }
-    iso_release(allocator, welded);
+    iso_arena_release(arena, welded);
     return surface;
 }
 
@@ -210,10 +189,10 @@ static uint64_t side_key(const mesh_surface *surface, uint32_t side) {
     return a < b ? a << 32 | b : b << 32 | a;
 }
 
-uint32_t *iso_mesh_match_sides(const iso_allocator *allocator, const mesh_surface *surface) {
+uint32_t *iso_mesh_match_sides(iso_arena *arena, const mesh_surface *surface) {
     const uint32_t count = 3 * surface->triangle_count;
-    const number_table table = new_number_table(allocator, count);
-    uint32_t *firsts = table.slots != NULL ? iso_allocate(allocator, count, sizeof *firsts) : NULL;
+    const number_table table = new_number_table(arena, count);
+    uint32_t *firsts = iso_arena_array(arena, count, sizeof *firsts);
     for (uint32_t side = 0; firsts != NULL && side < count; side++) {
         firsts[side] = side;
         if (surface->corners[side] == surface->corners[mesh_next_corner(side)]) {
@@ -228,12 +207,12 @@ uint32_t *iso_mesh_match_sides(const iso_allocator *allocator, const mesh_surfac
         uint32_t *slot = &table.slots[hash & table.mask];
         firsts[side] = *slot = *slot == FREE_SLOT ? side : *slot;
     }
-    iso_release(allocator, table.slots);
+    iso_arena_release(arena, table.slots);
     return firsts;
 }
 
-uint32_t *iso_mesh_ring_sides(const iso_allocator *allocator, const mesh_surface *surface) {
-    uint32_t *twins = iso_mesh_match_sides(allocator, surface);
+uint32_t *iso_mesh_ring_sides(iso_arena *arena, const mesh_surface *surface) {
+    uint32_t *twins = iso_mesh_match_sides(arena, surface);
     for (uint32_t side = 0; twins != NULL && side < 3 * surface->triangle_count; side++) {
         const uint32_t first = twins[side];
         twins[side] = side;

@@ -2,8 +2,6 @@
 // slopes and walls count at their true length, and the funnel algorithm (Lee and Preparata, 1984) finds the line there.
 #include "nav/navmesh/parts.h"
 
-#include "common/allocate.h"
-
 // Relative lengths and sines below this are rounding.
 #define TAUT_SLACK 1e-9
 
@@ -126,11 +124,11 @@ static mesh_point gate_passage(const taut_line *line, uint32_t index, gate_touch
                         mesh_clamp(share));
 }
 
-void iso_mesh_pull_taut(const mesh_surface *surface, const mesh_list *sides, iso_vec3 from, iso_vec3 to,
-                        mesh_list *points) {
-    const taut_line line = {surface, iso_allocate(points->allocator, sides->count + 2, sizeof(gate)), sides->count + 1};
-    points->failed |= line.gates == NULL;
-    iso_mesh_append(points, &from);
+void iso_mesh_pull_taut(iso_arena *arena, const mesh_surface *surface, const iso_list *sides, iso_vec3 from,
+                        iso_vec3 to, iso_list *points) {
+    const taut_line line = {surface, iso_arena_array(arena, sides->count + 2, sizeof(gate)),
+                            (uint32_t)sides->count + 1};
+    mesh_add_point(arena, points, from);
     if (line.gates != NULL && sides->count > 0) {
         unfold_corridor(&line, sides->items, from, to);
         gate_touch touches[2] = {{0, 0}, {0, 0}};
@@ -139,10 +137,9 @@ void iso_mesh_pull_taut(const mesh_surface *surface, const mesh_list *sides, iso
                 touches[0] = touches[1];
                 touches[1] = next_touch(&line, touches[0]);
             }
-            const iso_vec3 passage = mesh_narrow(gate_passage(&line, i, touches[0], touches[1]));
-            iso_mesh_append(points, &passage);
+            mesh_add_point(arena, points, mesh_narrow(gate_passage(&line, i, touches[0], touches[1])));
         }
     }
-    iso_mesh_append(points, &to);
-    iso_release(points->allocator, line.gates);
+    mesh_add_point(arena, points, to);
+    iso_arena_release(arena, line.gates);
 }

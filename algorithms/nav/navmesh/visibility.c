@@ -19,12 +19,13 @@ typedef struct seen_node {
 } seen_node;
 
 typedef struct seen_search {
+    iso_arena arena;
     const mesh_plan *world;
     mesh_spot ends[2]; // the goal and the start
     uint32_t goal, eye;
     seen_node *nodes;
     iso_node_heap heap;
-    mesh_list beams;
+    iso_list beams, points;
 } seen_search;
 
 static flat_point seen_at(const seen_search *search, uint32_t node) {
@@ -36,7 +37,7 @@ static flat_point ray_to(const seen_search *search, uint32_t node) {
     return flat_minus(seen_at(search, node), seen_at(search, search->eye));
 }
 
-static beam *beam_at(const seen_search *search, uint32_t number) {
+static beam *beam_at(const seen_search *search, size_t number) {
     return (beam *)search->beams.items + number;
 }
 
@@ -77,9 +78,9 @@ static void pass_side(seen_search *search, beam light, uint32_t number, uint32_t
             is_new = !lights(beam_at(search, i), light.left) || !lights(beam_at(search, i), light.right);
         }
         if (is_new) {
-            iso_mesh_append(&search->beams,
-                            &(beam){light.left, light.right, twin, number, search->nodes[twin].last_beam});
-            search->nodes[twin].last_beam = search->beams.count - 1;
+            const beam onward = {light.left, light.right, twin, number, search->nodes[twin].last_beam};
+            iso_list_append(&search->arena, &search->beams, &onward, sizeof onward);
+            search->nodes[twin].last_beam = (uint32_t)search->beams.count - 1;
         }
     }
 }
@@ -88,7 +89,7 @@ static void light_triangle(seen_search *search, beam light, uint32_t number, uin
     if (triangle == search->ends[0].triangle && lights(&light, ray_to(search, search->goal))) {
         offer_seen(search, search->goal, number);
     }
-    for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3 && !search->beams.failed; corner++) {
+    for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3 && !search->arena.failed; corner++) {
         if (lights(&light, ray_to(search, corner))) {
             offer_seen(search, corner, number);
         }
@@ -118,23 +119,23 @@ static void look_from(seen_search *search, uint32_t eye) {
     }
 }
 
-static void list_seen_walk(seen_search *search, mesh_list *points) {
+static void list_seen_walk(seen_search *search) {
     const mesh_surface *surface = &search->world->tree.surface;
     for (uint32_t node = search->goal; node != search->goal + 1; node = search->nodes[node].previous) {
-        iso_mesh_append(points,
-                        node < search->goal ? &surface->vertices[surface->corners[node]] : &search->ends[0].position);
+        mesh_add_point(&search->arena, &search->points,
+                       node < search->goal ? surface->vertices[surface->corners[node]] : search->ends[0].position);
         const seen_node seen = search->nodes[node];
         look_from(search, seen.previous);
-        for (uint32_t i = seen.beam; i != ISO_NO_NODE && !search->beams.failed; i = beam_at(search, i)->before) {
+        for (uint32_t i = seen.beam; i != ISO_NO_NODE && !search->arena.failed; i = beam_at(search, i)->before) {
             const beam *light = beam_at(search, i);
-            const iso_vec3 passage =
-                mesh_passage(surface, light->side, seen_at(search, seen.previous), ray_to(search, node));
             if (flat_dot(light->left, light->left) > 0) {
-                iso_mesh_append(points, &passage);
+                mesh_add_point(
+                    &search->arena, &search->points,
+                    mesh_passage(surface, light->side, seen_at(search, seen.previous), ray_to(search, node)));
             }
         }
     }
-    iso_mesh_append(points, &search->ends[1].position);
+    mesh_add_point(&search->arena, &search->points, search->ends[1].position);
 }
 
 // It searches from the query's end to its start, so that the walk is listed forwards.
@@ -147,15 +148,12 @@ static void walk_by_sight(const void *state, void *scratch, const iso_route_quer
     }
     const mesh_plan *world = &all->plans[query->from.world];
     const mesh_tree bare = {world->tree.surface, NULL, 0, world->tree.low, world->tree.high};
-    iso_arena arena = {.allocator = all->arena.allocator};
-    const iso_allocator lists = iso_arena_allocator(&arena);
-    seen_search search = {.world = world, .goal = world->side_count, .beams = MESH_LIST_OF(beam, &lists)};
+    seen_search search = {.arena.allocator = all->arena.allocator, .world = world, .goal = world->side_count};
     search.ends[0] = iso_mesh_stand(&bare, world->bears, world->weld_distance, query->from.position);
     search.ends[1] = iso_mesh_stand(&bare, world->bears, world->weld_distance, query->to.position);
-    search.nodes = iso_arena_array(&arena, search.goal + 2, sizeof *search.nodes);
-    search.heap = iso_node_heap_create(&arena, search.goal + 2);
-    mesh_list points = MESH_LIST_OF(iso_vec3, &lists);
-    if (!arena.failed && search.ends[0].triangle != ISO_NO_NODE) {
+    search.nodes = iso_arena_array(&search.arena, search.goal + 2, sizeof *search.nodes);
+    search.heap = iso_node_heap_create(&search.arena, search.goal + 2);
+    if (!search.arena.failed && search.ends[0].triangle != ISO_NO_NODE) {
         for (uint32_t node = 0; node < search.goal + 2; node++) {
             search.nodes[node] = (seen_node){node <= search.goal ? INFINITY : 0, ISO_NO_NODE, ISO_NO_NODE, ISO_NO_NODE};
         }
@@ -164,11 +162,11 @@ static void walk_by_sight(const void *state, void *scratch, const iso_route_quer
             node = search.heap.size > 0 ? iso_node_heap_pop(&search.heap) : search.goal;
         }
         if (search.nodes[search.goal].length < INFINITY) {
-            list_seen_walk(&search, &points);
+            list_seen_walk(&search);
         }
     }
-    iso_mesh_write_line(points.items, arena.failed ? 0 : points.count, line);
-    iso_arena_free(arena);
+    iso_mesh_write_line(search.points.items, search.arena.failed ? 0 : (uint32_t)search.points.count, line);
+    iso_arena_free(search.arena);
 }
 
 const iso_variant iso_walk_visibility_variant = {

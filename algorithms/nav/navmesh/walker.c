@@ -159,7 +159,8 @@ iso_location iso_walker_node_under(const iso_walker *walker, const iso_location 
 // A walk in the making. Its last waypoint is where the corridor starts.
 typedef struct walk_maker {
     const iso_walker *walker;
-    mesh_list waypoints, corridor, points;
+    iso_arena arena;
+    iso_list waypoints, corridor, points;
     iso_shortest_scratch *scratch; // for ISO_SHORTER_SIDES
     iso_location last;
     double length;
@@ -170,7 +171,7 @@ typedef struct walk_maker {
 static void add_waypoint(walk_maker *maker, iso_location location, bool is_jump, bool counts) {
     const double distance = mesh_distance(mesh_widen(maker->last.position), mesh_widen(location.position));
     if (is_jump || distance > 0 || maker->waypoints.count == 0) {
-        iso_mesh_append(&maker->waypoints, &(iso_waypoint){location, is_jump});
+        iso_list_append(&maker->arena, &maker->waypoints, &(iso_waypoint){location, is_jump}, sizeof(iso_waypoint));
         maker->length += counts ? distance : 0;
         maker->last = location;
     }
@@ -189,10 +190,10 @@ static void end_corridor(walk_maker *maker, iso_vec3 end) {
         best.count > 0 && mesh_distance(mesh_widen(best.points[0]), mesh_widen(from.position)) +
                                   mesh_distance(mesh_widen(best.points[best.count - 1]), mesh_widen(end)) <=
                               2 * plan->weld_distance;
-    if ((!fits || plan->has_folds) && !maker->corridor.failed) {
+    if (!fits || plan->has_folds) {
         maker->points.count = 0;
-        iso_mesh_pull_taut(&plan->tree.surface, &maker->corridor, from.position, end, &maker->points);
-        const iso_line taut = {maker->points.items, maker->points.count, maker->points.count};
+        iso_mesh_pull_taut(&maker->arena, &plan->tree.surface, &maker->corridor, from.position, end, &maker->points);
+        const iso_line taut = {maker->points.items, (uint32_t)maker->points.count, (uint32_t)maker->points.count};
         best = !fits || iso_line_length(&taut) < iso_line_length(&best) ? taut : best;
     }
     iso_mesh_write_line(best.points, best.count, &best);
@@ -224,13 +225,13 @@ static bool step_to_place(walk_maker *maker, mesh_place place) {
             return false;
         }
         // Two steps over one side become one, or none.
-        mesh_list *corridor = &maker->corridor;
+        iso_list *corridor = &maker->corridor;
         const uint32_t *sides = corridor->items;
         if (corridor->count > 0 && ground->side_nodes[sides[corridor->count - 1]] == ground->side_nodes[out]) {
             out = sides[--corridor->count];
         }
         if (out / 3 != in / 3) {
-            iso_mesh_append(corridor, &out);
+            iso_list_append(&maker->arena, corridor, &out, sizeof out);
         }
         maker->triangle = in / 3;
     }
@@ -290,26 +291,24 @@ iso_status iso_walker_straighten(const iso_walker *walker, const iso_route_query
             return ISO_INVALID_ARGUMENT;
         }
     }
-    const iso_allocator *allocator = &walker->shortest.arena.allocator;
-    walk_maker maker = {.walker = walker,
-                        .waypoints = MESH_LIST_OF(iso_waypoint, allocator),
-                        .corridor = MESH_LIST_OF(uint32_t, allocator),
-                        .points = MESH_LIST_OF(iso_vec3, allocator)};
-    const iso_context context = {.allocator = *allocator};
-    const bool has_memory = sides != ISO_SHORTER_SIDES || path->length == 0 ||
-                            iso_shortest_create_scratch(&walker->shortest, &context, &maker.scratch) == ISO_OK;
-    if (has_memory && path->length > 0) {
+    if (path->length == 0) {
+        return ISO_OK;
+    }
+    const iso_context context = {.allocator = walker->shortest.arena.allocator};
+    walk_maker maker = {.walker = walker, .arena.allocator = context.allocator};
+    if (sides != ISO_SHORTER_SIDES ||
+        iso_shortest_create_scratch(&walker->shortest, &context, &maker.scratch) == ISO_OK) {
         follow_path(&maker, *query, path);
+        const size_t bytes = maker.waypoints.count * sizeof(iso_waypoint);
+        void *copy = maker.arena.failed ? NULL : iso_allocate(&context.allocator, bytes, 1);
+        if (copy != NULL) {
+            *walk =
+                (iso_walk){memcpy(copy, maker.waypoints.items, bytes), (uint32_t)maker.waypoints.count, maker.length};
+        }
     }
     iso_shortest_destroy_scratch(maker.scratch);
-    iso_release(allocator, maker.corridor.items);
-    iso_release(allocator, maker.points.items);
-    *walk = (iso_walk){maker.waypoints.items, maker.waypoints.count, maker.length};
-    if (!has_memory || maker.waypoints.failed || maker.corridor.failed || maker.points.failed) {
-        iso_walker_destroy_walk(walker, walk);
-        return ISO_OUT_OF_MEMORY;
-    }
-    return ISO_OK;
+    iso_arena_free(maker.arena);
+    return walk->waypoints != NULL ? ISO_OK : ISO_OUT_OF_MEMORY;
 }
 
 void iso_walker_destroy_walk(const iso_walker *walker, iso_walk *walk) {

@@ -19,19 +19,14 @@ typedef struct iso_packed_arcs {
 
 // The distinct costs, with an open-addressed hash table of their indices.
 typedef struct Dictionary {
-    const iso_allocator *allocator;
+    iso_arena arena;
     double *costs;     // room for half as many as there are buckets
     uint32_t *buckets; // an index plus one, or 0
     uint32_t count, bucket_bits;
 } Dictionary;
 
-static void dictionary_release(Dictionary *dictionary) {
-    iso_release(dictionary->allocator, dictionary->buckets);
-    iso_release(dictionary->allocator, dictionary->costs);
-}
-
-// Adds the cost if it is new, for which there must be room.
-static uint32_t dictionary_index(Dictionary *dictionary, double cost) {
+// The bucket that has the cost, or else the free one for it.
+static uint32_t *dictionary_bucket(const Dictionary *dictionary, double cost) {
     uint64_t bits = 0;
     memcpy(&bits, &cost, sizeof bits);
     const uint64_t mask = (UINT64_C(1) << dictionary->bucket_bits) - 1;
@@ -39,49 +34,43 @@ static uint32_t dictionary_index(Dictionary *dictionary, double cost) {
     while (dictionary->buckets[at] != 0 && dictionary->costs[dictionary->buckets[at] - 1] != cost) {
         at = (at + 1) & mask;
     }
-    if (dictionary->buckets[at] == 0) {
-        dictionary->costs[dictionary->count++] = cost;
-        dictionary->buckets[at] = dictionary->count;
-    }
-    return dictionary->buckets[at] - 1;
+    return &dictionary->buckets[at];
 }
 
-static bool dictionary_make_room(Dictionary *dictionary) {
-    if (dictionary->count < ((size_t)1 << dictionary->bucket_bits) / 2) {
-        return true;
+// Returns false without memory.
+static bool dictionary_grow(Dictionary *dictionary) {
+    iso_arena *arena = &dictionary->arena;
+    const size_t size = (size_t)1 << ++dictionary->bucket_bits;
+    iso_arena_release(arena, dictionary->buckets);
+    dictionary->costs =
+        iso_arena_resize(arena, dictionary->costs, dictionary->count * sizeof(double), size / 2, sizeof(double));
+    dictionary->buckets = iso_arena_zeroed(arena, size, sizeof(uint32_t));
+    for (uint32_t i = 0; !arena->failed && i < dictionary->count; i++) {
+        *dictionary_bucket(dictionary, dictionary->costs[i]) = i + 1;
     }
-    Dictionary old = *dictionary;
-    const size_t buckets = (size_t)1 << ++dictionary->bucket_bits;
-    dictionary->count = 0;
-    dictionary->costs = iso_allocate(dictionary->allocator, buckets / 2, sizeof(double));
-    dictionary->buckets = iso_allocate_zeroed(dictionary->allocator, buckets, sizeof(uint32_t));
-    const bool ok = dictionary->costs != NULL && dictionary->buckets != NULL;
-    for (uint32_t i = 0; ok && i < old.count; i++) {
-        dictionary_index(dictionary, old.costs[i]);
-    }
-    dictionary_release(&old);
-    return ok;
+    return !arena->failed;
 }
 
 // Lays out the slots' ranges of arcs, and gives each arc the index of its cost.
-static bool index_costs(iso_packed_arcs *arcs, const iso_network *network, const iso_snapper *snapper,
+static void index_costs(iso_packed_arcs *arcs, const iso_network *network, const iso_snapper *snapper,
                         Dictionary *dictionary, uint32_t *cost_indices) {
-    uint32_t count = 0;
-    for (uint32_t slot = 0; slot < snapper->slot_count; slot++) {
+    for (uint32_t slot = 0, count = 0; slot < snapper->slot_count; arcs->starts[++slot] = count) {
         const uint32_t node = snapper->nodes[slot];
-        arcs->starts[slot] = count;
         if (node == ISO_NO_NODE) {
             continue;
         }
         for (uint32_t arc = network->arc_starts[node]; arc < network->arc_starts[node + 1]; arc++) {
-            if (!dictionary_make_room(dictionary)) {
-                return false;
+            if (dictionary->count == ((size_t)1 << dictionary->bucket_bits) / 2 && !dictionary_grow(dictionary)) {
+                return;
             }
-            cost_indices[count++] = dictionary_index(dictionary, network->arcs[arc].cost);
+            uint32_t *bucket = dictionary_bucket(dictionary, network->arcs[arc].cost);
+            if (*bucket == 0) {
+                dictionary->costs[dictionary->count++] = network->arcs[arc].cost;
+                *bucket = dictionary->count;
+            }
+            cost_indices[count++] = *bucket - 1;
         }
     }
-    arcs->starts[snapper->slot_count] = count;
-    return true;
 }
 
 static uint32_t bits_to_tell_apart(uint32_t count) {
@@ -110,24 +99,25 @@ static void write_records(iso_packed_arcs *arcs, const iso_network *network, con
 
 static void pack_arcs(iso_packed_arcs *arcs, const iso_network *network, const iso_snapper *snapper, iso_arena *arena) {
     const size_t arc_count = iso_arc_count(network);
-    arcs->starts = iso_arena_array(arena, (size_t)snapper->slot_count + 1, sizeof(uint32_t));
-    uint32_t *cost_indices = iso_allocate(&arena->allocator, arc_count, sizeof *cost_indices);
-    Dictionary dictionary = {.allocator = &arena->allocator};
-    arena->failed =
-        arena->failed || cost_indices == NULL || !index_costs(arcs, network, snapper, &dictionary, cost_indices);
+    arcs->starts = iso_arena_zeroed(arena, (size_t)snapper->slot_count + 1, sizeof(uint32_t));
+    uint32_t *cost_indices = iso_arena_array(arena, arc_count, sizeof *cost_indices);
+    Dictionary dictionary = {.arena.allocator = arena->allocator};
+    if (!arena->failed) {
+        index_costs(arcs, network, snapper, &dictionary, cost_indices);
+    }
+    arena->failed |= dictionary.arena.failed;
     arcs->costs = iso_arena_copy(arena, dictionary.costs, dictionary.count, sizeof(double));
-    dictionary_release(&dictionary);
+    iso_arena_free(dictionary.arena);
     arcs->cost_bits = bits_to_tell_apart(dictionary.count);
     arcs->target_bits = bits_to_tell_apart(snapper->slot_count);
     arcs->record_bytes = (arcs->target_bits + arcs->cost_bits + 7) / 8;
     arcs->records = iso_arena_zeroed(arena, arc_count + sizeof(uint64_t), arcs->record_bytes);
-    uint32_t *slots = arena->failed ? NULL : iso_allocate(&arena->allocator, network->node_count, sizeof *slots);
-    arena->failed = slots == NULL;
-    if (slots != NULL) {
+    uint32_t *slots = iso_arena_array(arena, network->node_count, sizeof *slots);
+    if (!arena->failed) {
         write_records(arcs, network, snapper, cost_indices, slots);
     }
-    iso_release(&arena->allocator, slots);
-    iso_release(&arena->allocator, cost_indices);
+    iso_arena_release(arena, slots);
+    iso_arena_release(arena, cost_indices);
 }
 
 // ---- The search.
