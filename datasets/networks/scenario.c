@@ -3,6 +3,7 @@
 #include "datasets/common/array.h"
 #include "datasets/common/scanner.h"
 #include "datasets/common/source.h"
+#include "datasets/networks/warnings.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -136,18 +137,9 @@ static double length_on_open_ground(const ScenarioRow *row) {
     return fmax(dx, dz) + (M_SQRT2 - 1) * fmin(dx, dz);
 }
 
-typedef struct Finding {
-    size_t count, first_line;
-} Finding;
-
-static void note(Finding *finding, const ScenarioRow *row) {
-    finding->first_line = finding->count++ == 0 ? row->line : finding->first_line;
-}
-
-static void tell(const char *path, Finding finding, const char *text) {
-    if (finding.count > 0) {
-        warn_user("%s: line %zu: %s (%s found)", path, finding.first_line, text, format_count(finding.count).text);
-    }
+static void warn_of_row(Warnings *warnings, const char *path, const ScenarioRow *row, const char *text) {
+    g_autofree char *place = g_strdup_printf("%s: line %zu", path, row->line);
+    warnings_add(warnings, place, NULL, text);
 }
 
 bool scenario_check(const char *path, const Network *network, GError **error) {
@@ -165,24 +157,23 @@ bool scenario_check(const char *path, const Network *network, GError **error) {
         return FAIL(error, "%s: out of memory", path);
     }
     const size_t stride = (size_t)((double)rows->len * network->graph.node_count / SEARCH_BUDGET) + 1;
-    Finding blocked = {0};
-    Finding wrong = {0};
+    g_auto(Warnings) warnings = {0};
     for (size_t i = 0; i < rows->len; i++) {
         const ScenarioRow *row = &g_array_index(rows, ScenarioRow, i);
         if (!is_open(&network->graph, row->start) || !is_open(&network->graph, row->goal)) {
-            note(&blocked, row);
-        } else if (row->length < length_on_open_ground(row) - slack(row)) {
-            note(&wrong, row);
-        } else if (i % stride == stride / 2) {
-            iso_path route = {.nodes = nodes};
-            const iso_route_query query = {{0, row->start}, {0, row->goal}};
-            iso_hybrid_route(router, scratch, &query, ISO_START_FIRST, &route);
-            if (fabs(route.cost - row->length) > slack(row)) {
-                note(&wrong, row);
-            }
+            warn_of_row(&warnings, path, row, "an end lies on a blocked cell, and moves to the nearest open one");
+            continue;
+        }
+        iso_path route = {.nodes = nodes, .cost = fmax(row->length, length_on_open_ground(row))};
+        if (i % stride == stride / 2) {
+            iso_hybrid_route(router, scratch, &(iso_route_query){{0, row->start}, {0, row->goal}}, ISO_START_FIRST,
+                             &route);
+        }
+        if (fabs(route.cost - row->length) > slack(row)) {
+            warn_of_row(&warnings, path, row,
+                        "the listed length is not that of the shortest route with eight moves and no cut corners");
         }
     }
-    tell(path, blocked, "an end lies on a blocked cell, and moves to the nearest open one");
-    tell(path, wrong, "the listed length is not that of the shortest route with eight moves and no cut corners");
+    warnings_show(&warnings);
     return true;
 }
