@@ -2,8 +2,8 @@
 
 #include "datasets/common/source.h"
 
-// No library fits the reader: those that build a tree need gigabytes for a map or refuse its lone surrogates, and those
-// that stream call back, which makes a state machine of every format.
+// No library fits the reader: those that build a tree need a gigabyte for a map or refuse its lone surrogates, and
+// those that stream call back, which makes a state machine of every format.
 
 enum {
     CHUNK_BYTES = 1 << 16,

@@ -29,6 +29,8 @@ typedef enum JsonKind {
 //     for (Json member = json_enter(object, JSON_OBJECT); json_next(&member);) {
 //         if (json_key_is(&member, "x")) {
 //             x = json_number(&member);
+//         }
+//     }
 //
 // The first fault sticks and ends all such loops, so a reader needs no checks of its own.
 typedef struct Json {

@@ -219,9 +219,9 @@ static void read_biome_columns(Reader *reader, const Json *columns) {
             iso_map_record *record = first + item.index < table->len
                                          ? &g_array_index(table, iso_map_record, first + item.index)
                                          : add_record(reader, table, &item);
-            if (has_names) {
+            if (item.kind == JSON_STRING && has_names) {
                 set_name(record, &item);
-            } else {
+            } else if (item.kind == JSON_STRING) {
                 record->colour = parse_colour(&item);
             }
         }
