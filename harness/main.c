@@ -1,5 +1,5 @@
 #include "datasets/common/output.h"
-#include "harness/cli/commands/commands.h"
+#include "harness/cli/settings.h"
 #include "harness/system/build_info.h"
 #include "harness/system/process.h"
 #include "harness/system/terminal.h"
@@ -8,6 +8,10 @@
 #include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
+
+extern const Command run_command, list_command, solve_command, verify_command, replay_command, bench_command,
+    ab_command, history_command, profile_command, report_command, compare_command, merge_command, generate_room_command,
+    generate_map_command, generate_network_command, generate_mesh_command, new_command, map_command, network_command;
 
 static const Command *const commands[] = {
     &run_command,           &list_command,  &solve_command,         &verify_command,       &replay_command,
@@ -39,18 +43,18 @@ static void print_help(const char *prefix) {
 }
 
 static bool asks_for_help(const char *word) {
-    return g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, word);
+    return g_strv_contains(WORDS("--help", "-h", "help"), word);
 }
 
 // "generate " for a word that starts commands of two words, else "".
-static char *group_prefix(const char *word) {
-    g_autofree char *prefix = g_strconcat(word, " ", NULL);
+static const char *group_prefix(const char *word) {
+    const char *prefix = JOIN(word, " ");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (g_str_has_prefix(commands[i]->name, prefix)) {
-            return g_steal_pointer(&prefix);
+            return prefix;
         }
     }
-    return g_strdup("");
+    return "";
 }
 
 static ExitCode dispatch(int argc, char **argv, GError **error) {
@@ -58,7 +62,7 @@ static ExitCode dispatch(int argc, char **argv, GError **error) {
         printf("isobench %s\n", build_info.version);
         return EXIT_FINE;
     }
-    g_autofree char *prefix = group_prefix(argc > 1 ? argv[1] : "");
+    const char *prefix = group_prefix(argc > 1 ? argv[1] : "");
     const int last_word = *prefix != '\0' ? 2 : 1;
     if (argc <= last_word) {
         set_error(error, "a command is missing; see isobench %s--help", prefix);
@@ -72,19 +76,19 @@ static ExitCode dispatch(int argc, char **argv, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         names[i] = commands[i]->name;
     }
-    g_autofree char *name = g_strconcat(prefix, argv[last_word], NULL);
     size_t index = 0;
-    if (!word_to_choice("command", name, names, &index, error)) {
-        return EXIT_BAD_INPUT;
-    }
-    return commands[index]->run(commands[index], argc - last_word, argv + last_word, error);
+    Settings settings;
+    return word_to_choice("command", JOIN(prefix, argv[last_word]), names, &index, error) &&
+                   settings_parse(&settings, commands[index], argc - last_word, argv + last_word, error)
+               ? commands[index]->run(&settings, error)
+               : EXIT_BAD_INPUT;
 }
 
 // An input may be loaded more than once, as for each scale; its warnings are shown once.
-static void print_warning(const char *domain, GLogLevelFlags level, const char *message, void *shown) {
+static void print_warning(const char *domain, GLogLevelFlags level, const char *message, void *printed) {
     (void)domain;
     (void)level;
-    if (g_hash_table_add(shown, g_strdup(message))) {
+    if (set_add(printed, g_intern_string(message))) {
         print_notice("warning", message);
     }
 }
@@ -110,8 +114,7 @@ int main(int argc, char **argv) {
     // A closed pipe or a file size limit then shows as a failed write, which is reported.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, print_warning, shown);
+    g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, print_warning, kept_table());
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, refuse_on_exhaustion, NULL);
 
     g_autoptr(GError) error = NULL;

@@ -82,18 +82,16 @@ bool check_conclude(const Checker *checker, const Trial *trial, Referee *of_inpu
     return fair;
 }
 
-// Takes over the finding.
 static void publish(const Checker *checker, const Trial *trial, Finding *finding) {
     const GPtrArray *variants = checker->selection->variants;
     long name_width = 0;
-    for (guint i = 0; i < variants->len; i++) {
-        g_autofree char *name = printable(((const Variant *)variants->pdata[i])->name);
-        name_width = MAX(name_width, g_utf8_strlen(name, -1));
+    FOR_EACH (Variant, variant, variants) {
+        name_width = MAX(name_width, g_utf8_strlen(shown(variant->name), -1));
     }
     if (checker->text != NULL) {
         finding_print(finding, trial, (int)name_width, checker->text);
     }
-    findings_take(checker->findings, finding);
+    findings_add(checker->findings, finding);
 }
 
 bool check_workload(const Checker *checker, const Job *job, Referee *referee, double budget, GError **error) {
@@ -123,9 +121,7 @@ bool check_input(Checker *checker, const Job *job, GError **error) {
     if (workload == NULL) {
         return false;
     }
-    g_autofree char *title = job_title(job);
-    g_autofree char *description = workload_describe(workload);
-    print_heading(title, description, checker->text);
+    print_heading(job_title(job), workload_describe(workload), checker->text);
     // Queries that the user chose are all checked, however long that takes.
     const double budget = selection->query_file != NULL ? INFINITY : INPUT_BUDGET;
     g_autoptr(Referee) referee = referee_new(selection->roster);
@@ -135,7 +131,7 @@ bool check_input(Checker *checker, const Job *job, GError **error) {
     }
     if (job->problem->cases->mutate != NULL) {
         checker->given = checker->given != NULL ? checker->given : workloads_new();
-        g_ptr_array_add(checker->given, g_steal_pointer(&workload));
+        list_add(checker->given, g_steal_pointer(&workload));
     }
     return true;
 }
@@ -155,7 +151,7 @@ const GPtrArray *checker_given(Checker *checker, GError **error) {
         if (workload == NULL) {
             return NULL;
         }
-        g_ptr_array_add(checker->given, workload);
+        list_add(checker->given, workload);
     }
     return checker->given;
 }
@@ -188,10 +184,6 @@ typedef struct Series {
     bool is_extra;   // the batch is beyond the least
     double deadline; // for those
 } Series;
-
-static Candidate *candidate_at(const Series *series, guint index) {
-    return &g_array_index(series->candidates, Candidate, index);
-}
 
 static bool goes_on(const Series *series, const Candidate *candidate) {
     const bool has_failed = finding_fails(&candidate->finding);
@@ -230,8 +222,7 @@ static GPtrArray *make_batch(Series *series, uint32_t most, GError **error) {
     const Cases *cases = series->cases;
     series->is_extra = series->number >= series->least;
     uint64_t most_size = 0;
-    for (guint i = 0; i < series->candidates->len; i++) {
-        Candidate *candidate = candidate_at(series, i);
+    FOR_VALUES (Candidate, candidate, series->candidates) {
         candidate->is_ahead = false;
         if (goes_on(series, candidate)) {
             const bool starts_programs = candidate->trial.variant->origin == ORIGIN_COMMAND ||
@@ -254,8 +245,8 @@ static GPtrArray *make_batch(Series *series, uint32_t most, GError **error) {
         if (workload != NULL) {
             size += workload_size(workload);
             series->size += workload_size(workload);
-            g_ptr_array_add(batch, workload);
-            g_ptr_array_add(series->history, workload);
+            list_add(batch, workload);
+            list_add(series->history, workload);
         }
     }
     return g_steal_pointer(&batch);
@@ -265,8 +256,7 @@ static bool try_batch(const Series *series, Referee *referee, const GPtrArray *b
     const double timeout = series->checker->selection->timeout;
     Workload *const *workloads = (Workload *const *)batch->pdata;
     referee_expect(referee, workloads, batch->len);
-    for (guint i = 0; i < series->candidates->len; i++) {
-        Candidate *candidate = candidate_at(series, i);
+    FOR_VALUES (Candidate, candidate, series->candidates) {
         candidate->is_ahead =
             trial_expect(&candidate->trial, candidate->worker, workloads, batch->len) && goes_on(series, candidate);
     }
@@ -279,9 +269,8 @@ static bool try_batch(const Series *series, Referee *referee, const GPtrArray *b
         }
         referee_turn_to(referee, workloads[index], INFINITY, timeout);
         const bool is_last = series->number == series->least && index + 1 == batch->len;
-        for (guint i = 0; i < series->candidates->len; i++) {
-            if (goes_on(series, candidate_at(series, i)) &&
-                !try_case(candidate_at(series, i), referee, is_last, error)) {
+        FOR_VALUES (Candidate, candidate, series->candidates) {
+            if (goes_on(series, candidate) && !try_case(candidate, referee, is_last, error)) {
                 return false;
             }
         }
@@ -313,19 +302,19 @@ static bool conclude_series(const Series *series, GError **error) {
     const Cases *cases = series->cases;
     uint64_t fewest = UINT64_MAX;
     uint64_t most = 0;
-    for (guint i = 0; i < series->candidates->len; i++) {
-        fewest = MIN(fewest, candidate_at(series, i)->tried);
-        most = MAX(most, candidate_at(series, i)->tried);
-        g_clear_pointer(&candidate_at(series, i)->worker, worker_free);
+    FOR_VALUES (Candidate, candidate, series->candidates) {
+        fewest = MIN(fewest, candidate->tried);
+        most = MAX(most, candidate->tried);
+        g_clear_pointer(&candidate->worker, worker_free);
     }
-    g_autofree char *description = g_strdup_printf("%s%s%s %s case%s%s", fewest < most ? format_count(fewest).text : "",
-                                                   fewest < most ? " to " : "", format_count(most).text, cases->name,
-                                                   most == 1 ? "" : "s", cases->origin);
+    const char *description =
+        textf("%s%s%s %s case%s%s", fewest < most ? count_text(fewest) : "", fewest < most ? " to " : "",
+              count_text(most), cases->name, most == 1 ? "" : "s", cases->origin);
     print_heading(checker->selection->problem->name, description, checker->text);
     const Shard shard = checker->shard;
     const uint32_t planned = series->least / shard.count + (shard.number <= series->least % shard.count);
     for (guint i = 0; most > 0 && i < series->candidates->len; i++) {
-        Candidate *candidate = candidate_at(series, i);
+        Candidate *candidate = &g_array_index(series->candidates, Candidate, i);
         Finding *finding = &candidate->finding;
         finding->cases = candidate->tried - finding->cases_set_aside;
         finding->queries = finding->checked;
@@ -356,7 +345,7 @@ bool check_cases(const Checker *checker, const Cases *cases, GError **error) {
                      .least = cases->exhaustive ? cases->count : MIN(cases->count, DEFAULT_RANDOM_CASES),
                      .deadline = clock_seconds() + MORE_CASES_SECONDS};
     for (guint i = 0; i < candidates->len; i++) {
-        Candidate *candidate = candidate_at(&series, i);
+        Candidate *candidate = &g_array_index(candidates, Candidate, i);
         if (!check_plan(checker, selection->variants->pdata[i], INFINITY, &candidate->trial, error)) {
             return false;
         }
@@ -381,7 +370,7 @@ static Workload *make_random_case(const Checker *checker, const void *user, Rand
 }
 
 bool check_random(Checker *checker, uint32_t cases, GError **error) {
-    g_autofree char *origin = g_strdup_printf(", seed %" G_GUINT64_FORMAT, checker->selection->seed);
+    const char *origin = textf(", seed %" G_GUINT64_FORMAT, checker->selection->seed);
     const GPtrArray *given = checker_given(checker, error);
     const uint32_t most = given != NULL && given->len > 0 ? MOST_MUTATED_CASES : MOST_CASES;
     const Cases random = {"random", origin, cases > 0 ? cases : most, cases > 0, make_random_case, .user = given};
@@ -389,8 +378,7 @@ bool check_random(Checker *checker, uint32_t cases, GError **error) {
 }
 
 static bool is_proven(const GPtrArray *findings, const Finding *finding) {
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *other = findings->pdata[i];
+    FOR_EACH (Finding, other, findings) {
         if ((other->evidence > 0 || finding_fails(other)) && g_str_equal(other->variant, finding->variant) &&
             g_str_equal(other->problem, finding->problem)) {
             return true;

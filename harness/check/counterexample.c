@@ -43,69 +43,57 @@ static const Member members[] = {
 static const Member *const members_end = members + G_N_ELEMENTS(members);
 
 // NULL past the last.
-static char **text_at(const Guests *guests, const Member *member, size_t index) {
+static const char **text_at(const Guests *guests, const Member *member, size_t index) {
     void *place = (char *)guests + member->offset;
-    char **texts = member->is_list ? *(GStrv *)place : index == 0 ? place : NULL;
+    const char **texts = member->is_list ? *(const char ***)place : index == 0 ? place : NULL;
     return texts != NULL && texts[index] != NULL ? &texts[index] : NULL;
 }
 
 // The record.
 
-static char *key_of(const char *entry) {
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, entry, -1);
-    return g_strndup(hash, 12);
+static const char *key_of(const char *entry) {
+    return text_start(keep_text(g_compute_checksum_for_string(G_CHECKSUM_SHA256, entry, -1)), 12);
 }
 
-static char *record_path(const char *key) {
-    return g_build_filename(g_get_user_cache_dir(), "isobench", "given", key, NULL);
+static const char *record_path(const char *key) {
+    return PATH(g_get_user_cache_dir(), "isobench", "given", key);
 }
 
 // What this process has put on record, as the cache may not be writable.
 static GData *recent;
 
 // Returns the key.
-static char *remember(const char *kind, const char *text) {
-    g_autofree char *folder = record_path(NULL);
-    char *entry = g_strconcat(kind, text, NULL), *key = key_of(entry);
-    g_autofree char *path = record_path(key);
-    if (g_mkdir_with_parents(folder, 0700) == 0) {
-        write_file(path, entry, strlen(entry), NULL);
+static const char *remember(const char *kind, const char *text) {
+    const char *entry = JOIN(kind, text), *key = key_of(entry);
+    if (g_mkdir_with_parents(record_path(NULL), 0700) == 0) {
+        write_file(record_path(key), entry, strlen(entry), NULL);
     }
-    g_datalist_set_data_full(&recent, key, entry, g_free);
+    g_datalist_set_data(&recent, key, (void *)entry);
     return key;
 }
 
 // NULL unless the key has an entry of this kind.
-static char *recall(const char *kind, const char *key) {
-    g_autofree char *path = record_path(key), *entry = g_strdup(g_datalist_get_data(&recent, key));
-    const bool found = entry != NULL || (strchr(key, '/') == NULL && g_file_get_contents(path, &entry, NULL, NULL));
-    return found && g_str_has_prefix(entry, kind) ? g_strdup(entry + strlen(kind)) : NULL;
+static const char *recall(const char *kind, const char *key) {
+    const char *entry = g_datalist_get_data(&recent, key);
+    entry = entry == NULL && strchr(key, '/') == NULL ? file_text(record_path(key)) : entry;
+    return entry != NULL && g_str_has_prefix(entry, kind) ? entry + strlen(kind) : NULL;
 }
 
 static bool remembers(const char *kind, const char *text) {
-    g_autofree char *entry = g_strconcat(kind, text, NULL), *key = key_of(entry), *known = recall(kind, key);
-    return g_strcmp0(known, text) == 0;
+    return g_strcmp0(recall(kind, key_of(JOIN(kind, text))), text) == 0;
 }
 
 // Paths.
 
-static bool is_repository(const char *folder) {
-    g_autofree char *git = g_build_filename(folder, ".git", NULL);
-    return g_file_test(git, G_FILE_TEST_EXISTS);
-}
-
-static char *current_folder(void) {
-    char *here = realpath(".", NULL);
-    return here != NULL ? here : g_strdup("/");
+static const char *current_folder(void) {
+    const char *here = real_path(".");
+    return here != NULL ? here : "/";
 }
 
 // Of the repository around the current folder, or else that folder.
-static char *find_top(void) {
-    g_autofree char *folder = current_folder();
-    while (*folder != '\0' && !is_repository(folder)) {
-        *strrchr(folder, '/') = '\0';
-    }
-    return *folder != '\0' ? g_steal_pointer(&folder) : current_folder();
+static const char *find_top(void) {
+    const char *top = repository_around(current_folder());
+    return top != NULL ? top : current_folder();
 }
 
 // What follows the folder in the path; NULL if it is not in there.
@@ -115,66 +103,62 @@ static const char *within(const char *path, const char *folder) {
 }
 
 static gboolean name_folder(const GMatchInfo *match, GString *text, void *top) {
-    g_autofree char *path = g_match_info_fetch(match, 0), *real = realpath(path, NULL), *folder = g_strdup(path);
+    const char *path = keep_text(g_match_info_fetch(match, 0)), *real = real_path(path), *folder = path;
     const char *inside = within(path, top) != NULL ? within(path, top) : within(real, top);
     while (*folder != '\0' && !g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        *strrchr(folder, '/') = '\0';
+        folder = text_start(folder, (size_t)(strrchr(folder, '/') - folder));
     }
     if (inside != NULL) {
         g_string_append_printf(text, "{top}%s", inside);
-    } else if (g_regex_match_simple("^/*$|^/(usr|s?bin|lib\\w*|etc|dev|proc)(/|$)", folder, G_REGEX_RAW, 0)) {
+    } else if (matches("^/*$|^/(usr|s?bin|lib\\w*|etc|dev|proc)(/|$)", folder)) {
         g_string_append(text, path);
     } else {
-        g_autofree char *key = remember("folder ", folder);
+        const char *key = remember("folder ", folder);
         g_string_append_printf(text, "{elsewhere-%s}%s", key, path + strlen(folder));
     }
     return FALSE;
 }
 
 // A path may be joined to a flag. Only the top is known to go on past a space.
-static char *name_folders(const char *text, const char *top) {
-    g_autofree char *literal = g_regex_escape_string(top, -1);
-    g_autofree char *pattern =
-        g_strconcat("(?<![\\w./~})*-])(?:-[A-Za-z]+)?\\K(?:", literal, "|/)[^\\s'\"=:,;]*", NULL);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_eval(regex, text, -1, 0, 0, name_folder, (void *)top, NULL);
+static const char *name_folders(const char *text, const char *top) {
+    const char *literal = keep_text(g_regex_escape_string(top, -1));
+    const char *pattern = JOIN("(?<![\\w./~})*-])(?:-[A-Za-z]+)?\\K(?:", literal, "|/)[^\\s'\"=:,;]*");
+    return keep_text(g_regex_replace_eval(regex(pattern), text, -1, 0, 0, name_folder, (void *)top, NULL));
 }
 
 static gboolean find_folder(const GMatchInfo *match, GString *text, void *top) {
-    g_autofree char *name = g_match_info_fetch(match, 0), *key = g_match_info_fetch(match, 1);
-    g_autofree char *folder = g_str_equal(name, "{top}") ? g_strdup(top) : recall("folder ", key);
+    const char *name = keep_text(g_match_info_fetch(match, 0)), *key = keep_text(g_match_info_fetch(match, 1));
+    const char *folder = g_str_equal(name, "{top}") ? top : recall("folder ", key);
     g_string_append(text, folder != NULL ? folder : name);
     return FALSE;
 }
 
-static char *find_folders(const char *text, const char *top) {
-    g_autoptr(GRegex) regex = g_regex_new("\\{top\\}|\\{elsewhere-([0-9a-f]+)\\}", G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_eval(regex, text, -1, 0, 0, find_folder, (void *)top, NULL);
+static const char *find_folders(const char *text, const char *top) {
+    const GRegex *names = regex("\\{top\\}|\\{elsewhere-([0-9a-f]+)\\}");
+    return keep_text(g_regex_replace_eval(names, text, -1, 0, 0, find_folder, (void *)top, NULL));
 }
 
 // Storing.
 
 // In another folder, a command such as `make` is another command. Only a repository may have several clones.
-static char *kind_of(const Member *member, const char *folder, const char *top) {
-    return quote_words(
-        (const char *[]){member->flag, member != members ? folder : "", is_repository(top) ? "" : top, "is", NULL});
+static const char *kind_of(const Member *member, const char *folder, const char *top) {
+    return quote_words(WORDS(member->flag, member != members ? folder : "", is_repository(top) ? "" : top, "is"));
 }
 
 // The stored form of a text that the user has given. It goes on record.
-static char *take_given(const Member *member, const char *text, const char *folder, const char *top) {
+static const char *take_given(const Member *member, const char *text, const char *folder, const char *top) {
     const char *file = member == members ? plugin_file(text) : NULL;
-    g_autofree char *here = current_folder(), *path = file != NULL ? g_canonicalize_filename(file, here) : NULL;
-    g_autofree char *whole = file != NULL ? g_strdup_printf("%.*s%s", (int)(file - text), text, path) : g_strdup(text);
-    g_autofree char *kind = kind_of(member, folder, top);
-    char *stored = name_folders(whole, top);
-    g_free(remember(kind, stored));
+    const char *here = current_folder(), *path = file != NULL ? path_from(file, here) : NULL;
+    const char *whole = file != NULL ? textf("%.*s%s", (int)(file - text), text, path) : text;
+    const char *stored = name_folders(whole, top);
+    remember(kind_of(member, folder, top), stored);
     return stored;
 }
 
 static void store_guests(const Guests *guests, const char *top, JsonWriter *json) {
-    g_autofree char *key = remember("top ", top);
-    g_autofree char *commit = is_repository(top) ? revision_commit(top, "HEAD", NULL) : NULL;
-    g_autofree char *here = current_folder(), *folder = name_folders(here, top);
+    const char *key = remember("top ", top);
+    const char *commit = is_repository(top) ? revision_commit(top, "HEAD", NULL) : NULL;
+    const char *here = current_folder(), *folder = name_folders(here, top);
     json_write_string(json, "top", key);
     json_write_string(json, "commit", commit);
     json_write_string(json, "working_folder", folder);
@@ -184,7 +168,7 @@ static void store_guests(const Guests *guests, const char *top, JsonWriter *json
             json_open_array(json, member->key);
         }
         for (size_t i = 0; text_at(guests, member, i) != NULL; i++) {
-            g_autofree char *stored = take_given(member, *text_at(guests, member, i), folder, top);
+            const char *stored = take_given(member, *text_at(guests, member, i), folder, top);
             json_write_string(json, opens ? NULL : member->key, stored);
         }
         if (opens) {
@@ -196,25 +180,23 @@ static void store_guests(const Guests *guests, const char *top, JsonWriter *json
 }
 
 // The last case lies in the folder itself.
-static char *folder_of_case(const char *folder, guint index, guint count) {
-    return index + 1 < count ? g_strdup_printf("%s/earlier-%u", folder, index + 1) : g_strdup(folder);
+static const char *folder_of_case(const char *folder, guint index, guint count) {
+    return index + 1 < count ? textf("%s/earlier-%u", folder, index + 1) : folder;
 }
 
 static bool save_part(const Workload *workload, void (*write)(const Workload *, FILE *), const char *folder,
                       const char *name, GError **error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return write == NULL || write_case_file(path, write, workload, error);
+    return write == NULL || write_case_file(PATH(folder, name), write, workload, error);
 }
 
 static bool save_picture(const Picture *picture, const char *folder, const char *name, GError **error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return picture == NULL || picture_save_png(picture, path, error);
+    return picture == NULL || picture_save_png(picture, PATH(folder, name), error);
 }
 
 static void write_case(const Checker *checker, const Evidence *evidence, FILE *stream) {
     const Trial *trial = evidence->trial;
     g_autoptr(JsonWriter) json = json_writer_new(stream, true);
-    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, checker->selection->seed), *top = find_top();
+    const char *seed = textf("%" G_GUINT64_FORMAT, checker->selection->seed), *top = find_top();
     json_open_object(json, NULL);
     json_write_integer(json, "format", CASE_FORMAT);
     json_write_string(json, "problem", trial->variant->problem->name);
@@ -246,10 +228,8 @@ static void write_case(const Checker *checker, const Evidence *evidence, FILE *s
     if (variant_is_guest(trial->variant) || variant_is_guest(trial->standard.reference)) {
         store_guests(&checker->selection->guests, top, json);
     }
-    g_autofree char *detail = name_folders(evidence->finding->summary, top),
-                    *input = name_folders(evidence->found_in, top);
-    verdict_write_json(evidence->finding, detail, json);
-    json_write_string(json, "found_in", input);
+    verdict_write_json(evidence->finding, name_folders(evidence->finding->summary, top), json);
+    json_write_string(json, "found_in", name_folders(evidence->found_in, top));
     json_write_string(json, "seed", seed);
     json_close_object(json);
 }
@@ -257,15 +237,14 @@ static void write_case(const Checker *checker, const Evidence *evidence, FILE *s
 static bool save_all(const Checker *checker, const Evidence *evidence, const char *folder, GError **error) {
     const Problem *problem = evidence->trial->variant->problem;
     for (guint i = 0; i < evidence->cases->len; i++) {
-        g_autofree char *own = folder_of_case(folder, i, evidence->cases->len);
+        const char *own = folder_of_case(folder, i, evidence->cases->len);
         if (!make_folder(own, error) ||
             !save_part(evidence->cases->pdata[i], problem->kind->write, own, problem->kind->file, error) ||
             !save_part(evidence->cases->pdata[i], problem->queries->write, own, QUERY_FILE, error)) {
             return false;
         }
     }
-    g_autofree char *path = g_build_filename(folder, CASE_FILE, NULL);
-    g_autoptr(Output) output = output_open(path, error);
+    g_autoptr(Output) output = output_open(PATH(folder, CASE_FILE), error);
     if (output != NULL) {
         write_case(checker, evidence, output_stream(output));
     }
@@ -273,28 +252,28 @@ static bool save_all(const Checker *checker, const Evidence *evidence, const cha
            save_picture(evidence->overview, folder, "differences.png", error) && output_commit(output, error);
 }
 
-char *counterexample_save(const Checker *checker, const Evidence *evidence, GError **error) {
+const char *counterexample_save(const Checker *checker, const Evidence *evidence, GError **error) {
     const Trial *trial = evidence->trial;
-    g_autofree char *checksum = workload_checksum(workloads_last(evidence->cases));
-    g_autofree char *identity = g_strjoin("\n", checksum, evidence->found_in, verdict_name(evidence->finding->verdict),
-                                          trial->variant->name, trial->standard.name, trial->variant->source, NULL);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
+    const char *checksum = workload_checksum(workloads_last(evidence->cases));
+    const char *identity =
+        join_words("\n", WORDS(checksum, evidence->found_in, verdict_name(evidence->finding->verdict),
+                               trial->variant->name, trial->standard.name, trial->variant->source));
+    const char *hash = keep_text(g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1));
     g_autofree char *name = g_strdup_printf("%s-%.40s-%.8s", trial->variant->problem->name, trial->variant->name, hash);
-    g_autofree char *folder =
-        g_build_filename(checker->folder, g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_", '_'), NULL);
+    const char *folder = PATH(checker->folder, g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_", '_'));
     const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
     const bool saved = save_all(checker, evidence, folder, error);
     if (!saved && !existed) {
         remove_folder(folder);
     }
-    return saved ? g_steal_pointer(&folder) : NULL;
+    return saved ? folder : NULL;
 }
 
 // Restoring.
 
 static const char *text_member(JsonValue *root, const char *key) {
     JsonValue *value = json_member(root, key, yajl_t_string);
-    return value != NULL ? value->u.string : "";
+    return value != NULL ? g_intern_string(value->u.string) : "";
 }
 
 // NULL past the last.
@@ -303,23 +282,21 @@ static JsonValue *item_at(JsonValue *root, const char *key, size_t index) {
     return list != NULL && index < list->u.array.len ? list->u.array.values[index] : NULL;
 }
 
-static void append(Guests *guests, const Member *member, char *text) {
+static void append(Guests *guests, const Member *member, const char *text) {
     void *place = (char *)guests + member->offset;
     if (member->is_list) {
-        const guint count = *(GStrv *)place != NULL ? g_strv_length(*(GStrv *)place) : 0;
-        GStrv list = *(GStrv *)place = g_renew(char *, *(GStrv *)place, count + 2);
-        list[count + 1] = NULL;
-        place = &list[count];
+        ADD_WORDS(place, text);
+    } else {
+        *(const char **)place = text;
     }
-    *(char **)place = text;
 }
 
 // The maker's own folder serves from anywhere but another clone.
-static char *choose_top(JsonValue *root) {
-    g_autofree char *own = recall("top ", text_member(root, "top")), *current = find_top();
-    g_autofree char *commit =
+static const char *choose_top(JsonValue *root) {
+    const char *own = recall("top ", text_member(root, "top")), *current = find_top();
+    const char *commit =
         own != NULL && is_repository(current) ? revision_commit(current, text_member(root, "commit"), NULL) : NULL;
-    return g_strdup(own != NULL && commit == NULL && g_file_test(own, G_FILE_TEST_IS_DIR) ? own : current);
+    return own != NULL && commit == NULL && g_file_test(own, G_FILE_TEST_IS_DIR) ? own : current;
 }
 
 // Plug-ins with labels, such as head=FILE, join the stored ones. Any other guest stands for all, and for their build.
@@ -340,20 +317,19 @@ static bool read_member(JsonValue *root, const Member *member, Guests *guests, G
         if (!YAJL_IS_STRING(item)) {
             return FAIL(error, "\"%s\" must hold strings", member->key);
         }
-        append(guests, member, g_strdup(item->u.string));
+        append(guests, member, g_intern_string(item->u.string));
     }
     if (!member->is_list && *text_member(root, member->key) != '\0') {
-        append(guests, member, g_strdup(text_member(root, member->key)));
+        append(guests, member, text_member(root, member->key));
     }
     return true;
 }
 
 // A plug-in takes the place of a stored one with its label.
-static void add_given(Guests *guests, const Member *member, char *text) {
+static void add_given(Guests *guests, const Member *member, const char *text) {
     const size_t length = strcspn(text, "@=");
-    for (char **word = guests->plugins; member == members && word != NULL && *word != NULL; word++) {
+    for (const char **word = text_at(guests, members, 0); member == members && word != NULL && *word != NULL; word++) {
         if (plugin_file(text) != text && strcspn(*word, "@=") == length && strncmp(*word, text, length) == 0) {
-            g_free(*word);
             *word = text;
             return;
         }
@@ -369,7 +345,7 @@ static bool has_flags(const Guests *guests) {
 // on record, and tells where it was made.
 static bool is_own_plugin(const char *word, const char *top, const char *counterexample, const char *made_in) {
     const char *path = plugin_file(word);
-    g_autofree char *real = realpath(counterexample, NULL), *listed = NULL;
+    const char *real = real_path(counterexample), *listed = NULL;
     const char *const argv[] = {"git", "--literal-pathspecs", "ls-files", "--", path, NULL};
     if (!is_repository(top) && g_str_equal(made_in, top)) {
         return true;
@@ -379,29 +355,24 @@ static bool is_own_plugin(const char *word, const char *top, const char *counter
 }
 
 // What is for all plug-ins comes before the first, and each one's own flags follow it.
-static char *write_line(const Guests *guests, const char *counterexample) {
-    g_autofree char *here = current_folder(), *whole = g_canonicalize_filename(counterexample, NULL);
-    const bool moves = !g_str_equal(here, guests->folder);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "isobench", "replay", moves ? whole : counterexample, NULL);
+static const char *write_line(const Guests *guests, const char *counterexample) {
+    const bool moves = !g_str_equal(current_folder(), guests->folder);
+    Words words = WORDS("isobench", "replay", moves ? path_from(counterexample, NULL) : counterexample);
     for (const Member *member = members + OF_EACH_PLUGIN; member < members_end; member++) {
         for (size_t i = 0; text_at(guests, member, i) != NULL; i++) {
-            g_strv_builder_add_many(words, member->flag, *text_at(guests, member, i), NULL);
+            ADD_WORDS(&words, member->flag, *text_at(guests, member, i));
         }
     }
     for (size_t i = 0; text_at(guests, members, i) != NULL; i++) {
-        g_strv_builder_add_many(words, "--plugin", guests->plugins[i], NULL);
+        ADD_WORDS(&words, "--plugin", guests->plugins[i]);
         for (const Member *member = members + 1; member < members + OF_EACH_PLUGIN; member++) {
-            char **own = text_at(guests, member, 0);
+            Words own = text_at(guests, member, 0);
             if (own != NULL) {
-                g_strv_builder_add_many(words, member->flag, guests_own(guests, own, guests->plugins[i]), NULL);
+                ADD_WORDS(&words, member->flag, guests_own(own, i));
             }
         }
     }
-    g_auto(GStrv) argv = g_strv_builder_end(words);
-    g_autofree char *line = quote_words((const char *const *)argv);
-    g_autofree char *move = quote_words((const char *[]){"cd", guests->folder, NULL});
-    return moves ? g_strconcat(move, " && ", line, NULL) : g_steal_pointer(&line);
+    return JOIN(moves ? JOIN(quote_words(WORDS("cd", guests->folder)), " && ") : "", quote_words(words));
 }
 
 static bool restore_guests(JsonValue *root, const Guests *given, const char *counterexample, Guests *guests,
@@ -412,34 +383,34 @@ static bool restore_guests(JsonValue *root, const Guests *given, const char *cou
         }
     }
     const char *made_in = text_member(root, "working_folder"), *contract = text_member(root, "contract");
-    g_autofree char *top = choose_top(root), *here = current_folder();
-    g_autofree char *folder = has_flags(given) ? name_folders(here, top)
-                                               : g_strdup(has_flags(guests) || guests->compiler ? made_in : "{top}");
+    const char *top = choose_top(root), *here = current_folder();
+    const char *folder = has_flags(given)                        ? name_folders(here, top)
+                         : has_flags(guests) || guests->compiler ? made_in
+                                                                 : "{top}";
     guests->folder = find_folders(folder, top);
-    guests->contract = *contract != '\0' ? g_strdup(contract) : NULL;
+    guests->contract = *contract != '\0' ? contract : NULL;
     guests->sanitize = json_member(root, "sanitize", yajl_t_true) != NULL;
     bool is_own = true;
     for (const Member *member = members; member < members_end; member++) {
         for (size_t i = 0; text_at(given, member, i) != NULL; i++) {
             add_given(guests, member, take_given(member, *text_at(given, member, i), folder, top));
         }
-        g_autofree char *kind = kind_of(member, folder, top);
-        char **text = NULL;
+        const char *kind = kind_of(member, folder, top);
+        const char **text = NULL;
         for (size_t i = 0; (text = text_at(guests, member, i)) != NULL; i++) {
-            g_autofree char *stored = *text;
+            const char *stored = *text;
             *text = find_folders(stored, top);
             is_own = is_own && (remembers(kind, stored) ||
                                 (member == members && is_own_plugin(*text, top, counterexample, made_in)));
         }
     }
-    g_autofree char *line = is_own ? NULL : write_line(guests, counterexample);
+    const char *line = is_own ? NULL : write_line(guests, counterexample);
     return is_own || FAIL(error, "it would run something that you have not given here. If you trust it, run: %s", line);
 }
 
-static bool read_text(JsonValue *root, const char *key, char **text, GError **error) {
-    JsonValue *value = json_member(root, key, yajl_t_string);
-    *text = value != NULL ? g_strdup(value->u.string) : NULL;
-    return value != NULL || FAIL(error, "\"%s\" is missing, or is not a string", key);
+static bool read_text(JsonValue *root, const char *key, const char **text, GError **error) {
+    *text = text_member(root, key);
+    return json_member(root, key, yajl_t_string) != NULL || FAIL(error, "\"%s\" is missing, or is not a string", key);
 }
 
 static const char *number_text(JsonValue *value) {
@@ -450,10 +421,9 @@ static bool read_criteria(JsonValue *root, Counterexample *example, GError **err
     Criteria *criteria = &example->criteria;
     JsonValue *item = json_member(root, "tolerance", yajl_t_number);
     bool read = read_text(root, "variant", &example->variant, error) &&
-                read_text(root, "against", &example->against, error) &&
+                read_text(root, "against", &criteria->against, error) &&
                 word_to_number("\"tolerance\"", item != NULL ? number_text(item) : NULL, 0, DBL_MAX,
                                &criteria->tolerance, error);
-    criteria->against = example->against;
     criteria->strict = json_member(root, "strict", yajl_t_true) != NULL;
     criteria->same_bytes = json_member(root, "same_bytes", yajl_t_true) != NULL;
     criteria->by_quality = json_member(root, "by_quality", yajl_t_true) != NULL;
@@ -486,9 +456,8 @@ static void ignore_warning(const char *domain, GLogLevelFlags level, const char 
 }
 
 static bool load_case(const Problem *problem, const char *folder, JsonValue *scale, GPtrArray *cases, GError **error) {
-    g_autofree char *input = g_build_filename(folder, problem->kind->file, NULL);
-    g_autofree char *queries = g_build_filename(folder, QUERY_FILE, NULL);
-    Job job = {problem, .name = input};
+    const char *queries = PATH(folder, QUERY_FILE);
+    Job job = {problem, .name = PATH(folder, problem->kind->file)};
     if (!word_to_number("\"scale\" of " CASE_FILE, number_text(scale), LEAST_SCALE, MOST_SCALE, &job.scale, error)) {
         return false;
     }
@@ -498,20 +467,20 @@ static bool load_case(const Problem *problem, const char *folder, JsonValue *sca
     const guint silence = g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, ignore_warning, NULL);
     Workload *workload = job_load_some(&job, has_queries ? queries : NULL, DEFAULT_SEED, 1, error);
     g_log_remove_handler(NULL, silence);
-    g_ptr_array_add(cases, workload);
+    list_add(cases, workload);
     return workload != NULL;
 }
 
 bool counterexample_load(const char *path, const Guests *given, Counterexample *counterexample, GError **error) {
-    *counterexample = (Counterexample){workloads_new(), .threads = NEW_GARRAY(int32_t)};
+    *counterexample = (Counterexample){workloads_new(), .threads = KEPT_ARRAY(int32_t)};
     const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-    g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(path);
-    g_autofree char *case_path = is_folder ? g_build_filename(path, CASE_FILE, NULL) : g_strdup(path);
+    const char *folder = is_folder ? path : folder_of(path);
+    const char *case_path = is_folder ? PATH(path, CASE_FILE) : path;
     g_autoptr(JsonValue) root = json_read_tree(case_path, error);
     if (root == NULL) {
         return false;
     }
-    g_autofree char *name = NULL;
+    const char *name = NULL;
     const bool read = check_format(root, error) && read_text(root, "problem", &name, error) &&
                       read_criteria(root, counterexample, error) &&
                       restore_guests(root, given, path, &counterexample->guests, error);
@@ -521,17 +490,12 @@ bool counterexample_load(const char *path, const Guests *given, Counterexample *
     const guint count = 1 + (earlier != NULL ? (guint)earlier->u.array.len : 0);
     bool loaded = problem != NULL;
     for (guint i = 0; loaded && i < count; i++) {
-        g_autofree char *own = folder_of_case(folder, i, count);
         JsonValue *scale = i + 1 < count ? earlier->u.array.values[i] : json_member(root, "scale", yajl_t_number);
-        loaded = load_case(problem, own, scale, counterexample->cases, error);
+        loaded = load_case(problem, folder_of_case(folder, i, count), scale, counterexample->cases, error);
     }
     return loaded;
 }
 
 void counterexample_clear(Counterexample *counterexample) {
     g_clear_pointer(&counterexample->cases, g_ptr_array_unref);
-    g_free(counterexample->variant);
-    g_free(counterexample->against);
-    guests_clear(&counterexample->guests);
-    g_clear_pointer(&counterexample->threads, g_array_unref);
 }

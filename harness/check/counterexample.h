@@ -14,14 +14,14 @@ typedef struct Evidence {
     const Picture *overview; // of the whole input; may be NULL
 } Evidence;
 
-// Makes a new folder inside the checker's, and returns its path for g_free. The same failure gets the same folder.
-char *counterexample_save(const Checker *checker, const Evidence *evidence, GError **error);
+// Makes a new folder inside the checker's, and returns its path. The same failure gets the same folder.
+const char *counterexample_save(const Checker *checker, const Evidence *evidence, GError **error);
 
 typedef struct Counterexample {
     GPtrArray *cases; // as in Evidence
-    char *variant, *against;
-    Criteria criteria; // borrows `against`
-    GArray *threads;   // int32_t
+    const char *variant;
+    Criteria criteria;
+    GArray *threads; // int32_t
     Guests guests;
 } Counterexample;
 

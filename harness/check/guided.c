@@ -34,20 +34,11 @@ struct Guide {
     Checker *checker;
     GHashTable *libraries; // the instrumented one, by the one that workers load
     GArray *trials;        // of the variants that have one
-    char *folder, *preloaded;
+    const char *folder, *preloaded;
     size_t longest_case;
     GPtrArray *cases; // paths: the failures, and in the end the whole corpus
     Reach reach;
 };
-
-void guide_free(Guide *guide) {
-    g_hash_table_unref(guide->libraries);
-    g_array_unref(guide->trials);
-    g_ptr_array_unref(guide->cases);
-    g_free(guide->folder);
-    g_free(guide->preloaded);
-    g_free(guide);
-}
 
 // AddressSanitizer's runtime is there in any case: it shows libFuzzer what memcmp compares, and names places.
 static bool link_engine(Guide *guide, GError **error) {
@@ -56,9 +47,9 @@ static bool link_engine(Guide *guide, GError **error) {
     if (archive == NULL || runtime == NULL) {
         return FAIL(error, "--guided needs clang with libFuzzer; on Debian: apt install clang libclang-rt-dev");
     }
-    g_autofree char *engine = g_build_filename(guide->folder, "libfuzzer.so", NULL);
-    guide->preloaded = g_strconcat(engine, ":", runtime, NULL);
-    g_autofree char *source = g_build_filename(guide->folder, "mutator.c", NULL);
+    const char *engine = PATH(guide->folder, "libfuzzer.so");
+    guide->preloaded = JOIN(engine, ":", runtime);
+    const char *source = PATH(guide->folder, "mutator.c");
     const char *const argv[] = {"clang++", "-O2",
                                 "-shared", "-fPIC",
                                 "-o",      engine,
@@ -78,16 +69,16 @@ static bool instrument(Guide *guide, bool sanitize, GError **error) {
     instrumented.c_compiler = "clang";
     instrumented.cxx_compiler = "clang++";
     // Unoptimised, each condition that the user wrote is a branch, and so a step that the search can take.
-    instrumented.extra_flags = (const char *const[]){
-        "-O0", "-gdwarf-4", "-w", "-fsanitize=fuzzer-no-link", WATCHED(1), WATCHED(2), WATCHED(4), WATCHED(8), NULL};
-    for (char **word = guests->plugins; word != NULL && *word != NULL; word++) {
-        if (is_source_file(*word)) {
-            const Plugin *usual = plugin_build(*word, guests, error);
-            const Plugin *guiding = usual != NULL ? plugin_build(*word, &instrumented, error) : NULL;
+    instrumented.extra_flags =
+        WORDS("-O0", "-gdwarf-4", "-w", "-fsanitize=fuzzer-no-link", WATCHED(1), WATCHED(2), WATCHED(4), WATCHED(8));
+    for (size_t place = 0; place < words_count(guests->plugins); place++) {
+        if (is_source_file(guests->plugins[place])) {
+            const Plugin *usual = plugin_build(guests, place, error);
+            const Plugin *guiding = usual != NULL ? plugin_build(&instrumented, place, error) : NULL;
             if (guiding == NULL) {
                 return false;
             }
-            g_hash_table_insert(guide->libraries, usual->library, guiding->library);
+            g_hash_table_insert(guide->libraries, (void *)usual->library, (void *)guiding->library);
         }
     }
     return true;
@@ -95,8 +86,7 @@ static bool instrument(Guide *guide, bool sanitize, GError **error) {
 
 static bool plan_trials(Guide *guide, GError **error) {
     const GPtrArray *variants = guide->checker->selection->variants;
-    for (guint i = 0; i < variants->len; i++) {
-        const Variant *variant = variants->pdata[i];
+    FOR_EACH (Variant, variant, variants) {
         Trial trial;
         if (variant->plugin == NULL || !variant->plugin->is_program) {
             continue;
@@ -111,33 +101,27 @@ static bool plan_trials(Guide *guide, GError **error) {
 }
 
 Guide *guide_new(Checker *checker, GError **error) {
-    g_autoptr(Guide) guide = g_new(Guide, 1);
-    *guide = (Guide){.checker = checker,
-                     .libraries = g_hash_table_new(g_str_hash, g_str_equal),
-                     .trials = g_array_new(FALSE, FALSE, sizeof(Trial)),
-                     .folder = process_scratch_folder(error),
-                     .longest_case = USUAL_CASE_BYTES,
-                     .cases = g_ptr_array_new_with_free_func(g_free)};
+    Guide *guide = KEPT(Guide, checker, kept_table(), KEPT_ARRAY(Trial), process_scratch_folder(error),
+                        .longest_case = USUAL_CASE_BYTES, kept_list());
     const Problem *problem = checker->selection->problem;
     const bool ready =
         guide->folder != NULL &&
         (problem->cases->from_bytes != NULL || FAIL(error, "--guided does not apply to %s", problem->name)) &&
         plan_trials(guide, error) && link_engine(guide, error) &&
         instrument(guide, checker->selection->guests.sanitize, error);
-    return ready ? g_steal_pointer(&guide) : NULL;
+    return ready ? guide : NULL;
 }
 
 // Under the name that libFuzzer would give it.
 static bool add_to_corpus(Guide *guide, const void *bytes, size_t size, GError **error) {
     size = MIN(size, MOST_CASE_BYTES);
     guide->longest_case = MAX(guide->longest_case, size);
-    g_autofree char *name = g_compute_checksum_for_data(G_CHECKSUM_SHA1, bytes, size);
-    g_autofree char *path = g_build_filename(guide->folder, "corpus", name, NULL);
-    return write_file(path, bytes, size, error);
+    const char *name = keep_text(g_compute_checksum_for_data(G_CHECKSUM_SHA1, bytes, size));
+    return write_file(PATH(guide->folder, "corpus", name), bytes, size, error);
 }
 
 static bool begin_corpus(Guide *guide, GError **error) {
-    g_autofree char *corpus = g_build_filename(guide->folder, "corpus", NULL);
+    const char *corpus = PATH(guide->folder, "corpus");
     // Zeros make the simplest case, and among bytes that all differ a compared value is soon found.
     uint8_t first[2][FIRST_CASE_BYTES] = {{0}};
     for (size_t i = 0; i < FIRST_CASE_BYTES; i++) {
@@ -164,7 +148,7 @@ static const char *library_for_search(const Guide *guide, const char *usual) {
     return instrumented != NULL ? instrumented : usual;
 }
 
-static char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
+static const char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
     g_auto(GVariantBuilder) flags = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a{ss}"));
     g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" SEARCH_TRIAL));
     const Problem *problem = guide->checker->selection->problem;
@@ -174,9 +158,9 @@ static char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
             g_variant_builder_add(&flags, "{ss}", flag->name, problem_flag(problem, flag->name));
         }
     }
-    for (guint i = 0; i < trials->len; i++) {
-        const Variant *variant = g_array_index(trials, Trial, i).variant;
-        const Standard *standard = &g_array_index(trials, Trial, i).standard;
+    FOR_VALUES (Trial, trial, trials) {
+        const Variant *variant = trial->variant;
+        const Standard *standard = &trial->standard;
         const Variant *reference = standard->reference;
         g_variant_builder_add(&list, SEARCH_TRIAL, library_for_search(guide, variant->plugin->library),
                               variant->own_name,
@@ -186,15 +170,15 @@ static char *write_plan(const Guide *guide, const GArray *trials, bool judges) {
                               judges ? standard->allowed : ~0U, standard->tolerance);
     }
     g_autoptr(GVariant) plan = g_variant_ref_sink(g_variant_new(SEARCH_PLAN, &flags, &list));
-    return g_variant_print(plan, FALSE);
+    return keep_text(g_variant_print(plan, FALSE));
 }
 
 // Searches for so long; or for 0 seconds, runs the corpus and lists what it reaches. Returns libFuzzer's log.
-static char *run_engine(const Guide *guide, const GArray *trials, double seconds, uint32_t seed, GError **error) {
+static const char *run_engine(const Guide *guide, const GArray *trials, double seconds, uint32_t seed, GError **error) {
     const Selection *selection = guide->checker->selection;
     const double patience = ceil(selection->timeout > 0 ? selection->timeout : CASE_SECONDS);
-    g_autofree char *plan = write_plan(guide, trials, seconds > 0);
-    g_autofree char *options = g_strdup_printf(
+    const char *plan = write_plan(guide, trials, seconds > 0);
+    const char *options = textf(
         "-seed=%u\n-timeout=%.0f\n-max_len=%zu\n-len_control=20\n-use_value_profile=1\n"
         "-entropic_scale_per_exec_time=1\n-reload=0\n-detect_leaks=0\n"
         "-close_fd_mask=3\n-verbosity=0\n-report_slow_units=86400\n-print_final_stats=1\n-artifact_prefix=%s/ended-\n"
@@ -202,29 +186,25 @@ static char *run_engine(const Guide *guide, const GArray *trials, double seconds
         MAX(seed, 1), patience, guide->longest_case, guide->folder,
         seconds > 0 ? "-max_total_time=" : "-print_coverage=1\n-runs=", seconds > 0 ? fmax(ceil(seconds) - 1, 1) : 0,
         guide->folder);
-    g_auto(GStrv) words = g_strsplit(options, "\n", -1);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *worker = own_file("worker");
-    g_strv_builder_add_many(builder, worker, SEARCH_FLAG, selection->problem->name,
-                            library_for_search(guide, selection->problem->library), plan, NULL);
-    g_strv_builder_addv(builder, (const char **)words);
-    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    Words argv = WORDS(own_file("worker"), SEARCH_FLAG, selection->problem->name,
+                       library_for_search(guide, selection->problem->library), plan);
+    words_add(&argv, keep(g_strsplit(options, "\n", -1)));
     g_auto(GStrv) environment = sanitizer_environment(g_get_environ(), true, guide->preloaded, seconds <= 0);
-    g_autofree char *path = g_build_filename(guide->folder, "log", NULL);
+    const char *path = PATH(guide->folder, "log");
     const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    const pid_t process = process_start((const char *const *)argv, (const char *const *)environment, file, file, error);
+    const pid_t process = process_start(argv, (Words)environment, file, file, error);
     close(file);
     const double end = clock_seconds() + seconds;
     while (process != 0 && !process_has_ended(process) && clock_seconds() < end + patience + GRACE_SECONDS) {
         progress_show("%s: guided search, %.0f s left", selection->problem->name, fmax(end - clock_seconds(), 0));
         g_usleep(G_USEC_PER_SEC / 100);
     }
-    char *log = NULL;
-    if (process != 0) {
-        process_stop(process);
-        g_file_get_contents(path, &log, NULL, error);
+    if (process == 0) {
+        return NULL;
     }
-    return log;
+    process_stop(process);
+    const char *log = file_text(path);
+    return log != NULL ? log : "";
 }
 
 static Workload *load_case(const Selection *selection, const char *path, GError **error) {
@@ -260,11 +240,10 @@ static void follow_up(Guide *guide, const char *log, GArray *trials) {
         return;
     }
     written += strlen("Test unit written to ");
-    g_autofree char *path = g_strndup(written, strcspn(written, "\n"));
-    g_autofree char *in_corpus = g_build_filename(guide->folder, "corpus", strrchr(path, '-') + 1, NULL);
-    unlink(in_corpus);
+    const char *path = text_start(written, strcspn(written, "\n"));
+    unlink(PATH(guide->folder, "corpus", strrchr(path, '-') + 1));
     if (confirm(guide, path, trials)) {
-        g_ptr_array_add(guide->cases, g_steal_pointer(&path));
+        list_add(guide->cases, path);
     } else if (!guide->checker->selection->guests.sanitize) {
         warn_user("the guided search was stopped by cases that fail no check; --sanitize may show why");
     }
@@ -275,10 +254,11 @@ static bool search(Guide *guide, double seconds, GError **error) {
     Random seeds = {guide->checker->selection->seed};
     for (const double end = clock_seconds() + seconds; trials->len > 0 && seconds > 0;
          seconds = end - clock_seconds()) {
-        g_autofree char *log = run_engine(guide, trials, seconds, (uint32_t)(random_next(&seeds) >> 33), error);
+        const char *log = run_engine(guide, trials, seconds, (uint32_t)(random_next(&seeds) >> 33), error);
         const char *runs = log != NULL ? strstr(log, "stat::number_of_executed_units:") : NULL;
         if (runs == NULL) {
-            return log != NULL && FAIL(error, "the guided search ended after printing: %.300s", g_strstrip(log));
+            return log != NULL &&
+                   FAIL(error, "the guided search ended after printing: %.300s", keep_text(g_strstrip(g_strdup(log))));
         }
         guide->reach.runs += g_ascii_strtoull(strchr(runs, ' '), NULL, 10);
         follow_up(guide, log, trials);
@@ -288,15 +268,14 @@ static bool search(Guide *guide, double seconds, GError **error) {
 
 static void add_place(GPtrArray *places, const char *line) {
     const char *slash = strrchr(line, '/');
-    if (slash != NULL && !g_str_has_suffix(line, ":0") &&
-        !g_ptr_array_find_with_equal_func(places, slash + 1, g_str_equal, NULL)) {
-        g_ptr_array_add(places, (char *)slash + 1);
+    if (slash != NULL && !g_str_has_suffix(line, ":0")) {
+        list_add_new(places, slash + 1);
     }
 }
 
 // Each function has a line such as "COVERED_FUNC: hits: 12 edges: 4/7 unpack /src/unpack.c:3". Its missed branches
 // follow. Returns what there is to say, or NULL if the log names no function.
-static char *read_coverage(const char *log, Reach *reach) {
+static const char *read_coverage(const char *log, Reach *reach) {
     g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
     GPtrArray *idle_functions = g_ptr_array_new();
@@ -307,8 +286,7 @@ static char *read_coverage(const char *log, Reach *reach) {
         if (edges != NULL) {
             const uint64_t reached = g_ascii_strtoull(edges + strlen("edges: "), &edges, 10);
             const uint64_t all = g_ascii_strtoull(edges + 1, &edges, 10);
-            is_users = !g_regex_match_simple(
-                "/include/isobench/|/include/c\\+\\+/|^ iso_(answer|complete|enter|query)_", edges, 0, 0);
+            is_users = !matches("/include/isobench/|/include/c\\+\\+/|^ iso_(answer|complete|enter|query)_", edges);
             reach->reached += is_users ? reached : 0;
             reach->branches += is_users ? all : 0;
             in_entered += is_users && reached > 0 ? all : 0;
@@ -323,7 +301,7 @@ static char *read_coverage(const char *log, Reach *reach) {
     }
     GString *text = g_string_new(NULL);
     g_string_printf(text, "The cases that pass reach %s of the %s branches in your source (%u%%)",
-                    format_count(reach->reached).text, format_count(reach->branches).text,
+                    count_text(reach->reached), count_text(reach->branches),
                     (unsigned)(100 * reach->reached / reach->branches));
     if (in_entered > 0 && in_entered < reach->branches) {
         g_string_append_printf(text, ", and %u%% in the functions that they enter",
@@ -333,7 +311,7 @@ static char *read_coverage(const char *log, Reach *reach) {
         g_string_append_printf(text, "%s%s", i > 0 ? ", " : ". Not reached: ", (const char *)missed->pdata[i]);
     }
     g_string_append(text, missed->len > MOST_PLACES_LISTED ? " and more." : ".");
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 static Workload *make_case(const Checker *checker, const void *paths, Random *random, uint32_t number, GError **error) {
@@ -344,14 +322,13 @@ static Workload *make_case(const Checker *checker, const void *paths, Random *ra
 bool guide_recheck(const Guide *guide, const Checker *checker, GError **error) {
     Checker whole = *checker;
     whole.shard = (Shard){1, 1};
-    g_autofree char *origin = g_strdup_printf(", kept from a search of %s", format_count(guide->reach.runs).text);
+    const char *origin = textf(", kept from a search of %s", count_text(guide->reach.runs));
     return check_cases(
         &whole, &(Cases){"guided", origin, guide->cases->len, true, make_case, guide->cases, guide->reach}, error);
 }
 
 static bool check_kept_cases(Guide *guide, GError **error) {
-    g_autofree char *folder = g_build_filename(guide->folder, "corpus", NULL);
-    GPtrArray *corpus = list_folder(folder, error);
+    GPtrArray *corpus = list_folder(PATH(guide->folder, "corpus"), error);
     if (corpus == NULL) {
         return false;
     }
@@ -361,9 +338,9 @@ static bool check_kept_cases(Guide *guide, GError **error) {
     }
     Checker checker = *guide->checker;
     Selection selection = *checker.selection;
-    g_autoptr(GPtrArray) variants = selection.variants = g_ptr_array_new();
-    for (guint i = 0; i < guide->trials->len; i++) {
-        g_ptr_array_add(variants, (Variant *)g_array_index(guide->trials, Trial, i).variant);
+    GPtrArray *variants = selection.variants = kept_list();
+    FOR_VALUES (Trial, trial, guide->trials) {
+        list_add(variants, trial->variant);
     }
     checker.selection = &selection;
     return guide_recheck(guide, &checker, error);
@@ -373,16 +350,15 @@ bool check_guided(Guide *guide, double seconds, GError **error) {
     // A sanitizer's checks would count as branches that are never taken.
     const bool searched =
         begin_corpus(guide, error) && search(guide, seconds, error) && instrument(guide, false, error);
-    g_autofree char *log = searched ? run_engine(guide, guide->trials, 0, 1, error) : NULL;
-    g_autofree char *coverage = log != NULL ? read_coverage(log, &guide->reach) : NULL;
+    const char *log = searched ? run_engine(guide, guide->trials, 0, 1, error) : NULL;
+    const char *coverage = log != NULL ? read_coverage(log, &guide->reach) : NULL;
     if (log == NULL || !check_kept_cases(guide, error)) {
         return false;
     }
     if (coverage == NULL) {
         warn_user("what the search reached is unknown; on Debian, the package llvm has the program that tells");
     } else if (guide->checker->text != NULL) {
-        g_autofree char *safe = printable(coverage);
-        fprintf(guide->checker->text, "  %s\n", safe);
+        fprintf(guide->checker->text, "  %s\n", shown(coverage));
     }
     return true;
 }

@@ -9,8 +9,6 @@ typedef struct Guide Guide;
 
 // Compiles what the search needs. NULL with an error that says what is missing.
 Guide *guide_new(Checker *checker, GError **error);
-void guide_free(Guide *guide);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Guide, guide_free)
 
 // Ends early once every variant has failed.
 bool check_guided(Guide *guide, double seconds, GError **error);

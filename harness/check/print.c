@@ -11,17 +11,16 @@
 static void print_indented(const char *text, FILE *stream) {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line != NULL && (**line != '\0' || line[1] != NULL); line++) {
-        g_autofree char *safe = printable(*line);
+        const char *safe = shown(*line);
         fprintf(stream, "%s%s\n", *safe != '\0' ? "      " : "", safe);
     }
 }
 
 void print_heading(const char *title, const char *description, FILE *stream) {
     if (stream != NULL) {
-        g_autofree char *safe_title = printable(title), *safe_description = printable(description);
         progress_clear();
-        fprintf(stream, "%s%s%s: %s\n", style_code(stream, STYLE_BOLD), safe_title, style_code(stream, STYLE_PLAIN),
-                safe_description);
+        fprintf(stream, "%s%s%s: %s\n", style_code(stream, STYLE_BOLD), shown(title), style_code(stream, STYLE_PLAIN),
+                shown(description));
         output_flush(stream);
     }
 }
@@ -30,53 +29,50 @@ static const char *verdict_word(const Finding *finding) {
     return finding->set_aside ? "set-aside" : verdict_name(finding->verdict);
 }
 
-static char *make_remark(const Finding *finding, const Standard *standard) {
+static const char *make_remark(const Finding *finding, const Standard *standard) {
     const bool answered = finding_can_be_timed(finding);
     g_autoptr(GString) remark = g_string_new(NULL);
     g_string_printf(remark, "against %s: %s", finding->against, finding->summary);
     if (answered && finding->checked < finding->queries) {
-        g_string_append_printf(remark, " (a sample: all %s queries would take too long)",
-                               format_count(finding->queries).text);
+        g_string_append_printf(remark, " (a sample: all %s queries would take too long)", count_text(finding->queries));
     }
     if (answered && finding->deputy != NULL) {
         g_string_append_printf(remark, " (judged by %s, which agrees with %s on %s)", finding->deputy,
-                               standard->reference->name, format_count(finding->sampled).text);
+                               standard->reference->name, count_text(finding->sampled));
     }
     if (answered && finding->cases > 0 && finding->tally.error_max >= EXTREME_ERROR) {
         g_string_append(remark, " (random cases go to extremes; an input gives typical figures)");
     }
     if (finding->cases_set_aside > 0 && finding->cases + finding->cases_set_aside > 1) {
         g_string_append_printf(remark, " (%s of %s cases set aside, as it and %s both reject them or die)",
-                               format_count(finding->cases_set_aside).text,
-                               format_count(finding->cases_set_aside + finding->cases).text, standard->reference->name);
+                               count_text(finding->cases_set_aside),
+                               count_text(finding->cases_set_aside + finding->cases), standard->reference->name);
     }
     if (finding->passed && !standard->binding) {
         g_string_append(remark, " (it claims no contract)");
     }
-    return printable(remark->str);
+    return shown(remark->str);
 }
 
 static void print_smallest(const Difference *difference, FILE *stream) {
     print_indented(difference->smallest, stream);
     if (difference->counterexample != NULL) {
-        g_autofree char *picture = g_build_filename(difference->counterexample, "picture.png", NULL);
-        g_autofree char *line = quote_words((const char *[]){"isobench", "replay", difference->counterexample, NULL});
-        g_autofree char *hint =
-            g_strconcat(g_file_test(picture, G_FILE_TEST_EXISTS) ? "Saved with a picture." : "Saved.",
-                        " To run it again: ", line, NULL);
+        const char *picture = PATH(difference->counterexample, "picture.png");
+        const char *line = quote_words(WORDS("isobench", "replay", difference->counterexample));
+        const char *hint = JOIN(g_file_test(picture, G_FILE_TEST_EXISTS) ? "Saved with a picture." : "Saved.",
+                                " To run it again: ", line);
         print_indented(hint, stream);
     }
     fputc('\n', stream);
 }
 
 void finding_print(const Finding *finding, const Trial *trial, int name_width, FILE *stream) {
-    g_autofree char *name = printable(finding->variant);
-    g_autofree char *remark = make_remark(finding, &trial->standard);
+    const char *name = shown(finding->variant);
     const char *mark = finding->passed ? "ok" : finding->set_aside ? "-" : "FAIL";
     progress_clear();
     fprintf(stream, "  %s%-4s%s  %s%*s  %-9s  %s\n", style_code(stream, finding->passed ? STYLE_GOOD : STYLE_BAD), mark,
             style_code(stream, STYLE_PLAIN), name, MAX(name_width - (int)g_utf8_strlen(name, -1), 0), "",
-            verdict_word(finding), remark);
+            verdict_word(finding), make_remark(finding, &trial->standard));
     size_t kinds = 0;
     for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
         kinds += finding->differences[verdict].count > 0;
@@ -144,9 +140,8 @@ static void write_finding(const Finding *finding, JsonWriter *json) {
 
 void findings_write_json(const GPtrArray *findings, uint64_t seed, FILE *stream) {
     g_autoptr(JsonWriter) json = json_writer_new(stream, true);
-    g_autofree char *seed_text = g_strdup_printf("%" G_GUINT64_FORMAT, seed);
     json_open_object(json, NULL);
-    json_write_string(json, "seed", seed_text); // a JSON number would lose bits
+    json_write_string(json, "seed", textf("%" G_GUINT64_FORMAT, seed)); // a JSON number would lose bits
     json_open_array(json, "cases");
     for (guint i = 0; i < findings->len; i++) {
         write_finding(findings->pdata[i], json);

@@ -72,8 +72,8 @@ void referee_turn_to(Referee *referee, const Workload *workload, double budget, 
     referee->budget = budget;
     referee->timeout = timeout;
     g_clear_pointer(&referee->sequence, workload_free);
-    for (guint i = 0; i < referee->references->len; i++) {
-        g_clear_pointer(&((Reference *)referee->references->pdata[i])->answers, answers_free);
+    FOR_EACH (Reference, reference, referee->references) {
+        g_clear_pointer(&reference->answers, answers_free);
     }
 }
 
@@ -156,14 +156,14 @@ static void extend(Referee *referee, Reference *reference, size_t count, double 
 }
 
 static Reference *find_reference(Referee *referee, const Variant *variant) {
-    for (guint i = 0; i < referee->references->len; i++) {
-        if (((const Reference *)referee->references->pdata[i])->variant == variant) {
-            return referee->references->pdata[i];
+    FOR_EACH (Reference, each, referee->references) {
+        if (each->variant == variant) {
+            return each;
         }
     }
     Reference *reference = g_new(Reference, 1);
     *reference = (Reference){variant, .worker = worker_new(variant, PURPOSE_CHECK)};
-    g_ptr_array_add(referee->references, reference);
+    list_add(referee->references, reference);
     return reference;
 }
 
@@ -228,8 +228,7 @@ Workload *referee_survivors(Referee *referee, const Variant *variant) {
 
 // No variant vouches for itself.
 static const Variant *find_deputy(const GPtrArray *roster, const Variant *reference, const Variant *variant) {
-    const char *const *names =
-        reference == roster_reference_of(roster, reference->contract) ? reference->problem->deputies : NULL;
+    Words names = reference == roster_reference_of(roster, reference->contract) ? reference->problem->deputies : NULL;
     for (; names != NULL && *names != NULL; names++) {
         const Variant *deputy = roster_find(roster, *names, NULL);
         if (deputy != NULL && deputy != variant && deputy->contract == reference->contract) {

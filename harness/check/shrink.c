@@ -170,11 +170,10 @@ static void drop_earlier_cases(Shrinker *shrinker) {
 static GPtrArray *cases_of(const Difference *difference, bool with_history) {
     GPtrArray *cases = workloads_new();
     for (guint i = 0; with_history && difference->history != NULL && i < difference->history->len; i++) {
-        g_ptr_array_add(cases, workload_copy(difference->history->pdata[i]));
+        list_add(cases, workload_copy(difference->history->pdata[i]));
     }
     const size_t all = difference->workload->queries.count;
-    g_ptr_array_add(cases,
-                    workload_slice(difference->workload, 0, difference->checked > 0 ? difference->checked : all));
+    list_add(cases, workload_slice(difference->workload, 0, difference->checked > 0 ? difference->checked : all));
     return cases;
 }
 
@@ -304,30 +303,28 @@ static void sketch_case(const Workload *workload, size_t query, GString *text) {
     g_autoptr(Marks) marks = marks_new();
     workload->problem->kind->sketch(workload, marks, text);
     if (has_query_files(workload->problem)) {
-        g_autofree char *description = workload_describe_query(workload, query);
-        g_string_append_printf(text, "%s\n", description);
+        g_string_append_printf(text, "%s\n", workload_describe_query(workload, query));
     }
 }
 
-char *sketch_difference(const Trial *trial, Referee *referee, const Answers *answers, const Difference *difference) {
+const char *sketch_difference(const Trial *trial, Referee *referee, const Answers *answers,
+                              const Difference *difference) {
     const Workload *workload = referee_workload(referee);
     const size_t steps = workload->queries.count;
     GString *text = g_string_new(NULL);
     for (size_t i = 0; steps <= MOST_STEPS_LISTED && i < steps && (steps > 1 || workload_is_update(workload, i)); i++) {
-        g_autofree char *step = workload_describe_query(workload, i);
-        g_string_append_printf(text, "%zu. %s\n", i + 1, step);
+        g_string_append_printf(text, "%zu. %s\n", i + 1, workload_describe_query(workload, i));
     }
     g_auto(Excerpt) excerpt = {0};
     if (make_excerpt(trial, referee, answers, difference, true, &excerpt)) {
         if (steps > 1) {
             g_string_append_printf(text, "At number %zu:\n", difference->query + 1);
         }
-        g_autofree char *sketch = comparison_sketch(&excerpt.comparison);
-        g_string_append(text, sketch);
+        g_string_append(text, comparison_sketch(&excerpt.comparison));
     } else {
         sketch_case(workload, difference->query, text);
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 // In a new process, on the last of the cases. A hang is not waited for again; it leaves no answers to draw.
@@ -378,9 +375,9 @@ static bool reference_repeats(const Selection *selection, const Trial *trial, co
                                                          : "");
 }
 
-static char *describe_shrunk(const GPtrArray *cases, bool finished, bool repeats, const char *sketch) {
+static const char *describe_shrunk(const GPtrArray *cases, bool finished, bool repeats, const char *sketch) {
     const Workload *workload = workloads_last(cases);
-    g_autofree char *input = workload_describe(workload);
+    const char *input = workload_describe(workload);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %s", finished ? "Shrunk to" : "Shrunk, until --shrink ran out, to", input);
     if (workload->queries.count > 1) {
@@ -400,7 +397,7 @@ static char *describe_shrunk(const GPtrArray *cases, bool finished, bool repeats
     for (guint i = 0; earlier <= MOST_EARLIER_SHOWN && i < earlier; i++) {
         sketch_case(cases->pdata[i], 0, text);
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 bool shrink_difference(const Checker *checker, const Trial *original, Referee *of_input, const Answers *answers,
@@ -445,7 +442,7 @@ bool shrink_difference(const Checker *checker, const Trial *original, Referee *o
         trial_summarise(&trial, finding);
         difference = &finding->differences[VERDICT_INVALID];
     }
-    g_autofree char *sketch = sketch_difference(&trial, referee, run.answers, shown);
+    const char *sketch = sketch_difference(&trial, referee, run.answers, shown);
     difference->smallest = describe_shrunk(cases, finished, repeats, sketch);
     g_autoptr(Picture) picture = draw_difference(&trial, referee, run.answers, shown);
     const Evidence evidence = {&trial, cases, repeats ? &confirmed : finding, finding->input, picture, overview};

@@ -9,7 +9,8 @@
 bool shrink_difference(const Checker *checker, const Trial *original, Referee *of_input, const Answers *answers,
                        Finding *finding, Verdict verdict, GError **error);
 
-// The input, the query that shows the difference and both answers, as text for g_free. `answers` may be NULL.
-char *sketch_difference(const Trial *trial, Referee *referee, const Answers *answers, const Difference *difference);
+// The input, the query that shows the difference and both answers, as text. `answers` may be NULL.
+const char *sketch_difference(const Trial *trial, Referee *referee, const Answers *answers,
+                              const Difference *difference);
 
 #endif

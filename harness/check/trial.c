@@ -49,10 +49,10 @@ bool standard_for(const GPtrArray *roster, const Variant *variant, const Criteri
 }
 
 Finding trial_begin(const Trial *trial, const char *input, double scale) {
-    return (Finding){.problem = g_strdup(trial->variant->problem->name),
-                     .variant = g_strdup(trial->variant->name),
-                     .against = g_strdup(trial->standard.name),
-                     .input = g_strdup(input),
+    return (Finding){.problem = trial->variant->problem->name,
+                     .variant = trial->variant->name,
+                     .against = trial->standard.name,
+                     .input = input,
                      .scale = scale,
                      .strict = trial->standard.strict,
                      .allowed = trial->standard.allowed,
@@ -109,16 +109,16 @@ static void add_difference(const Attempt *attempt, Finding *finding, Verdict ver
     if (before == 0 || (fault->kind != FAULT_NONE && difference->fault == FAULT_NONE)) {
         const Workload *workload = referee_workload(attempt->referee);
         const GPtrArray *history = attempt->trial->history;
-        difference_clear(difference);
+        difference_drop_case(difference);
         *difference = (Difference){.fault = fault->kind,
-                                   .detail = *fault->detail != '\0' ? g_strdup(fault->detail) : NULL,
+                                   .detail = *fault->detail != '\0' ? g_intern_string(fault->detail) : NULL,
                                    .workload = workload_copy(workload),
                                    .query = query,
                                    .checked = attempt->end,
                                    .needs_reruns = fault == &attempt->fault && attempt->needs_reruns,
                                    .history = history != NULL ? workloads_new() : NULL};
         for (guint i = 0; history != NULL && i < history->len && history->pdata[i] != workload; i++) {
-            g_ptr_array_add(difference->history, workload_copy(history->pdata[i]));
+            list_add(difference->history, workload_copy(history->pdata[i]));
         }
     }
     difference->count = before + count;
@@ -145,11 +145,10 @@ static void add_verdicts(const Attempt *attempt, Finding *finding, Verdict verdi
 
 // Under `identical`, it says why a case is set aside.
 static void note_unjudged(Finding *finding, Verdict verdict, const Variant *reference, const Fault *fault) {
-    Difference *difference = &finding->differences[verdict];
-    difference_clear(difference);
-    difference->fault = fault->kind;
-    difference->detail = g_strdup_printf("not judged: the reference %s %s", reference->name, fault->detail);
-    difference->count = verdict != VERDICT_IDENTICAL;
+    difference_drop_case(&finding->differences[verdict]);
+    finding->differences[verdict] =
+        (Difference){verdict != VERDICT_IDENTICAL, fault->kind,
+                     .detail = textf("not judged: the reference %s %s", reference->name, fault->detail)};
 }
 
 // A sanitizer's report about the reference is a verdict where the reference itself is on trial.
@@ -195,7 +194,7 @@ static void add_attempt(const Attempt *attempt, Finding *finding) {
         return;
     }
     if (finding->set_aside) {
-        difference_clear(&finding->differences[VERDICT_IDENTICAL]);
+        finding->differences[VERDICT_IDENTICAL] = (Difference){.count = 0};
     }
     finding->checked += attempt->end - attempt->first;
     // Against itself, a variant is only watched for faults.
@@ -214,7 +213,7 @@ static void add_attempt(const Attempt *attempt, Finding *finding) {
         add_difference(attempt, finding, fault_verdict(attempt->fault.kind), 1, attempt->query, &attempt->fault);
     }
     if (reference->deputy != NULL && finding->deputy == NULL) {
-        finding->deputy = g_strdup(reference->deputy->name);
+        finding->deputy = reference->deputy->name;
         finding->sampled = reference->sampled;
     }
     settle_verdict(finding);
@@ -329,18 +328,18 @@ static bool reference_races(const Trial *trial, const Workload *workload) {
 // Whether each reference that has been put to that test races, by its name and its code.
 static GHashTable *races;
 
-static char *name_code(const Variant *variant) {
-    return g_strconcat(variant->own_name, " ", variant->plugin != NULL ? variant->plugin->checksum : NULL, NULL);
+static const char *name_code(const Variant *variant) {
+    return JOIN(variant->own_name, " ", variant->plugin != NULL ? variant->plugin->checksum : NULL);
 }
 
 // After a failure on several threads. If it was the reference's own, no more proof is needed.
 static void test_reference_on_threads(const Trial *trial, const Workload *workload) {
     const Variant *reference = trial->standard.reference;
-    g_autofree char *name = name_code(reference);
-    races = races != NULL ? races : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const char *name = name_code(reference);
+    races = races != NULL ? races : kept_table();
     if (reference->origin == ORIGIN_PLUGIN && (reference == trial->variant || !g_hash_table_contains(races, name))) {
         const bool found = reference == trial->variant || reference_races(trial, workload);
-        g_hash_table_insert(races, g_steal_pointer(&name), GINT_TO_POINTER(found));
+        g_hash_table_insert(races, (void *)name, GINT_TO_POINTER(found));
         if (found) {
             warn_user("%s is not thread-safe, so it and those that it judges get one thread", reference->name);
         }
@@ -349,7 +348,7 @@ static void test_reference_on_threads(const Trial *trial, const Workload *worklo
 
 bool trial_keep_to_one_thread(Trial *trial) {
     static const int32_t one = 1;
-    g_autofree char *name =
+    const char *name =
         races != NULL && trial->threads[trial->thread_counts - 1] > 1 ? name_code(trial->standard.reference) : NULL;
     if (name == NULL || g_hash_table_lookup(races, name) == NULL) {
         return false;
@@ -481,7 +480,7 @@ bool trial_run(const Trial *trial, Worker *worker, Referee *referee, Finding *fi
 void trial_summarise(const Trial *trial, Finding *finding) {
     const Problem *problem = trial->variant->problem;
     const Difference *gravest = finding_gravest(finding);
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (int i = 0; i < ALL_VERDICTS; i++) {
         const Verdict verdict = verdicts_by_gravity[i];
         const Difference *difference = &finding->differences[verdict];
@@ -489,21 +488,18 @@ void trial_summarise(const Trial *trial, Finding *finding) {
             difference->count - ((int)verdict < ANSWER_VERDICTS ? finding->tally.counts[verdict] : 0);
         if (difference->detail != NULL) {
             const bool is_counted = difference->count > 1 && times > 1;
-            g_ptr_array_add(parts, g_strconcat(difference->detail, is_counted ? " (" : NULL, format_count(times).text,
-                                               " times)", NULL));
+            list_add(parts, JOIN(difference->detail, is_counted ? " (" : NULL, count_text(times), " times)"));
         }
     }
     if (parts->len == 0 || tally_verdict(&finding->tally) != VERDICT_IDENTICAL ||
         (finding_can_be_timed(finding) && tally_total(&finding->tally) > 0)) {
         g_ptr_array_insert(parts, gravest->detail == NULL ? 0 : -1,
-                           tally_describe(&finding->tally, problem->answers.noun, problem->answers.error_unit));
+                           (void *)tally_describe(&finding->tally, problem->answers.noun, problem->answers.error_unit));
     }
     if (finding->updates > 0 && finding->passed) {
-        g_ptr_array_add(parts, g_strdup("its updates pass too"));
+        list_add(parts, "its updates pass too");
     } else if (finding->updates > 0 && gravest->workload != NULL && workload_has_updates(gravest->workload)) {
-        g_ptr_array_add(parts, g_strdup("this is after updates"));
+        list_add(parts, "this is after updates");
     }
-    g_ptr_array_add(parts, NULL);
-    g_free(finding->summary);
-    finding->summary = g_strjoinv("; ", (char **)parts->pdata);
+    finding->summary = join_words("; ", words_of(parts));
 }

@@ -24,7 +24,7 @@ typedef enum LineState {
 
 // What gcov prints of the objects that name a changed file; NULL if nothing was counted. It finds a source only from
 // the folder of its compilation.
-static char *list_counts(const Sides *sides, const Plugin *plugin) {
+static const char *list_counts(const Sides *sides, const Plugin *plugin) {
     static const char script[] =
         "[[ $(find \"$1\" \"$2\" -name '*.gcda') ]] || exit\n"
         "eval \"reader=($(<reader))\"\n"
@@ -34,10 +34,10 @@ static char *list_counts(const Sides *sides, const Plugin *plugin) {
         "done; true\n";
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < sides->files->len; i++) {
-        g_autofree char *name = g_path_get_basename(((const ChangedFile *)sides->files->pdata[i])->path);
+        const char *name = name_of(((const ChangedFile *)sides->files->pdata[i])->path);
         g_string_append_printf(names, "%s%s", i > 0 ? "\n" : "", name);
     }
-    g_autofree char *objects = g_path_get_dirname(plugin->library);
+    const char *objects = folder_of(plugin->library);
     const char *const argv[] = {"bash", "-c", script, "gcov", plugin->site->home, objects, names->str, NULL};
     return process_output(argv, plugin->site->notes, NULL);
 }
@@ -46,20 +46,17 @@ static char *list_counts(const Sides *sides, const Plugin *plugin) {
 // "12: 7:code", with "#####" or "=====" for a count of none, and "-" where there is no code.
 static GArray *read_states(const char *listing, const Site *site, const char *path) {
     GArray *states = g_array_new(FALSE, TRUE, sizeof(LineState));
-    g_autofree char *wanted = g_build_filename(site->copy, path, NULL), *folder = NULL;
+    const char *wanted = PATH(site->copy, path), *folder = NULL;
     bool is_inside = false;
     for (const char *line = listing; *line != '\0'; line += strcspn(line, "\n"), line += *line == '\n') {
         const char *count = line + strspn(line, " "), *colon = count + strspn(count, "0123456789*#=-");
         char *text = NULL;
         const guint number = *colon == ':' ? (guint)strtoul(colon + 1, &text, 10) : 0;
-        g_autofree char *note = number == 0 && text != NULL ? g_strndup(text, strcspn(text, "\n")) : g_strdup("");
+        const char *note = number == 0 && text != NULL ? text_start(text, strcspn(text, "\n")) : "";
         if (g_str_has_prefix(note, ":Folder:")) {
-            g_free(folder);
-            folder = g_strdup(note + strlen(":Folder:"));
+            folder = note + strlen(":Folder:");
         } else if (g_str_has_prefix(note, ":Source:")) {
-            g_autofree char *source = g_canonicalize_filename(note + strlen(":Source:"), folder);
-            g_autofree char *real = realpath(source, NULL);
-            is_inside = g_strcmp0(real, wanted) == 0;
+            is_inside = g_strcmp0(real_path(path_from(note + strlen(":Source:"), folder)), wanted) == 0;
         } else if (number > 0 && is_inside && *count != '-') {
             g_array_set_size(states, MAX(states->len, number + 1));
             LineState *state = &g_array_index(states, LineState, number);
@@ -73,12 +70,10 @@ static GArray *read_states(const char *listing, const Site *site, const char *pa
 // indented line that looks like a statement is missed, not without code. But a call that is always inlined has no
 // count either, so one that goes on where a statement ran is left alone.
 static void add_uncompiled(GArray *states, const Site *site, const char *path) {
-    g_autoptr(GRegex) statement =
-        g_regex_new("^\\s+(?![\\s*/#]|(static|const|constexpr|using|typedef)\\b)"
-                    "(if ?\\(.*[^\\\\]|(return\\b|[\\w:.>-]+\\(|[^(]*=).*;(\\s*/[/*].*)?)\\s*$",
-                    G_REGEX_RAW, 0, NULL);
-    g_autofree char *file = g_build_filename(site->copy, path, NULL), *text = NULL;
-    g_auto(GStrv) lines = g_strsplit(g_file_get_contents(file, &text, NULL, NULL) ? text : "", "\n", -1);
+    GRegex *statement = regex("^\\s+(?![\\s*/#]|(static|const|constexpr|using|typedef)\\b)"
+                              "(if ?\\(.*[^\\\\]|(return\\b|[\\w:.>-]+\\(|[^(]*=).*;(\\s*/[/*].*)?)\\s*$");
+    const char *text = file_text(PATH(site->copy, path));
+    g_auto(GStrv) lines = g_strsplit(text != NULL ? text : "", "\n", -1);
     g_array_set_size(states, MAX(states->len, g_strv_length(lines) + 1));
     size_t running = 0; // the indentation of the line before, if that is a statement that was reached
     for (guint i = 0; lines[i] != NULL; i++) {
@@ -100,9 +95,9 @@ static void count_hunk(const char *path, Hunk hunk, const GArray *states, Change
             first_missed = first_missed > 0 ? first_missed : number;
             last_missed = number;
         } else if (first_missed > 0 && (state == LINE_RUN || number == end)) {
-            g_ptr_array_add(change->lines_missed, first_missed == last_missed
-                                                      ? g_strdup_printf("%s:%u", path, first_missed)
-                                                      : g_strdup_printf("%s:%u-%u", path, first_missed, last_missed));
+            list_add(change->lines_missed, first_missed == last_missed
+                                               ? textf("%s:%u", path, first_missed)
+                                               : textf("%s:%u-%u", path, first_missed, last_missed));
             first_missed = 0;
         }
     }
@@ -110,7 +105,7 @@ static void count_hunk(const char *path, Hunk hunk, const GArray *states, Change
 
 // Returns whether more cases could reach more lines.
 static bool count_lines(const Sides *sides, const Plugin *plugin, Change *change) {
-    g_autofree char *listing = list_counts(sides, plugin);
+    const char *listing = list_counts(sides, plugin);
     g_autoptr(GPtrArray) unbuilt = g_ptr_array_new();
     change->lines_changed = change->lines_run = 0;
     g_ptr_array_set_size(change->lines_missed, 0);
@@ -118,12 +113,12 @@ static bool count_lines(const Sides *sides, const Plugin *plugin, Change *change
         const ChangedFile *file = sides->files->pdata[i];
         g_autoptr(GArray) states = read_states(listing, plugin->site, file->path);
         if (states->len == 0 && file->hunks->len > 0 && is_source_file(file->path)) {
-            g_ptr_array_add(unbuilt, file->path);
-        } else if (states->len > 0 || g_regex_match_simple("\\.(h|hh|hpp|hxx|inl)$", file->path, G_REGEX_RAW, 0)) {
+            list_add(unbuilt, file->path);
+        } else if (states->len > 0 || matches("\\.(h|hh|hpp|hxx|inl)$", file->path)) {
             add_uncompiled(states, plugin->site, file->path);
         }
-        for (guint hunk = 0; hunk < file->hunks->len; hunk++) {
-            count_hunk(file->path, g_array_index(file->hunks, Hunk, hunk), states, change);
+        FOR_VALUES (Hunk, each, file->hunks) {
+            count_hunk(file->path, *each, states, change);
         }
     }
     // The code differs, so such a file may have been compiled where isobench could not add its flags.
@@ -132,7 +127,7 @@ static bool count_lines(const Sides *sides, const Plugin *plugin, Change *change
         return false;
     }
     for (guint i = 0; i < unbuilt->len; i++) {
-        g_ptr_array_add(change->lines_missed, g_strdup(unbuilt->pdata[i]));
+        list_add(change->lines_missed, unbuilt->pdata[i]);
     }
     return change->lines_run < change->lines_changed;
 }

@@ -17,24 +17,13 @@ typedef struct Pipeline {
     Plan plan;
     Plan sanitized; // what is checked with --sanitize, where `plan` is timed
     Plan counted;   // whose head counts its lines; without contests if there is no such build
-    char *counterexamples;
+    const char *counterexamples;
     GPtrArray *findings;
     Results *results;      // NULL for `verify`
     const Case **finished; // by number; NULL for those that are not
     uint32_t machine;
     guint earlier_errors; // deferred by other runs of this process
 } Pipeline;
-
-static void pipeline_clear(Pipeline *pipeline) {
-    g_clear_pointer(&pipeline->results, results_free);
-    g_ptr_array_unref(pipeline->findings);
-    g_free(pipeline->finished);
-    g_free(pipeline->counterexamples);
-    plan_clear(&pipeline->counted);
-    plan_clear(&pipeline->sanitized);
-    plan_clear(&pipeline->plan);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pipeline, pipeline_clear)
 
 static const Benchmark *benchmark_at(const Pipeline *pipeline, guint number) {
     return &g_array_index(pipeline->plan.benchmarks, Benchmark, number);
@@ -46,12 +35,11 @@ static Results *plan_results(const Pipeline *pipeline) {
     const Settings *settings = pipeline->settings;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     Results *results = results_new();
-    results->command = g_strdup(settings->command);
-    results->revisions = g_strdup(pipeline->plan.sides.sentence);
-    results->started = g_date_time_format(now, "%FT%TZ");
+    results->command = settings->command;
+    results->revisions = pipeline->plan.sides.sentence;
+    results->started = keep_text(g_date_time_format(now, "%FT%TZ"));
     results->seed = settings->seed;
-    results->build = (Build){g_strdup(build_info.version), g_strdup(build_info.commit), g_strdup(build_info.compiler),
-                             g_strdup(build_info.flags)};
+    results->build = (Build){build_info.version, build_info.commit, build_info.compiler, build_info.flags};
     results->limits = pipeline->plan.has_pairs ? settings->limits : results->limits;
     results->change.same_code = pipeline->plan.same_code;
     results->cold = settings->cold;
@@ -59,22 +47,20 @@ static Results *plan_results(const Pipeline *pipeline) {
     results->shard = settings->shard.number;
     results->shard_count = settings->shard.count;
     for (guint i = 0; i < pipeline->plan.left_out->len; i++) {
-        g_ptr_array_add(results->change.left_out, g_strdup(pipeline->plan.left_out->pdata[i]));
+        list_add(results->change.left_out, pipeline->plan.left_out->pdata[i]);
     }
     for (guint i = pipeline->earlier_errors; i < deferred_errors()->len; i++) {
-        g_ptr_array_add(results->errors, g_strdup(deferred_errors()->pdata[i]));
+        list_add(results->errors, deferred_errors()->pdata[i]);
     }
     const GPtrArray *roster = benchmark_at(pipeline, 0)->selection->roster;
-    for (guint i = 0; i < roster->len; i++) {
-        const Variant *variant = roster->pdata[i];
+    FOR_EACH (Variant, variant, roster) {
         if (variant->plugin != NULL && variant_is_guest(variant)) {
-            g_autofree char *build = g_strconcat(variant->name, " ", variant->plugin->checksum, NULL);
-            g_ptr_array_add(results->plugins, g_utf8_make_valid(build, -1));
+            const char *build = JOIN(variant->name, " ", variant->plugin->checksum);
+            list_add(results->plugins, keep_text(g_utf8_make_valid(build, -1)));
         }
     }
     for (guint number = 0; number < pipeline->plan.benchmarks->len; number++) {
-        g_autofree char *title = job_title(benchmark_at(pipeline, number)->job);
-        g_ptr_array_add(results->plan, g_utf8_make_valid(title, -1));
+        list_add(results->plan, keep_text(g_utf8_make_valid(job_title(benchmark_at(pipeline, number)->job), -1)));
     }
     return results;
 }
@@ -99,8 +85,8 @@ static bool take_up_results(Pipeline *pipeline, GError **error) {
         return false;
     }
     g_ptr_array_set_size(stored->checks, 0); // they are made again
-    for (guint i = 0; i < stored->cases->len; i++) {
-        pipeline->finished[((const Case *)stored->cases->pdata[i])->number] = stored->cases->pdata[i];
+    FOR_EACH (Case, measured, stored->cases) {
+        pipeline->finished[measured->number] = measured;
     }
     return true;
 }
@@ -117,7 +103,7 @@ static bool load_each_input(const Pipeline *pipeline, GError **error) {
             return false;
         }
         const Case *finished = pipeline->finished[number];
-        g_autofree char *checksum = finished != NULL ? workload_checksum(workload) : NULL;
+        const char *checksum = finished != NULL ? workload_checksum(workload) : NULL;
         if (finished != NULL && g_strcmp0(checksum, finished->checksum) != 0) {
             return FAIL(error, "%s: cannot resume: it or its queries changed after it was measured", finished->input);
         }
@@ -140,7 +126,7 @@ static void record_machine(Pipeline *pipeline) {
 static void remove_counterexamples(const char *folder) {
     g_autoptr(GPtrArray) entries = list_folder(folder, NULL);
     for (guint i = 0; entries != NULL && i < entries->len; i++) {
-        g_autofree char *record = g_build_filename(entries->pdata[i], "case.json", NULL);
+        const char *record = PATH(entries->pdata[i], "case.json");
         if (g_file_test(record, G_FILE_TEST_EXISTS) && !g_file_test(entries->pdata[i], G_FILE_TEST_IS_SYMLINK)) {
             remove_folder(entries->pdata[i]);
         }
@@ -154,7 +140,7 @@ static bool open_folder(Pipeline *pipeline, GError **error) {
     const bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
     const bool resumes = settings->resume && g_strcmp0(results_in_the_way(folder), "results.json") == 0;
     pipeline->results = plan_results(pipeline);
-    pipeline->finished = g_new0(const Case *, pipeline->plan.benchmarks->len);
+    pipeline->finished = keep(g_new0(const Case *, pipeline->plan.benchmarks->len));
     Plan *plan = &pipeline->plan;
     const char *source = plan->plugin != NULL ? plan->plugin->source : NULL;
     if ((plan->sides.base != NULL && !sides_describe(&plan->sides, source, &pipeline->results->change, error)) ||
@@ -204,7 +190,7 @@ static void cover_contest(const Pipeline *pipeline, guint index, const Guide *gu
     const GPtrArray *contests = pipeline->counted.contests;
     if (contests != NULL && index < contests->len) {
         const Contest *contest = contests->pdata[index];
-        g_autoptr(GPtrArray) findings = findings_new();
+        g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(g_free);
         g_auto(Checker) checker = {&contest->checked, contest->criteria, .shard = {1, 1}, .findings = findings};
         coverage_measure(&pipeline->plan.sides, &checker, guide, random_cases, &pipeline->results->change);
     }
@@ -213,7 +199,7 @@ static void cover_contest(const Pipeline *pipeline, guint index, const Guide *gu
 static bool check_contest(const Pipeline *pipeline, const Contest *contest, guint index, GError **error) {
     const Settings *settings = pipeline->settings;
     g_auto(Checker) checker = checker_of(pipeline, &contest->checked, contest->criteria);
-    g_autoptr(Guide) guide = settings->guided > 0 ? guide_new(&checker, error) : NULL;
+    Guide *guide = settings->guided > 0 ? guide_new(&checker, error) : NULL;
     if (settings->guided > 0 && guide == NULL) {
         return false;
     }
@@ -248,7 +234,7 @@ static bool check_contests(Pipeline *pipeline, GError **error) {
         fine = check_contest(pipeline, contests->pdata[i], i, error);
     }
     for (guint i = 0; pipeline->results != NULL && i < pipeline->findings->len; i++) {
-        findings_add_copy(pipeline->results->checks, pipeline->findings->pdata[i]);
+        findings_add(pipeline->results->checks, pipeline->findings->pdata[i]);
     }
     return fine;
 }
@@ -263,13 +249,12 @@ static bool time_cases(const Pipeline *pipeline, GError **error) {
     for (guint number = 0, timed = 0; fine && number < count; number++) {
         const Case *finished = pipeline->finished[number];
         for (guint i = 0; finished != NULL && i < finished->measurements->len; i++) {
-            findings_add_copy(pipeline->findings, &((const Measurement *)finished->measurements->pdata[i])->check);
+            findings_add(pipeline->findings, &((const Measurement *)finished->measurements->pdata[i])->check);
         }
         if (!shard_takes(pipeline->settings->shard, number) || finished != NULL) {
             continue;
         }
-        g_autofree char *stage = g_strdup_printf("[%u/%u] ", number + 1, count);
-        progress_set_stage(stage);
+        progress_set_stage(textf("[%u/%u] ", number + 1, count));
         Benchmark benchmark = *benchmark_at(pipeline, number);
         if (pipeline->sanitized.benchmarks != NULL) {
             benchmark.sanitized = g_array_index(pipeline->sanitized.benchmarks, Benchmark, number).selection;
@@ -282,7 +267,7 @@ static bool time_cases(const Pipeline *pipeline, GError **error) {
         }
         measured->number = number;
         measured->machine = pipeline->machine;
-        g_ptr_array_add(pipeline->results->cases, measured);
+        list_add(pipeline->results->cases, measured);
         fine =
             timed++ == 0 ? results_save(pipeline->results, folder, error) : results_save_case(measured, folder, error);
     }
@@ -319,10 +304,9 @@ ExitCode gate_exit(GateOutcome outcome, bool must_decide) {
 // A variant that is timed beside no other claims nothing, and a shard is not the whole run.
 static bool has_evidence(const Pipeline *pipeline, GError **error) {
     g_autoptr(GPtrArray) compared = g_ptr_array_new();
-    for (guint i = 0; i < pipeline->findings->len; i++) {
-        Finding *finding = pipeline->findings->pdata[i];
+    FOR_EACH (Finding, finding, pipeline->findings) {
         if (!g_str_equal(finding->variant, finding->against)) {
-            g_ptr_array_add(compared, finding);
+            list_add(compared, finding);
         }
     }
     return pipeline->settings->shard.count > 1 || pipeline->results->change.same_code ||
@@ -331,7 +315,7 @@ static bool has_evidence(const Pipeline *pipeline, GError **error) {
 
 static ExitCode only_check(Pipeline *pipeline, GError **error) {
     const Settings *settings = pipeline->settings;
-    pipeline->counterexamples = g_strdup(settings->output != NULL ? settings->output : "isobench-counterexamples");
+    pipeline->counterexamples = settings->output != NULL ? settings->output : "isobench-counterexamples";
     if (!plan_make(&pipeline->plan, settings, settings->sanitize, error) || !check_contests(pipeline, error)) {
         return EXIT_BAD_INPUT;
     }
@@ -343,35 +327,40 @@ static ExitCode only_check(Pipeline *pipeline, GError **error) {
                                                                : EXIT_BAD_INPUT;
 }
 
-ExitCode pipeline_run(const Settings *settings, Results **results, GError **error) {
-    g_auto(Pipeline) pipeline = {settings, .findings = findings_new(), .earlier_errors = deferred_errors()->len};
-    if (settings->preset == PRESET_VERIFY) {
-        return only_check(&pipeline, error);
-    }
+static ExitCode check_and_time(Pipeline *pipeline, GError **error) {
+    const Settings *settings = pipeline->settings;
     if (settings->output == NULL) {
         set_error(error, "the results need a folder: -o DIR");
         return EXIT_BAD_INPUT;
     }
     // The results name them, and should not show the user's folders.
-    g_autofree char *folder =
-        g_path_is_absolute(settings->output) ? relative_path(settings->output, ".") : g_strdup(settings->output);
-    pipeline.counterexamples = g_build_filename(folder, "counterexamples", NULL);
-    if (!plan_make(&pipeline.plan, settings, false, error) ||
-        (settings->sanitize && !plan_make(&pipeline.sanitized, settings, true, error)) ||
-        !open_folder(&pipeline, error)) {
+    const char *folder =
+        g_path_is_absolute(settings->output) ? keep_text(relative_path(settings->output, ".")) : settings->output;
+    pipeline->counterexamples = PATH(folder, "counterexamples");
+    if (!plan_make(&pipeline->plan, settings, false, error) ||
+        (settings->sanitize && !plan_make(&pipeline->sanitized, settings, true, error)) ||
+        !open_folder(pipeline, error)) {
         return EXIT_BAD_INPUT;
     }
-    const bool skips = settings->in_batch && pipeline.results->change.same_code;
-    if ((!skips && (!check_contests(&pipeline, error) || !time_cases(&pipeline, error))) ||
-        !has_evidence(&pipeline, error) || !publish(&pipeline, error)) {
+    const bool skips = settings->in_batch && pipeline->results->change.same_code;
+    if ((!skips && (!check_contests(pipeline, error) || !time_cases(pipeline, error))) ||
+        !has_evidence(pipeline, error) || !publish(pipeline, error)) {
         return EXIT_BAD_INPUT;
     }
-    const ExitCode code = results_outcome(pipeline.results);
-    if (code == EXIT_FINE && pipeline.results->cases->len > 0 && !pipeline.results->change.same_code) {
-        gate_exit(gate_judge_run(pipeline.results, NULL), settings->must_decide); // for its warning
+    const ExitCode code = results_outcome(pipeline->results);
+    if (code == EXIT_FINE && pipeline->results->cases->len > 0 && !pipeline->results->change.same_code) {
+        gate_exit(gate_judge_run(pipeline->results, NULL), settings->must_decide); // for its warning
     }
-    if (results != NULL) {
+    return code;
+}
+
+ExitCode pipeline_run(const Settings *settings, Results **results, GError **error) {
+    g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(g_free);
+    Pipeline pipeline = {settings, .findings = findings, .earlier_errors = deferred_errors()->len};
+    const ExitCode code = (settings->preset == PRESET_VERIFY ? only_check : check_and_time)(&pipeline, error);
+    if (results != NULL && *error == NULL) {
         *results = g_steal_pointer(&pipeline.results);
     }
+    results_free(pipeline.results);
     return code;
 }

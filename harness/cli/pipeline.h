@@ -5,7 +5,7 @@
 #include "harness/cli/settings.h"
 
 // May be called any number of times. Unless `results` is NULL, it gets what was stored, for results_free: nothing for
-// `verify`, or after an error.
+// `verify`, or after an error. `error` may not be NULL.
 ExitCode pipeline_run(const Settings *settings, Results **results, GError **error);
 
 // Warns if the gate passes only because it could not tell.

@@ -49,7 +49,7 @@ static bool pass_flags(Selection *selection, const Settings *settings, GError **
     if (!isnan(settings->limits.quality_loss) && problem->answers.quality == NULL) {
         return FAIL(error, "--max-quality-loss does not apply to %s, whose answers have no .quality", problem->name);
     }
-    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(settings->problem_flags, NULL);
+    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(settings->other_flags, NULL);
     for (const char **name = names; *name != NULL; name++) {
         const Flag *flag = find_flag(problem, *name);
         if (flag == NULL) {
@@ -60,13 +60,14 @@ static bool pass_flags(Selection *selection, const Settings *settings, GError **
         }
     }
     if (*names != NULL) {
-        selection->problem = selection->with_flags = g_memdup2(problem, sizeof *problem);
-        selection->with_flags->flag_values = settings->problem_flags;
+        Problem *with_flags = keep(g_memdup2(problem, sizeof *problem));
+        with_flags->flag_values = settings->other_flags;
+        selection->problem = with_flags;
     }
     return problem->queries->check_flags == NULL || problem->queries->check_flags(selection->problem, error);
 }
 
-static bool choose_variants(Selection *selection, char *const *names, GError **error) {
+static bool choose_variants(Selection *selection, Words names, GError **error) {
     selection->roster = roster_new(selection->problem, &selection->guests, error);
     if (selection->roster == NULL) {
         return false;
@@ -82,7 +83,7 @@ static bool choose_variants(Selection *selection, char *const *names, GError **e
     }
     for (guint i = 0; names == NULL && i < selection->roster->len; i++) {
         if (!only_guests || variant_is_guest(selection->roster->pdata[i])) {
-            g_ptr_array_add(selection->variants, selection->roster->pdata[i]);
+            list_add(selection->variants, selection->roster->pdata[i]);
         }
     }
     for (; names != NULL && *names != NULL; names++) {
@@ -90,51 +91,32 @@ static bool choose_variants(Selection *selection, char *const *names, GError **e
         if (variant == NULL) {
             return false;
         }
-        g_ptr_array_add(selection->variants, (Variant *)variant);
+        list_add(selection->variants, variant);
     }
     return true;
 }
 
-bool selection_open(Selection *selection, const Settings *settings, GError **error) {
-    *selection = (Selection){.guests = settings->guests,
-                             .variants = g_ptr_array_new(),
-                             .jobs = jobs_new(),
-                             .scales = settings->scales,
-                             .threads = g_array_copy(settings->threads),
-                             .query_file = settings->query_file,
-                             .seed = settings->seed,
-                             .timeout = settings->timeout};
-    selection->problem =
-        settings_check(settings, error) ? open_problem(settings->problem, &selection->guests, error) : NULL;
-    return selection->problem != NULL && pass_flags(selection, settings, error) &&
-           choose_variants(selection, settings->variants, error) &&
-           jobs_add_files(selection->jobs, selection->problem, settings->inputs, selection->scales, error);
-}
-
-void selection_clear(Selection *selection) {
-    g_clear_pointer(&selection->roster, g_ptr_array_unref);
-    g_clear_pointer(&selection->variants, g_ptr_array_unref);
-    g_clear_pointer(&selection->jobs, g_ptr_array_unref);
-    g_clear_pointer(&selection->threads, g_array_unref);
-    g_free(selection->with_flags);
-}
-
-static void contest_free(void *data) {
-    Contest *contest = data;
-    g_ptr_array_unref(contest->timed.variants);
-    g_ptr_array_unref(contest->checked.variants);
-    g_free(contest);
+Selection *selection_open(const Settings *settings, GError **error) {
+    const Problem *problem =
+        settings_check(settings, error) ? open_problem(settings->problem, &settings->guests, error) : NULL;
+    Selection *selection =
+        KEPT(Selection, problem, settings->guests, .variants = kept_list(), .jobs = kept_list(), settings->scales,
+             keep(g_array_copy(settings->threads)), settings->query_file, settings->seed, settings->timeout);
+    const bool is_open =
+        problem != NULL && pass_flags(selection, settings, error) &&
+        choose_variants(selection, settings->variants, error) &&
+        jobs_add_files(selection->jobs, selection->problem, settings->inputs, selection->scales, error);
+    return is_open ? selection : NULL;
 }
 
 // Without variants.
 static Contest *add_contest(Plan *plan, const Settings *settings, const Selection *selection) {
-    Contest *contest = g_new(Contest, 1);
-    *contest =
-        (Contest){*selection, *selection, NULL, settings->criteria, count_random_cases(settings, selection->problem)};
+    Contest *contest = KEPT(Contest, *selection, *selection, NULL, settings->criteria,
+                            count_random_cases(settings, selection->problem));
     contest->criteria.by_quality = !isnan(settings->limits.quality_loss);
-    contest->timed.variants = g_ptr_array_new();
-    contest->checked.variants = g_ptr_array_new();
-    g_ptr_array_add(plan->contests, contest);
+    contest->timed.variants = kept_list();
+    contest->checked.variants = kept_list();
+    list_add(plan->contests, contest);
     return contest;
 }
 
@@ -147,7 +129,7 @@ static void add_variants(Selection *into, const Selection *selection, const Vari
     }
     for (guint i = 0; !any_named && i < selection->roster->len; i++) {
         if (variant_is_guest(selection->roster->pdata[i])) {
-            g_ptr_array_add(into->variants, selection->roster->pdata[i]);
+            list_add(into->variants, selection->roster->pdata[i]);
         }
     }
 }
@@ -183,8 +165,7 @@ static bool is_of(const Variant *variant, const char *side) {
 // The other side's variant of the same name. If each side has just one, it may have been renamed.
 static const Variant *find_counterpart(const GPtrArray *roster, const Variant *own) {
     const char *own_side = is_of(own, "head") ? "head" : "base", *side = is_of(own, "head") ? "base" : "head";
-    for (guint i = 0; i < roster->len; i++) {
-        const Variant *other = roster->pdata[i];
+    FOR_EACH (Variant, other, roster) {
         if (is_of(other, side) && (g_str_equal(other->own_name, own->own_name) ||
                                    (g_str_equal(other->name, side) && g_str_equal(own->name, own_side)))) {
             return other;
@@ -197,9 +178,9 @@ static void add_pair(Plan *plan, const Settings *settings, const Selection *sele
                      const Variant *head) {
     Contest *contest = add_contest(plan, settings, selection);
     contest->baseline = base;
-    g_ptr_array_add(contest->timed.variants, (Variant *)base);
-    g_ptr_array_add(contest->timed.variants, (Variant *)head);
-    g_ptr_array_add(contest->checked.variants, (Variant *)head);
+    list_add(contest->timed.variants, base);
+    list_add(contest->timed.variants, head);
+    list_add(contest->checked.variants, head);
     if (contest->criteria.against == NULL) {
         contest->criteria.against = base->name;
         contest->criteria.strict = contest->criteria.same_bytes = true;
@@ -209,15 +190,14 @@ static void add_pair(Plan *plan, const Settings *settings, const Selection *sele
 }
 
 static bool plan_pairs(Plan *plan, const Settings *settings, const Selection *selection, GError **error) {
-    for (guint i = 0; i < selection->variants->len; i++) {
-        const Variant *variant = selection->variants->pdata[i];
+    FOR_EACH (Variant, variant, selection->variants) {
         if (!is_of(variant, "head") && !is_of(variant, "base")) {
             return FAIL(error, "--variant: %s is not of the head; to time it beside the plug-in, use bench",
                         variant->name);
         }
         const Variant *other = find_counterpart(selection->roster, variant);
         if (other == NULL) {
-            g_ptr_array_add(plan->left_out, variant->name);
+            list_add(plan->left_out, variant->name);
         } else if (is_of(variant, "head")) {
             add_pair(plan, settings, selection, other, variant);
         }
@@ -227,8 +207,7 @@ static bool plan_pairs(Plan *plan, const Settings *settings, const Selection *se
 
 static bool check_sanitized(const GPtrArray *variants, GError **error) {
     bool any = false;
-    for (guint i = 0; i < variants->len; i++) {
-        const Variant *variant = variants->pdata[i];
+    FOR_EACH (Variant, variant, variants) {
         any = any || (variant->plugin != NULL && variant->plugin->sanitized);
     }
     for (guint i = 0; any && i < variants->len; i++) {
@@ -259,27 +238,23 @@ static bool complete_for_timing(Selection *selection, const Settings *settings, 
 }
 
 static bool plan_problem(Plan *plan, const Settings *settings, GError **error) {
-    g_array_set_size(plan->selections, plan->selections->len + 1);
-    Selection *selection = &g_array_index(plan->selections, Selection, plan->selections->len - 1);
+    Selection *selection = selection_open(settings, error);
     const char *against = settings->criteria.against;
-    return selection_open(selection, settings, error) &&
-           (against == NULL || roster_find_reference(selection->roster, against, error) != NULL) &&
+    return selection != NULL && (against == NULL || roster_find_reference(selection->roster, against, error) != NULL) &&
            (settings->preset == PRESET_VERIFY || complete_for_timing(selection, settings, error)) &&
            (settings->base != NULL ? plan_pairs : plan_one_contest)(plan, settings, selection, error);
 }
 
 static bool plan_benchmarks(Plan *plan, const Settings *settings, GError **error) {
     size_t cases = 0, comparisons = 0;
-    for (guint i = 0; i < plan->contests->len; i++) {
-        const Selection *timed = &((const Contest *)plan->contests->pdata[i])->timed;
+    FOR_EACH (Contest, each, plan->contests) {
+        const Selection *timed = &each->timed;
         cases += timed->jobs->len;
         comparisons += (size_t)timed->jobs->len * timed->threads->len * (timed->variants->len - 1);
     }
-    for (guint i = 0; i < plan->contests->len; i++) {
-        const Contest *contest = plan->contests->pdata[i];
+    FOR_EACH (Contest, contest, plan->contests) {
         const GPtrArray *jobs = contest->timed.jobs;
-        for (guint j = 0; j < jobs->len; j++) {
-            const Job *job = jobs->pdata[j];
+        FOR_EACH (Job, job, jobs) {
             const bool is_main = settings->full && job->problem->classic[0] != NULL && job == jobs_find_main(jobs);
             Benchmark benchmark = {&contest->timed,
                                    contest->baseline,
@@ -304,11 +279,7 @@ static bool plan_benchmarks(Plan *plan, const Settings *settings, GError **error
 }
 
 bool plan_make(Plan *plan, const Settings *settings, bool sanitized, GError **error) {
-    plan->selections = NEW_GARRAY(Selection);
-    g_array_set_clear_func(plan->selections, (GDestroyNotify)selection_clear);
-    plan->contests = g_ptr_array_new_with_free_func(contest_free);
-    plan->left_out = g_ptr_array_new();
-    plan->benchmarks = g_array_new(FALSE, FALSE, sizeof(Benchmark));
+    *plan = (Plan){kept_list(), kept_list(), .benchmarks = KEPT_ARRAY(Benchmark)};
     Settings own = *settings;
     if (settings->base != NULL && !sides_open(&plan->sides, settings, &own.guests, error)) {
         return false;
@@ -316,19 +287,11 @@ bool plan_make(Plan *plan, const Settings *settings, bool sanitized, GError **er
     own.guests.sanitize = sanitized;
     bool fine = settings->problem == NULL || plan_problem(plan, &own, error);
     for (const Problem *const *problem = suite_problems(); fine && settings->problem == NULL && *problem; problem++) {
-        own.problem = (char *)(*problem)->name;
+        own.problem = (*problem)->name;
         fine = plan_problem(plan, &own, error);
     }
     for (guint i = 0; fine && sanitized && i < plan->contests->len; i++) {
         fine = check_sanitized(((const Contest *)plan->contests->pdata[i])->checked.variants, error);
     }
     return fine && (settings->preset == PRESET_VERIFY || plan_benchmarks(plan, settings, error));
-}
-
-void plan_clear(Plan *plan) {
-    g_clear_pointer(&plan->benchmarks, g_array_unref);
-    g_clear_pointer(&plan->left_out, g_ptr_array_unref);
-    g_clear_pointer(&plan->contests, g_ptr_array_unref);
-    g_clear_pointer(&plan->selections, g_array_unref);
-    sides_clear(&plan->sides);
 }

@@ -5,10 +5,8 @@
 #include "harness/cli/sides.h"
 #include "harness/measure/benchmark.h"
 
-// The problem, its variants and the jobs of the inputs. The selection starts zeroed, and borrows from the settings.
-bool selection_open(Selection *selection, const Settings *settings, GError **error);
-void selection_clear(Selection *selection);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
+// The problem, its variants and the jobs of the inputs.
+Selection *selection_open(const Settings *settings, GError **error);
 
 // Variants that are compared with each other: a problem's, or in `ab` one of the head and its counterpart.
 typedef struct Contest {
@@ -19,7 +17,6 @@ typedef struct Contest {
 } Contest;
 
 typedef struct Plan {
-    GArray *selections;   // that the contests borrow from
     GPtrArray *left_out;  // the names of the variants that only one side of `ab` has
     GPtrArray *contests;  // Contest
     bool has_pairs;       // to hold to limits
@@ -29,9 +26,7 @@ typedef struct Plan {
     bool same_code;       // the base's is no different
 } Plan;
 
-// The plan starts zeroed, and borrows from the settings. One that is `sanitized` builds with sanitizers.
+// A plan that is `sanitized` builds with sanitizers.
 bool plan_make(Plan *plan, const Settings *settings, bool sanitized, GError **error);
-void plan_clear(Plan *plan);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
 
 #endif

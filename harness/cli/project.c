@@ -7,6 +7,7 @@
 #include "harness/report/report.h"
 #include "harness/results/store.h"
 #include "harness/system/terminal.h"
+#include "harness/worker/revision.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -23,22 +24,13 @@ typedef struct Entry {
 } Entry;
 
 typedef struct Project {
-    char *path;
-    GStringChunk *strings;
+    const char *path;
     GArray *entries;  // Entry
     GPtrArray *names; // of the sections, without FOR_ALL
 } Project;
 
-static void project_clear(Project *project) {
-    g_free(project->path);
-    g_string_chunk_free(project->strings);
-    g_array_unref(project->entries);
-    g_ptr_array_unref(project->names);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Project, project_clear)
-
 static bool has_section(const Project *project, const char *name) {
-    return g_ptr_array_find_with_equal_func(project->names, name, g_str_equal, NULL);
+    return list_has(project->names, name);
 }
 
 // A name becomes that of a folder.
@@ -57,7 +49,7 @@ static bool read_heading(Project *project, char *line, Entry *entry, GError **er
     }
     entry->section = g_ascii_strcasecmp(name, FOR_ALL) == 0 ? FOR_ALL : name;
     if (entry->section == name) {
-        g_ptr_array_add(project->names, name);
+        list_add(project->names, name);
     }
     return true;
 }
@@ -67,24 +59,19 @@ static bool add_inputs(Settings *settings, const char *value, GError **error) {
     if (!g_shell_parse_argv(value, NULL, &patterns, NULL)) {
         return *value == '\0' || FAIL(error, "inputs: a quote is never closed");
     }
-    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
-    g_strv_builder_addv(inputs, (const char **)settings->inputs);
     for (char **pattern = patterns; *pattern != NULL; pattern++) {
         glob_t found = {0};
         if (glob(*pattern, GLOB_NOCHECK, NULL, &found) == 0) {
-            g_strv_builder_addv(inputs, (const char **)found.gl_pathv);
+            words_add(&settings->inputs, keep(g_strdupv(found.gl_pathv)));
         }
         globfree(&found);
     }
-    g_strfreev(settings->inputs);
-    settings->inputs = g_strv_builder_end(inputs);
     return true;
 }
 
 static bool apply(const Entry *entry, Settings *settings, GError **error) {
     if (g_str_equal(entry->key, "problem")) {
-        g_free(settings->problem);
-        settings->problem = g_strdup(entry->value);
+        settings->problem = entry->value;
         return true;
     }
     return g_str_equal(entry->key, "inputs")
@@ -94,13 +81,13 @@ static bool apply(const Entry *entry, Settings *settings, GError **error) {
 
 static bool read_switch(Entry *entry, GError **error) {
     static const char *const on[] = {"true", "yes", "on", "1", NULL}, *const off[] = {"false", "no", "off", "0", NULL};
-    g_autofree char *word = g_ascii_strdown(entry->value != NULL ? entry->value : "true", -1);
+    const char *word = keep_text(g_ascii_strdown(entry->value != NULL ? entry->value : "true", -1));
     entry->presets = g_strv_contains(on, word) ? entry->presets : 0;
     entry->value = NULL;
     return entry->presets != 0 || g_strv_contains(off, word) || FAIL(error, "%s must be true or false", entry->key);
 }
 
-static char *unquote(char *value) {
+static const char *unquote(char *value) {
     const size_t length = strlen(value);
     if (length >= 2 && strchr("'\"", *value) != NULL && strchr(value + 1, *value) == value + length - 1) {
         value[length - 1] = '\0';
@@ -138,7 +125,7 @@ static bool read_entry(char *line, Entry *entry, GError **error) {
                   : value == NULL && !FAIL(error, "%s needs a value, after =", entry->key)) {
         return false;
     }
-    g_auto(Settings) trial = settings_new((Preset)(entry->presets & -entry->presets));
+    Settings trial = settings_new((Preset)(entry->presets & -entry->presets));
     return apply(entry, &trial, error);
 }
 
@@ -161,7 +148,7 @@ static bool read_project(Project *project, GError **error) {
     Entry entry = {0};
     for (Span rest = {text, length}; text != NULL && rest.length > 0;) {
         const Span span = take_line(&rest);
-        char *line = strip_comment(g_string_chunk_insert_len(project->strings, span.text, (gssize)span.length));
+        char *line = strip_comment(keep(g_strndup(span.text, span.length)));
         const bool is_heading = *line == '[';
         entry.line++;
         if (*line == '\0' || *line == ';') {
@@ -189,7 +176,7 @@ static bool is_replaced(const Project *project, const Entry *entry, const char *
 static bool fill_section(Settings *settings, const Project *project, const char *name, const Settings *given,
                          GError **error) {
     bool fine = true;
-    for (const char *const *section = (const char *[]){FOR_ALL, name, NULL}; *section != NULL; section++) {
+    for (const char *const *section = WORDS(FOR_ALL, name); *section != NULL; section++) {
         for (guint i = 0; fine && i < project->entries->len; i++) {
             const Entry *entry = &g_array_index(project->entries, Entry, i);
             if (g_str_equal(entry->section, *section) && !is_replaced(project, entry, name, given)) {
@@ -200,76 +187,63 @@ static bool fill_section(Settings *settings, const Project *project, const char 
     for (guint i = 0; fine && i < given->flags->len; i += 2) {
         fine = settings_set(settings, given->flags->pdata[i], given->flags->pdata[i + 1], error);
     }
-    settings->section = g_intern_string(name);
-    settings->base = g_strdup(given->base);
+    settings->section = name;
+    settings->base = given->base;
     settings->command = settings_line(settings, given->base, NULL, NULL);
     settings->in_batch = true;
-    g_free(settings->output);
-    settings->output = given->output != NULL ? g_build_filename(given->output, name, NULL) : NULL;
+    settings->output = given->output != NULL ? PATH(given->output, name) : NULL;
     return fine &&
            (settings->problem != NULL || FAIL(error, "it names no problem; add a line such as problem = function"));
 }
 
 // In the current folder, or else at the top of its repository.
-static char *find_project(void) {
+static const char *find_project(void) {
     if (g_file_test(PROJECT_FILE, G_FILE_TEST_EXISTS)) {
-        return g_strdup(PROJECT_FILE);
+        return PROJECT_FILE;
     }
-    // Not by asking git, which complains outside a repository.
-    g_autofree char *folder = g_get_current_dir();
-    for (char *end = folder + strlen(folder); end != NULL; end = strrchr(folder, '/')) {
-        *end = '\0';
-        g_autofree char *git = g_strconcat(folder, "/.git", NULL), *path = g_strconcat(folder, "/" PROJECT_FILE, NULL);
-        if (g_file_test(git, G_FILE_TEST_EXISTS)) {
-            return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
-        }
-    }
-    return NULL;
+    const char *top = repository_around(keep_text(g_get_current_dir()));
+    return top != NULL && g_file_test(PATH(top, PROJECT_FILE), G_FILE_TEST_EXISTS) ? PATH(top, PROJECT_FILE) : NULL;
 }
 
 static bool enter_project(const Project *project, Settings *given, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(project->path);
+    const char *folder = folder_of(project->path);
     if (g_str_equal(folder, ".")) {
         return true;
     }
-    g_autofree char *output = given->output;
-    given->output = output != NULL ? g_canonicalize_filename(output, NULL) : NULL;
+    const char *output = given->output;
+    given->output = output != NULL ? path_from(output, NULL) : NULL;
     const bool entered = chdir(folder) == 0 || FAIL(error, "%s: %s", folder, g_strerror(errno));
     g_setenv("PWD", folder, TRUE);
     return entered;
 }
 
-static bool add_sections(GArray *sections, const Project *project, Settings *given, GError **error) {
-    g_autoptr(GPtrArray) names = given->problem != NULL ? g_ptr_array_new() : g_ptr_array_ref(project->names);
-    for (char *name = given->problem, **next = given->inputs; name != NULL; name = *next++) {
+static bool add_sections(GPtrArray *sections, const Project *project, Settings *given, GError **error) {
+    GPtrArray *names = given->problem != NULL ? kept_list() : project->names;
+    for (const char *name = given->problem, *const *next = given->inputs; name != NULL; name = *next++) {
         if (!has_section(project, name)) {
             return FAIL(error, "%s has no benchmark [%s]; a problem of your own needs --plugin", project->path, name);
         }
-        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
-            g_ptr_array_add(names, name);
-        }
+        list_add_new(names, name);
     }
     if (!enter_project(project, given, error)) {
         return false;
     }
-    for (guint i = 0; i < names->len; i++) {
-        Settings section = settings_new(given->preset);
-        const bool filled = fill_section(&section, project, names->pdata[i], given, error);
-        g_array_append_val(sections, section);
-        if (!filled) {
-            g_prefix_error(error, "%s: [%s]: ", project->path, section.section);
+    FOR_EACH (char, name, names) {
+        Settings *section = keep(g_new(Settings, 1));
+        *section = settings_new(given->preset);
+        list_add(sections, section);
+        if (!fill_section(section, project, name, given, error)) {
+            g_prefix_error(error, "%s: [%s]: ", project->path, name);
             return false;
         }
     }
     return true;
 }
 
-GArray *project_sections(Settings *given, GError **error) {
-    g_autoptr(GArray) sections = NEW_GARRAY(Settings);
-    g_array_set_clear_func(sections, (GDestroyNotify)settings_clear);
+GPtrArray *project_sections(Settings *given, GError **error) {
+    GPtrArray *sections = kept_list();
     const bool has_guests = given->guests.plugins != NULL || given->guests.commands != NULL;
-    g_auto(Project) project = {has_guests ? NULL : find_project(), g_string_chunk_new(1024),
-                               g_array_new(FALSE, FALSE, sizeof(Entry)), g_ptr_array_new()};
+    Project project = {has_guests ? NULL : find_project(), KEPT_ARRAY(Entry), kept_list()};
     if (given->problem == NULL && project.path == NULL) {
         set_error(error, "an argument is missing: name a problem%s", has_guests ? "" : ", or write an " PROJECT_FILE);
         return NULL;
@@ -283,35 +257,29 @@ GArray *project_sections(Settings *given, GError **error) {
     if (names_sections ? !add_sections(sections, &project, given, error) : project.path != NULL && !is_built_in) {
         return NULL;
     }
-    return g_steal_pointer(&sections);
-}
-
-static void entrant_clear(void *item) {
-    results_free(((NamedRun *)item)->results);
-    g_free(((NamedRun *)item)->error);
+    return sections;
 }
 
 // One that cannot be run does not keep the others from it.
-static NamedRun run_section(Settings settings, ExitCode *gravest) {
+static NamedRun *run_section(Settings settings, ExitCode *gravest) {
     static const int gravity[] = {
         [EXIT_UNDECIDED] = 1, [EXIT_TOO_SLOW] = 2, [EXIT_VARIANT_FAILED] = 3, [EXIT_BAD_INPUT] = 4};
     settings.quiet = settings.preset != PRESET_VERIFY;
-    NamedRun entrant = {settings.section, NULL, NULL};
+    NamedRun *entrant = KEPT(NamedRun, .name = settings.section);
     g_autoptr(GError) error = NULL;
     progress_clear();
     fprintf(settings.quiet || settings.json ? stderr : stdout, "[%s]\n", settings.section);
-    const ExitCode code = pipeline_run(&settings, &entrant.results, &error);
+    const ExitCode code = pipeline_run(&settings, &entrant->results, &error);
     if (error != NULL) {
-        entrant.error = g_strdup(error->message);
-        g_autofree char *message = g_strdup_printf("[%s]: %s", settings.section, entrant.error);
-        print_deferred_error(message);
+        entrant->error = g_intern_string(error->message);
+        print_deferred_error(textf("[%s]: %s", settings.section, entrant->error));
     }
     *gravest = gravity[code] > gravity[*gravest] ? code : *gravest;
     return entrant;
 }
 
 ExitCode project_run(Settings *given, GError **error) {
-    g_autoptr(GArray) sections = project_sections(given, error);
+    const GPtrArray *sections = project_sections(given, error);
     if (sections == NULL) {
         return EXIT_BAD_INPUT;
     }
@@ -330,17 +298,15 @@ ExitCode project_run(Settings *given, GError **error) {
             results_remove(given->output);
         }
     }
-    g_autoptr(GArray) entrants = g_array_new(FALSE, FALSE, sizeof(NamedRun));
-    g_array_set_clear_func(entrants, entrant_clear);
+    GPtrArray *entrants = kept_list();
     ExitCode gravest = EXIT_FINE;
     const Change *change = NULL;
-    for (guint i = 0; i < sections->len; i++) {
-        const NamedRun entrant = run_section(g_array_index(sections, Settings, i), &gravest);
-        g_array_append_val(entrants, entrant);
-        change = entrant.results != NULL ? &entrant.results->change : change;
+    FOR_EACH (Settings, section, sections) {
+        NamedRun *entrant = run_section(*section, &gravest);
+        list_add(entrants, entrant);
+        change = entrant->results != NULL ? &entrant->results->change : change;
     }
-    g_autofree char *command =
-        change != NULL && change->base != NULL ? portable_line(given, change) : g_strdup(given->command);
+    const char *command = change != NULL && change->base != NULL ? portable_line(given, change) : given->command;
     return given->preset == PRESET_VERIFY || report_project(entrants, command, given->output, stdout, error)
                ? gravest
                : EXIT_BAD_INPUT;

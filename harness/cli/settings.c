@@ -22,8 +22,8 @@ enum {
 // What a flag's value is, and so the type of its member.
 typedef enum Kind {
     SWITCH,  // bool
-    TEXT,    // char *
-    TEXTS,   // GStrv, with one more each time
+    TEXT,    // const char *
+    TEXTS,   // Words, with one more each time
     NAMES,   // the same, for a list with commas
     SCALES,  // GArray *, likewise
     THREADS, // GArray *, likewise
@@ -119,41 +119,48 @@ static const Option options[] = {
     {"resume", NULL, TIMED, SWITCH, AT(resume), .help = "Complete an interrupted run in that folder"},
     {"force", NULL, TIMED, SWITCH, AT(force), .help = "Replace the results in that folder"},
     {"every", NULL, PRESET_HISTORY, SWITCH, AT(every), .help = "Try every commit, rather than halve ranges"},
-    {0},
 };
+
+// A flag of a problem or of a command has no member.
+static void add_option(GArray *all, const Flag *flag, unsigned presets, const char *help) {
+    const Option option = {flag->name, flag->placeholder, presets, .member = AT(other_flags), .help = help};
+    g_array_append_val(all, option);
+}
+
+// The table's rows, and then the flags of the problems.
+static const GArray *list_options(void) {
+    static GArray *all;
+    if (all != NULL) {
+        return all;
+    }
+    all = g_array_append_vals(KEPT_ARRAY(Option), options, G_N_ELEMENTS(options));
+    GPtrArray *seen = kept_list();
+    for (const Problem *const *problem = built_in_problems(); *problem != NULL; problem++) {
+        const Flag *flag = NULL;
+        for (size_t at = 0; (flag = problem_flag_at(*problem, at)) != NULL; at++) {
+            static const unsigned presets[] = {
+                [FLAG_FOR_ALL] = OF_A_PROBLEM, [FLAG_FOR_SOLVE] = PRESET_SOLVE, [FLAG_FOR_RANDOM_CASES] = JUDGED};
+            if (list_add_new(seen, flag->name)) {
+                add_option(all, flag, presets[flag->use], textf("%s (%s)", flag->help, (*problem)->name));
+            }
+        }
+    }
+    return all;
+}
 
 Settings settings_new(Preset preset) {
     return (Settings){.preset = preset,
-                      .flags = g_ptr_array_new_with_free_func(g_free),
-                      .inputs = g_new0(char *, 1),
-                      .problem_flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                      .scales = g_array_new(FALSE, FALSE, sizeof(double)),
-                      .threads = g_array_new(FALSE, FALSE, sizeof(int32_t)),
+                      .options = list_options(),
+                      .flags = kept_list(),
+                      .inputs = KEPT(const char *, NULL),
+                      .other_flags = kept_table(),
+                      .scales = KEPT_ARRAY(double),
+                      .threads = KEPT_ARRAY(int32_t),
                       .seed = DEFAULT_SEED,
                       .random = -1,
                       .shrink = DEFAULT_SHRINK_SECONDS,
                       .limits = {NAN, NAN, NAN, NAN},
                       .shard = {1, 1}};
-}
-
-void settings_clear(Settings *settings) {
-    for (const Option *option = options; option->name != NULL; option++) {
-        void *member = (char *)settings + option->member;
-        if (option->kind == TEXT) {
-            g_clear_pointer((char **)member, g_free);
-        } else if (option->kind == TEXTS || option->kind == NAMES) {
-            g_clear_pointer((GStrv *)member, g_strfreev);
-        } else if (option->kind == SCALES || option->kind == THREADS) {
-            g_clear_pointer((GArray **)member, g_array_unref);
-        }
-    }
-    guests_clear(&settings->guests);
-    g_free(settings->command);
-    g_clear_pointer(&settings->flags, g_ptr_array_unref);
-    g_free(settings->base);
-    g_free(settings->problem);
-    g_strfreev(settings->inputs);
-    g_clear_pointer(&settings->problem_flags, g_hash_table_unref);
 }
 
 static int compare_counts(const void *a, const void *b) {
@@ -184,26 +191,18 @@ static bool parse_shard(const char *text, Shard *shard, GError **error) {
     return true;
 }
 
-static void append_text(GStrv *texts, const char *text) {
-    const guint count = *texts != NULL ? g_strv_length(*texts) : 0;
-    *texts = g_renew(char *, *texts, count + 2);
-    (*texts)[count] = g_strdup(text);
-    (*texts)[count + 1] = NULL;
-}
-
 static bool take_item(const Option *option, const char *text, void *member, GError **error) {
-    g_autofree char *flag = g_strconcat("--", option->name, NULL);
+    const char *flag = JOIN("--", option->name);
     switch (option->kind) {
     case SWITCH:
         *(bool *)member = true;
         return true;
     case TEXT:
-        g_free(*(char **)member);
-        *(char **)member = g_strdup(text);
+        *(const char **)member = text;
         return true;
     case TEXTS:
     case NAMES:
-        append_text(member, text);
+        ADD_WORDS(member, text);
         return true;
     case SCALES: {
         GArray *scales = g_array_append_vals(*(GArray **)member, &(double){0}, 1);
@@ -235,38 +234,16 @@ static bool take_value(const Option *option, const char *value, void *member, GE
     g_auto(GStrv) items = g_strsplit(value, ",", -1);
     bool fine = true;
     for (char **item = items; fine && *item != NULL; item++) {
-        fine = take_item(option, g_strstrip(*item), member, error);
+        fine = take_item(option, g_intern_string(g_strstrip(*item)), member, error);
     }
     return fine;
-}
-
-// The table's rows, and then the flags of the problems, which have no member.
-static GArray *list_options(void) {
-    GArray *all = g_array_append_vals(g_array_new(TRUE, TRUE, sizeof(Option)), options, G_N_ELEMENTS(options) - 1);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const Problem *const *problem = built_in_problems(); *problem != NULL; problem++) {
-        const Flag *flag = NULL;
-        for (size_t at = 0; (flag = problem_flag_at(*problem, at)) != NULL; at++) {
-            g_autofree char *help = g_strdup_printf("%s (%s)", flag->help, (*problem)->name);
-            const unsigned presets = flag->use == FLAG_FOR_SOLVE          ? PRESET_SOLVE
-                                     : flag->use == FLAG_FOR_RANDOM_CASES ? JUDGED
-                                                                          : OF_A_PROBLEM;
-            const Option option = {flag->name,        flag->placeholder,
-                                   presets,           flag->placeholder ? TEXT : SWITCH,
-                                   AT(problem_flags), .help = g_intern_string(help)};
-            if (g_hash_table_add(seen, (char *)flag->name)) {
-                g_array_append_val(all, option);
-            }
-        }
-    }
-    return all;
 }
 
 static const char *const preset_names[] = {"solve", "profile", "verify", "bench", "ab",
                                            "run",   "history", "replay", "list"};
 
-// Such as "verify, bench and ab". For g_free.
-static char *name_presets(unsigned presets) {
+// Such as "verify, bench and ab".
+static const char *name_presets(unsigned presets) {
     GString *text = g_string_new(NULL);
     for (unsigned bit = 0; bit < G_N_ELEMENTS(preset_names); bit++) {
         if ((presets >> bit & 1) != 0) {
@@ -277,30 +254,30 @@ static char *name_presets(unsigned presets) {
                                    preset_names[bit]);
         }
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 // A place is the number of plug-ins before the flag, and 0 is for all. Flags add up, and a compiler replaces another.
 static void put_in_place(Guests *guests, bool is_compiler, guint place, const char *text) {
-    GStrv *own = is_compiler ? &guests->own_compilers : &guests->own_cflags;
-    for (guint count = *own != NULL ? g_strv_length(*own) : 0; count < place; count++) {
-        append_text(own, "");
+    Words *own = is_compiler ? &guests->own_compilers : &guests->own_cflags;
+    while (words_count(*own) < place) {
+        ADD_WORDS(own, "");
     }
-    char **slot = place > 0 ? &(*own)[place - 1] : is_compiler ? &guests->compiler : &guests->cflags;
-    g_autofree char *before = *slot;
-    *slot = is_compiler || before == NULL || *before == '\0' ? g_strdup(text) : g_strjoin(" ", before, text, NULL);
+    const char **slot = place > 0     ? (const char **)&(*own)[place - 1]
+                        : is_compiler ? &guests->compiler
+                                      : &guests->cflags;
+    *slot = is_compiler || *slot == NULL || **slot == '\0' ? text : JOIN(*slot, " ", text);
 }
 
 // Given once, --cc or --cflags is for all plug-ins. So the first moves to its own place when a second comes.
 static void take_for_plugin(Settings *settings, bool is_compiler, const char *text) {
     Guests *guests = &settings->guests;
-    const guint place = guests->plugins != NULL && settings->preset != PRESET_AB ? g_strv_length(guests->plugins) : 0;
+    const guint place = settings->preset != PRESET_AB ? (guint)words_count(guests->plugins) : 0;
     guint *first_place = &settings->first_places[is_compiler];
-    char **for_all = is_compiler ? &guests->compiler : &guests->cflags;
+    const char **for_all = is_compiler ? &guests->compiler : &guests->cflags;
     const bool is_first = *for_all == NULL && (is_compiler ? guests->own_compilers : guests->own_cflags) == NULL;
     if (*first_place > 0) {
-        g_autofree char *first = g_steal_pointer(for_all);
-        put_in_place(guests, is_compiler, *first_place, first);
+        put_in_place(guests, is_compiler, *first_place, g_steal_pointer(for_all));
     }
     *first_place = is_first ? place : 0;
     put_in_place(guests, is_compiler, is_first ? 0 : place, text);
@@ -309,7 +286,7 @@ static void take_for_plugin(Settings *settings, bool is_compiler, const char *te
 // The flag's row for a preset, or NULL. `takers` gets all the presets that have one.
 static const Option *find_option(const GArray *all, const char *flag, unsigned preset, unsigned *takers) {
     const Option *found = NULL;
-    for (const Option *option = &g_array_index(all, Option, 0); option->name != NULL; option++) {
+    FOR_VALUES (Option, option, all) {
         if (g_str_equal(option->name, flag)) {
             *takers |= option->presets;
             found = found == NULL && (option->presets & preset) != 0 ? option : found;
@@ -319,25 +296,24 @@ static const Option *find_option(const GArray *all, const char *flag, unsigned p
 }
 
 unsigned flag_presets(const char *flag, bool *is_switch) {
-    g_autoptr(GArray) all = list_options();
     unsigned takers = 0;
-    const Option *option = find_option(all, flag, G_MAXUINT, &takers);
+    const Option *option = find_option(list_options(), flag, G_MAXUINT, &takers);
     *is_switch = option != NULL && option->placeholder == NULL;
     return takers;
 }
 
 bool settings_set(Settings *settings, const char *flag, const char *value, GError **error) {
-    g_autoptr(GArray) all = list_options();
     unsigned takers = 0;
-    const Option *option = find_option(all, flag, settings->preset, &takers);
+    const Option *option = find_option(settings->options, flag, settings->preset, &takers);
     if (option == NULL) {
-        g_autofree char *own = name_presets(settings->preset), *others = name_presets(takers);
+        const char *own = name_presets(settings->preset), *others = name_presets(takers);
         return FAIL(error, "--%s does not apply to %s, only to %s", flag, own, others);
     }
-    g_ptr_array_add(settings->flags, g_strdup(flag));
-    g_ptr_array_add(settings->flags, g_strdup(value));
-    if (option->member == AT(problem_flags)) {
-        g_hash_table_insert(settings->problem_flags, g_strdup(flag), g_strdup(value != NULL ? value : ""));
+    value = g_intern_string(value);
+    list_add(settings->flags, option->name);
+    list_add(settings->flags, value);
+    if (option->member == AT(other_flags)) {
+        g_hash_table_insert(settings->other_flags, (void *)option->name, (void *)(value != NULL ? value : ""));
     } else if (option->member == AT(guests.cflags) || option->member == AT(guests.compiler)) {
         take_for_plugin(settings, option->member == AT(guests.compiler), value);
     } else {
@@ -358,76 +334,107 @@ bool settings_has(const Settings *settings, const char *flag) {
     return has;
 }
 
-static void add_word(GStrvBuilder *words, const char *word, const char *top) {
-    g_autoptr(GString) text = g_string_new(word);
+static void add_word(GPtrArray *words, const char *word, const char *top) {
+    GString *text = g_string_new(word);
     if (top != NULL) {
-        g_autofree char *up = relative_path(top, "."), *inside = g_strconcat(top, "/", NULL);
-        g_autofree char *from_here = g_strconcat(up, "/", NULL);
-        g_string_replace(text, inside, from_here, 0);
+        g_string_replace(text, JOIN(top, "/"), JOIN(keep_text(relative_path(top, ".")), "/"), 0);
     }
-    g_strv_builder_add(words, text->str);
+    list_add(words, keep_string(text));
 }
 
-char *settings_line(const Settings *settings, const char *base, const char *head, const char *top) {
-    static const char *const of_a_place[] = {"output", "resume", "force", "shard", NULL};
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "isobench", preset_names[g_bit_nth_msf(settings->preset, -1)], base, NULL);
-    g_strv_builder_add_many(words, settings->problem, NULL);
-    for (char **input = settings->inputs; *input != NULL; input++) {
-        g_autofree char *word = g_strconcat(**input == '-' && (*input)[1] != '\0' ? "./" : "", *input, NULL);
-        add_word(words, word, top);
+const char *settings_line(const Settings *settings, const char *base, const char *head, const char *top) {
+    GPtrArray *words = kept_list();
+    for (Words input = settings->inputs; *input != NULL; input++) {
+        add_word(words, JOIN(**input == '-' && (*input)[1] != '\0' ? "./" : "", *input), top);
     }
     for (guint i = 0; i < settings->flags->len; i += 2) {
         const char *name = settings->flags->pdata[i], *value = settings->flags->pdata[i + 1];
-        g_autofree char *flag = g_strconcat("--", name, NULL);
-        if (g_strv_contains(of_a_place, name) || (head != NULL && g_str_equal(name, "head")) ||
+        if (g_strv_contains(WORDS("output", "resume", "force", "shard", head != NULL ? "head" : NULL), name) ||
             (settings->preset == PRESET_AB && g_str_equal(name, "every"))) {
             continue;
         }
-        g_strv_builder_add(words, flag);
+        list_add(words, JOIN("--", name));
         if (value != NULL) {
             // A build may change its folder, so its paths stay as they are.
             add_word(words, value, g_str_equal(name, "build") ? NULL : top);
         }
     }
-    g_strv_builder_add_many(words, head != NULL ? "--head" : NULL, head, NULL);
-    g_auto(GStrv) all = g_strv_builder_end(words);
-    g_autofree char *line = quote_words((const char *const *)all);
-    return g_utf8_make_valid(line, -1); // as it will be stored
+    Words all = WORDS("isobench", preset_names[g_bit_nth_msf(settings->preset, -1)], base);
+    ADD_WORDS(&all, settings->problem);
+    words_add(&all, words_of(words));
+    ADD_WORDS(&all, head != NULL ? "--head" : NULL, head);
+    return keep_text(g_utf8_make_valid(quote_words(all), -1)); // as it will be stored
 }
 
-char *portable_line(const Settings *settings, const Change *change) {
-    g_autofree char *top = repository_root(NULL, NULL), *below = top != NULL ? relative_path(".", top) : g_strdup(".");
-    g_autofree char *base = g_strndup(change->base, 12), *head = change->modified ? NULL : g_strndup(change->head, 12);
-    g_autofree char *line = settings_line(settings, base, head, top);
-    g_autofree char *enter = quote_words((const char *[]){"cd", below, NULL});
-    return !g_str_equal(below, ".") ? g_strconcat(enter, " && ", line, NULL) : g_steal_pointer(&line);
+const char *portable_line(const Settings *settings, const Change *change) {
+    const char *top = repository_root(NULL, NULL), *below = top != NULL ? keep_text(relative_path(".", top)) : ".";
+    const char *base = text_start(change->base, 12), *head = change->modified ? NULL : text_start(change->head, 12);
+    const char *line = settings_line(settings, base, head, top);
+    return !g_str_equal(below, ".") ? JOIN(quote_words(WORDS("cd", below)), " && ", line) : line;
 }
 
-bool settings_parse(Settings *settings, const Command *command, int argc, char **argv, unsigned least, unsigned most,
-                    GError **error) {
-    g_autoptr(GArray) all = list_options();
-    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, all->len + 1);
-    for (guint i = 0; i < all->len; i++) {
-        const Option *option = &g_array_index(all, Option, i);
-        // Other commands' flags are hidden, and are here to be refused with a reason.
+static GOptionContext *describe_command(Settings *settings, const Command *command) {
+    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, settings->options->len + 1);
+    GOptionEntry *entry = entries;
+    FOR_VALUES (Option, option, settings->options) {
+        // Other commands' flags are hidden, and are here to be refused with a reason. A file name's bytes stay as they
+        // are.
+        const bool applies = (option->presets & settings->preset) != 0;
         const int traits = (option->placeholder == NULL ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME) |
-                           ((option->presets & settings->preset) == 0 ? G_OPTION_FLAG_HIDDEN : 0);
-        const bool is_output = option->member == AT(output) && (option->presets & settings->preset) != 0;
-        entries[i] = (GOptionEntry){
-            option->name, is_output ? 'o' : 0, traits, G_OPTION_ARG_CALLBACK, G_GNUC_EXTENSION(void *) take_flag,
-            option->help, option->placeholder};
+                           (applies ? 0 : G_OPTION_FLAG_HIDDEN);
+        *entry++ = (GOptionEntry){option->name,
+                                  applies && g_str_equal(option->name, "output") ? 'o' : 0,
+                                  traits,
+                                  G_OPTION_ARG_CALLBACK,
+                                  G_GNUC_EXTENSION(void *) take_flag,
+                                  option->help,
+                                  option->placeholder};
     }
-    g_auto(GStrv) arguments = cli_parse_into(settings, command, entries, argc, argv, least, most, error);
-    if (arguments == NULL) {
-        return false;
+    g_autoptr(GString) usage = g_string_new(command->arguments),
+                       examples = g_string_new(JOIN("Example:\n", command->example));
+    g_string_replace(usage, "[OPTION...]", "", 0); // GLib's usage line has one of its own
+    g_string_replace(examples, "\n", "\n  ", 0);
+    GOptionContext *context = g_option_context_new(g_strstrip(usage->str));
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, JOIN(examples->str, "\n"));
+    g_option_context_set_main_group(context, g_option_group_new(NULL, NULL, NULL, settings, NULL));
+    g_option_context_add_main_entries(context, entries, NULL);
+    return context;
+}
+
+bool settings_parse(Settings *settings, const Command *command, int argc, char **argv, GError **error) {
+    *settings = settings_new(command->flags != NULL ? PRESET_OTHER : command->preset);
+    GArray *own = KEPT_ARRAY(Option);
+    for (const Flag *flag = command->flags; flag != NULL && flag->name != NULL; flag++) {
+        add_option(own, flag, PRESET_OTHER, flag->help);
+        settings->options = own;
     }
-    char **next = arguments;
-    settings->base = (settings->preset & PRESET_AB) != 0 && *next != NULL ? g_strdup(*next++) : NULL;
-    settings->problem = settings->preset != PRESET_REPLAY && *next != NULL ? g_strdup(*next++) : NULL;
-    g_strfreev(settings->inputs);
-    settings->inputs = g_strdupv(next);
-    settings->command = settings_line(settings, settings->base, NULL, NULL);
+    const char *name = JOIN("isobench ", command->name);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context = describe_command(settings, command);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &cause)) {
+        return FAIL(error, "%s; see %s --help", cause->message, name);
+    }
+    GPtrArray *arguments = kept_list();
+    // GLib leaves a "--" in place when a dash follows it.
+    for (int i = 1, separators = 0; i < argc; i++) {
+        if (!g_str_equal(argv[i], "--") || separators++ > 0) {
+            list_add(arguments, argv[i]);
+        }
+    }
+    if (arguments->len < command->count.least) {
+        return FAIL(error, "an argument is missing; usage: %s %s", name, command->arguments);
+    }
+    if (arguments->len > command->count.most) {
+        return FAIL(error, "\"%s\" is one argument too many; usage: %s %s",
+                    (const char *)arguments->pdata[command->count.most], name, command->arguments);
+    }
+    Words next = settings->arguments = words_of(arguments);
+    settings->base = (settings->preset & PRESET_AB) != 0 && *next != NULL ? *next++ : NULL;
+    settings->problem = *next != NULL ? *next++ : NULL;
+    settings->inputs = next;
+    settings->command = command->flags == NULL ? settings_line(settings, settings->base, NULL, NULL) : NULL;
     return true;
 }
 

@@ -1,10 +1,10 @@
-// What a command that runs variants is asked to do, and the one table of flags that says it.
+// What a command is asked to do, and the one table of flags that says it.
 #ifndef HARNESS_CLI_SETTINGS_H
 #define HARNESS_CLI_SETTINGS_H
 
 #include "harness/check/trial.h"
-#include "harness/cli/cli.h"
 #include "harness/model/job.h"
+#include "harness/results/gate.h"
 #include "harness/results/results.h"
 
 // A bit each, so that a flag can name those that take it.
@@ -18,29 +18,33 @@ typedef enum Preset {
     PRESET_HISTORY = 64, // goes with PRESET_AB
     PRESET_REPLAY = 128,
     PRESET_LIST = 256,
+    PRESET_OTHER = 512, // a command that runs no variant, and has flags of its own
 } Preset;
 
-// It owns all that it points to. Nothing that runs it changes it, so a shallow copy may differ in a few members.
+// Nothing that runs it changes it, so a shallow copy may differ in a few members.
 typedef struct Settings {
     Preset preset;
-    const char *section; // of isobench.ini; NULL for a benchmark that a command line spells out
-    char *command;    // the line that repeats the run, without the flags that say where it goes and which part this is
+    const GArray *options; // the flags that it knows
+    Words arguments;       // all that is no flag
+    const char *section;   // of isobench.ini; NULL for a benchmark that a command line spells out
+    const char
+        *command;     // the line that repeats the run, without the flags that say where it goes and which part this is
     GPtrArray *flags; // as they were given: each name, and then its value or NULL
     bool quiet;       // nothing goes to standard output
 
-    char *problem; // NULL for all those of the suite
-    GStrv inputs;
-    GHashTable *problem_flags; // the values by name; "" for a switch
-    char *query_file;
+    const char *problem; // NULL for all those of the suite
+    Words inputs;
+    GHashTable *other_flags; // the values of a problem's flags, or a command's own, by name; "" for a switch
+    const char *query_file;
     GArray *scales;  // double
     GArray *threads; // int32_t, ascending
     uint64_t seed;
 
     Guests guests;
     guint first_places[2]; // of a --cflags and a --cc that have been given just once
-    GStrv variants;
-    char *baseline;
-    char *base, *head; // the revisions of `ab`; no head is the working tree
+    Words variants;
+    const char *baseline;
+    const char *base, *head; // the revisions of `ab`; no head is the working tree
 
     Criteria criteria;
     bool sanitize;
@@ -52,7 +56,7 @@ typedef struct Settings {
     bool must_decide, quick, full, instructions, cold;
     bool perf, prepare, in_process;
 
-    char *output;
+    const char *output;
     Shard shard;
     bool json, resume, force, every;
 
@@ -62,16 +66,30 @@ typedef struct Settings {
     bool searching; // a step of `history`, which needs neither a report nor the coverage of changed lines
 } Settings;
 
+typedef struct Command {
+    const char *name;      // "map", or "generate room"
+    const char *arguments; // "INPUT [OPTION...]"
+    const char *summary;   // one line
+    const char *example;   // one or more lines, each a whole command
+    ExitCode (*run)(Settings *settings, GError **error);
+    struct {
+        unsigned least, most;
+    } count; // of the arguments; for `ab` they are BASE, PROBLEM and the inputs
+    Preset preset;
+    const Flag *flags; // in place of a preset; ends with a NULL name
+} Command;
+
 Settings settings_new(Preset preset);
-void settings_clear(Settings *settings);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
 
 // Takes one flag, by its name without dashes. A switch has no value. One that the preset has no use for is refused.
 bool settings_set(Settings *settings, const char *flag, const char *value, GError **error);
 
-// Takes a command's flags, and from `least` to `most` arguments: for `ab` BASE, then PROBLEM and the inputs.
-bool settings_parse(Settings *settings, const Command *command, int argc, char **argv, unsigned least, unsigned most,
-                    GError **error);
+// Starts the settings from a command's words, of which the first is its name. Handles --help.
+bool settings_parse(Settings *settings, const Command *command, int argc, char **argv, GError **error);
+// The value of one of a command's own flags; NULL if it was not given.
+static inline const char *flag_value(const Settings *settings, const char *flag) {
+    return g_hash_table_lookup(settings->other_flags, flag);
+}
 
 bool settings_has(const Settings *settings, const char *flag);
 
@@ -79,11 +97,11 @@ bool settings_has(const Settings *settings, const char *flag);
 unsigned flag_presets(const char *flag, bool *is_switch);
 
 // The command for these settings with other revisions, which may be NULL. Paths in the folder `top`, unless that is
-// NULL, start from the current one. For g_free.
-char *settings_line(const Settings *settings, const char *base, const char *head, const char *top);
+// NULL, start from the current one.
+const char *settings_line(const Settings *settings, const char *base, const char *head, const char *top);
 
-// The command that repeats a run of `ab` in any clone, from its top. For g_free.
-char *portable_line(const Settings *settings, const Change *change);
+// The command that repeats a run of `ab` in any clone, from its top.
+const char *portable_line(const Settings *settings, const Change *change);
 
 // Refuses flags that contradict each other, or that would do nothing without another.
 bool settings_check(const Settings *settings, GError **error);

@@ -11,16 +11,15 @@ typedef struct Hunk {
 } Hunk;
 
 typedef struct ChangedFile {
-    char *path;    // from the repository's top
-    GArray *hunks; // where lines were only removed, the line that follows
+    const char *path; // from the repository's top
+    GArray *hunks;    // where lines were only removed, the line that follows
 } ChangedFile;
 
 typedef struct Sides {
-    char *root;        // of the repository
-    char *base, *head; // commits, so that a counterexample outlasts a branch's moves; or WORKING_TREE
-    char *sentence;    // that names them
-    GPtrArray *files;  // ChangedFile; NULL before sides_describe
-    GStrv words;       // for Guests.plugins or Guests.commands
+    const char *root;        // of the repository
+    const char *base, *head; // commits, so that a counterexample outlasts a branch's moves; or WORKING_TREE
+    const char *sentence;    // that names them
+    GPtrArray *files;        // ChangedFile; NULL before sides_describe
 } Sides;
 
 // Puts them in the place of the guests' one. The sides start zeroed.
@@ -28,7 +27,6 @@ bool sides_open(Sides *sides, const Settings *settings, Guests *guests, GError *
 
 // Sets the change's commits and files. A plug-in that only the head has, at `plugin`, is no part of it.
 bool sides_describe(Sides *sides, const char *plugin, Change *change, GError **error);
-void sides_clear(Sides *sides);
 
 // Repeats a check on `counted`, whose head is that build: its inputs, the cases of `guide`, which may be NULL, and up
 // to so many random cases. Then sets the change's lines, from this and all earlier calls, if the build tells them.

@@ -45,26 +45,25 @@ Workload *benchmark_load(const Selection *selection, const Job *job, GError **er
 static Case *describe_case(const Job *job, const Workload *workload) {
     const Problem *problem = job->problem;
     Case *measured = case_new();
-    measured->problem = g_strdup(problem->name);
-    measured->problem_summary = g_strdup(problem->summary);
-    measured->input = g_strdup(job->name);
+    measured->problem = problem->name;
+    measured->problem_summary = problem->summary;
+    measured->input = job->name;
     measured->description = workload_describe(workload);
-    measured->series = job->generated != NULL ? g_strdup(job->generated->series) : NULL;
+    measured->series = job->generated != NULL ? job->generated->series : NULL;
     measured->checksum = workload_checksum(workload);
     measured->scale = job->scale;
     measured->scaled = problem->kind->scaled;
     measured->single_use = problem->single_use;
-    measured->trivial =
-        problem->kind->why_trivial != NULL ? g_strdup(problem->kind->why_trivial(workload->input)) : NULL;
+    measured->trivial = problem->kind->why_trivial != NULL ? problem->kind->why_trivial(workload->input) : NULL;
     measured->size = workload_size(workload);
     measured->query_count = workload->queries.count;
-    measured->size_unit = g_strdup(problem->kind->size_unit);
-    measured->answer_noun = g_strdup(problem->answers.noun);
-    measured->error_unit = g_strdup(problem->answers.error_unit);
-    measured->quality_name = g_strdup(problem->answers.quality_name);
-    measured->classic_old = g_strdup(problem->classic[0]);
-    measured->classic_new = g_strdup(problem->classic[1]);
-    measured->classic_fair = g_strdup(problem->classic[2]);
+    measured->size_unit = problem->kind->size_unit;
+    measured->answer_noun = problem->answers.noun;
+    measured->error_unit = problem->answers.error_unit;
+    measured->quality_name = problem->answers.quality_name;
+    measured->classic_old = problem->classic[0];
+    measured->classic_new = problem->classic[1];
+    measured->classic_fair = problem->classic[2];
     return measured;
 }
 
@@ -100,32 +99,29 @@ static GArray *line_up(const Benchmark *benchmark, Case *measured) {
     const Selection *selection = benchmark->selection;
     GArray *lined_up = g_array_new(FALSE, FALSE, sizeof(TimedVariant));
     g_array_set_clear_func(lined_up, timed_variant_clear);
-    for (guint count = 0; count < selection->threads->len; count++) {
-        for (guint i = 0; i < selection->variants->len; i++) {
-            const Variant *variant = selection->variants->pdata[i];
+    FOR_VALUES (int32_t, each, selection->threads) {
+        FOR_EACH (Variant, variant, selection->variants) {
             if (!selection->variants_named && variant != benchmark->baseline &&
                 job_leaves_out(benchmark->job, variant->name)) {
                 continue;
             }
-            const int32_t threads = g_array_index(selection->threads, int32_t, count);
-            g_autofree char *label = g_strdup(variant->name);
+            const int32_t threads = *each;
+            const char *label = variant->name;
             for (unsigned number = 2; case_find(measured, label, threads) != NULL; number++) {
-                g_free(label);
-                label = g_strdup_printf("%s#%u", variant->name, number);
+                label = textf("%s#%u", variant->name, number);
             }
             Measurement *measurement = measurement_new();
-            measurement->variant = g_steal_pointer(&label);
-            measurement->contract = g_strdup(variant->contract->name);
+            measurement->variant = label;
+            measurement->contract = variant->contract->name;
             measurement->origin = variant->origin;
             measurement->threads = threads;
             measurement->given_queries =
                 selection->query_file != NULL || measured->query_count == 1 ? measured->query_count : 0;
             if (variant->plugin != NULL) {
                 const Plugin *plugin = variant->plugin;
-                measurement->plugin =
-                    (PluginBuild){g_strdup(plugin->checksum), g_strdup(plugin->recipe), g_strdup(plugin->compiler)};
+                measurement->plugin = (PluginBuild){plugin->checksum, plugin->recipe, plugin->compiler};
             }
-            g_ptr_array_add(measured->measurements, measurement);
+            list_add(measured->measurements, measurement);
             const TimedVariant timed = {.trial = {variant, .threads = &measurement->threads, .thread_counts = 1},
                                         .measurement = measurement,
                                         .digests = NEW_GARRAY(uint64_t),
@@ -137,7 +133,7 @@ static GArray *line_up(const Benchmark *benchmark, Case *measured) {
             g_array_append_val(lined_up, timed);
         }
     }
-    measured->baseline = g_strdup(choose_baseline(benchmark, measured));
+    measured->baseline = choose_baseline(benchmark, measured);
     return lined_up;
 }
 
@@ -154,7 +150,7 @@ static void compare_with_contracts(const GPtrArray *roster, const Trial *own, Re
         g_auto(Finding) finding = trial_begin(&trial, "", 1);
         trial_judge(&trial, referee, answers, &finding);
         if (finding_gravest(&finding)->fault == FAULT_NONE) {
-            findings_add_copy(measurement->differences, &finding);
+            findings_add(measurement->differences, &finding);
         }
     }
 }
@@ -269,10 +265,9 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
     if (problem->answers.quality == NULL || shared == 0) {
         return;
     }
-    g_autofree char *title = g_strconcat("Mean ", problem->answers.quality_name, NULL);
-    g_autofree char *caption = g_strdup_printf("Over the same %s queries.", format_count(shared).text);
-    Exhibit *table = case_add_exhibit(measured, EXHIBIT_TABLE, title, caption);
-    exhibit_add_row(table, "variant", problem->answers.quality_name, NULL);
+    const char *caption = textf("Over the same %s queries.", count_text(shared));
+    Exhibit *table = case_add_exhibit(measured, EXHIBIT_TABLE, JOIN("Mean ", problem->answers.quality_name), caption);
+    exhibit_add_row(table, WORDS("variant", problem->answers.quality_name));
     for (guint i = 0; i < answers->len; i++) {
         if (answers->pdata[i] != NULL) {
             double sum = 0;
@@ -281,8 +276,7 @@ static void add_quality_table(const Workload *workload, const GPtrArray *answers
             }
             Measurement *measurement = measured->measurements->pdata[i];
             measurement->quality = isfinite(sum) ? sum / (double)shared : NAN;
-            g_autofree char *mean = g_strdup_printf("%.7g", sum / (double)shared);
-            exhibit_add_row(table, measurement->variant, mean, NULL);
+            exhibit_add_row(table, WORDS(measurement->variant, textf("%.7g", sum / (double)shared)));
         }
     }
     if (table->rows->len == 1) {
@@ -298,7 +292,7 @@ static bool check_all(const TimedCase *all, size_t variants, GError **error) {
         if (!check_variant(all, first, variants, error)) {
             return false;
         }
-        g_ptr_array_add(rated, is_rated && is_timed(&all->variants[first]) ? all->variants[first].answers : NULL);
+        list_add(rated, is_rated && is_timed(&all->variants[first]) ? all->variants[first].answers : NULL);
         for (size_t i = first + (is_rated ? variants : 0); i < all->count; i += variants) {
             timed_digest(all, &all->variants[i]);
         }
@@ -417,8 +411,7 @@ static bool time_all(const TimedCase *all, size_t variants, GError **error) {
 }
 
 static bool has_smallest(const GPtrArray *findings, const Finding *like, Verdict verdict) {
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
+    FOR_EACH (Finding, finding, findings) {
         if (finding->differences[verdict].smallest != NULL && g_str_equal(finding->variant, like->variant) &&
             g_str_equal(finding->problem, like->problem)) {
             return true;
@@ -441,7 +434,7 @@ static bool conclude_checks(const Checker *checker, const TimedCase *all, GError
             return false;
         }
         timed_record(timed);
-        findings_add_copy(checker->findings, finding);
+        findings_add(checker->findings, finding);
     }
     return true;
 }
@@ -469,11 +462,9 @@ static void drop_those_set_aside(const TimedCase *all) {
         }
     }
     if (why != NULL && measured->measurements->len <= all->benchmark->selection->threads->len) {
-        g_free(measured->trivial);
-        measured->trivial = g_strdup(why);
+        measured->trivial = why;
     }
-    g_free(measured->baseline);
-    measured->baseline = g_strdup(choose_baseline(all->benchmark, measured));
+    measured->baseline = choose_baseline(all->benchmark, measured);
 }
 
 // Whether it has turned out that a reference is not thread-safe, and so there are too many threads.
@@ -492,7 +483,7 @@ static Case *measure_workload(const Benchmark *benchmark, const Checker *checker
     const Workload *workload = referee_workload(referee);
     g_autoptr(Case) measured = describe_case(benchmark->job, workload);
     g_autoptr(GArray) lined_up = line_up(benchmark, measured);
-    g_autofree char *title = job_title(benchmark->job);
+    const char *title = job_title(benchmark->job);
     TimedVariant *first = &g_array_index(lined_up, TimedVariant, 0);
     const TimedCase all = {benchmark, &benchmark->pace, measured, workload, referee, title, first, lined_up->len, NULL};
     const size_t variants = lined_up->len / selection->threads->len;
@@ -541,12 +532,7 @@ static void add_mends(Case *measured, const Finding *whole) {
     Measurement *first = measured->measurements->len > 0 ? measured->measurements->pdata[0] : NULL;
     Measurement *own = first != NULL ? (Measurement *)case_find(measured, whole->variant, first->threads) : NULL;
     if (own != NULL && mends->count > 0) {
-        difference_clear(&own->check.differences[VERDICT_MENDS]);
-        own->check.differences[VERDICT_MENDS] = (Difference){.count = mends->count,
-                                                             mends->fault,
-                                                             g_strdup(mends->detail),
-                                                             g_strdup(mends->smallest),
-                                                             g_strdup(mends->counterexample)};
+        own->check.differences[VERDICT_MENDS] = *mends;
         own->check.verdict = own->check.verdict == VERDICT_IDENTICAL ? VERDICT_MENDS : own->check.verdict;
     }
 }
@@ -587,7 +573,6 @@ Case *benchmark_measure(const Benchmark *given, const Checker *checker, GError *
     }
     // It tells a resumed run that the input is the same.
     if (measured != NULL && referee_workload(referee) != workload) {
-        g_free(measured->checksum);
         measured->checksum = workload_checksum(workload);
     }
     return measured;

@@ -13,19 +13,18 @@ uint64_t machine_memory_bytes(void) {
     return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
-static char *describe_system(void) {
+static const char *describe_system(void) {
     struct utsname kernel;
     uname(&kernel);
-    g_autofree char *name = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
-    return g_strdup_printf("%s, %s %s, %s", name != NULL ? name : "unknown", kernel.sysname, kernel.release,
-                           kernel.machine);
+    const char *name = keep_text(g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME));
+    return textf("%s, %s %s, %s", name != NULL ? name : "unknown", kernel.sysname, kernel.release, kernel.machine);
 }
 
 // 0 for "max", for -1, and for a file that is not there. `rest` gets the number after it.
 static double read_limit(const char *folder, const char *name, double *rest) {
-    g_autofree char *path = g_build_filename(folder, name, NULL), *text = NULL;
+    const char *text = file_text(PATH(folder, name));
     char *end = NULL;
-    const double first = g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtod(text, &end) : 0;
+    const double first = text != NULL ? g_ascii_strtod(text, &end) : 0;
     *rest = first > 0 ? g_ascii_strtod(end, NULL) : 0;
     return MAX(first, 0);
 }
@@ -39,7 +38,7 @@ double machine_quota(const char *membership, const char *mount) {
         for (char *end = g_strv_length(fields) == 3 ? strchr(fields[2], '\0') : NULL; end != NULL;
              end = strrchr(fields[2], '/')) {
             *end = '\0';
-            g_autofree char *folder = g_build_filename(mount, fields[1], fields[2], NULL);
+            const char *folder = PATH(mount, fields[1], fields[2]);
             double period = 0, unused = 0;
             double quota = read_limit(folder, *fields[1] == '\0' ? "cpu.max" : "cpu.cfs_quota_us", &period);
             quota = quota > 0 ? quota / (period > 0 ? period : read_limit(folder, "cpu.cfs_period_us", &unused)) : 0;
@@ -54,9 +53,9 @@ static int count_others_running(void) {
     int least = INT_MAX;
     for (int look = 0; look < 3 && least > 0; look++) {
         g_usleep(500);
-        g_autofree char *text = NULL;
+        const char *text = file_text("/proc/loadavg");
         int running = 1; // this thread included
-        if (g_file_get_contents("/proc/loadavg", &text, NULL, NULL) && sscanf(text, "%*s %*s %*s %d", &running) == 1) {
+        if (text != NULL && sscanf(text, "%*s %*s %*s %d", &running) == 1) {
             least = MIN(least, running - 1);
         }
     }
@@ -78,27 +77,25 @@ void machine_choose_waiting(int32_t threads) {
 
 static void add_warnings(Machine *machine, int32_t most_threads) {
     GPtrArray *warnings = machine->warnings;
-    g_autofree char *groups = NULL;
-    const double quota =
-        g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL) ? machine_quota(groups, "/sys/fs/cgroup") : 0;
+    const char *groups = file_text("/proc/self/cgroup");
+    const double quota = groups != NULL ? machine_quota(groups, "/sys/fs/cgroup") : 0;
     if (most_threads > machine->usable_threads) {
-        g_ptr_array_add(warnings, g_strdup_printf("oversubscribed: %d threads, but this process may use only %d",
-                                                  most_threads, machine->usable_threads));
+        list_add(warnings, textf("oversubscribed: %d threads, but this process may use only %d", most_threads,
+                                 machine->usable_threads));
     } else if (quota > 0 && most_threads > quota) {
-        g_ptr_array_add(warnings, g_strdup_printf("oversubscribed: %d threads, but a quota allows %.3g processors",
-                                                  most_threads, quota));
+        list_add(warnings,
+                 textf("oversubscribed: %d threads, but a quota allows %.3g processors", most_threads, quota));
     }
     // The load is the whole machine's; half a processor's worth must be left for each thread.
     const double spare = (double)sysconf(_SC_NPROCESSORS_ONLN) - machine->load;
     if (spare < 0.5 * MIN(most_threads, machine->usable_threads) && count_others_running() > 0) {
-        g_ptr_array_add(warnings, g_strdup_printf("the machine is busy (load average %.1f), so times will be noisy",
-                                                  machine->load));
+        list_add(warnings, textf("the machine is busy (load average %.1f), so times will be noisy", machine->load));
     }
 #ifndef __OPTIMIZE__
-    g_ptr_array_add(warnings, g_strdup("this build is not optimised, so its times say little"));
+    list_add(warnings, "this build is not optimised, so its times say little");
 #endif
     if (strstr(build_info.flags, "-fsanitize") != NULL) {
-        g_ptr_array_add(warnings, g_strdup("this build has sanitizers and is not optimised for timing"));
+        list_add(warnings, "this build has sanitizers and is not optimised for timing");
     }
 }
 
@@ -108,15 +105,14 @@ Machine *describe_machine(int32_t most_threads) {
     machine->system = describe_system();
     machine->topology = topology_describe();
     const iso_cpu cpu = iso_default_context().cpu;
-    machine->code_path = g_strdup(cpu == ISO_CPU_AVX2 ? "avx2" : cpu == ISO_CPU_SIMD128 ? "simd128" : "portable");
+    machine->code_path = cpu == ISO_CPU_AVX2 ? "avx2" : cpu == ISO_CPU_SIMD128 ? "simd128" : "portable";
     machine->usable_cores = topology_cores();
     machine->usable_threads = topology_hardware_threads();
     machine->memory_bytes = machine_memory_bytes();
     getloadavg(&machine->load, 1);
-    g_autofree char *identity =
-        g_strjoin("\n", g_get_host_name(), machine->processor, machine->system, machine->code_path, NULL);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
-    machine->id = g_strndup(hash, 12);
+    const char *identity =
+        join_words("\n", WORDS(g_get_host_name(), machine->processor, machine->system, machine->code_path));
+    machine->id = text_start(keep_text(g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1)), 12);
     add_warnings(machine, most_threads);
     return machine;
 }

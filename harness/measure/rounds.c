@@ -17,7 +17,7 @@ static bool is_timed_by_call(const TimedVariant *timed) {
 
 void timed_record(TimedVariant *timed) {
     Measurement *measurement = timed->measurement;
-    finding_copy(&measurement->check, &timed->finding);
+    measurement->check = finding_without_cases(timed->finding);
     measurement->passed = timed->finding.passed;
     if (!is_timed(timed)) {
         g_array_set_size(measurement->prepare, 0);
@@ -53,11 +53,8 @@ static bool timed_fail(TimedCase *all, TimedVariant *timed) {
 void timed_warn(const TimedVariant *timed, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *warning = g_strdup_vprintf(format, arguments);
+    list_add_new(timed->measurement->warnings, keep_text(g_strdup_vprintf(format, arguments)));
     va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(timed->measurement->warnings, warning, g_str_equal, NULL)) {
-        g_ptr_array_add(timed->measurement->warnings, g_steal_pointer(&warning));
-    }
 }
 
 static void digest_new_answers(TimedVariant *timed) {
@@ -107,8 +104,7 @@ bool timed_confirm(const TimedCase *all, TimedVariant *timed, size_t query, uint
         return true;
     }
     const Workload *workload = all->workload;
-    g_autofree char *which = workload_describe_query(workload, query);
-    g_autofree char *detail = g_strdup_printf("answered differently than before: %s", which);
+    const char *detail = textf("answered differently than before: %s", workload_describe_query(workload, query));
     return blame(all, timed, FAULT_UNREPEATABLE, detail);
 }
 
@@ -174,7 +170,7 @@ void schedule_groups(TimedVariant *variants, size_t count) {
     g_autoptr(GPtrArray) running = g_ptr_array_new();
     for (size_t i = 0; i < count; i++) {
         if (is_timed(&variants[i])) {
-            g_ptr_array_add(running, &variants[i]);
+            list_add(running, &variants[i]);
         }
     }
     g_ptr_array_sort(running, by_threads_and_batch);
@@ -231,8 +227,8 @@ static double repeat_gain(const TimedVariant *timed) {
 
 static double mean_faults(const GArray *samples) {
     double sum = 0;
-    for (guint i = 0; i < samples->len; i++) {
-        sum += g_array_index(samples, Sample, i).faults;
+    FOR_VALUES (Sample, sample, samples) {
+        sum += sample->faults;
     }
     return samples->len > 0 ? sum / samples->len : NAN;
 }
@@ -419,9 +415,8 @@ static void time_singly(TimedCase *all, TimedVariant *timed, Sample opening) {
 void summarise_details(const TimedCase *all) {
     const Problem *problem = all->workload->problem;
     const char *label = problem->answers.difficulty_label != NULL ? problem->answers.difficulty_label : "";
-    g_autofree char *title = g_strconcat("Query time against ", label, NULL);
-    Exhibit *chart =
-        case_add_exhibit(all->measured, EXHIBIT_CHART, title, "Medians of queries timed one by one, on one thread.");
+    Exhibit *chart = case_add_exhibit(all->measured, EXHIBIT_CHART, JOIN("Query time against ", label),
+                                      "Medians of queries timed one by one, on one thread.");
     exhibit_set_axes(chart, label, true, "query time (ns)", true);
     for (const TimedVariant *timed = all->variants; timed < all->variants + all->count; timed++) {
         const QueryTime *times = (const QueryTime *)(void *)timed->singles->data;

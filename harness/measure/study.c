@@ -29,8 +29,7 @@ typedef struct Study {
 } Study;
 
 static const Measurement *find_measurement(const Study *study, const char *variant) {
-    for (guint i = 0; i < study->measured->measurements->len; i++) {
-        const Measurement *measurement = study->measured->measurements->pdata[i];
+    FOR_EACH (Measurement, measurement, study->measured->measurements) {
         if (measurement->passed && g_str_equal(measurement->variant, variant)) {
             return measurement;
         }
@@ -136,7 +135,7 @@ static void show_defect(const Study *study, const Defect *defect) {
     for (size_t query = 0; query < sample->queries.count; query++) {
         answers->judge(&comparison, query, &tally);
     }
-    g_autofree char *label = tally_describe(&tally, answers->noun, answers->error_unit);
+    const char *label = tally_describe(&tally, answers->noun, answers->error_unit);
     g_autoptr(Picture) picture = comparison_picture(&comparison);
     exhibit_add_picture(case_add_exhibit(study->measured, EXHIBIT_PICTURES, defect->title, defect->caption), label,
                         picture);
@@ -163,10 +162,9 @@ static void add_step_row(Exhibit *table, int32_t step, const Comparison *compari
         tally_merge(&all, &one);
         misses += tally_verdict(&one) == VERDICT_WORSE && (one.sized == 0 || one.error_max > 2 * step);
     }
-    g_autofree char *farther = g_strdup_printf("%.1f%%", 100.0 * (double)all.counts[VERDICT_WORSE] / (double)count);
-    g_autofree char *missed = g_strdup_printf("%zu of %zu", misses, count);
-    g_autofree char *largest = g_strdup_printf("%.1f pixels", all.error_max);
-    exhibit_add_row(table, format_count((unsigned)step).text, farther, missed, largest, NULL);
+    const char *farther = textf("%.1f%%", 100.0 * (double)all.counts[VERDICT_WORSE] / (double)count);
+    const char *largest = textf("%.1f pixels", all.error_max);
+    exhibit_add_row(table, WORDS(count_text((unsigned)step), farther, textf("%zu of %zu", misses, count), largest));
 }
 
 static void tabulate_steps(const Study *study) {
@@ -175,7 +173,7 @@ static void tabulate_steps(const Study *study) {
         study->measured, EXHIBIT_TABLE, "What a step misses",
         "ags362 at each step against itself at step 1. A wide area moves an answer by a step or so. An answer that is "
         "lost, or over two steps farther, counts as a thin area missed. The flag --step shows what a step saves.");
-    exhibit_add_row(table, "Step", "Worse answers", "Thin areas missed", "Largest error", NULL);
+    exhibit_add_row(table, WORDS("Step", "Worse answers", "Thin areas missed", "Largest error"));
     g_autoptr(Answers) unstepped = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         g_autoptr(Workload) stepped = with_step(study->workload, steps[i]);
@@ -257,8 +255,7 @@ static void chart_error(const Study *study) {
 }
 
 static void add_bytes(Exhibit *exhibit, const char *what, double bytes) {
-    exhibit_add_row(exhibit, what, format_count((unsigned long long)llround(bytes)).text, format_bytes(bytes).text,
-                    NULL);
+    exhibit_add_row(exhibit, WORDS(what, count_text((unsigned long long)llround(bytes)), format_bytes(bytes).text));
 }
 
 static void tabulate_memory(const Study *study) {
@@ -268,12 +265,12 @@ static void tabulate_memory(const Study *study) {
     for (size_t property = ISO_MAP_BURG; property < ISO_MAP_PROPERTY_COUNT; property++) {
         arrays += map->data.values[property] != NULL;
     }
-    g_autofree char *caption =
-        g_strdup_printf("At scale %g, with %u of the four optional arrays. The Godot importer's "
-                        "formula leaves out the tables of names and colours; the measured resource includes them.",
-                        input->scale, arrays);
+    const char *caption =
+        textf("At scale %g, with %u of the four optional arrays. The Godot importer's "
+              "formula leaves out the tables of names and colours; the measured resource includes them.",
+              input->scale, arrays);
     Exhibit *exhibit = case_add_exhibit(study->measured, EXHIBIT_TABLE, "Memory of the map resource", caption);
-    exhibit_add_row(exhibit, "what", "bytes", "size", NULL);
+    exhibit_add_row(exhibit, WORDS("what", "bytes", "size"));
     add_bytes(exhibit, "the importer's estimate", iso_map_estimate(&map->diagram, input->scale, arrays));
     const int64_t pixels = count_pixels(input->sizes[ISO_SIZE_TRUNCATED]);
     const iso_context context = iso_default_context();

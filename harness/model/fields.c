@@ -38,7 +38,7 @@ static bool is_in_use(const QueryField *field, const void *query) {
 }
 
 static bool take_flag(const QueryField *field, const char *text, void *query, GError **error) {
-    g_autofree char *name = g_strconcat("--", field->flag.name, NULL);
+    const char *name = JOIN("--", field->flag.name);
     g_auto(GStrv) wanted = g_strsplit(field->flag.placeholder != NULL ? field->flag.placeholder : "", ",", -1);
     const guint count = g_strv_length(wanted);
     g_auto(GStrv) given = g_strsplit(text, ",", count > 1 ? -1 : 1);
@@ -111,10 +111,9 @@ static bool read_row(const CsvRow *row, void *user, GError **error) {
     return true;
 }
 
-bool fields_read(const Problem *problem, const void *input, const void *usual, const char *path, Array *queries,
-                 GError **error) {
-    const QueryField *fields = problem->queries->fields;
-    Reading reading = {input, usual, queries, .count = 0};
+bool fields_read(Workload *workload, const void *usual, const char *path, GError **error) {
+    const QueryField *fields = workload->problem->queries->fields;
+    Reading reading = {workload->input, usual, &workload->queries, .count = 0};
     for (const QueryField *field = fields, *end = fields + fields_count(fields); field < end; field++) {
         if (field->column != NULL) {
             reading.columns[reading.count] = field->column;

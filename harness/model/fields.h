@@ -59,8 +59,7 @@ void field_set(const QueryField *field, void *query, int32_t value);
 bool fields_take_flags(const Problem *problem, void *query, GError **error);
 
 // Appends a query for each row of a CSV file: a copy of `usual`, with the values that the row gives.
-bool fields_read(const Problem *problem, const void *input, const void *usual, const char *path, Array *queries,
-                 GError **error);
+bool fields_read(Workload *workload, const void *usual, const char *path, GError **error);
 
 // Only the fields that are in use get columns, so that a simple command sees few.
 void fields_write(const Workload *workload, FILE *stream);

@@ -5,38 +5,23 @@ void difference_drop_case(Difference *difference) {
     g_clear_pointer(&difference->history, g_ptr_array_unref);
 }
 
-void difference_clear(Difference *difference) {
-    g_free(difference->detail);
-    g_free(difference->smallest);
-    g_free(difference->counterexample);
-    difference_drop_case(difference);
-    *difference = (Difference){.count = 0};
-}
-
 void finding_clear(Finding *finding) {
     for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
-        difference_clear(&finding->differences[verdict]);
+        difference_drop_case(&finding->differences[verdict]);
     }
-    char *texts[] = {finding->problem, finding->variant, finding->against,
-                     finding->input,   finding->summary, finding->deputy};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        g_free(texts[i]);
+}
+
+Finding finding_without_cases(Finding finding) {
+    for (int verdict = 0; verdict < ALL_VERDICTS; verdict++) {
+        finding.differences[verdict].workload = NULL;
+        finding.differences[verdict].history = NULL;
     }
-    *finding = (Finding){.passed = false};
+    return finding;
 }
 
-static void finding_free(void *finding) {
-    finding_clear(finding);
-    g_free(finding);
-}
-
-GPtrArray *findings_new(void) {
-    return g_ptr_array_new_with_free_func(finding_free);
-}
-
-void findings_take(GPtrArray *findings, Finding *finding) {
-    g_ptr_array_add(findings, g_memdup2(finding, sizeof *finding));
-    *finding = (Finding){.passed = false};
+void findings_add(GPtrArray *findings, const Finding *finding) {
+    const Finding copy = finding_without_cases(*finding);
+    list_add(findings, g_memdup2(&copy, sizeof copy));
 }
 
 static bool is_fault(const Finding *finding, Verdict verdict) {

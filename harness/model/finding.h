@@ -7,11 +7,11 @@
 
 // One kind of difference from the reference. Each string may be NULL.
 typedef struct Difference {
-    uint64_t count;       // answers with this verdict; a fault counts as one
-    FaultKind fault;      // of the case that shows it; for `mends`, the reference's
-    char *detail;         // that fault in words: "exited with status 3"
-    char *smallest;       // a description and a drawing of the shrunk case
-    char *counterexample; // its folder
+    uint64_t count;             // answers with this verdict; a fault counts as one
+    FaultKind fault;            // of the case that shows it; for `mends`, the reference's
+    const char *detail;         // that fault in words: "exited with status 3"
+    const char *smallest;       // a description and a drawing of the shrunk case
+    const char *counterexample; // its folder
 
     // The case as it was met. These are not stored.
     Workload *workload;
@@ -27,9 +27,9 @@ typedef struct Reach {
 } Reach;
 
 typedef struct Finding {
-    char *problem, *variant;
-    char *against; // a contract, or a variant
-    char *input;   // its name, or "random" or "guided"
+    const char *problem, *variant;
+    const char *against; // a contract, or a variant
+    const char *input;   // its name, or "random" or "guided"
     double scale;
     bool strict;      // only identical answers could pass
     unsigned allowed; // the verdicts that pass
@@ -40,25 +40,25 @@ typedef struct Finding {
     Verdict verdict; // the gravest that fails, or else that occurred
     Tally tally;
     Difference differences[ALL_VERDICTS]; // by verdict; while all is set aside, that of `identical` tells why
-    char *summary;                        // all that in words; NULL until the check is concluded
+    const char *summary;                  // all that in words; NULL until the check is concluded
 
     uint64_t queries, checked;       // that there were, and that were judged
     uint64_t cases, cases_set_aside; // random or guided ones; 0 for an input
     uint64_t evidence;               // answers that both sides gave, and that are not empty
     uint64_t updates;                // that were checked besides
-    char *deputy;                    // the variant that judged in the reference's place; mostly NULL
+    const char *deputy;              // the variant that judged in the reference's place; mostly NULL
     uint64_t sampled;                // how many of its answers the reference judged
     Reach reach;
 } Finding;
 
 void difference_drop_case(Difference *difference);
-void difference_clear(Difference *difference);
+// Drops all its cases. Nothing else in it needs freeing.
 void finding_clear(Finding *finding);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)
 
-// An empty list of Findings, and a way to move one into it.
-GPtrArray *findings_new(void);
-void findings_take(GPtrArray *findings, Finding *finding);
+Finding finding_without_cases(Finding finding);
+// Adds a copy like that, for g_free.
+void findings_add(GPtrArray *findings, const Finding *finding);
 
 static inline bool finding_fails(const Finding *finding) {
     return !finding->passed && !finding->set_aside;

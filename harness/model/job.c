@@ -4,38 +4,33 @@
 #include "datasets/common/source.h"
 #include "harness/system/terminal.h"
 
-GPtrArray *jobs_new(void) {
-    return g_ptr_array_new_with_free_func(g_free);
-}
-
 static void add_at_scales(GPtrArray *jobs, Job job, const GArray *scales, GHashTable *titles) {
     const guint count = scales != NULL ? scales->len : 0;
     for (guint i = 0; i < MAX(count, 1); i++) {
         job.scale = count > 0 ? g_array_index(scales, double, i) : job.scale;
-        if (g_hash_table_add(titles, job_title(&job))) {
-            g_ptr_array_add(jobs, g_memdup2(&job, sizeof job));
+        if (set_add(titles, job_title(&job))) {
+            list_add(jobs, keep(g_memdup2(&job, sizeof job)));
         }
     }
 }
 
 // One bad file in a folder, or one that Git has not fetched, does not stop the others.
 static bool is_good(Job job, bool is_in_folder, GPtrArray *faults) {
-    GError *fault = NULL;
-    void *input = check_not_lfs_pointer(job.name, &fault) && is_in_folder
-                      ? job.problem->kind->load(job.problem, job.name, 1, &fault)
-                      : NULL;
+    g_autoptr(GError) fault = NULL;
+    void *input =
+        check_not_lfs_pointer(job.name, &fault) && is_in_folder ? job.problem->kind->load(&job, &fault) : NULL;
     if (input != NULL) {
         job.problem->kind->release(input);
     }
     if (fault != NULL) {
-        g_ptr_array_add(faults, fault);
+        list_add(faults, g_intern_string(fault->message));
     }
     return fault == NULL;
 }
 
-bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths, const GArray *scales, GError **error) {
-    g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
-    g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+bool jobs_add_files(GPtrArray *jobs, const Problem *problem, Words paths, const GArray *scales, GError **error) {
+    GPtrArray *faults = kept_list();
+    GHashTable *titles = kept_table();
     for (; *paths != NULL; paths++) {
         g_autoptr(GPtrArray) inputs = NULL;
         if (problem->kind->expand_path != NULL && (inputs = problem->kind->expand_path(*paths, error)) == NULL) {
@@ -50,17 +45,16 @@ bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths,
         }
     }
     if (jobs->len == 0 && faults->len > 0) {
-        g_propagate_error(error, g_ptr_array_steal_index(faults, 0));
-        return false;
+        return FAIL(error, "%s", (const char *)faults->pdata[0]);
     }
-    for (guint i = 0; i < faults->len; i++) {
-        print_deferred_error(((const GError *)faults->pdata[i])->message);
+    FOR_EACH (char, fault, faults) {
+        print_deferred_error(fault);
     }
     return true;
 }
 
 void jobs_add_suite(GPtrArray *jobs, const Problem *problem, Effort effort, const GArray *scales) {
-    g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *titles = kept_table();
     for (const SuiteInput *entry = problem->suite; entry->name != NULL; entry++) {
         if ((entry->efforts & effort) != 0) {
             add_at_scales(jobs, (Job){problem, entry->name, entry, problem->kind->scaled ? entry->scale : 1}, scales,
@@ -69,10 +63,10 @@ void jobs_add_suite(GPtrArray *jobs, const Problem *problem, Effort effort, cons
     }
 }
 
-char *job_title(const Job *job) {
+const char *job_title(const Job *job) {
     const bool scaled = job->problem->kind->scaled;
-    return g_strconcat(job->problem->name, " ", job->name, scaled ? " at scale " : "",
-                       scaled ? format_double(job->scale).text : "", NULL);
+    return JOIN(job->problem->name, " ", job->name, scaled ? " at scale " : "",
+                scaled ? format_double(job->scale).text : "");
 }
 
 bool job_leaves_out(const Job *job, const char *variant) {
@@ -98,19 +92,10 @@ const Job *jobs_find_main(const GPtrArray *jobs) {
     return found;
 }
 
-static void *load_input(const Job *job, uint64_t seed, GError **error) {
-    progress_show("%s %s", job->generated != NULL ? "generating" : "loading", job->name);
-    if (job->generated == NULL) {
-        return job->problem->kind->load(job->problem, job->name, job->scale, error);
-    }
-    SuiteInput entry = *job->generated;
-    entry.scale = job->scale;
-    return job->problem->kind->generate(job->problem, &entry, seed, error);
-}
-
 Workload *job_load(const Job *job, const char *query_file, uint64_t seed, size_t count, GError **error) {
     const Problem *problem = job->problem;
-    void *input = load_input(job, seed, error);
+    progress_show("%s %s", job->generated != NULL ? "generating" : "loading", job->name);
+    void *input = job->generated != NULL ? problem->kind->generate(job, seed, error) : problem->kind->load(job, error);
     if (input == NULL) {
         return NULL;
     }
@@ -118,10 +103,10 @@ Workload *job_load(const Job *job, const char *query_file, uint64_t seed, size_t
         workload_new(problem, input, job->scale, (Array){.item_size = problem->queries->size});
     // Not the generator's sequence, or the queries would land on what it placed.
     Random random = {~seed};
-    if (query_file != NULL && !problem->queries->read(problem, input, query_file, &workload->queries, error)) {
+    if (query_file != NULL && !problem->queries->read(workload, query_file, error)) {
         return NULL;
     }
-    if ((query_file == NULL && !problem->queries->seeded(problem, input, &random, count, &workload->queries, error)) ||
+    if ((query_file == NULL && !problem->queries->seeded(workload, &random, count, error)) ||
         (problem->queries->move != NULL && !problem->queries->move(workload, error))) {
         g_prefix_error(error, "%s: ", job->name);
         return NULL;

@@ -1,4 +1,4 @@
-// One input at one scale, before it is loaded.
+// Lists of jobs, and loading one.
 #ifndef HARNESS_MODEL_JOB_H
 #define HARNESS_MODEL_JOB_H
 
@@ -6,13 +6,6 @@
 
 #define LEAST_SCALE 1e-9
 #define MOST_SCALE 1e9
-
-typedef struct Job {
-    const Problem *problem;
-    const char *name;            // the path as it was typed, or the generated input's name
-    const SuiteInput *generated; // NULL for a file
-    double scale;
-} Job;
 
 // Which of several runs this is; each takes every count-th case.
 typedef struct Shard {
@@ -23,15 +16,12 @@ static inline bool shard_takes(Shard shard, size_t index) {
     return index % shard.count == shard.number - 1;
 }
 
-// An empty list of Jobs.
-GPtrArray *jobs_new(void);
-
 // Both add a job for each scale (doubles), but none twice. Without scales a file gets 1, a generated input its own.
-bool jobs_add_files(GPtrArray *jobs, const Problem *problem, char *const *paths, const GArray *scales, GError **error);
+bool jobs_add_files(GPtrArray *jobs, const Problem *problem, Words paths, const GArray *scales, GError **error);
 void jobs_add_suite(GPtrArray *jobs, const Problem *problem, Effort effort, const GArray *scales);
 
-// Such as "raster map.json at scale 2". For g_free.
-char *job_title(const Job *job);
+// Such as "raster map.json at scale 2".
+const char *job_title(const Job *job);
 
 bool job_leaves_out(const Job *job, const char *variant);
 

@@ -32,19 +32,19 @@ Ink ink_of_verdict(Verdict verdict) {
 // After the letter of its marks, if they have one.
 static void describe_side(const Comparison *comparison, const Marks *marks, Ink ink, GString *text) {
     const Answers *answers = side_of(comparison, ink);
-    for (guint i = 0; i < marks->len; i++) {
-        if (marks_at(marks, i)->ink == ink && marks_at(marks, i)->letter != '\0') {
-            g_string_append_printf(text, "%c ", marks_at(marks, i)->letter);
+    FOR_VALUES (Marker, mark, marks) {
+        if (mark->ink == ink && mark->letter != '\0') {
+            g_string_append_printf(text, "%c ", mark->letter);
         }
     }
-    g_autofree char *answer =
+    const char *answer =
         answers != NULL ? comparison->workload->problem->answers.describe(comparison->workload, answers_at(answers, 0))
-                        : g_strdup("no answer");
+                        : "no answer";
     g_string_append_printf(text, "%s: %s\n", ink == INK_VARIANT ? comparison->variant_name : comparison->reference_name,
                            answer);
 }
 
-char *comparison_sketch(const Comparison *comparison) {
+const char *comparison_sketch(const Comparison *comparison) {
     const Problem *problem = comparison->workload->problem;
     g_autoptr(Marks) marks = marks_new();
     if (problem->answers.mark != NULL) {
@@ -53,27 +53,25 @@ char *comparison_sketch(const Comparison *comparison) {
     GString *text = g_string_new(NULL);
     problem->kind->sketch(comparison->workload, marks, text);
     if (problem->answers.describe != NULL) {
-        g_autofree char *query = workload_describe_query(comparison->workload, 0);
-        g_string_append_printf(text, "query: %s\n", query);
+        g_string_append_printf(text, "query: %s\n", workload_describe_query(comparison->workload, 0));
         describe_side(comparison, marks, INK_VARIANT, text);
         describe_side(comparison, marks, INK_REFERENCE, text);
     }
     if (problem->answers.explain != NULL) {
         problem->answers.explain(comparison, text);
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 const Contract *find_contract(const Problem *problem, const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Contract *contract = problem->contracts; contract->name != NULL; contract++) {
-        g_ptr_array_add(names, (char *)contract->name);
+        list_add(names, contract->name);
     }
     const size_t own = names->len;
-    g_ptr_array_add(names, (char *)no_contract.name);
-    g_ptr_array_add(names, NULL);
+    list_add(names, no_contract.name);
     size_t index = 0;
-    if (!word_to_choice("contract", name, (const char *const *)names->pdata, &index, error)) {
+    if (!word_to_choice("contract", name, words_of(names), &index, error)) {
         return NULL;
     }
     return index < own ? &problem->contracts[index] : &no_contract;

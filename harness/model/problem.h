@@ -1,5 +1,5 @@
 // What the harness needs to know of a problem. Checking, shrinking, measuring and reporting go through this alone.
-// Members that say "optional" may stay NULL. Returned strings are for g_free.
+// Members that say "optional" may stay NULL.
 #ifndef HARNESS_MODEL_PROBLEM_H
 #define HARNESS_MODEL_PROBLEM_H
 
@@ -44,6 +44,14 @@ typedef struct Reductions {
     Workload *(*apply)(const Workload *workload, unsigned way, size_t first, size_t count);
 } Reductions;
 
+// One input at one scale, before it is loaded.
+typedef struct Job {
+    const Problem *problem;
+    const char *name;            // the path as it was typed, or the generated input's name
+    const SuiteInput *generated; // NULL for a file
+    double scale;
+} Job;
+
 // How faults are looked for. Each kind of input has its own, which serve any problem whose queries are places on it.
 typedef struct CaseKind {
     // Small hard cases, simplest first as `number` counts up from 0.
@@ -64,12 +72,12 @@ typedef struct InputKind {
 
     // Optional: the inputs that a path stands for, such as the rooms in a game's folder, or else the path itself.
     GPtrArray *(*expand_path)(const char *path, GError **error);
-    void *(*load)(const Problem *problem, const char *path, double scale, GError **error);
-    void *(*generate)(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error);
+    void *(*load)(const Job *job, GError **error);
+    void *(*generate)(const Job *job, uint64_t seed, GError **error);
     void (*release)(void *input);
 
     uint64_t (*size)(const void *input);
-    char *(*describe)(const void *input); // "752x272 pixels, 4.3% walkable"
+    const char *(*describe)(const void *input); // "752x272 pixels, 4.3% walkable"
     // Optional: why times on this input would say nothing, such as "it has no walkable pixel"; else NULL.
     const char *(*why_trivial)(const void *input);
     // The form that commands and counterexamples get. Loading it again gives the same answers.
@@ -137,19 +145,18 @@ typedef struct Updates {
     void (*tell_variant)(const Prepared *prepared, const void *update);
 } Updates;
 
-// A workload's queries. They are appended to an array of items of `size` bytes.
+// A workload's queries, of `size` bytes each. `seeded` and `read` give them to a workload that has none.
 typedef struct QueryKind {
     size_t size;
     const QueryField *fields; // optional
     // Optional: refuses bad values before anything is loaded.
     bool (*check_flags)(const Problem *problem, GError **error);
     // `count` seeded ones; or else whatever covers the input.
-    bool (*seeded)(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
-                   GError **error);
+    bool (*seeded)(Workload *workload, Random *random, size_t count, GError **error);
     // As CSV. Optional, as a pair, if the queries are implied.
-    bool (*read)(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
+    bool (*read)(Workload *workload, const char *path, GError **error);
     void (*write)(const Workload *workload, FILE *stream);
-    char *(*describe)(const void *input, const void *query);
+    const char *(*describe)(const void *input, const void *query);
     // Optional: changes them before any variant sees them, and keeps the old ones as Workload.given_queries.
     bool (*move)(Workload *workload, GError **error);
     // By the input: users and commands have no files of them, and answers are binary.
@@ -166,7 +173,8 @@ typedef struct Caller {
     bool (*redraw)(const Problem *problem, const char *library, Arena *arena, Arguments *arguments, GError **error);
     // Optional: does what the adapter asks of the user's own code through service_call.
     void (*serve)(const Problem *problem, const Block *blocks, GByteArray *reply);
-    // Optional: the most bytes that an answer to this query can take. Without it, the output grows.
+    // Optional: the most bytes that any answer can take, or else that to this query. Without both, the output grows.
+    size_t answer_size;
     size_t (*answer_capacity)(const void *view, const void *query);
     // Asks the variant. This is what gets timed, so it does little else. The output is empty, and its memory holds
     // leftovers, or 0xA5 in every byte at first. It needs the first function of the variant's `calls`.
@@ -190,7 +198,7 @@ typedef struct AnswerKind {
     // Optional: marks a query, and each side's answer to it unless that side is NULL. Without it there is no picture.
     void (*mark)(const Comparison *comparison, size_t query, Marks *marks);
     // Optional: one answer to the first query, in a few words. Each side then gets a line after the query's.
-    char *(*describe)(const Workload *workload, Answer answer);
+    const char *(*describe)(const Workload *workload, Answer answer);
     // Optional: appends further lines on the first query and both answers to it.
     void (*explain)(const Comparison *comparison, GString *text);
 
@@ -215,7 +223,7 @@ struct Problem {
     const Contract *contracts;          // "exact" first; ends with a NULL name
     const iso_variant *const *variants; // the built-in ones, exact's reference first; ends with NULL
     // Optional: fast built-in variants, which judge for their contracts where a reference is too slow. Ends with NULL.
-    const char *const *deputies;
+    Words deputies;
     const char *classic[3]; // its best-known comparison: old, new, and the old at its best; may be NULLs
     // An input is prepared for a single use, so speed-ups include preparation.
     bool single_use;
@@ -230,6 +238,11 @@ struct Problem {
 // The value that the user gave: "" for a switch, and NULL if the flag was not given.
 static inline const char *problem_flag(const Problem *problem, const char *name) {
     return problem->flag_values != NULL ? g_hash_table_lookup(problem->flag_values, name) : NULL;
+}
+
+static inline size_t answer_capacity_of(const Problem *problem, const void *view, const void *query) {
+    return problem->calls.answer_capacity != NULL ? problem->calls.answer_capacity(view, query)
+                                                  : problem->calls.answer_size;
 }
 
 static inline bool has_query_files(const Problem *problem) {
@@ -252,7 +265,7 @@ static inline const Answers *side_of(const Comparison *comparison, Ink ink) {
 Ink ink_of_verdict(Verdict verdict);
 
 // A few lines of text that draw the input, the first query and both answers.
-char *comparison_sketch(const Comparison *comparison);
+const char *comparison_sketch(const Comparison *comparison);
 
 // On failure, the error lists the right names.
 const Contract *find_contract(const Problem *problem, const char *name, GError **error);

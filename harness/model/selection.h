@@ -13,7 +13,6 @@ enum {
 
 typedef struct Selection {
     const Problem *problem;
-    Problem *with_flags; // its copy, which holds the values of its flags; may be NULL
     Guests guests;
     GPtrArray *roster;
     GPtrArray *variants; // Variants of the roster, in the order given; one may occur twice
@@ -21,7 +20,7 @@ typedef struct Selection {
     GPtrArray *jobs;     // of the inputs given; may be empty
     GArray *scales;      // double; empty if not given
     GArray *threads;     // int32_t, ascending; empty if not given
-    char *query_file;
+    const char *query_file;
     uint64_t seed;
     double timeout; // 0 if not given
 } Selection;

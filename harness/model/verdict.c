@@ -60,11 +60,11 @@ static NumberText rounded(double value) {
     return number;
 }
 
-char *tally_describe(const Tally *tally, const char *answer_noun, const char *error_unit) {
+const char *tally_describe(const Tally *tally, const char *answer_noun, const char *error_unit) {
     const uint64_t total = tally_total(tally);
     GString *text = g_string_new(NULL);
     if (tally_verdict(tally) == VERDICT_IDENTICAL) {
-        g_string_printf(text, "%s of %s %s identical", format_count(total).text, format_count(total).text, answer_noun);
+        g_string_printf(text, "%s of %s %s identical", count_text(total), count_text(total), answer_noun);
     }
     for (int verdict = VERDICT_INVALID; verdict > VERDICT_IDENTICAL; verdict--) {
         const uint64_t count = tally->counts[verdict];
@@ -72,9 +72,9 @@ char *tally_describe(const Tally *tally, const char *answer_noun, const char *er
             continue;
         }
         if (text->len == 0) {
-            g_string_printf(text, "%s of %s %s", format_count(count).text, format_count(total).text, answer_noun);
+            g_string_printf(text, "%s of %s %s", count_text(count), count_text(total), answer_noun);
         } else {
-            g_string_append_printf(text, ", %s", format_count(count).text);
+            g_string_append_printf(text, ", %s", count_text(count));
         }
         g_string_append_printf(text, " %s (%s%%)", verdict == VERDICT_TIE ? "tied" : names[verdict],
                                rounded(100.0 * (double)count / (double)total).text);
@@ -86,9 +86,9 @@ char *tally_describe(const Tally *tally, const char *answer_noun, const char *er
     }
     const uint64_t differing = tally->counts[VERDICT_BETTER] + tally->counts[VERDICT_WORSE];
     if (differing > tally->sized) {
-        g_string_append_printf(text, "; %s with no comparable answer", format_count(differing - tally->sized).text);
+        g_string_append_printf(text, "; %s with no comparable answer", count_text(differing - tally->sized));
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 const char *verdict_name(Verdict verdict) {

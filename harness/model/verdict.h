@@ -49,8 +49,8 @@ void tally_merge(Tally *tally, const Tally *other);
 uint64_t tally_total(const Tally *tally);
 Verdict tally_verdict(const Tally *tally);
 
-// Such as "212 of 1,000 answers worse (21.2%); off by 3.1 pixels on average and 40 at most". For g_free.
-char *tally_describe(const Tally *tally, const char *answer_noun, const char *error_unit);
+// Such as "212 of 1,000 answers worse (21.2%); off by 3.1 pixels on average and 40 at most".
+const char *tally_describe(const Tally *tally, const char *answer_noun, const char *error_unit);
 
 const char *verdict_name(Verdict verdict);
 

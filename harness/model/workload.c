@@ -43,11 +43,11 @@ uint64_t workload_size(const Workload *workload) {
     return workload->problem->kind->size(workload->input);
 }
 
-char *workload_describe(const Workload *workload) {
+const char *workload_describe(const Workload *workload) {
     return workload->problem->kind->describe(workload->input);
 }
 
-char *workload_describe_query(const Workload *workload, size_t index) {
+const char *workload_describe_query(const Workload *workload, size_t index) {
     return workload->problem->queries->describe(workload->input, workload_query(workload, index));
 }
 
@@ -83,19 +83,19 @@ size_t workload_pack(const Workload *workload, Block blocks[MAX_BLOCKS + 1]) {
     return count + 1;
 }
 
-char *workload_checksum(const Workload *workload) {
+const char *workload_checksum(const Workload *workload) {
     Block blocks[MAX_BLOCKS + 1];
     const size_t count = workload_pack(workload, blocks);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     // The first block may hold pointers, which differ from run to run; the description stands in for it.
-    g_autofree char *description = workload_describe(workload);
+    const char *description = workload_describe(workload);
     blocks[0] = (Block){description, strlen(description)};
     for (size_t i = 0; i < count; i++) {
         if (blocks[i].size > 0) {
             g_checksum_update(checksum, blocks[i].bytes, (gssize)blocks[i].size);
         }
     }
-    return g_strdup(g_checksum_get_string(checksum));
+    return g_intern_string(g_checksum_get_string(checksum));
 }
 
 size_t count_differing_bytes(Answer first, Answer second) {

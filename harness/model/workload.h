@@ -3,6 +3,7 @@
 #define HARNESS_MODEL_WORKLOAD_H
 
 #include "datasets/common/array.h"
+#include "harness/system/words.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -51,9 +52,9 @@ static inline const void *workload_query(const Workload *workload, size_t index)
 
 // In the unit of the kind of input.
 uint64_t workload_size(const Workload *workload);
-// The input, and one query, in a few words. For g_free.
-char *workload_describe(const Workload *workload);
-char *workload_describe_query(const Workload *workload, size_t index);
+// The input, and one query, in a few words.
+const char *workload_describe(const Workload *workload);
+const char *workload_describe_query(const Workload *workload, size_t index);
 
 // See Problem.updates. They change the worker's input, until the workload is loaded again.
 bool workload_is_update(const Workload *workload, size_t index);
@@ -75,8 +76,8 @@ enum {
 // The input's blocks and, as the last one, the queries. Returns their number.
 size_t workload_pack(const Workload *workload, Block blocks[MAX_BLOCKS + 1]);
 
-// SHA-256 of those, in hexadecimal. For g_free.
-char *workload_checksum(const Workload *workload);
+// SHA-256 of those, in hexadecimal.
+const char *workload_checksum(const Workload *workload);
 
 // Plain data with any padding zeroed, aligned to 8 bytes: equal answers are equal bytes.
 typedef Block Answer;

@@ -1,6 +1,6 @@
 #include "harness/problems/columns.h"
 
-void columns_write_header(const char *const *names, FILE *stream) {
+void columns_write_header(Words names, FILE *stream) {
     for (; *names != NULL; names++) {
         fprintf(stream, "%s%c", *names, names[1] != NULL ? ',' : '\n');
     }

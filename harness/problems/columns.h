@@ -6,8 +6,8 @@
 #include "harness/model/problem.h"
 
 struct AnswerColumns {
-    const char *const *names; // ends with NULL
-    size_t required;          // the first so many are read back
+    Words names;     // ends with NULL
+    size_t required; // the first so many are read back
     // A row of empty fields stands for no answer. `print` returns false for that, and writes no line end.
     bool (*print)(const Workload *workload, size_t query, Answer answer, FILE *stream);
     bool (*parse)(const CsvRow *row, void *answers, GError **error);
@@ -18,6 +18,6 @@ bool columns_write_answers(const Workload *workload, const Answers *answers, FIL
 bool columns_read_answers(const Workload *workload, const char *output, size_t length, Answers *answers,
                           GError **error);
 
-void columns_write_header(const char *const *names, FILE *stream);
+void columns_write_header(Words names, FILE *stream);
 
 #endif

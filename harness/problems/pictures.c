@@ -118,7 +118,7 @@ static Picture *paint_map(const RasterInput *input, const Marks *marks, GArray *
         const Spot site = {diagram->sites[cell].x * input->scale, diagram->sites[cell].y * input->scale, 0};
         if (site.x >= 0 && site.y >= 0 && site.x <= size.width && site.y <= size.height) {
             frame_disc(&frame, site, 3, COLOUR_BLACK);
-            frame_label(&frame, site, 0, format_count(cell).text);
+            frame_label(&frame, site, 0, count_text(cell));
         }
     }
     frame_finish(&frame, "", "xy");
@@ -130,8 +130,8 @@ static Picture *paint_map(const RasterInput *input, const Marks *marks, GArray *
 
 static Picture *paint_plane(const Marks *marks) {
     Box box = marks->len > 0 ? EMPTY_BOX : (Box){0, 0, 1, 1};
-    for (guint i = 0; i < marks->len; i++) {
-        box = box_with(box_with(box, marks_at(marks, i)->from), marks_at(marks, i)->to);
+    FOR_VALUES (Marker, mark, marks) {
+        box = box_with(box_with(box, mark->from), mark->to);
     }
     const double extent = fmax(box.right - box.left, box.bottom - box.top);
     const double margin = extent > 0 ? extent / 20 : 1;
@@ -164,24 +164,23 @@ static void mark_verdict(const Workload *workload, size_t query, const Tally *ta
     if (ink == INK_WORSE) {
         ink = tally->sized == 0 ? INK_INVALID : tally->error_max <= LITTLE * largest_error ? INK_A_LITTLE_WORSE : ink;
     }
-    for (guint i = 0; i < own->len; i++) {
-        if (marks_at(own, i)->shape == MARK_DOT) {
-            marks_add(marks, (Marker){MARK_DOT, ink, .to = marks_at(own, i)->to, .world = marks_at(own, i)->world});
+    FOR_VALUES (Marker, mark, own) {
+        if (mark->shape == MARK_DOT) {
+            marks_add(marks, (Marker){MARK_DOT, ink, .to = mark->to, .world = mark->world});
         }
     }
 }
 
-static char *worse_by(double error, const char *unit) {
-    return error > 0
-               ? g_strdup_printf("worse by up to %.*g %s", error < 999 ? 3 : 6, error < 999 ? error : ceil(error), unit)
-               : g_strdup("worse");
+static const char *worse_by(double error, const char *unit) {
+    return error > 0 ? textf("worse by up to %.*g %s", error < 999 ? 3 : 6, error < 999 ? error : ceil(error), unit)
+                     : "worse";
 }
 
 static void add_legend(Picture *picture, const Comparison *comparison, const Marks *marks, double largest_error,
                        GArray *legend) {
     const char *unit = comparison->workload->problem->answers.error_unit;
-    g_autofree char *a_little = worse_by(LITTLE * largest_error, unit);
-    g_autofree char *worse = worse_by(largest_error, unit);
+    const char *a_little = worse_by(LITTLE * largest_error, unit);
+    const char *worse = worse_by(largest_error, unit);
     const char *const meanings[INKS] = {[INK_RECTANGLE] = "a rectangle of the query",
                                         [INK_SAME] = "the same answer",
                                         [INK_TIE] = "a tie",
@@ -194,8 +193,8 @@ static void add_legend(Picture *picture, const Comparison *comparison, const Mar
                                         [INK_QUERY] =
                                             comparison->workload->queries.count > 1 ? "the worst query" : "the query"};
     bool used[INKS] = {false};
-    for (guint i = 0; i < marks->len; i++) {
-        used[marks_at(marks, i)->ink] = true;
+    FOR_VALUES (Marker, mark, marks) {
+        used[mark->ink] = true;
     }
     for (Ink ink = 0; ink < INKS; ink++) {
         g_array_append_vals(legend, &(LegendEntry){colour_of_ink(ink), meanings[ink]}, used[ink]);

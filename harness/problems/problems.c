@@ -40,16 +40,13 @@ const Problem *const *built_in_problems(void) {
 static const Problem *find_built_in(const char *name, const GPtrArray *others, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Problem *const *problem = built_in_problems(); *problem != NULL; problem++) {
-        g_ptr_array_add(names, (char *)(*problem)->name);
+        list_add(names, (*problem)->name);
     }
-    if (others != NULL) {
-        g_ptr_array_extend(names, (GPtrArray *)others, NULL, NULL);
+    FOR_EACH (char, other, others) {
+        list_add(names, other);
     }
-    g_ptr_array_add(names, NULL);
     size_t index = 0;
-    return word_to_choice("problem", name, (const char *const *)names->pdata, &index, error)
-               ? built_in_problems()[index]
-               : NULL;
+    return word_to_choice("problem", name, words_of(names), &index, error) ? built_in_problems()[index] : NULL;
 }
 
 const Problem *find_problem(const char *name, GError **error) {
@@ -67,26 +64,26 @@ const Problem *find_problem_here(const char *name, const char *library) {
 }
 
 const Problem *open_problem(const char *name, const Guests *guests, GError **error) {
-    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *others = kept_list();
     const bool may_be_theirs = guests->plugins != NULL && find_plain_problem(name) == NULL;
-    for (guint i = may_be_theirs ? g_strv_length(guests->plugins) : 0; i-- > 0;) {
+    for (size_t i = may_be_theirs ? words_count(guests->plugins) : 0; i-- > 0;) {
         const char *path = plugin_file(guests->plugins[i]);
-        const Plugin *plugin = plugin_build(guests->plugins[i], guests, error);
+        const Plugin *plugin = plugin_build(guests, i, error);
         if (plugin == NULL) {
             return NULL;
         }
-        g_auto(GStrv) names = service_list(REQUEST_PROBLEMS, &function_problem, plugin->library, error);
+        Words names = service_list(REQUEST_PROBLEMS, &function_problem, plugin->library, error);
         if (names == NULL) {
             g_prefix_error(error, "%s: ", path);
             return NULL;
         }
-        for (char **own = names; *own != NULL; own++) {
+        for (Words own = names; *own != NULL; own++) {
             if (g_ascii_strcasecmp(*own, name) == 0) {
                 Definition *definition = definition_new(*own, plugin->library, false);
-                definition->source = g_intern_string(path);
+                definition->source = path;
                 return definition_complete(definition, error) ? &definition->problem : NULL;
             }
-            g_ptr_array_add(others, g_strdup(*own));
+            list_add(others, *own);
         }
     }
     return find_built_in(name, others, error);

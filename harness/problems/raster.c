@@ -223,8 +223,8 @@ static bool read_answers(const Workload *workload, const char *output, size_t le
     const iso_bitmap_size truncated = input->sizes[ISO_SIZE_TRUNCATED];
     const iso_bitmap_size size = length == raw_bytes(truncated) ? truncated : input->sizes[ISO_SIZE_ROUNDED];
     if (length != raw_bytes(size)) {
-        return FAIL(error, "%s bytes, where a bitmap of %dx%d int32 has %s", format_count(length).text, truncated.width,
-                    truncated.height, format_count(raw_bytes(truncated)).text);
+        return FAIL(error, "%s bytes, where a bitmap of %dx%d int32 has %s", count_text(length), truncated.width,
+                    truncated.height, count_text(raw_bytes(truncated)));
     }
     for (size_t query = 0; query < workload->queries.count; query++) {
         const iso_rows rows = rows_of_band(*(const Band *)workload_query(workload, query), size);
@@ -316,7 +316,7 @@ static void explain(const Comparison *comparison, GString *text) {
         g_string_append_c(text, '\n');
     }
     if (judge.differences > LISTED_PIXELS) {
-        g_string_append_printf(text, "and %s more\n", format_count(judge.differences - LISTED_PIXELS).text);
+        g_string_append_printf(text, "and %s more\n", count_text(judge.differences - LISTED_PIXELS));
     }
     const Bitmap *bitmap = raster_bitmap_at(comparison->workload, comparison->answers, 0);
     if (bitmap != NULL && bitmap->overran != 0) {

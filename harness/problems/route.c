@@ -89,8 +89,7 @@ static bool take_row(const CsvRow *row, void *answers, GError **error) {
     return answers_append(answers, (Answer){nodes->data, nodes->len * sizeof(uint32_t)}, error);
 }
 
-static const AnswerColumns columns = {(const char *const[]){"cost", "points", "nodes", NULL}, COLUMN_COUNT,
-                                      print_answer, take_row};
+static const AnswerColumns columns = {WORDS("cost", "points", "nodes"), COLUMN_COUNT, print_answer, take_row};
 
 // ---- Routes on navigation meshes: where their ends go, and the columns of --straighten
 
@@ -168,29 +167,29 @@ static bool same_cost(double a, double b) {
     return a == b || fabs(a - b) <= COST_TOLERANCE * fmin(a, b);
 }
 
-// What makes a route invalid, for g_free; or NULL.
-static char *find_fault(const iso_network *graph, const Route *route) {
+// What makes a route invalid; or NULL.
+static const char *find_fault(const iso_network *graph, const Route *route) {
     if (route->claimed_length != route->length) {
-        return g_strdup_printf("it claims %u points", route->claimed_length);
+        return textf("it claims %u points", route->claimed_length);
     }
     double cost = 0;
     for (uint32_t i = 0; i < route->length; i++) {
         if (route->nodes[i] >= graph->node_count) {
-            return g_strdup_printf("node %u does not exist", route->nodes[i]);
+            return textf("node %u does not exist", route->nodes[i]);
         }
         if (i > 0) {
             const iso_arc *arc = nav_find_arc(graph, route->nodes[i - 1], route->nodes[i]);
             if (arc == NULL) {
-                return g_strdup_printf("no arc leads from %u to %u", route->nodes[i - 1], route->nodes[i]);
+                return textf("no arc leads from %u to %u", route->nodes[i - 1], route->nodes[i]);
             }
             cost += arc->cost;
         }
     }
-    return same_cost(cost, route->cost) ? NULL : g_strdup_printf("its arcs cost %s", format_double(cost).text);
+    return same_cost(cost, route->cost) ? NULL : textf("its arcs cost %s", format_double(cost).text);
 }
 
 static bool is_valid(const iso_network *graph, const Route *route) {
-    g_autofree char *fault = find_fault(graph, route);
+    const char *fault = find_fault(graph, route);
     return fault == NULL;
 }
 
@@ -269,7 +268,7 @@ static void mark(const Comparison *comparison, size_t query, Marks *marks) {
     }
 }
 
-static char *describe_answer(const Workload *workload, Answer answer) {
+static const char *describe_answer(const Workload *workload, Answer answer) {
     const Route route = route_from_answer(answer);
     GString *text = g_string_new(route.length == 0 ? "no path" : route.length == 1 ? "node" : "nodes");
     for (uint32_t i = 0; i < route.length; i++) {
@@ -282,11 +281,11 @@ static char *describe_answer(const Workload *workload, Answer answer) {
     if (route.length > 0) {
         g_string_append_printf(text, ", cost %s", format_double(route.cost).text);
     }
-    g_autofree char *fault = find_fault(nav_graph(workload), &route);
+    const char *fault = find_fault(nav_graph(workload), &route);
     if (fault != NULL) {
         g_string_append_printf(text, ", but %s", fault);
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 static double difficulty(const void *query, Answer answer) {
@@ -347,6 +346,6 @@ const Problem route_problem = {
     .suite = suite,
     .contracts = contracts,
     .variants = variants,
-    .deputies = (const char *const[]){"landmarks", "hierarchy", "packed", NULL},
+    .deputies = WORDS("landmarks", "hierarchy", "packed"),
     .classic = {"node-tree", "packed"},
 };

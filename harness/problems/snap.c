@@ -4,12 +4,6 @@
 
 #include <math.h>
 
-static size_t answer_capacity(const void *view, const void *query) {
-    (void)view;
-    (void)query;
-    return sizeof(uint32_t);
-}
-
 static iso_status snap(const Prepared *prepared, void *scratch, const void *query, iso_output *output) {
     const iso_snap_calls *calls = prepared->variant->calls;
     *(uint32_t *)output->data = calls->snap(prepared->state, scratch, query);
@@ -43,7 +37,7 @@ static bool take_row(const CsvRow *row, void *answers, GError **error) {
     return answers_append(answers, (Answer){&node, sizeof node}, error);
 }
 
-static const AnswerColumns columns = {(const char *const[]){"node", "x", "y", "z", NULL}, 1, print_answer, take_row};
+static const AnswerColumns columns = {WORDS("node", "x", "y", "z"), 1, print_answer, take_row};
 
 static void judge(const Comparison *comparison, size_t query, Tally *tally) {
     const iso_network *graph = nav_graph(comparison->workload);
@@ -82,21 +76,20 @@ static void mark(const Comparison *comparison, size_t query, Marks *marks) {
     }
 }
 
-static char *describe_answer(const Workload *workload, Answer answer) {
+static const char *describe_answer(const Workload *workload, Answer answer) {
     const iso_network *graph = nav_graph(workload);
     const iso_location *location = workload_query(workload, 0);
     const uint32_t node = *(const uint32_t *)answer.bytes;
     if (node == ISO_NO_NODE) {
-        return g_strdup("no node");
+        return "no node";
     }
     if (!nav_world_has(graph, location->world, node)) {
-        return g_strdup_printf("node %u, which %s", node,
-                               node < graph->node_count ? "is in another world" : "does not exist");
+        return textf("node %u, which %s", node, node < graph->node_count ? "is in another world" : "does not exist");
     }
     const float squared = nav_squared_distance(graph->positions[node], location->position);
-    g_autofree char *position = describe_position(workload->input, graph->positions[node]);
-    return g_strdup_printf("node %u at %s, %.3g away (squared: %s)", node, position, sqrt((double)squared),
-                           format_float(squared).text);
+    const char *position = describe_position(workload->input, graph->positions[node]);
+    return textf("node %u at %s, %.3g away (squared: %s)", node, position, sqrt((double)squared),
+                 format_float(squared).text);
 }
 
 static const Contract contracts[] = {
@@ -114,7 +107,7 @@ const Problem snap_problem = {
     .summary = "the nearest node in a world",
     .kind = &network_kind,
     .queries = &location_queries,
-    .calls = {.revokes_input = true, .answer_capacity = answer_capacity, .answer = snap},
+    .calls = {.revokes_input = true, .answer_size = sizeof(uint32_t), .answer = snap},
     .answers = {.noun = "answers",
                 .error_unit = "in distance",
                 .write = columns_write_answers,
@@ -127,6 +120,6 @@ const Problem snap_problem = {
     .suite = network_suite,
     .contracts = contracts,
     .variants = variants,
-    .deputies = (const char *const[]){"packed", "node-tree", NULL},
+    .deputies = WORDS("packed", "node-tree"),
     .classic = {"node-tree", "packed"},
 };

@@ -91,7 +91,7 @@ static bool take_row(const CsvRow *row, void *answers, GError **error) {
     return true;
 }
 
-static const AnswerColumns columns = {(const char *const[]){"length", "waypoints", NULL}, 2, print_answer, take_row};
+static const AnswerColumns columns = {WORDS("length", "waypoints"), 2, print_answer, take_row};
 
 // ---- The judge checks that a walk stays on the mesh, and weighs its length from above against the reference's.
 
@@ -152,7 +152,7 @@ static void mark(const Comparison *comparison, size_t query, Marks *marks) {
     }
 }
 
-static char *describe_answer(const Workload *workload, Answer answer) {
+static const char *describe_answer(const Workload *workload, Answer answer) {
     const iso_line line = line_of(answer);
     GString *text = g_string_new(line.capacity == 0 ? "no walk" : "");
     for (uint32_t i = 0; i < line.capacity; i++) {
@@ -160,8 +160,7 @@ static char *describe_answer(const Workload *workload, Answer answer) {
             g_string_append(text, " ...");
             i = line.capacity - MOST_POINTS_SHOWN / 2;
         }
-        g_autofree char *position = describe_position(workload->input, line.points[i]);
-        g_string_append_printf(text, "%s%s", i > 0 ? " " : "", position);
+        g_string_append_printf(text, "%s%s", i > 0 ? " " : "", describe_position(workload->input, line.points[i]));
     }
     if (line.capacity > 0) {
         g_string_append_printf(text, ", %.7g long from above", iso_line_length_from_above(&line));
@@ -176,7 +175,7 @@ static char *describe_answer(const Workload *workload, Answer answer) {
     } else if (standing == STANDING_OTHER_ENDS) {
         g_string_append(text, ", but its ends are not the nearest points of the mesh");
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 static double difficulty(const void *query, Answer answer) {
@@ -219,6 +218,6 @@ const Problem walk_problem = {
     .suite = mesh_suite,
     .contracts = contracts,
     .variants = variants,
-    .deputies = (const char *const[]){"interval", NULL},
+    .deputies = WORDS("interval"),
     .classic = {"interval", "shortest"},
 };

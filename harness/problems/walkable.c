@@ -101,9 +101,8 @@ iso_point walkable_point_on(iso_point pixel, int32_t resolution, Random *random)
 }
 
 // Uniform over the blocked pixels, or over all pixels if none is blocked.
-static bool seeded_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
-                           GError **error) {
-    const Room *room = input;
+static bool seeded_queries(Workload *workload, Random *random, size_t count, GError **error) {
+    const Room *room = workload->input;
     const uint32_t area = (uint32_t)room_area(room);
     const size_t blocked_count = area - room_count_walkable(room);
     g_autoptr(GArray) blocked = NEW_GARRAY(uint32_t);
@@ -111,7 +110,7 @@ static bool seeded_queries(const Problem *problem, const void *input, Random *ra
         index = (uint32_t)((const uint8_t *)memchr(room->pixels + index, 0, area - index) - room->pixels);
         g_array_append_val(blocked, index);
     }
-    Step step = walkable_usual_step(problem, room);
+    Step step = walkable_usual_step(workload->problem, room);
     for (size_t i = 0; i < count; i++) {
         uint32_t index = 0;
         do {
@@ -120,48 +119,42 @@ static bool seeded_queries(const Problem *problem, const void *input, Random *ra
         } while (blocked_count > 0 && room->pixels[index] != 0);
         const iso_point pixel = {(int32_t)index % room->mask.width, (int32_t)index / room->mask.width};
         step.query.start = step.query.place ? walkable_point_on(pixel, room->geometry.resolution, random) : pixel;
-        if (!array_append(queries, &step, 1, error)) {
+        if (!array_append(&workload->queries, &step, 1, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error) {
-    const Step usual = walkable_usual_step(problem, input);
-    bool fine = fields_read(problem, input, &usual, path, queries, error);
-    for (size_t i = 0; fine && i < queries->count; i++) {
-        const Step *step = &ARRAY_AT(queries, Step, i);
+static bool read_queries(Workload *workload, const char *path, GError **error) {
+    const Step usual = walkable_usual_step(workload->problem, workload->input);
+    bool fine = fields_read(workload, &usual, path, error);
+    for (size_t i = 0; fine && i < workload->queries.count; i++) {
+        const Step *step = workload_query(workload, i);
         fine = !step->is_update || !iso_rect_is_empty(step->area) ||
                FAIL(error, "%s: query %zu: fill_right and fill_bottom may not be less than x and y", path, i + 1);
     }
     return fine;
 }
 
-static char *describe_query(const void *input, const void *query) {
+static const char *describe_query(const void *input, const void *query) {
     (void)input;
     const Step *step = query;
     if (step->is_update) {
-        return g_strdup_printf("update: the pixels from (%d, %d) to (%d, %d) become %d, which is %s", step->area.left,
-                               step->area.top, step->area.right, step->area.bottom, step->value,
-                               step->value != 0 ? "walkable" : "blocked");
+        return textf("update: the pixels from (%d, %d) to (%d, %d) become %d, which is %s", step->area.left,
+                     step->area.top, step->area.right, step->area.bottom, step->value,
+                     step->value != 0 ? "walkable" : "blocked");
     }
     GString *text = g_string_new(NULL);
     g_string_printf(text, "start S at (%d, %d)", step->query.start.x, step->query.start.y);
     fields_describe(fields + 2, step, text);
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 static const QueryKind starts = {sizeof(Step), fields,       check_flags,    seeded_queries,
                                  read_queries, fields_write, describe_query, .move = NULL};
 
 // ---- Answers
-
-static size_t answer_capacity(const void *view, const void *query) {
-    (void)view;
-    (void)query;
-    return sizeof(Nearest);
-}
 
 static iso_status answer(const Prepared *prepared, void *scratch, const void *query, iso_output *output) {
     const iso_walkable_calls *calls = prepared->variant->calls;
@@ -196,7 +189,7 @@ static bool read_answer(const CsvRow *row, void *answers, GError **error) {
     return answers_append(answers, (Answer){&(Nearest){found, {(int32_t)x, (int32_t)y}}, sizeof(Nearest)}, error);
 }
 
-static const AnswerColumns columns = {(const char *const[]){"x", "y", NULL}, 2, print_answer, read_answer};
+static const AnswerColumns columns = {WORDS("x", "y"), 2, print_answer, read_answer};
 
 // The sum is exact for any pixel of a mask, so equal distances compare equal.
 static double distance_to(const iso_walkable_query *query, iso_point answer) {
@@ -285,11 +278,11 @@ static void mark(const Comparison *comparison, size_t query, Marks *marks) {
     }
 }
 
-static char *describe_answer(const Workload *workload, Answer given) {
+static const char *describe_answer(const Workload *workload, Answer given) {
     const iso_walkable_query *query = workload_query(workload, 0);
     const Nearest *nearest = given.bytes;
     if (!nearest->found) {
-        return g_strdup("nothing found");
+        return "nothing found";
     }
     const iso_point pixel = nearest->pixel;
     const double distance = distance_to(query, pixel);
@@ -302,7 +295,7 @@ static char *describe_answer(const Workload *workload, Answer given) {
     } else if (value != UINT8_MAX) {
         g_string_append_printf(text, ", a pixel of value %u", value);
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }
 
 static void explain(const Comparison *comparison, GString *text) {
@@ -340,7 +333,7 @@ const Problem walkable_problem = {
     .kind = &room_kind,
     .queries = &starts,
     .updates = &walkable_updates,
-    .calls = {.answer_capacity = answer_capacity, .answer = answer},
+    .calls = {.answer_size = sizeof(Nearest), .answer = answer},
     .answers = {.noun = "answers",
                 .error_unit = "pixels",
                 .write = columns_write_answers,
@@ -356,6 +349,6 @@ const Problem walkable_problem = {
     .suite = room_suite,
     .contracts = contracts,
     .variants = variants,
-    .deputies = (const char *const[]){"tile-index", "row-sweep", "ags362-fast", NULL},
+    .deputies = WORDS("tile-index", "row-sweep", "ags362-fast"),
     .classic = {"full-scan", "spiral", "row-scan"},
 };

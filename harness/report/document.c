@@ -11,12 +11,12 @@ Document *document_new(void) {
 
 Part *document_add(Document *document, PartKind kind, Text text, Text note) {
     Part *part = KEPT(Part, kind, document->in_appendix, text, note, .rows = kept_list());
-    g_ptr_array_add(document->parts, part);
+    list_add(document->parts, part);
     return part;
 }
 
 Part *table_add_row(Part *table, const Text *cells, size_t count) {
-    g_ptr_array_add(table->rows, kept_list());
+    list_add(table->rows, kept_list());
     for (size_t i = 0; i < count; i++) {
         table_add_cell(table, cells[i]);
     }
@@ -24,7 +24,7 @@ Part *table_add_row(Part *table, const Text *cells, size_t count) {
 }
 
 void table_add_cell(Part *table, Text cell) {
-    g_ptr_array_add(table->rows->pdata[table->rows->len - 1], (char *)cell);
+    list_add(table->rows->pdata[table->rows->len - 1], cell);
 }
 
 typedef struct Column {
@@ -61,7 +61,7 @@ static GPtrArray *table_columns(const Part *table) {
         }
         column->numeric = 2 * numbers >= filled;
         if (filled > 0) {
-            g_ptr_array_add(columns, column);
+            list_add(columns, column);
         }
     }
     return columns;
@@ -80,21 +80,22 @@ static void drop_empty_headings(GPtrArray *outline, PartKind next) {
 // The parts to show: no empty table, no plot that was not drawn, and no heading with nothing under it.
 static GPtrArray *document_outline(const Document *document, bool with_appendix) {
     GPtrArray *outline = kept_list();
-    for (guint i = 0; i < document->parts->len; i++) {
-        Part *part = document->parts->pdata[i];
+    FOR_EACH (Part, part, document->parts) {
         const bool empty =
             part->kind == PART_TABLE ? part->rows->len < 2 : part->plot != NULL && part->image.text == NULL;
         if (!empty && (with_appendix || !part->in_appendix)) {
             drop_empty_headings(outline, part->kind);
-            g_ptr_array_add(outline, part);
+            list_add(outline, part);
         }
     }
     drop_empty_headings(outline, PART_SECTION);
     return outline;
 }
 
-static bool save_text(const char *text, const char *folder, const char *name, GError **error) {
-    return write_file(keep(g_build_filename(folder, name, NULL)), text, strlen(text), error);
+// Frees the text.
+static bool save_text(GString *text, const char *folder, const char *name, GError **error) {
+    g_autoptr(GString) whole = text;
+    return write_file(PATH(folder, name), whole->str, whole->len, error);
 }
 
 // HTML
@@ -109,7 +110,7 @@ typedef struct Page {
 } Page;
 
 static const char *escaped(const char *string) {
-    return keep(g_markup_escape_text(string, -1));
+    return keep_text(g_markup_escape_text(string, -1));
 }
 
 // Puts nothing for an empty text.
@@ -199,7 +200,7 @@ static void put_contents(const Page *page, const GPtrArray *outline) {
     g_string_append(page->html, "<nav>\n");
     for (guint i = 0; i < outline->len; i++) {
         const Part *part = outline->pdata[i];
-        put_element(page, words("<a href=\"#part-%u\">", i), part->kind == PART_SECTION ? part->text : NULL, "</a>\n");
+        put_element(page, textf("<a href=\"#part-%u\">", i), part->kind == PART_SECTION ? part->text : NULL, "</a>\n");
     }
     g_string_append(page->html, "</nav>\n");
 }
@@ -228,7 +229,7 @@ bool save_html(const Document *document, const char *folder, const char *name, G
         put_part(&page, part);
     }
     g_string_append_printf(page.html, "%s%s</main></body>\n</html>\n", markups[last->kind].end, fold_end);
-    return save_text(keep_string(page.html), folder, name, error);
+    return save_text(page.html, folder, name, error);
 }
 
 // Markdown
@@ -266,7 +267,7 @@ static const char *fence_for(const char *string, size_t shortest) {
     for (const char *run = strchr(string, '`'); run != NULL; run = strchr(run + strspn(run, "`"), '`')) {
         length = MAX(length, strspn(run, "`") + 1);
     }
-    return keep(g_strnfill(length, '`'));
+    return keep_text(g_strnfill(length, '`'));
 }
 
 // As code, a name also escapes GitHub's mentions, references and emoji.
@@ -330,7 +331,7 @@ bool save_markdown(const Document *document, const char *folder, const char *nam
         } else if (part->kind != PART_VERBATIM) {
             put_line(markdown, prefixes[part->kind], part->text, part->kind == PART_ITEM && goes_on ? "\n" : "\n\n");
         } else {
-            lines = words("%s%s\n", lines, text_to_plain(part->text));
+            lines = textf("%s%s\n", lines, text_to_plain(part->text));
         }
         if (part->kind == PART_VERBATIM && !goes_on) {
             g_string_append_printf(markdown, "%s\n%s%s\n\n", fence_for(lines, 3), lines, fence_for(lines, 3));
@@ -340,7 +341,7 @@ bool save_markdown(const Document *document, const char *folder, const char *nam
         }
         put_line(markdown, "", part->note, "\n\n");
     }
-    return save_text(keep_string(g_string_truncate(markdown, MAX(markdown->len, 1) - 1)), folder, name, error);
+    return save_text(g_string_truncate(markdown, MAX(markdown->len, 1) - 1), folder, name, error);
 }
 
 // A terminal

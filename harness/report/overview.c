@@ -27,21 +27,20 @@ static Text project_headline(const GPtrArray *rows) {
         alike += row->digest.gravity == worst->digest.gravity;
     }
     if (reached == 0) {
-        return words("The change reaches none of %s", all);
+        return textf("The change reaches none of %s", all);
     }
     if (worst->digest.gravity > GRAVITY_OTHER_ANSWERS) {
         return TEXT("{}: {} of {}. {name}: {text}", worst->digest.outcome, count_text(alike), all, worst->entrant->name,
                     worst->digest.claim);
     }
-    return words("Passes: %s%s%s", all, reached < rows->len ? words(", of which the change reaches %u", reached) : "",
-                 worst->digest.gravity == GRAVITY_OTHER_ANSWERS ? words("; other answers in %u", alike) : "");
+    return textf("Passes: %s%s%s", all, reached < rows->len ? textf(", of which the change reaches %u", reached) : "",
+                 worst->digest.gravity == GRAVITY_OTHER_ANSWERS ? textf("; other answers in %u", alike) : "");
 }
 
-bool report_project(const GArray *runs, const char *command, const char *folder, FILE *stream, GError **error) {
+bool report_project(const GPtrArray *runs, const char *command, const char *folder, FILE *stream, GError **error) {
     GPtrArray *rows = kept_list();
     const Survey *any = NULL;
-    for (guint i = 0; i < runs->len; i++) {
-        const NamedRun *entrant = &g_array_index(runs, NamedRun, i);
+    FOR_EACH (NamedRun, entrant, runs) {
         Row *row =
             KEPT(Row, entrant, NULL, {GRAVITY_ERROR, "Error", shown(entrant->error), .answers = shown(entrant->error)});
         if (entrant->error == NULL) {
@@ -49,7 +48,7 @@ bool report_project(const GArray *runs, const char *command, const char *folder,
             row->digest = summary_digest(row->survey);
             any = any == NULL || row->digest.gravity != GRAVITY_UNREACHED ? row->survey : any;
         }
-        g_ptr_array_add(rows, row);
+        list_add(rows, row);
     }
     g_ptr_array_sort(rows, worst_first);
     Document *document = document_new();
@@ -92,14 +91,14 @@ static void list_places(const GPtrArray *traces, const Step *merge, GPtrArray *p
         for (guint i = merge != NULL; trace->merge == merge && i < trace->count; i++) {
             if (trace->steps[i].outcome != STEP_UNTRIED) {
                 list_places(traces, &trace->steps[i], places);
-                g_ptr_array_add(places, KEPT(Place, trace, i, &trace->steps[i]));
+                list_add(places, KEPT(Place, trace, i, &trace->steps[i]));
             }
         }
     }
 }
 
 static bool write_table(const GPtrArray *places, const char *folder, GError **error) {
-    g_autoptr(Output) output = output_open(keep(g_build_filename(folder, "history.csv", NULL)), error);
+    g_autoptr(Output) output = output_open(PATH(folder, "history.csv"), error);
     if (output == NULL) {
         return false;
     }
@@ -112,7 +111,7 @@ static bool write_table(const GPtrArray *places, const char *folder, GError **er
         fputc(',', stream);
         csv_write_label(stream, place->trace->name);
         fprintf(stream, ",%s,%s\n", step_outcome_name(place->step->outcome),
-                isnan(speedup.value) ? ",," : words("%.4g,%.4g,%.4g", speedup.value, speedup.low, speedup.high));
+                isnan(speedup.value) ? ",," : textf("%.4g,%.4g,%.4g", speedup.value, speedup.low, speedup.high));
     }
     return output_commit(output, error);
 }
@@ -127,7 +126,7 @@ static void add_speed_plot(Document *document, const GPtrArray *traces) {
         if (trace->merge != NULL) {
             continue;
         }
-        plot->places = (Axis){words("Commits after %.12s", trace->ids[0]), UNIT_NUMBER, SPACING_LINEAR};
+        plot->places = (Axis){textf("Commits after %.12s", trace->ids[0]), UNIT_NUMBER, SPACING_LINEAR};
         Series *series = plot_series(plot, trace->name, nth_look(plot->series->len));
         double speed = 1;
         for (guint i = 0; i < trace->count; i++) {
@@ -145,8 +144,8 @@ static Text culprit_text(const Place *place) {
     while (unbuilt < place->index && (place->step - 1 - unbuilt)->outcome == STEP_UNBUILT) {
         unbuilt++;
     }
-    return TEXT("{name}{aside}", words("%.12s", place->trace->ids[place->index]),
-                unbuilt > 0 ? words("or %s before it that did not build", counted(unbuilt, "commit")) : NULL);
+    return TEXT("{name}{aside}", textf("%.12s", place->trace->ids[place->index]),
+                unbuilt > 0 ? textf("or %s before it that did not build", counted(unbuilt, "commit")) : NULL);
 }
 
 static void add_changes(Document *document, const GPtrArray *traces, const GPtrArray *places, bool tried_all) {
@@ -166,10 +165,10 @@ static void add_changes(Document *document, const GPtrArray *traces, const GPtrA
                 speedup_text(trace->ends.speedup));
         }
     }
-    claim->text = words(
+    claim->text = textf(
         "Found in %s: %s of answers and %s of speed", counted(((const Trace *)traces->pdata[0])->count - 1, "commit"),
         counted(counts[STEP_DIFFERENT], "change"), counted(counts[STEP_FASTER] + counts[STEP_SLOWER], "change"));
-    claim->note = words("Of %s, %u failed. Each change was confirmed by a second run against its parent.%s",
+    claim->note = textf("Of %s, %u failed. Each change was confirmed by a second run against its parent.%s",
                         counted(places->len, "build"), counts[STEP_UNBUILT],
                         tried_all ? ""
                                   : " Halving cannot see a change that a later commit undid, and cannot place a drift "

@@ -68,12 +68,12 @@ Series *plot_series(Plot *plot, const char *name, Look look) {
         }
     }
     Series *series = KEPT(Series, name, look, kept_list(), NULL);
-    g_ptr_array_add(plot->series, series);
+    list_add(plot->series, series);
     return series;
 }
 
 double plot_add_row(Plot *plot, const char *label, const char *remark) {
-    g_ptr_array_add(plot->rows, KEPT(PlotRow, shown(label), remark));
+    list_add(plot->rows, KEPT(PlotRow, shown(label), remark));
     return plot->rows->len;
 }
 
@@ -84,7 +84,7 @@ static bool can_show(const Axis *axis, double value) {
 
 void plot_add_mark(const Plot *plot, Series *series, double place, Estimate estimate) {
     if (can_show(&plot->places, place) && can_show(&plot->values, estimate.value)) {
-        g_ptr_array_add(series->marks, KEPT(Mark, place, estimate));
+        list_add(series->marks, KEPT(Mark, place, estimate));
     }
 }
 
@@ -124,7 +124,7 @@ static int by_place(const void *first, const void *second) {
 }
 
 static const char *heading_of(const Axis *axis) {
-    return quoted(words("%s%s", axis->label, axis->unit == UNIT_NANOSECONDS ? " in ns" : ""), G_MAXSHORT);
+    return quoted(textf("%s%s", axis->label, axis->unit == UNIT_NANOSECONDS ? " in ns" : ""), G_MAXSHORT);
 }
 
 // A block of numbers for each series that has marks, and then one of the rows' labels.
@@ -239,14 +239,14 @@ static void put_plot_command(GString *script, const Plot *plot) {
         const char *source = "keyentry";
         g_string_append(script, i > 0 ? ", \\\n    " : " \\\n    ");
         if (series->marks->len > 0) {
-            source = words("data index %u using %s", block++, where);
+            source = textf("data index %u using %s", block++, where);
             g_string_append_printf(script, "%s:%s linestyle %u pointtype -1 notitle, \\\n    ", source, interval,
                                    i + 1);
         }
         const char *name = shorten(series->name, LONGEST_NAME);
         g_string_append_printf(
             script, "%s with %s linestyle %u title %s", source, plot->kind == PLOT_LINES ? "linespoints" : "points",
-            i + 1, quoted(series->failure != NULL ? words("%s (%s)", name, series->failure) : name, LONGEST_TITLE));
+            i + 1, quoted(series->failure != NULL ? textf("%s (%s)", name, series->failure) : name, LONGEST_TITLE));
     }
     if (rows) {
         g_string_append_printf(
@@ -294,32 +294,32 @@ static const char *claim_file_name(GHashTable *files, const char *wish) {
     const char *name = keep_string(stem);
     const unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(files, name)) + 1;
     g_hash_table_insert(files, (void *)name, GUINT_TO_POINTER(number));
-    return number == 1 ? name : words("%s--%u", name, number);
+    return number == 1 ? name : textf("%s--%u", name, number);
 }
 
 // Writes a picture, or else the files of a plot, which joins gnuplot's command.
-static bool stage(const char *staging, const Part *part, GStrvBuilder *command, GError **error) {
+static bool stage(const char *staging, const Part *part, GPtrArray *command, GError **error) {
     if (part->plot == NULL) {
-        return write_file(words("%s/%s.png", staging, part->file), part->image.text, part->image.length, error);
+        return write_file(textf("%s/%s.png", staging, part->file), part->image.text, part->image.length, error);
     }
     const char *data = gnuplot_data(part->plot), *script = gnuplot_script(part->plot, part->file);
-    g_strv_builder_add(command, words("%s.gp", part->file));
-    return write_file(words("%s/%s.dat", staging, part->file), data, strlen(data), error) &&
-           write_file(words("%s/%s.gp", staging, part->file), script, strlen(script), error);
+    list_add(command, textf("%s.gp", part->file));
+    return write_file(textf("%s/%s.dat", staging, part->file), data, strlen(data), error) &&
+           write_file(textf("%s/%s.gp", staging, part->file), script, strlen(script), error);
 }
 
 // One process draws all plots: starting it takes longer than drawing one. Returns what went wrong, or "".
-static const char *run_gnuplot(const char *staging, GStrvBuilder *command) {
-    g_auto(GStrv) arguments = g_strv_builder_end(command);
+static const char *run_gnuplot(const char *staging, GPtrArray *command) {
+    char **arguments = (char **)words_of(command);
     g_autoptr(GError) error = NULL;
     g_autofree char *messages = NULL;
     if (arguments[2] != NULL &&
         !g_spawn_sync(staging, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
                       &messages, NULL, &error)) {
-        return words("install gnuplot, then run `isobench report` (%s)", error->message);
+        return textf("install gnuplot, then run `isobench report` (%s)", error->message);
     }
     const char *last_line = messages != NULL ? strrchr(g_strchomp(messages), '\n') : "\n";
-    return words("%s", last_line != NULL ? last_line + 1 : messages);
+    return textf("%s", last_line != NULL ? last_line + 1 : messages);
 }
 
 // gnuplot does not check that it wrote a file to its end, nor that an SVG is free of the bytes that XML forbids.
@@ -338,33 +338,32 @@ static Span read_drawing(const char *path, const char *ending) {
 
 // Lists the files to keep in `index`.
 static bool stage_all(const char *staging, Document *document, bool trimmed, GString *index, GError **error) {
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, "gnuplot", "--default-settings", NULL);
+    GPtrArray *command = kept_list();
+    list_add(command, "gnuplot");
+    list_add(command, "--default-settings");
     GHashTable *wishes = kept_table();
     GPtrArray *figures = kept_list();
-    for (guint i = 0; i < document->parts->len; i++) {
-        Part *part = document->parts->pdata[i];
+    FOR_EACH (Part, part, document->parts) {
         const Plot *plot = part->plot;
         const bool has_marks = plot != NULL && isfinite(extent_of(plot, &plot->values).least);
         if (!has_marks && part->kind != PART_PICTURE) {
             continue;
         }
         part->file = claim_file_name(wishes, part->file);
-        g_ptr_array_add(figures, part);
+        list_add(figures, part);
         if (!stage(staging, part, command, error)) {
             return false;
         }
     }
     const char *cause = run_gnuplot(staging, command), *first_missing = NULL;
     unsigned missing = 0;
-    for (guint i = 0; i < figures->len; i++) {
-        Part *part = figures->pdata[i];
+    FOR_EACH (Part, part, figures) {
         if (part->plot != NULL) {
-            part->image = read_drawing(words("%s/%s.svg", staging, part->file), "</svg>");
-            const bool has_pdf = read_drawing(words("%s/%s.pdf", staging, part->file), "%%EOF").text != NULL;
+            part->image = read_drawing(textf("%s/%s.svg", staging, part->file), "</svg>");
+            const bool has_pdf = read_drawing(textf("%s/%s.pdf", staging, part->file), "%%EOF").text != NULL;
             first_missing = (part->image.text == NULL || !has_pdf) && missing++ == 0 ? part->file : first_missing;
-            g_string_append(index, trimmed ? "" : words("%s.dat\n%s.gp\n", part->file, part->file));
-            g_string_append(index, trimmed || !has_pdf ? "" : words("%s.pdf\n", part->file));
+            g_string_append(index, trimmed ? "" : textf("%s.dat\n%s.gp\n", part->file, part->file));
+            g_string_append(index, trimmed || !has_pdf ? "" : textf("%s.pdf\n", part->file));
         }
         if (part->image.text != NULL && !(trimmed && part->in_appendix)) {
             g_string_append_printf(index, "%s.%s\n", part->file, part->plot != NULL ? "svg" : "png");
@@ -381,27 +380,25 @@ static bool stage_all(const char *staging, Document *document, bool trimmed, GSt
 static GStrv listed_files(const char *index) {
     const char *names = index != NULL && g_str_has_prefix(index, "# isobench ") ? strchr(index, '\n') : NULL;
     const bool ours = names != NULL && names[strspn(names, G_CSET_a_2_z G_CSET_DIGITS "-.\n")] == '\0';
-    return g_strsplit(ours ? g_strstrip((char *)words("%s", names)) : "", "\n", -1);
+    return g_strsplit(ours ? keep_text(g_strstrip(g_strdup(names))) : "", "\n", -1);
 }
 
 static bool move_into(const char *staging, const char *plots, const GString *index, GError **error) {
-    g_autofree char *earlier_index = NULL;
-    g_file_get_contents(words("%s/" INDEX_FILE, plots), &earlier_index, NULL, NULL);
-    g_auto(GStrv) earlier = listed_files(earlier_index), names = listed_files(index->str);
+    g_auto(GStrv) earlier = listed_files(file_text(PATH(plots, INDEX_FILE))), names = listed_files(index->str);
     for (char **name = earlier; *name != NULL; name++) {
-        g_unlink(words("%s/%s", plots, *name));
+        g_unlink(textf("%s/%s", plots, *name));
     }
     // The index comes first, so that it knows of every file even if we are stopped.
-    bool moved = write_file(words("%s/" INDEX_FILE, plots), index->str, index->len, error);
+    bool moved = write_file(textf("%s/" INDEX_FILE, plots), index->str, index->len, error);
     for (char **name = names; moved && *name != NULL; name++) {
-        moved = g_rename(words("%s/%s", staging, *name), words("%s/%s", plots, *name)) == 0 ||
+        moved = g_rename(textf("%s/%s", staging, *name), textf("%s/%s", plots, *name)) == 0 ||
                 FAIL(error, "%s/%s: %s", plots, *name, g_strerror(errno));
     }
     return moved;
 }
 
 bool plot_folder_write(Document *document, const char *folder, bool trimmed, GError **error) {
-    const char *plots = keep(g_build_filename(folder, "plots", NULL)), *staging = words("%s/.isobench-staging", plots);
+    const char *plots = PATH(folder, "plots"), *staging = textf("%s/.isobench-staging", plots);
     g_autoptr(GString) index = g_string_new("# isobench removes these files when it writes the next report.\n");
     remove_folder(staging);
     const bool written = make_folder(plots, error) && make_folder(staging, error) &&

@@ -25,7 +25,7 @@ static Text problem_text(const Survey *survey, const ProblemView *problem) {
 
 // Such as "walkable, room.png, 1 thread".
 static const char *case_subtitle(const CaseView *view) {
-    return words("%s, %s, %s", view->measured->problem, view->label, counted((uint64_t)view->threads, "thread"));
+    return textf("%s, %s, %s", view->measured->problem, view->label, counted((uint64_t)view->threads, "thread"));
 }
 
 // "crashed", "timeout", "worse" and the like.
@@ -162,9 +162,8 @@ static GPtrArray *list_contracts(const ProblemView *problem) {
     FOR_EACH (Measurement, variant, problem->variants) {
         for (guint i = 0; i <= variant->differences->len; i++) {
             const Finding *found = i == 0 ? &variant->check : variant->differences->pdata[i - 1];
-            if (found->against != NULL &&
-                !g_ptr_array_find_with_equal_func(contracts, found->against, g_str_equal, NULL)) {
-                g_ptr_array_add(contracts, found->against);
+            if (found->against != NULL) {
+                list_add_new(contracts, found->against);
             }
         }
     }
@@ -212,10 +211,10 @@ static void add_input_plot(Document *document, const Survey *survey, const Probl
     const char *const pair[] = {main->classic_old, main->classic_new, main->classic_fair, NULL};
     const bool paired = find_variant(problem->main, pair[0]) != NULL && find_variant(problem->main, pair[1]) != NULL;
     const char *old = find_variant(problem->main, pair[2]) != NULL ? pair[2] : pair[0];
-    Plot *plot = document_add_plot(document, words("inputs %s", main->problem), NULL,
+    Plot *plot = document_add_plot(document, textf("inputs %s", main->problem), NULL,
                                    (Plot){PLOT_ROWS,
-                                          paired ? words("%s against %s", pair[1], old) : "Time on each input",
-                                          words("%s%s", main->problem, paired ? "; on the right, the speed-up" : ""),
+                                          paired ? textf("%s against %s", pair[1], old) : "Time on each input",
+                                          textf("%s%s", main->problem, paired ? "; on the right, the speed-up" : ""),
                                           {time_label(problem->main), UNIT_NANOSECONDS, SPACING_FITTING},
                                           .has_key = true});
     FOR_EACH (CaseView, view, problem->cases) {
@@ -290,10 +289,10 @@ static Text payback_text(const CaseView *view, const Measurement *variant) {
 static Text describe_case(const CaseView *view) {
     const uint64_t queries = view->phase == PHASE_BOTH ? 1 : view->measured->query_count;
     return TEXT("{}{}{aside}", view->measured->description,
-                queries > 1                   ? words("; %s queries", count_text(queries))
+                queries > 1                   ? textf("; %s queries", count_text(queries))
                 : is_repeated(view->measured) ? "; one input, repeated"
                                               : NULL,
-                view->measured->trivial != NULL ? words("trivial: %s", view->measured->trivial) : NULL);
+                view->measured->trivial != NULL ? textf("trivial: %s", view->measured->trivial) : NULL);
 }
 
 static Text case_title(const CaseView *view) {
@@ -340,7 +339,7 @@ static void add_speed(Document *document, const Survey *survey) {
 
 static void add_memory_plot(Document *document, const Survey *survey, const CaseView *view) {
     Plot *plot =
-        document_add_plot(document, words("memory %s %s", view->measured->problem, view->label), NULL,
+        document_add_plot(document, textf("memory %s %s", view->measured->problem, view->label), NULL,
                           (Plot){PLOT_POINTS, "Time against memory", case_subtitle(view),
                                  .values = {time_label(view), UNIT_NANOSECONDS, SPACING_LOG},
                                  .places = {"Kept; lower and farther left is better", UNIT_BYTES, SPACING_LOG}});
@@ -379,9 +378,9 @@ static double extent(const CaseView *view, bool by_scale) {
 static const char *sweep_name(const Survey *survey, const CaseView *view, bool by_scale) {
     const Case *measured = view->measured;
     const char *family = by_scale ? view->input : measured->series;
-    return words("%s%s%s%s, %s", measured->problem, family != NULL ? words(", %s", family) : "",
-                 !by_scale && (measured->scaled || measured->scale != 1) ? words(", scale %g", measured->scale) : "",
-                 survey->results->machines->len > 1 ? words(", machine %u", measured->machine + 1) : "",
+    return textf("%s%s%s%s, %s", measured->problem, family != NULL ? textf(", %s", family) : "",
+                 !by_scale && (measured->scaled || measured->scale != 1) ? textf(", scale %g", measured->scale) : "",
+                 survey->results->machines->len > 1 ? textf(", machine %u", measured->machine + 1) : "",
                  counted((uint64_t)view->threads, "thread"));
 }
 
@@ -389,13 +388,13 @@ static void add_sweep(Document *document, const Survey *survey, const GPtrArray 
     const CaseView *first = sweep->pdata[0];
     const char *measure = phase == PHASE_PREPARE ? "Preparation" : time_label(first);
     const char *against = by_scale ? "scale" : "size", *name = sweep_name(survey, first, by_scale);
-    const char *file = words("%s %s %.*s", against, phase == PHASE_PREPARE ? "preparation" : "",
+    const char *file = textf("%s %s %.*s", against, phase == PHASE_PREPARE ? "preparation" : "",
                              (int)(strrchr(name, ',') - name), name);
-    const char *label = by_scale ? "Scale" : words("Size in %ss", shown(first->measured->size_unit));
+    const char *label = by_scale ? "Scale" : textf("Size in %ss", shown(first->measured->size_unit));
     // Unrelated inputs differ in more than size, which lines between them would hide.
     const PlotKind kind = by_scale || first->measured->series != NULL ? PLOT_LINES : PLOT_POINTS;
     Plot *plot = document_add_plot(document, file, NULL,
-                                   (Plot){kind, words("%s against %s", measure, against), name,
+                                   (Plot){kind, textf("%s against %s", measure, against), name,
                                           .values = {measure, UNIT_NANOSECONDS, SPACING_LOG},
                                           .places = {label, UNIT_NUMBER, SPACING_LOG}});
     FOR_EACH (CaseView, view, sweep) {
@@ -417,10 +416,10 @@ static void add_sweeps(Document *document, const Survey *survey, const ProblemVi
             continue;
         }
         if (!g_hash_table_contains(by_name, name)) {
-            g_ptr_array_add(sweeps, kept_list());
+            list_add(sweeps, kept_list());
             g_hash_table_insert(by_name, (void *)name, sweeps->pdata[sweeps->len - 1]);
         }
-        g_ptr_array_add(g_hash_table_lookup(by_name, name), (void *)view);
+        list_add(g_hash_table_lookup(by_name, name), view);
     }
     unsigned added = 0;
     FOR_EACH (GPtrArray, sweep, sweeps) {
@@ -444,12 +443,12 @@ static void add_thread_plot(Document *document, const Survey *survey, const Case
     FOR_EACH (Measurement, variant, view->measured->measurements) {
         rows &= variant->threads == view->threads || variant->threads == view->most_threads;
     }
-    const char *subtitle = words("%s, %s", view->measured->problem, view->label);
-    const char *label = words("Speed-up over %s; the ideal on %d is %.3g×", counted((uint64_t)view->threads, "thread"),
+    const char *subtitle = textf("%s, %s", view->measured->problem, view->label);
+    const char *label = textf("Speed-up over %s; the ideal on %d is %.3g×", counted((uint64_t)view->threads, "thread"),
                               view->most_threads, (double)view->most_threads / view->threads);
-    const char *title = words("%s on more threads", phase == PHASE_PREPARE ? "Preparation" : time_label(view));
+    const char *title = textf("%s on more threads", phase == PHASE_PREPARE ? "Preparation" : time_label(view));
     Plot *plot =
-        document_add_plot(document, words("threads %s %s", phase == PHASE_PREPARE ? "preparation" : "", subtitle), NULL,
+        document_add_plot(document, textf("threads %s %s", phase == PHASE_PREPARE ? "preparation" : "", subtitle), NULL,
                           (Plot){rows ? PLOT_ROWS : PLOT_LINES, title, subtitle,
                                  .values = {label, UNIT_RATIO, rows ? SPACING_LINEAR : SPACING_FITTING},
                                  .places = {"Threads", UNIT_NUMBER, SPACING_DOUBLING}});
@@ -484,23 +483,23 @@ static void add_exhibit_table(Document *document, const Survey *survey, const Ex
 // A label that ends in " (ns)" gets ticks in whichever units of time suit them.
 static Axis chart_axis(const char *label, bool log) {
     const bool is_time = g_str_has_suffix(label, " (ns)");
-    return (Axis){is_time ? keep(g_strndup(label, strlen(label) - strlen(" (ns)"))) : label,
+    return (Axis){is_time ? text_start(label, strlen(label) - strlen(" (ns)")) : label,
                   is_time ? UNIT_NANOSECONDS : UNIT_NUMBER, log ? SPACING_LOG : SPACING_LINEAR};
 }
 
 static void add_exhibit(Document *document, const Survey *survey, const CaseView *view, const Exhibit *exhibit) {
-    const char *subtitle = words("%s, %s", view->measured->problem, view->input);
+    const char *subtitle = textf("%s, %s", view->measured->problem, view->input);
     if (exhibit->kind != EXHIBIT_CHART) {
         document_add(document, PART_TOPIC, TEXT("{}: {name}", exhibit->title, view->label), shown(exhibit->caption));
         FOR_EACH (Panel, panel, exhibit->panels) {
             Part *picture = document_add(document, PART_PICTURE, shown(panel->label), shown(panel->label));
             picture->image.text = g_bytes_get_data(panel->png, &picture->image.length);
-            picture->file = words("picture %s %s", subtitle, exhibit->title);
+            picture->file = textf("picture %s %s", subtitle, exhibit->title);
         }
         add_exhibit_table(document, survey, exhibit);
         return;
     }
-    Plot *plot = document_add_plot(document, words("study %s %s", subtitle, exhibit->title), shown(exhibit->caption),
+    Plot *plot = document_add_plot(document, textf("study %s %s", subtitle, exhibit->title), shown(exhibit->caption),
                                    (Plot){PLOT_LINES, exhibit->title, subtitle,
                                           .values = chart_axis(shown(exhibit->y_label), exhibit->log_y),
                                           .places = chart_axis(shown(exhibit->x_label), exhibit->log_x)});
@@ -509,8 +508,8 @@ static void add_exhibit(Document *document, const Survey *survey, const CaseView
         Series *series =
             plot_series(plot, stored->name,
                         is_variant ? variant_look(survey->palette, stored->name) : other_look(plot->series->len));
-        for (guint i = 0; i < stored->points->len; i++) {
-            const ChartPoint point = g_array_index(stored->points, ChartPoint, i);
+        FOR_VALUES (ChartPoint, chartpoint, stored->points) {
+            const ChartPoint point = *chartpoint;
             plot_add_mark(plot, series, point.x, (Estimate){point.y, point.y, point.y});
         }
     }
@@ -545,7 +544,7 @@ static void add_exhibits(Document *document, const Survey *survey, Shelf shelf) 
             FOR_EACH (Exhibit, exhibit, view->measured->exhibits) {
                 const Exhibit *other = g_hash_table_lookup(fullest, exhibit->title);
                 if (other == NULL || count_content(exhibit) > count_content(other)) {
-                    g_hash_table_insert(fullest, exhibit->title, (void *)exhibit);
+                    g_hash_table_insert(fullest, (void *)exhibit->title, (void *)exhibit);
                 }
             }
         }
@@ -602,7 +601,7 @@ static void add_measurements(Document *document, const CaseView *view, int32_t t
         if (variant->threads > threads) {
             ROW(table, variant_text(variant), contract_text(variant),
                 TEXT("{}{aside}", count_text((uint64_t)variant->threads),
-                     shrunk ? words("%d ran", variant->team) : NULL),
+                     shrunk ? textf("%d ran", variant->team) : NULL),
                 time_text(estimate_time(variant, PHASE_PREPARE).value),
                 time_text(estimate_time(variant, PHASE_QUERY).value), throughput_text(view->measured, variant),
                 instructions_text(variant, view->phase), bytes_text(variant->kept_bytes),
@@ -650,11 +649,11 @@ static void add_provenance(Document *document, const Survey *survey) {
         const Machine *machine = results->machines->pdata[i];
         document_say(document, PART_ITEM,
                      TEXT("{strong} {}; {}; {} of memory; {}. Usable: {}, {}. Code path: {}.{}",
-                          results->machines->len > 1 ? words("Machine %u:", i + 1) : "Machine:", machine->processor,
+                          results->machines->len > 1 ? textf("Machine %u:", i + 1) : "Machine:", machine->processor,
                           machine->topology, format_bytes((double)machine->memory_bytes).text, machine->system,
                           counted((uint64_t)machine->usable_cores, "core"),
                           counted((uint64_t)machine->usable_threads, "thread"), machine->code_path,
-                          isnan(machine->load) ? NULL : words(" Load at the start: %.2f.", machine->load)));
+                          isnan(machine->load) ? NULL : textf(" Load at the start: %.2f.", machine->load)));
     }
     const Build *build = &results->build;
     document_say(document, PART_ITEM,
@@ -664,7 +663,7 @@ static void add_provenance(Document *document, const Survey *survey) {
     FOR_EACH (ProblemView, problem, survey->problems) {
         FOR_EACH (Measurement, variant, problem->variants) {
             const PluginBuild *plugin = &variant->plugin;
-            if (plugin->recipe != NULL && (plugin->checksum == NULL || g_hash_table_add(listed, plugin->checksum))) {
+            if (plugin->recipe != NULL && (plugin->checksum == NULL || set_add(listed, plugin->checksum))) {
                 document_say(document, PART_ITEM,
                              TEXT("{strong} {variant}, by {name}{aside}.", "Plug-in:", variant->variant, plugin->recipe,
                                   plugin->compiler));
@@ -673,7 +672,7 @@ static void add_provenance(Document *document, const Survey *survey) {
     }
     document_say(document, PART_ITEM,
                  TEXT("{strong} started {}, with seed {name}. To repeat it:", "Run:", results->started,
-                      words("%" G_GUINT64_FORMAT, results->seed)));
+                      textf("%" G_GUINT64_FORMAT, results->seed)));
     document_say(document, PART_VERBATIM, TEXT("{} -o repeated", results->command));
 }
 
@@ -719,7 +718,7 @@ static Document *compose(const Survey *survey) {
     const Results *results = survey->results;
     const ProblemView *only = survey->problems->len == 1 ? survey->problems->pdata[0] : NULL;
     const Case *main = only != NULL ? only->main->measured : &(Case){0};
-    const Text extent = TEXT("{} · {}", counted(results->cases->len, "case"), words("%.10s", results->started));
+    const Text extent = TEXT("{} · {}", counted(results->cases->len, "case"), textf("%.10s", results->started));
     document_add(document, PART_TITLE, text_join("isobench report", ": ", shown(main->problem)),
                  text_join(shown(main->problem_summary), " · ", extent));
     if (survey->problems->len == 0) {
@@ -741,7 +740,6 @@ bool report_write(const Results *results, const char *folder, bool trimmed, GErr
         results_export(results, folder, error) && plot_folder_write(document, folder, trimmed, error) &&
         save_html(document, folder, "report.html", error) && save_markdown(document, folder, "report.md", error) &&
         save_markdown(summary, folder, "summary.md", error);
-    release_kept();
     return written;
 }
 
@@ -755,8 +753,7 @@ void report_print(const Results *results, const char *folder, FILE *stream) {
             add_single_times(document, view, WIDEST_QUERY);
         }
     }
-    document_say(document, PART_PARAGRAPH, TEXT("Report: {}", keep(g_build_filename(folder, "report.html", NULL))));
+    document_say(document, PART_PARAGRAPH, TEXT("Report: {}", PATH(folder, "report.html")));
     add_summary(document, survey, true);
     render_console(document, stream);
-    release_kept();
 }

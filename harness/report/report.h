@@ -17,11 +17,11 @@ void report_print(const Results *results, const char *folder, FILE *stream);
 typedef struct NamedRun {
     const char *name;
     Results *results;
-    char *error;
+    const char *error;
 } NamedRun;
 
 // Writes one summary.md with a row for each NamedRun, the worst first, and prints the same.
-bool report_project(const GArray *runs, const char *command, const char *folder, FILE *stream, GError **error);
+bool report_project(const GPtrArray *runs, const char *command, const char *folder, FILE *stream, GError **error);
 
 typedef enum StepOutcome {
     STEP_UNTRIED,
@@ -45,7 +45,7 @@ typedef struct Step {
 // A benchmark along a line of commits.
 typedef struct Trace {
     const char *name;
-    GStrv ids; // the oldest first
+    Words ids; // the oldest first
     const char **subjects;
     guint count;
     Step *steps;

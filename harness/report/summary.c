@@ -47,9 +47,8 @@ void add_notices(Document *document, const Survey *survey) {
     GHashTable *warned = kept_table();
     FOR_EACH (Machine, machine, results->machines) {
         FOR_EACH (char, warning, machine->warnings) {
-            const char *kind = words("%.*s", (int)strcspn(warning, G_CSET_DIGITS), warning);
-            warnings =
-                text_join(warnings, "; ", g_hash_table_add(document->warned, (void *)kind) ? shown(warning) : NULL);
+            const char *kind = textf("%.*s", (int)strcspn(warning, G_CSET_DIGITS), warning);
+            warnings = text_join(warnings, "; ", set_add(document->warned, kind) ? shown(warning) : NULL);
         }
     }
     const Case *trivial = NULL;
@@ -59,8 +58,8 @@ void add_notices(Document *document, const Survey *survey) {
         FOR_EACH (Measurement, variant, measured->measurements) {
             FOR_EACH (char, warning, variant->warnings) {
                 // Once for all cases, which differ only in its figures.
-                const char *kind = words("%s %.*s", variant->variant, (int)strcspn(warning, G_CSET_DIGITS), warning);
-                if (g_hash_table_add(warned, (void *)kind)) {
+                const char *kind = textf("%s %.*s", variant->variant, (int)strcspn(warning, G_CSET_DIGITS), warning);
+                if (set_add(warned, kind)) {
                     warnings = text_join(warnings, "; ", TEXT("{variant} {}", variant->variant, warning));
                 }
             }
@@ -143,7 +142,7 @@ static void add_contrast(GPtrArray *list, const Survey *survey, const char *vari
             sum.fails |= finding_fails(finding);
         }
     }
-    g_ptr_array_add(list, keep(g_memdup2(&sum, sizeof sum)));
+    list_add(list, keep(g_memdup2(&sum, sizeof sum)));
 }
 
 static int worst_first(const void *first, const void *second) {
@@ -160,7 +159,7 @@ static GPtrArray *list_contrasts(const Survey *survey) {
         FOR_EACH (CaseView, view, survey->cases) {
             FOR_EACH (Measurement, variant, view->variants) {
                 if ((any || is_users(variant)) && !g_str_equal(variant->variant, view->measured->baseline) &&
-                    g_hash_table_add(seen, variant->variant)) {
+                    set_add(seen, variant->variant)) {
                     add_contrast(list, survey, variant->variant, view->measured->baseline);
                 }
             }
@@ -169,7 +168,7 @@ static GPtrArray *list_contrasts(const Survey *survey) {
     FOR_EACH (Finding, finding, survey->results->checks) {
         // Where the base dies on every input, nothing is timed beside the head.
         const guint most_problems = finding->differences[VERDICT_MENDS].count > 0;
-        if (survey->problems->len <= most_problems && g_hash_table_add(seen, finding->variant)) {
+        if (survey->problems->len <= most_problems && set_add(seen, finding->variant)) {
             add_contrast(list, survey, finding->variant, finding->against);
         }
     }
@@ -183,7 +182,7 @@ static Text kinds_text(const Contrast *sum) {
     for (size_t rank = 0; rank < ALL_VERDICTS; rank++) {
         const Verdict kind = verdicts_by_gravity[rank];
         if (sum->counts[kind] > 0) {
-            kinds = text_join(kinds, ", ", words("%s %s", count_text(sum->counts[kind]), verdict_name(kind)));
+            kinds = text_join(kinds, ", ", textf("%s %s", count_text(sum->counts[kind]), verdict_name(kind)));
         }
     }
     return kinds;
@@ -198,7 +197,7 @@ static Text answers_text(const Contrast *sum) {
                        : text_is_empty(compared) ? "none compared"
                                                  : "all identical";
     return TEXT("{text}{aside}", text_join(compared, ", ", found),
-                sum->set_aside > 0 ? words("%s set aside, as neither side answers", counted(sum->set_aside, "case"))
+                sum->set_aside > 0 ? textf("%s set aside, as neither side answers", counted(sum->set_aside, "case"))
                                    : NULL);
 }
 
@@ -217,7 +216,7 @@ static Text claim(const Contrast *sum) {
     }
     const Text answers = sum->answers_differ ? TEXT("gives other answers{aside}", text_to_plain(kinds_text(sum)))
                          : sum->may_differ   ? "may give other answers"
-                         : sum->differs      ? words("mends %s, gives the same answers otherwise",
+                         : sum->differs      ? textf("mends %s, gives the same answers otherwise",
                                                      counted(sum->counts[VERDICT_MENDS], "case"))
                                              : "gives the same answers";
     return sum->speedups.count == 0
@@ -242,11 +241,10 @@ typedef struct Summary {
 static Summary summary_of(const Survey *survey) {
     const Results *results = survey->results;
     Summary summary = {survey, results, results_outcome(results), list_contrasts(survey), .remarks = kept_list()};
-    g_ptr_array_set_free_func(summary.remarks, g_free);
     summary.worst = summary.contrasts->len > 0 ? summary.contrasts->pdata[0] : NULL;
     summary.only = summary.contrasts->len == 1 ? summary.worst : NULL;
     FOR_EACH (char, message, results->errors) {
-        g_ptr_array_add(summary.remarks, g_strconcat("left out: ", message, NULL));
+        list_add(summary.remarks, JOIN("left out: ", message));
     }
     FOR_EACH (Case, measured, results->cases) {
         FOR_EACH (Measurement, variant, measured->measurements) {
@@ -254,17 +252,15 @@ static Summary summary_of(const Survey *survey) {
             const bool is_shown = summary.only != NULL && *describe_differences(&variant->check.tally) != '\0' &&
                                   g_str_equal(variant->variant, summary.only->variant);
             if (!variant->passed && !is_shown) {
-                g_ptr_array_add(summary.remarks,
-                                g_strdup_printf("%s: %s failed: %s",
-                                                (char *)keep(case_label(measured, variant->threads)), variant->variant,
-                                                describe_failure(measured, &variant->check)));
+                list_add(summary.remarks, textf("%s: %s failed: %s", case_label(measured, variant->threads),
+                                                variant->variant, describe_failure(measured, &variant->check)));
             }
         }
     }
     FOR_EACH (Finding, finding, results->checks) {
         if (finding_fails(finding) && summary.contrasts->len == 0) {
-            g_ptr_array_add(summary.remarks, g_strdup_printf("%s: %s failed: %s", shown(finding->problem),
-                                                             finding->variant, shown(finding->summary)));
+            list_add(summary.remarks,
+                     textf("%s: %s failed: %s", shown(finding->problem), finding->variant, shown(finding->summary)));
         }
     }
     const guint failures = summary.remarks->len;
@@ -298,7 +294,7 @@ static const struct {
 };
 
 static const char *lines_text(const Change *change) {
-    return words("%s of %s", count_text((uint64_t)change->lines_run),
+    return textf("%s of %s", count_text((uint64_t)change->lines_run),
                  counted((uint64_t)change->lines_changed, "changed line"));
 }
 
@@ -310,10 +306,10 @@ static Text passing_claim(const Summary *summary) {
         same = same && !sum->differs && !sum->may_differ;
     }
     const Text all = count == 0 ? "every variant meets its contract"
-                                : words("%u variants %s", count, same ? "give the same answers" : "pass their checks");
+                                : textf("%u variants %s", count, same ? "give the same answers" : "pass their checks");
     const bool none_ran = change->lines_run == 0 && change->lines_changed > 0;
     return TEXT("{}{text}{}{}", none_ran ? "no changed line ran; " : NULL, count == 1 ? claim(summary->only) : all,
-                change->lines_run < change->lines_changed && !none_ran ? words("; only %s ran", lines_text(change))
+                change->lines_run < change->lines_changed && !none_ran ? textf("; only %s ran", lines_text(change))
                                                                        : NULL,
                 summary->gravest != NULL ? "; the gate could not tell" : NULL);
 }
@@ -331,22 +327,22 @@ static Text names_text(const GPtrArray *names) {
     for (guint i = 0; i < MIN(names->len, MOST_NAMES); i++) {
         list = text_join(list, ", ", TEXT("{name}", names->pdata[i]));
     }
-    return text_join(list, " and ", names->len > MOST_NAMES ? words("%u more", names->len - MOST_NAMES) : NULL);
+    return text_join(list, " and ", names->len > MOST_NAMES ? textf("%u more", names->len - MOST_NAMES) : NULL);
 }
 
 // A file is named once, as in "a.c:5-7,12". One without a line is not in the build.
 static Text missed_text(const Change *change) {
     g_autoptr(GPtrArray) places = g_ptr_array_new(), files = g_ptr_array_new();
     FOR_EACH (char, missed, change->lines_missed) {
-        const char *lines = g_regex_match_simple(":[0-9-]+$", missed, G_REGEX_RAW, 0) ? strrchr(missed, ':') + 1 : NULL;
+        const char *lines = matches(":[0-9-]+$", missed) ? strrchr(missed, ':') + 1 : NULL;
         void **last = places->len > 0 ? &places->pdata[places->len - 1] : NULL;
         if (lines != NULL && last != NULL && strncmp(*last, missed, (size_t)(lines - missed)) == 0) {
-            *last = (void *)shorten(words("%s,%s", (const char *)*last, lines), lines - missed + LONGEST_LINES);
+            *last = (void *)shorten(textf("%s,%s", (const char *)*last, lines), lines - missed + LONGEST_LINES);
         } else {
-            g_ptr_array_add(lines != NULL ? places : files, (void *)missed);
+            list_add(lines != NULL ? places : files, missed);
         }
     }
-    return text_join(text_join(words("%s ran", lines_text(change)), "; not run: ", names_text(places)),
+    return text_join(text_join(textf("%s ran", lines_text(change)), "; not run: ", names_text(places)),
                      "; changed, but not compiled for this plug-in: ", names_text(files));
 }
 
@@ -365,10 +361,10 @@ static Text sides_text(const Summary *summary) {
     bool any_users = false;
     FOR_EACH (ProblemView, problem, summary->survey->problems) {
         FOR_EACH (Measurement, variant, problem->variants) {
-            char *compiler = variant->plugin.compiler;
+            const char *compiler = variant->plugin.compiler;
             any_users |= is_users(variant);
-            compilers = text_join(compilers, " and ",
-                                  compiler != NULL && g_hash_table_add(seen, compiler) ? shown(compiler) : NULL);
+            compilers =
+                text_join(compilers, " and ", compiler != NULL && set_add(seen, compiler) ? shown(compiler) : NULL);
         }
     }
     compilers = any_users || summary->survey->problems->len == 0 ? compilers : shown(results->build.compiler);
@@ -381,9 +377,9 @@ static Text method_text(const Summary *summary) {
     const CaseView *view = first != NULL ? first->speedups.largest : NULL;
     return view == NULL
                ? NULL
-               : words("%s on %s%s%s, with 95%% intervals.%s", time_label(view),
+               : textf("%s on %s%s%s, with 95%% intervals.%s", time_label(view),
                        counted((uint64_t)view->threads, "thread"), summary->results->cold ? " with cold caches" : "",
-                       first->speedups.count > 1 ? words(", as the geometric mean of %u inputs", first->speedups.count)
+                       first->speedups.count > 1 ? textf(", as the geometric mean of %u inputs", first->speedups.count)
                                                  : "",
                        is_repeated(view->measured) ? " A call repeats one input, which the processor may learn." : "");
 }
@@ -438,12 +434,12 @@ static void add_figures(Document *document, const Summary *summary, const Contra
         add_item(document, "Worst", extreme_text(sum, all->worst));
         add_item(document, "Best", extreme_text(sum, all->best));
     }
-    add_item(document, words("On %d threads", view->most_threads),
+    add_item(document, textf("On %d threads", view->most_threads),
              view->most_threads > view->threads ? speedup_text(all->threaded) : NULL);
     add_item(document, "Preparation",
              (has_index(own) || has_index(old)) && view->phase == PHASE_QUERY ? speedup_text(all->prepared) : NULL);
     add_item(document, "Instructions",
-             isnan(all->instructions) ? NULL : words("%+.1f%%", 100 * (all->instructions - 1)));
+             isnan(all->instructions) ? NULL : textf("%+.1f%%", 100 * (all->instructions - 1)));
     add_item(document, TEXT("Memory{text}", on), memory_text(sum));
     add_item(document, TEXT("For a call{text}", on), call_text(own, old));
 }
@@ -461,11 +457,11 @@ static void add_input(Part *table, const CaseView *view, const char *variant, co
     const char *shares = sum.answers > 1 ? describe_differences(&sum.tally) : "";
     const bool is_rated = own != NULL && old != NULL && !isnan(own->quality + old->quality);
     ROW(table, TEXT("{name}", view->label),
-        *shares != '\0'   ? TEXT("{}{aside}", shares, words("of %s", count_text(sum.answers)))
+        *shares != '\0'   ? TEXT("{}{aside}", shares, textf("of %s", count_text(sum.answers)))
         : sum.differs     ? kinds_text(&sum)
         : sum.answers > 0 ? "identical"
                           : "none compared",
-        is_rated ? words("%.7g → %.7g", old->quality, own->quality) : NULL, side_text(view, old), side_text(view, own),
+        is_rated ? textf("%.7g → %.7g", old->quality, own->quality) : NULL, side_text(view, old), side_text(view, own),
         speedup_text(speedup_over(own, old, view->phase)));
 }
 
@@ -473,7 +469,7 @@ static void add_input(Part *table, const CaseView *view, const char *variant, co
 static void add_inputs(Document *document, const ProblemView *problem, const Contrast *sum) {
     const guint count = problem->cases->len;
     const char *quality = problem->main->measured->quality_name;
-    Part *table = TABLE(document, NULL, count > MOST_INPUTS ? words("The report has all %u inputs.", count) : NULL,
+    Part *table = TABLE(document, NULL, count > MOST_INPUTS ? textf("The report has all %u inputs.", count) : NULL,
                         "Input", "Answers", TEXT("Mean {}", quality != NULL ? quality : "quality"),
                         TEXT("{variant}", sum->baseline), TEXT("{variant}", sum->variant), "Speed-up");
     FOR_EACH (CaseView, view, problem->cases) {
@@ -486,13 +482,13 @@ static void add_inputs(Document *document, const ProblemView *problem, const Con
 static void add_table(Document *document, const Summary *summary) {
     const guint count = summary->contrasts->len;
     Part *table =
-        TABLE(document, NULL, count > MOST_ROWS ? words("The report has %u more.", count - MOST_ROWS) : NULL, "Variant",
+        TABLE(document, NULL, count > MOST_ROWS ? textf("The report has %u more.", count - MOST_ROWS) : NULL, "Variant",
               "Against", "Answers", "Speed-up", "Worst", "Best", "Memory, on the largest input", "For a call");
     for (guint i = 0; i < MIN(count, MOST_ROWS); i++) {
         const Contrast *sum = summary->contrasts->pdata[i];
         const CaseView *view = sum->speedups.largest;
         ROW(table, TEXT("{variant}", sum->variant), TEXT("{variant}", sum->baseline),
-            TEXT("{text}{aside}", answers_text(sum), sum->may_differ ? words("against %s", sum->against) : NULL),
+            TEXT("{text}{aside}", answers_text(sum), sum->may_differ ? textf("against %s", sum->against) : NULL),
             overall_text(sum), extreme_text(sum, sum->speedups.worst), extreme_text(sum, sum->speedups.best),
             view != NULL ? memory_text(sum) : NULL,
             view != NULL ? call_text(find_variant(view, sum->variant), find_variant(view, sum->baseline)) : NULL);
@@ -517,7 +513,7 @@ static void add_fastest(Document *document, const Survey *survey) {
 
 // A long one loses its middle, as the answers come last.
 static void add_drawing(Document *document, const char *drawing) {
-    g_auto(GStrv) lines = g_strsplit(g_strchomp((char *)words("%s", drawing)), "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(keep_text(g_strchomp(g_strdup(drawing))), "\n", -1);
     const guint count = g_strv_length(lines), half = MOST_LINES_OF_A_CASE / 2;
     for (guint i = 0; i < count; i++) {
         const bool is_cut = count > MOST_LINES_OF_A_CASE && i >= half && i <= count - half;
@@ -540,10 +536,10 @@ static void add_examples(Document *document, const Summary *summary) {
             const char *const replay[] = {"isobench", "replay", example->counterexample, NULL};
             document_say(document, PART_PARAGRAPH,
                          TEXT("{variant}, {strong}{aside}.{}{text}{}", sum->variant,
-                              words("%s %s", count_text(sum->counts[kind]), verdict_name(kind)), example->detail,
+                              textf("%s %s", count_text(sum->counts[kind]), verdict_name(kind)), example->detail,
                               example->smallest != NULL ? " The smallest case" : NULL,
                               example->smallest != NULL && replay[2] != NULL
-                                  ? TEXT(", which {name} runs again", keep(quote_words(replay)))
+                                  ? TEXT(", which {name} runs again", quote_words(replay))
                                   : NULL,
                               example->smallest != NULL ? ":" : NULL));
             add_drawing(document, example->smallest != NULL ? example->smallest : "");
@@ -569,7 +565,7 @@ static void add_findings(Document *document, const Summary *summary, guint most_
     const guint count = summary->remarks->len;
     for (guint i = 0; i < MIN(count, most_remarks); i++) {
         const char *more =
-            i + 1 == most_remarks && count > most_remarks ? words("and %u more", count - most_remarks) : NULL;
+            i + 1 == most_remarks && count > most_remarks ? textf("and %u more", count - most_remarks) : NULL;
         document_say(document, PART_ITEM, TEXT("{}{aside}", summary->remarks->pdata[i], more));
     }
     if (only != NULL && summary->survey->problems->len > 0) {
@@ -592,7 +588,7 @@ void add_changed_files(Document *document, const Change *change) {
 void add_command(Document *document, const Change *change, const char *command) {
     document_say(document, PART_PARAGRAPH,
                  change->modified
-                     ? TEXT("To repeat it, with the same uncommitted changes to {name}:", words("%.12s", change->head))
+                     ? TEXT("To repeat it, with the same uncommitted changes to {name}:", textf("%.12s", change->head))
                      : "To repeat it:");
     document_say(document, PART_VERBATIM, TEXT("{} -o repeated", command));
 }

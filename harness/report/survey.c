@@ -22,7 +22,7 @@ static int faster_first(const void *left, const void *right, void *view) {
 }
 
 static CaseView *view_case(const Case *measured) {
-    CaseView *view = KEPT(CaseView, measured, keep(g_path_get_basename(measured->input)), .threads = INT32_MAX,
+    CaseView *view = KEPT(CaseView, measured, name_of(measured->input), .threads = INT32_MAX,
                           .phase = compared_phase(measured), kept_list());
     FOR_EACH (Measurement, measurement, measured->measurements) {
         view->threads = MIN(view->threads, measurement->threads);
@@ -30,7 +30,7 @@ static CaseView *view_case(const Case *measured) {
     }
     FOR_EACH (Measurement, measurement, measured->measurements) {
         if (measurement->threads == view->threads) {
-            g_ptr_array_add(view->variants, (void *)measurement);
+            list_add(view->variants, measurement);
         }
     }
     g_ptr_array_sort_with_data(view->variants, faster_first, view);
@@ -62,14 +62,14 @@ static gboolean is_of_problem(const void *problem, const void *name) {
 static void add_case(Survey *survey, CaseView *view) {
     guint at = survey->problems->len;
     if (!g_ptr_array_find_with_equal_func(survey->problems, view->measured->problem, is_of_problem, &at)) {
-        g_ptr_array_add(survey->problems, KEPT(ProblemView, view, kept_list(), kept_list()));
+        list_add(survey->problems, KEPT(ProblemView, view, kept_list(), kept_list()));
     }
     ProblemView *problem = survey->problems->pdata[at];
-    g_ptr_array_add(problem->cases, view);
+    list_add(problem->cases, view);
     problem->main = shows_more(view->measured, problem->main->measured) ? view : problem->main;
     FOR_EACH (Measurement, measurement, view->measured->measurements) {
         if (!g_ptr_array_find_with_equal_func(problem->variants, measurement, same_variant, NULL)) {
-            g_ptr_array_add(problem->variants, (void *)measurement);
+            list_add(problem->variants, measurement);
         }
     }
 }
@@ -86,17 +86,16 @@ static void label_cases(const Survey *survey, const ProblemView *problem) {
         needs_scale |= measured->scale != 1;
         g_hash_table_insert(seen, (void *)view->input, (void *)measured);
     }
-    for (guint i = 0; i < problem->cases->len; i++) {
-        CaseView *view = problem->cases->pdata[i];
+    FOR_EACH (CaseView, view, problem->cases) {
         const Case *measured = view->measured;
         view->input = needs_folders ? measured->input : view->input;
-        view->label = words("%s%s%s%s", view->input, needs_scale ? words(", scale %g", measured->scale) : "",
-                            needs_baseline ? words(", %s", measured->baseline) : "",
-                            survey->results->machines->len > 1 ? words(", machine %u", measured->machine + 1) : "");
+        view->label = textf("%s%s%s%s", view->input, needs_scale ? textf(", scale %g", measured->scale) : "",
+                            needs_baseline ? textf(", %s", measured->baseline) : "",
+                            survey->results->machines->len > 1 ? textf(", machine %u", measured->machine + 1) : "");
         view->problem = problem;
-        g_ptr_array_add(survey->cases, view);
+        list_add(survey->cases, view);
         if (survey->small || view == problem->main) {
-            g_ptr_array_add(survey->featured, view);
+            list_add(survey->featured, view);
         }
     }
 }
@@ -167,7 +166,7 @@ Speedups speedups_of(const ProblemView *problem, const char *variant, const char
     FOR_EACH (CaseView, view, problem->cases) {
         const double speedup = speedup_in(view, variant, baseline).value;
         if (!isnan(speedup) && view->measured->trivial == NULL) {
-            g_ptr_array_add(cases, (void *)view->measured);
+            list_add(cases, view->measured);
             found.worst = found.worst == NULL || speedup < least ? view : found.worst;
             found.best = found.best == NULL || speedup > most ? view : found.best;
             found.largest =
@@ -210,7 +209,7 @@ bool has_index(const Measurement *measurement) {
 Text throughput_text(const Case *measured, const Measurement *measurement) {
     const double seconds = estimate_time(measurement, compared_phase(measured)).value / 1e9;
     return g_strcmp0(measured->size_unit, "byte") == 0 && measured->query_count <= 1 && seconds > 0
-               ? words("%s/s", format_bytes((double)measured->size / seconds).text)
+               ? textf("%s/s", format_bytes((double)measured->size / seconds).text)
                : NULL;
 }
 
@@ -233,16 +232,16 @@ const char *describe_failure(const Case *measured, const Finding *check) {
     if (tally_verdict(&check->tally) == VERDICT_IDENTICAL) {
         return detail != NULL ? detail : verdict_name(check->verdict);
     }
-    return words("against %s, %s%s", check->against,
-                 (char *)keep(tally_describe(&check->tally, measured->answer_noun, measured->error_unit)),
-                 detail != NULL ? words("; %s", detail) : "");
+    return textf("against %s, %s%s", check->against,
+                 tally_describe(&check->tally, measured->answer_noun, measured->error_unit),
+                 detail != NULL ? textf("; %s", detail) : "");
 }
 
 const char *describe_differences(const Tally *tally) {
     const char *list = "";
     for (int verdict = VERDICT_INVALID; verdict > VERDICT_IDENTICAL; verdict--) {
         const double share = (double)tally->counts[verdict] / (double)tally_total(tally);
-        list = share > 0 ? words("%s%s%s %s", list, *list != '\0' ? ", " : "", share_text(share),
+        list = share > 0 ? textf("%s%s%s %s", list, *list != '\0' ? ", " : "", share_text(share),
                                  verdict_name((Verdict)verdict))
                          : list;
     }
@@ -252,7 +251,7 @@ const char *describe_differences(const Tally *tally) {
 const char *describe_straying(const Measurement *variant) {
     const Tally *tally = &variant->check.tally;
     const uint64_t differing = tally_total(tally) - tally->counts[VERDICT_IDENTICAL];
-    return differing > 0 ? words("%s differ from %s", share_text((double)differing / (double)tally_total(tally)),
+    return differing > 0 ? textf("%s differ from %s", share_text((double)differing / (double)tally_total(tally)),
                                  variant->check.against)
                          : NULL;
 }

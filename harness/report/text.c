@@ -4,48 +4,6 @@
 
 #include <math.h>
 
-static GPtrArray *kept_blocks, *kept_lists, *kept_tables;
-
-static void *keep_in(GPtrArray **pool, GDestroyNotify release, void *item) {
-    *pool = *pool != NULL ? *pool : g_ptr_array_new_with_free_func(release);
-    g_ptr_array_add(*pool, item);
-    return item;
-}
-
-void *keep(void *allocated) {
-    return keep_in(&kept_blocks, g_free, allocated);
-}
-
-const char *keep_string(GString *string) {
-    return keep(g_string_free(string, FALSE));
-}
-
-GPtrArray *kept_list(void) {
-    return keep_in(&kept_lists, (GDestroyNotify)g_ptr_array_unref, g_ptr_array_new());
-}
-
-GHashTable *kept_table(void) {
-    return keep_in(&kept_tables, (GDestroyNotify)g_hash_table_unref, g_hash_table_new(g_str_hash, g_str_equal));
-}
-
-const char *words(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *string = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return keep(string);
-}
-
-const char *shown(const char *string) {
-    return string != NULL ? keep(printable(string)) : "";
-}
-
-void release_kept(void) {
-    g_clear_pointer(&kept_blocks, g_ptr_array_unref);
-    g_clear_pointer(&kept_lists, g_ptr_array_unref);
-    g_clear_pointer(&kept_tables, g_ptr_array_unref);
-}
-
 static void add_part(GString *text, const char *placeholder, const char *content) {
     static const char *const placeholders[] = {"{text}", "{}", "{name}", "{variant}", "{strong}", "{bad}", "{aside}"};
     int kind = 0;
@@ -54,16 +12,16 @@ static void add_part(GString *text, const char *placeholder, const char *content
     }
     g_assert(g_str_has_prefix(placeholder, placeholders[kind]));
     if (!text_is_empty(content)) {
-        g_autofree char *safe = kind == 0 ? g_strdup(content) : printable(content);
+        const char *safe = kind == 0 ? content : shown(content);
         g_string_append_printf(text, "%c%s", MAX(kind, SPAN_PLAIN), safe);
     }
 }
 
-Text text_fill(const char *const *parts, size_t count) {
+Text text_fill(Words parts, size_t count) {
     GString *text = g_string_new(NULL);
     const char *pattern = parts[0];
     for (size_t i = 1; i < count; i++) {
-        g_autofree char *literal = g_strndup(pattern, strcspn(pattern, "{"));
+        const char *literal = text_start(pattern, strcspn(pattern, "{"));
         add_part(text, "{}", literal);
         add_part(text, pattern + strlen(literal), parts[i]);
         pattern += strcspn(pattern, "}") + 1;
@@ -81,7 +39,7 @@ const char *text_take_span(Text *text, SpanKind *kind) {
     for (*kind = SPAN_PLAIN; **text > 0 && **text < SPAN_KINDS; ++*text) {
         *kind = (SpanKind)(*text)[0];
     }
-    const char *content = keep(g_strndup(*text, strcspn(*text, "\1\2\3\4\5\6")));
+    const char *content = text_start(*text, strcspn(*text, "\1\2\3\4\5\6"));
     *text += strlen(content);
     return content;
 }
@@ -108,7 +66,7 @@ const char *shorten(const char *string, long longest) {
     const long length = g_utf8_strlen(string, -1), width = (long)display_width(string);
     longest = width > length && width > 0 ? longest * length / width : longest;
     return length <= longest ? string
-                             : words("%s…%s", (char *)keep(g_utf8_substring(string, 0, longest / 2)),
+                             : textf("%s…%s", keep_text(g_utf8_substring(string, 0, longest / 2)),
                                      g_utf8_offset_to_pointer(string, length - (longest - 1) / 2));
 }
 
@@ -128,21 +86,13 @@ NumberText format_rounded(double value) {
 }
 
 const char *ratio_text(double ratio) {
-    return words("%s×", format_rounded(ratio).text);
+    return textf("%s×", format_rounded(ratio).text);
 }
 
 const char *share_text(double share) {
     // Nearly all must not read as all.
     const double percent = share < 1 ? fmin(100 * share, 99.9) : 100 * share;
-    return percent >= 1 && percent <= 100 ? words("%.3g%%", percent) : words("%s%%", format_rounded(percent).text);
-}
-
-const char *count_text(uint64_t count) {
-    return shown(format_count(count).text);
-}
-
-const char *counted(uint64_t count, const char *noun) {
-    return words("%s %s%s", count_text(count), noun, count == 1 ? "" : "s");
+    return percent >= 1 && percent <= 100 ? textf("%.3g%%", percent) : textf("%s%%", format_rounded(percent).text);
 }
 
 Text time_text(double nanoseconds) {
@@ -170,7 +120,7 @@ static const char *interval_text(Estimate estimate, NumberText (*format)(double 
     if (unit != NULL && g_str_has_suffix(high.text, unit)) {
         *unit = '\0';
     }
-    return estimate.high <= 1000 * estimate.low ? words("%s–%s", low.text, high.text) : "very noisy";
+    return estimate.high <= 1000 * estimate.low ? textf("%s–%s", low.text, high.text) : "very noisy";
 }
 
 Text time_estimate_text(Estimate time) {
@@ -186,6 +136,6 @@ Text speedup_text(Estimate speedup) {
         conclusion == CONCLUSION_SLOWER ? (Estimate){1 / speedup.value, 1 / speedup.high, 1 / speedup.low} : speedup;
     return isnan(ratio.value) ? NULL
                               : TEXT(patterns[conclusion], ratio_text(ratio.value),
-                                     words("%s%s", interval_text(ratio, format_rounded),
+                                     textf("%s%s", interval_text(ratio, format_rounded),
                                            conclusion == CONCLUSION_UNDECIDED ? ", undecided" : ""));
 }

@@ -4,25 +4,7 @@
 
 #include "datasets/common/number.h"
 #include "harness/results/statistics.h"
-
-// Declares `item`, a pointer to each of a GPtrArray's items in turn. They are not NULL, and the array does not change.
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
-#define FOR_EACH(Type, item, array)                                                        \
-    for (const Type *item = NULL, *const *item##_at = (const Type *const *)(array)->pdata; \
-         (array)->len > 0 && item##_at < (const Type *const *)(array)->pdata + (array)->len && (item = *item##_at++);)
-// NOLINTEND(bugprone-macro-parentheses)
-
-// A report is made of many small things. All that report/ makes lasts until release_kept, as what these give does.
-void *keep(void *allocated);
-const char *keep_string(GString *string);
-const char *words(const char *format, ...) G_GNUC_PRINTF(1, 2);
-GPtrArray *kept_list(void);
-GHashTable *kept_table(void); // by strings
-#define KEPT(Type, ...) ((Type *)keep(g_memdup2(&(Type){__VA_ARGS__}, sizeof(Type))))
-void release_kept(void);
-
-// Made printable. NULL gives "".
-const char *shown(const char *string);
+#include "harness/system/terminal.h"
 
 typedef enum SpanKind {
     SPAN_PLAIN = 1, // {}
@@ -40,7 +22,7 @@ typedef const char *Text;
 
 // TEXT("{variant} takes {strong}{text}", name, time, more). {text} takes a Text. NULL and "" add nothing.
 #define TEXT(...) text_fill((const char *const[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
-Text text_fill(const char *const *parts, size_t count);
+Text text_fill(Words parts, size_t count);
 
 // Both, with the separator between them unless one is empty.
 Text text_join(Text first, const char *separator, Text second);
@@ -65,10 +47,6 @@ const char *shorten(const char *string, long longest);
 NumberText format_rounded(double value);
 const char *ratio_text(double ratio);
 const char *share_text(double share);
-
-// "1,250", and with a noun "1 thread" or "4 threads".
-const char *count_text(uint64_t count);
-const char *counted(uint64_t count, const char *noun);
 
 // These are empty where there is nothing to show. An interval is an aside.
 Text time_text(double nanoseconds);

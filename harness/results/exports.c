@@ -79,11 +79,9 @@ void export_summary(const Results *results, FILE *stream) {
           "wall_ns,cpu_ns,prepare_instructions,query_instructions,own_times,trivial,plugin_checksum,"
           "allocations,allocated_bytes,page_faults,leaked_bytes,quality\n",
           stream);
-    for (guint c = 0; c < results->cases->len; c++) {
-        const Case *measured = results->cases->pdata[c];
-        for (guint m = 0; m < measured->measurements->len; m++) {
-            put_measurement(stream, measured, measured->measurements->pdata[m],
-                            results->machines->pdata[measured->machine]);
+    FOR_EACH (Case, measured, results->cases) {
+        FOR_EACH (Measurement, measurement, measured->measurements) {
+            put_measurement(stream, measured, measurement, results->machines->pdata[measured->machine]);
         }
     }
 }
@@ -94,8 +92,7 @@ void export_ratios(const Results *results, FILE *stream) {
           "instruction_speedup,trivial,other_answers\n",
           stream);
     g_autoptr(GArray) ratios = list_ratios(results);
-    for (guint i = 0; i < ratios->len; i++) {
-        const Ratio *ratio = &g_array_index(ratios, Ratio, i);
+    FOR_VALUES (Ratio, ratio, ratios) {
         const Case *measured = ratio->measured;
         const Measurement *variant = ratio->variant, *baseline = baseline_of(measured, variant);
         const Phase phase = compared_phase(measured);
@@ -183,7 +180,7 @@ static void write_rounds(const Benchmark *benchmark) {
         json_write_integer(writer, "repetition_index", i);
         json_close_object(writer);
     }
-    g_autofree char *name = g_strconcat(benchmark->name, "_median", NULL);
+    const char *name = JOIN(benchmark->name, "_median");
     open_run(benchmark, name, "aggregate", count, quantile(walls, count, 0.5), quantile(cpus, count, 0.5));
     json_write_string(writer, "aggregate_name", "median");
     json_write_string(writer, "aggregate_unit", "time");
@@ -194,9 +191,9 @@ static void write_rounds(const Benchmark *benchmark) {
 static int write_phase(JsonWriter *writer, const Case *measured, const Measurement *measurement, Phase phase,
                        int64_t family) {
     const bool query = phase == PHASE_QUERY;
-    g_autofree char *name = g_strdup_printf("%s/%s/%s/%s/scale:%s/threads:%d", measured->problem, measurement->variant,
-                                            query ? "query" : "prepare", measured->input,
-                                            format_double(measured->scale).text, measurement->threads);
+    const char *name =
+        textf("%s/%s/%s/%s/scale:%s/threads:%d", measured->problem, measurement->variant, query ? "query" : "prepare",
+              measured->input, format_double(measured->scale).text, measurement->threads);
     const Benchmark benchmark = {writer, name, family, measurement, query ? measurement->query : measurement->prepare};
     if (estimate_time(measurement, phase).value > 0) {
         write_rounds(&benchmark);
@@ -218,11 +215,10 @@ void export_google_benchmark(const Results *results, FILE *stream) {
     write_context(writer, results);
     json_open_array(writer, "benchmarks");
     int64_t family = 0;
-    for (guint c = 0; c < results->cases->len; c++) {
-        const Case *measured = results->cases->pdata[c];
-        for (guint m = 0; m < measured->measurements->len; m++) {
-            family += write_phase(writer, measured, measured->measurements->pdata[m], PHASE_PREPARE, family);
-            family += write_phase(writer, measured, measured->measurements->pdata[m], PHASE_QUERY, family);
+    FOR_EACH (Case, measured, results->cases) {
+        FOR_EACH (Measurement, measurement, measured->measurements) {
+            family += write_phase(writer, measured, measurement, PHASE_PREPARE, family);
+            family += write_phase(writer, measured, measurement, PHASE_QUERY, family);
         }
     }
     json_close_array(writer);
@@ -231,8 +227,7 @@ void export_google_benchmark(const Results *results, FILE *stream) {
 
 static bool write_into(const char *folder, const char *name, void (*write)(const Results *results, FILE *stream),
                        const Results *results, GError **error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(Output) output = make_folder(folder, error) ? output_open(path, error) : NULL;
+    g_autoptr(Output) output = make_folder(folder, error) ? output_open(PATH(folder, name), error) : NULL;
     if (output != NULL) {
         write(results, output_stream(output));
     }

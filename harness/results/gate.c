@@ -20,7 +20,7 @@ enum {
 
 bool gate_parse_limit(const char *flag, const char *text, double *percent, GError **error) {
     const bool has_sign = text != NULL && g_str_has_suffix(text, "%");
-    g_autofree char *number = has_sign ? g_strndup(text, strlen(text) - 1) : g_strdup(text);
+    const char *number = has_sign ? text_start(text, strlen(text) - 1) : text;
     return word_to_number(flag, number, 0, MOST_PERCENT, percent, error);
 }
 
@@ -44,14 +44,14 @@ static GateOutcome tell(const Question *question, GateOutcome outcome, const cha
     if (outcome != GATE_HELD && question->lines != NULL) {
         va_list arguments;
         va_start(arguments, format);
-        g_autofree char *finding = g_strdup_vprintf(format, arguments);
+        const char *finding = keep_text(g_strdup_vprintf(format, arguments));
         va_end(arguments);
-        g_autofree char *label = case_label(question->measured, question->variant->threads);
-        g_ptr_array_add(question->lines, g_strdup_printf("%s: %s: %s %s; the limit is %g%%",
-                                                         outcome == GATE_EXCEEDED ? excess
-                                                         : outcome == GATE_LIKELY ? "likely slower"
-                                                                                  : "could not tell",
-                                                         label, question->variant->variant, finding, percent));
+        const char *label = case_label(question->measured, question->variant->threads);
+        list_add(question->lines, textf("%s: %s: %s %s; the limit is %g%%",
+                                        outcome == GATE_EXCEEDED ? excess
+                                        : outcome == GATE_LIKELY ? "likely slower"
+                                                                 : "could not tell",
+                                        label, question->variant->variant, finding, percent));
     }
     return outcome;
 }
@@ -198,9 +198,9 @@ GateOutcome gate_doubt(const Case *measured, const Measurement *variant, const L
 static GateOutcome hold_quality(const GArray *ratios, const char *name, double percent, GPtrArray *lines) {
     double own = 0, usual = 0;
     const char *than = NULL;
-    for (guint i = 0; i < ratios->len; i++) {
-        const Measurement *variant = g_array_index(ratios, Ratio, i).variant;
-        const Measurement *baseline = baseline_of(g_array_index(ratios, Ratio, i).measured, variant);
+    FOR_VALUES (Ratio, ratio, ratios) {
+        const Measurement *variant = ratio->variant;
+        const Measurement *baseline = baseline_of(ratio->measured, variant);
         if (g_str_equal(variant->variant, name) && baseline != NULL && !isnan(variant->quality + baseline->quality)) {
             own += variant->quality;
             usual += baseline->quality;
@@ -210,12 +210,11 @@ static GateOutcome hold_quality(const GArray *ratios, const char *name, double p
     const double loss = own == usual ? 0 : 100 * (own - usual) / fabs(usual);
     const GateOutcome outcome = than == NULL ? GATE_UNDECIDED : loss > percent ? GATE_EXCEEDED : GATE_HELD;
     if (lines != NULL) {
-        g_ptr_array_add(
-            lines, than == NULL
-                       ? g_strdup_printf("could not tell: %s has no figure for its quality", name)
-                       : g_strdup_printf("%s: the mean quality of %s is %.3g%% %s than that of %s; the limit is %g%%",
-                                         outcome == GATE_HELD ? "held" : "too poor", name, fabs(loss),
-                                         loss < 0 ? "better" : "worse", than, percent));
+        list_add(lines, than == NULL
+                            ? textf("could not tell: %s has no figure for its quality", name)
+                            : textf("%s: the mean quality of %s is %.3g%% %s than that of %s; the limit is %g%%",
+                                    outcome == GATE_HELD ? "held" : "too poor", name, fabs(loss),
+                                    loss < 0 ? "better" : "worse", than, percent));
     }
     return outcome;
 }
@@ -229,8 +228,7 @@ GateOutcome gate_judge_run(const Results *results, GPtrArray *lines) {
     GateOutcome outcomes[G_N_ELEMENTS(measures)] = {GATE_NONE};
     GateOutcome gravest = GATE_NONE;
     bool counted = ratios->len > 0;
-    for (guint i = 0; i < ratios->len; i++) {
-        const Ratio *ratio = &g_array_index(ratios, Ratio, i);
+    FOR_VALUES (Ratio, ratio, ratios) {
         const Question question = {ratio->measured, ratio->variant, .to_pass = 1, .to_fail = ratios->len, lines};
         counted = counted && !isnan(ratio->variant->query_instructions);
         for (size_t measure = 0; measure < G_N_ELEMENTS(measures); measure++) {
@@ -239,23 +237,22 @@ GateOutcome gate_judge_run(const Results *results, GPtrArray *lines) {
             gravest = MAX(gravest, outcome);
         }
     }
-    g_autoptr(GHashTable) rated = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) rated = g_ptr_array_new();
     for (guint i = 0; !isnan(results->limits.quality_loss) && i < ratios->len; i++) {
-        char *name = g_array_index(ratios, Ratio, i).variant->variant;
+        const char *name = g_array_index(ratios, Ratio, i).variant->variant;
         const GateOutcome outcome =
-            g_hash_table_add(rated, name) ? hold_quality(ratios, name, results->limits.quality_loss, lines) : GATE_NONE;
+            list_add_new(rated, name) ? hold_quality(ratios, name, results->limits.quality_loss, lines) : GATE_NONE;
         gravest = MAX(gravest, outcome);
     }
     for (size_t measure = 0; lines != NULL && measure < G_N_ELEMENTS(measures); measure++) {
         if (outcomes[measure] == GATE_HELD) {
-            g_ptr_array_add(
-                lines, g_strdup_printf("held: %s%s is at most %g%% above the baseline's", measures[measure].name,
-                                       counted && measures[measure].hold != hold_memory ? ", in instructions," : "",
-                                       limit_of(&results->limits, measure)));
+            list_add(lines, textf("held: %s%s is at most %g%% above the baseline's", measures[measure].name,
+                                  counted && measures[measure].hold != hold_memory ? ", in instructions," : "",
+                                  limit_of(&results->limits, measure)));
         }
     }
     if (gravest == GATE_NONE && lines != NULL) {
-        g_ptr_array_add(lines, g_strdup("could not tell: no case has times of a variant and its baseline that count"));
+        list_add(lines, "could not tell: no case has times of a variant and its baseline that count");
     }
     return gravest == GATE_NONE ? GATE_UNDECIDED : gravest;
 }
@@ -275,8 +272,8 @@ ExitCode results_outcome(const Results *results) {
     for (guint i = 0; i < results->checks->len; i++) {
         passed = passed && !finding_fails(results->checks->pdata[i]);
     }
-    for (guint i = 0; i < results->cases->len; i++) {
-        const GPtrArray *measurements = ((const Case *)results->cases->pdata[i])->measurements;
+    FOR_EACH (Case, measured, results->cases) {
+        const GPtrArray *measurements = measured->measurements;
         for (guint j = 0; j < measurements->len; j++, judged++) {
             passed = passed && ((const Measurement *)measurements->pdata[j])->passed;
         }

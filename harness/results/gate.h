@@ -18,7 +18,7 @@ bool gate_parse_limit(const char *flag, const char *text, double *percent, GErro
 
 bool gate_has_limits(const Limits *limits);
 
-// Holds every variant to the run's limits. Adds sentences, for g_free, unless `lines` is NULL: first one for each
+// Holds every variant to the run's limits. Adds sentences, unless `lines` is NULL: first one for each
 // variant that is beyond a limit ("too slow: ...", "too large: ...") or may be ("likely slower: ...", "could not tell:
 // ..."), then one for each limit that held throughout ("held: ...").
 GateOutcome gate_judge_run(const Results *results, GPtrArray *lines);

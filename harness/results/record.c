@@ -27,8 +27,7 @@ static void initialise(const Record *record, void *item) {
         } else if (field->kind == FIELD_POINTERS && *(GPtrArray **)member == NULL) {
             *(GPtrArray **)member = g_ptr_array_new_with_free_func(field->record->free);
         } else if (field->kind > FIELD_POINTERS) {
-            *(GPtrArray **)member =
-                g_ptr_array_new_with_free_func(field->kind == FIELD_ROWS ? (GDestroyNotify)g_strfreev : g_free);
+            *(GPtrArray **)member = g_ptr_array_new();
         } else if (field->initial != 0) {
             set_number(field, member, field->initial);
         }
@@ -44,9 +43,7 @@ void *record_new(const Record *record) {
 static void clear(const Record *record, void *item) {
     for (const Field *field = record->fields; field->key != NULL; field++) {
         void *member = (char *)item + field->offset;
-        if (field->kind == FIELD_TEXT || field->kind == FIELD_OPTIONAL_TEXT) {
-            g_clear_pointer((char **)member, g_free);
-        } else if (field->kind == FIELD_PNG) {
+        if (field->kind == FIELD_PNG) {
             g_bytes_unref(*(GBytes **)member);
         } else if (field->kind == FIELD_RECORD) {
             clear(field->record, member);
@@ -62,21 +59,6 @@ void record_free(const Record *record, void *item) {
     if (item != NULL) {
         clear(record, item);
         g_free(item);
-    }
-}
-
-void record_copy(const Record *record, void *to, const void *from) {
-    for (const Field *field = record->fields; field->key != NULL; field++) {
-        void *member = (char *)to + field->offset;
-        const void *original = (const char *)from + field->offset;
-        if (field->kind == FIELD_TEXT || field->kind == FIELD_OPTIONAL_TEXT) {
-            g_free(*(char **)member);
-            *(char **)member = g_strdup(*(char *const *)original);
-        } else if (field->kind == FIELD_RECORD) {
-            record_copy(field->record, member, original);
-        } else {
-            memcpy(member, original, field->size);
-        }
     }
 }
 
@@ -134,8 +116,7 @@ static void write_field(JsonWriter *writer, const Field *field, const void *memb
         json_write_double(writer, field->key, *(const double *)member);
         break;
     case FIELD_SEED:
-        text = g_strdup_printf("%" PRIu64, *(const uint64_t *)member);
-        json_write_string(writer, field->key, text);
+        json_write_string(writer, field->key, textf("%" PRIu64, *(const uint64_t *)member));
         break;
     case FIELD_CHOICE:
         json_write_string(writer, field->key, field->name(*(const unsigned *)member));
@@ -175,11 +156,11 @@ void record_write(const Record *record, const void *item, FILE *stream) {
 
 // Reading
 
-static char *read_text(const Json *value) {
+static const char *read_text(const Json *value) {
     if (value->kind != JSON_STRING) {
         json_fail(value, "must be text");
     }
-    return g_utf8_make_valid(value->text.text, (gssize)value->text.length);
+    return keep_text(g_utf8_make_valid(value->text.text, (gssize)value->text.length));
 }
 
 static void read_number(const Json *value, const Field *field, void *member) {
@@ -208,7 +189,7 @@ static void read_choice(const Json *value, const Field *field, unsigned *member)
 
 static GBytes *read_png(const Json *value) {
     static const char signature[] = "iVBORw0KGg"; // the first bytes of every PNG file, in base64
-    g_autofree char *text = read_text(value);
+    const char *text = read_text(value);
     if (!g_str_has_prefix(text, signature)) {
         json_fail(value, "must be a PNG file in base64");
     }
@@ -217,13 +198,12 @@ static GBytes *read_png(const Json *value) {
     return g_bytes_new_take(bytes, length);
 }
 
-static char **read_cells(const Json *row) {
-    g_autoptr(GStrvBuilder) cells = g_strv_builder_new();
+static Words read_cells(const Json *row) {
+    GPtrArray *cells = kept_list();
     for (Json cell = json_enter(row, JSON_ARRAY); json_next(&cell);) {
-        g_autofree char *text = read_text(&cell);
-        g_strv_builder_add(cells, text);
+        list_add(cells, read_text(&cell));
     }
-    return g_strv_builder_end(cells);
+    return words_of(cells);
 }
 
 static void read_object(const Json *object, const Record *record, void *item);
@@ -241,20 +221,18 @@ static void read_list(const Json *list, const Field *field, void *member) {
             read_object(&value, record, item);
             g_ptr_array_add(*(GPtrArray **)member, item);
         } else {
-            g_ptr_array_add(*(GPtrArray **)member,
-                            field->kind == FIELD_TEXTS ? (void *)read_text(&value) : read_cells(&value));
+            list_add(*(GPtrArray **)member,
+                     field->kind == FIELD_TEXTS ? (const void *)read_text(&value) : read_cells(&value));
         }
     }
 }
 
 static void read_member(const Json *value, const Field *field, void *member) {
-    g_autofree char *text = NULL;
     switch (field->kind) {
     case FIELD_TEXT:
     case FIELD_OPTIONAL_TEXT:
         if (value->kind != JSON_NULL || field->kind == FIELD_TEXT) {
-            g_free(*(char **)member);
-            *(char **)member = read_text(value);
+            *(const char **)member = read_text(value);
         }
         break;
     case FIELD_BOOL:
@@ -269,8 +247,8 @@ static void read_member(const Json *value, const Field *field, void *member) {
         read_number(value, field, member);
         break;
     case FIELD_SEED:
-        text = value->kind == JSON_STRING ? read_text(value) : g_strdup("");
-        if (!g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, member, NULL)) {
+        if (value->kind != JSON_STRING ||
+            !g_ascii_string_to_unsigned(read_text(value), 10, 0, UINT64_MAX, member, NULL)) {
             json_fail(value, "must be a whole number of up to 64 bits, in quotes");
         }
         break;

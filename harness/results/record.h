@@ -3,12 +3,13 @@
 #define HARNESS_RESULTS_RECORD_H
 
 #include "datasets/common/error.h"
+#include "harness/system/keep.h"
 
 #include <stdio.h>
 
 typedef enum FieldKind {
-    FIELD_TEXT,          // char *; NULL is stored as ""
-    FIELD_OPTIONAL_TEXT, // char *; NULL is stored as null
+    FIELD_TEXT,          // const char *; NULL is stored as ""
+    FIELD_OPTIONAL_TEXT, // const char *; NULL is stored as null
     FIELD_BOOL,
     FIELD_INTEGER,         // of 32 or 64 bits, from `low` to `high`
     FIELD_NUMBER,          // double, from `low` to `high`
@@ -20,7 +21,7 @@ typedef enum FieldKind {
     FIELD_VALUES,          // GArray * of records that own nothing
     FIELD_POINTERS,        // GPtrArray * of records
     FIELD_TEXTS,           // GPtrArray * of strings
-    FIELD_ROWS,            // GPtrArray * of string vectors
+    FIELD_ROWS,            // GPtrArray * of Words
 } FieldKind;
 
 typedef struct Record Record;
@@ -58,12 +59,9 @@ struct Record {
     }                                           \
     static const Record name##_record = {(const Field[]){__VA_ARGS__, {0}}, sizeof(Type), name##_free}
 
-// With initial numbers, and empty lists that free their items.
+// With initial numbers, and empty lists. Those of records free their items.
 void *record_new(const Record *record);
 void record_free(const Record *record, void *item);
-
-// Replaces the stored members of a record that has no lists.
-void record_copy(const Record *record, void *to, const void *from);
 
 void record_write(const Record *record, const void *item, FILE *stream);
 

@@ -265,15 +265,6 @@ Measurement *measurement_new(void) {
     return record_new(&measurement_record);
 }
 
-void finding_copy(Finding *to, const Finding *from) {
-    record_copy(&finding_record, to, from);
-}
-
-void findings_add_copy(GPtrArray *findings, const Finding *finding) {
-    g_ptr_array_add(findings, record_new(&finding_record));
-    finding_copy(findings->pdata[findings->len - 1], finding);
-}
-
 static int by_number(const void *a, const void *b) {
     const uint32_t first = (*(const Case *const *)a)->number;
     const uint32_t second = (*(const Case *const *)b)->number;
@@ -293,8 +284,7 @@ guint results_first_missing(const Results *results) {
 }
 
 const Measurement *case_find(const Case *measured, const char *variant, int32_t threads) {
-    for (guint i = 0; i < measured->measurements->len; i++) {
-        const Measurement *measurement = measured->measurements->pdata[i];
+    FOR_EACH (Measurement, measurement, measured->measurements) {
         if (measurement->threads == threads && g_strcmp0(measurement->variant, variant) == 0) {
             return measurement;
         }
@@ -302,10 +292,9 @@ const Measurement *case_find(const Case *measured, const char *variant, int32_t 
     return NULL;
 }
 
-char *case_label(const Case *measured, int32_t threads) {
-    g_autofree char *scale = measured->scaled ? g_strdup_printf(", scale %g", measured->scale) : g_strdup("");
-    return g_strdup_printf("%s on %s%s, %d thread%s", measured->problem, measured->input, scale, threads,
-                           threads == 1 ? "" : "s");
+const char *case_label(const Case *measured, int32_t threads) {
+    return textf("%s on %s%s, %s", measured->problem, measured->input,
+                 measured->scaled ? textf(", scale %g", measured->scale) : "", counted((uint64_t)threads, "thread"));
 }
 
 const char *origin_name(Origin origin) {
@@ -316,48 +305,40 @@ const char *origin_name(Origin origin) {
 Exhibit *case_add_exhibit(Case *measured, ExhibitKind kind, const char *title, const char *caption) {
     Exhibit *exhibit = record_new(&exhibit_record);
     exhibit->kind = kind;
-    exhibit->title = g_strdup(title);
-    exhibit->caption = g_strdup(caption);
-    g_ptr_array_add(measured->exhibits, exhibit);
+    exhibit->title = title;
+    exhibit->caption = caption;
+    list_add(measured->exhibits, exhibit);
     return exhibit;
 }
 
 void exhibit_add_picture(Exhibit *exhibit, const char *label, const Picture *picture) {
     GBytes *png = picture == NULL ? NULL : picture_encode_png(picture, NULL);
     if (png != NULL) {
-        g_ptr_array_add(exhibit->panels, g_memdup2(&(Panel){g_strdup(label), png}, sizeof(Panel)));
+        list_add(exhibit->panels, g_memdup2(&(Panel){label, png}, sizeof(Panel)));
     }
 }
 
-void exhibit_add_row(Exhibit *exhibit, const char *first_cell, ...) {
-    g_autoptr(GStrvBuilder) row = g_strv_builder_new();
-    va_list cells;
-    va_start(cells, first_cell);
-    for (const char *cell = first_cell; cell != NULL; cell = va_arg(cells, const char *)) {
-        g_strv_builder_add(row, cell);
-    }
-    va_end(cells);
-    g_ptr_array_add(exhibit->rows, g_strv_builder_end(row));
-    g_assert(g_strv_length(exhibit->rows->pdata[exhibit->rows->len - 1]) == g_strv_length(exhibit->rows->pdata[0]));
+void exhibit_add_row(Exhibit *exhibit, Words cells) {
+    g_assert(exhibit->rows->len == 0 || words_count(cells) == words_count(exhibit->rows->pdata[0]));
+    list_add(exhibit->rows, keep(g_strdupv((char **)cells)));
 }
 
 void exhibit_set_axes(Exhibit *exhibit, const char *x_label, bool log_x, const char *y_label, bool log_y) {
-    exhibit->x_label = g_strdup(x_label);
-    exhibit->y_label = g_strdup(y_label);
+    exhibit->x_label = x_label;
+    exhibit->y_label = y_label;
     exhibit->log_x = log_x;
     exhibit->log_y = log_y;
 }
 
 static ChartSeries *series_named(Exhibit *exhibit, const char *name) {
-    for (guint i = 0; i < exhibit->series->len; i++) {
-        ChartSeries *series = exhibit->series->pdata[i];
+    FOR_EACH (ChartSeries, series, exhibit->series) {
         if (g_str_equal(series->name, name)) {
             return series;
         }
     }
     ChartSeries *series = record_new(&series_record);
-    series->name = g_strdup(name);
-    g_ptr_array_add(exhibit->series, series);
+    series->name = name;
+    list_add(exhibit->series, series);
     return series;
 }
 

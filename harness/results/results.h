@@ -1,4 +1,4 @@
-// A run's results in memory: what results.json holds. Every string and array is owned by its struct.
+// A run's results in memory: what results.json holds. Each struct owns its arrays.
 #ifndef HARNESS_RESULTS_RESULTS_H
 #define HARNESS_RESULTS_RESULTS_H
 
@@ -12,23 +12,23 @@
 typedef struct Latency {
     uint32_t queries; // 0 if not measured
     double median_ns, p99_ns, slowest_ns;
-    char *slowest_query;
+    const char *slowest_query;
 } Latency;
 
 typedef struct ProbeTime {
-    char *name;
+    const char *name;
     double nanoseconds;
 } ProbeTime;
 
 // The build of a plug-in that was measured. Each member may be NULL.
 typedef struct PluginBuild {
-    char *checksum, *recipe, *compiler;
+    const char *checksum, *recipe, *compiler;
 } PluginBuild;
 
 // One variant at one thread count. One that failed its check has samples only in `ab`.
 typedef struct Measurement {
-    char *variant; // unique in the case at this thread count: a variant named twice is "spiral" and "spiral#2"
-    char *contract;
+    const char *variant; // unique in the case at this thread count: a variant named twice is "spiral" and "spiral#2"
+    const char *contract;
     PluginBuild plugin;
     Origin origin;
     int32_t threads;
@@ -57,7 +57,7 @@ typedef enum ExhibitKind {
 
 // One of the pictures that stand side by side.
 typedef struct Panel {
-    char *label;
+    const char *label;
     GBytes *png;
 } Panel;
 
@@ -67,47 +67,47 @@ typedef struct ChartPoint {
 
 // A series that is named after a variant gets that variant's colour.
 typedef struct ChartSeries {
-    char *name;
+    const char *name;
     GArray *points; // ChartPoint
 } ChartSeries;
 
 // A picture, table or chart that is stored with a case, so that the report needs to know no problem by name.
 typedef struct Exhibit {
     ExhibitKind kind;
-    char *title;
-    char *caption;
+    const char *title;
+    const char *caption;
     GPtrArray *panels; // Panel
-    GPtrArray *rows;   // string vectors; the first is the header
+    GPtrArray *rows;   // Words; the first is the header
     GPtrArray *series; // ChartSeries
-    char *x_label, *y_label;
+    const char *x_label, *y_label;
     bool log_x, log_y;
 } Exhibit;
 
 // One input at one scale: the unit that is compared, saved, resumed and sharded.
 typedef struct Case {
     uint32_t number; // its place in Results.plan
-    char *problem, *problem_summary;
-    char *input, *description;
-    char *series;   // see SuiteInput.series; may be NULL
-    char *checksum; // SHA-256 of the input and the queries as workers get them
+    const char *problem, *problem_summary;
+    const char *input, *description;
+    const char *series;   // see SuiteInput.series; may be NULL
+    const char *checksum; // SHA-256 of the input and the queries as workers get them
     double scale;
     bool scaled, single_use; // as in its Problem
-    char *trivial;           // why the case stays out of conclusions: "it has no walkable pixel"; mostly NULL
+    const char *trivial;     // why the case stays out of conclusions: "it has no walkable pixel"; mostly NULL
     uint64_t size, query_count;
-    char *size_unit, *answer_noun, *error_unit;
-    char *quality_name; // such as "length"; may be NULL
-    char *baseline;
-    char *classic_old, *classic_new, *classic_fair; // see Problem.classic
-    uint32_t machine;                               // index into Results.machines
-    GPtrArray *measurements;                        // Measurement
-    GPtrArray *exhibits;                            // Exhibit
+    const char *size_unit, *answer_noun, *error_unit;
+    const char *quality_name; // such as "length"; may be NULL
+    const char *baseline;
+    const char *classic_old, *classic_new, *classic_fair; // see Problem.classic
+    uint32_t machine;                                     // index into Results.machines
+    GPtrArray *measurements;                              // Measurement
+    GPtrArray *exhibits;                                  // Exhibit
 } Case;
 
 typedef struct Machine {
-    char *id; // a hash that tells machines apart without naming them
-    char *processor, *system;
-    char *topology;  // "1 package, 2 cores, 2 hardware threads; L1 32 KiB, ..."
-    char *code_path; // "avx2", "simd128" or "portable"
+    const char *id; // a hash that tells machines apart without naming them
+    const char *processor, *system;
+    const char *topology;  // "1 package, 2 cores, 2 hardware threads; L1 32 KiB, ..."
+    const char *code_path; // "avx2", "simd128" or "portable"
     int32_t usable_cores, usable_threads;
     uint64_t memory_bytes;
     double load;         // the one-minute load average at the start
@@ -115,7 +115,7 @@ typedef struct Machine {
 } Machine;
 
 typedef struct Build {
-    char *version, *commit, *compiler, *flags;
+    const char *version, *commit, *compiler, *flags;
 } Build;
 
 enum {
@@ -129,10 +129,10 @@ typedef struct Limits {
 
 // What `ab` compared. In other runs, `base` is NULL.
 typedef struct Change {
-    char *base, *head; // commits; for the working tree, that of HEAD
-    bool modified;     // the head is the working tree, and differs from its commit
-    GPtrArray *files;  // strings: those that differ between the sides, from the repository's top
-    bool same_code;    // the change does not reach the plug-in
+    const char *base, *head; // commits; for the working tree, that of HEAD
+    bool modified;           // the head is the working tree, and differs from its commit
+    GPtrArray *files;        // strings: those that differ between the sides, from the repository's top
+    bool same_code;          // the change does not reach the plug-in
 
     int64_t lines_changed, lines_run; // that hold code in the head's build; -1 if it gives no coverage
     GPtrArray *lines_missed;          // strings: "src/a.c:5" or "src/a.c:5-9"
@@ -142,10 +142,10 @@ typedef struct Change {
 typedef struct Results {
     uint32_t format; // in format 1, all samples are wall times
     Limits limits;
-    bool cold;     // the caches were emptied before each query
-    char *command; // quoted for a shell; without --shard, --resume, --force and -o, so that all shards share it
-    char *started; // ISO 8601
-    uint64_t seed; // stored as a string: a JSON number would lose bits
+    bool cold;           // the caches were emptied before each query
+    const char *command; // quoted for a shell; without --shard, --resume, --force and -o, so that all shards share it
+    const char *started; // ISO 8601
+    uint64_t seed;       // stored as a string: a JSON number would lose bits
     Build build;
     uint32_t shard, shard_count; // 1 of 1 for a whole run
     GPtrArray *plan;             // strings that name every case of the whole run, all shards together
@@ -154,9 +154,9 @@ typedef struct Results {
     GPtrArray *cases;            // Case: the finished ones, by number
     GPtrArray *checks;           // Finding: those made apart from the timing, such as on random cases
     GPtrArray *errors;           // strings: why inputs were left out
-    char *revisions;             // a sentence that names those that `ab` compared; may be NULL
+    const char *revisions;       // a sentence that names those that `ab` compared; may be NULL
     Change change;
-    char *repeat; // the command for another clone, with commits in place of branches; may be NULL
+    const char *repeat; // the command for another clone, with commits in place of branches; may be NULL
     bool must_decide;
 } Results;
 
@@ -176,10 +176,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Case, case_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurement, measurement_free)
 
-// Each copies what is stored of a finding, which is all but its workloads.
-void finding_copy(Finding *to, const Finding *from);
-void findings_add_copy(GPtrArray *findings, const Finding *finding);
-
 void results_sort_cases(Results *results);
 
 // The number of the first case of the plan that sorted results lack, or else the length of the plan.
@@ -188,20 +184,19 @@ guint results_first_missing(const Results *results);
 // NULL if there is none.
 const Measurement *case_find(const Case *measured, const char *variant, int32_t threads);
 
-// Such as "raster on a.json, scale 2, 4 threads". For g_free.
-char *case_label(const Case *measured, int32_t threads);
+// Such as "raster on a.json, scale 2, 4 threads".
+const char *case_label(const Case *measured, int32_t threads);
 
 // "built-in", "peer", "plug-in" or "command".
 const char *origin_name(Origin origin);
 
-// All of these copy their arguments. The first adds an exhibit to the case.
 Exhibit *case_add_exhibit(Case *measured, ExhibitKind kind, const char *title, const char *caption);
 
 // A picture that is NULL, or too large to encode, is left out.
 void exhibit_add_picture(Exhibit *exhibit, const char *label, const Picture *picture);
 
 // Every row has as many cells as the first.
-void exhibit_add_row(Exhibit *exhibit, const char *first_cell, ...) G_GNUC_NULL_TERMINATED;
+void exhibit_add_row(Exhibit *exhibit, Words cells);
 
 void exhibit_set_axes(Exhibit *exhibit, const char *x_label, bool log_x, const char *y_label, bool log_y);
 // A point that is not finite is left out.

@@ -51,15 +51,14 @@ uint32_t results_add_machine(Results *results, Machine *machine) {
     GPtrArray *machines = results->machines;
     guint index = 0;
     if (!g_ptr_array_find_with_equal_func(machines, machine, is_same_machine, &index)) {
-        g_ptr_array_add(machines, machine);
+        list_add(machines, machine);
         return machines->len - 1;
     }
     Machine *known = machines->pdata[index];
     known->load = fmax(known->load, machine->load);
-    for (guint i = 0; i < machine->warnings->len; i++) {
-        const char *warning = machine->warnings->pdata[i];
+    FOR_EACH (char, warning, machine->warnings) {
         if (!g_ptr_array_find_with_equal_func(known->warnings, warning, differ_only_in_digits, NULL)) {
-            g_ptr_array_add(known->warnings, g_strdup(warning));
+            list_add(known->warnings, warning);
         }
     }
     machine_free(machine);
@@ -74,13 +73,12 @@ static void absorb(Results *whole, Results *shard) {
     for (guint i = 0; i < shard->cases->len; i++) {
         Case *measured = g_steal_pointer(&shard->cases->pdata[i]);
         measured->machine = new_index[measured->machine];
-        g_ptr_array_add(whole->cases, measured);
+        list_add(whole->cases, measured);
     }
     g_ptr_array_extend_and_steal(whole->checks, shard->checks);
     shard->checks = g_ptr_array_new();
     if (strcmp(shard->started, whole->started) < 0) {
-        g_free(whole->started);
-        whole->started = g_strdup(shard->started);
+        whole->started = shard->started;
     }
 }
 
@@ -96,14 +94,14 @@ static int by_shard(const void *a, const void *b) {
 }
 
 // In their order. They are of one run, and share nothing.
-static bool load_shards(const char *const *folders, GPtrArray *shards, GError **error) {
+static bool load_shards(Words folders, GPtrArray *shards, GError **error) {
     g_autoptr(GHashTable) of_shards = g_hash_table_new(NULL, NULL), of_cases = g_hash_table_new(NULL, NULL);
-    for (const char *const *folder = folders; *folder != NULL; folder++) {
+    for (Words folder = folders; *folder != NULL; folder++) {
         Results *shard = results_load(*folder, error);
         if (shard == NULL) {
             return false;
         }
-        g_ptr_array_add(shards, shard);
+        list_add(shards, shard);
         if (!check_same_run(shards->pdata[0], shard, error)) {
             g_prefix_error(error, "%s and %s are from ", folders[0], *folder);
             return false;
@@ -113,8 +111,8 @@ static bool load_shards(const char *const *folders, GPtrArray *shards, GError **
             return FAIL(error, "%s and %s are duplicates: both hold shard %u/%u", earlier, *folder, shard->shard,
                         shard->shard_count);
         }
-        for (guint i = 0; i < shard->cases->len; i++) {
-            const uint32_t number = ((const Case *)shard->cases->pdata[i])->number;
+        FOR_EACH (Case, measured, shard->cases) {
+            const uint32_t number = measured->number;
             earlier = claim(of_cases, number, *folder);
             if (earlier != NULL) {
                 return FAIL(error, "%s and %s have a duplicate case: \"%s\"", earlier, *folder,
@@ -133,7 +131,7 @@ static bool load_shards(const char *const *folders, GPtrArray *shards, GError **
     return true;
 }
 
-Results *merge_shards(const char *const *folders, GError **error) {
+Results *merge_shards(Words folders, GError **error) {
     g_autoptr(GPtrArray) shards = g_ptr_array_new_with_free_func(results_free);
     if (!load_shards(folders, shards, error)) {
         return NULL;

@@ -13,8 +13,7 @@
 #define UNFINISHED_FOLDER "unfinished"
 
 static bool save_record(const char *folder, const char *name, const Record *record, const void *item, GError **error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(Output) output = make_folder(folder, error) ? output_open(path, error) : NULL;
+    g_autoptr(Output) output = make_folder(folder, error) ? output_open(PATH(folder, name), error) : NULL;
     if (output != NULL) {
         record_write(record, item, output_stream(output));
     }
@@ -23,24 +22,22 @@ static bool save_record(const char *folder, const char *name, const Record *reco
 
 // The files that results_save_case wrote. A user's folder of that name keeps what else it holds.
 static GPtrArray *list_unfinished(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, UNFINISHED_FOLDER, NULL);
-    g_autoptr(GPtrArray) all = list_folder(path, NULL);
-    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; all != NULL && i < all->len; i++) {
-        if (g_regex_match_simple("/isobench-case-[0-9]+\\.json$", all->pdata[i], G_REGEX_RAW, 0)) {
-            g_ptr_array_add(files, g_steal_pointer(&all->pdata[i]));
+    g_autoptr(GPtrArray) all = list_folder(PATH(folder, UNFINISHED_FOLDER), NULL);
+    GPtrArray *files = kept_list();
+    FOR_EACH (char, file, all) {
+        if (matches("/isobench-case-[0-9]+\\.json$", file)) {
+            list_add(files, g_intern_string(file));
         }
     }
     return files;
 }
 
 static void remove_unfinished(const char *folder) {
-    g_autoptr(GPtrArray) files = list_unfinished(folder);
+    const GPtrArray *files = list_unfinished(folder);
     for (guint i = 0; i < files->len; i++) {
         unlink(files->pdata[i]);
     }
-    g_autofree char *path = g_build_filename(folder, UNFINISHED_FOLDER, NULL);
-    rmdir(path);
+    rmdir(PATH(folder, UNFINISHED_FOLDER));
 }
 
 bool results_save(const Results *results, const char *folder, GError **error) {
@@ -52,9 +49,8 @@ bool results_save(const Results *results, const char *folder, GError **error) {
 }
 
 bool results_save_case(const Case *measured, const char *folder, GError **error) {
-    g_autofree char *path = g_build_filename(folder, UNFINISHED_FOLDER, NULL);
-    g_autofree char *name = g_strdup_printf("isobench-case-%u.json", measured->number);
-    return save_record(path, name, case_schema, measured, error);
+    const char *name = textf("isobench-case-%u.json", measured->number);
+    return save_record(PATH(folder, UNFINISHED_FOLDER), name, case_schema, measured, error);
 }
 
 static const char *const file_names[] = {RESULTS_FILE,  "summary.csv", "ratios.csv", "benchmark.json",
@@ -62,8 +58,7 @@ static const char *const file_names[] = {RESULTS_FILE,  "summary.csv", "ratios.c
 
 const char *results_in_the_way(const char *folder) {
     for (size_t i = 0; i < G_N_ELEMENTS(file_names); i++) {
-        g_autofree char *path = g_build_filename(folder, file_names[i], NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+        if (g_file_test(PATH(folder, file_names[i]), G_FILE_TEST_EXISTS)) {
             return file_names[i];
         }
     }
@@ -72,8 +67,7 @@ const char *results_in_the_way(const char *folder) {
 
 void results_remove(const char *folder) {
     for (size_t i = 0; i < G_N_ELEMENTS(file_names); i++) {
-        g_autofree char *path = g_build_filename(folder, file_names[i], NULL);
-        unlink(path);
+        unlink(PATH(folder, file_names[i]));
     }
     remove_unfinished(folder);
 }
@@ -87,7 +81,7 @@ bool results_own_folder(const char *folder, const char *remedy, GError **error) 
         return false;
     }
     static GData *owned;
-    g_autofree char *whole = absolute_path(folder);
+    const char *whole = keep_text(absolute_path(folder));
     if (g_datalist_get_data(&owned, whole) == NULL &&
         flock(open(folder, O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         return FAIL(error, "%s: another isobench is writing its results there; choose another folder", folder);
@@ -97,17 +91,16 @@ bool results_own_folder(const char *folder, const char *remedy, GError **error) 
     if (file != NULL) {
         return FAIL(error, "%s: it already holds %s; choose another folder, or give %s", folder, file, remedy);
     }
-    g_autofree char *path = g_build_filename(folder, RESULTS_FILE, NULL);
-    g_autoptr(Output) trial = output_open(path, error);
+    g_autoptr(Output) trial = output_open(PATH(folder, RESULTS_FILE), error);
     return trial != NULL;
 }
 
 static bool check_contents(const Case *measured, GError **error) {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *seen = kept_table();
     bool has_baseline = measured->measurements->len == 0;
     for (guint i = 0; i < measured->measurements->len; i++) {
         const Measurement *measurement = measured->measurements->pdata[i];
-        if (!g_hash_table_add(seen, g_strdup_printf("%d %s", measurement->threads, measurement->variant))) {
+        if (!set_add(seen, textf("%d %s", measurement->threads, measurement->variant))) {
             return FAIL(error, "measurements[%u] repeats the variant and threads of an earlier one", i);
         }
         has_baseline = has_baseline || g_str_equal(measurement->variant, measured->baseline);
@@ -158,22 +151,20 @@ static bool check_references(const Results *results, GError **error) {
 }
 
 static void migrate_samples(GArray *samples) {
-    for (guint i = 0; i < samples->len; i++) {
-        g_array_index(samples, Sample, i).wall_ns = g_array_index(samples, Sample, i).nanoseconds;
+    FOR_VALUES (Sample, sample, samples) {
+        sample->wall_ns = sample->nanoseconds;
     }
 }
 
 static void migrate_probes(Case *measured) {
     Exhibit *table = NULL;
-    for (guint m = 0; m < measured->measurements->len; m++) {
-        const Measurement *measurement = measured->measurements->pdata[m];
-        for (guint i = 0; i < measurement->probes->len; i++) {
+    FOR_EACH (Measurement, measurement, measured->measurements) {
+        FOR_EACH (ProbeTime, probe, measurement->probes) {
             if (table == NULL) {
                 table = case_add_exhibit(measured, EXHIBIT_TABLE, "Other operations", "");
-                exhibit_add_row(table, "variant", "operation", "time", NULL);
+                exhibit_add_row(table, WORDS("variant", "operation", "time"));
             }
-            const ProbeTime *probe = measurement->probes->pdata[i];
-            exhibit_add_row(table, measurement->variant, probe->name, format_duration(probe->nanoseconds).text, NULL);
+            exhibit_add_row(table, WORDS(measurement->variant, probe->name, format_duration(probe->nanoseconds).text));
         }
     }
 }
@@ -184,10 +175,8 @@ static void migrate_finding(Finding *finding) {
     finding->differences[0] = (Difference){.count = 0};
     g_auto(GStrv) replay = NULL;
     if (gravest.counterexample != NULL && g_shell_parse_argv(gravest.counterexample, NULL, &replay, NULL)) {
-        g_free(gravest.counterexample);
-        gravest.counterexample = g_strdup(replay[g_strv_length(replay) - 1]);
+        gravest.counterexample = g_intern_string(replay[g_strv_length(replay) - 1]);
     }
-    difference_clear(&finding->differences[finding->verdict]);
     finding->differences[finding->verdict] = gravest;
     for (int verdict = VERDICT_TIE; verdict < ALL_VERDICTS; verdict++) {
         finding->differences[verdict].count =
@@ -196,18 +185,15 @@ static void migrate_finding(Finding *finding) {
 }
 
 static void migrate(Results *results) {
-    for (guint c = 0; c < results->cases->len; c++) {
-        Case *measured = results->cases->pdata[c];
+    FOR_EACH (Case, measured, results->cases) {
         migrate_probes(measured);
         measured->scaled |= results->format == 1 && measured->single_use;
-        for (guint m = 0; m < measured->measurements->len; m++) {
-            Measurement *measurement = measured->measurements->pdata[m];
+        FOR_EACH (Measurement, measurement, measured->measurements) {
             Finding *check = &measurement->check;
             if (results->format < 3 && check->variant == NULL) {
                 migrate_finding(check);
-                check->variant = g_strdup(measurement->variant);
+                check->variant = measurement->variant;
                 check->passed = measurement->passed;
-                g_free(check->differences[check->verdict].detail);
                 check->differences[check->verdict].detail = g_steal_pointer(&check->summary);
             }
             if (results->format == 1) {
@@ -216,22 +202,21 @@ static void migrate(Results *results) {
             }
         }
     }
-    for (guint i = 0; i < results->checks->len; i++) {
-        Finding *finding = results->checks->pdata[i];
+    FOR_EACH (Finding, finding, results->checks) {
         if (results->format < 3 && finding->input == NULL) {
             migrate_finding(finding);
-            finding->input = g_strdup(finding->cases > 0 ? "random" : "");
+            finding->input = finding->cases > 0 ? "random" : "";
         }
     }
 }
 
 // A run that was stopped while it saved has some cases in both places.
 static bool load_unfinished(Results *results, const char *file, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(file), *name = g_path_get_basename(file);
-    g_autoptr(GPtrArray) files = list_unfinished(folder);
+    const char *folder = folder_of(file), *name = name_of(file);
+    const GPtrArray *files = list_unfinished(folder);
     g_autoptr(GHashTable) saved = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < results->cases->len; i++) {
-        g_hash_table_add(saved, GUINT_TO_POINTER(((const Case *)results->cases->pdata[i])->number));
+    FOR_EACH (Case, each, results->cases) {
+        g_hash_table_add(saved, GUINT_TO_POINTER(each->number));
     }
     for (guint i = 0; i < files->len && g_str_equal(name, RESULTS_FILE); i++) {
         g_autoptr(Case) measured = record_read(case_schema, files->pdata[i], error);
@@ -239,14 +224,14 @@ static bool load_unfinished(Results *results, const char *file, GError **error) 
             return false;
         }
         if (!g_hash_table_contains(saved, GUINT_TO_POINTER(measured->number))) {
-            g_ptr_array_add(results->cases, g_steal_pointer(&measured));
+            list_add(results->cases, g_steal_pointer(&measured));
         }
     }
     return true;
 }
 
 Results *results_load(const char *path, GError **error) {
-    g_autofree char *file = g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? RESULTS_FILE : NULL, NULL);
+    const char *file = PATH(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? RESULTS_FILE : NULL);
     g_autoptr(Results) results = record_read(results_schema, file, error);
     if (results == NULL || !load_unfinished(results, file, error)) {
         return NULL;

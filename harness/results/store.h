@@ -26,7 +26,7 @@ bool results_own_folder(const char *folder, const char *remedy, GError **error);
 
 // Loads one or more results folders (the list ends with NULL), which must be every shard of one run, each once and
 // finished. Each case keeps the machine that measured it.
-Results *merge_shards(const char *const *folders, GError **error);
+Results *merge_shards(Words folders, GError **error);
 
 // Takes over the machine and returns its index. One that ran several parts keeps its highest load and all warnings.
 uint32_t results_add_machine(Results *results, Machine *machine);

@@ -2,6 +2,8 @@
 #ifndef HARNESS_SYSTEM_BUILD_INFO_H
 #define HARNESS_SYSTEM_BUILD_INFO_H
 
+#include "harness/system/keep.h"
+
 typedef struct BuildInfo {
     const char *version;
     const char *commit; // "unknown" outside a checkout; ends in "-dirty" with uncommitted changes
@@ -13,8 +15,8 @@ typedef struct BuildInfo {
 
 extern const BuildInfo build_info;
 
-// Both are absolute, and for g_free: "worker", "worker.o" or "peers"; and the folder that holds isobench/plugin.h.
-char *own_file(const char *name);
-char *include_folder(void);
+// Both are absolute, and: "worker", "worker.o" or "peers"; and the folder that holds isobench/plugin.h.
+const char *own_file(const char *name);
+const char *include_folder(void);
 
 #endif

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char *scratch_root;
+static const char *scratch_root;
 static pid_t scratch_owner;
 
 // Through rm, as a signal handler may start a program but not read a folder.
@@ -65,19 +65,19 @@ static void clear_scratch(void) {
     }
 }
 
-char *process_scratch_folder(GError **error) {
+const char *process_scratch_folder(GError **error) {
     static unsigned count;
     if (scratch_root == NULL) {
-        g_autofree char *made = g_dir_make_tmp("isobench-XXXXXX", error);
+        const char *made = keep_text(g_dir_make_tmp("isobench-XXXXXX", error));
         if (made == NULL) {
             return NULL;
         }
-        scratch_root = realpath(made, NULL); // builds are held to it by their real paths
+        scratch_root = real_path(made); // builds are held to it by their real paths
         scratch_owner = getpid();
         atexit(clear_scratch);
     }
-    g_autofree char *folder = g_strdup_printf("%s/%05u", scratch_root, ++count);
-    return make_folder(folder, error) ? g_steal_pointer(&folder) : NULL;
+    const char *folder = textf("%s/%05u", scratch_root, ++count);
+    return make_folder(folder, error) ? folder : NULL;
 }
 
 void process_guard_descendants(void) {
@@ -124,22 +124,26 @@ static void set_up_tool(void *output) {
     }
 }
 
-bool process_run(const char *const *argv, const char *folder, char **output, GError **error) {
+bool process_run(Words argv, const char *folder, const char **output, GError **error) {
+    g_autofree char *printed = NULL;
     progress_clear();
     int status = 0;
     g_autoptr(GError) cause = NULL;
-    if (!g_spawn_sync(folder, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, set_up_tool, output, output, NULL, &status,
-                      &cause)) {
+    if (!g_spawn_sync(folder, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, set_up_tool, output,
+                      output != NULL ? &printed : NULL, NULL, &status, &cause)) {
         return cause->code == G_SPAWN_ERROR_NOENT ? FAIL(error, "%s is not installed", argv[0])
                                                   : FAIL(error, "%s", cause->message);
+    }
+    if (output != NULL) {
+        *output = text_start(printed, strlen(printed) - (g_str_has_suffix(printed, "\n") ? 1 : 0));
     }
     return status == 0 || FAIL(error, "%s %s %d", argv[0], WIFEXITED(status) ? "exited with" : "was ended by signal",
                                WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
 }
 
-char *process_output(const char *const *argv, const char *folder, GError **error) {
-    g_autofree char *output = NULL;
-    return process_run(argv, folder, &output, error) ? g_steal_pointer(&output) : NULL;
+const char *process_output(Words argv, const char *folder, GError **error) {
+    const char *output = NULL;
+    return process_run(argv, folder, &output, error) ? output : NULL;
 }
 
 // The leader of a new group, which it kills when this process ends, however that does.
@@ -161,7 +165,7 @@ static pid_t start_watcher(void) {
     return watcher;
 }
 
-bool process_run_jobs(const GStrv *commands, const char *folder, GStrv environment, int output) {
+bool process_run_jobs(const Words *commands, const char *folder, GStrv environment, int output) {
     progress_clear();
     const pid_t watcher = start_watcher();
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(GPid));
@@ -170,7 +174,7 @@ bool process_run_jobs(const GStrv *commands, const char *folder, GStrv environme
     for (guint ended = 0; ended < jobs->len || (fine && commands[jobs->len] != NULL);) {
         if (fine && commands[jobs->len] != NULL && jobs->len - ended <= g_get_num_processors()) {
             GPid job = 0;
-            fine = g_spawn_async_with_fds(folder, commands[jobs->len], environment,
+            fine = g_spawn_async_with_fds(folder, (char **)commands[jobs->len], environment,
                                           G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_DO_NOT_REAP_CHILD, join_group,
                                           GINT_TO_POINTER(watcher), &job, -1, output, output, NULL);
             g_array_append_vals(jobs, &job, fine);
@@ -193,7 +197,7 @@ void process_give_place(void) {
     given_up = -1;
 }
 
-static pid_t start_in_place(const char *const *argv, const char *const *environment, int socket) {
+static pid_t start_in_place(Words argv, Words environment, int socket) {
     fflush(NULL);
     given_up = getpid();
     if (fork() == 0) {
@@ -207,7 +211,7 @@ static pid_t start_in_place(const char *const *argv, const char *const *environm
     _exit(EXIT_FAILURE);
 }
 
-pid_t process_start(const char *const *argv, const char *const *environment, int socket, int chatter, GError **error) {
+pid_t process_start(Words argv, Words environment, int socket, int chatter, GError **error) {
     if (given_up < 0) {
         return start_in_place(argv, environment, socket);
     }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_SYSTEM_PROCESS_H
 #define HARNESS_SYSTEM_PROCESS_H
 
-#include <glib.h>
+#include "harness/system/keep.h"
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -16,23 +16,23 @@ enum {
 // removed.
 void process_guard_descendants(void);
 
-// Makes a new private folder, which is removed with all that it holds at exit and on those signals. For g_free.
-char *process_scratch_folder(GError **error);
+// Makes a new private folder, which is removed with all that it holds at exit and on those signals.
+const char *process_scratch_folder(GError **error);
 
 // Runs a program in `folder` (NULL for the current one) to its end, and fails unless it exits with 0. Its errors show
-// as they are. So does what it prints, on standard error too, unless `output` takes that, for g_free.
-bool process_run(const char *const *argv, const char *folder, char **output, GError **error);
+// as they are. So does what it prints, on standard error too, unless `output` takes that, without its last line end.
+bool process_run(Words argv, const char *folder, const char **output, GError **error);
 
-// What it prints, for g_free; NULL if it fails.
-char *process_output(const char *const *argv, const char *folder, GError **error);
+// What it prints; NULL if it fails.
+const char *process_output(Words argv, const char *folder, GError **error);
 
 // Runs commands (ending with NULL), about one for each processor at a time, and returns whether all exit with 0.
 // Nothing that they start outlasts the call or this process.
-bool process_run_jobs(const GStrv *commands, const char *folder, GStrv environment, int output);
+bool process_run_jobs(const Words *commands, const char *folder, GStrv environment, int output);
 
 // Starts a process as the leader of its own group, with `socket` as WORKER_SOCKET and `chatter` as both outputs.
 // Returns 0 with an error.
-pid_t process_start(const char *const *argv, const char *const *environment, int socket, int chatter, GError **error);
+pid_t process_start(Words argv, Words environment, int socket, int chatter, GError **error);
 
 // The next process to start takes the place of this one, where a debugger sees it. The caller goes on in a child.
 void process_give_place(void);

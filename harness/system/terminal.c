@@ -9,14 +9,14 @@
 #define ERASE_LINE "\r\033[K"
 
 static bool progress_visible;
-static char progress_stage[32];
+static const char *progress_stage = "";
 
 static bool takes_escapes(FILE *stream) {
     return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 void progress_set_stage(const char *stage) {
-    g_strlcpy(progress_stage, stage, sizeof progress_stage);
+    progress_stage = stage;
 }
 
 void progress_show(const char *format, ...) {
@@ -25,18 +25,14 @@ void progress_show(const char *format, ...) {
     }
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    const char *line = shown(JOIN(progress_stage, keep_text(g_strdup_vprintf(format, arguments))));
     va_end(arguments);
-    g_autofree char *staged = g_strconcat(progress_stage, text, NULL);
-    g_autofree char *line = printable(staged);
     // A line that wraps could not be erased.
     struct winsize window = {0};
     const long room = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1 ? window.ws_col - 1 : 79;
-    if (g_utf8_strlen(line, -1) > room) {
-        *g_utf8_offset_to_pointer(line, room) = '\0';
-    }
+    const char *end = g_utf8_offset_to_pointer(line, MIN(g_utf8_strlen(line, -1), room));
     output_flush(stdout);
-    fprintf(stderr, ERASE_LINE "%s", line);
+    fprintf(stderr, ERASE_LINE "%.*s", (int)(end - line), line);
     progress_visible = true;
 }
 
@@ -54,8 +50,8 @@ const char *style_code(FILE *stream, Style style) {
     return takes_escapes(stream) && (no_colour == NULL || *no_colour == '\0') ? codes[style] : "";
 }
 
-char *printable(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+const char *shown(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text != NULL ? text : "", -1);
     GString *line = g_string_new(NULL);
     for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
         const gunichar character = g_utf8_get_char(at);
@@ -67,22 +63,21 @@ char *printable(const char *text) {
             g_string_append_unichar(line, character);
         }
     }
-    return g_string_free(line, FALSE);
+    return keep_string(line);
 }
 
 void print_notice(const char *kind, const char *message) {
-    g_autofree char *line = printable(message);
     progress_clear();
     output_flush(stdout);
-    fprintf(stderr, "isobench: %s: %s\n", kind, line);
+    fprintf(stderr, "isobench: %s: %s\n", kind, shown(message));
 }
 
 GPtrArray *deferred_errors(void) {
     static GPtrArray *messages;
-    return messages = messages != NULL ? messages : g_ptr_array_new_with_free_func(g_free);
+    return messages = messages != NULL ? messages : kept_list();
 }
 
 void print_deferred_error(const char *message) {
     print_notice("error", message);
-    g_ptr_array_add(deferred_errors(), printable(message));
+    list_add(deferred_errors(), shown(message));
 }

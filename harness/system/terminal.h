@@ -2,7 +2,7 @@
 #ifndef HARNESS_SYSTEM_TERMINAL_H
 #define HARNESS_SYSTEM_TERMINAL_H
 
-#include <glib.h>
+#include "harness/system/keep.h"
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -23,8 +23,8 @@ typedef enum Style {
 // The escape sequence that starts a style, or "" for a pipe, a dumb terminal or NO_COLOR.
 const char *style_code(FILE *stream, Style style);
 
-// One line of valid UTF-8, with control characters spelled out. For g_free.
-char *printable(const char *text);
+// One line of valid UTF-8, with control characters spelled out. NULL gives "".
+const char *shown(const char *text);
 
 // "isobench: KIND: message" on standard error, as one line.
 void print_notice(const char *kind, const char *message);

@@ -2,6 +2,7 @@
 
 #include "datasets/common/number.h"
 #include "harness/system/pinning.h"
+#include "harness/system/words.h"
 
 #include <glib.h>
 #include <hwloc.h>
@@ -98,30 +99,26 @@ int32_t topology_hardware_threads(void) {
     return (int32_t)get_topology()->places->len;
 }
 
-char *topology_processor(void) {
+const char *topology_processor(void) {
     hwloc_obj_t package = hwloc_get_obj_by_type(get_topology()->tree, HWLOC_OBJ_PACKAGE, 0);
     const char *model = package != NULL ? hwloc_obj_get_info_by_name(package, "CPUModel") : NULL;
-    return g_strstrip(g_strdup(model != NULL ? model : "unknown"));
+    return keep_text(g_strstrip(g_strdup(model != NULL ? model : "unknown")));
 }
 
-static void append_count(GString *text, int count, const char *noun) {
-    g_string_append_printf(text, "%s%d %s%s", text->len > 0 ? ", " : "", count, noun, count == 1 ? "" : "s");
-}
-
-char *topology_describe(void) {
+const char *topology_describe(void) {
     const Topology *topology = get_topology();
+    const int packages = hwloc_get_nbobjs_by_type(topology->tree, HWLOC_OBJ_PACKAGE);
     GString *text = g_string_new(NULL);
-    append_count(text, hwloc_get_nbobjs_by_type(topology->tree, HWLOC_OBJ_PACKAGE), "package");
-    append_count(text, topology->cores, "core");
-    append_count(text, topology_hardware_threads(), "hardware thread");
+    g_string_printf(text, "%s, %s, %s", counted((uint64_t)packages, "package"),
+                    counted((uint64_t)topology->cores, "core"), counted(topology->places->len, "hardware thread"));
     int fastest = 0;
     while (fastest < topology->cores && rank_of(topology->tree, topology->places->pdata[fastest]) ==
                                             rank_of(topology->tree, topology->places->pdata[0])) {
         fastest++;
     }
     if (fastest < topology->cores) {
-        append_count(text, fastest, "performance core");
-        append_count(text, topology->cores - fastest, "efficiency core");
+        g_string_append_printf(text, ", %s, %s", counted((uint64_t)fastest, "performance core"),
+                               counted((uint64_t)(topology->cores - fastest), "efficiency core"));
     }
     const hwloc_obj_type_t caches[] = {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE};
     for (size_t level = 0; level < G_N_ELEMENTS(caches); level++) {
@@ -131,5 +128,5 @@ char *topology_describe(void) {
                                    format_bytes((double)cache->attr->cache.size).text);
         }
     }
-    return g_string_free(text, FALSE);
+    return keep_string(text);
 }

@@ -2,6 +2,8 @@
 #ifndef HARNESS_SYSTEM_TOPOLOGY_H
 #define HARNESS_SYSTEM_TOPOLOGY_H
 
+#include "harness/system/keep.h"
+
 #include <stdint.h>
 
 // Call this first in main. OMP_PROC_BIND makes OpenMP pin the process to one processor before main, and workers would
@@ -11,8 +13,8 @@ void topology_restore_mask(void);
 int32_t topology_cores(void);
 int32_t topology_hardware_threads(void);
 
-// For g_free; "unknown" if the system does not say.
-char *topology_processor(void);
-char *topology_describe(void);
+// This is "unknown" if the system does not say.
+const char *topology_processor(void);
+const char *topology_describe(void);
 
 #endif

@@ -33,7 +33,7 @@ bool word_to_size(const char *flag, const char *text, int32_t most, int32_t *wid
     return true;
 }
 
-bool word_to_choice(const char *what, const char *text, const char *const *names, size_t *index, GError **error) {
+bool word_to_choice(const char *what, const char *text, Words names, size_t *index, GError **error) {
     // The exact spelling comes first, as two names may differ in case alone.
     int (*const comparisons[])(const char *, const char *) = {strcmp, g_ascii_strcasecmp};
     for (size_t pass = 0; pass < G_N_ELEMENTS(comparisons); pass++) {
@@ -43,16 +43,24 @@ bool word_to_choice(const char *what, const char *text, const char *const *names
             }
         }
     }
-    g_autofree char *list = g_strjoinv(", ", (char **)names);
-    return FAIL(error, "unknown %s \"%s\"; choose from: %s", what, text, list);
+    return FAIL(error, "unknown %s \"%s\"; choose from: %s", what, text, join_words(", ", names));
 }
 
-char *quote_words(const char *const *words) {
+const char *count_text(uint64_t count) {
+    return g_intern_string(format_count(count).text);
+}
+
+const char *counted(uint64_t count, const char *noun) {
+    return JOIN(count_text(count), " ", noun, count == 1 ? "" : "s");
+}
+
+const char *quote_words(Words words) {
     static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.,/=:+";
     GString *line = g_string_new(NULL);
-    for (const char *const *word = words; *word != NULL; word++) {
-        g_autofree char *quoted = **word == '\0' || (*word)[strspn(*word, plain)] != '\0' ? g_shell_quote(*word) : NULL;
+    for (Words word = words; word != NULL && *word != NULL; word++) {
+        const char *quoted =
+            **word == '\0' || (*word)[strspn(*word, plain)] != '\0' ? keep_text(g_shell_quote(*word)) : NULL;
         g_string_append_printf(line, "%s%s", word > words ? " " : "", quoted != NULL ? quoted : *word);
     }
-    return g_string_free(line, FALSE);
+    return keep_string(line);
 }

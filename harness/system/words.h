@@ -3,6 +3,7 @@
 #define HARNESS_SYSTEM_WORDS_H
 
 #include "datasets/common/error.h"
+#include "harness/system/keep.h"
 
 #include <stdint.h>
 
@@ -13,10 +14,14 @@ bool word_to_seed(const char *text, uint64_t *seed, GError **error);
 // "WxH", each from 1 to `most`.
 bool word_to_size(const char *flag, const char *text, int32_t most, int32_t *width, int32_t *height, GError **error);
 
-// Finds `text` in `names` (ending with NULL) in any letter case. The error lists them: `what` is such as "layer".
-bool word_to_choice(const char *what, const char *text, const char *const *names, size_t *index, GError **error);
+// Finds `text` in `names` in any letter case. The error lists them: `what` is such as "layer".
+bool word_to_choice(const char *what, const char *text, Words names, size_t *index, GError **error);
 
-// The words (ending with NULL) as one line for a shell, in quotes where they need them. For g_free.
-char *quote_words(const char *const *words);
+// "1,250", and with a noun "1 thread" or "4 threads".
+const char *count_text(uint64_t count);
+const char *counted(uint64_t count, const char *noun);
+
+// The words as one line for a shell, in quotes where they need them.
+const char *quote_words(Words words);
 
 #endif

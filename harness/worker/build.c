@@ -22,18 +22,17 @@ static void add_preloaded(GString *list, const char *path) {
         g_string_append(list, path);
         return;
     }
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_string_append_printf(list, "/proc/%d/fd/%d%s", (int)getpid(), open(folder, O_PATH | O_CLOEXEC),
+    g_string_append_printf(list, "/proc/%d/fd/%d%s", (int)getpid(), open(folder_of(path), O_PATH | O_CLOEXEC),
                            strrchr(path, '/'));
 }
 
 // What the loader would bring into the plug-in's worker, and what it would miss.
-static char *trace_loading(const Plugin *plugin, const char *preloaded) {
-    g_autofree char *worker = plugin->is_program ? g_strdup(plugin->library) : own_file("worker");
+static const char *trace_loading(const Plugin *plugin, const char *preloaded) {
+    const char *worker = plugin->is_program ? plugin->library : own_file("worker");
     const char *script = "LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 LD_BIND_NOW=1 LD_PRELOAD=$1 exec \"$0\" 2>&1";
-    char *trace = NULL;
-    process_run((const char *[]){"sh", "-c", script, worker, preloaded, NULL}, NULL, &trace, NULL);
-    return trace != NULL ? trace : g_strdup("");
+    const char *trace = "";
+    process_run(WORDS("sh", "-c", script, worker, preloaded), NULL, &trace, NULL);
+    return trace;
 }
 
 // What a file puts into memory, without its build's id and the place of its copy. Without sections, all of it.
@@ -66,25 +65,24 @@ static void add_code(GChecksum *checksum, const char *path, const char *home) {
 
 // A project such as zlib is also installed, and the loader takes that one unless it is told of the revision's.
 static bool hides_none(const Site *site, const char *installed, GError **error) {
-    g_autofree char *name = g_path_get_basename(installed), *own = NULL;
-    if (site->copy != NULL && !g_regex_match_simple("^lib(c|m|stdc\\+\\+|gcc_s|gomp)\\.", name, G_REGEX_RAW, 0)) {
-        process_run((const char *[]){"find", site->copy, "-name", name, "-printf", "%P", "-quit", NULL}, NULL, &own,
-                    NULL);
+    const char *name = name_of(installed), *own = "";
+    if (site->copy != NULL && !matches("^lib(c|m|stdc\\+\\+|gcc_s|gomp)\\.", name)) {
+        process_run(WORDS("find", site->copy, "-name", name, "-printf", "%P", "-quit"), NULL, &own, NULL);
     }
-    return own == NULL || *own == '\0' ||
+    return *own == '\0' ||
            FAIL(error, "it loads %s, and not the revision's %s; link it with -Wl,-rpath and that folder", installed,
                 own);
 }
 
 static bool take_library(const Site *site, const char *path, GChecksum *checksum, GError **error) {
-    g_autofree char *real = realpath(path, NULL), *root = g_strconcat(site->root, "/", NULL);
+    const char *real = real_path(path), *root = JOIN(site->root, "/");
     struct stat status;
-    if (real == NULL || stat(real, &status) != 0 || g_regex_match_simple("^(/usr)?/lib", real, G_REGEX_RAW, 0)) {
+    if (real == NULL || stat(real, &status) != 0 || matches("^(/usr)?/lib", real)) {
         return real == NULL || hides_none(site, path, error);
     }
     add_code(checksum, real, site->home);
     // The library itself is a copy, beside the home.
-    g_autofree char *scratch = site->home != NULL ? g_path_get_dirname(site->home) : NULL;
+    const char *scratch = site->home != NULL ? folder_of(site->home) : NULL;
     return scratch == NULL || g_str_has_prefix(real, scratch) ||
            (!g_str_has_prefix(real, root) && status.st_ctime <= site->started) ||
            FAIL(error, "it loads %s, which both sides would share; each must have its own in its copy", real);
@@ -95,13 +93,12 @@ static bool take_library(const Site *site, const char *path, GChecksum *checksum
 static bool list_libraries(Plugin *plugin, GError **error) {
     g_autoptr(GString) list = g_string_new(NULL);
     add_preloaded(list, plugin->is_program ? "" : plugin->library);
-    g_autofree char *trace = trace_loading(plugin, list->str);
-    plugin->sanitized |= !BUILT_WITH_SANITIZER && g_regex_match_simple("\\blib(a|ub)san\\.so", trace, G_REGEX_RAW, 0);
+    const char *trace = trace_loading(plugin, list->str);
+    plugin->sanitized |= !BUILT_WITH_SANITIZER && matches("\\blib(a|ub)san\\.so", trace);
     // clang leaves its sanitizers' runtime to the program.
-    if (g_regex_match_simple("symbol: __(a|ub)san_", trace, G_REGEX_RAW, 0) && clang_runtime("asan", ".so") != NULL) {
+    if (matches("symbol: __(a|ub)san_", trace) && clang_runtime("asan", ".so") != NULL) {
         plugin->sanitized = true;
         add_preloaded(list, clang_runtime("asan", ".so"));
-        g_free(trace);
         trace = trace_loading(plugin, list->str);
     }
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -116,54 +113,54 @@ static bool list_libraries(Plugin *plugin, GError **error) {
         }
         if (**line == '\t' && address != NULL && strstr(*line, "/ld-linux") == NULL) {
             const char *start = arrow != NULL ? arrow + strlen(" => ") : *line + 1;
-            g_autofree char *path = g_strndup(start, (size_t)(address - start));
+            const char *path = text_start(start, (size_t)(address - start));
             if (!take_library(plugin->site, path, checksum, error)) {
                 return false;
             }
             add_preloaded(list, path);
         }
     }
-    g_autofree char *undefined = list_undefined(trace);
-    plugin->preloaded = plugin->is_program ? NULL : g_strdup(list->str);
-    plugin->checksum = g_strdup(g_checksum_get_string(checksum));
+    const char *undefined = list_undefined(trace);
+    plugin->preloaded = plugin->is_program ? NULL : g_intern_string(list->str);
+    plugin->checksum = g_intern_string(g_checksum_get_string(checksum));
     return undefined == NULL || FAIL(error, "nothing defines %s; link it with the source or the library", undefined);
 }
 
 // A later build must not replace it during the run.
 static bool copy_library(Plugin *plugin, const char *file, const char *folder, GError **error) {
-    g_autofree char *real = realpath(file, NULL), *bytes = NULL;
+    const char *real = real_path(file);
     if (plugin->site->home != NULL && !g_str_has_prefix(real, plugin->site->home)) {
         return FAIL(error, "%s is outside the copy of the repository, so it is not of that revision", real);
     }
+    g_autofree char *bytes = NULL;
     gsize length = 0;
     if (!g_file_get_contents(file, &bytes, &length, error)) {
         return false;
     }
     // It may find other libraries by their places around it.
     if (memmem(bytes, length, "$ORIGIN", 7) != NULL || memmem(bytes, length, "${ORIGIN}", 9) != NULL) {
-        g_free(plugin->library);
         plugin->library = mirror_surroundings(file, folder);
     }
     return write_file(plugin->library, bytes, length, error);
 }
 
-static bool make_plugin(Plugin *plugin, const char *word, const char *path, const Guests *guests, GError **error) {
-    g_autofree char *file = g_canonicalize_filename(path, plugin->site->folder), *name = g_path_get_basename(path);
+static bool make_plugin(Plugin *plugin, const char *path, const Guests *guests, GError **error) {
+    const char *file = path_from(path, plugin->site->folder), *name = name_of(path);
     plugin->source = site_translate_back(plugin->site, file);
     if (!g_file_test(file, G_FILE_TEST_IS_REGULAR)) {
         return FAIL(error, "no such file%s", guests->build != NULL ? " after --build" : "");
     }
-    g_autofree char *folder = process_scratch_folder(error);
+    const char *folder = process_scratch_folder(error);
     if (folder == NULL) {
         return false;
     }
     const bool compiled = is_source_file(path);
     plugin->is_program = compiled && !guests->as_library;
-    plugin->library = g_strconcat(folder, "/", name, plugin->is_program ? ".worker" : compiled ? ".so" : "", NULL);
-    if (compiled ? !compile(plugin, word, path, guests, error) : !copy_library(plugin, file, folder, error)) {
+    plugin->library = JOIN(folder, "/", name, plugin->is_program ? ".worker" : compiled ? ".so" : "");
+    if (compiled ? !compile(plugin, path, guests, error) : !copy_library(plugin, file, folder, error)) {
         return false;
     }
-    plugin->recipe = compiled ? plugin->recipe : g_strdup(guests->build);
+    plugin->recipe = compiled ? plugin->recipe : guests->build;
     plugin->compiler = compiled || guests->build != NULL ? site_note(plugin->site, "compiler") : NULL;
     // Such a library is loaded by a process that brings what it lacks.
     return (compiled && guests->as_library) || list_libraries(plugin, error);
@@ -171,35 +168,32 @@ static bool make_plugin(Plugin *plugin, const char *word, const char *path, cons
 
 static const Plugin *find_or_make(const char *word, const Guests *guests, GError **error) {
     const Site *site = site_open(word, guests, error);
-    g_autofree char *path = site != NULL ? site_translate(site, guests, plugin_file(word)) : NULL;
+    const char *path = site != NULL ? site_translate(site, guests, plugin_file(word)) : NULL;
     bool borrowed = false;
     if (site == NULL || (is_source_file(path) && !site_borrow(site, word, path, &borrowed, error))) {
         return NULL;
     }
-    const char *const parts[] = {path,
-                                 borrowed && strchr(word, ',') != NULL ? word : "",
-                                 guests_own(guests, guests->own_cflags, word),
-                                 guests_own(guests, guests->own_compilers, word),
-                                 guests->cflags != NULL ? guests->cflags : "",
-                                 guests->compiler,
-                                 NULL};
-    g_autofree char *given = quote_words(parts);
-    g_autofree char *extra = quote_words(guests->extra_flags != NULL ? guests->extra_flags : (const char *[]){NULL});
-    g_autofree char *request =
-        g_strdup_printf("%p %d%d %s\n%s", (const void *)site, guests->sanitize, guests->as_library, given, extra);
+    const char *given =
+        quote_words(WORDS(path, borrowed && strchr(word, ',') != NULL ? word : "", guests->cflags, guests->compiler));
+    const char *request = textf("%p %d%d %s\n%s", (const void *)site, guests->sanitize, guests->as_library, given,
+                                quote_words(guests->extra_flags));
     Plugin *plugin = g_datalist_get_data(&by_request, request);
     if (plugin == NULL) {
         plugin = g_memdup2(&(Plugin){.site = site}, sizeof *plugin);
         g_datalist_set_data(&by_request, request, plugin);
-        if (make_plugin(plugin, word, path, guests, &plugin->failure)) {
+        if (make_plugin(plugin, path, guests, &plugin->failure)) {
             g_datalist_set_data(&by_library, plugin->library, plugin);
         }
     }
     return plugin->failure == NULL || FAIL(error, "%s", plugin->failure->message) ? plugin : NULL;
 }
 
-const Plugin *plugin_build(const char *word, const Guests *guests, GError **error) {
-    const Plugin *plugin = find_or_make(word, guests, error);
+const Plugin *plugin_build(const Guests *guests, size_t place, GError **error) {
+    const char *word = guests->plugins[place], *compiler = guests_own(guests->own_compilers, place);
+    Guests own = *guests;
+    own.compiler = *compiler != '\0' ? compiler : guests->compiler;
+    own.cflags = JOIN(guests->cflags != NULL ? guests->cflags : "", "\n", guests_own(guests->own_cflags, place));
+    const Plugin *plugin = find_or_make(word, &own, error);
     const char *path = plugin_file(word), *at = memchr(word, '@', (size_t)(path - word));
     g_prefix_error(error, "%s%s%.*s: ", path, at != NULL ? " of " : "", at != NULL ? (int)(at - word) : 0, word);
     return plugin;
@@ -213,11 +207,11 @@ bool plugin_add_twin(const Plugin *plugin, const Guests *guests, GError **error)
     g_assert(plugin != NULL);
     Guests shared = *guests;
     shared.as_library = true;
-    char **word = guests->plugins;
-    while (word[1] != NULL && plugin_build(*word, guests, NULL) != plugin) {
-        word++;
+    size_t place = 0;
+    while (guests->plugins[place + 1] != NULL && plugin_build(guests, place, NULL) != plugin) {
+        place++;
     }
-    const Plugin *twin = plugin_build(*word, &shared, error);
+    const Plugin *twin = plugin_build(&shared, place, error);
     ((Plugin *)plugin)->twin = twin != NULL ? twin->library : NULL;
     return twin != NULL;
 }

@@ -5,8 +5,8 @@
 #include "harness/worker/compile.h"
 
 // Compiles a source file, or runs the guests' own build, or takes a library as it is. The same request gives the same
-// Plugin again. `word` is one of the guests' plug-ins. What the compiler prints goes to standard error.
-const Plugin *plugin_build(const char *word, const Guests *guests, GError **error);
+// Plugin again. It is the guests' plug-in in this place. What the compiler prints goes to standard error.
+const Plugin *plugin_build(const Guests *guests, size_t place, GError **error);
 
 // The plug-in with this `library`; NULL for NULL.
 const Plugin *plugin_at(const char *library);

@@ -7,7 +7,7 @@
 #define SLOWDOWN 100
 
 bool callgrind_is_installed(GError **error) {
-    g_autofree char *path = g_find_program_in_path("valgrind");
+    const char *path = keep_text(g_find_program_in_path("valgrind"));
     return path != NULL || FAIL(error, "valgrind is not installed; on Debian: apt-get install valgrind");
 }
 
@@ -42,7 +42,7 @@ static bool finish_step(Callgrind *run, bool done, GError **error) {
     g_clear_pointer(&run->profile, g_free);
     g_autoptr(GDir) folder = g_dir_open(run->folder, 0, NULL);
     for (const char *name = NULL; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
-        g_autofree char *path = g_build_filename(run->folder, name, NULL);
+        const char *path = PATH(run->folder, name);
         if (g_str_has_prefix(name, "step.") && run->profile == NULL) {
             g_file_get_contents(path, &run->profile, NULL, NULL);
             unlink(path);
@@ -88,6 +88,5 @@ void callgrind_clear(Callgrind *run) {
     if (run->folder != NULL) {
         remove_folder(run->folder);
     }
-    g_free(run->folder);
     g_free(run->profile);
 }

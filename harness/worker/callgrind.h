@@ -6,7 +6,7 @@
 
 typedef struct Callgrind {
     Worker *worker;
-    char *folder;
+    const char *folder;
     char *profile;       // of the last step, in callgrind's format
     double instructions; // of the last step, on all threads, without the harness's loop
 } Callgrind;

@@ -41,16 +41,14 @@ static GStrv worker_environment(const Channel *channel, const Plugin *code) {
 static pid_t start_worker(const Channel *channel, const Problem *problem, const char *variant, const char *plugin,
                           int socket, int chatter, GError **error) {
     const Plugin *definer = plugin_at(problem->library), *code = *plugin != '\0' ? plugin_at(plugin) : definer;
-    g_autofree char *program = code != NULL && code->is_program ? g_strdup(code->library) : own_file("worker");
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_addv(words, channel->launcher != NULL ? (const char **)channel->launcher : (const char *[]){NULL});
+    const char *program = code != NULL && code->is_program ? code->library : own_file("worker");
     const char *definition = definer == NULL                            ? ""
                              : definer != code && definer->twin != NULL ? definer->twin
                                                                         : definer->library;
-    g_strv_builder_add_many(words, program, WORKER_FLAG, problem->name, variant, plugin, definition, NULL);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
+    Words argv = channel->launcher;
+    ADD_WORDS(&argv, program, WORKER_FLAG, problem->name, variant, plugin, definition);
     g_auto(GStrv) environment = worker_environment(channel, code);
-    return process_start((const char *const *)argv, (const char *const *)environment, socket, chatter, error);
+    return process_start(argv, (Words)environment, socket, chatter, error);
 }
 
 bool channel_open(Channel *channel, const Problem *problem, const char *variant, const char *plugin) {
@@ -255,7 +253,7 @@ static GByteArray *ask_for_bytes(Channel *channel, const Problem *problem, const
     return channel_receive(channel, bytes->data, bytes->len) ? g_steal_pointer(&bytes) : NULL;
 }
 
-GStrv service_list(RequestKind kind, const Problem *problem, const char *plugin, GError **error) {
+Words service_list(RequestKind kind, const Problem *problem, const char *plugin, GError **error) {
     Channel channel = {.purpose = PURPOSE_CHECK, .timeout = LOADING_TIMEOUT};
     g_autoptr(GByteArray) text = ask_for_bytes(&channel, problem, plugin, (Request){.kind = kind});
     channel_close(&channel);
@@ -264,11 +262,11 @@ GStrv service_list(RequestKind kind, const Problem *problem, const char *plugin,
                   channel.fault.detail);
         return NULL;
     }
-    g_autoptr(GStrvBuilder) strings = g_strv_builder_new();
+    GPtrArray *strings = kept_list();
     for (size_t at = 0; at < text->len; at += strlen((char *)text->data + at) + 1) {
-        g_strv_builder_add(strings, (char *)text->data + at);
+        list_add(strings, g_intern_string((char *)text->data + at));
     }
-    return g_strv_builder_end(strings);
+    return words_of(strings);
 }
 
 GByteArray *service_call(Channel *channel, const Problem *problem, const Block *blocks, size_t count) {

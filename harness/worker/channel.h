@@ -19,7 +19,7 @@ typedef struct Channel {
     pid_t process; // 0 while there is none
     int socket, chatter;
     Purpose purpose;
-    const char *const *launcher;       // optional: the words before the worker's
+    Words launcher;                    // optional: the words before the worker's
     double timeout, deadline;          // in seconds
     const volatile uint64_t *progress; // optional: whenever it changes, the time-out begins anew
     char last_words[600];              // the last line that the variant printed
@@ -46,7 +46,7 @@ bool channel_abandon(Channel *channel, FaultKind kind, const char *detail);
 
 // A user's code other than variants runs in workers too: what a plug-in does as it loads, and a problem's generators
 // and judge. These are the strings of a REQUEST_DESCRIBE or a REQUEST_PROBLEMS. Errors leave out the path.
-GStrv service_list(RequestKind kind, const Problem *problem, const char *plugin, GError **error);
+Words service_list(RequestKind kind, const Problem *problem, const char *plugin, GError **error);
 
 // What Caller.serve replies to these blocks; NULL with the channel's fault set. Starts a worker if there is none.
 GByteArray *service_call(Channel *channel, const Problem *problem, const Block *blocks, size_t count);

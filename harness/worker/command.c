@@ -25,13 +25,12 @@
 
 // One case's, in a folder of their own. The command writes the last two.
 typedef struct CaseFiles {
-    char *folder, *input, *queries, *answer, *times; // no queries where the input implies them
-    Workload *written;                               // a large input is not written again for more queries
+    const char *folder, *input, *queries, *answer, *times; // no queries where the input implies them
+    Workload *written;                                     // a large input is not written again for more queries
 } CaseFiles;
 
 bool command_mentions(const char *line, const char *name) {
-    g_autofree char *pattern = g_strdup_printf(PLACEHOLDER("%s"), name);
-    return g_regex_match_simple(pattern, line, G_REGEX_RAW, 0);
+    return matches(textf(PLACEHOLDER("%s"), name), line);
 }
 
 bool write_case_file(const char *path, void (*write)(const Workload *, FILE *), const Workload *workload,
@@ -56,15 +55,15 @@ static bool is_untouched(const char *path) {
 static bool case_files_write(CaseFiles *files, const Workload *workload, GError **error) {
     const Problem *problem = workload->problem;
     if (files->folder == NULL) {
-        char *folder = process_scratch_folder(error);
+        const char *folder = process_scratch_folder(error);
         if (folder == NULL) {
             return false;
         }
         *files = (CaseFiles){folder,
-                             g_build_filename(folder, problem->kind->file, NULL),
-                             has_query_files(problem) ? g_build_filename(folder, "queries.csv", NULL) : NULL,
-                             g_build_filename(folder, has_query_files(problem) ? "answer.csv" : "answer.bin", NULL),
-                             g_build_filename(folder, "times.csv", NULL),
+                             PATH(folder, problem->kind->file),
+                             has_query_files(problem) ? PATH(folder, "queries.csv") : NULL,
+                             PATH(folder, has_query_files(problem) ? "answer.csv" : "answer.bin"),
+                             PATH(folder, "times.csv"),
                              NULL};
     }
     remove(files->answer);
@@ -85,17 +84,12 @@ static void case_files_clear(void *data) {
     if (files->folder != NULL) {
         remove_folder(files->folder);
     }
-    char *paths[] = {files->folder, files->input, files->queries, files->answer, files->times};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        g_free(paths[i]);
-    }
     workload_free(files->written);
 }
 
 // Beside the first case's files.
 static bool write_list(const CaseFiles *cases, size_t count, GError **error) {
-    g_autofree char *path = g_build_filename(cases->folder, "cases.csv", NULL);
-    g_autoptr(Output) output = output_open(path, error);
+    g_autoptr(Output) output = output_open(PATH(cases->folder, "cases.csv"), error);
     if (output == NULL) {
         return false;
     }
@@ -115,7 +109,7 @@ static bool write_list(const CaseFiles *cases, size_t count, GError **error) {
 
 static gboolean fill_in(const GMatchInfo *match, GString *word, void *user) {
     const CaseFiles *files = user;
-    g_autofree char *name = g_match_info_fetch(match, 1);
+    const char *name = keep_text(g_match_info_fetch(match, 1));
     const NumberText scale = format_double(files->written->scale);
     g_string_append(word, *name == 'i'   ? files->input
                           : *name == 'q' ? files->queries
@@ -127,25 +121,23 @@ static gboolean fill_in(const GMatchInfo *match, GString *word, void *user) {
 }
 
 // The line that runs these cases. More than one needs {cases}.
-static char *command_line_for(const char *line, const CaseFiles *cases, size_t count, GError **error) {
+static const char *command_line_for(const char *line, const CaseFiles *cases, size_t count, GError **error) {
     const char *added = cases->queries != NULL                  ? " {input} {queries}"
                         : cases->written->problem->kind->scaled ? " {input} {scale}"
                                                                 : " {input}";
     g_auto(GStrv) words = NULL;
     // After a line break, as the line may end in a comment.
-    g_autofree char *whole =
-        g_strconcat(line, "\n", command_mentions(line, "input|queries|scale|answer|cases") ? "" : added, NULL);
+    const char *whole = JOIN(line, "\n", command_mentions(line, "input|queries|scale|answer|cases") ? "" : added);
     if ((command_mentions(line, "cases") && !write_list(cases, count, error)) ||
         !g_shell_parse_argv(whole, NULL, &words, error)) {
         return NULL;
     }
-    g_autoptr(GRegex) placeholder =
-        g_regex_new(PLACEHOLDER("input|queries|scale|answer|times|cases"), G_REGEX_RAW, 0, NULL);
+    GRegex *placeholder = regex(PLACEHOLDER("input|queries|scale|answer|times|cases"));
+    g_autoptr(GPtrArray) filled = g_ptr_array_new();
     for (char **word = words; *word != NULL; word++) {
-        g_autofree const char *given = *word;
-        *word = g_regex_replace_eval(placeholder, given, -1, 0, 0, fill_in, (void *)cases, NULL);
+        list_add(filled, keep_text(g_regex_replace_eval(placeholder, *word, -1, 0, 0, fill_in, (void *)cases, NULL)));
     }
-    return quote_words((const char *const *)words);
+    return quote_words(words_of(filled));
 }
 
 // The shortest run so far of any command. The shrinker's new workers need it before they have run one.
@@ -186,8 +178,7 @@ static bool start(Program *program, Workload *const *cases, size_t count, int32_
     for (size_t i = 0; written && i < count; i++) {
         written = case_files_write(files_at(program, i), cases[i], &error);
     }
-    g_autofree char *line =
-        written ? command_line_for(program->variant->source, files_at(program, 0), count, &error) : NULL;
+    const char *line = written ? command_line_for(program->variant->source, files_at(program, 0), count, &error) : NULL;
     if (line == NULL) {
         return channel_abandon(channel, FAULT_HARNESS, error != NULL ? error->message : "");
     }
@@ -232,7 +223,7 @@ static bool read_times(const CsvRow *row, void *user, GError **error) {
 }
 
 static FaultKind collect_times(Program *program, const char *path, GError **error) {
-    const CsvLayout layout = {(const char *const[]){"prepare_ns", "queries_ns", NULL}, 2, false, read_times};
+    const CsvLayout layout = {WORDS("prepare_ns", "queries_ns"), 2, false, read_times};
     program->preparation_ns = program->queries_ns = NAN;
     const bool read = !g_file_test(path, G_FILE_TEST_EXISTS) || csv_read_file(path, &layout, program, error);
     g_prefix_error(error, "wrote rubbish for its times: ");
@@ -287,7 +278,7 @@ size_t program_run_ahead(Program *program, Workload *const *cases, size_t count,
             }
             return i + 1;
         }
-        g_ptr_array_add(program->ahead, g_steal_pointer(&answers));
+        list_add(program->ahead, g_steal_pointer(&answers));
     }
     return count;
 }
@@ -363,7 +354,7 @@ static void execute(void *data) {
 Elapsed command_execute(const char *line, const Request *request, Array *output, Footprint *footprint, Fault *fault) {
     g_auto(GStrv) words = NULL;
     g_shell_parse_argv(line, NULL, &words, NULL);
-    g_autofree char *threads = g_strdup_printf("%d", request->threads);
+    const char *threads = textf("%d", request->threads);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "OMP_NUM_THREADS", threads, TRUE);
     if (request->pinned) {
         pinning_confine(request->threads);

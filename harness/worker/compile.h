@@ -8,9 +8,9 @@
 bool is_source_file(const char *path);
 
 // Makes the plug-in's `library`, with the objects beside it. What the compiler prints goes to standard error.
-bool compile(Plugin *plugin, const char *word, const char *path, const Guests *guests, GError **error);
+bool compile(Plugin *plugin, const char *path, const Guests *guests, GError **error);
 
 // The names that a linker's or a loader's messages call undefined, as they stand in the source; NULL for none.
-char *list_undefined(const char *messages);
+const char *list_undefined(const char *messages);
 
 #endif

@@ -104,10 +104,6 @@ static void revoke_input(Host *host, bool revoked) {
     host->input_revoked = revoked;
 }
 
-static size_t capacity_for(const Host *host, const void *query) {
-    return host->problem->calls.answer_capacity != NULL ? host->problem->calls.answer_capacity(host->view, query) : 0;
-}
-
 static bool open_lanes(Host *host, int32_t count) {
     if (count == host->lane_count) {
         return true;
@@ -115,7 +111,7 @@ static bool open_lanes(Host *host, int32_t count) {
     close_lanes(host);
     size_t capacity = 0;
     for (size_t i = 0; i < host->arguments.query_count; i++) {
-        const size_t needed = capacity_for(host, host_query(host, i));
+        const size_t needed = answer_capacity_of(host->problem, host->view, host_query(host, i));
         capacity = MAX(capacity, needed);
     }
     host->lanes = g_aligned_alloc((size_t)count, sizeof(Lane), _Alignof(Lane));
@@ -243,7 +239,7 @@ static void answer_one(Answering *answering, Lane *lane, size_t index) {
     const Host *host = answering->host;
     const void *query = host_query(host, index);
     // A rendering must write every element; other answers fill little of their capacity.
-    lane_watch(lane, capacity_for(host, query), host->problem->calls.query_uses_team);
+    lane_watch(lane, answer_capacity_of(host->problem, host->view, query), host->problem->calls.query_uses_team);
     void *scratch = host_set_up(host, lane, query);
     const iso_status status = host_ask(host, lane, scratch, query);
     host_clean_up(host, lane, scratch, query);
@@ -287,7 +283,7 @@ static void apply_update(Answering *answering, size_t index) {
             make_scratch(host);
         }
     }
-    const size_t size = capacity_for(host, update);
+    const size_t size = answer_capacity_of(host->problem, host->view, update);
     answering->take(index, (Answer){memset(host->lanes->output.data, 0, size), size}, answering->user);
 }
 

@@ -32,10 +32,7 @@ const iso_problem *entries_problem(const iso_entry *entries, const char *name) {
 
 // A variant from an older header is shorter, and the members that it lacks are zero.
 static iso_variant *complete_variant(const iso_entry *entry, size_t index) {
-    static GPtrArray *all; // so that they count as in use
-    all = all != NULL ? all : g_ptr_array_new();
-    iso_variant *variant = g_new0(iso_variant, 1);
-    g_ptr_array_add(all, variant);
+    iso_variant *variant = keep(g_new0(iso_variant, 1));
     memcpy(variant, (const char *)entry->variants + index * entry->variant_size,
            MIN(entry->variant_size, sizeof *variant));
     variant->name = variant->name != NULL ? variant->name : entry->identifier;
@@ -55,12 +52,11 @@ GPtrArray *entries_variants(const iso_entry *entries, const char *problem) {
         g_ptr_array_insert(sorted, (int)place, (iso_entry *)entries);
     }
     GPtrArray *variants = g_ptr_array_new();
-    for (guint i = 0; i < sorted->len; i++) {
-        const iso_entry *entry = sorted->pdata[i];
+    FOR_EACH (iso_entry, entry, sorted) {
         for (size_t index = 0; index < entry->variant_count; index++) {
             iso_variant *variant = complete_variant(entry, index);
             if (g_strcmp0(variant->problem, problem) == 0) {
-                g_ptr_array_add(variants, variant);
+                list_add(variants, variant);
             }
         }
     }
@@ -114,7 +110,7 @@ const iso_variant *load_variant(const Problem *problem, const char *name, const 
         if (loaded == NULL) {
             return NULL;
         }
-        g_ptr_array_add(loaded, NULL);
+        list_add(loaded, NULL);
         variants = (const iso_variant *const *)loaded->pdata;
     }
     while (*variants != NULL && !g_str_equal((*variants)->name, name)) {

@@ -7,17 +7,17 @@ const char *const sanitizer_flags[] = {"-O1", "-fsanitize=address,undefined,floa
                                        "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", NULL};
 
 const char *clang_runtime(const char *name, const char *extension) {
-    g_autofree char *target = process_output((const char *[]){"clang", "-dumpmachine", NULL}, NULL, NULL);
+    const char *target = process_output(WORDS("clang", "-dumpmachine"), NULL, NULL);
     if (target == NULL) {
         return NULL;
     }
     // Some installations have a folder for each target, and others a suffix.
     for (int suffix = (int)strcspn(target, "-"), attempt = 0; attempt < 2; attempt++, suffix = 0) {
-        g_autofree char *question = g_strdup_printf("-print-file-name=libclang_rt.%s%s%.*s%s", name,
-                                                    suffix > 0 ? "-" : "", suffix, target, extension);
-        g_autofree char *path = process_output((const char *[]){"clang", question, NULL}, NULL, NULL);
+        const char *question =
+            textf("-print-file-name=libclang_rt.%s%s%.*s%s", name, suffix > 0 ? "-" : "", suffix, target, extension);
+        const char *path = process_output(WORDS("clang", question), NULL, NULL);
         if (path != NULL && g_path_is_absolute(path)) {
-            return g_intern_string(g_strchomp(path));
+            return path;
         }
     }
     return NULL;
@@ -25,7 +25,7 @@ const char *clang_runtime(const char *name, const char *extension) {
 
 // What the user has set comes later, and so prevails.
 static GStrv prepend(GStrv environment, const char *name, const char *value) {
-    g_autofree char *joined = g_strjoin(":", value, g_environ_getenv(environment, name), NULL);
+    const char *joined = join_words(":", WORDS(value, g_environ_getenv(environment, name)));
     return g_environ_setenv(environment, name, joined, TRUE);
 }
 

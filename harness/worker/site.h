@@ -4,12 +4,11 @@
 
 #include "harness/model/variant.h"
 
-// Lasts until the program ends.
 typedef struct Site {
-    char *folder;      // in which the guests' paths apply
-    char *root, *copy; // the repository and its copy; NULL without a revision
-    char *home;        // the private folder around the copy
-    char *notes;       // the folder of what assets/compiler.sh has to tell
+    const char *folder;      // in which the guests' paths apply
+    const char *root, *copy; // the repository and its copy; NULL without a revision
+    const char *home;        // the private folder around the copy
+    const char *notes;       // the folder of what assets/compiler.sh has to tell
     bool is_base, counts_lines;
     time_t started;
     GError *failure;
@@ -22,22 +21,22 @@ const Site *site_open(const char *word, const Guests *guests, GError **error);
 // `borrowed` is set.
 bool site_borrow(const Site *site, const char *word, const char *path, bool *borrowed, GError **error);
 
-// The text with its paths into the repository leading into the copy, or back again. NULL stays NULL. For g_free.
-char *site_translate(const Site *site, const Guests *guests, const char *text);
-char *site_translate_back(const Site *site, const char *text);
+// The text with its paths into the repository leading into the copy, or back again. NULL stays NULL.
+const char *site_translate(const Site *site, const Guests *guests, const char *text);
+const char *site_translate_back(const Site *site, const char *text);
 
 // The C or C++ compiler for a guest, as words.
-GStrv choose_compiler(const char *word, const Guests *guests, bool cxx, GError **error);
+Words choose_compiler(const Guests *guests, bool cxx, GError **error);
 
 // Runs commands (ending with NULL) there, several at once. In them, `cc` and `c++` are stand-ins for these compilers,
 // which add the flags. What they print goes to `output`.
-bool site_run(const Site *site, const GStrv *commands, GStrv c, GStrv cxx, const char *last_flags, int output,
+bool site_run(const Site *site, const Words *commands, Words c, Words cxx, const char *last_flags, int output,
               GError **error);
 
 // One of the notes, such as "compiler", without its line end; NULL if there is none.
-char *site_note(const Site *site, const char *name);
+const char *site_note(const Site *site, const char *name);
 
 // Links from `root` to all that surrounds the path, and returns the path's place among the links.
-char *mirror_surroundings(const char *path, const char *root);
+const char *mirror_surroundings(const char *path, const char *root);
 
 #endif

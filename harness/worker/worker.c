@@ -75,7 +75,7 @@ const Fault *worker_fault(const Worker *worker) {
     return &worker->channel.fault;
 }
 
-void worker_set_launcher(Worker *worker, const char *const *launcher) {
+void worker_set_launcher(Worker *worker, Words launcher) {
     worker->channel.launcher = launcher;
 }
 
@@ -116,9 +116,7 @@ static void weigh(const Workload *workload, size_t *input_bytes, size_t *answer_
         *input_bytes += blocks[i].size;
     }
     g_autofree void *view = problem->kind->unpack(blocks);
-    *answer_capacity = workload->queries.count > 0 && problem->calls.answer_capacity != NULL
-                           ? problem->calls.answer_capacity(view, workload_query(workload, 0))
-                           : 0;
+    *answer_capacity = workload->queries.count > 0 ? answer_capacity_of(problem, view, workload_query(workload, 0)) : 0;
 }
 
 double default_timeout(const Workload *workload) {

@@ -16,7 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 const Fault *worker_fault(const Worker *worker);
 
 // For profilers: what the next process runs under (see Channel), and the present one.
-void worker_set_launcher(Worker *worker, const char *const *launcher);
+void worker_set_launcher(Worker *worker, Words launcher);
 pid_t worker_process(const Worker *worker);
 
 // Since the last preparation that was not timed.

@@ -1,14 +1,14 @@
 // What a command prints for walkable and raster. Whatever is accepted must be safe to judge and to draw.
-#include "harness/model/problem.h"
+#include "harness/model/job.h"
 #include "harness/problems/problems.h"
 #include "tests/fuzz/fuzz.h"
 
 static Workload *make_workload(const char *name, const char *text) {
     const Problem *problem = find_problem(name, NULL);
-    void *input = problem->kind->load(problem, fuzz_file(problem->kind->file, text, strlen(text)), 1, NULL);
-    Array queries = {.item_size = problem->queries->size};
-    g_assert_true(input != NULL && problem->queries->seeded(problem, input, &(Random){1}, 1, &queries, NULL));
-    return workload_new(problem, input, 1, queries);
+    const Job job = {problem, fuzz_file(problem->kind->file, text, strlen(text)), .scale = 1};
+    Workload *workload = job_load_some(&job, NULL, 1, 1, NULL);
+    g_assert_nonnull(workload);
+    return workload;
 }
 
 static void read_output(const Workload *workload, const char *output, size_t length) {
@@ -22,7 +22,7 @@ static void read_output(const Workload *workload, const char *output, size_t len
         Tally tally = {0};
         problem->answers.judge(&comparison, 0, &tally);
         g_assert_cmpuint(tally.counts[VERDICT_IDENTICAL] + tally.counts[VERDICT_INVALID], >, 0);
-        g_free(comparison_sketch(&comparison));
+        comparison_sketch(&comparison);
     }
 }
 

@@ -16,9 +16,10 @@ static Network *make_network(void) {
 }
 
 static void read_queries(const Problem *problem, const Network *network, const char *path) {
-    g_auto(Array) queries = {.item_size = problem->queries->size};
+    Workload workload = {problem, network, .queries.item_size = problem->queries->size};
     GError *error = NULL;
-    fuzz_check_outcome(problem->queries->read(problem, network, path, &queries, &error), &error);
+    fuzz_check_outcome(problem->queries->read(&workload, path, &error), &error);
+    g_auto(Array) queries = workload.queries;
     for (size_t i = 0; i < queries.count * nav_ends(&queries); i++) {
         g_assert_cmpuint(ARRAY_AT(&queries, iso_location, i).world, <, network->graph.world_count);
     }
@@ -37,7 +38,7 @@ static void read_answers(const Problem *problem, const char *output, size_t leng
         Tally tally = {0};
         problem->answers.judge(&comparison, 0, &tally);
         g_assert_cmpuint(tally.counts[VERDICT_IDENTICAL] + tally.counts[VERDICT_INVALID], ==, 1);
-        g_free(comparison_sketch(&comparison));
+        comparison_sketch(&comparison);
     }
 }
 

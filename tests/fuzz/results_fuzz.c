@@ -1,10 +1,11 @@
 // results.json: whatever loads must also export, compare, print, and load again once it is saved.
-#include "harness/cli/commands/commands.h"
+#include "harness/cli/settings.h"
 #include "harness/report/report.h"
-#include "harness/report/text.h"
 #include "harness/results/exports.h"
 #include "harness/results/store.h"
 #include "tests/fuzz/fuzz.h"
+
+extern const Command compare_command;
 
 static void use(const Results *results, const char *path) {
     FILE *sink = freopen("/dev/null", "w", stdout);
@@ -18,8 +19,9 @@ static void use(const Results *results, const char *path) {
     g_assert_true(results_save(results, folder, NULL));
     g_autoptr(Results) again = results_load(folder, NULL);
     g_assert_nonnull(again);
-    compare_command.run(&compare_command, 3, (char *[]){"compare", folder, folder, NULL}, NULL);
-    release_kept();
+    Settings settings = settings_new(PRESET_OTHER);
+    settings.arguments = WORDS(folder, folder);
+    compare_command.run(&settings, NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -14,10 +14,9 @@ static void search_with(const iso_mask *mask, const iso_walkable_query *query) {
 
 static void try_queries(const Room *room, const uint8_t *data, size_t size) {
     GError *error = NULL;
-    g_auto(Array) queries = ARRAY_OF(Step);
-    fuzz_check_outcome(
-        walkable_problem.queries->read(&walkable_problem, room, fuzz_file("queries.csv", data, size), &queries, &error),
-        &error);
+    Workload workload = {&walkable_problem, room, .queries = ARRAY_OF(Step)};
+    fuzz_check_outcome(walkable_problem.queries->read(&workload, fuzz_file("queries.csv", data, size), &error), &error);
+    g_auto(Array) queries = workload.queries;
     for (size_t i = 0; i < queries.count; i++) {
         if (!ARRAY_AT(&queries, Step, i).is_update) {
             search_with(&room->mask, &ARRAY_AT(&queries, Step, i).query);

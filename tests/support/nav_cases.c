@@ -4,12 +4,12 @@
 
 Workload *nav_case_from_files(const Problem *problem, const char *network, const char *queries) {
     g_autoptr(GError) error = NULL;
-    void *input = problem->kind->load(problem, network, 1, &error);
+    void *input = problem->kind->load(&(Job){problem, network, .scale = 1}, &error);
     g_assert_no_error(error);
-    Array rows = {.item_size = problem->queries->size};
-    problem->queries->read(problem, input, queries, &rows, &error);
+    Workload *workload = workload_new(problem, input, 1, (Array){.item_size = problem->queries->size});
+    problem->queries->read(workload, queries, &error);
     g_assert_no_error(error);
-    return workload_new(problem, input, 1, rows);
+    return workload;
 }
 
 Workload *nav_case(const Problem *problem, const char *members, const char *rows) {
@@ -29,7 +29,7 @@ Answers *nav_answers(const iso_variant *variant, const Workload *workload, const
         g_assert_cmpint(variant->create_scratch(prepared.state, prepared.context, &scratch), ==, ISO_OK);
     }
     Answers *answers = answers_new();
-    g_autofree void *answer = g_malloc(workload->problem->calls.answer_capacity(prepared.view, NULL));
+    g_autofree void *answer = g_malloc(answer_capacity_of(workload->problem, prepared.view, NULL));
     for (size_t query = 0; query < workload->queries.count; query++) {
         iso_output output = {.data = answer};
         workload->problem->calls.answer(&prepared, scratch, workload_query(workload, query), &output);

@@ -1,6 +1,6 @@
 // Two stored runs side by side.
-#include "harness/cli/commands/commands.h"
 #include "harness/cli/pipeline.h"
+#include "harness/cli/settings.h"
 #include "harness/report/document.h"
 #include "harness/results/store.h"
 
@@ -23,7 +23,7 @@ enum {
 };
 
 static const char *case_key(const Case *measured, int key) {
-    return words("%d\n%s\n%a\n%" G_GUINT64_FORMAT "\n%s\n%s", key, measured->problem, measured->scale, measured->size,
+    return textf("%d\n%s\n%a\n%" G_GUINT64_FORMAT "\n%s\n%s", key, measured->problem, measured->scale, measured->size,
                  key < 2 ? measured->checksum : "", key != 1 ? measured->input : "");
 }
 
@@ -84,15 +84,15 @@ static void warn_of_differences(const Case *earlier, const Case *later) {
     }
 }
 
-static void match_case(GPtrArray *matches, const Case *earlier, const Case *later, GHashTable *matched) {
+static void match_case(GPtrArray *pairings, const Case *earlier, const Case *later, GHashTable *matched) {
     FOR_EACH (Measurement, variant, later->measurements) {
         Match *match = KEPT(Match, .measured = later, .after.variant = variant);
         match->before.variant = earlier == NULL ? NULL : case_find(earlier, variant->variant, variant->threads);
         if (match->before.variant != NULL) {
-            g_hash_table_add(matched, (void *)match->before.variant);
+            set_add(matched, match->before.variant);
             choose_baseline(match, earlier);
         }
-        g_ptr_array_add(matches, match);
+        list_add(pairings, match);
     }
 }
 
@@ -100,13 +100,12 @@ static bool has_ratio(const Match *match) {
     return match->after.baseline != NULL && match->after.baseline != match->after.variant;
 }
 
-static void estimate_changes(const GPtrArray *matches) {
+static void estimate_changes(const GPtrArray *pairings) {
     size_t comparisons = 0;
-    for (guint i = 0; i < matches->len; i++) {
-        comparisons += has_ratio(matches->pdata[i]);
+    for (guint i = 0; i < pairings->len; i++) {
+        comparisons += has_ratio(pairings->pdata[i]);
     }
-    for (guint i = 0; i < matches->len; i++) {
-        Match *match = matches->pdata[i];
+    FOR_EACH (Match, match, pairings) {
         match->change = has_ratio(match)
                             ? estimate_change(match->before, match->after, compared_phase(match->measured), comparisons)
                             : (Estimate){NAN, NAN, NAN};
@@ -116,7 +115,7 @@ static void estimate_changes(const GPtrArray *matches) {
 // The Match of every measurement: first those of the new run in its order, then those that only the old one has.
 // Warns about cases that are compared although their data or baselines differ.
 static GPtrArray *match_runs(const Results *before, const Results *after) {
-    GPtrArray *matches = kept_list();
+    GPtrArray *pairings = kept_list();
     GHashTable *index = index_cases(before);
     g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
     FOR_EACH (Case, later, after->cases) {
@@ -124,17 +123,17 @@ static GPtrArray *match_runs(const Results *before, const Results *after) {
         if (earlier != NULL) {
             warn_of_differences(earlier, later);
         }
-        match_case(matches, earlier, later, matched);
+        match_case(pairings, earlier, later, matched);
     }
     FOR_EACH (Case, earlier, before->cases) {
         FOR_EACH (Measurement, variant, earlier->measurements) {
             if (!g_hash_table_contains(matched, variant)) {
-                g_ptr_array_add(matches, KEPT(Match, .measured = earlier, .before.variant = variant));
+                list_add(pairings, KEPT(Match, .measured = earlier, .before.variant = variant));
             }
         }
     }
-    estimate_changes(matches);
-    return matches;
+    estimate_changes(pairings);
+    return pairings;
 }
 
 // Whether the variant fails in the new run, and did not in the old.
@@ -150,26 +149,26 @@ static bool in_both(const Match *match) {
 static const char *describe_verdict(const Measurement *measurement) {
     return measurement == NULL
                ? "absent"
-               : words("%s%s", verdict_name(measurement->check.verdict), measurement->passed ? "" : " (failed)");
+               : textf("%s%s", verdict_name(measurement->check.verdict), measurement->passed ? "" : " (failed)");
 }
 
 static Text verdict_text(const Match *match) {
     const char *before = describe_verdict(match->before.variant), *after = describe_verdict(match->after.variant);
-    return match_newly_fails(match) || (in_both(match) && !g_str_equal(before, after)) ? words("%s → %s", before, after)
+    return match_newly_fails(match) || (in_both(match) && !g_str_equal(before, after)) ? textf("%s → %s", before, after)
                                                                                        : NULL;
 }
 
 static Text growth_text(int64_t before, int64_t after) {
     return before >= 0 && after >= 0 && fabs((double)(after - before)) > MEMORY_MARGIN * (double)before
-               ? words("%s → %s", bytes_text(before), bytes_text(after))
+               ? textf("%s → %s", bytes_text(before), bytes_text(after))
                : NULL;
 }
 
 static Text gap_text(const Match *match) {
     const Pair after = match->after;
-    return !in_both(match) ? words("only in the %s run", after.variant == NULL ? "old" : "new")
+    return !in_both(match) ? textf("only in the %s run", after.variant == NULL ? "old" : "new")
            : !match->before.variant->passed || !after.variant->passed
-               ? words("failed in the %s run", after.variant->passed ? "old" : "new")
+               ? textf("failed in the %s run", after.variant->passed ? "old" : "new")
            : match->changed_baseline != NULL
                ? TEXT("the baseline {variant} may have changed too", match->changed_baseline)
            : after.baseline == NULL          ? "neither baseline is in both runs"
@@ -183,12 +182,12 @@ static Text pair_text(const Match *match, Pair pair) {
     return isnan(match->change.value) ? NULL : ratio_text(speedup.value);
 }
 
-static void add_matches(Document *document, const GPtrArray *matches) {
+static void add_matches(Document *document, const GPtrArray *pairings) {
     Part *table = NULL;
-    FOR_EACH (Match, match, matches) {
+    FOR_EACH (Match, match, pairings) {
         const Measurement *before = match->before.variant, *after = match->after.variant,
                           *either = after != NULL ? after : before;
-        const Text title = shown(keep(case_label(match->measured, either->threads)));
+        const Text title = shown(case_label(match->measured, either->threads));
         if (table == NULL || !g_str_equal(title, table->text)) {
             table = TABLE(document, title, NULL, "Variant", "Old speed-up", "New speed-up", "Change", "Not compared",
                           "Verdict", "Keeps", "Peak", "Scratch");
@@ -203,10 +202,10 @@ static void add_matches(Document *document, const GPtrArray *matches) {
     }
 }
 
-static GateOutcome add_gate(Document *document, const GPtrArray *matches, double percent) {
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+static GateOutcome add_gate(Document *document, const GPtrArray *pairings, double percent) {
+    GPtrArray *lines = kept_list();
     GateOutcome gravest = GATE_NONE;
-    FOR_EACH (Match, match, matches) {
+    FOR_EACH (Match, match, pairings) {
         if (!isnan(match->change.value) && match->measured->trivial == NULL) {
             const Ratio ratio = {match->measured, match->after.variant,
                                  estimate_change(match->before, match->after, compared_phase(match->measured), 1)};
@@ -215,7 +214,7 @@ static GateOutcome add_gate(Document *document, const GPtrArray *matches, double
         }
     }
     if (gravest == GATE_HELD) {
-        g_ptr_array_add(lines, g_strdup_printf("held: no variant is over %g%% slower than in the old run", percent));
+        list_add(lines, textf("held: no variant is over %g%% slower than in the old run", percent));
     }
     FOR_EACH (char, line, lines) {
         document_say(document, PART_ITEM, shown(line));
@@ -224,10 +223,10 @@ static GateOutcome add_gate(Document *document, const GPtrArray *matches, double
 }
 
 // A gate with nothing to judge is an error, as it could never fail.
-static bool can_compare(const GPtrArray *matches, bool is_gated, GError **error) {
+static bool can_compare(const GPtrArray *pairings, bool is_gated, GError **error) {
     bool shares_variants = false, shares_ratios = false;
     const char *changed_baseline = NULL;
-    FOR_EACH (Match, match, matches) {
+    FOR_EACH (Match, match, pairings) {
         shares_variants |= in_both(match);
         shares_ratios |= !isnan(match->change.value);
         changed_baseline = match->changed_baseline != NULL ? match->changed_baseline : changed_baseline;
@@ -253,18 +252,10 @@ static Results *load_run(const char *path, GError **error) {
     return results;
 }
 
-static ExitCode run_compare(const Command *command, int argc, char **argv, GError **error) {
-    g_autofree char *limit = NULL;
-    gboolean must_decide = FALSE;
-    const GOptionEntry entries[] = {
-        {"max-slowdown", 0, 0, G_OPTION_ARG_FILENAME, &limit,
-         "Exit with 3 if a variant has confidently lost more than this against its baseline", "PERCENT"},
-        {"must-decide", 0, 0, G_OPTION_ARG_NONE, &must_decide, "Exit with 4 if the gate cannot tell", NULL},
-        {0},
-    };
+static ExitCode run_compare(Settings *settings, GError **error) {
+    Words paths = settings->arguments;
     double percent = NAN;
-    g_auto(GStrv) paths = cli_parse(command, entries, argc, argv, 2, 2, error);
-    if (paths == NULL || !gate_parse_limit("--max-slowdown", limit, &percent, error)) {
+    if (!gate_parse_limit("--max-slowdown", flag_value(settings, "max-slowdown"), &percent, error)) {
         return EXIT_BAD_INPUT;
     }
     g_autoptr(Results) before = load_run(paths[0], error);
@@ -272,21 +263,28 @@ static ExitCode run_compare(const Command *command, int argc, char **argv, GErro
     if (after == NULL) {
         return EXIT_BAD_INPUT;
     }
-    const GPtrArray *matches = match_runs(before, after);
+    const GPtrArray *pairings = match_runs(before, after);
     bool newly_fails = false;
-    for (guint i = 0; i < matches->len; i++) {
-        newly_fails |= match_newly_fails(matches->pdata[i]);
+    for (guint i = 0; i < pairings->len; i++) {
+        newly_fails |= match_newly_fails(pairings->pdata[i]);
     }
-    if (!can_compare(matches, !isnan(percent) && !newly_fails, error)) {
+    if (!can_compare(pairings, !isnan(percent) && !newly_fails, error)) {
         g_prefix_error(error, "%s and %s ", paths[0], paths[1]);
         return EXIT_BAD_INPUT;
     }
     Document *document = document_new();
-    add_matches(document, matches);
-    const GateOutcome gate = isnan(percent) ? GATE_NONE : add_gate(document, matches, percent);
+    add_matches(document, pairings);
+    const GateOutcome gate = isnan(percent) ? GATE_NONE : add_gate(document, pairings, percent);
     render_console(document, stdout);
-    return newly_fails ? EXIT_VARIANT_FAILED : gate_exit(gate, must_decide);
+    return newly_fails ? EXIT_VARIANT_FAILED : gate_exit(gate, flag_value(settings, "must-decide") != NULL);
 }
+
+static const Flag flags[] = {
+    {"max-slowdown", "PERCENT",
+     .help = "Exit with 3 if a variant has confidently lost more than this against its baseline"},
+    {"must-decide", .help = "Exit with 4 if the gate cannot tell"},
+    {0},
+};
 
 const Command compare_command = {
     .name = "compare",
@@ -294,4 +292,6 @@ const Command compare_command = {
     .summary = "Show how speed, verdicts and memory changed between two stored runs",
     .example = "isobench compare results-main results-branch --max-slowdown 10",
     .run = run_compare,
+    .count = {2, 2},
+    .flags = flags,
 };

@@ -1,9 +1,9 @@
 // Finds the commits at which answers or speed changed, by running `ab` on the halves of ranges whose ends differ.
 
-#include "harness/cli/commands/commands.h"
 #include "harness/cli/pipeline.h"
 #include "harness/cli/plan.h"
 #include "harness/cli/project.h"
+#include "harness/cli/settings.h"
 #include "harness/report/survey.h"
 #include "harness/results/store.h"
 #include "harness/system/process.h"
@@ -18,7 +18,7 @@
 typedef struct Search {
     const Settings *section;
     Trace *trace;
-    GError *build_error; // the first
+    const char *build_error; // the first
 } Search;
 
 static Settings between(const Search *search, guint base, guint head) {
@@ -37,10 +37,11 @@ static bool builds(Search *search, guint index) {
     if (step->outcome == STEP_UNTRIED) {
         progress_show("%s: building %.12s", search->trace->name, search->trace->ids[index]);
         const Settings settings = between(search, index, index);
-        g_auto(Plan) plan = {0};
+        Plan plan;
         g_autoptr(GError) error = NULL;
         *step = (Step){plan_make(&plan, &settings, false, &error) ? STEP_SAME : STEP_UNBUILT, {NAN, NAN, NAN}, NULL};
-        search->build_error = search->build_error != NULL ? search->build_error : g_steal_pointer(&error);
+        search->build_error =
+            search->build_error == NULL && error != NULL ? g_intern_string(error->message) : search->build_error;
     }
     return step->outcome != STEP_UNBUILT;
 }
@@ -79,12 +80,10 @@ static StepOutcome judge(const Settings *settings, Digest digest) {
 // Only a run that `confirms` spends time on small cases and on coverage.
 static bool compare(const Search *search, guint low, guint high, bool confirms, Step *step, GError **error) {
     Settings settings = between(search, low, high);
-    g_autofree char *folder =
-        confirms ? g_strdup_printf("%s/%.12s", settings.output, settings.head)
-                 : g_strdup_printf("%s/search/%.12s-%.12s", settings.output, settings.base, settings.head);
-    g_autofree char *command = settings_line(&settings, settings.base, settings.head, NULL);
+    const char *folder = confirms ? textf("%s/%.12s", settings.output, settings.head)
+                                  : textf("%s/search/%.12s-%.12s", settings.output, settings.base, settings.head);
     settings.output = folder;
-    settings.command = command;
+    settings.command = settings_line(&settings, settings.base, settings.head, NULL);
     settings.shrink = confirms ? settings.shrink : 0;
     settings.searching = !confirms;
     g_autoptr(Results) results = NULL;
@@ -95,11 +94,10 @@ static bool compare(const Search *search, guint low, guint high, bool confirms, 
     }
     const Digest digest = summary_digest(survey_new(results));
     *step = (Step){judge(&settings, digest), digest.speedup, NULL};
-    step->results = confirms ? g_steal_pointer(&results) : NULL;
+    step->results = confirms ? keep(g_steal_pointer(&results)) : NULL;
     progress_clear();
     fprintf(stderr, "%s: %.12s..%.12s, %s: %s\n", search->trace->name, settings.base, settings.head,
             counted(high - low, "commit"), step_outcome_name(step->outcome));
-    release_kept();
     return true;
 }
 
@@ -151,7 +149,7 @@ static bool search_trace(const Settings *section, Trace *trace, GError **error) 
     const bool fine = is_possible && low < high
                           ? compare(&search, low, high, false, &trace->ends, error)
                           : FAIL(error, "%s: %s", is_possible ? "only one commit builds" : "neither end builds",
-                                 search.build_error != NULL ? search.build_error->message : "");
+                                 search.build_error != NULL ? search.build_error : "");
     trace->steps[low].speedup = (Estimate){1, 1, 1};
     if (fine && !section->every) {
         search_range(&search, low, high, trace->ends);
@@ -162,59 +160,49 @@ static bool search_trace(const Settings *section, Trace *trace, GError **error) 
             low = next;
         }
     }
-    g_clear_error(&search.build_error);
     g_prefix_error(error, "%s: ", trace->name);
     return fine;
-}
-
-static void trace_free(void *item) {
-    Trace *trace = item;
-    for (guint i = 0; i < trace->count; i++) {
-        results_free(trace->steps[i].results);
-    }
-    g_free(trace->steps);
-    g_strfreev(trace->ids);
-    g_free(trace->subjects);
-    g_free(trace);
 }
 
 // The first parents from `to` back to `from`, or to where that branched off.
 static Trace *trace_new(const char *name, const char *from, const char *to, GError **error) {
     static const char script[] = "count=$(git rev-list --first-parent --count \"$1..$2\") && git log --first-parent "
                                  "--no-show-signature --reverse --format='%H,%s' -n $((count + 1)) \"$2\" --";
-    g_autofree char *root = repository_root(NULL, error);
-    g_autofree char *first = root != NULL ? revision_commit(NULL, from, error) : NULL;
-    g_autofree char *last = first != NULL ? revision_commit(NULL, to, error) : NULL;
+    const char *root = repository_root(NULL, error);
+    const char *first = root != NULL ? revision_commit(NULL, from, error) : NULL;
+    const char *last = first != NULL ? revision_commit(NULL, to, error) : NULL;
     const char *const argv[] = {"sh", "-c", script, "git", first, last, NULL};
-    g_autofree char *text = last != NULL ? process_output(argv, NULL, error) : NULL;
+    const char *text = last != NULL ? process_output(argv, NULL, error) : NULL;
     if (text == NULL) {
         return NULL;
     }
-    if (strchr(g_strchomp(text), '\n') == NULL) {
+    if (strchr(text, '\n') == NULL) {
         set_error(error, "%s..%s holds no commit; the older end comes first", from, to);
         return NULL;
     }
-    GStrv lines = g_strsplit(text, "\n", -1);
+    GStrv lines = keep(g_strsplit(text, "\n", -1));
     const guint count = g_strv_length(lines);
-    const Trace trace = {name, lines, g_new(const char *, count), count, .steps = g_new0(Step, count)};
+    Trace *trace =
+        KEPT(Trace, name, (Words)lines, keep(g_new(const char *, count)), count, .steps = keep(g_new0(Step, count)));
     for (guint i = 0; i < count; i++) {
         char *comma = strchr(lines[i], ',');
         *comma = '\0';
-        trace.subjects[i] = comma + 1;
+        trace->subjects[i] = comma + 1;
     }
-    return g_memdup2(&trace, sizeof trace);
+    return trace;
 }
 
 // A merge keeps the blame unless a commit of its branch takes it.
 static void search_merges(const Settings *section, const Trace *trace, GPtrArray *traces) {
     for (guint i = 0; i < trace->count; i++) {
         Step *merge = &trace->steps[i];
-        g_autofree char *from = g_strconcat(trace->ids[i], "^1", NULL), *to = g_strconcat(trace->ids[i], "^2", NULL);
+        const char *from = JOIN(trace->ids[i], "^1"), *to = JOIN(trace->ids[i], "^2");
         Trace *branch = merge->outcome > STEP_UNDECIDED ? trace_new(trace->name, from, to, NULL) : NULL;
         if (branch != NULL) {
             branch->merge = merge;
-            g_ptr_array_add(traces, branch);
-            search_trace(section, branch, NULL);
+            list_add(traces, branch);
+            g_autoptr(GError) ignored = NULL;
+            search_trace(section, branch, &ignored);
             for (guint j = 0; j < branch->count; j++) {
                 merge->outcome = branch->steps[j].outcome == merge->outcome ? STEP_SAME : merge->outcome;
             }
@@ -227,38 +215,34 @@ static bool claim_folder(const Settings *settings, GError **error) {
     if (settings->head != NULL || settings->shard.count > 1) {
         return FAIL(error, "history takes neither --head nor --shard");
     }
-    g_autofree char *table = g_build_filename(settings->output, "history.csv", NULL);
-    const bool is_ours = settings->force || g_file_test(table, G_FILE_TEST_EXISTS);
+    const bool is_ours = settings->force || g_file_test(PATH(settings->output, "history.csv"), G_FILE_TEST_EXISTS);
     return results_own_folder(settings->output, is_ours ? NULL : "--force", error);
 }
 
-static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    g_auto(Settings) settings = settings_new(PRESET_AB | PRESET_HISTORY);
-    if (!settings_parse(&settings, command, argc, argv, 1, G_MAXINT, error)) {
-        return EXIT_BAD_INPUT;
-    }
-    g_auto(GStrv) ends = g_strsplit(settings.base, "..", 2);
+static ExitCode run(Settings *settings, GError **error) {
+    g_auto(GStrv) ends = g_strsplit(settings->base, "..", 2);
     if (g_strv_length(ends) != 2 || *ends[0] == '\0' || *ends[1] == '.') {
-        set_error(error, "\"%s\" is no range of commits, such as v1.0..HEAD", settings.base);
+        set_error(error, "\"%s\" is no range of commits, such as v1.0..HEAD", settings->base);
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(GArray) sections = project_sections(&settings, error);
-    g_autoptr(GPtrArray) traces = g_ptr_array_new_with_free_func(trace_free);
+    const GPtrArray *sections = project_sections(settings, error);
+    GPtrArray *traces = kept_list();
     for (guint i = 0; sections != NULL && i < MAX(sections->len, 1); i++) {
-        const Settings *section = sections->len > 0 ? &g_array_index(sections, Settings, i) : &settings;
-        Trace *trace = trace_new(sections->len > 0 ? section->section : settings.problem, ends[0],
+        const Settings *section = sections->len > 0 ? sections->pdata[i] : settings;
+        Trace *trace = trace_new(sections->len > 0 ? section->section : settings->problem, ends[0],
                                  *ends[1] != '\0' ? ends[1] : "HEAD", error);
         if (trace == NULL) {
             return EXIT_BAD_INPUT;
         }
-        g_ptr_array_add(traces, trace);
-        if (!claim_folder(&settings, error) || !search_trace(section, trace, error)) {
+        list_add(traces, trace);
+        if (!claim_folder(settings, error) || !search_trace(section, trace, error)) {
             return EXIT_BAD_INPUT;
         }
         search_merges(section, trace, traces);
     }
     progress_clear();
-    return sections != NULL && report_history(traces, settings.command, settings.every, settings.output, stdout, error)
+    return sections != NULL &&
+                   report_history(traces, settings->command, settings->every, settings->output, stdout, error)
                ? EXIT_FINE
                : EXIT_BAD_INPUT;
 }
@@ -270,4 +254,6 @@ const Command history_command = {
     .example = "isobench history v1.0..HEAD -o history\n"
                "isobench history v1.0..v2.0 function samples/ --plugin unpack.c --cflags '-Isrc src/lzw.c' -o history",
     .run = run,
+    .count = {1, G_MAXUINT},
+    .preset = PRESET_AB | PRESET_HISTORY,
 };

@@ -1,4 +1,3 @@
-#include "harness/cli/commands/commands.h"
 #include "harness/cli/settings.h"
 #include "harness/problems/problems.h"
 #include "harness/system/terminal.h"
@@ -10,18 +9,16 @@ static const char *role(const GPtrArray *roster, const Variant *variant) {
 
 static void list_contract(const Contract *contract, const GPtrArray *roster) {
     printf("  contract %s: %s\n", contract->name, contract->summary);
-    for (guint i = 0; i < roster->len; i++) {
-        const Variant *variant = roster->pdata[i];
+    FOR_EACH (Variant, variant, roster) {
         if (variant->contract == contract) {
-            g_autofree char *name = printable(variant->name);
-            g_autofree char *summary = printable(variant->summary != NULL ? variant->summary : "");
-            printf("    %-15s %-10s %s\n", name, role(roster, variant), summary);
+            const char *summary = shown(variant->summary != NULL ? variant->summary : "");
+            printf("    %-15s %-10s %s\n", shown(variant->name), role(roster, variant), summary);
         }
     }
 }
 
 static bool list_problem(const Problem *problem, const Guests *guests, GError **error) {
-    g_autoptr(GPtrArray) roster = roster_new(problem, guests, error);
+    GPtrArray *roster = roster_new(problem, guests, error);
     if (roster == NULL) {
         return false;
     }
@@ -35,14 +32,10 @@ static bool list_problem(const Problem *problem, const Guests *guests, GError **
     return true;
 }
 
-static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    g_auto(Settings) settings = settings_new(PRESET_LIST);
-    if (!settings_parse(&settings, command, argc, argv, 0, 1, error)) {
-        return EXIT_BAD_INPUT;
-    }
-    const Guests *guests = &settings.guests;
-    if (settings.problem != NULL) {
-        const Problem *problem = open_problem(settings.problem, guests, error);
+static ExitCode run(Settings *settings, GError **error) {
+    const Guests *guests = &settings->guests;
+    if (settings->problem != NULL) {
+        const Problem *problem = open_problem(settings->problem, guests, error);
         return problem != NULL && list_problem(problem, guests, error) ? EXIT_FINE : EXIT_BAD_INPUT;
     }
     if (guests->plugins != NULL) {
@@ -64,4 +57,6 @@ const Command list_command = {
     .summary = "List the problems with their contracts and variants",
     .example = "isobench list walkable",
     .run = run,
+    .count = {0, 1},
+    .preset = PRESET_LIST,
 };

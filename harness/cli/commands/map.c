@@ -3,7 +3,7 @@
 #include "datasets/common/csv_table.h"
 #include "datasets/common/output.h"
 #include "datasets/common/picture.h"
-#include "harness/cli/commands/commands.h"
+#include "harness/cli/settings.h"
 #include "harness/system/topology.h"
 #include "isobench/walkable.h"
 
@@ -16,23 +16,12 @@ enum {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(iso_map, iso_map_destroy)
 
-typedef struct Request {
-    const char *input;
-    char *scale_text, *size_text, *at, *image, *export, *output;
-    gboolean estimate, names, column_major, importer_size;
+typedef struct Order {
+    const char *input, *at, *image, *export, *output;
+    bool estimate, names, column_major, importer_size;
     double scale;
     size_t layer;
-} Request;
-
-static void request_clear(Request *request) {
-    g_free(request->scale_text);
-    g_free(request->size_text);
-    g_free(request->at);
-    g_free(request->image);
-    g_free(request->export);
-    g_free(request->output);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+} Order;
 
 // The library's allocator would be granted more than the machine has.
 static bool machine_holds_bitmap(size_t pixels, GError **error) {
@@ -40,16 +29,16 @@ static bool machine_holds_bitmap(size_t pixels, GError **error) {
     return untouched != NULL;
 }
 
-static iso_map *render(const Request *request, const Map *map, GError **error) {
+static iso_map *render(const Order *order, const Map *map, GError **error) {
     iso_bitmap_size size = {0, 0};
     iso_diagram diagram = map->diagram;
     const bool measured =
-        iso_measure_bitmap(&diagram, request->scale, request->importer_size ? ISO_SIZE_ROUNDED : ISO_SIZE_TRUNCATED,
+        iso_measure_bitmap(&diagram, order->scale, order->importer_size ? ISO_SIZE_ROUNDED : ISO_SIZE_TRUNCATED,
                            &size) == ISO_OK;
-    if (request->importer_size) {
+    if (order->importer_size) {
         // The library truncates, and the canvas decides nothing but the size.
-        diagram.width = (size.width + 0.5) / request->scale;
-        diagram.height = (size.height + 0.5) / request->scale;
+        diagram.width = (size.width + 0.5) / order->scale;
+        diagram.height = (size.height + 0.5) / order->scale;
     }
     const int64_t pixels = (int64_t)size.width * size.height;
     iso_map *rendered = NULL;
@@ -58,12 +47,12 @@ static iso_map *render(const Request *request, const Map *map, GError **error) {
     } else if (machine_holds_bitmap((size_t)pixels, error)) {
         iso_context context = iso_default_context();
         context.threads = topology_hardware_threads();
-        const iso_status status = iso_map_create(&diagram, &map->data, request->scale, &context, &rendered);
+        const iso_status status = iso_map_create(&diagram, &map->data, order->scale, &context, &rendered);
         if (status != ISO_OK) {
             set_error(error, "%s for a bitmap of %s", iso_status_text(status), format_bytes(4.0 * (double)pixels).text);
         }
     }
-    g_prefix_error(error, "%s: at scale %s: ", request->input, format_double(request->scale).text);
+    g_prefix_error(error, "%s: at scale %s: ", order->input, format_double(order->scale).text);
     return rendered;
 }
 
@@ -171,15 +160,14 @@ static Colour colour_of_cell(const iso_map *map, int32_t cell, size_t layer) {
     return record != NULL && record->colour != ISO_MAP_NO_COLOUR ? record->colour : colour_of_id(value);
 }
 
-static bool draw(const Request *request, const iso_map *map, uint32_t cell_count, FILE *stream, GError **error) {
+static bool draw(const Order *order, const iso_map *map, uint32_t cell_count, FILE *stream, GError **error) {
     const size_t pixels = (size_t)iso_map_width(map) * (size_t)iso_map_height(map);
     if (pixels == 0) {
-        return FAIL(error, "%s: at scale %s the bitmap has no pixels", request->input,
-                    format_double(request->scale).text);
+        return FAIL(error, "%s: at scale %s the bitmap has no pixels", order->input, format_double(order->scale).text);
     }
     g_autofree Colour *colours = g_new(Colour, cell_count);
     for (uint32_t cell = 0; cell < cell_count; cell++) {
-        colours[cell] = GUINT32_TO_BE(colour_of_cell(map, (int32_t)cell, request->layer) << 8);
+        colours[cell] = GUINT32_TO_BE(colour_of_cell(map, (int32_t)cell, order->layer) << 8);
     }
     g_autofree uint8_t *rgb = try_allocate(pixels, 3, error);
     const int32_t *cells = iso_map_bitmap(map);
@@ -188,7 +176,7 @@ static bool draw(const Request *request, const iso_map *map, uint32_t cell_count
     }
     const bool written =
         rgb != NULL && write_pixels_as_png(rgb, iso_map_width(map), iso_map_height(map), true, stream, error);
-    g_prefix_error(error, "%s: ", request->output);
+    g_prefix_error(error, "%s: ", order->output);
     return written;
 }
 
@@ -211,17 +199,15 @@ static void write_bitmap(const iso_map *map, bool by_columns, FILE *stream) {
 }
 
 // A raw bitmap does not say its size, so that goes to standard error.
-static bool export_bitmap(const Request *request, const Map *map, const iso_map *rendered, Output *output,
-                          GError **error) {
-    write_bitmap(rendered, request->column_major, output_stream(output));
+static bool export_bitmap(const Order *order, const Map *map, const iso_map *rendered, Output *output, GError **error) {
+    write_bitmap(rendered, order->column_major, output_stream(output));
     if (!output_commit(output, error)) {
         return false;
     }
     fprintf(stderr, "wrote %d x %d pixels as little-endian int32, %s-major\n", iso_map_width(rendered),
-            iso_map_height(rendered), request->column_major ? "column" : "row");
+            iso_map_height(rendered), order->column_major ? "column" : "row");
     iso_bitmap_size rounded;
-    if (request->column_major &&
-        iso_measure_bitmap(&map->diagram, request->scale, ISO_SIZE_ROUNDED, &rounded) == ISO_OK &&
+    if (order->column_major && iso_measure_bitmap(&map->diagram, order->scale, ISO_SIZE_ROUNDED, &rounded) == ISO_OK &&
         (rounded.width != iso_map_width(rendered) || rounded.height != iso_map_height(rendered))) {
         warn_user("the Godot importer expects %d x %d pixels, which --importer-size gives", rounded.width,
                   rounded.height);
@@ -229,42 +215,42 @@ static bool export_bitmap(const Request *request, const Map *map, const iso_map 
     return true;
 }
 
-static bool answer(const Request *request, const Map *map, GError **error) {
-    const char *path = request->export != NULL ? request->export : request->output;
+static bool answer(const Order *order, const Map *map, GError **error) {
+    const char *path = order->export != NULL ? order->export : order->output;
     const bool harmless =
-        check_not_overwritten(request->input, path, error) && check_not_overwritten(request->at, path, error);
+        check_not_overwritten(order->input, path, error) && check_not_overwritten(order->at, path, error);
     g_autoptr(Output) output = harmless ? output_open(path, error) : NULL;
     if (output == NULL) {
         return false;
     }
     FILE *stream = output_stream(output);
-    if (request->estimate) {
-        print_estimate(&map->diagram, request->scale, stream);
+    if (order->estimate) {
+        print_estimate(&map->diagram, order->scale, stream);
         return output_commit(output, error);
     }
-    if (request->image != NULL && request->layer != MAP_LAYER_CELLS && map->data.values[request->layer] == NULL) {
-        return FAIL(error, "%s: its cells have no %s", request->input,
-                    iso_map_property_name((iso_map_property)request->layer));
+    if (order->image != NULL && order->layer != MAP_LAYER_CELLS && map->data.values[order->layer] == NULL) {
+        return FAIL(error, "%s: its cells have no %s", order->input,
+                    iso_map_property_name((iso_map_property)order->layer));
     }
-    const CsvLayout layout = {.columns = (const char *const[]){"x", "y", NULL}, .required = 2, .on_row = add_pixel};
+    const CsvLayout layout = {.columns = WORDS("x", "y"), .required = 2, .on_row = add_pixel};
     g_auto(Array) pixels = ARRAY_OF(iso_point);
     g_autoptr(iso_map) rendered =
-        request->at == NULL || csv_read_file(request->at, &layout, &pixels, error) ? render(request, map, error) : NULL;
+        order->at == NULL || csv_read_file(order->at, &layout, &pixels, error) ? render(order, map, error) : NULL;
     if (rendered == NULL) {
         return false;
     }
-    if (request->image != NULL) {
-        return draw(request, rendered, map->diagram.cell_count, stream, error) && output_commit(output, error);
+    if (order->image != NULL) {
+        return draw(order, rendered, map->diagram.cell_count, stream, error) && output_commit(output, error);
     }
-    if (request->at != NULL) {
-        warn_of_cut_values(request->input, map);
-        print_header(request->names, stream);
+    if (order->at != NULL) {
+        warn_of_cut_values(order->input, map);
+        print_header(order->names, stream);
         for (size_t i = 0; i < pixels.count && !ferror(stream); i++) {
-            print_pixel(rendered, ARRAY_AT(&pixels, iso_point, i), request->names, stream);
+            print_pixel(rendered, ARRAY_AT(&pixels, iso_point, i), order->names, stream);
         }
         return output_commit(output, error);
     }
-    return export_bitmap(request, map, rendered, output, error);
+    return export_bitmap(order, map, rendered, output, error);
 }
 
 // Takes "state" and "states" alike.
@@ -272,8 +258,7 @@ static bool choose_layer(const char *text, size_t *layer, GError **error) {
     const char *names[MAP_LAYER_CELLS + 2] = {NULL};
     for (*layer = 0; *layer <= MAP_LAYER_CELLS; ++*layer) {
         const char *name = *layer == MAP_LAYER_CELLS ? "cell" : iso_map_property_name((iso_map_property)*layer);
-        g_autofree char *plural = g_strconcat(name, "s", NULL);
-        if (g_ascii_strcasecmp(text, name) == 0 || g_ascii_strcasecmp(text, plural) == 0) {
+        if (g_ascii_strcasecmp(text, name) == 0 || g_ascii_strcasecmp(text, JOIN(name, "s")) == 0) {
             return true;
         }
         names[*layer] = *layer == MAP_LAYER_CELLS ? "cells" : name;
@@ -281,57 +266,59 @@ static bool choose_layer(const char *text, size_t *layer, GError **error) {
     return word_to_choice("layer", text, names, layer, error);
 }
 
-static bool check_request(Request *request, GError **error) {
-    if ((request->estimate != 0) + (request->at != NULL) + (request->image != NULL) + (request->export != NULL) != 1) {
+static bool check_order(Order *order, GError **error) {
+    if (order->estimate + (order->at != NULL) + (order->image != NULL) + (order->export != NULL) != 1) {
         return FAIL(error, "map needs exactly one of --estimate, --at FILE, --image LAYER and --export FILE");
     }
-    if (request->image != NULL && request->output == NULL) {
+    if (order->image != NULL && order->output == NULL) {
         return FAIL(error, "--image needs -o PNG");
     }
-    if (request->export != NULL && request->output != NULL) {
+    if (order->export != NULL && order->output != NULL) {
         return FAIL(error, "--export names its file itself; leave out -o");
     }
-    if (request->names && request->at == NULL) {
+    if (order->names && order->at == NULL) {
         return FAIL(error, "--names goes with --at");
     }
-    if (request->column_major && request->export == NULL) {
+    if (order->column_major && order->export == NULL) {
         return FAIL(error, "--column-major goes with --export");
     }
-    return word_to_number("--scale", request->scale_text, 1e-9, 1e9, &request->scale, error) &&
-           (request->image == NULL || choose_layer(request->image, &request->layer, error));
+    return order->image == NULL || choose_layer(order->image, &order->layer, error);
 }
 
-static ExitCode run_map(const Command *command, int argc, char **argv, GError **error) {
-    g_auto(Request) request = {.scale = 1};
-    const GOptionEntry entries[] = {
-        {"scale", 0, 0, G_OPTION_ARG_FILENAME, &request.scale_text, "Pixels per canvas unit (default 1)", "S"},
-        {"size", 0, 0, G_OPTION_ARG_FILENAME, &request.size_text, "Size of the canvas, in place of the file's", "WxH"},
-        {"estimate", 0, 0, G_OPTION_ARG_NONE, &request.estimate,
-         "Print the Godot importer's estimate of its memory, without rendering", NULL},
-        {"at", 0, 0, G_OPTION_ARG_FILENAME, &request.at, "Print the properties at the pixels of a CSV file with x,y",
-         "FILE"},
-        {"names", 0, 0, G_OPTION_ARG_NONE, &request.names, "With --at: add the names that the ids stand for", NULL},
-        {"image", 0, 0, G_OPTION_ARG_FILENAME, &request.image,
-         "Draw cells, height, biome, culture, religion, state, burg, province, river or feature", "LAYER"},
-        {"export", 0, 0, G_OPTION_ARG_FILENAME, &request.export, "Write the cell ids as little-endian int32, by rows",
-         "FILE"},
-        {"column-major", 0, 0, G_OPTION_ARG_NONE, &request.column_major,
-         "With --export: by columns, as the importer keeps them", NULL},
-        {"importer-size", 0, 0, G_OPTION_ARG_NONE, &request.importer_size,
-         "Round the bitmap's size, as the Godot importer does (default: truncate it)", NULL},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output, "Where the image or the table goes", "FILE"},
-        G_OPTION_ENTRY_NULL,
-    };
+static ExitCode run_map(Settings *settings, GError **error) {
+    Order order = {settings->arguments[0],
+                   flag_value(settings, "at"),
+                   flag_value(settings, "image"),
+                   flag_value(settings, "export"),
+                   flag_value(settings, "output"),
+                   settings_has(settings, "estimate"),
+                   settings_has(settings, "names"),
+                   settings_has(settings, "column-major"),
+                   settings_has(settings, "importer-size"),
+                   .scale = 1};
     int32_t width = 0, height = 0;
-    g_auto(GStrv) arguments = cli_parse(command, entries, argc, argv, 1, 1, error);
-    if (arguments == NULL || !check_request(&request, error) ||
-        !word_to_size("--size", request.size_text, ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
+    if (!check_order(&order, error) ||
+        !word_to_number("--scale", flag_value(settings, "scale"), LEAST_SCALE, MOST_SCALE, &order.scale, error) ||
+        !word_to_size("--size", flag_value(settings, "size"), ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
         return EXIT_BAD_INPUT;
     }
-    request.input = arguments[0];
-    g_autoptr(Map) map = map_load(request.input, width, height, error);
-    return map != NULL && answer(&request, map, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+    g_autoptr(Map) map = map_load(order.input, width, height, error);
+    return map != NULL && answer(&order, map, error) ? EXIT_FINE : EXIT_BAD_INPUT;
 }
+
+static const Flag flags[] = {
+    {"scale", "S", .help = "Pixels per canvas unit (default 1)"},
+    {"size", "WxH", .help = "Size of the canvas, in place of the file's"},
+    {"estimate", .help = "Print the Godot importer's estimate of its memory, without rendering"},
+    {"at", "FILE", .help = "Print the properties at the pixels of a CSV file with x,y"},
+    {"names", .help = "With --at: add the names that the ids stand for"},
+    {"image", "LAYER", .help = "Draw cells, height, biome, culture, religion, state, burg, province, river or feature"},
+    {"export", "FILE", .help = "Write the cell ids as little-endian int32, by rows"},
+    {"column-major", .help = "With --export: by columns, as the importer keeps them"},
+    {"importer-size", .help = "Round the bitmap's size, as the Godot importer does (default: truncate it)"},
+    {"output", "FILE", .help = "Where the image or the table goes"},
+    {0},
+};
 
 const Command map_command = {
     .name = "map",
@@ -341,4 +328,6 @@ const Command map_command = {
                "isobench map world.json --scale 0.5 --image state -o states.png\n"
                "isobench map world.json --export cells.bin --column-major --importer-size",
     .run = run_map,
+    .count = {1, 1},
+    .flags = flags,
 };

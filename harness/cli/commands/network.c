@@ -1,4 +1,4 @@
-#include "harness/cli/commands/commands.h"
+#include "harness/cli/settings.h"
 
 #include "datasets/common/json.h"
 #include "datasets/common/output.h"
@@ -39,7 +39,7 @@ static void print_json(const Network *network, const NetworkSurvey *survey) {
 }
 
 static void print_count(const char *label, uint32_t count) {
-    printf("%-8s %10s\n", label, format_count(count).text);
+    printf("%-8s %10s\n", label, count_text(count));
 }
 
 static void print_text(const Network *network, const NetworkSurvey *survey) {
@@ -52,11 +52,10 @@ static void print_text(const Network *network, const NetworkSurvey *survey) {
     print_count("islands", survey->islands);
     printf("\n%10s  world\n", "nodes");
     for (uint32_t world = 0; world < MIN(worlds, MAX_LISTED_WORLDS); world++) {
-        g_autofree char *name = printable(network->world_names[world]);
-        printf("%10s  %s\n", format_count(network_size_of(network, world)).text, name);
+        printf("%10s  %s\n", count_text(network_size_of(network, world)), shown(network->world_names[world]));
     }
     if (worlds > MAX_LISTED_WORLDS) {
-        printf("%10s  and %s more, which --json lists\n", "", format_count(worlds - MAX_LISTED_WORLDS).text);
+        printf("%10s  and %s more, which --json lists\n", "", count_text(worlds - MAX_LISTED_WORLDS));
     }
 }
 
@@ -69,11 +68,11 @@ static bool is_picture(const char *path) {
 }
 
 static bool draw(const Network *network, const char *path, const char *query_file, GError **error) {
-    g_auto(Array) queries = ARRAY_OF(iso_route_query);
-    if (query_file != NULL && !read_locations(&route_problem, network, query_file, &queries, error)) {
-        return false;
-    }
-    g_autoptr(Picture) picture = network_draw(network, queries.items, queries.count, error);
+    Workload trips = {&route_problem, network, .queries = ARRAY_OF(iso_route_query)};
+    const bool is_read = query_file == NULL || read_locations(&trips, query_file, error);
+    g_autoptr(Picture) picture =
+        is_read ? network_draw(network, trips.queries.items, trips.queries.count, error) : NULL;
+    array_clear(&trips.queries);
     return picture != NULL && picture_save_png(picture, path, error);
 }
 
@@ -106,8 +105,11 @@ static bool save(const Network *network, const char *path, const char *source, W
     return skelerealms_write(network, path, source, warnings, error);
 }
 
-static bool convert(const char *const *inputs, const char *path, const char *query_file, bool as_json,
-                    LoadOptions options, GError **error) {
+static bool convert(const Settings *settings, GError **error) {
+    const char *path = flag_value(settings, "output"), *query_file = flag_value(settings, "queries");
+    const bool as_json = settings_has(settings, "json");
+    const LoadOptions options = {settings_has(settings, "from-meshes"), path, flag_value(settings, "layers")};
+    Words inputs = settings->arguments;
     if (query_file != NULL && !is_picture(path)) {
         return FAIL(error, "--queries draws routes, so it needs -o NAME.png; isobench solve route lists them");
     }
@@ -131,31 +133,21 @@ static bool convert(const char *const *inputs, const char *path, const char *que
     return true;
 }
 
-static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    gboolean as_json = false;
-    gboolean from_meshes = false;
-    g_autofree char *path = NULL;
-    g_autofree char *query_file = NULL;
-    g_autofree char *layers = NULL;
-    const GOptionEntry entries[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the counts as JSON", NULL},
-        {"from-meshes", 0, 0, G_OPTION_ARG_NONE, &from_meshes,
-         "Build a world from its mesh even if it has a Skelerealms network", NULL},
-        {"layers", 0, 0, G_OPTION_ARG_STRING, &layers, LAYERS_HELP, "MASK"},
-        {"queries", 0, 0, G_OPTION_ARG_FILENAME, &query_file, "Draw the routes of these queries in the picture",
-         "FILE"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
-         "Write network JSON (NAME.json, or - for standard output), a picture (NAME.png), a packed Godot resource "
-         "(NAME.res), a prepared router (NAME.hierarchy or NAME.labels), or else a folder of Skelerealms .tres files",
-         "PATH"},
-        G_OPTION_ENTRY_NULL,
-    };
-    g_auto(GStrv) inputs = cli_parse(command, entries, argc, argv, 1, G_MAXUINT, error);
-    return inputs != NULL && convert((const char *const *)inputs, path, query_file, as_json,
-                                     (LoadOptions){from_meshes, path, layers}, error)
-               ? EXIT_FINE
-               : EXIT_BAD_INPUT;
+static ExitCode run(Settings *settings, GError **error) {
+    return convert(settings, error) ? EXIT_FINE : EXIT_BAD_INPUT;
 }
+
+static const Flag flags[] = {
+    {"json", .help = "Print the counts as JSON"},
+    {"from-meshes", .help = "Build a world from its mesh even if it has a Skelerealms network"},
+    {"layers", "MASK", .help = LAYERS_HELP},
+    {"queries", "FILE", .help = "Draw the routes of these queries in the picture"},
+    {"output", "PATH",
+     .help =
+         "Write network JSON (NAME.json, or - for standard output), a picture (NAME.png), a packed Godot resource "
+         "(NAME.res), a prepared router (NAME.hierarchy or NAME.labels), or else a folder of Skelerealms .tres files"},
+    {0},
+};
 
 const Command network_command = {
     .name = "network",
@@ -165,4 +157,6 @@ const Command network_command = {
                "isobench network networks --json -o world.json\n"
                "isobench network game --queries trips.csv -o worlds.png",
     .run = run,
+    .count = {1, G_MAXUINT},
+    .flags = flags,
 };

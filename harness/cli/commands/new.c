@@ -1,5 +1,5 @@
 #include "datasets/common/output.h"
-#include "harness/cli/commands/commands.h"
+#include "harness/cli/settings.h"
 #include "harness/model/variant.h"
 #include "harness/problems/problems.h"
 #include "harness/system/assets.h"
@@ -18,32 +18,30 @@ static bool check_name(const Problem *problem, const char *name, GError **error)
     if (problem == NULL) {
         return find_problem(name, NULL) == NULL || FAIL(error, "there already is a problem called %s", name);
     }
-    g_autoptr(GPtrArray) roster = roster_new(problem, &(Guests){0}, error);
+    const GPtrArray *roster = roster_new(problem, &(Guests){0}, error);
     return roster != NULL && (roster_find(roster, name, NULL) == NULL ||
                               FAIL(error, "%s already has a variant called %s", problem->name, name));
 }
 
-static char *identifier_of(const char *name) {
-    return g_strdelimit(g_strdup(name), "-", '_');
+static const char *identifier_of(const char *name) {
+    return keep_text(g_strdelimit(g_strdup(name), "-", '_'));
 }
 
 static bool write_template(const char *asset, const char *name, const char *path, GError **error) {
-    g_autofree char *headers = include_folder();
     g_autoptr(GString) text = g_string_new(asset_text(asset));
     g_string_replace(text, "@NAME@", name, 0);
-    g_autofree char *identifier = identifier_of(name);
-    g_string_replace(text, "NEW_NAME", identifier, 0);
-    g_string_replace(text, "@INCLUDE_DIR@", headers, 0);
+    g_string_replace(text, "NEW_NAME", identifier_of(name), 0);
+    g_string_replace(text, "@INCLUDE_DIR@", include_folder(), 0);
     return write_file(path, text->str, text->len, error);
 }
 
 static bool write_plugin(const char *kind, const char *name, const char *folder, GError **error) {
-    g_autofree char *template = g_strconcat("templates/", kind, ".c", NULL);
+    const char *template = JOIN("templates/", kind, ".c");
     if (g_strv_contains(small_problems, kind)) {
         return FAIL(error, "%s has no template: start from a variant in harness/problems/%s.c", kind, kind);
     }
-    g_autofree char *source = g_strdup_printf("%s/%s.c", folder, name);
-    g_autofree char *project = g_build_filename(folder, "CMakeLists.txt", NULL);
+    const char *source = textf("%s/%s.c", folder, name);
+    const char *project = PATH(folder, "CMakeLists.txt");
     const char *const paths[] = {source, project};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         if (g_file_test(paths[i], G_FILE_TEST_EXISTS)) {
@@ -60,30 +58,20 @@ static bool write_plugin(const char *kind, const char *name, const char *folder,
     return true;
 }
 
-static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    g_autofree char *given_folder = NULL;
-    const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given_folder, "Write into this folder (default: NAME)", "DIR"},
-        G_OPTION_ENTRY_NULL,
-    };
-    g_auto(GStrv) arguments = cli_parse(command, entries, argc, argv, 2, 2, error);
-    if (arguments == NULL) {
-        return EXIT_BAD_INPUT;
-    }
+static ExitCode run(Settings *settings, GError **error) {
+    Words arguments = settings->arguments;
     const bool is_own = g_strv_contains(own_problems, arguments[0]);
     const Problem *problem = is_own ? NULL : find_problem(arguments[0], error);
     const char *name = arguments[1];
-    const char *folder = given_folder != NULL ? given_folder : name;
+    const char *folder = flag_value(settings, "output") != NULL ? flag_value(settings, "output") : name;
     if ((!is_own && problem == NULL) || !check_name(problem, name, error) ||
         !write_plugin(is_own ? arguments[0] : problem->name, name, folder, error)) {
         return EXIT_BAD_INPUT;
     }
-    g_autofree char *identifier = identifier_of(name);
-    g_autofree char *source = g_strdup_printf("%s/%s.c", folder, name);
-    g_autofree char *line = quote_words(
-        (const char *[]){"isobench", "verify", is_own ? identifier : problem->name, "--plugin", source, NULL});
+    const char *identifier = identifier_of(name);
+    const char *source = textf("%s/%s.c", folder, name);
     printf("Put your code into %s.c, then:\n  %s\nThe CMakeLists.txt beside it is a start for a build of your own.\n",
-           name, line);
+           name, quote_words(WORDS("isobench", "verify", is_own ? identifier : problem->name, "--plugin", source)));
     printf("To run it with the repository's other benchmarks, add this to isobench.ini:\n\n"
            "[%s]\nproblem = %s\nplugin = %s\n",
            name, is_own ? identifier : problem->name, source);
@@ -99,4 +87,6 @@ const Command new_command = {
                "isobench new problem mine      # with preparation, queries and a judge\n"
                "isobench new walkable mine     # a variant of a built-in problem",
     .run = run,
+    .count = {2, 2},
+    .flags = (const Flag[]){{"output", "DIR", .help = "Write into this folder (default: NAME)"}, {0}},
 };

@@ -1,33 +1,24 @@
 // The four commands that are presets of the pipeline.
-#include "harness/cli/commands/commands.h"
 #include "harness/cli/pipeline.h"
 #include "harness/cli/project.h"
+#include "harness/cli/settings.h"
 
 #define DEFAULT_FOLDER "isobench-results"
 
 // The first of isobench-results, isobench-results-2 and so on that is free, or with `taken` the last that exists.
-static char *default_folder(bool taken) {
-    g_autofree char *last = g_strdup(DEFAULT_FOLDER);
-    g_autofree char *next = g_strdup(DEFAULT_FOLDER);
+static const char *default_folder(bool taken) {
+    const char *last = DEFAULT_FOLDER, *next = DEFAULT_FOLDER;
     for (unsigned number = 2; g_file_test(next, G_FILE_TEST_EXISTS); number++) {
-        g_free(last);
         last = next;
-        next = g_strdup_printf(DEFAULT_FOLDER "-%u", number);
+        next = textf(DEFAULT_FOLDER "-%u", number);
     }
-    return g_strdup(taken ? last : next);
+    return taken ? last : next;
 }
 
-static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    const Preset preset = (Preset)command->preset;
-    g_auto(Settings) settings = settings_new(preset);
-    if (!settings_parse(&settings, command, argc, argv, preset == PRESET_AB, preset == PRESET_RUN ? 0 : G_MAXINT,
-                        error)) {
-        return EXIT_BAD_INPUT;
-    }
-    if (preset == PRESET_RUN && settings.output == NULL) {
-        settings.output = default_folder(settings.resume || settings.force);
-    }
-    return preset == PRESET_RUN ? pipeline_run(&settings, NULL, error) : project_run(&settings, error);
+static ExitCode run(Settings *settings, GError **error) {
+    settings->output =
+        settings->output != NULL ? settings->output : default_folder(settings->resume || settings->force);
+    return pipeline_run(settings, NULL, error);
 }
 
 const Command verify_command = {
@@ -37,7 +28,8 @@ const Command verify_command = {
     .example = "isobench verify walkable --variant ags362 --against exact\n"
                "isobench verify raster map.json --plugin mine.so --scale 0.1,1\n"
                "isobench verify function --plugin unpack.c --sanitize --guided 30",
-    .run = run,
+    .run = project_run,
+    .count = {0, G_MAXUINT},
     .preset = PRESET_VERIFY,
 };
 
@@ -47,7 +39,8 @@ const Command bench_command = {
     .summary = "Check variants, measure their time and memory, and write a report",
     .example = "isobench bench walkable room.png --variant ags362,row-sweep,tile-index -o results\n"
                "isobench bench route world/ --plugin mine.so --baseline packed --max-slowdown 5 -o results",
-    .run = run,
+    .run = project_run,
+    .count = {0, G_MAXUINT},
     .preset = PRESET_BENCH,
 };
 
@@ -58,7 +51,8 @@ const Command ab_command = {
     .example = "isobench ab main walkable game/ --plugin tests/nearest.cpp --max-slowdown 5 -o evidence\n"
                "isobench ab v1.2 function samples/ --plugin unpack.c --cflags '-Isrc src/lzw.c' -o evidence\n"
                "isobench ab main -o evidence    # all the benchmarks of isobench.ini",
-    .run = run,
+    .run = project_run,
+    .count = {1, G_MAXUINT},
     .preset = PRESET_AB,
 };
 

@@ -1,6 +1,6 @@
 #include "datasets/common/output.h"
-#include "harness/cli/commands/commands.h"
 #include "harness/cli/plan.h"
+#include "harness/cli/settings.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/callgrind.h"
 
@@ -61,7 +61,7 @@ static bool run_perf(const Subject *subject, GError **error) {
     Sample step = {.queries = 1, .iterations = 1};
     bool fine = worker_load(worker, subject->workload, subject->timeout) && worker_time_preparation(worker, 1, &step) &&
                 take_step(subject, worker, &step);
-    g_autofree char *process = g_strdup_printf("%d", (int)worker_process(worker));
+    const char *process = textf("%d", (int)worker_process(worker));
     const char *argv[] = {"perf", "record", "--quiet", "-g",    "-o",         subject->path,
                           "-p",   process,  "--",      "sleep", PERF_SECONDS, NULL};
     GPid perf = 0;
@@ -79,31 +79,30 @@ static bool run_perf(const Subject *subject, GError **error) {
     return status == 0 || FAIL(error, "perf has failed; it may need kernel.perf_event_paranoid at 2 or less");
 }
 
-static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    g_auto(Settings) settings = settings_new(PRESET_PROFILE);
-    g_auto(Selection) selection = {0};
-    if (!settings_parse(&settings, command, argc, argv, 1, 2, error) || !selection_open(&selection, &settings, error)) {
+static ExitCode run(Settings *settings, GError **error) {
+    const Selection *selection = selection_open(settings, error);
+    if (selection == NULL) {
         return EXIT_BAD_INPUT;
     }
-    if (selection.jobs->len == 0 && selection.problem->suite != NULL) {
-        jobs_add_suite(selection.jobs, selection.problem, EFFORT_QUICK, selection.scales);
-        g_ptr_array_set_size(selection.jobs, (gint)MIN(selection.jobs->len, 1));
+    if (selection->jobs->len == 0 && selection->problem->suite != NULL) {
+        jobs_add_suite(selection->jobs, selection->problem, EFFORT_QUICK, selection->scales);
+        g_ptr_array_set_size(selection->jobs, (gint)MIN(selection->jobs->len, 1));
     }
-    if (selection.variants->len != 1 || selection.jobs->len != 1) {
+    if (selection->variants->len != 1 || selection->jobs->len != 1) {
         set_error(error, "profile takes one input and one --variant");
         return EXIT_BAD_INPUT;
     }
-    const Job *job = selection.jobs->pdata[0];
-    const bool perf = settings.perf;
-    const char *path = settings.output != NULL ? settings.output : perf ? "perf.data" : "callgrind.out";
-    if (!check_not_overwritten(job->name, path, error) || !check_not_overwritten(selection.query_file, path, error)) {
+    const Job *job = selection->jobs->pdata[0];
+    const bool perf = settings->perf;
+    const char *path = settings->output != NULL ? settings->output : perf ? "perf.data" : "callgrind.out";
+    if (!check_not_overwritten(job->name, path, error) || !check_not_overwritten(selection->query_file, path, error)) {
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(Workload) workload = benchmark_load(&selection, job, error);
+    g_autoptr(Workload) workload = benchmark_load(selection, job, error);
     if (workload == NULL) {
         return EXIT_BAD_INPUT;
     }
-    const Subject subject = {selection.variants->pdata[0], workload, selection.timeout, settings.prepare, path};
+    const Subject subject = {selection->variants->pdata[0], workload, selection->timeout, settings->prepare, path};
     progress_show("profiling %s", subject.variant->name);
     if (!(perf ? run_perf : run_callgrind)(&subject, error)) {
         g_prefix_error(error, "%s: ", subject.variant->name);
@@ -111,9 +110,7 @@ static ExitCode run(const Command *command, int argc, char **argv, GError **erro
     }
     progress_clear();
     const char *const reader[] = {"perf", "report", "-i", path, NULL};
-    g_autofree char *line = quote_words(perf ? reader : (const char *const[]){"callgrind_annotate", path, NULL});
-    g_autofree char *shown = printable(line);
-    printf("Read it with: %s\n", shown);
+    printf("Read it with: %s\n", shown(quote_words(perf ? reader : WORDS("callgrind_annotate", path))));
     return EXIT_FINE;
 }
 
@@ -124,4 +121,6 @@ const Command profile_command = {
     .example = "isobench profile walkable room.png --variant row-sweep\n"
                "isobench profile route world/ --variant hierarchy --prepare --perf",
     .run = run,
+    .count = {1, 2},
+    .preset = PRESET_PROFILE,
 };

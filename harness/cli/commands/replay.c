@@ -1,7 +1,6 @@
 #include "harness/check/counterexample.h"
 #include "harness/check/print.h"
 #include "harness/check/shrink.h"
-#include "harness/cli/commands/commands.h"
 #include "harness/cli/settings.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/roster.h"
@@ -46,7 +45,7 @@ static bool replay(const char *path, const Settings *settings, bool *passed, GEr
         warn_user("%s, where the command ran, is gone; it runs here instead", example.guests.folder);
     }
     const Workload *workload = workloads_last(example.cases);
-    g_autoptr(GPtrArray) roster = roster_new(workload->problem, &example.guests, error);
+    const GPtrArray *roster = roster_new(workload->problem, &example.guests, error);
     if (roster == NULL || roster->len == 0) {
         g_prefix_error(error, "%s: what it ran is not there (give --plugin or --command): ", path);
         return roster != NULL && FAIL(error, "%s: it names no variant; give --plugin or --command", path);
@@ -63,11 +62,9 @@ static bool replay(const char *path, const Settings *settings, bool *passed, GEr
     if (settings->in_process && trial.variant->origin == ORIGIN_COMMAND) {
         return FAIL(error, "a command is a process of its own; give it the counterexample's files");
     }
-    g_autofree char *description = workload_describe(workload);
-    g_autofree char *title = g_strconcat(workload->problem->name, " ", path, NULL);
-    g_autofree char *subject =
-        g_strconcat(description, variant_is_guest(trial.variant) ? "; running " : NULL, trial.variant->source, NULL);
-    print_heading(title, subject, stdout);
+    const char *subject =
+        JOIN(workload_describe(workload), variant_is_guest(trial.variant) ? "; running " : NULL, trial.variant->source);
+    print_heading(JOIN(workload->problem->name, " ", path), subject, stdout);
     g_autoptr(Referee) referee = referee_new(roster);
     referee_turn_to(referee, workload, INFINITY, trial.timeout);
     g_auto(Finding) finding = trial_begin(&trial, path, workload->scale);
@@ -88,21 +85,17 @@ static bool replay(const char *path, const Settings *settings, bool *passed, GEr
     return true;
 }
 
-static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    g_auto(Settings) settings = settings_new(PRESET_REPLAY);
-    if (!settings_parse(&settings, command, argc, argv, 1, G_MAXINT, error)) {
-        return EXIT_BAD_INPUT;
-    }
-    if ((settings.in_process && settings.inputs[1] != NULL) ||
-        (settings.variants != NULL && settings.variants[1] != NULL)) {
+static ExitCode run(Settings *settings, GError **error) {
+    if ((settings->in_process && settings->arguments[1] != NULL) ||
+        (settings->variants != NULL && settings->variants[1] != NULL)) {
         set_error(error, "replay runs one variant, and with --in-process one counterexample");
         return EXIT_BAD_INPUT;
     }
-    g_autofree char *here = g_get_current_dir();
+    const char *here = keep_text(g_get_current_dir());
     bool passed = true;
-    for (char **path = settings.inputs; *path != NULL && chdir(here) == 0; path++) {
+    for (Words path = settings->arguments; *path != NULL && chdir(here) == 0; path++) {
         g_autoptr(GError) cause = NULL;
-        if (!replay(*path, &settings, &passed, &cause)) {
+        if (!replay(*path, settings, &passed, &cause)) {
             print_deferred_error(cause->message);
         }
     }
@@ -116,4 +109,6 @@ const Command replay_command = {
     .example = "isobench replay isobench-counterexamples/*\n"
                "gdb --args isobench replay --in-process isobench-counterexamples/walkable-mine-1a2b3c4d",
     .run = run,
+    .count = {1, G_MAXUINT},
+    .preset = PRESET_REPLAY,
 };

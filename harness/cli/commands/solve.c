@@ -1,6 +1,6 @@
 #include "datasets/common/output.h"
-#include "harness/cli/commands/commands.h"
 #include "harness/cli/plan.h"
+#include "harness/cli/settings.h"
 #include "harness/system/terminal.h"
 #include "harness/worker/worker.h"
 
@@ -35,12 +35,16 @@ static ExitCode report_fault(const Job *job, const Variant *variant, const Fault
         set_error(error, "%s: %s: %s", job->name, variant->name, fault->detail);
         return EXIT_BAD_INPUT;
     }
-    g_autofree char *message = g_strdup_printf("%s: %s %s", job->name, variant->name, fault->detail);
-    print_notice("error", message);
+    print_notice("error", textf("%s: %s %s", job->name, variant->name, fault->detail));
     return EXIT_VARIANT_FAILED;
 }
 
-static ExitCode solve(const Selection *selection, const char *path, GError **error) {
+static ExitCode solve(Settings *settings, GError **error) {
+    const char *path = settings->output;
+    const Selection *selection = selection_open(settings, error);
+    if (selection == NULL || !check_selection(selection, path, error)) {
+        return EXIT_BAD_INPUT;
+    }
     const Job *job = selection->jobs->pdata[0];
     const Variant *variant = selection->variants->pdata[0];
     const size_t seeded = !has_query_files(job->problem) ? 0 : SEEDED_QUERIES;
@@ -66,21 +70,13 @@ static ExitCode solve(const Selection *selection, const char *path, GError **err
     return written ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
-static ExitCode run(const Command *command, int argc, char **argv, GError **error) {
-    g_auto(Settings) settings = settings_new(PRESET_SOLVE);
-    g_auto(Selection) selection = {0};
-    if (!settings_parse(&settings, command, argc, argv, 2, 2, error) || !selection_open(&selection, &settings, error) ||
-        !check_selection(&selection, settings.output, error)) {
-        return EXIT_BAD_INPUT;
-    }
-    return solve(&selection, settings.output, error);
-}
-
 const Command solve_command = {
     .name = "solve",
     .arguments = "PROBLEM INPUT --variant V",
     .summary = "Print one variant's answers",
     .example = "isobench solve walkable room.png --variant row-sweep --queries clicks.csv\n"
                "isobench solve raster map.json --variant scanline --scale 2 -o cells.bin",
-    .run = run,
+    .run = solve,
+    .count = {2, 2},
+    .preset = PRESET_SOLVE,
 };

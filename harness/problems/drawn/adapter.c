@@ -14,19 +14,21 @@ enum {
     RUNG_FACTOR = 4,
 };
 
-static void *with_read_input(Definition *definition, void *read, double scale, GError **error) {
-    const Problem *reader = definition->reader;
-    Array queries = {.item_size = reader->queries->size};
+static void *with_read_input(const Job *job, void *input, GError **error) {
+    const Problem *reader = ((const Definition *)job->problem->definition)->reader;
+    Workload *read =
+        input != NULL ? workload_new(reader, input, job->scale, (Array){.item_size = reader->queries->size}) : NULL;
     if (read != NULL && reader->queries->seeded != NULL) { // a map is shrunk around some of its rows
-        reader->queries->seeded(reader, read, &(Random){0}, 1, &queries, NULL);
+        reader->queries->seeded(read, &(Random){0}, 1, NULL);
     }
-    return drawn_input_read(definition, read != NULL ? workload_new(reader, read, scale, queries) : NULL, error);
+    return drawn_input_read(job->problem->definition, read, error);
 }
 
-static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    Definition *definition = problem->definition;
+static void *load(const Job *job, GError **error) {
+    Definition *definition = job->problem->definition;
+    const char *path = job->name;
     if (definition->reader != NULL) {
-        return with_read_input(definition, definition->reader->kind->load(problem, path, scale, error), scale, error);
+        return with_read_input(job, definition->reader->kind->load(job, error), error);
     }
     int64_t size = 0;
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -34,36 +36,34 @@ static void *load(const Problem *problem, const char *path, double scale, GError
             return drawn_input_of_size(definition, size, DRAW_EVEN, 0, error);
         }
         set_error(error, "%s: no such file; an input of %s is a size, such as 100, or an input.csv", path,
-                  problem->name);
+                  job->problem->name);
         return NULL;
     }
     return drawn_read_input(definition, path, error);
 }
 
-static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
-    Definition *definition = problem->definition;
-    const Problem *reader = definition->reader;
-    return reader != NULL
-               ? with_read_input(definition, reader->kind->generate(reader, entry, seed, error), entry->scale, error)
-               : drawn_input_of_size(definition, GPOINTER_TO_INT(entry->recipe), DRAW_EVEN, seed, error);
+static void *generate(const Job *job, uint64_t seed, GError **error) {
+    Definition *definition = job->problem->definition;
+    return definition->reader != NULL
+               ? with_read_input(job, definition->reader->kind->generate(job, seed, error), error)
+               : drawn_input_of_size(definition, GPOINTER_TO_INT(job->generated->recipe), DRAW_EVEN, seed, error);
 }
 
 static uint64_t input_size(const void *input) {
     return (uint64_t)((const DrawnInput *)input)->size;
 }
 
-static char *describe_input(const void *data) {
+static const char *describe_input(const void *data) {
     const DrawnInput *input = data;
     return input->read != NULL ? workload_describe(input->read)
-                               : g_strdup_printf("drawn at size %s", format_count(input_size(input)).text);
+                               : textf("drawn at size %s", count_text(input_size(input)));
 }
 
-static bool default_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
-                            GError **error) {
-    const uint32_t most = ((const Definition *)problem->definition)->about->most_queries;
+static bool default_queries(Workload *workload, Random *random, size_t count, GError **error) {
+    const uint32_t most = drawn_input(workload)->definition->about->most_queries;
     const uint32_t wanted = count > 0 ? (uint32_t)count : UNSPECIFIED_QUERIES;
     const Call call = {.mode = DRAW_EVEN, .seed = random_next(random), .count = most > 0 ? MIN(wanted, most) : wanted};
-    return drawn_add_queries(input, call, (iso_bytes){NULL, 0}, &(int64_t){MOST_QUERY_BYTES}, queries, error);
+    return drawn_add_queries(workload, call, (iso_bytes){NULL, 0}, &(int64_t){MOST_QUERY_BYTES}, error);
 }
 
 static bool redraw(const Problem *problem, const char *library, Arena *arena, Arguments *arguments, GError **error) {
@@ -80,10 +80,7 @@ static void serve(const Problem *problem, const Block *blocks, GByteArray *reply
 }
 
 Definition *definition_new(const char *name, const char *library, bool is_here) {
-    static GPtrArray *all; // so that they count as in use
-    all = all != NULL ? all : g_ptr_array_new();
-    Definition *definition = g_new0(Definition, 1);
-    g_ptr_array_add(all, definition);
+    Definition *definition = keep(g_new0(Definition, 1));
     definition->about = &definition->description.code;
     definition->source = library != NULL ? library : "isobench";
     definition->is_here = is_here || library == NULL;
@@ -101,7 +98,7 @@ Definition *definition_new(const char *name, const char *library, bool is_here) 
     static const QueryKind records = {sizeof(Extent), .seeded = default_queries, .read = drawn_read_queries,
                                       .write = drawn_write_queries, .describe = drawn_describe_query};
     static const iso_variant *const no_variants[] = {NULL};
-    definition->problem = (Problem){.name = g_strdup(name),
+    definition->problem = (Problem){.name = name,
                                     .kind = &definition->kind,
                                     .queries = &records,
                                     .calls = {.redraw = redraw, .serve = serve},
@@ -113,9 +110,9 @@ Definition *definition_new(const char *name, const char *library, bool is_here) 
                                     .library = library,
                                     .definition = definition};
     if (library == NULL) {
-        GPtrArray *variants = entries_variants(isobench_registry, name);
-        g_ptr_array_add(variants, NULL);
-        definition->problem.variants = (const iso_variant *const *)g_ptr_array_free(variants, FALSE);
+        GPtrArray *variants = keep(entries_variants(isobench_registry, name));
+        list_add(variants, NULL);
+        definition->problem.variants = (const iso_variant *const *)variants->pdata;
     }
     return definition;
 }
@@ -129,7 +126,7 @@ static GBytes *try_size(Definition *definition, int64_t size, size_t *bytes, GEr
     g_autoptr(Workload) workload = workload_new(&definition->problem, input, 1, ARRAY_OF(Extent));
     const Call call = {.mode = DRAW_EVEN, .count = TRIAL_QUERIES};
     int64_t room = LARGE_CASE_BYTES;
-    if (!drawn_add_queries(input, call, (iso_bytes){NULL, 0}, &room, &workload->queries, error)) {
+    if (!drawn_add_queries(workload, call, (iso_bytes){NULL, 0}, &room, error)) {
         return NULL;
     }
     *bytes = input->used + (size_t)(LARGE_CASE_BYTES - room) / workload->queries.count;
@@ -164,7 +161,7 @@ static void build_ladder(Definition *definition) {
     }
     for (size_t i = 0; i < count; i++) {
         const int32_t size = sizes[count - 1 - i];
-        definition->suite[i] = (SuiteInput){.name = g_strdup_printf("size-%d", size),
+        definition->suite[i] = (SuiteInput){.name = textf("size-%d", size),
                                             .series = "drawn",
                                             .efforts = USUAL_EFFORTS | (i == count / 2 ? EFFORT_QUICK : 0),
                                             .scale = 1,
@@ -181,13 +178,13 @@ static bool list_samples(Definition *definition, GError **error) {
             return false;
         }
         definition->rooms[i] = (RoomRecipe){(RoomStyle)style, sample->width, sample->height};
-        definition->suite[i] = (SuiteInput){
-            .name = g_strdup_printf("%s-%dx%d", sample->style, sample->width, sample->height),
-            .series = sample->style,
-            .efforts = EFFORT_FULL | (sample->usual ? EFFORT_NORMAL : 0) | (sample->quick ? EFFORT_QUICK : 0),
-            .scale = 1,
-            .left_out = sample->left_out,
-            .recipe = &definition->rooms[i]};
+        definition->suite[i] = (SuiteInput){.name = textf("%s-%dx%d", sample->style, sample->width, sample->height),
+                                            .series = sample->style,
+                                            .efforts = EFFORT_FULL | (sample->usual ? EFFORT_NORMAL : 0) |
+                                                       (sample->quick ? EFFORT_QUICK : 0),
+                                            .scale = 1,
+                                            .left_out = sample->left_out,
+                                            .recipe = &definition->rooms[i]};
     }
     return true;
 }

@@ -148,7 +148,7 @@ static bool read_answers(const Workload *workload, const char *output, size_t le
         drawn_give_up(
             g_error_new(G_FILE_ERROR, 0, "%s has no .parse_answer, which --command needs", workload->problem->name));
     }
-    g_autofree char *header = g_ascii_strdown(about->parse_answer != NULL ? about->answer_columns : "answer", -1);
+    const char *header = keep_text(g_ascii_strdown(about->parse_answer != NULL ? about->answer_columns : "answer", -1));
     g_auto(GStrv) columns = g_strsplit(header, ",", -1);
     const CsvLayout layout = {(const char *const *)columns, g_strv_length(columns), true, read_row};
     return csv_read_text("output", output, length, &layout, &(Reading){workload, answers, layout.required}, error);
@@ -167,10 +167,10 @@ static void append_choices(GString *text, const DrawnInput *input, const void *q
     }
 }
 
-char *drawn_describe_query(const void *input, const void *query) {
+const char *drawn_describe_query(const void *input, const void *query) {
     GString *text = g_string_new(NULL);
     append_choices(text, input, query, "; ");
-    return g_string_free(g_string_truncate(text, text->len - MIN(text->len, 2)), FALSE);
+    return keep_string(g_string_truncate(text, text->len - MIN(text->len, 2)));
 }
 
 void drawn_sketch_input(const Workload *workload, const Marks *marks, GString *text) {

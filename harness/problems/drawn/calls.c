@@ -134,8 +134,9 @@ DrawnInput *drawn_input_of_size(Definition *definition, int64_t size, DrawMode m
     return drawn_input_new(definition, NULL, mode, seed, bytes_of_array(set), error);
 }
 
-bool drawn_add_queries(const DrawnInput *input, Call call, iso_bytes given, int64_t *room, Array *queries,
-                       GError **error) {
+bool drawn_add_queries(Workload *workload, Call call, iso_bytes given, int64_t *room, GError **error) {
+    const DrawnInput *input = workload->input;
+    Array *queries = &workload->queries;
     const size_t end = queries->count + call.count;
     const bool has_sets = call.mode <= DRAW_NEAR;
     Random seeds = {call.seed};

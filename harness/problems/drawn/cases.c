@@ -18,7 +18,7 @@ static Workload *with_queries(DrawnInput *input, Call call, iso_bytes given, GEr
     const double scale = input->read != NULL ? input->read->scale : 1;
     g_autoptr(Workload) workload = workload_new(&input->definition->problem, input, scale, ARRAY_OF(Extent));
     int64_t *room = call.mode == DRAW_HARD ? &(int64_t){MOST_QUERY_BYTES} : NULL;
-    return drawn_add_queries(input, call, given, room, &workload->queries, error) ? g_steal_pointer(&workload) : NULL;
+    return drawn_add_queries(workload, call, given, room, error) ? g_steal_pointer(&workload) : NULL;
 }
 
 static Workload *or_give_up(Workload *workload, GError *const *error) {

@@ -166,12 +166,12 @@ void choice_describe(const Choice *choice, GString *text) {
         }
         g_string_append(text, format_value(choice, index).text);
         if (run >= LEAST_COUNTED_RUN) {
-            g_string_append_printf(text, " (%s times)", format_count(run).text);
+            g_string_append_printf(text, " (%s times)", count_text(run));
         }
         index += run >= LEAST_COUNTED_RUN ? run : 1;
     }
     if (index < choice->count) {
-        g_string_append_printf(text, " ... (%s more)", format_count(choice->count - index).text);
+        g_string_append_printf(text, " ... (%s more)", count_text(choice->count - index));
     }
     g_string_append(text, choice->count == 0 ? "nothing" : "");
 }
@@ -243,10 +243,10 @@ void describe_elements(iso_element element, const Comparison *comparison, GStrin
         describe_line(element, as_text, (Answer){(char *)sides[i].bytes + skipped, sides[i].size - skipped}, text);
     }
     if (comparison->answers != NULL && sides[0].size != sides[1].size) {
-        g_string_append_printf(text, "They have %s and %s bytes.\n", format_count(sides[0].size).text,
-                               format_count(sides[1].size).text);
+        g_string_append_printf(text, "They have %s and %s bytes.\n", count_text(sides[0].size),
+                               count_text(sides[1].size));
     }
     if (index > 0 && same < shared) {
-        g_string_append_printf(text, "They first differ at index %s.\n", format_count(index).text);
+        g_string_append_printf(text, "They first differ at index %s.\n", count_text(index));
     }
 }

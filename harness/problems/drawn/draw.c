@@ -58,7 +58,7 @@ static void interpret(Drawer *drawer, Named *named) {
 static Named *add_name(Drawer *drawer, const char *name, ChoiceKind kind) {
     if (drawer->name_count == drawer->names->len) {
         const Named fresh = {.made = g_byte_array_new(), .parsed = g_byte_array_new()};
-        g_ptr_array_add(drawer->names, g_memdup2(&fresh, sizeof fresh));
+        list_add(drawer->names, g_memdup2(&fresh, sizeof fresh));
     }
     Named *named = drawer->names->pdata[drawer->name_count++];
     if (*name == '\0' || strcmp(named->name, name) != 0) {

@@ -7,7 +7,6 @@
 #include "harness/problems/drawn/stage.h"
 #include "harness/worker/channel.h"
 
-// Lasts until the program ends.
 typedef struct Definition {
     Problem problem;
     InputKind kind;
@@ -79,8 +78,7 @@ void drawn_input_free(void *data);
 size_t drawn_pack(const void *data, Block blocks[MAX_BLOCKS]);
 // Appends `call.count` queries, or fewer once `*room` bytes are used up. A complaint about `given` comes after its
 // query.
-bool drawn_add_queries(const DrawnInput *input, Call call, iso_bytes given, int64_t *room, Array *queries,
-                       GError **error);
+bool drawn_add_queries(Workload *workload, Call call, iso_bytes given, int64_t *room, GError **error);
 
 // cases.c
 extern const CaseKind drawn_cases;
@@ -88,12 +86,12 @@ extern const CaseKind drawn_cases;
 // tables.c
 void *drawn_read_input(Definition *definition, const char *path, GError **error);
 void drawn_write_input(const Workload *workload, FILE *stream);
-bool drawn_read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
+bool drawn_read_queries(Workload *workload, const char *path, GError **error);
 void drawn_write_queries(const Workload *workload, FILE *stream);
 
 // answers.c
 extern const AnswerKind drawn_answers; // with every optional function
-char *drawn_describe_query(const void *input, const void *query);
+const char *drawn_describe_query(const void *input, const void *query);
 void drawn_sketch_input(const Workload *workload, const Marks *marks, GString *text);
 
 #endif

@@ -260,8 +260,8 @@ GByteArray *edits_apply(const Workload *workload, Recorder *recorder, unsigned b
     g_autoptr(GArray) list = list_choices(record);
     apply(edit, &g_array_index(list, Choice, 0), list->len, dropped);
     GByteArray *edited = g_byte_array_sized_new(record->len);
-    for (guint i = 0; i < list->len; i++) {
-        choice_pack(g_array_index(list, Choice, i), edited);
+    FOR_VALUES (Choice, choice, list) {
+        choice_pack(*choice, edited);
     }
     return edited;
 }

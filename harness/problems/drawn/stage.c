@@ -52,17 +52,17 @@ GPtrArray *description_texts(Description *about) {
     const char **const own[] = {&code->summary,      &code->answer_columns, &code->unit,
                                 &code->quality_name, &code->classic[0],     &code->classic[1]};
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
-        g_ptr_array_add(texts, own[i]);
+        list_add(texts, own[i]);
     }
     for (iso_contract *contract = about->contracts; contract < about->contracts + MOST_CONTRACTS; contract++) {
-        g_ptr_array_add(texts, &contract->name);
-        g_ptr_array_add(texts, &contract->reference);
-        g_ptr_array_add(texts, &contract->summary);
-        g_ptr_array_add(texts, &contract->deputy);
+        list_add(texts, &contract->name);
+        list_add(texts, &contract->reference);
+        list_add(texts, &contract->summary);
+        list_add(texts, &contract->deputy);
     }
     for (iso_sample *sample = about->samples; sample < about->samples + MOST_SAMPLES; sample++) {
-        g_ptr_array_add(texts, &sample->style);
-        g_ptr_array_add(texts, &sample->left_out);
+        list_add(texts, &sample->style);
+        list_add(texts, &sample->left_out);
     }
     return texts;
 }
@@ -161,7 +161,7 @@ static void draw_queries(Stage *stage, const Call *call, iso_bytes given, GByteA
 static void parse(const iso_problem *code, Block text, iso_output *answer) {
     g_autoptr(GPtrArray) fields = g_ptr_array_new();
     for (size_t at = 0; at < text.size; at += strlen((const char *)text.bytes + at) + 1) {
-        g_ptr_array_add(fields, (char *)text.bytes + at);
+        list_add(fields, text.bytes + at);
     }
     code->parse_answer((const char *const *)fields->pdata, answer);
 }

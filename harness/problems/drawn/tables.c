@@ -24,7 +24,7 @@ static void add_names(GPtrArray *names, iso_bytes packed) {
             tried++;
         }
         if (tried == names->len) {
-            g_ptr_array_add(names, g_ascii_strdown(choice.name, (gssize)choice.name_length));
+            list_add(names, keep_text(g_ascii_strdown(choice.name, (gssize)choice.name_length)));
         }
         guess += tried + 1;
     }
@@ -36,7 +36,7 @@ static iso_bytes record_from(const DrawnInput *input, guint start) {
 
 // `queries` is NULL for the input's one row.
 static void write_table(const DrawnInput *input, const Extent *queries, size_t count, FILE *stream) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     bool numbered = false;
     for (size_t row = 0; row < count; row++) {
         iso_bytes set = drawn_set(input, queries != NULL ? &queries[row] : NULL);
@@ -134,11 +134,8 @@ static bool read_scenario_row(const ScenarioRow *row, void *user, GError **error
 }
 
 static bool read_table(const char *path, Table *table, GError **error) {
-    g_autofree const char **columns = g_new0(const char *, table->names->len + 2);
-    for (guint i = 0; i < table->names->len; i++) {
-        columns[i] = table->names->pdata[i];
-    }
-    columns[table->names->len] = ROW_COLUMN;
+    g_autoptr(GPtrArray) columns = g_ptr_array_copy((GPtrArray *)table->names, NULL, NULL);
+    list_add(columns, ROW_COLUMN);
     g_byte_array_set_size(table->rows, 0);
     table->count = table->blocked_rows = 0;
     if (table->mask != NULL && is_scenario(path)) {
@@ -146,15 +143,16 @@ static bool read_table(const char *path, Table *table, GError **error) {
     }
     g_autoptr(GString) field = g_string_new(NULL);
     table->field = field;
-    return csv_read_file(path, &(CsvLayout){.columns = columns, .required = 1, .on_row = read_row}, table, error);
+    return csv_read_file(path, &(CsvLayout){.columns = words_of(columns), .required = 1, .on_row = read_row}, table,
+                         error);
 }
 
 // Which names a generator draws may depend on the values before them. So a file is read with the names known so far,
 // and again for as long as drawing from it brings up new ones.
 
 void *drawn_read_input(Definition *definition, const char *path, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(names, g_strdup(SIZE_CHOICE));
+    GPtrArray *names = kept_list();
+    list_add(names, SIZE_CHOICE);
     g_autoptr(GByteArray) rows = g_byte_array_new();
     Table table = {.names = names, .rows = rows};
     while (read_table(path, &table, error)) {
@@ -178,15 +176,14 @@ void *drawn_read_input(Definition *definition, const char *path, GError **error)
     return NULL;
 }
 
-bool drawn_read_queries(const Problem *problem, const void *data, const char *path, Array *queries, GError **error) {
-    (void)problem;
-    const DrawnInput *input = data;
+bool drawn_read_queries(Workload *workload, const char *path, GError **error) {
+    const DrawnInput *input = workload->input;
     const guint recorded = input->record->len;
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *names = kept_list();
     g_autoptr(GByteArray) rows = g_byte_array_new();
     Table table = {.names = names, .rows = rows, .mask = drawn_room(input) != NULL ? &drawn_room(input)->mask : NULL};
     GError *cause = NULL;
-    if (!drawn_add_queries(input, (Call){.mode = DRAW_EVEN, .count = 1}, (iso_bytes){NULL, 0}, NULL, queries, error)) {
+    if (!drawn_add_queries(workload, (Call){.mode = DRAW_EVEN, .count = 1}, (iso_bytes){NULL, 0}, NULL, error)) {
         return false;
     }
     add_names(names, record_from(input, recorded));
@@ -194,11 +191,11 @@ bool drawn_read_queries(const Problem *problem, const void *data, const char *pa
         known = names->len;
         g_clear_error(&cause);
         g_byte_array_set_size(input->record, recorded);
-        queries->count = 0;
+        workload->queries.count = 0;
         if (!read_table(path, &table, error)) {
             return false;
         }
-        drawn_add_queries(input, (Call){.mode = DRAW_EXACT, .count = table.count}, bytes_of_array(rows), NULL, queries,
+        drawn_add_queries(workload, (Call){.mode = DRAW_EXACT, .count = table.count}, bytes_of_array(rows), NULL,
                           &cause);
     }
     if (cause != NULL) {

@@ -60,11 +60,9 @@ static bool asks_for_pieces(const Problem *problem) {
 }
 
 // As it is: a packed file may be just what the function wants.
-static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    (void)problem;
-    (void)scale;
+static void *load(const Job *job, GError **error) {
     size_t size = 0;
-    g_autofree char *bytes = read_plain_bytes(path, &size, error);
+    g_autofree char *bytes = read_plain_bytes(job->name, &size, error);
     return bytes != NULL ? blob_new(bytes, size, 1, 0) : NULL;
 }
 
@@ -72,8 +70,8 @@ static uint64_t input_size(const void *input) {
     return ((const iso_bytes *)input)->size;
 }
 
-static char *describe_input(const void *input) {
-    return g_strdup_printf("%s byte%s", format_count(input_size(input)).text, input_size(input) == 1 ? "" : "s");
+static const char *describe_input(const void *input) {
+    return counted(input_size(input), "byte");
 }
 
 static void write_input(const Workload *workload, FILE *stream) {
@@ -99,7 +97,7 @@ static bool add_files(GPtrArray *files, const char *path, GError **error) { // N
     bool fine = entries != NULL;
     for (guint i = 0; fine && i < entries->len; i++) {
         if (g_file_test(entries->pdata[i], G_FILE_TEST_IS_REGULAR)) {
-            g_ptr_array_add(files, g_strdup(entries->pdata[i]));
+            list_add(files, g_strdup(entries->pdata[i]));
         } else if (g_file_test(entries->pdata[i], G_FILE_TEST_IS_DIR) &&
                    !g_file_test(entries->pdata[i], G_FILE_TEST_IS_SYMLINK)) {
             fine = add_files(files, entries->pdata[i], error);
@@ -111,16 +109,16 @@ static bool add_files(GPtrArray *files, const char *path, GError **error) { // N
 static GPtrArray *expand_path(const char *path, GError **error) {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        g_ptr_array_add(files, g_strdup(path));
+        list_add(files, g_strdup(path));
     } else if (!add_files(files, path, error)) {
         return NULL;
     }
     return files->len > 0 || FAIL(error, "%s: the folder has no files", path) ? g_steal_pointer(&files) : NULL;
 }
 
-static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
-    const size_t size = *(const size_t *)entry->recipe;
-    const size_t pieces = asks_for_pieces(problem) ? CLAMP(FRESH_BYTES / size, 1, MOST_PIECES) : 1;
+static void *generate(const Job *job, uint64_t seed, GError **error) {
+    const size_t size = *(const size_t *)job->generated->recipe;
+    const size_t pieces = asks_for_pieces(job->problem) ? CLAMP(FRESH_BYTES / size, 1, MOST_PIECES) : 1;
     (void)error;
     Blob *blob = blob_new(NULL, size, pieces, 0);
     random_even_bytes(&(Random){seed}, (uint8_t *)(blob + 1), pieces * stride_of(size));
@@ -164,13 +162,12 @@ const InputKind bytes_kind = {
 
 // ---- Queries
 
-static bool seeded_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
-                           GError **error) {
-    (void)problem, (void)random;
-    const Blob *blob = input;
+static bool seeded_queries(Workload *workload, Random *random, size_t count, GError **error) {
+    (void)random;
+    const Blob *blob = workload->input;
     bool fine = true;
     for (size_t i = 0; fine && i < CLAMP(count, 1, blob->pieces); i++) {
-        fine = array_append(queries, &(size_t){i * stride_of(blob->first.size)}, 1, error);
+        fine = array_append(&workload->queries, &(size_t){i * stride_of(blob->first.size)}, 1, error);
     }
     return fine;
 }
@@ -183,20 +180,19 @@ static bool read_offset(const CsvRow *row, void *blob, GError **error) {
 }
 
 // A counterexample keeps its offset in the place of queries. The input has just been loaded, and nothing shares it yet.
-static bool read_queries(const Problem *problem, const void *input, const char *path, Array *queries, GError **error) {
-    const CsvLayout layout = {(const char *const[]){"offset", NULL}, 1, .on_row = read_offset};
-    return csv_read_file(path, &layout, (void *)input, error) &&
-           seeded_queries(problem, input, NULL, 1, queries, error);
+static bool read_queries(Workload *workload, const char *path, GError **error) {
+    const CsvLayout layout = {WORDS("offset"), 1, .on_row = read_offset};
+    return csv_read_file(path, &layout, (void *)workload->input, error) && seeded_queries(workload, NULL, 1, error);
 }
 
 static void write_queries(const Workload *workload, FILE *stream) {
     fprintf(stream, "offset\n%zu\n", blob_of(workload)->offset);
 }
 
-static char *describe_query(const void *input, const void *query) {
+static const char *describe_query(const void *input, const void *query) {
     const Blob *blob = input;
-    return blob->pieces == 1 ? g_strdup("the whole input")
-                             : g_strdup_printf("piece %zu", *(const size_t *)query / stride_of(blob->first.size) + 1);
+    return blob->pieces == 1 ? "the whole input"
+                             : textf("piece %zu", *(const size_t *)query / stride_of(blob->first.size) + 1);
 }
 
 static bool read_alignment(const Problem *problem, int64_t *alignment, GError **error) {

@@ -43,16 +43,15 @@ static int32_t raster_band_height(iso_bitmap_size size) {
     return CLAMP(PIXELS_PER_BAND / size.width, 1, size.height / SAMPLED_BANDS);
 }
 
-static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    int32_t width = 0;
-    int32_t height = 0;
-    if (!word_to_size("--size", problem_flag(problem, "size"), ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
+static void *load(const Job *job, GError **error) {
+    int32_t width = 0, height = 0;
+    if (!word_to_size("--size", problem_flag(job->problem, "size"), ISO_MAX_BITMAP_SIDE, &width, &height, error)) {
         return NULL;
     }
-    Map *map = map_load(path, width, height, error);
-    RasterInput *input = raster_input_take(map, scale, error);
+    Map *map = map_load(job->name, width, height, error);
+    RasterInput *input = raster_input_take(map, job->scale, error);
     if (map != NULL && input == NULL) {
-        g_prefix_error(error, "%s: ", path);
+        g_prefix_error(error, "%s: ", job->name);
     }
     return input;
 }
@@ -66,25 +65,20 @@ static const char *why_trivial(const void *input) {
     return bare ? "its cells have no vertices, so variants that fill polygons draw nothing" : NULL;
 }
 
-static char *describe_input(const void *input) {
+static const char *describe_input(const void *input) {
     const iso_bitmap_size size = ((const RasterInput *)input)->sizes[ISO_SIZE_TRUNCATED];
-    const uint64_t cells = input_size(input);
-    g_autofree char *whole = g_strdup_printf("%s cell%s, %dx%d pixels", format_count(cells).text, cells == 1 ? "" : "s",
-                                             size.width, size.height);
-    if (count_pixels(size) <= MOST_WHOLE_PIXELS) {
-        return g_steal_pointer(&whole);
-    }
-    return g_strdup_printf("%s, sampled and timed in bands of %dx%d", whole, size.width, raster_band_height(size));
+    const bool is_whole = count_pixels(size) <= MOST_WHOLE_PIXELS;
+    return textf("%s, %dx%d pixels%s", counted(input_size(input), "cell"), size.width, size.height,
+                 is_whole ? "" : textf(", sampled and timed in bands of %dx%d", size.width, raster_band_height(size)));
 }
 
 static void write_input(const Workload *workload, FILE *stream) {
     map_write_json(((const RasterInput *)workload->input)->map, stream);
 }
 
-static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
-    (void)problem;
-    return raster_input_take(map_generate(*(const uint32_t *)entry->recipe, 1920, 1080, seed, error), entry->scale,
-                             error);
+static void *generate(const Job *job, uint64_t seed, GError **error) {
+    Map *map = map_generate(*(const uint32_t *)job->generated->recipe, 1920, 1080, seed, error);
+    return raster_input_take(map, job->scale, error);
 }
 
 static size_t pack(const void *input, Block blocks[MAX_BLOCKS]) {
@@ -136,9 +130,9 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
     (void)marks;
     const RasterInput *input = workload->input;
     const iso_diagram *diagram = &input->map->diagram;
-    g_string_append_printf(text, "canvas %sx%s at scale %s, %s site%s\n", format_double(diagram->width).text,
+    g_string_append_printf(text, "canvas %sx%s at scale %s, %s\n", format_double(diagram->width).text,
                            format_double(diagram->height).text, format_double(input->scale).text,
-                           format_count(diagram->cell_count).text, diagram->cell_count == 1 ? "" : "s");
+                           counted(diagram->cell_count, "site"));
     for (uint32_t cell = 0; diagram->cell_count <= LISTED_SITES && cell < diagram->cell_count; cell++) {
         g_string_append_printf(text, "  %c: (%s, %s)\n", symbol_of_cell(cell),
                                format_double(diagram->sites[cell].x).text, format_double(diagram->sites[cell].y).text);
@@ -208,27 +202,25 @@ static bool sample_bands(iso_bitmap_size size, Random *random, Array *queries, G
     return true;
 }
 
-static bool seeded_queries(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
-                           GError **error) {
-    (void)problem;
-    const RasterInput *raster = input;
+static bool seeded_queries(Workload *workload, Random *random, size_t count, GError **error) {
+    const RasterInput *raster = workload->input;
     const iso_bitmap_size size = raster->sizes[ISO_SIZE_TRUNCATED];
     if (count > 0 && count_pixels(size) > MOST_WHOLE_PIXELS) {
-        return sample_bands(size, random, queries, error);
+        return sample_bands(size, random, &workload->queries, error);
     }
     if (count_pixels(size) > ISO_MAX_BITMAP_PIXELS) {
         return FAIL(error, "at scale %s, the bitmap of %dx%d is past the limit of 2^31 pixels",
                     format_double(raster->scale).text, size.width, size.height);
     }
-    return array_append(queries, &(Band){0, raster->sizes[ISO_SIZE_ROUNDED].height}, 1, error);
+    return array_append(&workload->queries, &(Band){0, raster->sizes[ISO_SIZE_ROUNDED].height}, 1, error);
 }
 
-static char *describe_query(const void *input, const void *query) {
+static const char *describe_query(const void *input, const void *query) {
     const Band *band = query;
     if (band->count >= ((const RasterInput *)input)->sizes[ISO_SIZE_TRUNCATED].height) {
-        return g_strdup("the whole bitmap");
+        return "the whole bitmap";
     }
-    return g_strdup_printf("rows %d to %d", band->first, band->first + band->count - 1);
+    return textf("rows %d to %d", band->first, band->first + band->count - 1);
 }
 
 const QueryKind band_queries = {sizeof(Band), .seeded = seeded_queries, .describe = describe_query, .implied = true};

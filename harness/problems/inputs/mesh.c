@@ -50,28 +50,26 @@ static Meshes *meshes_new(Network *network) {
     return g_memdup2(&meshes, sizeof meshes);
 }
 
-static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    Network *network = network_kind.load(problem, path, scale, error);
+static void *load(const Job *job, GError **error) {
+    Network *network = network_kind.load(job, error);
     if (network != NULL && network->meshes == NULL) {
         set_error(error, "%s: there is no navigation mesh to walk on; a network without one is an input of route",
-                  path);
+                  job->name);
     }
     return meshes_new(network);
 }
 
-static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
-    (void)problem;
-    return meshes_new(mesh_generate(*(const uint32_t *)entry->recipe, MESH_USUAL_HOLES, seed, error));
+static void *generate(const Job *job, uint64_t seed, GError **error) {
+    return meshes_new(mesh_generate(*(const uint32_t *)job->generated->recipe, MESH_USUAL_HOLES, seed, error));
 }
 
 static uint64_t input_size(const void *input) {
     return ((const Meshes *)input)->blocks[BLOCK_CORNERS]->len / 3;
 }
 
-static char *describe_input(const void *input) {
-    const uint32_t worlds = ((const Network *)input)->graph.world_count;
-    return g_strdup_printf("%s triangle%s in %s world%s", format_count(input_size(input)).text,
-                           input_size(input) == 1 ? "" : "s", format_count(worlds).text, worlds == 1 ? "" : "s");
+static const char *describe_input(const void *input) {
+    return JOIN(counted(input_size(input), "triangle"), " in ",
+                counted(((const Network *)input)->graph.world_count, "world"));
 }
 
 static void write_input(const Workload *workload, FILE *stream) {
@@ -82,13 +80,11 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
     (void)marks;
     const Network *network = workload->input;
     if (input_size(network) > MOST_TRIANGLES_LISTED || network->graph.world_count > 1) {
-        g_autofree char *summary = describe_input(network);
-        g_string_append_printf(text, "%s: too many to list\n", summary);
+        g_string_append_printf(text, "%s: too many to list\n", describe_input(network));
         return;
     }
     for (uint32_t corner = 0; corner < 3 * network->meshes->polygon_count; corner++) {
-        g_autofree char *position =
-            describe_position(network, network->meshes->vertices[network->meshes->corners[corner]]);
+        const char *position = describe_position(network, network->meshes->vertices[network->meshes->corners[corner]]);
         g_string_append_printf(text, "%s %s%s", corner % 3 == 0 ? "triangle" : "", position,
                                corner % 3 == 2 ? "\n" : "");
     }
@@ -139,10 +135,8 @@ const SuiteInput mesh_suite[] = {
     {.name = NULL},
 };
 
-static bool seeded(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
-                   GError **error) {
-    (void)problem;
-    return mesh_random_trips(input, random, count, queries, error);
+static bool seeded(Workload *workload, Random *random, size_t count, GError **error) {
+    return mesh_random_trips(workload->input, random, count, &workload->queries, error);
 }
 
 const QueryKind mesh_trips = {sizeof(iso_route_query), .seeded = seeded, .read = read_locations,

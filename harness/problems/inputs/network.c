@@ -23,14 +23,12 @@ enum {
     BLOCK_COUNT
 };
 
-static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    (void)scale;
-    return network_load_with(path, (LoadOptions){.layers = problem_flag(problem, "layers")}, error);
+static void *load(const Job *job, GError **error) {
+    return network_load_with(job->name, (LoadOptions){.layers = problem_flag(job->problem, "layers")}, error);
 }
 
-static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
-    (void)problem;
-    const NetworkRecipe *recipe = entry->recipe;
+static void *generate(const Job *job, uint64_t seed, GError **error) {
+    const NetworkRecipe *recipe = job->generated->recipe;
     return network_generate(recipe->nodes, recipe->interiors, seed, error);
 }
 
@@ -38,16 +36,10 @@ static uint64_t input_size(const void *input) {
     return ((const Network *)input)->graph.node_count;
 }
 
-static const char *plural(uint32_t count) {
-    return count == 1 ? "" : "s";
-}
-
-static char *describe_input(const void *input) {
+static const char *describe_input(const void *input) {
     const iso_network *graph = &((const Network *)input)->graph;
-    const uint32_t arcs = graph->arc_starts[graph->node_count];
-    return g_strdup_printf("%s node%s and %s arc%s in %s world%s", format_count(graph->node_count).text,
-                           plural(graph->node_count), format_count(arcs).text, plural(arcs),
-                           format_count(graph->world_count).text, plural(graph->world_count));
+    return textf("%s and %s in %s", counted(graph->node_count, "node"),
+                 counted(graph->arc_starts[graph->node_count], "arc"), counted(graph->world_count, "world"));
 }
 
 // The queries' ends are on nodes by now, so the meshes are of no use to a command or a counterexample.
@@ -81,8 +73,7 @@ static void append_world(GString *text, const Network *network, uint32_t world) 
     g_string_append_printf(text, "world \"%s\"%s\n", network->world_names[world],
                            starts[world] == starts[world + 1] ? " has no nodes" : ", with its nodes by number:");
     for (uint32_t node = starts[world]; node < starts[world + 1]; node++) {
-        g_autofree char *position = describe_position(network, network->graph.positions[node]);
-        g_string_append_printf(text, "  %u: %s\n", node, position);
+        g_string_append_printf(text, "  %u: %s\n", node, describe_position(network, network->graph.positions[node]));
     }
 }
 
@@ -103,8 +94,7 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
     const iso_network *graph = &((const Network *)input)->graph;
     if (graph->node_count > MOST_NODES_LISTED || graph->world_count > MOST_WORLDS_LISTED ||
         graph->arc_starts[graph->node_count] > MOST_ARCS_LISTED) {
-        g_autofree char *summary = describe_input(input);
-        g_string_append_printf(text, "%s: too many to list\n", summary);
+        g_string_append_printf(text, "%s: too many to list\n", describe_input(input));
         return;
     }
     for (uint32_t world = 0; world < graph->world_count; world++) {
@@ -168,28 +158,26 @@ static const char *const snap_columns[] = {"world", "x", "y", "z", NULL};
 static const char *const route_columns[] = {"from_world", "from_x", "from_y", "from_z", "to_world",
                                             "to_x",       "to_y",   "to_z",   NULL};
 
-static const char *const *columns_of(const Array *queries) {
+static Words columns_of(const Array *queries) {
     return nav_ends(queries) == 1 ? snap_columns : route_columns;
 }
 
 // Makes room for the queries and returns their locations.
-static iso_location *add_queries(const iso_network *graph, size_t count, Array *queries, GError **error) {
-    if (graph->node_count == 0) {
+static iso_location *add_queries(Workload *workload, size_t count, GError **error) {
+    if (nav_graph(workload)->node_count == 0) {
         set_error(error, "the network has no nodes to ask about");
         return NULL;
     }
-    return array_extend(queries, count, error);
+    return array_extend(&workload->queries, count, error);
 }
 
 static float random_within(Random *random, float low, float high) {
     return (float)(low + ((double)high - low) * random_unit(random));
 }
 
-static bool seeded_locations(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
-                             GError **error) {
-    (void)problem;
-    const iso_network *graph = &((const Network *)input)->graph;
-    iso_location *locations = add_queries(graph, count, queries, error);
+static bool seeded_locations(Workload *workload, Random *random, size_t count, GError **error) {
+    const iso_network *graph = nav_graph(workload);
+    iso_location *locations = add_queries(workload, count, error);
     if (locations == NULL) {
         return false;
     }
@@ -198,7 +186,7 @@ static bool seeded_locations(const Problem *problem, const void *input, Random *
         bounds[world] = nav_world_bounds(graph, world);
     }
     for (iso_location *location = locations; location < locations + count; location++) {
-        location->world = network_world_of(input, random_below(random, graph->node_count));
+        location->world = network_world_of(workload->input, random_below(random, graph->node_count));
         const NavBounds *box = &bounds[location->world];
         location->position.x = random_within(random, box->low.x, box->high.x);
         location->position.y = random_within(random, box->low.y, box->high.y);
@@ -207,13 +195,10 @@ static bool seeded_locations(const Problem *problem, const void *input, Random *
     return true;
 }
 
-bool seeded_trips(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
-                  GError **error) {
-    (void)problem;
-    const iso_network *graph = &((const Network *)input)->graph;
-    iso_location *ends = add_queries(graph, count, queries, error);
+bool seeded_trips(Workload *workload, Random *random, size_t count, GError **error) {
+    iso_location *ends = add_queries(workload, count, error);
     for (size_t i = 0; ends != NULL && i < 2 * count; i++) {
-        ends[i] = network_location_of(input, random_below(random, graph->node_count));
+        ends[i] = network_location_of(workload->input, random_below(random, nav_graph(workload)->node_count));
     }
     return ends != NULL;
 }
@@ -227,10 +212,9 @@ typedef struct QueryReader {
 } QueryReader;
 
 // World names are file names, in which macOS keeps an accent apart from its letter, while a spreadsheet joins them.
-static char *loose_name(const char *name) {
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *folded = g_utf8_casefold(valid, -1);
-    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+static const char *loose_name(const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(name, -1), *folded = g_utf8_casefold(valid, -1);
+    return keep_text(g_utf8_normalize(folded, -1, G_NORMALIZE_NFC));
 }
 
 static bool find_world(QueryReader *reader, const char *name, uint32_t *world) {
@@ -240,12 +224,11 @@ static bool find_world(QueryReader *reader, const char *name, uint32_t *world) {
     }
     const bool is_filled = g_hash_table_size(reader->loose_names) > 0;
     for (char **known = names; !is_filled && *known != NULL; known++) {
-        char *loose = loose_name(*known);
+        char *loose = (char *)loose_name(*known);
         g_hash_table_insert(reader->loose_names, loose,
                             g_hash_table_contains(reader->loose_names, loose) ? NULL : known);
     }
-    g_autofree char *loose = loose_name(name);
-    char **found = g_hash_table_lookup(reader->loose_names, loose);
+    char **found = g_hash_table_lookup(reader->loose_names, loose_name(name));
     *world = found != NULL ? (uint32_t)(found - names) : 0;
     return found != NULL;
 }
@@ -257,13 +240,13 @@ static bool refuse_world(const Network *network, const char *name, GError **erro
         g_string_append_printf(known, "%s\"%s\"", world > 0 ? ", " : "", network->world_names[world]);
     }
     if (count > MOST_WORLDS_NAMED) {
-        g_string_append_printf(known, " and %s more, up to \"%s\"", format_count(count - MOST_WORLDS_NAMED).text,
+        g_string_append_printf(known, " and %s more, up to \"%s\"", count_text(count - MOST_WORLDS_NAMED),
                                network->world_names[count - 1]);
     }
     return FAIL(error, "there is no world \"%.100s\"; the network has %s", name, known->str);
 }
 
-static bool read_coordinate(const CsvRow *row, const char *const *columns, size_t column, double origin, float *value,
+static bool read_coordinate(const CsvRow *row, Words columns, size_t column, double origin, float *value,
                             GError **error) {
     double number = 0;
     if (!csv_number(row, column, &number, error)) {
@@ -276,7 +259,7 @@ static bool read_coordinate(const CsvRow *row, const char *const *columns, size_
 
 static bool take_csv_row(const CsvRow *row, void *user, GError **error) {
     QueryReader *reader = user;
-    const char *const *columns = columns_of(reader->queries);
+    Words columns = columns_of(reader->queries);
     const double *origin = reader->network->origin;
     iso_location ends[2];
     for (size_t end = 0; end < G_N_ELEMENTS(ends) && columns[end * COLUMNS_PER_END] != NULL; end++) {
@@ -313,16 +296,16 @@ static bool take_scenario_row(const ScenarioRow *row, void *user, GError **error
     return array_append(reader->queries, &query, 1, error);
 }
 
-bool read_locations(const Problem *problem, const void *input, const char *path, Array *queries, GError **error) {
-    (void)problem;
-    g_autoptr(GHashTable) loose_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    QueryReader reader = {input, path, queries, .loose_names = loose_names};
+bool read_locations(Workload *workload, const char *path, GError **error) {
+    Array *queries = &workload->queries;
+    GHashTable *loose_names = kept_table();
+    QueryReader reader = {workload->input, path, queries, .loose_names = loose_names};
     if (!is_scenario(path)) {
         const CsvLayout layout = {columns_of(queries), nav_ends(queries) * COLUMNS_PER_END, .on_row = take_csv_row};
         return csv_read_file(path, &layout, &reader, error);
     }
     return nav_ends(queries) == 2
-               ? scenario_read(path, take_scenario_row, &reader, error) && scenario_check(path, input, error)
+               ? scenario_read(path, take_scenario_row, &reader, error) && scenario_check(path, workload->input, error)
                : FAIL(error, "%s: a scenario holds queries for route; snap takes CSV with the columns world,x,y,z",
                       path);
 }
@@ -353,23 +336,21 @@ void append_location(GString *text, const Network *network, const iso_location *
     }
 }
 
-char *describe_position(const Network *network, iso_vec3 position) {
-    return g_strdup_printf("(%s, %s, %s)", network_format_coordinate(network, position, 0).text,
-                           network_format_coordinate(network, position, 1).text,
-                           network_format_coordinate(network, position, 2).text);
+const char *describe_position(const Network *network, iso_vec3 position) {
+    return textf("(%s, %s, %s)", network_format_coordinate(network, position, 0).text,
+                 network_format_coordinate(network, position, 1).text,
+                 network_format_coordinate(network, position, 2).text);
 }
 
-static char *describe_location(const void *input, const void *query) {
+static const char *describe_location(const void *input, const void *query) {
     const iso_location *location = query;
-    g_autofree char *position = describe_position(input, location->position);
-    return g_strdup_printf("%s in \"%s\"", position, ((const Network *)input)->world_names[location->world]);
+    const char *position = describe_position(input, location->position);
+    return textf("%s in \"%s\"", position, ((const Network *)input)->world_names[location->world]);
 }
 
-char *describe_trip(const void *input, const void *query) {
+const char *describe_trip(const void *input, const void *query) {
     const iso_route_query *ends = query;
-    g_autofree char *from = describe_location(input, &ends->from);
-    g_autofree char *to = describe_location(input, &ends->to);
-    return g_strdup_printf("from %s to %s", from, to);
+    return textf("from %s to %s", describe_location(input, &ends->from), describe_location(input, &ends->to));
 }
 
 const QueryKind location_queries = {sizeof(iso_location), .seeded = seeded_locations, .read = read_locations,

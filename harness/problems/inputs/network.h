@@ -21,17 +21,16 @@ extern const CaseKind mesh_cases;
 extern const QueryKind mesh_trips;
 
 // The members of a QueryKind for an iso_route_query. Seeded ones are even pairs of nodes.
-bool seeded_trips(const Problem *problem, const void *input, Random *random, size_t count, Array *queries,
-                  GError **error);
-bool read_locations(const Problem *problem, const void *input, const char *path, Array *queries, GError **error);
+bool seeded_trips(Workload *workload, Random *random, size_t count, GError **error);
+bool read_locations(Workload *workload, const char *path, GError **error);
 void write_locations(const Workload *workload, FILE *stream);
-char *describe_trip(const void *input, const void *query);
+const char *describe_trip(const void *input, const void *query);
 
 // As "world:x:y:z", after a space unless it is the first. It needs no quotes in CSV.
 void append_location(GString *text, const Network *network, const iso_location *location);
 
 // "(1, 0, 2.5)"
-char *describe_position(const Network *network, iso_vec3 position);
+const char *describe_position(const Network *network, iso_vec3 position);
 
 // SuiteInput.recipe
 typedef struct NetworkRecipe {

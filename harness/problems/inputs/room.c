@@ -9,17 +9,17 @@ enum {
     MOST_LISTED = 6,
 };
 
-static void *load(const Problem *problem, const char *path, double scale, GError **error) {
-    (void)scale;
+static void *load(const Job *job, GError **error) {
+    const char *path = job->name;
     Room *room = room_load(path, error);
     if (room == NULL) {
         return NULL;
     }
-    const bool inverts = problem_flag(problem, "invert") != NULL;
+    const bool inverts = problem_flag(job->problem, "invert") != NULL;
     if (inverts) {
         room_invert(room);
     }
-    if (problem_flag(problem, "place") != NULL) {
+    if (problem_flag(job->problem, "place") != NULL) {
         room_warn_of_geometry(room, path);
     }
     const size_t walkable = room_count_walkable(room);
@@ -34,12 +34,12 @@ static uint64_t input_size(const void *input) {
     return room_area(input);
 }
 
-static char *describe_input(const void *input) {
+static const char *describe_input(const void *input) {
     const Room *room = input;
     const double percent = 100.0 * (double)room_count_walkable(room) / (double)room_area(room);
     const bool tiny_share = percent > 0 && percent < 0.1;
-    return g_strdup_printf("%dx%d pixels, %s%.1f%% walkable", room->mask.width, room->mask.height,
-                           tiny_share ? "under " : "", tiny_share ? 0.1 : percent);
+    return textf("%dx%d pixels, %s%.1f%% walkable", room->mask.width, room->mask.height, tiny_share ? "under " : "",
+                 tiny_share ? 0.1 : percent);
 }
 
 static const char *why_trivial(const void *input) {
@@ -63,9 +63,8 @@ static void *unpack(const Block *blocks) {
     return mask;
 }
 
-static void *generate(const Problem *problem, const SuiteInput *entry, uint64_t seed, GError **error) {
-    (void)problem;
-    return room_generate(entry->recipe, seed, error);
+static void *generate(const Job *job, uint64_t seed, GError **error) {
+    return room_generate(job->generated->recipe, seed, error);
 }
 
 static bool box_covers(const Marker *mark, iso_point pixel) {
@@ -87,8 +86,7 @@ static char symbol_at(const iso_mask *mask, const Marks *marks, Ink side, iso_po
     char letter = '\0';
     bool boxed = false;
     bool stroked = false;
-    for (guint i = 0; i < marks->len; i++) {
-        const Marker *mark = marks_at(marks, i);
+    FOR_VALUES (Marker, mark, marks) {
         boxed = boxed || (mark->shape == MARK_BOX && box_covers(mark, pixel));
         stroked = stroked || (mark->shape == MARK_LINE && mark->ink == side && line_covers(mark, pixel));
         if (mark->letter != '\0' && mark->to.x == pixel.x && mark->to.y == pixel.y) {
@@ -144,8 +142,8 @@ static void sketch(const Workload *workload, const Marks *marks, GString *text) 
     }
     const iso_rect view = room_view(input, marks);
     Ink last = INK_REFERENCE;
-    for (guint i = 0; i < marks->len; i++) {
-        last = marks_at(marks, i)->shape == MARK_LINE ? INK_VARIANT : last;
+    FOR_VALUES (Marker, mark, marks) {
+        last = mark->shape == MARK_LINE ? INK_VARIANT : last;
     }
     g_autoptr(GString) grids = g_string_new(NULL);
     for (int32_t y = view.top - 1; y <= view.bottom; y++) {
@@ -169,8 +167,7 @@ iso_rect room_view(const Room *room, const Marks *marks) {
     const iso_rect bounds = iso_mask_bounds(&room->mask);
     const iso_rect near = {-MOST_MARGIN, -MOST_MARGIN, bounds.right + MOST_MARGIN, bounds.bottom + MOST_MARGIN};
     iso_rect view = bounds;
-    for (guint i = 0; i < marks->len; i++) {
-        const Marker *mark = marks_at(marks, i);
+    FOR_VALUES (Marker, mark, marks) {
         if (mark->letter != '\0' && mark->to.x >= near.left && mark->to.x <= near.right && mark->to.y >= near.top &&
             mark->to.y <= near.bottom) {
             const iso_point at = {(int32_t)mark->to.x, (int32_t)mark->to.y};

@@ -189,9 +189,8 @@ static void test_packed_on_every_setting(void) {
 static void test_packed_wide_records(void) {
     Random random = {5};
     Network *network = network_generate(70000, 30, 1, NULL);
-    Array queries = ARRAY_OF(iso_route_query);
-    g_assert_true(route_problem.queries->seeded(&route_problem, network, &random, 8, &queries, NULL));
-    g_autoptr(Workload) workload = workload_new(&route_problem, network, 1, queries);
+    g_autoptr(Workload) workload = workload_new(&route_problem, network, 1, ARRAY_OF(iso_route_query));
+    g_assert_true(route_problem.queries->seeded(workload, &random, 8, NULL));
     g_autoptr(Answers) reference = nav_answers(&iso_route_node_tree_variant, workload, NULL);
     g_autoptr(Answers) answers = nav_answers(&iso_route_packed_variant, workload, NULL);
     assert_same_bytes(answers, reference);

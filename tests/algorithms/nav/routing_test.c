@@ -14,9 +14,9 @@ static const iso_variant *const routers[] = {&iso_route_landmarks_variant, &iso_
                                              &iso_route_labels_variant};
 
 static Workload *with_random_pairs(Network *network, Random *random, size_t count) {
-    Array queries = ARRAY_OF(iso_route_query);
-    g_assert_true(route_problem.queries->seeded(&route_problem, network, random, count, &queries, NULL));
-    return workload_new(&route_problem, network, 1, queries);
+    Workload *workload = workload_new(&route_problem, network, 1, ARRAY_OF(iso_route_query));
+    g_assert_true(route_problem.queries->seeded(workload, random, count, NULL));
+    return workload;
 }
 
 static void assert_no_node_twice(const Workload *workload, const Answers *answers) {

@@ -48,9 +48,8 @@ static void test_tree_sizes(void) {
             network_add_node(builder, (iso_vec3){x, 0, (float)random_below(&random, places) * scale}, NULL);
         }
         Network *network = network_builder_finish(builder, NULL);
-        Array queries = ARRAY_OF(iso_location);
-        g_assert_true(snap_problem.queries->seeded(&snap_problem, network, &random, 100, &queries, NULL));
-        g_autoptr(Workload) workload = workload_new(&snap_problem, network, 1, queries);
+        g_autoptr(Workload) workload = workload_new(&snap_problem, network, 1, ARRAY_OF(iso_location));
+        g_assert_true(snap_problem.queries->seeded(workload, &random, 100, NULL));
         assert_trees_agree_with_scan(workload);
     }
 }

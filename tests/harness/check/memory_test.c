@@ -3,7 +3,7 @@
 #include "harness/system/heap.h"
 #include "tests/support/support.h"
 
-#define KEPT ((double)(16 << 20))
+#define HELD ((double)(16 << 20))
 
 static const char *blocked_room(void) {
     return put_text("blocked.pgm", "P2 2 2 1\n0 0 0 0\n");
@@ -31,9 +31,9 @@ static void test_every_way_counts(void) {
     for (guint i = 0; i < measurements->len; i++) {
         const Measurement *measurement = measurements->pdata[i];
         g_test_message("%s", measurement->variant);
-        const double kept = g_str_equal(measurement->variant, "passing") ? 0 : KEPT;
-        g_assert_cmpfloat_with_epsilon((double)measurement->kept_bytes, kept, KEPT / 50);
-        g_assert_cmpfloat_with_epsilon((double)measurement->peak_bytes, KEPT, KEPT / 8);
+        const double kept = g_str_equal(measurement->variant, "passing") ? 0 : HELD;
+        g_assert_cmpfloat_with_epsilon((double)measurement->kept_bytes, kept, HELD / 50);
+        g_assert_cmpfloat_with_epsilon((double)measurement->peak_bytes, HELD, HELD / 8);
     }
 }
 

@@ -58,9 +58,9 @@ static void test_main_cases_get_more_time(void) {
                                     "walk mesh-3k",
                                     NULL};
     for (const Problem *const *problem = suite_problems(); *problem != NULL; problem++) {
-        g_autoptr(GPtrArray) jobs = jobs_new();
+        GPtrArray *jobs = kept_list();
         jobs_add_suite(jobs, *problem, EFFORT_FULL, NULL);
-        g_autofree char *title = job_title(jobs_find_main(jobs));
+        const char *title = job_title(jobs_find_main(jobs));
         g_assert_true((*problem)->classic[0] == NULL || g_strv_contains(expected, title));
     }
     g_assert_cmpfloat(pace_among(&thorough_pace, 25).case_seconds, ==, 4);

@@ -5,7 +5,7 @@
 static void test_rare_faults_read_without_an_exponent(void) {
     Tally tally = {.counts[VERDICT_IDENTICAL] = 7999999};
     tally_add(&tally, VERDICT_WORSE, 0.00004321);
-    g_autofree char *text = tally_describe(&tally, "pixels", "px");
+    const char *text = tally_describe(&tally, "pixels", "px");
     g_assert_cmpstr(text, ==,
                     "1 of 8,000,000 pixels worse (0.0000125%); off by 0.0000432 px on average and 0.0000432 at most");
 }

@@ -62,8 +62,8 @@ static void test_same_code_is_no_winner(void) {
 static void test_noise_is_no_conclusion(void) {
     g_autoptr(Results) results = new_run();
     Case *measured = add_case(results, "puzzle", "input", 1000);
-    measured->classic_old = g_strdup("old");
-    measured->classic_new = g_strdup("new");
+    measured->classic_old = "old";
+    measured->classic_new = "new";
     add_variant(measured, (Entrant){"old", .query_ns = 4000});
     GArray *samples = add_variant(measured, (Entrant){"new", .query_ns = 1000})->query;
     for (guint i = 0; i < 3; i++) {
@@ -111,9 +111,9 @@ static void test_payback(void) {
 
 static void test_missing_cases_and_warnings(void) {
     g_autoptr(Results) results = new_run();
-    g_ptr_array_add(results->plan, g_strdup("puzzle lost"));
+    list_add(results->plan, "puzzle lost");
     add_variant(add_case(results, "puzzle", "kept", 1000), (Entrant){"only", .query_ns = 1500});
-    g_ptr_array_add(((Machine *)results->machines->pdata[0])->warnings, g_strdup("the load is 9"));
+    g_ptr_array_add(((Machine *)results->machines->pdata[0])->warnings, "the load is 9");
     g_autofree char *markdown = markdown_of(results);
     assert_contains(markdown, "It lacks 1 of 2 cases, first `puzzle lost`. The same command with `--resume`");
     assert_contains(markdown, "the load is 9");
@@ -129,7 +129,7 @@ static void test_machines_share_no_line(void) {
     g_ptr_array_add(results->machines, machine_new());
     describe_machine(results->machines->pdata[1]);
     for (unsigned i = 1; i <= 4; i++) {
-        g_autofree char *input = g_strdup_printf("input%u", i);
+        const char *input = textf("input%u", i);
         Case *measured = add_case(results, "puzzle", input, 1000ULL * i);
         measured->machine = i % 2;
         add_variant(measured, (Entrant){"only", .query_ns = 100.0 * i});
@@ -155,7 +155,7 @@ static void test_same_file_name_in_two_folders(void) {
 static void test_huge_run_shrinks_to_a_summary(void) {
     g_autoptr(Results) results = new_run();
     for (unsigned i = 0; i < 800; i++) {
-        g_autofree char *input = g_strdup_printf("room-with-a-long-name-%u.png", i);
+        const char *input = textf("room-with-a-long-name-%u.png", i);
         Case *measured = add_case(results, "puzzle", input, 1000);
         add_variant(measured, (Entrant){"plain", .query_ns = 9000});
         add_variant(measured, (Entrant){"quick", .query_ns = 1000});
@@ -174,7 +174,7 @@ static void test_huge_run_shrinks_to_a_summary(void) {
 static void test_several_problems_open_with_their_winners(void) {
     g_autoptr(Results) results = new_run();
     for (unsigned size = 1; size <= 3; size++) {
-        g_autofree char *input = g_strdup_printf("input%u", size);
+        const char *input = textf("input%u", size);
         Case *measured = add_case(results, "puzzle", input, 1000ULL * size);
         if (size < 3) {
             add_variant(measured, (Entrant){"plain", .query_ns = 8000.0 * size});
@@ -198,7 +198,7 @@ static void test_several_problems_open_with_their_winners(void) {
 static void test_large_run_shows_a_chart_once(void) {
     g_autoptr(Results) results = new_run();
     for (unsigned i = 1; i <= 4; i++) {
-        g_autofree char *input = g_strdup_printf("input%u", i);
+        const char *input = textf("input%u", i);
         Case *measured = add_case(results, "puzzle", input, 1000);
         add_variant(measured, (Entrant){"only", .query_ns = 100});
         Exhibit *chart = case_add_exhibit(measured, EXHIBIT_CHART, "chart", "");
@@ -234,9 +234,9 @@ static void test_speedups_are_over_the_baseline(void) {
 static void test_classic_shows_the_fair_rival(void) {
     g_autoptr(Results) results = new_run();
     Case *measured = add_case(results, "puzzle", "input", 1000);
-    measured->classic_old = g_strdup("old");
-    measured->classic_new = g_strdup("new");
-    measured->classic_fair = g_strdup("fair");
+    measured->classic_old = "old";
+    measured->classic_new = "new";
+    measured->classic_fair = "fair";
     add_variant(measured, (Entrant){"best", .query_ns = 100});
     add_variant(measured, (Entrant){"old", .query_ns = 40000});
     add_variant(measured, (Entrant){"fair", .query_ns = 5000});
@@ -272,10 +272,10 @@ static void test_trivial_case_concludes_nothing(void) {
     add_variant(measured, (Entrant){"old", .query_ns = 4000});
     add_variant(measured, (Entrant){"new", .query_ns = 1000});
     Case *empty = add_case(results, "puzzle", "empty", 9000);
-    empty->trivial = g_strdup("it has nothing");
+    empty->trivial = "it has nothing";
     add_variant(empty, (Entrant){"old", .query_ns = 9000});
     add_variant(empty, (Entrant){"new", .query_ns = 1});
-    add_case(results, "puzzle", "rejected", 10)->trivial = g_strdup("the reference rejects it");
+    add_case(results, "puzzle", "rejected", 10)->trivial = "the reference rejects it";
     g_autofree char *markdown = markdown_of(results);
     assert_cell(markdown, "`new`", "Speed-up", "**4.00×** (");
     g_autofree char *summary = summary_of(results);
@@ -286,7 +286,7 @@ static void test_trivial_case_concludes_nothing(void) {
 static void test_bytes_have_a_throughput(void) {
     g_autoptr(Results) results = new_run();
     Case *measured = add_case(results, "puzzle", "input", 1 << 20);
-    replace_text(&measured->size_unit, "byte");
+    measured->size_unit = "byte";
     add_variant(measured, (Entrant){"only", .query_ns = 1e8});
     measured->query_count = 1;
     results->format = 1;
@@ -323,17 +323,18 @@ static void test_summary_of_the_worst_run_is_short(void) {
             add_variant(measured, (Entrant){(char[]){(char)('a' + j), 0}, .query_ns = 1000.0 * j});
         }
     }
-    g_ptr_array_add(results->plan, g_strdup("puzzle lost"));
+    list_add(results->plan, "puzzle lost");
     g_autofree char *plain = summary_of(results);
     assert_contains(plain, "The report has 7 more.");
-    const Finding check = {
-        .variant = g_strdup("c"),
-        .against = g_strdup("b"),
-        .verdict = VERDICT_WORSE,
-        .differences[VERDICT_WORSE] = {1, .smallest = g_strnfill(200, '\n'), .counterexample = g_strdup("again")}};
-    for (size_t i = 0; i < 200; i += 2) {
-        check.differences[VERDICT_WORSE].smallest[i] = '#';
+    GString *drawing = g_string_new(NULL);
+    while (drawing->len < 200) {
+        g_string_append(drawing, "#\n");
     }
+    const Finding check = {
+        .variant = "c",
+        .against = "b",
+        .verdict = VERDICT_WORSE,
+        .differences[VERDICT_WORSE] = {1, .smallest = keep_string(drawing), .counterexample = "again"}};
     g_ptr_array_add(results->checks, g_memdup2(&check, sizeof check));
     g_autofree char *summary = summary_of(results);
     assert_contains(summary, "\n#\n…\n#\n");
@@ -382,22 +383,22 @@ static void test_summary_of_a_change(void) {
     head->origin = ORIGIN_PLUGIN;
     head->allocations = 2;
     head->page_faults = 64.5;
-    head->plugin.compiler = g_strdup("clang 19");
+    head->plugin.compiler = "clang 19";
     Change *change = &results->change;
-    change->base = g_strdup("0123");
+    change->base = "0123";
     change->lines_changed = 3;
     change->lines_run = 2;
-    g_ptr_array_add(change->lines_missed, g_strdup("src/<b>@me.c:5"));
-    g_ptr_array_add(change->lines_missed, g_strdup("src/<b>@me.c:8-9"));
-    g_ptr_array_add(change->lines_missed, g_strdup("main.c"));
-    g_ptr_array_add(change->files, g_strdup("lib.c"));
+    g_ptr_array_add(change->lines_missed, "src/<b>@me.c:5");
+    g_ptr_array_add(change->lines_missed, "src/<b>@me.c:8-9");
+    g_ptr_array_add(change->lines_missed, "main.c");
+    g_ptr_array_add(change->files, "lib.c");
     const Finding finding = {.variant = "head",
                              .against = "base",
                              .passed = true,
                              .cases = 9,
                              .differences[VERDICT_TIE] = {7, .smallest = "n = 1"},
                              .differences[VERDICT_BETTER] = {2, .smallest = "```n = 2", .counterexample = "a b"}};
-    findings_add_copy(results->checks, &finding);
+    findings_add(results->checks, &finding);
     assert_headline(results, EXIT_FINE, "Passes", "2 of 3 changed lines");
     g_autofree char *summary = summary_of(results);
     const char *const parts[] = {
@@ -424,7 +425,7 @@ static void test_summary_has_a_row_for_each_input(void) {
     g_autoptr(Results) results = new_run();
     for (int i = 0; i < 2; i++) {
         Case *measured = add_case(results, "puzzle", i == 0 ? "/home/me/hall.png" : "/home/me/yard.png", 1000);
-        measured->quality_name = g_strdup("length");
+        measured->quality_name = "length";
         add_variant(measured, (Entrant){"base", .query_ns = 1000})->quality = 40;
         Measurement *head = add_variant(measured, (Entrant){"head", .query_ns = i == 0 ? 500 : 4000});
         head->quality = 40 - 2 * i;
@@ -468,8 +469,8 @@ static void test_console_fits_110_columns(void) {
     Case *measured = add_case(results, "puzzle", "input", 1000);
     add_variant(measured, (Entrant){"boost-dijkstra", 1234, 123e6, 123456789, .contract = "skelerealms"});
     add_variant(measured, (Entrant){"command", .query_ns = 567e6})->origin = ORIGIN_COMMAND;
-    replace_text(&add_variant(measured, (Entrant){"twin", .query_ns = 1234})->latency.slowest_query,
-                 "from (288.865, 22.823, 22.857) in \"overworld\" to (-134.677, 7.315, 176.985) in \"tunnel_001\"");
+    add_variant(measured, (Entrant){"twin", .query_ns = 1234})->latency.slowest_query =
+        "from (288.865, 22.823, 22.857) in \"overworld\" to (-134.677, 7.315, 176.985) in \"tunnel_001\"";
     g_autofree char *text = console_of(results);
     assert_contains(text, "\"tunnel_001\"\n");
     assert_contains(text, "\n  command ");

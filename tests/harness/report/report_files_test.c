@@ -7,11 +7,11 @@
 static Results *small_run(const char *name) {
     Results *results = new_run();
     for (unsigned size = 1; size <= 2; size++) {
-        g_autofree char *input = g_strdup_printf("%s%u", name, size);
+        const char *input = textf("%s%u", name, size);
         Case *measured = add_case(results, name, input, 10000ULL * size);
-        measured->series = g_strdup(name);
-        measured->classic_old = g_strdup("plain");
-        measured->classic_new = g_strdup(name);
+        measured->series = name;
+        measured->classic_old = "plain";
+        measured->classic_new = name;
         for (int32_t threads = 1; threads <= 4; threads *= 2) {
             add_variant(measured, (Entrant){"plain", 9000.0 * size / threads, .threads = threads});
             add_variant(measured, (Entrant){name, 300.0 / threads, 1e6 * size, 50000, .threads = threads});
@@ -82,9 +82,9 @@ static void test_odd_name(const void *data) {
     const OddName *odd = data;
     g_autoptr(Results) results = small_run(odd->name);
     Case *first = results->cases->pdata[0];
-    replace_text(&first->size_unit, odd->name);
-    replace_text(&first->description, odd->name);
-    replace_text(&results->command, odd->name);
+    first->size_unit = odd->name;
+    first->description = odd->name;
+    results->command = odd->name;
     report_quietly(results, "odd `touch ran` 'folder'");
     g_assert_cmpint(g_chdir("odd `touch ran` 'folder'"), ==, 0);
 

@@ -6,16 +6,11 @@
 #include "tests/harness/results/made_up.h"
 #include "tests/support/support.h"
 
-static inline void replace_text(char **field, const char *text) {
-    g_free(*field);
-    *field = g_strdup(text);
-}
-
 static inline void describe_machine(Machine *machine) {
-    replace_text(&machine->processor, "Example CPU @ 3.00GHz");
-    replace_text(&machine->system, "Linux 6.1 x86_64");
-    replace_text(&machine->topology, "1 package, 2 cores, 2 hardware threads");
-    replace_text(&machine->code_path, "avx2");
+    machine->processor = "Example CPU @ 3.00GHz";
+    machine->system = "Linux 6.1 x86_64";
+    machine->topology = "1 package, 2 cores, 2 hardware threads";
+    machine->code_path = "avx2";
     machine->memory_bytes = 8ULL << 30;
 }
 
@@ -28,16 +23,16 @@ static inline Results *new_run(void) {
 // Its baseline is its first variant.
 static inline Case *add_case(Results *results, const char *problem, const char *input, uint64_t size) {
     Case *measured = made_up_case(results, results->plan->len);
-    g_ptr_array_add(results->plan, g_strconcat(problem, " ", input, NULL));
-    replace_text(&measured->problem, problem);
-    replace_text(&measured->input, input);
-    measured->problem_summary = g_strdup("the nearest thing");
-    measured->description = g_strdup("a made-up input");
+    list_add(results->plan, g_strconcat(problem, " ", input, NULL));
+    measured->problem = problem;
+    measured->input = g_intern_string(input);
+    measured->problem_summary = "the nearest thing";
+    measured->description = "a made-up input";
     measured->size = size;
     measured->query_count = 1000;
-    measured->size_unit = g_strdup("pixel");
-    measured->answer_noun = g_strdup("answers");
-    measured->error_unit = g_strdup("pixels");
+    measured->size_unit = "pixel";
+    measured->answer_noun = "answers";
+    measured->error_unit = "pixels";
     return measured;
 }
 
@@ -52,14 +47,14 @@ typedef struct Entrant {
 
 static inline Measurement *add_variant(Case *measured, Entrant entrant) {
     if (measured->measurements->len == 0) {
-        replace_text(&measured->baseline, entrant.name);
+        measured->baseline = g_intern_string(entrant.name);
     }
     Measurement *measurement = made_up_variant(measured, entrant.name, entrant.query_ns);
-    replace_text(&measurement->contract, entrant.contract != NULL ? entrant.contract : "exact");
+    measurement->contract = entrant.contract != NULL ? entrant.contract : "exact";
     measurement->threads = measurement->team = MAX(entrant.threads, 1);
-    measurement->check.against = g_strdup(g_str_equal(measurement->contract, "none") ? "exact" : measurement->contract);
+    measurement->check.against = g_str_equal(measurement->contract, "none") ? "exact" : measurement->contract;
     if (!measurement->passed) {
-        measurement->check.differences[VERDICT_CRASHED].detail = g_strdup("killed by SIGSEGV");
+        measurement->check.differences[VERDICT_CRASHED].detail = "killed by SIGSEGV";
         return measurement;
     }
     measurement->check.checked = measurement->check.tally.counts[VERDICT_IDENTICAL] = measured->query_count;
@@ -67,15 +62,14 @@ static inline Measurement *add_variant(Case *measured, Entrant entrant) {
     for (guint i = 0; i < measurement->prepare->len; i++) {
         g_array_index(measurement->prepare, Sample, i).nanoseconds = entrant.prepare_ns;
     }
-    measurement->latency =
-        (Latency){100, entrant.query_ns, 3 * entrant.query_ns, 7 * entrant.query_ns, g_strdup("start (3, 4)")};
+    measurement->latency = (Latency){100, entrant.query_ns, 3 * entrant.query_ns, 7 * entrant.query_ns, "start (3, 4)"};
     return measurement;
 }
 
 // Of 1,000 answers, `count` get the verdict and are 2 pixels off.
 static inline void add_difference(Measurement *measurement, const char *against, Verdict verdict, unsigned count) {
     Finding *difference = g_new(Finding, 1);
-    *difference = (Finding){.against = g_strdup(against), .verdict = verdict, .checked = 1000};
+    *difference = (Finding){.against = against, .verdict = verdict, .checked = 1000};
     for (unsigned i = 0; i < 1000; i++) {
         tally_add(&difference->tally, i < count ? verdict : VERDICT_IDENTICAL, 2);
     }
@@ -89,8 +83,8 @@ static inline void add_exhibits(Case *measured, const char *text) {
     exhibit_add_picture(pictures, text, picture);
     exhibit_add_picture(pictures, text, picture);
     Exhibit *table = case_add_exhibit(measured, EXHIBIT_TABLE, text, text);
-    exhibit_add_row(table, text, "count", NULL);
-    exhibit_add_row(table, text, "12", NULL);
+    exhibit_add_row(table, WORDS(text, "count"));
+    exhibit_add_row(table, WORDS(text, "12"));
     Exhibit *chart = case_add_exhibit(measured, EXHIBIT_CHART, text, text);
     exhibit_set_axes(chart, text, true, text, false);
     for (int x = 1; x <= 16; x *= 2) {
@@ -103,16 +97,15 @@ static inline Results *large_run(void) {
     Results *results = new_run();
     for (unsigned number = 0; number < 40; number++) {
         unsigned step = number % 10;
-        g_autofree char *problem = g_strdup_printf("problem%u", number / 10);
-        g_autofree char *input = g_strdup_printf("islands-%u", 64U << step);
+        const char *problem = textf("problem%u", number / 10);
+        const char *input = textf("islands-%u", 64U << step);
         Case *measured = add_case(results, problem, input, 4096ULL << 2 * step);
-        measured->series = g_strdup("islands");
-        measured->classic_old = g_strdup_printf("%s-v0", problem);
-        measured->classic_new = g_strdup_printf("%s-v1", problem);
+        measured->series = "islands";
+        measured->classic_old = textf("%s-v0", problem);
+        measured->classic_new = textf("%s-v1", problem);
         for (unsigned i = 0; i < 30; i++) {
             unsigned kind = i % 10;
-            g_autofree char *name =
-                kind == 9 - number / 10 ? g_strdup("shared") : g_strdup_printf("%s-v%u", problem, kind);
+            const char *name = kind == 9 - number / 10 ? "shared" : textf("%s-v%u", problem, kind);
             Entrant entrant = {name, .threads = 1 << i / 10, .contract = kind % 4 == 3 ? "legacy" : "exact"};
             entrant.query_ns = step == 9 && kind == 2
                                    ? 0

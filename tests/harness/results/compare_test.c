@@ -16,11 +16,6 @@ static Case *only_case(const Results *results) {
     return results->cases->pdata[0];
 }
 
-static void replace_text(char **text, const char *with) {
-    g_free(*text);
-    *text = g_strdup(with);
-}
-
 // With an old run in which "mine" is twice as fast as "base".
 static Run *compare_with(const Results *after, const char *percent) {
     g_autoptr(Results) before = run_of(200, 100);
@@ -84,7 +79,7 @@ static void test_changed_memory_and_verdict(void) {
 static void test_another_baseline(void) {
     g_autoptr(Results) after = run_of(200, 150);
     made_up_variant(only_case(after), "added\033[2J", 1000);
-    replace_text(&only_case(after)->baseline, "added\033[2J");
+    only_case(after)->baseline = "added\033[2J";
     g_autoptr(Run) run = compare_with(after, "10");
     assert_exit(run, 3);
     assert_contains(run->out, "mine is 50.0% slower");
@@ -95,14 +90,14 @@ static void test_another_baseline(void) {
 
 static void test_matching_of_inputs(void) {
     g_autoptr(Results) after = run_of(200, 150);
-    replace_text(&only_case(after)->checksum, "other queries");
+    only_case(after)->checksum = "other queries";
     g_autoptr(Run) reseeded = compare_with(after, "10");
     assert_exit(reseeded, 3);
     assert_contains(reseeded->err, "the input or the queries differ");
-    replace_text(&only_case(after)->input, "elsewhere/room-0");
+    only_case(after)->input = "elsewhere/room-0";
     g_autoptr(Run) unrelated = compare_with(after, NULL);
     assert_refused(unrelated, "old and new have no variant in common");
-    replace_text(&only_case(after)->checksum, "checksum-0");
+    only_case(after)->checksum = "checksum-0";
     g_autoptr(Run) moved = compare_with(after, "10");
     assert_exit(moved, 3);
 }
@@ -132,7 +127,7 @@ static void test_rebuilt_baseline(void) {
             for (guint i = 0; i < (built_in ? 1 : 2); i++) {
                 Measurement *guest = only_case(results)->measurements->pdata[i];
                 guest->origin = ORIGIN_PLUGIN;
-                guest->plugin.checksum = g_strdup(later ? "rebuilt" : "first");
+                guest->plugin.checksum = later ? "rebuilt" : "first";
             }
             save_run(results, later ? "new" : "old");
         }
@@ -144,7 +139,7 @@ static void test_rebuilt_baseline(void) {
 
 static void assert_gate(Results *results, Limits limits, GateOutcome outcome, const char *words) {
     results->limits = limits;
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *lines = kept_list();
     g_assert_cmpint(gate_judge_run(results, lines), ==, outcome);
     g_ptr_array_add(lines, NULL);
     g_autofree char *text = g_strjoinv("\n", (char **)lines->pdata);
@@ -161,7 +156,7 @@ static void test_gate_within_a_run(void) {
     assert_gate(results, (Limits){29.9, NAN, NAN, NAN}, GATE_LIKELY, "likely slower");
     g_assert_cmpint(gate_outcome(GATE_LIKELY, false), ==, 4);
     assert_gate(results, (Limits){20, NAN, NAN, NAN}, GATE_EXCEEDED, "1 thread: mine is 30.0% slower than base");
-    only_case(results)->trivial = g_strdup("it is empty");
+    only_case(results)->trivial = "it is empty";
     assert_gate(results, (Limits){20, NAN, NAN, NAN}, GATE_UNDECIDED, "no case");
 }
 

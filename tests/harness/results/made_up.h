@@ -7,16 +7,16 @@
 // With one machine and a plan of `cases` cases, none of them finished.
 static inline Results *made_up_run(unsigned cases) {
     Results *results = results_new();
-    results->command = g_strdup("isobench bench walkable");
-    results->started = g_strdup("2025-01-02T03:04:05Z");
+    results->command = "isobench bench walkable";
+    results->started = "2025-01-02T03:04:05Z";
     results->seed = 1;
-    results->build = (Build){g_strdup("0.1.0"), g_strdup("0123456789ab"), g_strdup("GNU 12.2.0"), g_strdup("-O3")};
+    results->build = (Build){"0.1.0", "0123456789ab", "GNU 12.2.0", "-O3"};
     Machine *machine = machine_new();
-    machine->id = g_strdup("first");
+    machine->id = "first";
     machine->usable_cores = machine->usable_threads = 2;
     g_ptr_array_add(results->machines, machine);
     for (unsigned i = 0; i < cases; i++) {
-        g_ptr_array_add(results->plan, g_strdup_printf("walkable room-%u", i));
+        list_add(results->plan, textf("walkable room-%u", i));
     }
     return results;
 }
@@ -25,11 +25,11 @@ static inline Results *made_up_run(unsigned cases) {
 static inline Case *made_up_case(Results *results, uint32_t number) {
     Case *measured = case_new();
     measured->number = number;
-    measured->problem = g_strdup("walkable");
-    measured->input = g_strdup_printf("room-%u", number);
-    measured->checksum = g_strdup_printf("checksum-%u", number);
+    measured->problem = "walkable";
+    measured->input = textf("room-%u", number);
+    measured->checksum = textf("checksum-%u", number);
     measured->size = 64000;
-    measured->baseline = g_strdup("base");
+    measured->baseline = "base";
     g_ptr_array_add(results->cases, measured);
     return measured;
 }
@@ -42,8 +42,8 @@ static inline void add_sample(GArray *samples, uint32_t process, uint32_t round,
 // Six processes of three rounds, whose mean is `nanoseconds`; or, for a time of 0, a variant that crashed.
 static inline Measurement *made_up_variant(Case *measured, const char *name, double nanoseconds) {
     Measurement *measurement = measurement_new();
-    measurement->variant = g_strdup(name);
-    measurement->contract = g_strdup("exact");
+    measurement->variant = g_intern_string(name);
+    measurement->contract = "exact";
     measurement->threads = 1;
     measurement->passed = nanoseconds > 0;
     measurement->check.verdict = measurement->passed ? VERDICT_IDENTICAL : VERDICT_CRASHED;

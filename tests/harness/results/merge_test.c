@@ -39,7 +39,7 @@ static void test_equals_the_whole_run(void) {
 static void test_machines_stay_apart(void) {
     save_shard(1, 2, "a");
     g_autoptr(Results) second = shard_of(2, 2);
-    ((Machine *)second->machines->pdata[0])->id[0] = 'F';
+    ((Machine *)second->machines->pdata[0])->id = "First";
     save_run(second, "b");
     g_autoptr(Run) run = RUN_ISOBENCH("merge", "a", "b", "-o", "two-machines");
     assert_exit(run, 0);
@@ -58,7 +58,7 @@ static void test_one_machine_keeps_its_warnings(void) {
         g_autoptr(Results) shard = shard_of(i + 1, 3);
         Machine *machine = shard->machines->pdata[0];
         machine->load = i;
-        g_ptr_array_add(machine->warnings, g_strdup(warnings[i]));
+        list_add(machine->warnings, warnings[i]);
         save_run(shard, (const char[]){(char)('a' + i), '\0'});
     }
     g_autoptr(Results) merged = merge_shards((const char *const[]){"a", "b", "c", NULL}, NULL);
@@ -95,9 +95,9 @@ static void test_mixed_runs(void) {
     static const char *const causes[] = {"versions", "commits", "compilers", "flags", "commands", "cases"};
     for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
         Results *second = shard_of(2, 2);
-        char *const texts[] = {second->build.version, second->build.commit, second->build.compiler,
-                               second->build.flags,   second->command,      second->plan->pdata[2]};
-        texts[i][0] = 'X';
+        const char **texts[] = {&second->build.version, &second->build.commit, &second->build.compiler,
+                                &second->build.flags,   &second->command,      (const char **)&second->plan->pdata[2]};
+        *texts[i] = JOIN("X", *texts[i] + 1);
         assert_second_refused(second, causes[i]);
     }
     assert_second_refused(shard_of(2, 3), "of 2 and of 3 shards");

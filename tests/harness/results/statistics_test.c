@@ -208,7 +208,7 @@ static void test_overall(void) {
         Case *measured = made_up_case(results, number);
         made_up_variant(measured, "base", 100);
         made_up_variant(measured, "mine", times[number]);
-        measured->trivial = number == 2 ? g_strdup("it is empty") : NULL;
+        measured->trivial = number == 2 ? "it is empty" : NULL;
     }
     const Estimate overall = estimate_overall(results->cases, "mine", "base", 1, PHASE_QUERY);
     g_assert_cmpfloat_with_epsilon(overall.value, 4, 1e-6);

@@ -82,7 +82,7 @@ static void test_awkward_values(void) {
     g_autoptr(Results) results = made_up_run(2);
     Case *measured = made_up_case(results, 1);
     made_up_case(results, 0);
-    measured->description = g_strdup("caf\xe9 \"\\\n\x01");
+    measured->description = "caf\xe9 \"\\\n\x01";
     Measurement *measurement = made_up_variant(measured, "base", 0.1 + 0.2);
     measurement->check.tally.error_max = INFINITY;
     save_run(results, "awkward");
@@ -198,8 +198,7 @@ static void test_csv_files(void) {
 static void test_names_stay_text(void) {
     g_autoptr(Results) results = made_up_run(1);
     Case *measured = made_up_case(results, 0);
-    measured->input[0] = '=';
-    measured->input[1] = ',';
+    measured->input = "=,om-0";
     made_up_variant(measured, "base", 10);
     made_up_variant(measured, "@SUM(1)", 10);
     g_autofree char *summary = exported(export_summary, results);

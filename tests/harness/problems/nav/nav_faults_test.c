@@ -63,7 +63,7 @@ static void test_sketch(void) {
     g_autoptr(Answers) reference = nav_answers(&iso_route_dijkstra_variant, workload, NULL);
     const Comparison comparison = {
         .workload = workload, .variant_name = "mine", .reference_name = "dijkstra", .reference = reference};
-    g_autofree char *sketch = comparison_sketch(&comparison);
+    const char *sketch = comparison_sketch(&comparison);
     g_assert_cmpstr(sketch, ==,
                     "world \"a\", with its nodes by number:\n"
                     "  0: (0, 0, 0)\n"

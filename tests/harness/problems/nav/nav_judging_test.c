@@ -36,7 +36,7 @@ static void assert_ruling(const Workload *workload, const char *reference_name, 
                                    .answers = answers,
                                    .reference = reference,
                                    .exact = exact};
-    g_autofree char *sketch = comparison_sketch(&comparison);
+    const char *sketch = comparison_sketch(&comparison);
     g_autoptr(Picture) picture = comparison_picture(&comparison);
     assert_contains(sketch, "\nmine: ");
     g_assert_nonnull(picture);

@@ -15,9 +15,10 @@ static Network *make_network(size_t first_name) {
 
 static void assert_reads(const Problem *problem, const Network *network, const char *path, const void *expected,
                          size_t size) {
-    g_auto(Array) queries = {.item_size = problem->queries->size};
+    Workload workload = {problem, network, .queries.item_size = problem->queries->size};
     g_autoptr(GError) error = NULL;
-    problem->queries->read(problem, network, path, &queries, &error);
+    problem->queries->read(&workload, path, &error);
+    g_auto(Array) queries = workload.queries;
     g_assert_no_error(error);
     g_assert_cmpuint(queries.count * queries.item_size, ==, size);
     g_assert_cmpint(memcmp(queries.items, expected, size), ==, 0);
@@ -25,22 +26,23 @@ static void assert_reads(const Problem *problem, const Network *network, const c
 
 static void assert_rejects(const Problem *problem, const char *name, const char *text, const char *message) {
     g_autoptr(Network) network = make_network(0);
-    g_auto(Array) queries = {.item_size = problem->queries->size};
+    Workload workload = {problem, network, .queries.item_size = problem->queries->size};
     g_autoptr(GError) error = NULL;
-    g_assert_false(problem->queries->read(problem, network, put_text(name, text), &queries, &error));
+    g_assert_false(problem->queries->read(&workload, put_text(name, text), &error));
+    array_clear(&workload.queries);
     assert_contains(error->message, message);
 }
 
 static void test_round_trip(const void *data) {
     const Problem *problem = data;
     Network *network = make_network(0);
-    Array queries = {.item_size = problem->queries->size};
-    g_assert_true(problem->queries->seeded(problem, network, &(Random){1}, 50, &queries, NULL));
-    g_autoptr(Workload) workload = workload_new(problem, network, 1, queries);
+    g_autoptr(Workload) workload = workload_new(problem, network, 1, (Array){.item_size = problem->queries->size});
+    g_assert_true(problem->queries->seeded(workload, &(Random){1}, 50, NULL));
     FILE *stream = fopen("written.csv", "w");
     workload->problem->queries->write(workload, stream);
     fclose(stream);
-    assert_reads(problem, network, "written.csv", queries.items, queries.count * queries.item_size);
+    assert_reads(problem, network, "written.csv", workload->queries.items,
+                 workload->queries.count * problem->queries->size);
 }
 
 static void test_spreadsheet(void) {
@@ -62,10 +64,9 @@ static void test_letter_case(void) {
     const char *path = put_text("case.csv", "world,x,y,z\nCAFÉ,0,0,0\nYard,0,0,0\nyard,0,0,0\n");
     assert_reads(&snap_problem, network, path, expected, sizeof expected);
 
-    g_auto(Array) queries = {.item_size = snap_problem.queries->size};
+    Workload workload = {&snap_problem, network, .queries = ARRAY_OF(iso_location)};
     g_autoptr(GError) error = NULL;
-    g_assert_false(snap_problem.queries->read(&snap_problem, network, put_text("both.csv", "world,x,y,z\nYARD,0,0,0\n"),
-                                              &queries, &error));
+    g_assert_false(snap_problem.queries->read(&workload, put_text("both.csv", "world,x,y,z\nYARD,0,0,0\n"), &error));
     assert_contains(error->message, "no world \"YARD\"; the network has \"Café\", \"Yard\", \"yard\"");
 }
 

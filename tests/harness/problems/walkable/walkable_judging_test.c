@@ -71,7 +71,7 @@ static void test_ruling(const void *data) {
     g_assert_cmpstr(verdict_name(tally_verdict(&tally)), ==, verdict_name(ruling->verdict));
     g_assert_cmpfloat(tally.error_sum, ==, ruling->error);
 
-    g_autofree char *sketch = comparison_sketch(&comparison);
+    const char *sketch = comparison_sketch(&comparison);
     g_autoptr(Picture) picture = comparison_picture(&comparison);
     assert_contains(sketch, ruling->remark);
     g_assert_nonnull(picture);
