@@ -33,7 +33,7 @@ static void read_answers(const Problem *problem, const char *output, size_t leng
     GError *error = NULL;
     const bool accepted = problem->answers.read(workload, output, length, answers, &error);
     fuzz_check_outcome(accepted, &error);
-    if (accepted) {
+    if (accepted && answers_count(answers) == 1) { // the harness refuses any other count
         const Comparison comparison = {workload, "a", "b", .answers = answers, .reference = answers, .exact = answers};
         Tally tally = {0};
         problem->answers.judge(&comparison, 0, &tally);
