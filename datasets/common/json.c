@@ -1,23 +1,38 @@
 #include "datasets/common/json.h"
 
+#include "datasets/common/array.h"
 #include "datasets/common/source.h"
 
-// No library fits the reader: those that build a tree need a gigabyte for a map or refuse its lone surrogates, and
-// those that stream call back, which makes a state machine of every format.
+#include <yajl/yajl_parse.h>
+
+// A tree of a large map needs a gigabyte, so YAJL streams. Its calls fill a queue of tokens, a chunk at a time.
 
 enum {
     CHUNK_BYTES = 1 << 16,
     MAX_QUOTED_BYTES = 12,
-    MAX_TOKEN_MIB = 128,
+    ESCAPE_BYTES = 6,
+    PAIR_BYTES = 2 * ESCAPE_BYTES,
+    MAX_TOKEN_MIB = 128, // YAJL keeps a token whole, and does not survive running out of memory
 };
+
+typedef struct Token {
+    JsonKind kind;
+    uint32_t end; // in the chunk
+    Span text;
+} Token;
 
 typedef struct JsonFile {
     const char *path;
     Source *source;
-    GString *buffer, *unescaped;
-    Span rest;         // of the buffer
-    size_t read_count; // the bytes of the file up to the buffer's end
-    bool is_unentered; // the latest value is an object or an array, of which only the bracket is read
+    yajl_handle parser;
+    GString *buffer;          // the chunk, and what waits for the next
+    size_t start, length;     // of the chunk in the file
+    size_t unfinished;        // bytes in chunks since the last token
+    Array tokens;             // of the chunk
+    GStringChunk *copies;     // of the texts that are not in it
+    size_t taken, place;      // how many tokens, and where in the chunk the latest ends
+    bool is_last, is_invalid; // the chunk
+    bool is_unentered;        // the latest value is an object or an array, of which only the bracket is read
     const char *met[JSON_MAX_DEPTH];
     GError *error;
 } JsonFile;
@@ -38,7 +53,7 @@ void json_fail(const Json *value, const char *format, ...) {
     if (file->error != NULL) {
         return;
     }
-    const size_t last = MAX(file->read_count - file->rest.length, 1) - 1;
+    const size_t last = MAX(file->start + file->place, 1) - 1;
     g_autofree char *text = g_malloc0(last + 4);
     read_start(file->path, text, last + 4);
     size_t column = 1;
@@ -54,115 +69,136 @@ void json_fail(const Json *value, const char *format, ...) {
               way->str, cause);
 }
 
-// Keeps the rest of the buffer, and at least doubles it.
-static bool read_more(const Json *value) {
-    JsonFile *file = value->file;
-    const size_t kept = file->rest.length, wanted = MAX(kept, CHUNK_BYTES);
-    if (kept >= (size_t)MAX_TOKEN_MIB << 20) {
-        json_fail(value, "is longer than the limit of %d MiB", MAX_TOKEN_MIB);
+static inline int queue(JsonFile *file, JsonKind kind, const char *text, size_t length) {
+    Array *tokens = &file->tokens;
+    const bool lasts = length == 0 || (uintptr_t)text - (uintptr_t)file->buffer->str < file->length;
+    const Token token = {kind,
+                         (uint32_t)yajl_get_bytes_consumed(file->parser),
+                         {lasts ? text : g_string_chunk_insert_len(file->copies, text, (gssize)length), length}};
+    if (tokens->count < tokens->capacity) {
+        ARRAY_AT(tokens, Token, tokens->count++) = token;
+        return true;
     }
-    if (file->error != NULL) {
-        return false;
-    }
-    g_string_erase(file->buffer, 0, file->rest.text - file->buffer->str);
-    char *text = g_string_set_size(file->buffer, kept + wanted)->str;
-    size_t got = 0;
-    source_read(file->source, text + kept, wanted, &got, &file->error);
-    file->rest = (Span){text, kept + got};
-    file->read_count += got;
-    return got > 0;
+    return array_append(tokens, &token, 1, &file->error);
 }
 
-// The byte so far ahead, or 0 where the file ends.
-static inline char peek(const Json *value, size_t offset) {
-    return (char)(offset < value->file->rest.length || read_more(value) ? value->file->rest.text[offset] : 0);
+static int on_null(void *file) {
+    return queue(file, JSON_NULL, "", 0);
 }
 
-static inline char peek_past_blanks(const Json *value) {
-    while (is_blank(peek(value, 0))) {
-        span_take(&value->file->rest, 1);
-    }
-    return peek(value, 0);
+static int on_boolean(void *file, int value) {
+    return queue(file, value ? JSON_TRUE : JSON_FALSE, "", 0);
 }
 
-static inline bool accept(const Json *value, char wanted) {
-    return peek_past_blanks(value) == wanted && span_take(&value->file->rest, 1).length > 0;
+static int on_number(void *file, const char *text, size_t length) {
+    return queue(file, JSON_NUMBER, text, length);
 }
 
-// At the byte so far ahead.
-static void refuse_syntax(const Json *value, size_t offset, const char *expected) {
-    Span *rest = &value->file->rest;
-    if (offset >= rest->length) {
-        span_take(rest, rest->length);
-        json_fail(value, "ends too early: the JSON is empty or truncated");
-    } else {
-        const Span line = take_line(&(Span){rest->text + offset, MIN(rest->length - offset, MAX_QUOTED_BYTES)});
-        g_autofree char *quoted = g_utf8_make_valid(line.text, (gssize)line.length);
-        span_take(rest, offset + 1);
-        json_fail(value, "is not valid JSON at `%s`: expected %s", quoted, expected);
-    }
+static int on_string(void *file, const unsigned char *text, size_t length) {
+    return queue(file, JSON_STRING, (const char *)text, length);
 }
 
-static Span take_string(const Json *value) {
-    JsonFile *file = value->file;
-    size_t length = 0;
-    bool is_plain = true;
-    for (uint8_t byte; (byte = (uint8_t)peek(value, length)) != '"'; length++) {
-        is_plain &= byte != '\\' && byte < 0x80;
-        if (byte < ' ' || (byte == '\\' && peek(value, ++length) == '\0')) {
-            refuse_syntax(value, length, "the end of the string");
-            return span_of("");
+static int on_object(void *file) {
+    return queue(file, JSON_OBJECT, "", 0);
+}
+
+static int on_array(void *file) {
+    return queue(file, JSON_ARRAY, "", 0);
+}
+
+static int on_end(void *file) {
+    return queue(file, JSON_END, "", 0);
+}
+
+// The first or the second half of a surrogate pair, by the digit after "\ud".
+static bool is_surrogate(const char *at, const char *end, const char *digits) {
+    return end - at >= ESCAPE_BYTES && at[0] == '\\' && at[1] == 'u' && g_ascii_tolower(at[2]) == 'd' &&
+           at[3] != '\0' && strchr(digits, at[3]) != NULL && g_ascii_isxdigit(at[4]) && g_ascii_isxdigit(at[5]);
+}
+
+// Real map exports hold lone surrogates, which YAJL garbles along with their neighbours. Returns how much of the text
+// is settled: unless it is the last, an escape near its end must wait for more.
+static size_t replace_lone_surrogates(char *text, size_t length, bool is_last) {
+    const char *end = text + length;
+    for (char *at = text; at < end && (at = memchr(at, '\\', (size_t)(end - at))) != NULL;) {
+        if (!is_last && end - at < PAIR_BYTES) {
+            return (size_t)(at - text);
         }
+        if (is_surrogate(at, end, "89abAB") && is_surrogate(at + ESCAPE_BYTES, end, "cdefCDEF")) {
+            at += PAIR_BYTES;
+            continue;
+        }
+        if (is_surrogate(at, end, "89abcdefABCDEF")) {
+            at[2] = at[3] = at[4] = 'f';
+            at[5] = 'd';
+        }
+        at += MIN(end - at, 2);
     }
-    const Span text = {span_take(&file->rest, length + 1).text, length};
-    if (!is_plain && !g_utf8_validate_len(text.text, text.length, NULL)) {
-        json_fail(value, "is not UTF-8 text; save the file as UTF-8");
-    }
-    return is_plain ? text : unescape(text, file->unescaped);
+    return length;
 }
 
-// A number is checked only if somebody asks for it.
-static void take_word_value(Json *value) {
-    size_t length = 0;
-    for (char c; g_ascii_isalnum(c = peek(value, length)) || c == '.' || c == '-' || c == '+';) {
-        length++;
-    }
-    const Span word = value->text = (Span){value->file->rest.text, length};
-    if (length > 0 && (g_ascii_isdigit(word.text[0]) || word.text[0] == '-')) {
-        value->kind = JSON_NUMBER;
-    } else if (span_is(word, "true") || span_is(word, "false") || span_is(word, "null")) {
-        value->kind = word.text[0] == 't' ? JSON_TRUE : word.text[0] == 'f' ? JSON_FALSE : JSON_NULL;
+// YAJL's own message does not show what it stumbled over, such as a NaN.
+static void refuse_syntax(const Json *value) {
+    JsonFile *file = value->file;
+    file->place = CLAMP(yajl_get_bytes_consumed(file->parser), 1, file->length);
+    Span rest = {file->buffer->str + file->place - 1, MIN(file->length - file->place + 1, MAX_QUOTED_BYTES)};
+    const Span line = take_line(&rest);
+    g_autofree char *quoted = g_utf8_make_valid(line.text, (gssize)line.length);
+    unsigned char *cause = yajl_get_error(file->parser, 0, NULL, 0);
+    json_fail(value, "is not valid JSON at `%s`: %s", quoted, g_strchomp((char *)cause));
+    yajl_free_error(file->parser, cause);
+}
+
+static void parse_chunk(JsonFile *file) {
+    g_string_erase(file->buffer, 0, (gssize)file->length);
+    g_string_chunk_clear(file->copies);
+    file->start += file->length;
+    // YAJL scans an unfinished token anew with every chunk, so the chunks grow with it.
+    const size_t waiting = file->buffer->len, wanted = MAX(file->unfinished, CHUNK_BYTES);
+    char *text = g_string_set_size(file->buffer, waiting + wanted)->str;
+    size_t got = 0;
+    source_read(file->source, text + waiting, wanted, &got, &file->error);
+    file->is_last = got < wanted;
+    file->length = replace_lone_surrogates(text, waiting + got, file->is_last);
+    file->is_invalid = file->error != NULL || yajl_parse(file->parser, (uint8_t *)text, file->length) != yajl_status_ok;
+    file->unfinished = file->tokens.count > 0 ? 0 : file->unfinished + file->length;
+}
+
+static void refill(const Json *value) {
+    JsonFile *file = value->file;
+    file->taken = file->tokens.count = 0;
+    file->place = file->length;
+    if (file->is_invalid) {
+        refuse_syntax(value);
+    } else if (file->unfinished >= (size_t)MAX_TOKEN_MIB << 20) {
+        json_fail(value, "is longer than the limit of %d MiB", MAX_TOKEN_MIB);
+    } else if (!file->is_last) {
+        parse_chunk(file);
+    } else if (yajl_complete_parse(file->parser) == yajl_status_ok) {
+        on_end(file);
     } else {
-        refuse_syntax(value, length == value->file->rest.length ? length : 0, "a value");
-        return;
-    }
-    span_take(&value->file->rest, length);
-}
-
-static void take_value(Json *value) {
-    const char first = peek_past_blanks(value);
-    value->file->is_unentered = first == '{' || first == '[';
-    if (value->file->is_unentered) {
-        value->kind = first == '{' ? JSON_OBJECT : JSON_ARRAY;
-        value->text = span_take(&value->file->rest, 1);
-    } else if (accept(value, '"')) {
-        value->kind = JSON_STRING;
-        value->text = take_string(value);
-    } else {
-        take_word_value(value);
+        json_fail(value, "ends too early: the JSON is empty or truncated");
     }
 }
 
-static void take_key(Json *member) {
-    if (!accept(member, '"')) {
-        refuse_syntax(member->parent, 0, "a key in quotes");
+// A fault is the value's, and ends everything.
+static inline Token take_token(const Json *value) {
+    JsonFile *file = value->file;
+    while (file->error == NULL && file->taken == file->tokens.count) {
+        refill(value);
     }
-    const Span key = take_string(member->parent);
-    const size_t length = key.length < sizeof member->key ? key.length : 0;
-    *(char *)mempcpy(member->key, key.text, length) = '\0';
-    if (!accept(member, ':')) {
-        refuse_syntax(member, 0, "a colon");
-    }
+    const Token token =
+        file->error == NULL ? ARRAY_AT(&file->tokens, Token, file->taken++) : (Token){JSON_END, .text = {"", 0}};
+    file->place = token.end;
+    file->is_unentered = token.kind == JSON_OBJECT || token.kind == JSON_ARRAY;
+    return token;
+}
+
+static inline bool take_value(Json *value) {
+    const Token token = take_token(value);
+    value->kind = token.kind;
+    value->text = token.text;
+    return token.kind != JSON_END;
 }
 
 Json json_enter(const Json *parent, JsonKind kind) {
@@ -184,24 +220,23 @@ bool json_next(Json *value) {
     if (value->file->is_unentered && value->file->error == NULL) {
         pass_over(value);
     }
-    const bool is_member = value->parent->kind == JSON_OBJECT;
     value->index++;
-    if (value->file->error != NULL || accept(value->parent, is_member ? '}' : ']')) {
-        return false;
+    if (value->parent->kind == JSON_OBJECT) {
+        const Token key = take_token(value->parent);
+        if (key.kind == JSON_END) {
+            return false;
+        }
+        *(char *)mempcpy(value->key, key.text.text, key.text.length < sizeof value->key ? key.text.length : 0) = '\0';
     }
-    if (value->index > 0 && !accept(value->parent, ',')) {
-        refuse_syntax(value->parent, 0, is_member ? "a comma or }" : "a comma or ]");
-    } else if (is_member) {
-        take_key(value);
-    }
-    take_value(value);
-    return value->file->error == NULL;
+    return take_value(value);
 }
 
 Json json_open(const char *path) {
+    static const yajl_callbacks callbacks = {
+        on_null, on_boolean, .yajl_number = on_number, on_string, on_object, on_string, on_end, on_array, on_end};
     JsonFile *file = g_new(JsonFile, 1);
-    *file = (JsonFile){path, .buffer = g_string_new(NULL), .unescaped = g_string_new(NULL)};
-    file->rest.text = file->buffer->str;
+    *file = (JsonFile){path, .parser = yajl_alloc(&callbacks, NULL, file), g_string_new(NULL),
+                       .tokens = ARRAY_OF(Token), g_string_chunk_new(CHUNK_BYTES)};
     file->source = source_open(path, &file->error);
     Json root = {.file = file};
     take_value(&root);
@@ -213,12 +248,12 @@ bool json_close(const Json *root, GError **error) {
     if (file->is_unentered) {
         pass_over(root);
     }
-    if (peek_past_blanks(root) != '\0' || file->rest.length > 0) {
-        refuse_syntax(root, 0, "its end");
-    }
+    take_token(root);
     g_clear_pointer(&file->source, source_close);
+    yajl_free(file->parser);
     g_string_free(file->buffer, TRUE);
-    g_string_free(file->unescaped, TRUE);
+    array_clear(&file->tokens);
+    g_string_chunk_free(file->copies);
     if (file->error != NULL) {
         g_propagate_error(error, file->error);
     }
@@ -296,9 +331,10 @@ JsonValue *json_read_tree(const char *path, GError **error) {
     if (text == NULL) {
         return NULL;
     }
+    replace_lone_surrogates(text, length, true);
     JsonValue *tree = yajl_tree_parse(text, NULL, 0);
     if (tree == NULL) {
-        set_error(error, "%s: not valid JSON", path);
+        set_error(error, "%s: out of memory", path);
     }
     return tree;
 }

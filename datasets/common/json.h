@@ -22,6 +22,7 @@ typedef enum JsonKind {
     JSON_STRING,
     JSON_OBJECT,
     JSON_ARRAY,
+    JSON_END, // no value has it
 } JsonKind;
 
 // A value of a file that is read in one pass. What a reader does not enter is passed over:

@@ -186,41 +186,6 @@ char *read_text(const char *path, size_t *length, GError **error) {
     return g_steal_pointer(&text);
 }
 
-static gunichar take_hex(Span *rest, int digits) {
-    gunichar code = 0;
-    for (; digits > 0 && rest->length > 0 && g_ascii_isxdigit(*rest->text); digits--) {
-        code = code * 16 + (gunichar)g_ascii_xdigit_value(*span_take(rest, 1).text);
-    }
-    return code;
-}
-
-static gunichar take_character(Span *rest, int digits) {
-    gunichar code = take_hex(rest, digits);
-    Span after = *rest;
-    const gunichar low = code >> 10 == 0xd800 >> 10 && span_skip(&after, "\\u") ? take_hex(&after, 4) : 0;
-    if (low >> 10 == 0xdc00 >> 10) {
-        code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
-        *rest = after;
-    }
-    return g_unichar_validate(code) ? code : 0xfffd;
-}
-
-Span unescape(Span text, GString *buffer) {
-    static const char controls[128] = {['b'] = '\b', ['t'] = '\t', ['n'] = '\n', ['f'] = '\f', ['r'] = '\r'};
-    g_string_truncate(buffer, 0);
-    while (text.length > 0) {
-        const Span plain = take_until(&text, '\\');
-        g_string_append_len(buffer, plain.text, (gssize)plain.length);
-        const uint8_t letter = text.length > 0 ? (uint8_t)*span_take(&text, 1).text : 0;
-        if (letter == 'u' || letter == 'U') {
-            g_string_append_unichar(buffer, take_character(&text, letter == 'u' ? 4 : 6));
-        } else if (letter != 0) {
-            g_string_append_c(buffer, (char)(letter < 128 && controls[letter] != 0 ? controls[letter] : letter));
-        }
-    }
-    return (Span){buffer->str, buffer->len};
-}
-
 bool has_extension(const char *path, const char *extension) {
     g_autofree char *lower = g_ascii_strdown(path, -1);
     if (g_str_has_suffix(lower, ".gz") && !g_str_equal(extension, ".gz")) {

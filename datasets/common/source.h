@@ -32,9 +32,6 @@ size_t read_start(const char *path, void *buffer, size_t capacity);
 // Like read_bytes for UTF-8 text. Any other encoding is an error that names the line.
 char *read_text(const char *path, size_t *length, GError **error);
 
-// Undoes the backslash escapes of JSON and of Godot, into the buffer. Half a surrogate pair becomes U+FFFD.
-Span unescape(Span text, GString *buffer);
-
 // Whether the path ends in `extension` (".json"), in any letter case and with or without ".gz" after it.
 bool has_extension(const char *path, const char *extension);
 

@@ -100,13 +100,43 @@ Span godot_unquoted(Span value) {
     return is_enclosed(string, '"', '"', &string) ? string : value;
 }
 
+static gunichar take_hex(Span *rest, int digits) {
+    gunichar code = 0;
+    for (; digits > 0 && rest->length > 0 && g_ascii_isxdigit(*rest->text); digits--) {
+        code = code * 16 + (gunichar)g_ascii_xdigit_value(*span_take(rest, 1).text);
+    }
+    return code;
+}
+
+// Half a surrogate pair is U+FFFD.
+static gunichar take_character(Span *rest, int digits) {
+    gunichar code = take_hex(rest, digits);
+    Span after = *rest;
+    const gunichar low = code >> 10 == 0xd800 >> 10 && span_skip(&after, "\\u") ? take_hex(&after, 4) : 0;
+    if (low >> 10 == 0xdc00 >> 10) {
+        code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
+        *rest = after;
+    }
+    return g_unichar_validate(code) ? code : 0xfffd;
+}
+
 char *godot_string(Span value) {
     Span rest = godot_unquoted(value);
     if (rest.length == value.length || rest.length > GODOT_MAX_STRING) {
         return NULL;
     }
     GString *text = g_string_sized_new(rest.length);
-    unescape(rest, text);
+    static const char controls[128] = {['b'] = '\b', ['t'] = '\t', ['n'] = '\n', ['f'] = '\f', ['r'] = '\r'};
+    while (rest.length > 0) {
+        const Span plain = take_until(&rest, '\\');
+        g_string_append_len(text, plain.text, (gssize)plain.length);
+        const uint8_t letter = rest.length > 0 ? (uint8_t)*span_take(&rest, 1).text : 0;
+        if (letter == 'u' || letter == 'U') {
+            g_string_append_unichar(text, take_character(&rest, letter == 'u' ? 4 : 6));
+        } else if (letter != 0) {
+            g_string_append_c(text, (char)(letter < 128 && controls[letter] != 0 ? controls[letter] : letter));
+        }
+    }
     return g_string_free(text, false);
 }
 

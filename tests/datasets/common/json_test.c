@@ -36,19 +36,19 @@ static void assert_outcome(const char *text, const char *expected) {
 
 static void test_values(void) {
     assert_outcome("\xef\xbb\xbf{\"a\":[-1.5e3,null,true,false,\"\\u00e9\\\"\\/\\n\"]}",
-                   "0o{ a1a[ 2#-1.5e3 20null 2ttrue 2ffalse 2sé\"/\n ");
-    assert_outcome("{\"skip\":1,\"skip\":{\"a\":[[],\"stop\"]},\"b\":[[1,[2]],3]}", "0o{ skipskipb1a[ 2a[ 2#3 ");
+                   "0o a1a 2#-1.5e3 20 2t 2f 2sé\"/\n ");
+    assert_outcome("{\"skip\":1,\"skip\":{\"a\":[[],\"stop\"]},\"b\":[[1,[2]],3]}", "0o skipskipb1a 2a 2#3 ");
 }
 
 // Also where the reader passes over the value.
 static void test_bad_syntax(void) {
-    static const char *const values[] = {"[1 2]", "[,1]",  "[1}", "{1:2}",    "{\"a\" 1}", "{\"a\":1,}",
-                                         "NaN",   "truer", "'a'", "\"a\nb\"", "{\"a\":}"};
+    static const char *const values[] = {"[1 2]", "[,1]", "[1}", "{1:2}",   "{\"a\" 1}", "{\"a\":1,}", "NaN",
+                                         "truer", "'a'",  "1.",  "\"\\q\"", "\"a\nb\"",  "{\"a\":}"};
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
         g_autofree char *skipped = g_strconcat("{\"skip\":", values[i], "}", NULL);
         assert_outcome(skipped, "is not valid JSON");
     }
-    assert_outcome("[\"\xe9\"]", "not UTF-8");
+    assert_outcome("[\"\xe9\"]", "UTF8");
     char whole[] = "{\"a\": [true, \"b\\\\\", {}], \"skip\": [-1]}";
     for (size_t length = strlen(whole); length-- > 0;) {
         whole[length] = '\0';
@@ -74,14 +74,14 @@ static void test_surrogates_across_chunks(void) {
     for (int blanks = 65536 - 32; blanks < 65536; blanks++) {
         g_autofree char *text =
             g_strdup_printf("[%*s\"\\ud802A\\ud83d\\ude00\",\"\\\\ud802\",\"\\udc1b\"]", blanks, "");
-        assert_outcome(text, "0a[ 1s\uFFFDA\U0001F600 1s\\ud802 1s\uFFFD ");
+        assert_outcome(text, "0a 1s\uFFFDA\U0001F600 1s\\ud802 1s\uFFFD ");
     }
 }
 
 static void test_long_string(void) {
     g_autofree char *letters = g_strnfill(3000000, 'z');
     g_autofree char *text = g_strconcat("[\"", letters, "\",1]", NULL);
-    assert_outcome(text, "0a[ 1szzzzzzzz 1#1 ");
+    assert_outcome(text, "0a 1szzzzzzzz 1#1 ");
 }
 
 static void test_endless_string(void) {
