@@ -124,7 +124,7 @@ bool check_input(Checker *checker, const Job *job, GError **error) {
     print_heading(job_title(job), workload_describe(workload), checker->text);
     // Queries that the user chose are all checked, however long that takes.
     const double budget = selection->query_file != NULL ? INFINITY : INPUT_BUDGET;
-    g_autoptr(Referee) referee = referee_new(selection->roster);
+    g_autoptr(Referee) referee = referee_new(selection->roster, PURPOSE_CHECK);
     referee_turn_to(referee, workload, budget, selection->timeout);
     if (!check_workload(checker, job, referee, budget, error)) {
         return false;
@@ -282,7 +282,7 @@ static bool run_series(Series *series, GError **error) {
     // Else the C library gives each batch's memory back to the system, and takes it again page by page.
     mallopt(M_MMAP_THRESHOLD, 1 << 22);
     mallopt(M_TRIM_THRESHOLD, 1 << 24);
-    g_autoptr(Referee) referee = referee_new(series->checker->selection->roster);
+    g_autoptr(Referee) referee = referee_new(series->checker->selection->roster, PURPOSE_CHECK);
     for (uint32_t most = FIRST_BATCH, latest = 0;; most = MIN(most * BATCH_GROWTH, LARGEST_BATCH)) {
         const uint32_t before = series->number;
         g_ptr_array_remove_range(series->history, 0, series->history->len - MIN(series->history->len, latest));
@@ -356,13 +356,16 @@ bool check_cases(const Checker *checker, const Cases *cases, GError **error) {
     return run_series(&series, error) && conclude_series(&series, error);
 }
 
-// With inputs to mutate, one case in four is still made up.
+// With inputs to mutate, one case in four is still made up. With clues alone, four in five are.
 static Workload *make_random_case(const Checker *checker, const void *user, Random *random, uint32_t number,
                                   GError **error) {
     const Problem *problem = checker->selection->problem;
     const GPtrArray *given = user;
-    Workload *workload = given->len > 0 && number % 4 != 0 ? problem->cases->mutate(given, random)
-                                                           : problem->cases->draw(problem, random, number);
+    const GPtrArray *clues = checker->selection->clues;
+    const bool mutates =
+        given->len > 0 ? number % 4 != 0 : problem->cases->mutate != NULL && clues->len > 0 && number % 5 == 4;
+    Workload *workload =
+        mutates ? problem->cases->mutate(problem, given, clues, random) : problem->cases->draw(problem, random, number);
     if (workload == NULL) {
         set_error(error, "out of memory");
     }

@@ -220,7 +220,7 @@ static bool confirm(const Guide *guide, const char *path, GArray *trials) {
     const Selection *selection = guide->checker->selection;
     const guint before = trials->len;
     g_autoptr(Workload) workload = load_case(selection, path, NULL);
-    g_autoptr(Referee) referee = referee_new(selection->roster);
+    g_autoptr(Referee) referee = referee_new(selection->roster, PURPOSE_CHECK);
     referee_turn_to(referee, workload, INFINITY, selection->timeout);
     for (guint i = trials->len; workload != NULL && i-- > 0;) {
         const Trial *trial = &g_array_index(trials, Trial, i);

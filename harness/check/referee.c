@@ -34,6 +34,7 @@ typedef struct Reference {
 
 struct Referee {
     const GPtrArray *roster;
+    Purpose purpose; // of its workers
     const Workload *workload;
     double budget, timeout;
     double brief_timeout;
@@ -52,9 +53,9 @@ static void reference_free(void *data) {
     g_free(reference);
 }
 
-Referee *referee_new(const GPtrArray *roster) {
+Referee *referee_new(const GPtrArray *roster, Purpose purpose) {
     Referee *referee = g_new(Referee, 1);
-    *referee = (Referee){.roster = roster, .references = g_ptr_array_new_with_free_func(reference_free)};
+    *referee = (Referee){roster, purpose, .references = g_ptr_array_new_with_free_func(reference_free)};
     return referee;
 }
 
@@ -91,7 +92,8 @@ Referee *referee_of_updates(Referee *referee) {
         g_autoptr(GBytes) queries =
             g_bytes_new_static(workload->queries.items, workload->queries.count * workload->queries.item_size);
         referee->sequence = workload->problem->updates->draw_sequence(workload, &(Random){g_bytes_hash(queries)});
-        referee->of_sequence = referee->of_sequence != NULL ? referee->of_sequence : referee_new(referee->roster);
+        referee->of_sequence =
+            referee->of_sequence != NULL ? referee->of_sequence : referee_new(referee->roster, referee->purpose);
         referee_turn_to(referee->of_sequence, referee->sequence, referee->budget, referee->timeout);
     }
     return referee->of_sequence;
@@ -162,7 +164,7 @@ static Reference *find_reference(Referee *referee, const Variant *variant) {
         }
     }
     Reference *reference = g_new(Reference, 1);
-    *reference = (Reference){variant, .worker = worker_new(variant, PURPOSE_CHECK)};
+    *reference = (Reference){variant, .worker = worker_new(variant, referee->purpose)};
     list_add(referee->references, reference);
     return reference;
 }

@@ -6,7 +6,7 @@
 
 typedef struct Referee Referee;
 
-Referee *referee_new(const GPtrArray *roster);
+Referee *referee_new(const GPtrArray *roster, Purpose purpose);
 void referee_free(Referee *referee);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Referee, referee_free)
 

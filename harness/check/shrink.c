@@ -201,7 +201,7 @@ static bool fails_afresh(Shrinker *shrinker, const GPtrArray *cases) {
 static GPtrArray *shrink(const GPtrArray *roster, const Trial *trial, Verdict verdict, const Difference *difference,
                          double budget, bool *finished) {
     g_autoptr(Worker) worker = worker_new(trial->variant, PURPOSE_SHRINK);
-    g_autoptr(Referee) referee = referee_new(roster);
+    g_autoptr(Referee) referee = referee_new(roster, PURPOSE_CHECK);
     Shrinker shrinker = {.trial = *trial,
                          .worker = worker,
                          .referee = referee,
@@ -355,7 +355,7 @@ static bool reference_repeats(const Selection *selection, const Trial *trial, co
                  .timeout = trial->timeout,
                  .budget = REPETITION_SECONDS};
     own.standard = (Standard){reference, reference->name, .same_bytes = true, .binding = true, .sets_aside = true};
-    g_autoptr(Referee) referee = referee_new(selection->roster);
+    g_autoptr(Referee) referee = referee_new(selection->roster, PURPOSE_CHECK);
     bool repeats = trial->variant != reference || difference->fault != FAULT_UNREPEATABLE;
     for (int round = 0; repeats && round < (difference->history != NULL && reference->plugin != NULL ? 2 : 1);
          round++) {
@@ -424,7 +424,7 @@ bool shrink_difference(const Checker *checker, const Trial *original, Referee *o
     bool finished = false;
     g_autoptr(GPtrArray) cases =
         shrink(selection->roster, &trial, verdict, difference, checker->shrink_seconds, &finished);
-    g_autoptr(Referee) referee = referee_new(selection->roster);
+    g_autoptr(Referee) referee = referee_new(selection->roster, PURPOSE_CHECK);
     referee_turn_to(referee, workloads_last(cases), CONFIRMATION_SECONDS,
                     difference->fault == FAULT_HANG ? REPETITION_SECONDS : selection->timeout);
     g_auto(TrialRun) run = {0};

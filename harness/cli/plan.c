@@ -99,9 +99,9 @@ static bool choose_variants(Selection *selection, Words names, GError **error) {
 Selection *selection_open(const Settings *settings, GError **error) {
     const Problem *problem =
         settings_check(settings, error) ? open_problem(settings->problem, &settings->guests, error) : NULL;
-    Selection *selection =
-        KEPT(Selection, problem, settings->guests, .variants = kept_list(), .jobs = kept_list(), settings->scales,
-             keep(g_array_copy(settings->threads)), settings->query_file, settings->seed, settings->timeout);
+    Selection *selection = KEPT(Selection, problem, settings->guests, .variants = kept_list(), .jobs = kept_list(),
+                                kept_list(), settings->scales, keep(g_array_copy(settings->threads)),
+                                settings->query_file, settings->seed, settings->timeout);
     const bool is_open =
         problem != NULL && pass_flags(selection, settings, error) &&
         choose_variants(selection, settings->variants, error) &&
@@ -240,6 +240,9 @@ static bool complete_for_timing(Selection *selection, const Settings *settings, 
 static bool plan_problem(Plan *plan, const Settings *settings, GError **error) {
     Selection *selection = selection_open(settings, error);
     const char *against = settings->criteria.against;
+    if (selection != NULL && settings->base != NULL) {
+        selection->clues = sides_find_clues(&plan->sides);
+    }
     return selection != NULL && (against == NULL || roster_find_reference(selection->roster, against, error) != NULL) &&
            (settings->preset == PRESET_VERIFY || complete_for_timing(selection, settings, error)) &&
            (settings->base != NULL ? plan_pairs : plan_one_contest)(plan, settings, selection, error);

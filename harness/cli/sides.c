@@ -48,7 +48,8 @@ bool sides_open(Sides *sides, const Settings *settings, Guests *guests, GError *
               JOIN("head@", sides->head, "=", guest));
     const char *old = name_revision(settings->base, sides->base), *new = name_revision(settings->head, sides->head);
     sides->sentence = textf("The base is %s, and the head is %s.", old, new);
-    return true;
+    sides->patch = revision_patch(sides->root, sides->base, sides->head, error);
+    return sides->patch != NULL;
 }
 
 static GPtrArray *read_patch(const char *patch, const char *root, const char *plugin) {
@@ -72,12 +73,49 @@ static GPtrArray *read_patch(const char *patch, const char *root, const char *pl
     return files;
 }
 
-bool sides_describe(Sides *sides, const char *plugin, Change *change, GError **error) {
-    const char *patch = revision_patch(sides->root, sides->base, sides->head, error);
-    if (patch == NULL) {
-        return false;
+static gboolean append_octal(const GMatchInfo *match, GString *text, G_GNUC_UNUSED void *user) {
+    g_autofree char *digits = g_match_info_fetch(match, 1);
+    g_string_append_printf(text, "\\%03lo", strtoul(digits, NULL, 16));
+    return FALSE;
+}
+
+// GLib knows C's escapes, but for those in hexadecimal.
+static const char *unescape(const char *literal) {
+    const GRegex *hexadecimal = regex("\\\\x([[:xdigit:]]{1,2})|\\\\.(*SKIP)(*FAIL)");
+    g_autofree char *octal = g_regex_replace_eval(hexadecimal, literal, -1, 0, 0, append_octal, NULL, NULL);
+    return keep_text(g_strcompress(octal));
+}
+
+static void add_clue(GHashTable *seen, GPtrArray *clues, const char *text) {
+    if (text != NULL && *text != '\0' && set_add(seen, text)) {
+        list_add(clues, text);
     }
-    sides->files = read_patch(patch, sides->root, plugin);
+}
+
+const GPtrArray *sides_find_clues(const Sides *sides) {
+    const GRegex *all_but_added = regex("(*LF)(?m)^([^+].*\n?|\\+\\+\\+ .*\n?|\\+)");
+    const GRegex *literal = regex("(?|\"((?:[^\"\\\\\n]|\\\\.)*+)\"|'([^'\\\\\n]|\\\\.)')");
+    GPtrArray *clues = kept_list();
+    GHashTable *seen = kept_table();
+    g_auto(GStrv) hunks = g_regex_split(regex("(*LF)(?m)^@@ .*\n"), sides->patch, 0);
+    for (char **hunk = hunks + (*hunks != NULL); *hunk != NULL; hunk++) {
+        add_clue(seen, clues, keep_text(g_regex_replace_literal(all_but_added, *hunk, -1, 0, "", 0, NULL)));
+        // A test in C writes a long example as many literals.
+        GString *joined = g_string_new(NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        for (g_regex_match(literal, *hunk, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+            g_autofree char *escaped = g_match_info_fetch(match, 1);
+            const char *text = unescape(escaped);
+            add_clue(seen, clues, text);
+            g_string_append(joined, text);
+        }
+        add_clue(seen, clues, keep_string(joined));
+    }
+    return clues;
+}
+
+bool sides_describe(Sides *sides, const char *plugin, Change *change, GError **error) {
+    sides->files = read_patch(sides->patch, sides->root, plugin);
     FOR_EACH (ChangedFile, file, sides->files) {
         list_add(change->files, keep_text(g_utf8_make_valid(file->path, -1)));
     }

@@ -521,7 +521,7 @@ static Workload *list_defined_queries(const Benchmark *benchmark, const Checker 
     if (!stops) {
         return NULL;
     }
-    g_autoptr(Referee) referee = referee_new(benchmark->sanitized->roster);
+    g_autoptr(Referee) referee = referee_new(benchmark->sanitized->roster, PURPOSE_CHECK);
     referee_turn_to(referee, workload, SANITIZED_SECONDS, benchmark->sanitized->timeout);
     return list_survivors(benchmark->sanitized, &benchmark->criteria, referee);
 }
@@ -550,7 +550,7 @@ Case *benchmark_measure(const Benchmark *given, const Checker *checker, GError *
     const bool has_defined = defined != NULL && defined->queries.count > 0;
     // The sanitized build has judged it, and the times are still wanted.
     benchmark.criteria.is_undefined = defined != NULL && !has_defined;
-    g_autoptr(Referee) referee = referee_new(selection.roster);
+    g_autoptr(Referee) referee = referee_new(selection.roster, PURPOSE_PLAIN);
     referee_turn_to(referee, has_defined ? defined : workload, budget, selection.timeout);
     // Queries on which the reference dies cannot be timed. If there are any, they are checked first, with the others.
     g_autoptr(Workload) survivors = list_survivors(&selection, &benchmark.criteria, referee);

@@ -56,8 +56,9 @@ typedef struct Job {
 typedef struct CaseKind {
     // Small hard cases, simplest first as `number` counts up from 0.
     Workload *(*draw)(const Problem *problem, Random *random, uint32_t number);
-    // Optional: a random case made from the user's inputs, which are workloads.
-    Workload *(*mutate)(const GPtrArray *given, Random *random);
+    // Optional: a random case made from the user's inputs, which are workloads, and from clues, which are strings.
+    // There is at least one of either.
+    Workload *(*mutate)(const Problem *problem, const GPtrArray *given, const GPtrArray *clues, Random *random);
     // The case that any bytes stand for, for a coverage-guided search. NULL if they stand for none.
     Workload *(*from_bytes)(const Problem *problem, const uint8_t *bytes, size_t size);
     const Reductions *reductions;

@@ -15,11 +15,12 @@ typedef struct Selection {
     const Problem *problem;
     Guests guests;
     GPtrArray *roster;
-    GPtrArray *variants; // Variants of the roster, in the order given; one may occur twice
-    bool variants_named; // by --variant
-    GPtrArray *jobs;     // of the inputs given; may be empty
-    GArray *scales;      // double; empty if not given
-    GArray *threads;     // int32_t, ascending; empty if not given
+    GPtrArray *variants;    // Variants of the roster, in the order given; one may occur twice
+    bool variants_named;    // by --variant
+    GPtrArray *jobs;        // of the inputs given; may be empty
+    const GPtrArray *clues; // strings from the change that is judged, for random cases; may be empty
+    GArray *scales;         // double; empty if not given
+    GArray *threads;        // int32_t, ascending; empty if not given
     const char *query_file;
     uint64_t seed;
     double timeout; // 0 if not given

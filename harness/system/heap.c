@@ -16,11 +16,14 @@
 #define LEAST_PAGE_BYTES (64 << 10)
 // The kernel's record of the peak is rough, and holds malloc's overhead.
 #define PEAK_SLACK (1 << 20)
+// A decoder may ask for gigabytes that it never touches.
+#define MOST_FILLED (1 << 20)
 
 static atomic_bool counting;
 static _Thread_local bool overlooked, excused;
 static _Atomic int64_t live_bytes, peak_bytes, overlooked_bytes, allocations, allocated_bytes;
 static bool sees_malloc;
+static int filler = -1;
 
 typedef struct Pages {
     int64_t counted, overlooked; // in bytes
@@ -109,11 +112,15 @@ static int64_t counted_size(void *block) {
     return counts ? (int64_t)malloc_usable_size(block) : 0;
 }
 
-static void *counted(void *block, int64_t replaced) {
-    const int64_t change = counted_size(block) - replaced;
-    add_allocation(change + replaced);
-    if (change != 0) {
-        add_bytes(change);
+// The first `set` bytes of the block have their values.
+static void *counted(void *block, int64_t replaced, int64_t set) {
+    const int64_t size = counted_size(block);
+    if (filler >= 0 && set < MIN(size, MOST_FILLED) && !overlooked) {
+        memset((char *)block + set, filler, (size_t)(MIN(size, MOST_FILLED) - set));
+    }
+    add_allocation(size);
+    if (size != replaced) {
+        add_bytes(size - replaced);
     }
     return block;
 }
@@ -129,22 +136,22 @@ static void *counted(void *block, int64_t replaced) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved ones
 void *malloc(size_t size) {
-    return find_next() ? counted(next.malloc(size), 0) : NULL;
+    return find_next() ? counted(next.malloc(size), 0, 0) : NULL;
 }
 
 void *calloc(size_t count, size_t size) {
-    return find_next() ? counted(next.calloc(count, size), 0) : NULL;
+    return find_next() ? counted(next.calloc(count, size), 0, INT64_MAX) : NULL;
 }
 
 void *realloc(void *block, size_t size) {
     const int64_t before = counted_size(block);
     void *moved = find_next() ? next.realloc(block, size) : NULL;
-    return counted(moved, moved != NULL || size == 0 ? before : 0);
+    return counted(moved, moved != NULL || size == 0 ? before : 0, before);
 }
 
 int posix_memalign(void **block, size_t alignment, size_t size) {
     const int status = find_next() ? next.posix_memalign(block, alignment, size) : ENOMEM;
-    counted(status == 0 ? *block : NULL, 0);
+    counted(status == 0 ? *block : NULL, 0, 0);
     return status;
 }
 
@@ -160,7 +167,7 @@ void *memalign(size_t alignment, size_t size) {
 }
 
 void free(void *block) {
-    counted(NULL, counted_size(block));
+    counted(NULL, counted_size(block), 0);
     if (find_next()) {
         next.free(block);
     }
@@ -236,6 +243,10 @@ void heap_reset(bool with_pages) {
 
 void heap_count(bool on) {
     counting = on;
+}
+
+void heap_fill(int byte) {
+    filler = byte;
 }
 
 void heap_overlook(bool on) {

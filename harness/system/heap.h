@@ -21,6 +21,9 @@ void heap_reset(bool with_pages);
 // Counting starts switched off, and stays off while anything is timed or the counts are read.
 void heap_count(bool on);
 
+// While counting, new blocks hold this byte, as far as their first megabyte. -1, as at the start, leaves them alone.
+void heap_fill(int byte);
+
 // Leaves out what the calling thread allocates and frees, until it says otherwise.
 void heap_overlook(bool on);
 

@@ -216,6 +216,7 @@ static void send_request(Channel *channel, Request *request) {
 bool channel_ask(Channel *channel, Request request) {
     Reply *reply = &channel->reply;
     request.pinned = channel->purpose == PURPOSE_TIME;
+    request.is_plain = request.pinned || channel->purpose == PURPOSE_PLAIN;
     if (request.pinned) {
         kill(-channel->process, SIGCONT);
     }

@@ -11,6 +11,7 @@
 typedef enum Purpose {
     PURPOSE_CHECK,  // what the variant prints is kept only to explain a fault
     PURPOSE_SHRINK, // likewise, but a sanitizer saves the time of naming places
+    PURPOSE_PLAIN,  // as a check, but new blocks of memory are as they come, like those of the timed run that it judges
     PURPOSE_SHOW,   // what it prints goes to standard error
     PURPOSE_TIME,   // its threads are pinned, and it is stopped between requests
 } Purpose;

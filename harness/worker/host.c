@@ -67,6 +67,7 @@ bool host_load(Host *host, const Block *blocks, size_t count, void (*receive)(vo
     const Problem *problem = host->problem;
     host_clear(host);
     Block copies[MAX_BLOCKS + 1];
+    size_t size = 0;
     for (Fence *fence = host->blocks; host->block_count < count; fence++, blocks++) {
         if (receive != NULL ? !fence_open(fence, blocks->size) : !fence_open_copy(fence, blocks->bytes, blocks->size)) {
             return lack_memory(host, blocks->size, "the input");
@@ -75,8 +76,11 @@ bool host_load(Host *host, const Block *blocks, size_t count, void (*receive)(vo
             receive(fence->bytes, fence->size);
         }
         fence_protect(fence, PROT_READ);
+        size += fence->size;
         copies[host->block_count++] = (Block){fence->bytes, fence->size};
     }
+    // What is read but never set is then the same on both sides. It differs among cases, so no value is always right.
+    heap_fill(host->is_plain ? -1 : size % 5 == 0 ? 0 : 0xA5);
     const Fence *queries = &host->blocks[host->block_count - 1];
     host->view = problem->kind->unpack(copies);
     host->arguments =

@@ -14,6 +14,7 @@ typedef struct Host {
     iso_context context;
     bool pinned, has_state, input_revoked;
     bool counts_memory, counts_lines;
+    bool is_plain;                // new blocks of memory are not filled
     Fence blocks[MAX_BLOCKS + 1]; // the last one holds the queries
     size_t block_count;
     void *view;

@@ -41,7 +41,7 @@ static inline int32_t threads_of_run(const int32_t *threads, size_t run) {
 typedef struct Request {
     RequestKind kind;
     int32_t threads;
-    uint64_t pinned;
+    uint32_t pinned, is_plain;
     uint64_t first, count, iterations, warm_up;
     uint64_t cold, largest_answer;
     // Each is `count` or 0. A digest is answer_digest, or 0 where two passes have differed.

@@ -219,6 +219,7 @@ static void serve_command(const Request *request) {
 }
 
 static void serve_variant(const Request *request) {
+    host.is_plain = request->is_plain;
     g_autoptr(GError) error = NULL;
     if (host.prepared.variant == NULL) {
         host.prepared.variant = load_variant(host.problem, variant_name, host.library, &error);

@@ -65,7 +65,7 @@ static bool replay(const char *path, const Settings *settings, bool *passed, GEr
     const char *subject =
         JOIN(workload_describe(workload), variant_is_guest(trial.variant) ? "; running " : NULL, trial.variant->source);
     print_heading(JOIN(workload->problem->name, " ", path), subject, stdout);
-    g_autoptr(Referee) referee = referee_new(roster);
+    g_autoptr(Referee) referee = referee_new(roster, PURPOSE_CHECK);
     referee_turn_to(referee, workload, INFINITY, trial.timeout);
     g_auto(Finding) finding = trial_begin(&trial, path, workload->scale);
     g_auto(TrialRun) run = {0};

@@ -14,6 +14,7 @@ enum {
     LARGEST_CASE = 300000, // past where 16 bits, and the sums of a checksum, overflow
     MOST_MUTATIONS = 4,
     LONGEST_PATCH = 64,
+    LONGEST_RUN = 1100, // past the usual limits of 255, 1,000 and 1,024
     STEP_BITS = 5,
     SHORT_EXCERPT = 16,
     EXCERPT_DOUBLINGS = 5,
@@ -248,9 +249,8 @@ static iso_bytes pick_input(const GPtrArray *given, Random *random) {
     }
 }
 
-// A few bytes of any input, often from the start of a line. All of it, if it is as short.
-static iso_bytes pick_excerpt(const GPtrArray *given, Random *random) {
-    const iso_bytes input = bytes_of(given->pdata[random_below(random, given->len)]);
+// A few bytes, often from the start of a line. All of them, if there are as few.
+static iso_bytes excerpt_of(iso_bytes input, Random *random) {
     const uint32_t most = (uint32_t)SHORT_EXCERPT << random_below(random, EXCERPT_DOUBLINGS + 1);
     if (input.size <= most) {
         return input;
@@ -262,6 +262,16 @@ static iso_bytes pick_excerpt(const GPtrArray *given, Random *random) {
     return (iso_bytes){start, MIN(size, input.size - (size_t)(start - input.data))};
 }
 
+static iso_bytes pick_clue(const GPtrArray *clues, Random *random) {
+    const char *clue = clues->pdata[random_below(random, clues->len)];
+    return excerpt_of((iso_bytes){(const uint8_t *)clue, strlen(clue)}, random);
+}
+
+static iso_bytes pick_excerpt(const GPtrArray *given, const GPtrArray *clues, Random *random) {
+    return given->len > 0 ? excerpt_of(bytes_of(given->pdata[random_below(random, given->len)]), random)
+                          : pick_clue(clues, random);
+}
+
 typedef enum Mutation {
     ADD_PATCH,
     ADD_CHARACTER,
@@ -269,6 +279,7 @@ typedef enum Mutation {
     CUT_OFF,
     REMOVE,
     REPEAT,
+    RUN,
     SET_BYTE,
     SET_PATCH,
     FLIP_BIT,
@@ -278,13 +289,14 @@ typedef enum Mutation {
 // Those that are listed twice are twice as likely. Past the last byte, one can only add.
 static Mutation pick_mutation(Random *random, bool is_at_end) {
     static const Mutation adding[] = {ADD_PATCH, ADD_CHARACTER, ADD_CHARACTER, ADD_EXCERPT, ADD_EXCERPT};
-    static const Mutation others[] = {CUT_OFF, REMOVE, REPEAT, SET_BYTE, SET_PATCH, FLIP_BIT, FLIP_BIT, STEP, STEP};
+    static const Mutation others[] = {CUT_OFF,   REMOVE,   REPEAT,   RUN,  SET_BYTE,
+                                      SET_PATCH, FLIP_BIT, FLIP_BIT, STEP, STEP};
     const size_t pick = random_below(random, G_N_ELEMENTS(adding) + (is_at_end ? 0 : G_N_ELEMENTS(others)));
     return pick < G_N_ELEMENTS(adding) ? adding[pick] : others[pick - G_N_ELEMENTS(adding)];
 }
 
 // Headers are at the start and checksums at the end, and a place near either is likelier than another.
-static void mutate_once(GArray *bytes, const GPtrArray *given, Random *random) {
+static void mutate_once(GArray *bytes, const GPtrArray *given, const GPtrArray *clues, Random *random) {
     const guint at = (guint)random_integer(random, HABIT_MIXED, 0, bytes->len);
     const guint rest = bytes->len - at;
     const guint length = (guint)random_integer(random, HABIT_MIXED, 1, LONGEST_PATCH);
@@ -296,7 +308,7 @@ static void mutate_once(GArray *bytes, const GPtrArray *given, Random *random) {
     } else if (kind == ADD_CHARACTER) {
         g_array_insert_vals(bytes, at, &(char){(char)random_between(random, ' ', '~')}, 1);
     } else if (kind == ADD_EXCERPT) {
-        const iso_bytes excerpt = pick_excerpt(given, random);
+        const iso_bytes excerpt = pick_excerpt(given, clues, random);
         g_array_insert_vals(bytes, at, excerpt.data, (guint)MIN(length, excerpt.size));
     } else if (kind == CUT_OFF) {
         g_array_set_size(bytes, at);
@@ -305,6 +317,14 @@ static void mutate_once(GArray *bytes, const GPtrArray *given, Random *random) {
     } else if (kind == REPEAT) {
         memcpy(patch, bytes->data + at, MIN(length, rest));
         g_array_insert_vals(bytes, random_below(random, bytes->len), patch, MIN(length, rest));
+    } else if (kind == RUN) {
+        const guint period = (guint)random_between(random, 1, (int32_t)MIN(rest, 3));
+        const guint added = period * (guint)random_integer(random, HABIT_MIXED, 1, LONGEST_RUN);
+        char *run = g_array_set_size(bytes, bytes->len + added)->data + at;
+        memmove(run + added, run, rest);
+        for (guint i = period; i < added; i++) {
+            run[i] = run[i - period];
+        }
     } else if (kind == SET_BYTE || kind == SET_PATCH) {
         memcpy(bytes->data + at, patch, kind == SET_BYTE ? 1 : MIN(length, rest));
     } else if (kind == FLIP_BIT) {
@@ -316,17 +336,36 @@ static void mutate_once(GArray *bytes, const GPtrArray *given, Random *random) {
     }
 }
 
+// At the start, like a signature, or anywhere. Half the time in the place of a word of about its length.
+static void add_clue(GArray *bytes, iso_bytes clue, Random *random) {
+    const guint at = random_chance(random, 0.1) ? 0 : (guint)random_integer(random, HABIT_EVEN, 0, bytes->len);
+    const guint replaced = random_chance(random, 0.5) ? 0 : random_below(random, (guint)clue.size + 8);
+    g_array_remove_range(bytes, at, MIN(replaced, bytes->len - at));
+    g_array_insert_vals(bytes, at, clue.data, (guint)clue.size);
+}
+
 // An excerpt of a text is often valid alone. It runs quickly, and any mutation of it is near whatever it holds. That of
 // another format costs little, as it is rejected at once.
-static Workload *mutate(const GPtrArray *given, Random *random) {
-    const iso_bytes input = (random_below(random, 3) > 0 ? pick_excerpt : pick_input)(given, random);
+static Workload *mutate(const Problem *problem, const GPtrArray *given, const GPtrArray *clues, Random *random) {
+    enum {
+        FROM_CLUE,
+        WITH_CLUE,
+        WITHOUT = 6 // so that a third of the mutations of inputs use a clue
+    };
+    const uint32_t use = clues->len > 0 ? random_below(random, given->len > 0 ? WITHOUT : WITH_CLUE + 1) : WITHOUT;
+    const iso_bytes input = use == FROM_CLUE                                  ? pick_clue(clues, random)
+                            : use == WITH_CLUE || random_below(random, 3) > 0 ? pick_excerpt(given, clues, random)
+                                                                              : pick_input(given, random);
     g_autoptr(GArray) bytes =
         g_array_append_vals(g_array_new(TRUE, FALSE, 1), input.data, (guint)MIN(input.size, INT32_MAX));
     for (int32_t left = random_chance(random, 0.6) ? 1 : random_between(random, 2, MOST_MUTATIONS); left > 0; left--) {
-        mutate_once(bytes, given, random);
+        if (use == WITH_CLUE && (left == 1 || random_chance(random, 0.5))) {
+            add_clue(bytes, pick_clue(clues, random), random);
+        } else {
+            mutate_once(bytes, given, clues, random);
+        }
     }
-    return bytes_workload_new(((const Workload *)given->pdata[0])->problem, bytes->data, bytes->len,
-                              any_offset(random));
+    return bytes_workload_new(problem, bytes->data, bytes->len, any_offset(random));
 }
 
 // The size decides the offset, so that every byte is the input's.

@@ -76,6 +76,29 @@ test_a_reference_must_repeat() {
     judges 1 answers random invalid --shrink 1
 }
 
+test_memory_that_is_not_set_blames_only_a_side_that_begins_to_read_it() {
+    cat >p.c <<'END'
+#include <isobench/function.h>
+#include <stdlib.h>
+#include <string.h>
+static void *(*volatile get)(size_t) = malloc;
+static void answer(iso_bytes in, iso_output *out, int stain, int value) {
+    free(memset(get(64), stain, 64));
+    char *block = realloc(get(8), 64);
+    if (value >= 0) block[40] = (char)value;
+    iso_write(out, block + 40, 1);
+    free(memset(block, stain + (int)in.size, 64));
+}
+ISO_FUNCTION(unset, in, out) { answer(in, out, 1, -1); }
+ISO_FUNCTION(also_unset, in, out) { answer(in, out, 2, -1); }
+ISO_FUNCTION(zero, in, out) { answer(in, out, 0, 0); }
+ISO_FUNCTION(pattern, in, out) { answer(in, out, 0, 0xA5); }
+END
+    judges 0 unset also_unset identical
+    judges 1 zero unset worse
+    judges 1 pattern unset worse
+}
+
 test_a_pass_needs_evidence() {
     cat >p.c <<'END'
 #include <isobench/function.h>

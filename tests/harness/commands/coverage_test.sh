@@ -53,6 +53,20 @@ test_inputs_count_and_a_new_plugin_does_not() {
     lines '3 2 src/twice it.c:5 tool.c'
 }
 
+test_the_change_tells_what_to_try() {
+    project && commit
+    sed -i '1a #include <string.h>' src/twice*
+    sed -i 's/^    return result/    if (size > 9 \&\& !memcmp(bytes, "\\xEFspecial\\n", 9)) result++;\n&/' src/twice*
+    exits 1 ab main "${both[@]}" --random 3000
+    says "$log" 'Shrunk to: 10 bytes'
+    # Only an example that the change adds spells this word.
+    git checkout -q src
+    sed -i 's/^    return result/    if (size > 4 \&\& bytes[0] == 107 \&\& bytes[1] == 101 \&\& bytes[2] == 121 \&\& bytes[3] == 58) result++;\n&/' src/twice*
+    exits 0 ab main "${both[@]}" --random 3000
+    echo 'key: value' >examples.txt && git add examples.txt
+    exits 1 ab main "${both[@]}" --random 3000
+}
+
 test_removed_lines_count_as_the_next() {
     project && commit && sed -i 5d src/twice*
     exits 0 ab main "${both[@]}"
