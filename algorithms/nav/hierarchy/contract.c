@@ -13,8 +13,14 @@ static size_t room_for(size_t count) {
     return count + count / 2 + 4;
 }
 
-// Gives each list its room, and allocates a pool with more than enough for all. The caller fills it.
-static iso_status allocate_pool(iso_draft *draft, iso_draft_arc **pool) {
+static void move_list(iso_draft *draft, iso_draft_list *list, iso_draft_arc *pool) {
+    memcpy(pool + draft->arcs_used, draft->arcs + list->first, list->count * sizeof(iso_draft_arc));
+    list->first = (uint32_t)draft->arcs_used;
+    draft->arcs_used += list->room;
+}
+
+// Gives each list its room, in a new pool with more than enough for all.
+static iso_status repack(iso_draft *draft) {
     size_t needed = 0;
     for (uint32_t side = 0; side < draft->side_count; side++) {
         for (uint32_t node = 0; node < draft->node_count; node++) {
@@ -24,26 +30,14 @@ static iso_status allocate_pool(iso_draft *draft, iso_draft_arc **pool) {
             needed += room;
         }
     }
+    draft->arcs_used = 0;
     draft->arcs_room = needed + needed / 3;
     if (draft->arcs_room > MAX_POOL) {
         return ISO_TOO_LARGE;
     }
-    *pool = iso_arena_array(&draft->arena, draft->arcs_room, sizeof(iso_draft_arc));
-    draft->arcs_used = 0;
-    return *pool != NULL ? ISO_OK : ISO_OUT_OF_MEMORY;
-}
-
-static void move_list(iso_draft *draft, iso_draft_list *list, iso_draft_arc *pool) {
-    memcpy(pool + draft->arcs_used, draft->arcs + list->first, list->count * sizeof(iso_draft_arc));
-    list->first = (uint32_t)draft->arcs_used;
-    draft->arcs_used += list->room;
-}
-
-static iso_status repack(iso_draft *draft) {
-    iso_draft_arc *pool = NULL;
-    const iso_status status = allocate_pool(draft, &pool);
-    if (status != ISO_OK) {
-        return status;
+    iso_draft_arc *pool = iso_arena_array(&draft->arena, draft->arcs_room, sizeof *pool);
+    if (pool == NULL) {
+        return ISO_OUT_OF_MEMORY;
     }
     for (uint32_t node = 0; node < draft->node_count; node++) {
         for (uint32_t side = 0; side < draft->side_count; side++) {
@@ -55,49 +49,42 @@ static iso_status repack(iso_draft *draft) {
     return ISO_OK;
 }
 
-static iso_status copy_graph(const iso_route_graph *graph, iso_draft *draft) {
+// The lists are left without room.
+static void copy_graph(const iso_route_graph *graph, iso_draft *draft) {
+    const size_t link_count = graph->sides[ISO_OUT].starts[graph->node_count];
     draft->side_count = graph->side_count;
     draft->states = iso_arena_zeroed(&draft->arena, graph->node_count, sizeof(uint8_t));
     draft->contracted = iso_arena_array(&draft->arena, graph->node_count, sizeof(uint32_t));
     draft->remaining = iso_arena_array(&draft->arena, graph->node_count, sizeof(uint32_t));
+    draft->arcs = iso_arena_array(&draft->arena, link_count, graph->side_count * sizeof(iso_draft_arc));
     for (uint32_t side = 0; side < graph->side_count; side++) {
         draft->lists[side] = iso_arena_array(&draft->arena, graph->node_count, sizeof(iso_draft_list));
     }
     draft->lists[ISO_IN] = draft->lists[graph->side_count - 1];
-    if (draft->arena.failed) {
-        return ISO_OUT_OF_MEMORY;
-    }
-    for (uint32_t node = 0; node < graph->node_count; node++) {
+    for (uint32_t node = 0; !draft->arena.failed && node < graph->node_count; node++) {
         draft->remaining[draft->remaining_count++] = node;
         for (uint32_t side = 0; side < graph->side_count; side++) {
-            draft->lists[side][node].count = graph->sides[side].starts[node + 1] - graph->sides[side].starts[node];
-        }
-    }
-    const iso_status status = allocate_pool(draft, &draft->arcs);
-    for (uint32_t node = 0; status == ISO_OK && node < graph->node_count; node++) {
-        for (uint32_t side = 0; side < graph->side_count; side++) {
-            iso_draft_list *list = &draft->lists[side][node];
-            const iso_link *links = graph->sides[side].links + graph->sides[side].starts[node];
-            list->first = (uint32_t)draft->arcs_used;
-            draft->arcs_used += list->room;
-            for (uint32_t i = 0; i < list->count; i++) {
-                draft->arcs[list->first + i] = (iso_draft_arc){iso_link_cost(&links[i]), links[i].node, ISO_NO_NODE};
+            const iso_adjacency given = graph->sides[side];
+            draft->lists[side][node] =
+                (iso_draft_list){(uint32_t)draft->arcs_used, given.starts[node + 1] - given.starts[node], 0};
+            for (const iso_link *link = given.links + given.starts[node]; link < given.links + given.starts[node + 1];
+                 link++) {
+                draft->arcs[draft->arcs_used++] = (iso_draft_arc){iso_link_cost(link), link->node, ISO_NO_NODE};
             }
         }
     }
-    return status;
 }
 
 static iso_status create_draft(const iso_network *network, const iso_context *context, iso_draft *draft) {
     *draft = (iso_draft){.node_count = network->node_count, .arena = {.allocator = context->allocator}};
     iso_arena temporary = {.allocator = context->allocator};
     iso_route_graph graph;
-    iso_status status = iso_route_graph_build(network, &temporary, &graph);
+    const iso_status status = iso_route_graph_build(network, &temporary, &graph);
     if (status == ISO_OK) {
-        status = copy_graph(&graph, draft);
+        copy_graph(&graph, draft);
     }
     iso_arena_free(temporary);
-    return status;
+    return status != ISO_OK ? status : draft->arena.failed ? ISO_OUT_OF_MEMORY : repack(draft);
 }
 
 // May move every list, and may leave a pair of nodes listed twice.

@@ -160,19 +160,6 @@ static uint32_t bead_room(const iso_hierarchy *hierarchy) {
     return hierarchy->node_count < MAX_BEADS ? hierarchy->node_count : MAX_BEADS;
 }
 
-// Returns whether it had been seen before.
-static bool see_again(const iso_hierarchy_scratch *scratch, uint32_t node) {
-    const bool seen = iso_has_bit(scratch->seen, node);
-    iso_set_bit(scratch->seen, node);
-    return seen;
-}
-
-static void unsee(const iso_hierarchy_scratch *scratch, const uint32_t *nodes, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        scratch->seen[nodes[i] / 64] = 0;
-    }
-}
-
 // Queues a shortcut, or nothing for a plain arc, without a branch. Returns the new length of the queue.
 static size_t queue_gap(iso_gap *gaps, size_t count, const iso_shortcut *shortcuts, iso_gap gap) {
     const bool real = gap.shortcut != ISO_NO_SHORTCUT;
@@ -215,23 +202,16 @@ static uint32_t string_beads(const iso_hierarchy *hierarchy, const iso_hierarchy
     return count;
 }
 
-// Returns whether every node is there only once.
-static bool copy_beads(const iso_hierarchy_scratch *scratch, uint32_t count, uint32_t *nodes) {
-    bool repeats = false;
-    for (uint32_t i = 0, bead = 0; i < count; i++, bead = scratch->beads[bead].next) {
-        nodes[i] = scratch->beads[bead].node;
-        repeats |= see_again(scratch, nodes[i]);
-    }
-    unsee(scratch, nodes, count);
-    return !repeats;
-}
-
 bool iso_repeats_a_node(const iso_hierarchy_scratch *scratch, const iso_path *path) {
+    uint64_t *seen = scratch->seen;
     bool repeats = false;
-    for (uint32_t i = 0; i < path->length; i++) {
-        repeats |= see_again(scratch, path->nodes[i]);
+    for (const uint32_t *node = path->nodes; node < path->nodes + path->length; node++) {
+        repeats |= iso_has_bit(seen, *node);
+        iso_set_bit(seen, *node);
     }
-    unsee(scratch, path->nodes, path->length);
+    for (const uint32_t *node = path->nodes; node < path->nodes + path->length; node++) {
+        seen[*node / 64] = 0;
+    }
     return repeats;
 }
 
@@ -272,8 +252,11 @@ static void unpack_without_cycles(const iso_hierarchy *hierarchy, const iso_hier
 
 void iso_unpack(const iso_hierarchy *hierarchy, const iso_hierarchy_scratch *scratch, uint32_t start,
                 const iso_hop *hops, uint32_t hop_count, iso_path *path) {
-    path->length = string_beads(hierarchy, scratch, start, hops, hop_count);
-    if (path->length == 0 || !copy_beads(scratch, path->length, path->nodes)) {
+    const uint32_t count = path->length = string_beads(hierarchy, scratch, start, hops, hop_count);
+    for (uint32_t i = 0, bead = 0; i < count; i++, bead = scratch->beads[bead].next) {
+        path->nodes[i] = scratch->beads[bead].node;
+    }
+    if (count == 0 || iso_repeats_a_node(scratch, path)) {
         unpack_without_cycles(hierarchy, scratch, start, hops, hop_count, path);
     }
 }

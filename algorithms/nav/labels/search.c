@@ -175,18 +175,10 @@ static inline void leap_to_hubs(const void *data, const iso_hierarchy_scratch *s
     }
     const uint32_t higher_count = leap->node_count - rank - 1;
     const double here = climb->costs[rank];
-    for (size_t first = label.first, end = first + label.count; first < end; first += 64) {
-        const uint32_t *keys = set->keys + first;
-        const double *costs = set->costs + first;
-        uint64_t better = 0; // as bits, since a branch could not be predicted
-        for (size_t i = end - first < 64 ? end - first : 64; i-- > 0;) {
-            const uint32_t hub = iso_hub_of(keys[i]);
-            better = 2 * better + (hub - rank - 1 < higher_count && here + costs[i] < climb->costs[hub]);
-        }
-        for (; better != 0; better &= better - 1) {
-            const int32_t i = iso_lowest_bit(better);
-            const uint32_t hub = iso_hub_of(keys[i]);
-            climb->costs[hub] = here + costs[i];
+    for (size_t i = label.first, end = i + label.count; i < end; i++) {
+        const uint32_t hub = iso_hub_of(set->keys[i]);
+        if (hub - rank - 1 < higher_count && here + set->costs[i] < climb->costs[hub]) {
+            climb->costs[hub] = here + set->costs[i];
             climb->parents[hub] = rank;
             iso_mark_pending(scratch, hub);
         }
