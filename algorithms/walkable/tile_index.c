@@ -3,8 +3,8 @@
 // pixel: 1/8 for the bits and 1/16 for the outlines.
 //
 // A search is branch and bound: children are visited by the distance to their boxes, nearest first, until the next lies
-// beyond the best pixel. A tile that is seen from outside and counts as a whole is settled by the 64 pixels of one
-// outline; any other by its rows of bits.
+// beyond the best pixel. With vectors, a tile that is seen from outside and counts as a whole is settled by the 64
+// pixels of one outline. Any other is settled by its rows of bits.
 #include "walkable/search.h"
 
 enum {
@@ -326,8 +326,6 @@ typedef struct tile_search {
 
 // A key is a lower bound of the squared distance, with a child's number in place of the lowest bits.
 #define CHILD_BITS (NODE_CHILDREN - 1)
-// Its square is above NOTHING_FOUND.
-#define OUT_OF_REACH (1 << 21)
 
 static ISO_ALWAYS_INLINE void offer_pixel(tile_search *search, iso_point pixel) {
     pixel_search *pixels = &search->pixels;
@@ -359,11 +357,6 @@ static ISO_ALWAYS_INLINE bool is_wholly_hidden(const tile_search *search, iso_re
     }
     const iso_rect span = hidden_span(search, box.top);
     return span.left <= box.left && box.right <= span.right;
-}
-
-static ISO_ALWAYS_INLINE bool is_partly_hidden(const tile_search *search, iso_rect box) {
-    return box.bottom >= search->first_hidden_row &&
-           !iso_rect_is_empty(iso_rect_intersect(box, hidden_span(search, box.bottom)));
 }
 
 static ISO_ALWAYS_INLINE bool encloses(iso_rect outer, iso_rect inner) {
@@ -417,6 +410,62 @@ static void scan_rows(const iso_tile_index *index, tile_search *search, int32_t 
     }
 }
 
+static ISO_ALWAYS_INLINE iso_point child_position(iso_point node, int32_t child) {
+    return (iso_point){node.x * NODE_SIDE + child % NODE_SIDE, node.y * NODE_SIDE + child / NODE_SIDE};
+}
+
+static void search_node_portable(const iso_tile_index *index, tile_search *search, int32_t level, iso_point at) {
+    const tile_node *node = tile_node_at(index, level, at);
+    const iso_point start = search->pixels.start;
+    uint64_t keys[NODE_CHILDREN];
+    int32_t count = 0;
+    for (uint64_t rest = node->occupied; rest != 0; rest &= rest - 1) {
+        const int32_t child = iso_lowest_bit(rest);
+        const iso_rect box = iso_rect_intersect(tile_child_box(node, child), search->pixels.window);
+        const int64_t bound = iso_squared_distance(start, nearest_in_rect(box, start));
+        keys[count] = (uint64_t)((bound & ~CHILD_BITS) | child);
+        count += !iso_rect_is_empty(box) && bound <= search->pixels.best_d2;
+    }
+    while (count > 0) {
+        int32_t next = 0;
+        for (int32_t i = 1; i < count; i++) {
+            next = keys[i] < keys[next] ? i : next;
+        }
+        const uint64_t key = keys[next];
+        if ((int64_t)key - CHILD_BITS > search->pixels.best_d2) {
+            return;
+        }
+        keys[next] = keys[--count];
+        const int32_t child = (int32_t)(key & CHILD_BITS);
+        const iso_rect box = tile_child_box(node, child);
+        if (is_wholly_hidden(search, box)) {
+            continue;
+        }
+        if (level > 0) {
+            search_node_portable(index, search, level - 1, child_position(at, child));
+        } else {
+            scan_rows(index, search, child_position(at, child).x, box);
+        }
+    }
+}
+
+static void search_plainly_portable(const iso_tile_index *index, tile_search *search, int32_t level, iso_point at) {
+    search_node_portable(index, search, level, at);
+}
+
+// Vector lanes hold 16-bit offsets, of which INT16_MAX stands for "nothing here". While no real offset is above
+// SHORT_REACH, every real squared distance is below FAR_D2.
+enum {
+    SHORT_REACH = 23000,
+    FAR_D2 = 32700 * 32700,
+};
+
+#ifdef ISO_128
+static ISO_ALWAYS_INLINE bool is_partly_hidden(const tile_search *search, iso_rect box) {
+    return box.bottom >= search->first_hidden_row &&
+           !iso_rect_is_empty(iso_rect_intersect(box, hidden_span(search, box.bottom)));
+}
+
 // One outline as the start sees it: pixel i lies `across + depth` away on one axis and `along + i` on the other.
 typedef struct outline_view {
     const uint8_t *depths;
@@ -450,83 +499,13 @@ static ISO_ALWAYS_INLINE iso_point outline_pixel(const outline_view *view, iso_p
     return (iso_point){start.x + offsets[view->side].x, start.y + offsets[view->side].y};
 }
 
-static ISO_ALWAYS_INLINE iso_point child_position(iso_point node, int32_t child) {
-    return (iso_point){node.x * NODE_SIDE + child % NODE_SIDE, node.y * NODE_SIDE + child / NODE_SIDE};
-}
-
-static void search_tile_portable(const iso_tile_index *index, tile_search *search, iso_point tile, iso_rect box) {
-    outline_view view;
-    if (!view_outline(index, search, tile, box, false, &view)) {
-        scan_rows(index, search, tile.x, box);
-        return;
-    }
-    int64_t distances[TILE_SIDE];
-    int64_t nearest = NOTHING_FOUND;
-    for (int32_t i = 0; i < TILE_SIDE; i++) {
-        const int32_t across = view.depths[i] == NO_DEPTH ? OUT_OF_REACH : view.across + view.depths[i];
-        distances[i] = square(across) + square(view.along + i);
-        nearest = distances[i] < nearest ? distances[i] : nearest;
-    }
-    for (int32_t i = 0; i < TILE_SIDE && nearest <= search->pixels.best_d2; i++) {
-        if (distances[i] == nearest) {
-            offer_pixel(search, outline_pixel(&view, search->pixels.start, i));
-        }
-    }
-}
-
-static void search_node_portable(const iso_tile_index *index, tile_search *search, int32_t level, iso_point at) {
-    const tile_node *node = tile_node_at(index, level, at);
-    const iso_point start = search->pixels.start;
-    uint64_t keys[NODE_CHILDREN];
-    int32_t count = 0;
-    for (uint64_t rest = node->occupied; rest != 0; rest &= rest - 1) {
-        const int32_t child = iso_lowest_bit(rest);
-        const iso_rect box = iso_rect_intersect(tile_child_box(node, child), search->pixels.window);
-        const int64_t bound = iso_squared_distance(start, nearest_in_rect(box, start));
-        keys[count] = (uint64_t)((bound & ~CHILD_BITS) | child);
-        count += !iso_rect_is_empty(box) && bound <= search->pixels.best_d2;
-    }
-    for (uint64_t floor = 0; count > 0;) {
-        // Keys below the floor wrap around, and so come last.
-        uint64_t above = UINT64_MAX;
-        for (int32_t i = 0; i < count; i++) {
-            above = keys[i] - floor < above ? keys[i] - floor : above;
-        }
-        const uint64_t key = floor + above;
-        if (key < floor || (int64_t)key - CHILD_BITS > search->pixels.best_d2) {
-            return;
-        }
-        floor = key + 1;
-        const int32_t child = (int32_t)(key & CHILD_BITS);
-        const iso_rect box = tile_child_box(node, child);
-        if (is_wholly_hidden(search, box)) {
-            continue;
-        }
-        if (level > 0) {
-            search_node_portable(index, search, level - 1, child_position(at, child));
-        } else {
-            search_tile_portable(index, search, child_position(at, child), box);
-        }
-    }
-}
-
-static void search_plainly_portable(const iso_tile_index *index, tile_search *search, int32_t level, iso_point at) {
-    search_node_portable(index, search, level, at);
-}
-
-// Vector lanes hold 16-bit offsets, of which INT16_MAX stands for "nothing here". While no real offset is above
-// SHORT_REACH, every real squared distance is below FAR_D2.
-enum {
-    SHORT_REACH = 23000,
-    FAR_D2 = 32700 * 32700,
-};
-
 // Constant arguments, which give each kind of search and of node its own copy of the code.
 typedef struct node_walk {
     void (*visit)(const iso_tile_index *index, tile_search *search, int32_t level, iso_point at);
     bool plain;
     int children; // NODE_CHILDREN, or FEW_CHILDREN for the node's short list
 } node_walk;
+#endif
 
 #define ISO_KERNELS "walkable/tile_index_vectors.h"
 #include "common/each_width.h"
