@@ -4,19 +4,6 @@ enum {
     COLUMN_CHUNK = 256
 };
 
-column_table iso_allocate_columns(const iso_mask *mask, iso_arena *arena) {
-    const int32_t bands = parts_for(mask->height, BAND_ROWS);
-    return (column_table){*mask, bands,
-                          iso_arena_array(arena, (size_t)mask->width * (size_t)bands, sizeof(band_column))};
-}
-
-band_hulls iso_allocate_hulls(int32_t width, iso_arena *arena) {
-    band_hulls hulls = {.candidates = iso_arena_array(arena, (size_t)width, sizeof(uint16_t))};
-    hulls.upper = iso_arena_array(arena, (size_t)width, sizeof(parabola));
-    hulls.lower = iso_arena_array(arena, (size_t)width, sizeof(parabola));
-    return hulls;
-}
-
 // Gathers eight rows at a time in bytes, and without a branch, which compilers turn into wide instructions.
 static void pack_chunk(const iso_mask *mask, int32_t top, int32_t left, int32_t count, band_column *columns) {
     uint8_t planes[BAND_ROWS / 8][COLUMN_CHUNK] = {{0}};
@@ -64,7 +51,7 @@ static bool look_alike(band_column a, band_column b) {
     return a.bits == b.bits && (a.bits == UINT32_MAX || (a.gap_above == b.gap_above && a.gap_below == b.gap_below));
 }
 
-void iso_list_candidates(const column_table *table, int32_t band, band_hulls *hulls) {
+static void list_candidates(const column_table *table, int32_t band, band_hulls *hulls) {
     const band_column *columns = hulls->columns = band_columns(table, band);
     const int32_t width = table->mask.width;
     uint16_t *candidates = hulls->candidates;
@@ -125,7 +112,8 @@ void iso_prune_candidates(band_hulls *hulls, int32_t last_row) {
     hulls->candidate_count = kept;
 }
 
-void iso_fill_columns(const column_table *table) {
+// Every thread of the team calls this.
+static void fill_columns(const column_table *table) {
     const int32_t width = table->mask.width;
     ISO_OMP(for schedule(static))
     for (int32_t band = 0; band < table->band_count; band++) {
@@ -138,4 +126,34 @@ void iso_fill_columns(const column_table *table) {
     for (int32_t left = 0; left < width; left += COLUMN_CHUNK) {
         measure_gaps(table, left, least(left + COLUMN_CHUNK, width));
     }
+}
+
+void iso_solve_bands(column_table *table, iso_arena *arena, const iso_context *context, size_t room_bytes,
+                     band_solver *solve, void *user) {
+    const size_t width = (size_t)table->mask.width;
+    table->band_count = parts_for(table->mask.height, BAND_ROWS);
+    table->columns = iso_arena_array(arena, width * (size_t)table->band_count, sizeof(band_column));
+    if (arena->failed) {
+        return;
+    }
+    bool failed = false;
+    ISO_OMP(parallel num_threads(context->threads) reduction(|| : failed))
+    {
+        fill_columns(table);
+        iso_arena own = {.allocator = context->allocator};
+        band_hulls hulls = {.candidates = iso_arena_array(&own, width, sizeof(uint16_t))};
+        hulls.upper = iso_arena_array(&own, width, sizeof(parabola));
+        hulls.lower = iso_arena_array(&own, width, sizeof(parabola));
+        void *room = iso_arena_zeroed(&own, room_bytes, 1);
+        ISO_OMP(for schedule(dynamic) nowait)
+        for (int32_t band = 0; band < table->band_count; band++) {
+            if (!own.failed) {
+                list_candidates(table, band, &hulls);
+                solve(user, band, &hulls, room);
+            }
+        }
+        iso_arena_free(own);
+        failed = own.failed;
+    }
+    arena->failed |= failed;
 }

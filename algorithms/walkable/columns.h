@@ -38,14 +38,15 @@ typedef struct band_hulls {
     int32_t upper_size, lower_size;
 } band_hulls;
 
-column_table iso_allocate_columns(const iso_mask *mask, iso_arena *arena);
-band_hulls iso_allocate_hulls(int32_t width, iso_arena *arena);
+// Solves one band. Its candidates are the columns that can win other pixels than their own, of which only an empty mask
+// has none. `room` is the calling thread's.
+typedef void band_solver(void *user, int32_t band, band_hulls *hulls, void *room);
 
-// Every thread of the team calls this.
-void iso_fill_columns(const column_table *table);
+// Fills in a table that has only its mask, in the arena, and then solves every band on the context's threads. Each
+// thread gets `room_bytes` of zeros. The arena fails if any memory runs out.
+void iso_solve_bands(column_table *table, iso_arena *arena, const iso_context *context, size_t room_bytes,
+                     band_solver *solve, void *user);
 
-// Lists the columns of a band that can win other pixels than their own. There are none only in an empty mask.
-void iso_list_candidates(const column_table *table, int32_t band, band_hulls *hulls);
 // Finds the envelopes of the band's first and last row, and drops the candidates that cannot win between them.
 void iso_prune_candidates(band_hulls *hulls, int32_t last_row);
 // Returns the size of the envelope.

@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct field_workbench {
-    band_hulls hulls;
+    band_hulls *hulls;
     int32_t width, padded_width;
     int32_t *squares;     // the squared distances of a row
     uint16_t *heights;    // for each row of the band; NO_GAP where a column has no walkable pixel
@@ -23,24 +23,21 @@ typedef struct field_workbench {
     int16_t *low_squares; // of a row's heights, capped at NEAR_COLUMNS, with that many more on both sides
 } field_workbench;
 
-static bool allocate_field_workbench(int32_t width, iso_arena *arena, field_workbench *bench) {
+static size_t field_room_bytes(int32_t width) {
     const size_t padded = (size_t)parts_for(width, FIELD_CHUNK) * FIELD_CHUNK;
-    const size_t squares = padded + FIELD_LANES;
-    const size_t low_squares = padded + 2 * NEAR_COLUMNS;
-    *bench =
-        (field_workbench){.width = width, .padded_width = (int32_t)padded, .hulls = iso_allocate_hulls(width, arena)};
-    bench->squares = iso_arena_zeroed(arena, 2 * squares + (BAND_ROWS + 3) * padded + low_squares, sizeof(uint16_t));
-    if (bench->squares == NULL) {
-        return false;
+    return (padded + FIELD_LANES) * sizeof(int32_t) + ((BAND_ROWS + 4) * padded + 2 * NEAR_COLUMNS) * sizeof(uint16_t);
+}
+
+static ISO_ALWAYS_INLINE field_workbench lay_out_field(int32_t width, band_hulls *hulls, void *room) {
+    const int32_t padded = parts_for(width, FIELD_CHUNK) * FIELD_CHUNK;
+    field_workbench bench = {hulls, width, padded, .squares = room};
+    bench.bits = (uint16_t *)(bench.squares + padded + FIELD_LANES);
+    bench.heights = bench.bits + 2 * padded; // with a row above the band and one below
+    bench.low_squares = (int16_t *)(bench.heights + (BAND_ROWS + 1) * padded) + NEAR_COLUMNS;
+    for (int32_t x = 0; x < NEAR_COLUMNS; x++) {
+        bench.low_squares[-1 - x] = bench.low_squares[width + x] = NEAR_COLUMNS * NEAR_COLUMNS;
     }
-    bench->bits = (uint16_t *)(bench->squares + squares);
-    bench->heights = bench->bits + 2 * padded; // with a row above the band and one below
-    bench->low_squares = (int16_t *)(bench->heights + (BAND_ROWS + 1) * padded);
-    for (size_t i = 0; i < low_squares; i++) {
-        bench->low_squares[i] = NEAR_COLUMNS * NEAR_COLUMNS;
-    }
-    bench->low_squares += NEAR_COLUMNS;
-    return true;
+    return bench;
 }
 
 static ISO_ALWAYS_INLINE uint16_t *height_row(const field_workbench *bench, int32_t row) {
@@ -106,7 +103,7 @@ static ISO_ALWAYS_INLINE int32_t try_columns(const int16_t *restrict low_squares
 static ISO_ALWAYS_INLINE bool square_by_neighbours(const uint16_t *heights, const field_workbench *bench) {
     const int32_t width = bench->width;
     int16_t *low_squares = bench->low_squares;
-    int32_t tries = bench->hulls.candidate_count * TRIES_PER_CANDIDATE;
+    int32_t tries = bench->hulls->candidate_count * TRIES_PER_CANDIDATE;
     for (int32_t x = 0; x < width; x++) {
         const uint16_t height = heights[x] < NEAR_COLUMNS ? heights[x] : NEAR_COLUMNS;
         low_squares[x] = (int16_t)(height * height);
@@ -135,8 +132,8 @@ static ISO_ALWAYS_INLINE bool square_by_neighbours(const uint16_t *heights, cons
 
 // Each parabola writes whole vectors, and the next overwrites the excess.
 static ISO_ALWAYS_INLINE void square_by_envelope(int32_t row, const field_workbench *bench) {
-    const parabola *envelope = bench->hulls.upper;
-    const int32_t size = iso_find_envelope(&bench->hulls, row, bench->hulls.upper);
+    const parabola *envelope = bench->hulls->upper;
+    const int32_t size = iso_find_envelope(bench->hulls, row, bench->hulls->upper);
     const int32_t width = bench->width;
     for (int32_t i = 0, x = 0; x < width; i++) {
         const int32_t end = least(parabola_end(envelope, size, i, width), width);
@@ -166,53 +163,40 @@ static inline void write_roots_portable(const int32_t *squares, const uint16_t *
 #define ISO_KERNELS "walkable/distance_field_vectors.h"
 #include "common/each_width.h"
 
-static ISO_ALWAYS_INLINE void write_band(iso_cpu cpu, const column_table *table, int32_t band, field_workbench *bench,
-                                         float *distances) {
-    const int32_t rows = least(BAND_ROWS, table->mask.height - band * BAND_ROWS);
-    const size_t width = (size_t)bench->width;
-    distances += (size_t)band * BAND_ROWS * width;
-    iso_list_candidates(table, band, &bench->hulls);
-    if (bench->hulls.candidate_count == 0) {
+typedef struct field_job {
+    column_table table;
+    float *distances;
+} field_job;
+
+static ISO_ALWAYS_INLINE void write_band(iso_cpu cpu, const field_job *job, int32_t band, band_hulls *hulls,
+                                         void *room) {
+    const int32_t rows = least(BAND_ROWS, job->table.mask.height - band * BAND_ROWS);
+    const size_t width = (size_t)job->table.mask.width;
+    float *distances = job->distances + (size_t)band * BAND_ROWS * width;
+    if (hulls->candidate_count == 0) {
         for (size_t i = 0; i < (size_t)rows * width; i++) {
             distances[i] = INFINITY;
         }
         return;
     }
-    climb_band(bench->hulls.columns, bench);
+    const field_workbench bench = lay_out_field(job->table.mask.width, hulls, room);
+    climb_band(hulls->columns, &bench);
     bool is_near = true;
     for (int32_t row = 0; row < rows; row++, distances += width) {
-        uint16_t *heights = height_row(bench, row);
-        descend_row(height_row(bench, row - 1), bench->padded_width / FIELD_CHUNK, heights);
-        if (is_near && !square_by_neighbours(heights, bench)) {
+        uint16_t *heights = height_row(&bench, row);
+        descend_row(height_row(&bench, row - 1), bench.padded_width / FIELD_CHUNK, heights);
+        if (is_near && !square_by_neighbours(heights, &bench)) {
             is_near = false;
-            iso_prune_candidates(&bench->hulls, rows - 1);
+            iso_prune_candidates(hulls, rows - 1);
         }
         if (!is_near) {
-            square_by_envelope(row, bench);
+            square_by_envelope(row, &bench);
         }
-        ISO_FOR_CPU(cpu, write_roots)(bench->squares, heights, bench->width, distances);
+        ISO_FOR_CPU(cpu, write_roots)(bench.squares, heights, bench.width, distances);
     }
 }
 
-ISO_COMPILE_FOR_EACH_CPU(write_band,
-                         (const column_table *table, int32_t band, field_workbench *bench, float *distances), table,
-                         band, bench, distances)
-
-// One thread's share of the work. Returns false for want of memory.
-static bool write_bands(const column_table *table, const iso_context *context, float *distances) {
-    iso_fill_columns(table);
-    iso_arena arena = {.allocator = context->allocator};
-    field_workbench bench;
-    const bool fine = allocate_field_workbench(table->mask.width, &arena, &bench);
-    ISO_OMP(for schedule(dynamic) nowait)
-    for (int32_t band = 0; band < table->band_count; band++) {
-        if (fine) {
-            ISO_FOR_CPU(context->cpu, write_band)(table, band, &bench, distances);
-        }
-    }
-    iso_arena_free(arena);
-    return fine;
-}
+ISO_COMPILE_FOR_EACH_CPU(write_band, (void *job, int32_t band, band_hulls *hulls, void *room), job, band, hulls, room)
 
 iso_status iso_distance_field(const iso_mask *mask, const iso_context *context, float *distances) {
     const iso_status status = check_mask(mask);
@@ -220,12 +204,9 @@ iso_status iso_distance_field(const iso_mask *mask, const iso_context *context, 
         return status;
     }
     iso_arena arena = {.allocator = context->allocator};
-    const column_table table = iso_allocate_columns(mask, &arena);
-    bool fine = !arena.failed;
-    if (fine) {
-        ISO_OMP(parallel num_threads(context->threads) reduction(&& : fine))
-        fine = write_bands(&table, context, distances);
-    }
+    field_job job = {{.mask = *mask}, distances};
+    iso_solve_bands(&job.table, &arena, context, field_room_bytes(mask->width), ISO_FOR_CPU(context->cpu, write_band),
+                    &job);
     iso_arena_free(arena);
-    return fine ? ISO_OK : ISO_OUT_OF_MEMORY;
+    return arena.failed ? ISO_OUT_OF_MEMORY : ISO_OK;
 }

@@ -31,26 +31,20 @@ struct iso_feature_map {
     uint16_t **winners; // for each band, a list with the column of each run
 };
 
-// What one thread needs to solve a band.
-typedef struct band_workbench {
-    band_hulls hulls;
-    uint16_t *winners; // room for a run at every pixel of a band
-    uint32_t run_count;
-} band_workbench;
-
 static run_word *row_words(const iso_feature_map *map, int32_t y) {
     return map->words + (size_t)y * (size_t)map->words_per_row;
 }
 
-static void write_runs(iso_feature_map *map, int32_t y, const parabola *envelope, int32_t size, band_workbench *bench) {
+// Adds a row to the `count` winners of its band, and returns their new count.
+static uint32_t write_runs(iso_feature_map *map, int32_t y, const parabola *envelope, int32_t size, uint16_t *winners,
+                           uint32_t count) {
     const int32_t width = map->table.mask.width;
     const int32_t word_count = map->words_per_row;
     run_word *words = memset(row_words(map, y), 0, (size_t)word_count * sizeof *words);
-    uint32_t count = bench->run_count;
     for (int32_t i = 0, x = 0; i < size && x < width; i++) {
         const int32_t end = parabola_end(envelope, size, i, width);
         // A parabola that wins no whole pixel is overwritten by the next, which spares a branch.
-        bench->winners[count] = (uint16_t)envelope[i].x;
+        winners[count] = (uint16_t)envelope[i].x;
         run_word *word = &words[(uint32_t)x / WORD_PIXELS];
         word->starts |= 1U << ((uint32_t)x % WORD_PIXELS);
         word->through = count + 1;
@@ -62,63 +56,41 @@ static void write_runs(iso_feature_map *map, int32_t y, const parabola *envelope
         through = words[i].through > through ? words[i].through : through;
         words[i].through = through;
     }
-    bench->run_count = count;
+    return count;
 }
 
-static void solve_band(iso_feature_map *map, int32_t band, band_workbench bench) {
+// The room is for a run at every pixel of the band.
+static void solve_band(void *user, int32_t band, band_hulls *hulls, void *room) {
+    iso_feature_map *map = user;
     const int32_t top = band * BAND_ROWS;
     const int32_t last_row = least(BAND_ROWS, map->table.mask.height - top) - 1;
-    band_hulls *hulls = &bench.hulls;
-    iso_list_candidates(&map->table, band, hulls);
     if (band == 0) {
         map->is_empty = hulls->candidate_count == 0;
     }
     iso_prune_candidates(hulls, last_row);
-    write_runs(map, top, hulls->upper, hulls->upper_size, &bench);
+    uint32_t count = write_runs(map, top, hulls->upper, hulls->upper_size, room, 0);
     if (last_row > 0) {
-        write_runs(map, top + last_row, hulls->lower, hulls->lower_size, &bench);
+        count = write_runs(map, top + last_row, hulls->lower, hulls->lower_size, room, count);
     }
     for (int32_t row = 1; row < last_row; row++) {
-        write_runs(map, top + row, hulls->upper, iso_find_envelope(hulls, row, hulls->upper), &bench);
+        count = write_runs(map, top + row, hulls->upper, iso_find_envelope(hulls, row, hulls->upper), room, count);
     }
     ISO_OMP(critical(iso_feature_map))
-    map->winners[band] = iso_arena_copy(&map->arena, bench.winners, bench.run_count, sizeof(uint16_t));
-}
-
-// One thread's share of the work. Returns false for want of memory.
-static bool solve_bands(iso_feature_map *map, const iso_context *context) {
-    const int32_t width = map->table.mask.width;
-    iso_fill_columns(&map->table);
-    iso_arena arena = {.allocator = context->allocator};
-    band_workbench bench = {.hulls = iso_allocate_hulls(width, &arena)};
-    bench.winners = iso_arena_array(&arena, BAND_ROWS * (size_t)width, sizeof(uint16_t));
-    ISO_OMP(for schedule(dynamic) nowait)
-    for (int32_t band = 0; band < map->table.band_count; band++) {
-        if (!arena.failed) {
-            solve_band(map, band, bench);
-        }
-    }
-    iso_arena_free(arena);
-    return !arena.failed;
-}
-
-static iso_status build_feature_map(iso_feature_map *map, const iso_mask *mask, const iso_context *context) {
-    map->table = iso_allocate_columns(mask, &map->arena);
-    map->words_per_row = parts_for(mask->width, WORD_PIXELS);
-    map->words = iso_arena_array(&map->arena, (size_t)map->words_per_row * (size_t)mask->height, sizeof(run_word));
-    map->winners = iso_arena_array(&map->arena, (size_t)map->table.band_count, sizeof(uint16_t *));
-    bool fine = !map->arena.failed;
-    if (fine) {
-        ISO_OMP(parallel num_threads(context->threads) reduction(&& : fine))
-        fine = solve_bands(map, context);
-    }
-    return fine ? ISO_OK : ISO_OUT_OF_MEMORY;
+    map->winners[band] = iso_arena_copy(&map->arena, room, count, sizeof(uint16_t));
 }
 
 iso_status iso_feature_map_create(const iso_mask *mask, const iso_context *context, iso_feature_map **map) {
+    iso_status status = check_mask(mask);
     iso_feature_map *made = iso_object_create(context, sizeof *made);
-    iso_status status = made != NULL ? check_mask(mask) : ISO_OUT_OF_MEMORY;
-    status = status == ISO_OK ? build_feature_map(made, mask, context) : status;
+    if (made != NULL && status == ISO_OK) {
+        made->table.mask = *mask;
+        made->words_per_row = parts_for(mask->width, WORD_PIXELS);
+        made->words =
+            iso_arena_array(&made->arena, (size_t)made->words_per_row * (size_t)mask->height, sizeof(run_word));
+        made->winners = iso_arena_array(&made->arena, (size_t)parts_for(mask->height, BAND_ROWS), sizeof(uint16_t *));
+        iso_solve_bands(&made->table, &made->arena, context, BAND_ROWS * (size_t)mask->width * sizeof(uint16_t),
+                        solve_band, made);
+    }
     *map = iso_object_finish(made, &status);
     return status;
 }
