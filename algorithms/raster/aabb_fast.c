@@ -77,15 +77,12 @@ static corner round_vertex(const canvas *target, uint32_t vertex) {
 
 static iso_cell_box box_of_ring(const uint32_t *rings, uint32_t first, uint32_t end, const corner *corners) {
     iso_cell_box box = {INT32_MAX, INT32_MAX, 0, 0};
-    // Eight vertices at a time, some of them repeated, make one predictable round for nearly every cell.
-    for (uint32_t k = first; k < end; k += 8) {
-        for (uint32_t i = 0; i < 8; i++) {
-            const corner at = corners[rings[k + i < end - 1 ? k + i : end - 1]];
-            box.left = at.x < box.left ? at.x : box.left;
-            box.top = at.y < box.top ? at.y : box.top;
-            box.right = at.x > box.right ? at.x : box.right;
-            box.bottom = at.y > box.bottom ? at.y : box.bottom;
-        }
+    for (uint32_t k = first; k < end; k++) {
+        const corner at = corners[rings[k]];
+        box.left = at.x < box.left ? at.x : box.left;
+        box.top = at.y < box.top ? at.y : box.top;
+        box.right = at.x > box.right ? at.x : box.right;
+        box.bottom = at.y > box.bottom ? at.y : box.bottom;
     }
     return box;
 }

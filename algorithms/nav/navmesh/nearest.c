@@ -89,36 +89,25 @@ mesh_tree iso_mesh_tree(iso_arena *arena, const mesh_surface *surface) {
     return tree;
 }
 
-static ISO_ALWAYS_INLINE void visit_boxes(const mesh_tree *tree, iso_vec3 low, iso_vec3 high,
-                                          void (*visit)(void *user, uint32_t triangle), void *user) {
+// Visits the triangles under a node at this depth whose boxes overlap the one from `low` to `high`.
+static void visit_boxes(const mesh_tree *tree, const iso_mesh_boxes *boxes, uint32_t depth, const iso_vec3 *low,
+                        const iso_vec3 *high, void (*visit)(void *user, uint32_t triangle), void *user) {
     static const uint32_t lane_bits[BOX_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
-    struct {
-        const iso_mesh_boxes *boxes;
-        uint32_t lanes; // that overlap and are yet to be visited
-    } above[10];
-    const iso_mesh_boxes *boxes = tree->boxes;
-    for (uint32_t depth = 0;; depth++) {
-        uint32_t lanes = 0;
-        ISO_UNROLL(1)
-        for (uint32_t i = 0; i < BOX_LANES; i++) {
-            const bool overlaps = (boxes->low[0][i] <= high.x) & (boxes->high[0][i] >= low.x) &
-                                  (boxes->low[1][i] <= high.y) & (boxes->high[1][i] >= low.y) &
-                                  (boxes->low[2][i] <= high.z) & (boxes->high[2][i] >= low.z);
-            lanes |= lane_bits[i] & (0U - overlaps);
+    uint32_t lanes = 0;
+    ISO_UNROLL(1)
+    for (uint32_t i = 0; i < BOX_LANES; i++) {
+        const bool overlaps = (boxes->low[0][i] <= high->x) & (boxes->high[0][i] >= low->x) &
+                              (boxes->low[1][i] <= high->y) & (boxes->high[1][i] >= low->y) &
+                              (boxes->low[2][i] <= high->z) & (boxes->high[2][i] >= low->z);
+        lanes |= lane_bits[i] & (0U - overlaps);
+    }
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t below = boxes->below[iso_lowest_bit(lanes)];
+        if (depth == tree->depth) {
+            visit(user, below);
+        } else {
+            visit_boxes(tree, &tree->boxes[below], depth + 1, low, high, visit, user);
         }
-        for (; depth == tree->depth && lanes != 0; lanes &= lanes - 1) {
-            visit(user, boxes->below[iso_lowest_bit(lanes)]);
-        }
-        while (lanes == 0) {
-            if (depth-- == 0) {
-                return;
-            }
-            boxes = above[depth].boxes;
-            lanes = above[depth].lanes;
-        }
-        above[depth].boxes = boxes;
-        above[depth].lanes = lanes & (lanes - 1);
-        boxes = &tree->boxes[boxes->below[iso_lowest_bit(lanes)]];
     }
 }
 
@@ -130,8 +119,9 @@ static iso_vec3 within_bounds(const mesh_tree *tree, mesh_point point) {
 void iso_mesh_visit_near(const mesh_tree *tree, mesh_point a, mesh_point b, double distance,
                          void (*visit)(void *user, uint32_t triangle), void *user) {
     const mesh_point margin = {distance, distance, distance};
-    visit_boxes(tree, within_bounds(tree, mesh_minus(least_point(a, b), margin)),
-                within_bounds(tree, mesh_along(greatest_point(a, b), 1, margin)), visit, user);
+    const iso_vec3 low = within_bounds(tree, mesh_minus(least_point(a, b), margin));
+    const iso_vec3 high = within_bounds(tree, mesh_along(greatest_point(a, b), 1, margin));
+    visit_boxes(tree, tree->boxes, 0, &low, &high, visit, user);
 }
 
 typedef struct mesh_search {
@@ -249,7 +239,7 @@ static ISO_ALWAYS_INLINE double weigh_corners(const mesh_surface *surface, uint3
     return sign * area;
 }
 
-static ISO_ALWAYS_INLINE void try_standing(void *user, uint32_t triangle) {
+static void try_standing(void *user, uint32_t triangle) {
     mesh_search *search = user;
     const mesh_surface *surface = &search->tree->surface;
     double weights[3];
@@ -288,7 +278,7 @@ mesh_spot iso_mesh_stand(const mesh_tree *tree, const bool *bears, double weld_d
     if (tree->boxes != NULL) {
         const iso_vec3 low = {position.x, (float)-lesser(weld_distance - position.y, FLT_MAX), position.z};
         const iso_vec3 high = {position.x, (float)lesser(position.y + weld_distance, FLT_MAX), position.z};
-        visit_boxes(tree, low, high, try_standing, &search);
+        visit_boxes(tree, tree->boxes, 0, &low, &high, try_standing, &search);
     }
     for (uint32_t triangle = 0; triangle < tries; triangle++) {
         try_standing(&search, triangle);
