@@ -366,15 +366,6 @@ typedef struct ags_move {
     float order;
 } ags_move;
 
-static bool ags_fast_begin(ags_fast_search *search, iso_point start) {
-    const uint32_t first = path_node_at(search->finder, &search->nodes, start);
-    if (first != 0) {
-        search->nodes.array[first].cost = 0;
-        ags_push(search->finder, &search->queued, (ags_entry){0, first});
-    }
-    return search->queued > 0;
-}
-
 // Returns the successor's node if this is a better way to it, and else 0.
 static ISO_ALWAYS_INLINE uint32_t ags_fast_improve(ags_fast_search *search, uint32_t parent, iso_point pixel,
                                                    float halves) {
@@ -460,15 +451,22 @@ static ISO_ALWAYS_INLINE bool ags_fast_expand(ags_fast_search *search, uint32_t 
     return met_order < INFINITY;
 }
 
-// Leaves the engine's path to a pixel of the region in finder->pixels. Like the next, it returns false if it ran out of
-// memory, or of the distance that AGS can store.
-static bool ags_fast_find(iso_path_finder *finder, const path_region *region, iso_point start, iso_point goal) {
+// Leaves the engine's path to a pixel of the region in finder->pixels. With `met`, it instead finds the first pixel
+// that the engine meets of those as near to the goal as region->end. Returns false if it ran out of memory, or of the
+// distance that AGS can store.
+static ISO_ALWAYS_INLINE bool ags_fast_find(iso_path_finder *finder, const path_region *region, iso_point start,
+                                            iso_point goal, iso_point *met) {
     ags_fast_search search = {.finder = finder, .region = region, .nodes = {.store = &finder->nodes}, .goal = goal};
     const path_nodes *nodes = &search.nodes;
-    for (bool going = ags_fast_begin(&search, start); going; going = search.queued > 0) {
+    const uint32_t first = path_node_at(finder, &search.nodes, start);
+    if (first != 0) {
+        nodes->array[first].cost = 0;
+        ags_push(finder, &search.queued, (ags_entry){0, first});
+    }
+    while (search.queued > 0) {
         uint32_t index = ags_pop(finder, &search.queued);
         if (path_same(path_node_pixel(nodes, index), goal)) {
-            for (finder->pixels.count = 0; index != nodes->array[index].parent; index = nodes->array[index].parent) {
+            for (finder->pixels.count = 0; index != first; index = nodes->array[index].parent) {
                 ags_append_run(finder, path_node_pixel(nodes, index),
                                path_node_pixel(nodes, nodes->array[index].parent));
             }
@@ -476,18 +474,7 @@ static bool ags_fast_find(iso_path_finder *finder, const path_region *region, is
             iso_path_reverse(&finder->pixels);
             return !finder->arena.failed;
         }
-        ags_fast_expand(&search, index, NULL);
-    }
-    return false;
-}
-
-// Of the pixels as near to the goal as region->end, finds the one that the engine meets first.
-static bool ags_fast_break_tie(iso_path_finder *finder, const path_region *region, const iso_path_query *query,
-                               iso_point *end) {
-    ags_fast_search search = {
-        .finder = finder, .region = region, .nodes = {.store = &finder->nodes}, .goal = query->to};
-    for (bool going = ags_fast_begin(&search, query->from); going; going = search.queued > 0) {
-        if (ags_fast_expand(&search, ags_pop(finder, &search.queued), end)) {
+        if (ags_fast_expand(&search, index, met)) {
             return true;
         }
     }
@@ -630,7 +617,8 @@ static bool ags_fast_try(iso_path_finder *finder, const iso_mask *mask, const is
     }
     iso_point end = region.end;
     const bool tied = region.end_is_tied;
-    if (tied && !(iso_path_add_columns(finder, mask, &region) && ags_fast_break_tie(finder, &region, query, &end))) {
+    if (tied && !(iso_path_add_columns(finder, mask, &region) &&
+                  ags_fast_find(finder, &region, query->from, query->to, &end))) {
         return false;
     }
     iso_point obstacle = end;
@@ -646,7 +634,8 @@ static bool ags_fast_try(iso_path_finder *finder, const iso_mask *mask, const is
         }
         return true;
     }
-    if (!(tied || iso_path_add_columns(finder, mask, &region)) || !ags_fast_find(finder, &region, query->from, end)) {
+    if (!(tied || iso_path_add_columns(finder, mask, &region)) ||
+        !ags_fast_find(finder, &region, query->from, end, NULL)) {
         return false;
     }
     if (tied) {

@@ -80,7 +80,7 @@ typedef void (*iso_climb_step)(const void *data, const iso_hierarchy_scratch *sc
                                uint32_t rank);
 
 // The step along a node's links.
-void iso_follow_links(const iso_hierarchy_scratch *scratch, const iso_climb *climb, uint32_t rank);
+void iso_follow_links(const void *unused, const iso_hierarchy_scratch *scratch, const iso_climb *climb, uint32_t rank);
 
 // Steps lead to higher ranks, so a node's cost is final once all lower ones are done: no heap is needed.
 static ISO_ALWAYS_INLINE void iso_climb_to_core(const iso_hierarchy *hierarchy, iso_hierarchy_scratch *scratch,

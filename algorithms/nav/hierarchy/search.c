@@ -345,16 +345,11 @@ static void climb_from(const iso_hierarchy_scratch *scratch, const iso_climb *cl
     }
 }
 
-static inline void follow_links(const void *unused, const iso_hierarchy_scratch *scratch, const iso_climb *climb,
-                                uint32_t rank) {
+void iso_follow_links(const void *unused, const iso_hierarchy_scratch *scratch, const iso_climb *climb, uint32_t rank) {
     (void)unused;
     if (!is_stalled(climb, rank)) {
         climb_from(scratch, climb, rank);
     }
-}
-
-void iso_follow_links(const iso_hierarchy_scratch *scratch, const iso_climb *climb, uint32_t rank) {
-    follow_links(NULL, scratch, climb, rank);
 }
 
 void iso_trace_climb(const iso_hierarchy *hierarchy, const iso_climb *climb, uint32_t side, uint32_t rank,
@@ -373,7 +368,7 @@ void iso_hierarchy_route_nodes(const iso_hierarchy *hierarchy, iso_hierarchy_scr
     iso_climb *climbs = scratch->climbs;
     const uint32_t ends[2] = {start, goal};
     for (uint32_t side = 0; side < 2; side++) {
-        iso_climb_to_core(hierarchy, scratch, side, hierarchy->ranks[ends[side]], follow_links, NULL);
+        iso_climb_to_core(hierarchy, scratch, side, hierarchy->ranks[ends[side]], iso_follow_links, NULL);
     }
     const iso_meeting meeting = iso_join_climbs(hierarchy, climbs);
     if (meeting.cost < INFINITY) {

@@ -166,7 +166,7 @@ static inline void leap_to_hubs(const void *data, const iso_hierarchy_scratch *s
     const iso_label_set *set = leap->set;
     const iso_label label = set->labels[rank];
     if (!label.is_kept) {
-        iso_follow_links(scratch, climb, rank);
+        iso_follow_links(NULL, scratch, climb, rank);
         return;
     }
     // The label that led here has covered all that lies beyond.

@@ -29,6 +29,7 @@ typedef struct offer_column {
 } offer_column;
 
 typedef struct dense_job {
+    iso_arena arena;
     const iso_diagram *diagram;
     double scale;
     iso_rows rows;
@@ -169,15 +170,13 @@ static ISO_ALWAYS_INLINE void settle_rows(iso_cpu cpu, const dense_job *job, iso
 
 ISO_COMPILE_FOR_EACH_CPU(settle_rows, (const dense_job *job, iso_rows band, offer_column *columns), job, band, columns)
 
-// Returns false for want of memory.
-static bool settle_near_pixels(const dense_job *job, const iso_context *context) {
+static void settle_near_pixels(dense_job *job, const iso_context *context) {
     const iso_rows rows = job->rows;
     const int32_t threads = iso_threads_for(context, 16 * (size_t)job->diagram->cell_count);
     const size_t room = (size_t)rows.width + 2 * OVERHANG;
-    offer_column *rooms =
-        iso_allocate_aligned(&context->allocator, room, (size_t)threads * sizeof *rooms, ISO_CACHE_LINE);
+    offer_column *rooms = iso_arena_array(&job->arena, room, (size_t)threads * sizeof *rooms);
     if (rooms == NULL) {
-        return false;
+        return;
     }
     // Bands are whole blocks, so that no two threads mark the same one.
     const int32_t height = threads > 1 ? (rows.count / (4 * threads * WINDOW) + 1) * WINDOW : rows.count;
@@ -186,8 +185,7 @@ static bool settle_near_pixels(const dense_job *job, const iso_context *context)
         const iso_rows band = {rows.width, rows.first + top, height < rows.count - top ? height : rows.count - top};
         ISO_FOR_CPU(context->cpu, settle_rows)(job, band, rooms + (size_t)ISO_THREAD_NUMBER() * room + OVERHANG);
     }
-    iso_release(&context->allocator, rooms);
-    return true;
+    iso_arena_release(&job->arena, rooms);
 }
 
 // Sets bit 1 of every block that touches an open one. Returns whether there is any.
@@ -252,7 +250,7 @@ static bool fill_open_pixels(void *user, int32_t y, const iso_row_runs *runs) {
 
 static iso_status settle_open_pixels(dense_job *job, const iso_context *context) {
     const uint32_t count = list_open_sites(job);
-    iso_vec2 *sites = iso_allocate(&context->allocator, count, sizeof *sites);
+    iso_vec2 *sites = iso_arena_array(&job->arena, count, sizeof *sites);
     if (sites == NULL) {
         return ISO_OUT_OF_MEMORY;
     }
@@ -260,34 +258,25 @@ static iso_status settle_open_pixels(dense_job *job, const iso_context *context)
         sites[k] = job->diagram->sites[job->dealt[k]];
     }
     const iso_diagram few = {.cell_count = count, .sites = sites};
-    const iso_status status =
-        iso_trace_rows(&few, job->scale, job->rows, context, (iso_row_sink){fill_open_pixels, job});
-    iso_release(&context->allocator, sites);
-    return status;
+    return iso_trace_rows(&few, job->scale, job->rows, context, (iso_row_sink){fill_open_pixels, job});
 }
 
 iso_status iso_render_densely(const iso_diagram *diagram, double scale, iso_rows rows, const iso_context *context,
                               int32_t *cells) {
-    dense_job job = {diagram, scale, rows, cells, .block_columns = ((size_t)rows.width + WINDOW - 1) / WINDOW + 2};
-    const size_t cursor_count = (size_t)home_count(rows);
-    const size_t blocks = job.block_columns * ((size_t)rows.count / WINDOW + 3);
-    const size_t count = diagram->cell_count;
-    job.places =
-        iso_allocate(&context->allocator, 2 * count + SITES_AHEAD + cursor_count + blocks / 4 + 1, sizeof(int32_t));
-    if (job.places == NULL) {
-        return ISO_OUT_OF_MEMORY;
+    dense_job job = {{.allocator = context->allocator}, diagram, scale, rows, .cells = cells};
+    job.block_columns = ((size_t)rows.width + WINDOW - 1) / WINDOW + 2;
+    job.places = iso_arena_array(&job.arena, diagram->cell_count, sizeof *job.places);
+    job.dealt = iso_arena_zeroed(&job.arena, (size_t)diagram->cell_count + SITES_AHEAD, sizeof *job.dealt);
+    job.cursors = iso_arena_zeroed(&job.arena, (size_t)home_count(rows), sizeof *job.cursors);
+    job.open = iso_arena_zeroed(&job.arena, (size_t)rows.count / WINDOW + 3, job.block_columns);
+    if (!job.arena.failed) {
+        ISO_FOR_CPU(context->cpu, deal_to_rows)(&job);
+        settle_near_pixels(&job, context);
     }
-    job.dealt = (int32_t *)job.places + count;
-    memset(job.dealt + count, 0, (SITES_AHEAD + cursor_count) * sizeof(int32_t) + blocks);
-    job.cursors = job.dealt + count + SITES_AHEAD;
-    job.open = (uint8_t *)(job.cursors + cursor_count);
-    ISO_FOR_CPU(context->cpu, deal_to_rows)(&job);
-    iso_status status = settle_near_pixels(&job, context) ? ISO_OK : ISO_OUT_OF_MEMORY;
-    if (status == ISO_OK && spread_open_blocks(&job)) {
-        status = settle_open_pixels(&job, context);
-    }
-    iso_release(&context->allocator, job.places);
-    return status;
+    const iso_status status =
+        !job.arena.failed && spread_open_blocks(&job) ? settle_open_pixels(&job, context) : ISO_OK;
+    iso_arena_free(job.arena);
+    return job.arena.failed ? ISO_OUT_OF_MEMORY : status;
 }
 
 // By a sample: the sites must be many, and cover a quarter of the bitmap. Lines and clusters would gain nothing.
