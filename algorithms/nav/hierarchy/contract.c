@@ -183,16 +183,11 @@ typedef struct Witness {
 } Witness;
 
 static void relax_portable(double *row, uint32_t width, const Feed *feeds, uint32_t feed_count) {
-    for (uint32_t first = 0; first < width; first += LANE_BLOCK) {
-        double least[LANE_BLOCK];
-        memcpy(least, row + first, sizeof(least));
-        for (uint32_t i = 0; i < feed_count; i++) {
-            for (uint32_t lane = 0; lane < LANE_BLOCK; lane++) {
-                const double distance = feeds[i].row[first + lane] + feeds[i].cost;
-                least[lane] = distance < least[lane] ? distance : least[lane];
-            }
+    for (uint32_t i = 0; i < feed_count; i++) {
+        const Feed feed = feeds[i];
+        for (size_t lane = 0; lane < width; lane++) {
+            row[lane] = feed.row[lane] + feed.cost < row[lane] ? feed.row[lane] + feed.cost : row[lane];
         }
-        memcpy(row + first, least, sizeof(least));
     }
 }
 

@@ -376,17 +376,13 @@ static ISO_NEVER_INLINE bool is_cut_off(const iso_landmarks *landmarks, const is
 }
 
 static inline double lower_bound_portable(const iso_potentials *node, const iso_potentials *goal, bool two_way) {
-    double most[4] = {0};
-    for (size_t first = 0; first < ISO_POTENTIALS; first += 4) {
-        for (size_t lane = 0; lane < 4; lane++) {
-            const double rise = goal->values[first + lane] - node->values[first + lane];
-            const double bound = two_way ? fabs(rise) : rise;
-            most[lane] = bound > most[lane] ? bound : most[lane];
-        }
+    double most = 0;
+    for (size_t i = 0; i < ISO_POTENTIALS; i++) {
+        const double rise = goal->values[i] - node->values[i];
+        const double bound = two_way ? fabs(rise) : rise;
+        most = bound > most ? bound : most;
     }
-    const double low = most[0] > most[1] ? most[0] : most[1];
-    const double high = most[2] > most[3] ? most[2] : most[3];
-    return low > high ? low : high;
+    return most;
 }
 
 #define ISO_KERNELS "nav/landmarks/bound_vectors.h"
