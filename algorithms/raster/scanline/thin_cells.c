@@ -1,6 +1,6 @@
 // The way out for maps whose rows cross far more cells than they have pixels, in an order that keeps changing.
 // Pixels ask a K-D tree whose nodes also have a slanted box, which hugs a line or an arc of sites where an upright one
-// cannot. A stretch of a row whose ends clearly have the same cell needs no more questions, since cells are convex.
+// cannot.
 #include "raster/scanline/scanline.h"
 #include "raster/site_tree.h"
 
@@ -25,7 +25,6 @@ typedef struct pixel_probe {
     double x, y;
     double distance;
     const iso_site *best;
-    bool clear; // no other place with a site is within the tolerance of being as near
 } pixel_probe;
 
 static iso_vec2 turned(const finder *self, iso_vec2 along, double x, double y) {
@@ -94,36 +93,15 @@ static double least_distance(const finder *self, uint32_t index, const pixel_pro
                        iso_distance_to_box(&self->tree.boxes[index], pixel->x, pixel->y));
 }
 
-static bool is_same_place(iso_vec2 a, iso_vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
-static void consider_site(const iso_site *site, double tolerance, pixel_probe *pixel) {
-    const double distance = iso_site_distance(site->at, pixel->x, pixel->y);
-    if (distance < pixel->distance - tolerance) {
-        pixel->clear = true;
-    } else if (distance <= pixel->distance + tolerance && !is_same_place(site->at, pixel->best->at)) {
-        pixel->clear = false;
-    }
-    if (iso_is_nearer(distance, site->id, pixel->distance, pixel->best->id)) {
-        pixel->distance = distance;
-        pixel->best = site;
-    }
-}
-
-static bool may_matter(const iso_site_box *box, double distance, double tolerance, const pixel_probe *pixel) {
-    if (iso_is_nearer(distance, box->lowest_id, pixel->distance, pixel->best->id)) {
-        return true;
-    }
-    return pixel->clear && distance <= pixel->distance + tolerance &&
-           !(is_same_place(box->low, pixel->best->at) && is_same_place(box->high, pixel->best->at));
-}
-
 static void visit_slanted(const finder *self, iso_site_node node, pixel_probe *pixel) {
-    const double tolerance = self->trace->tolerance;
     if (node.count <= ISO_LEAF_SITES) {
         for (int32_t k = node.first; k < node.first + node.count; k++) {
-            consider_site(&self->tree.sites[k], tolerance, pixel);
+            const iso_site *site = &self->tree.sites[k];
+            const double distance = iso_site_distance(site->at, pixel->x, pixel->y);
+            if (iso_is_nearer(distance, site->id, pixel->distance, pixel->best->id)) {
+                pixel->distance = distance;
+                pixel->best = site;
+            }
         }
         return;
     }
@@ -132,27 +110,11 @@ static void visit_slanted(const finder *self, iso_site_node node, pixel_probe *p
     const uint32_t nearer = distances[1] < distances[0] ? 1 : 0;
     for (uint32_t turn = 0; turn < 2; turn++) {
         const uint32_t child = nearer ^ turn;
-        if (may_matter(&self->tree.boxes[first + child], distances[child], tolerance, pixel)) {
+        if (iso_is_nearer(distances[child], self->tree.boxes[first + child].lowest_id, pixel->distance,
+                          pixel->best->id)) {
             visit_slanted(self, iso_site_child(node, child), pixel);
         }
     }
-}
-
-static pixel_probe ask_tree(const finder *self, int32_t x, int32_t y, const iso_site *guess) {
-    pixel_probe pixel = {x, y, iso_site_distance(guess->at, x, y), guess, true};
-    visit_slanted(self, iso_site_root(&self->tree), &pixel);
-    return pixel;
-}
-
-// Appends the pixels after `left`, up to and with `right`.
-static void trace_between(const finder *self, const pixel_probe *left, const pixel_probe *right, iso_row_runs *runs) {
-    if (right->x - left->x <= 1 || (left->best == right->best && left->clear && right->clear)) {
-        iso_append_run(runs, right->best->id, (int32_t)right->x + 1);
-        return;
-    }
-    const pixel_probe middle = ask_tree(self, (int32_t)((left->x + right->x) / 2), (int32_t)left->y, left->best);
-    trace_between(self, left, &middle, runs);
-    trace_between(self, &middle, right, runs);
 }
 
 static bool trace_thin_row(const finder *self, int32_t y) {
@@ -163,10 +125,13 @@ static bool trace_thin_row(const finder *self, int32_t y) {
         return false;
     }
     iso_row_runs runs = {.cells = memory, .ends = memory + width};
-    const pixel_probe left = ask_tree(self, 0, y, self->tree.sites);
-    const pixel_probe right = ask_tree(self, width - 1, y, left.best);
-    iso_append_run(&runs, left.best->id, 1);
-    trace_between(self, &left, &right, &runs);
+    const iso_site *guess = self->tree.sites;
+    for (int32_t x = 0; x < width; x++) {
+        pixel_probe pixel = {x, y, iso_site_distance(guess->at, x, y), guess};
+        visit_slanted(self, iso_site_root(&self->tree), &pixel);
+        iso_append_run(&runs, pixel.best->id, x + 1);
+        guess = pixel.best;
+    }
     const bool taken = trace->sink.take(trace->sink.user, y, &runs);
     iso_finish_streaming();
     iso_release(&trace->context->allocator, memory);
