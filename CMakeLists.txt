@@ -15,6 +15,9 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/CompilerOptions.cmake)
+if(ISOBENCH_TESTS AND CMAKE_BUILD_TYPE STREQUAL "Release")
+    include(cmake/CompilerCache.cmake)
+endif()
 
 add_subdirectory(algorithms)
 # A project that has the library can also build plug-ins.

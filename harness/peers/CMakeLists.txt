@@ -28,8 +28,10 @@ function(check_peer name source library)
     set(key "${source_hash} ${${library}_headers} ${installed} ${CMAKE_CXX_COMPILER_VERSION}")
     if(NOT "${${name}_checked}" STREQUAL key)
         separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${OpenMP_CXX_FLAGS}")
-        execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${flags} -std=c++${CMAKE_CXX_STANDARD} -fsyntax-only
-                                -I${PROJECT_BINARY_DIR}/include -I${${library}_headers} ${source}
+        execute_process(COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${CMAKE_CXX_COMPILER} ${flags}
+                                -std=c++${CMAKE_CXX_STANDARD} -fsyntax-only -I${PROJECT_BINARY_DIR}/include
+                                -I${${library}_headers} ${source}
+                        WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
                         RESULT_VARIABLE status ERROR_FILE ${CMAKE_CURRENT_BINARY_DIR}/${name}.log)
         string(COMPARE EQUAL "${status}" 0 compiles)
         set(${name}_compiles ${compiles} CACHE INTERNAL "")

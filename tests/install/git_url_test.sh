@@ -6,11 +6,10 @@ require git
 [[ -e $checkout/.git ]] || skip "the sources are not a git repository"
 
 quietly git clone --depth 1 "file://$checkout" clone
-# Optimising would take most of this test's time, and the main build has done that.
-for language in C CXX; do
-    echo "set(CMAKE_${language}_FLAGS_RELEASE \"-O0 -DNDEBUG\" CACHE STRING \"\")"
-done >unoptimised.cmake
-CMAKE_TOOLCHAIN_FILE=$scratch/unoptimised.cmake quietly clone/scripts/build.sh
+# What the main build has compiled comes from its cache. Ninja would spell the paths in another way.
+mkdir -p "$build/ccache" clone/build
+ln -s "$build/ccache" clone/build
+CMAKE_GENERATOR=$(sed -n 's/^CMAKE_GENERATOR:INTERNAL=//p' "$build/CMakeCache.txt") quietly clone/scripts/build.sh
 quietly cmake --install clone/build --prefix "$scratch/installed"
 rm -rf clone
 try_ab "$scratch/installed"
