@@ -13,9 +13,10 @@ blocks() {
     sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/d; p}" "$checkout/$2"
 }
 
-# Runs a page's shell blocks in order, into output.txt. A line that ends in "# exits 1" must do so.
+# run_page PAGE [SED_SCRIPT]: runs a page's shell blocks in order, into output.txt. A line that ends in "# exits 1" must
+# do so. The script may make sizes and budgets smaller.
 run_page() {
     # shellcheck disable=SC2016 # the dollar signs are meant for the page
-    blocks sh "$1" | sed 's/^\(.*[^ ]\) *# exits 1$/status=0; \1 || status=$?; [[ $status -eq 1 ]]/' >page.sh
+    blocks sh "$1" | sed -e "${2:-}" -e 's/^\(.*[^ ]\) *# exits 1$/status=0; \1 || status=$?; [[ $status -eq 1 ]]/' >page.sh
     bash -eux page.sh >output.txt
 }

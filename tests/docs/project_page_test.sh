@@ -4,8 +4,8 @@ source "$(dirname "$0")/page.sh"
 
 mkdir demo && cd demo
 printf '%s\n' output.txt page.sh >.gitignore
-blocks ini docs/project.md >isobench.ini
-run_page docs/project.md
+blocks ini docs/project.md | sed '/^\[all\]/a random = 200' >isobench.ini
+run_page docs/project.md 's/64x40/24x16/'
 grep -q '^| .checksum. | Not reached' ../evidence/summary.md
 grep -q ',Let the last pixel win,nearest,different,' ../history/history.csv
 
