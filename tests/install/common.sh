@@ -85,7 +85,7 @@ try_ab() (
     expect "The smallest case" cat evidence/summary.md
 )
 
-# What an installed isobench must be able to do from any folder. Takes the installation's prefix.
+# What an installed isobench must be able to do from any folder. Takes the installation's prefix, and flags for `run`.
 try_program() {
     local program=$1/bin/isobench
     [[ $("$program" list) == "$("$build/isobench" list)" ]] || fail "the installation lacks variants of the build"
@@ -99,7 +99,7 @@ try_program() {
     expect "$1/include" cat plugin/CMakeLists.txt
     build_project plugin plugin/build
     quietly "$program" verify walkable --plugin plugin/build/mine.so --random 20 --strict
-    quietly "$program" run --quick --shard 1/1000 -o results
+    quietly "$program" run --quick "${@:2}" --shard 1/1000 -o results
     grep -q '^walkable,.*,identical,' results/summary.csv || fail "run measured nothing"
     [[ -s results/report.html ]] || fail "run wrote no report"
     try_ab "$1"

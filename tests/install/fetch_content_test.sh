@@ -11,7 +11,8 @@ done
 
 try_cxx_game threaded "${alone[@]}"
 expect omp readelf --dynamic threaded/raster_example
-try_examples serial "${alone[@]}" -DISOBENCH_OPENMP=OFF
+# The headers of intrinsics take most of the time to compile, and the first build has had them.
+try_examples serial "${alone[@]}" -DISOBENCH_OPENMP=OFF -DCMAKE_C_FLAGS=-DISO_PLAIN_C
 if readelf --dynamic serial/raster_example | grep omp; then
     fail "OpenMP is linked although it is off"
 fi

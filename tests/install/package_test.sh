@@ -4,7 +4,8 @@
 source "$(dirname "$0")/common.sh"
 require dpkg-deb dpkg-shlibdeps file
 
-quietly cpack --config "$build/CPackConfig.cmake" -B "$scratch/package"
+# With Makefiles, CPack would first go through the whole build again, while other tests use it.
+quietly cpack --config "$build/CPackConfig.cmake" -D CPACK_CMAKE_GENERATOR=Ninja -B "$scratch/package"
 for needed in gnuplot libglib2.0 libhwloc libyajl libbenchmark; do
     expect "$needed" dpkg-deb --field package/isobench_*.deb Depends
 done
@@ -13,4 +14,4 @@ for path in include/isobench/isobench.h share/man/man1/isobench.1 share/bash-com
     share/doc/isobench/copyright; do
     [[ -s root/usr/$path ]] || fail "the package lacks $path"
 done
-try_program "$scratch/root/usr"
+try_program "$scratch/root/usr" --threads 1
