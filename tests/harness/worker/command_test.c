@@ -30,36 +30,57 @@ static void test_real_programs(void) {
     assert_contains(run->out, "identical");
 }
 
-// It copies each case, counts its starts, and does what its first argument says before a case of 40 bytes or more.
-static const char engine[] = "echo >>starts; count=0\n"
-                             "tail -n +2 \"$2/cases.csv\" | while IFS=, read -r input queries scale answer times; do\n"
-                             "  count=$((count + 1))\n"
-                             "  if [ $(wc -c <\"$input\") -ge 40 ]; then eval \"$1\"; fi\n"
-                             "  cp \"$input\" \"$answer\"\n"
-                             "  printf 'prepare_ns,queries_ns\\n7000000000,3000000000\\n' >\"$times\"\n"
-                             "done\n";
+// It copies each case, counts its starts, and runs into TROUBLE before a case of 40 bytes or more. It is in C, since a
+// script would start programs for each case.
+static const char engine[] = "#include <stdio.h>\n"
+                             "#include <string.h>\n"
+                             "int main(int argc, char **argv) {\n"
+                             "    static char line[20000], bytes[65536];\n"
+                             "    fputc('\\n', fopen(\"starts\", \"a\"));\n"
+                             "    sprintf(line, \"%s/cases.csv\", argv[1]);\n"
+                             "    FILE *cases = fopen(line, \"r\");\n"
+                             "    fgets(line, sizeof line, cases);\n"
+                             "    for (int count = 1; fgets(line, sizeof line, cases) != NULL; count++) {\n"
+                             "        char *rest = line, *fields[5];\n"
+                             "        for (int i = 0; i < 5; i++) fields[i] = strsep(&rest, \",\\n\");\n"
+                             "        FILE *input = fopen(fields[0], \"r\");\n"
+                             "        size_t size = fread(bytes, 1, sizeof bytes, input);\n"
+                             "        if (size >= 40) { TROUBLE; }\n"
+                             "        FILE *answer = fopen(fields[3], \"w\"), *times = fopen(fields[4], \"w\");\n"
+                             "        do fwrite(bytes, 1, size, answer);\n"
+                             "        while ((size = fread(bytes, 1, sizeof bytes, input)) > 0);\n"
+                             "        fputs(\"prepare_ns,queries_ns\\n7000000000,3000000000\\n\", times);\n"
+                             "        fclose(input), fclose(answer), fclose(times);\n"
+                             "    }\n"
+                             "}\n";
+
+static void build_engine(const char *trouble) {
+    g_autofree char *flag = g_strconcat("-DTROUBLE=", trouble, NULL);
+    g_autoptr(Run) run =
+        run_program((const char *const[]){"cc", flag, put_text("engine.c", engine), "-o", "engine", NULL});
+    assert_exit(run, 0);
+}
 
 static Run *verify_engine(const char *trouble, const char *cases) {
-    put_text("engine.sh", engine);
+    build_engine(trouble);
     put_text("starts", "");
-    g_autofree char *line = g_strdup_printf("sh engine.sh '%s' {cases}", trouble);
-    return RUN_ISOBENCH("verify", "function", "--command", "cat", "--command", line, "--random", cases, "--shrink",
-                        "100", "--timeout", "100");
+    return RUN_ISOBENCH("verify", "function", "--command", "cat", "--command", "./engine {cases}", "--random", cases,
+                        "--shrink", "100", "--timeout", "100");
 }
 
 static void test_many_cases(void) {
-    g_autoptr(Run) run = verify_engine(":", "1000");
+    g_autoptr(Run) run = verify_engine("", "1000");
     assert_exit(run, 0);
     assert_contains(run->out, "1,000 of 1,000 answers identical");
     g_autofree char *starts = get_text("starts");
     g_assert_cmpuint(strlen(starts), <=, 10);
 
-    g_autoptr(Run) dying = verify_engine("exit 3", "200");
+    g_autoptr(Run) dying = verify_engine("return 3", "200");
     assert_exit(dying, 1);
     assert_contains(dying->out, "exited with status 3");
     assert_contains(dying->out, "Shrunk to: 40 bytes");
 
-    g_autoptr(Run) tiring = verify_engine("[ $count = 1 ] || exit 3", "200");
+    g_autoptr(Run) tiring = verify_engine("if (count > 1) return 3", "200");
     assert_exit(tiring, 1);
     assert_contains(tiring->out, "among many cases, but not on this one alone");
 
@@ -70,9 +91,9 @@ static void test_many_cases(void) {
 }
 
 static void test_own_times(void) {
-    put_text("engine.sh", engine);
-    g_autoptr(Run) run = RUN_ISOBENCH("bench", "function", put_text("input", "text"), "--command",
-                                      "sh engine.sh : {cases}", "--quick", "-o", "own");
+    build_engine("");
+    g_autoptr(Run) run = RUN_ISOBENCH("bench", "function", put_text("input", "text"), "--command", "./engine {cases}",
+                                      "--quick", "-o", "own");
     assert_exit(run, 0);
     g_autofree char *report = get_text("own/report.md");
     assert_contains(report, "7.00 s");
