@@ -2,6 +2,7 @@
 # Both sides run on every case and every query, and neither is assumed to be right.
 # shellcheck source=tests/support/cases.sh
 source "$(dirname "$0")/../../support/cases.sh"
+link_quickly
 
 # Sides that answer, reject or die on an input of three bytes, and otherwise agree.
 put_sides() {

@@ -2,6 +2,7 @@
 # A counterexample travels, and runs nothing that its reader has not given.
 # shellcheck source=tests/support/cases.sh
 source "$(dirname "$0")/../../support/cases.sh"
+link_quickly
 
 samples=$(realpath "$(dirname "$0")")
 
@@ -112,11 +113,12 @@ test_ab_keeps_its_criteria() {
           struct zero { int n; };
           ISO_PROBLEM(zero, q, draw, .element = ISO_DOUBLES) { q->n = iso_draw_int(draw, "n", 0, 9); }
           ISO_VARIANT(zero, f, q, out) { double r = q->n * 0.0; ISO_WRITE(out, r); }' >p.c
+    add_work p.c
     commit base
     sed -i 's/0\.0/-0.0/' p.c
-    exits 1 ab main zero --plugin p.c --random 9
+    exits 1 ab main zero 9 --plugin p.c --random 9
     exits 1 isobench replay "$out"/counterexamples/*
-    exits 0 ab main zero --plugin p.c --random 9 --allow tie
+    exits 0 ab main zero 9 --plugin p.c --random 9 --allow tie
     exits 0 isobench replay "$out"/counterexamples/*
     says "$log" 'ok +head +tie'
 }

@@ -55,8 +55,7 @@ static void make_repository(void) {
     put_text("my repo/tests/mine.cpp", plugin);
     put_text("my repo/.gitattributes", "tests export-ignore\n");
     g_free(in_repository(
-        0,
-        "isobench generate room --size 97x41 -o room.png && git init -q -b main && git add . && git commit -qm one"));
+        0, "isobench generate room --size 13x7 -o room.png && git init -q -b main && git add . && git commit -qm one"));
 }
 
 static void assert_summary(const char *part) {
@@ -90,7 +89,7 @@ static void test_exit_codes(const void *extension) {
 
 static void test_fault_that_only_an_input_shows(void) {
     make_repository();
-    g_free(in_repository(1, "sed -i 's/return 1/return width != 97 || dy != 0/' src/search.c && " AB
+    g_free(in_repository(1, "sed -i 's/return 1/return width != 13 || dy != 0/' src/search.c && " AB
                             "--plugin tests/mine.c --random 0"));
     assert_summary("% worse (of ");
     assert_summary("The smallest case");
@@ -138,11 +137,13 @@ static void test_repository_is_only_read(void) {
     g_assert_cmpstr(after, ==, before);
 }
 
+// WORK is for the reason that add_work in cases.sh gives.
 static void test_functions_are_paired_by_name(void) {
     make_repository();
     put_text("my repo/two.cpp", "#include <isobench/function.h>\n"
-                                "ISO_FUNCTION(copy, in, out) { iso_write(out, in.data, in.size); }\n"
-                                "ISO_FUNCTION(measure, in, out) { size_t n = in.size; ISO_WRITE(out, n); }\n");
+                                "#define WORK for (volatile int step = 0; step < 100; step = step + 1) {}\n"
+                                "ISO_FUNCTION(copy, in, out) { WORK iso_write(out, in.data, in.size); }\n"
+                                "ISO_FUNCTION(measure, in, out) { WORK size_t n = in.size; ISO_WRITE(out, n); }\n");
     const char *ab = "isobench ab main function room.png --plugin two.cpp --quick --random 100 --force -o ../out";
     g_autofree char *output = in_repository(
         0, "git add . && git commit -qm two && echo 'ISO_FUNCTION(more, in, out) {}' >>two.cpp && %s", ab);
@@ -161,7 +162,7 @@ static void test_own_problem(void) {
                                "struct half { int64_t n; };\n"
                                "ISO_PROBLEM(half, args, draw) { args->n = iso_draw_int(draw, \"n\", -99, 99); }\n"
                                "ISO_VARIANT(half, only, args, out) { int64_t h = args->n / 2; ISO_WRITE(out, h); }\n");
-    const char *ab = "isobench ab main half --plugin half.c --quick --force -o ../out";
+    const char *ab = "isobench ab main half 10 --plugin half.c --quick --random 100 --force -o ../out";
     g_free(in_repository(0, "git add . && git commit -qm half && sed -i 's|/ 2|%% 100 / 2|' half.c && %s", ab));
     assert_summary("`head` gives the same answers");
     g_free(in_repository(1, "sed -i 's|%% 100 / 2|>> 1|' half.c && %s", ab));
@@ -192,6 +193,12 @@ int main(int argc, char **argv) {
     g_autofree char *settings =
         g_canonicalize_filename(put_text("gitconfig", "[user]\nname = test\nemail = test@example.org\n"), NULL);
     g_setenv("GIT_CONFIG_GLOBAL", settings, TRUE);
+    // As link_quickly in cases.sh.
+    g_autofree char *gold = g_find_program_in_path("ld.gold");
+    if (gold != NULL) {
+        g_setenv("CC", "cc -fuse-ld=gold -rdynamic", FALSE);
+        g_setenv("CXX", "c++ -fuse-ld=gold -rdynamic", FALSE);
+    }
     g_test_add_data_func("/ab/exit-codes-in-c", "c", test_exit_codes);
     g_test_add_data_func("/ab/exit-codes-in-c++", "cpp", test_exit_codes);
     g_test_add_func("/ab/fault-that-only-an-input-shows", test_fault_that_only_an_input_shows);

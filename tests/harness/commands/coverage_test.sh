@@ -2,6 +2,7 @@
 # `ab` says which of the changed lines its cases ran.
 # shellcheck source=tests/support/cases.sh
 source "$(dirname "$0")/../../support/cases.sh"
+link_quickly
 
 project() {
     mkdir src
@@ -23,6 +24,7 @@ END
 size_t twice(const unsigned char *bytes, size_t size);
 ISO_FUNCTION(f, in, out) { size_t r = twice(in.data, in.size); ISO_WRITE(out, r); }
 END
+    add_work p.c
 }
 change() { sed -i 's/size \* 2/size + size/; s/+ 1;/+ 2;/; s/\*= 3/*= 4/; 1s|$| // sizes|' src/twice*; }
 both=(function --plugin p.c --cflags 'src/*.c' --random 200)

@@ -2,6 +2,7 @@
 # verify, bench and ab share their steps.
 # shellcheck source=tests/support/cases.sh
 source "$(dirname "$0")/../../support/cases.sh"
+link_quickly
 
 write_copiers() {
     cat >p.c <<'END'
@@ -9,6 +10,7 @@ write_copiers() {
 ISO_FUNCTION(old, in, out) { if (in.size == 3) iso_reject(out); else iso_write(out, in.data, in.size); }
 ISO_FUNCTION(new, in, out) { if (in.size == 3) iso_reject(out); else iso_write(out, in.data, in.size % 100); }
 END
+    add_work p.c
     printf abc >rejected
     printf abcd >accepted
 }
@@ -110,6 +112,7 @@ ISO_FUNCTION(copy, in, out) {
     iso_write(out, in.data, in.size);
 }
 END
+    add_work p.c
     mkdir files
     for number in {1..9}; do echo "$number" >"files/f$number"; done
     local run=(isobench bench function files --plugin p.c --quick --threads 1 -o "$out")
@@ -155,6 +158,7 @@ static double size_of(const iso_case *answered) { return *(const int64_t *)answe
 ISO_PROBLEM(pack, args, draw, .quality_name = "size", .quality = size_of) { args->size = iso_draw_int(draw, "size", 1000, 1010); }
 ISO_VARIANT(pack, only, args, out) { int64_t size = args->size + 0; ISO_WRITE(out, size); }
 END
+    add_work p.c
     commit base
     sed -i 's/+ 0/+ 20/' p.c
     exits 0 ab main pack 10 --plugin p.c --random 20 --shrink 0 --max-quality-loss 3
@@ -170,6 +174,7 @@ static double size_of(const iso_case *answered) { return *(const int64_t *)answe
 ISO_PROBLEM(pack, args, draw, .quality_name = "size", .quality = size_of) { args->size = iso_draw_int(draw, "size", 1000, 1010); }
 ISO_VARIANT(pack, only, args, out) { int64_t size = args->size; if (size < 1008) iso_reject(out); /* NEW */ ISO_WRITE(out, size); }
 END
+    add_work p.c
     commit base
     changed() { git checkout -q p.c && sed -i "s|/\* NEW \*/|$1|" p.c; }
     changed 'size += 20;'
@@ -186,6 +191,7 @@ END
 test_base_that_dies_on_the_only_input() {
     echo '#include <isobench/function.h>
           ISO_FUNCTION(f, in, out) { if (in.size == 3) __builtin_trap(); ISO_WRITE(out, in.size); }' >p.c
+    add_work p.c
     echo ab >input
     commit base
     sed -i 's/__builtin_trap()/iso_write(out, "3", 1)/' p.c
@@ -211,6 +217,7 @@ __attribute__((constructor)) static void unrelated(void) { __asm__ volatile(".re
 __attribute__((noinline)) static uintptr_t place(void) { return (uintptr_t)place % 64; }
 ISO_FUNCTION(f, in, out) { uintptr_t at = place(); ISO_WRITE(out, at); }
 END
+    add_work p.c
     touch input
     commit base
     sed -i 's/rept 16/rept 32/' p.c

@@ -2,9 +2,11 @@
 # isobench.ini, and the history of answers.
 # shellcheck source=tests/support/cases.sh disable=SC2016 # backquotes are Markdown's
 source "$(dirname "$0")/../../support/cases.sh"
+link_quickly
 
 plugin() {
     printf '#include <isobench/function.h>\nISO_FUNCTION(f, in, out) { size_t n = in.size + 1; ISO_WRITE(out, n); }\n' >"$1"
+    add_work "$1"
 }
 
 project() {
@@ -85,6 +87,7 @@ test_unread_input_heads_the_summary() {
 
 test_summary_shows_text_as_text() {
     printf '#include <isobench/function.h>\nISO_FUNCTION(f, in, out) { iso_write(out, "[\\"é\\", -0]\\n", 11); }\n' >p.c
+    add_work p.c
     commit
     sed -i 's/-0/+0/' p.c
     exits 1 ab main function p.c --plugin p.c --random 5

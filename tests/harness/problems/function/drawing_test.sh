@@ -2,6 +2,7 @@
 # Random cases find the usual faults of real code at any seed, and shrink them to the least.
 # shellcheck source=tests/support/cases.sh
 source "$(dirname "$0")/../../../support/cases.sh"
+link_quickly
 
 test_classic_sizes() {
     cat >p.c <<'END'

@@ -9,6 +9,7 @@ write_copiers() {
 ISO_FUNCTION(old, in, out) { iso_write(out, in.data, in.size); }
 ISO_FUNCTION(new, in, out) { iso_write(out, in.data, in.size); }
 END
+    add_work p.c
 }
 
 test_file_past_the_limit() {
