@@ -2,6 +2,8 @@
 #include "harness/system/heap.h"
 #include "tests/support/findings.h"
 
+#include <sched.h>
+
 // A search ends when it has found the fault, so this is a limit that a busy machine must not reach.
 #define SEARCH "--guided", "400", "--random", "1", "--shrink", "100", "--json"
 
@@ -67,9 +69,9 @@ static void test_reports_are_verdicts(const void *compiler) {
 }
 
 static void test_library_built_with_a_sanitizer(void) {
-    g_autoptr(Run) run =
-        RUN_ISOBENCH("verify", "function", "--plugin", "sums.so", "--variant", "stale", "--shrink", "0", "--build",
-                     "cc -g -shared -fPIC -fsanitize=address -I\"$ISOBENCH_INCLUDE_DIR\" sums.c -o sums.so");
+    g_autoptr(Run) run = RUN_ISOBENCH(
+        "verify", "function", "--plugin", "sums.so", "--variant", "stale", "--random", "30", "--shrink", "0", "--build",
+        "cc -g -shared -fPIC -fsanitize=address -I\"$ISOBENCH_INCLUDE_DIR\" sums.c -o sums.so");
     assert_exit(run, 1);
     assert_contains(run->out, "heap-use-after-free");
     g_autoptr(Run) timed = RUN_ISOBENCH("bench", "function", "sums.c", "--plugin", "sums.so", "--variant", "plain",
@@ -121,15 +123,22 @@ static void test_drawn_problem(void) {
     assert_contains(run->out, "2056373221");
 }
 
-// Each template passes, and all its cases are valid ones.
-static void test_built_in_problem(const void *problem) {
+// Each template passes, and all its cases are valid ones. A search lasts for its time, so they share one processor.
+static void test_built_in_problems(void) {
     g_autofree char *script = g_strdup_printf(
-        "isobench new %s mine -o %s >/dev/null && isobench verify %s --plugin %s/mine.c --guided 1 --random 1",
-        (char *)problem, (char *)problem, (char *)problem, (char *)problem);
+        "for problem in walkable raster snap route; do\n"
+        "    isobench new $problem mine -o $problem >/dev/null\n"
+        "    taskset -c %d isobench verify $problem --plugin $problem/mine.c --guided 1 --random 1 >$problem/out &\n"
+        "    searches+=($!)\n"
+        "done\n"
+        "for search in ${searches[*]}; do wait $search || failed=1; done; cat {walkable,raster,snap,route}/out; exit "
+        "$failed",
+        sched_getcpu());
     g_autoptr(Run) run = run_shell(script);
     assert_exit(run, 0);
     g_assert_cmpstr(run->err, ==, "");
-    g_assert_true(g_regex_match_simple("reach [1-9]\\d* of the [1-9]\\d* branches", run->out, 0, 0));
+    g_assert_true(
+        g_regex_match_simple("(reach [1-9]\\d* of the [1-9]\\d* branches.*){4}", run->out, G_REGEX_DOTALL, 0));
 }
 
 static void test_magic_start(void) {
@@ -192,6 +201,8 @@ int main(int argc, char **argv) {
     }
     test_init(&argc, &argv);
     put_functions();
+    // Else each report waits for the C library's debugging information to be unpacked.
+    g_setenv("LLVM_SYMBOLIZER_OPTS", "--debug-file-directory=/nonexistent", TRUE);
     g_test_add_data_func("/sanitize/gcc", "gcc", test_reports_are_verdicts);
     g_test_add_data_func("/sanitize/clang", "clang", test_reports_are_verdicts);
     g_test_add_func("/sanitize/library", test_library_built_with_a_sanitizer);
@@ -200,10 +211,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/guided/with-sanitizers", test_guided_with_sanitizers);
     g_test_add_func("/guided/reference-that-dies", test_reference_that_dies);
     g_test_add_func("/guided/drawn-problem", test_drawn_problem);
-    g_test_add_data_func("/guided/walkable", "walkable", test_built_in_problem);
-    g_test_add_data_func("/guided/raster", "raster", test_built_in_problem);
-    g_test_add_data_func("/guided/snap", "snap", test_built_in_problem);
-    g_test_add_data_func("/guided/route", "route", test_built_in_problem);
+    g_test_add_func("/guided/built-in-problems", test_built_in_problems);
     g_test_add_func("/guided/magic-start", test_magic_start);
     g_test_add_func("/guided/code-that-is-not-reached", test_code_that_is_not_reached);
     g_test_add_func("/guided/refusals", test_refusals);

@@ -23,7 +23,7 @@ static void test_every_way_counts(void) {
     g_autoptr(Run) run =
         RUN_ISOBENCH("bench", "walkable", blocked_room(), "--plugin", plugin_path("hoarding"), "--variant",
                      "mapped,remapped,reserved,shared,by_system_call,in_static_array,by_malloc,passing", "--threads",
-                     "1", "--quick", "-o", "ways");
+                     "1", "--queries", put_text("one.csv", "x,y\n1,1\n"), "--quick", "-o", "ways");
     assert_exit(run, 0);
     g_autoptr(Results) results = results_load("ways", NULL);
     const GPtrArray *measurements = ((const Case *)results->cases->pdata[0])->measurements;

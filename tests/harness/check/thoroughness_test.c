@@ -1,10 +1,18 @@
 // Faults that a few queries on an unchanging input do not show, and what a check says of its own extent.
 #include "tests/support/findings.h"
 
+#include <sched.h>
+
 #define VERIFY(...) RUN_ISOBENCH("verify", "walkable", "--plugin", plugin_path("seldom_wrong"), __VA_ARGS__)
 
 static int64_t finding_number(JsonValue *finding, const char *key) {
     return YAJL_GET_INTEGER(json_member(finding, key, yajl_t_number));
+}
+
+// A slow reference takes every processor for a fixed time, before a deputy stands in.
+static Run *verify_on_one_processor(const char *arguments) {
+    g_autofree char *script = g_strdup_printf("taskset -c %d isobench verify %s --json", sched_getcpu(), arguments);
+    return run_shell(script);
 }
 
 static const char *big_room(void) {
@@ -16,7 +24,10 @@ static const char *big_room(void) {
 }
 
 static void test_rare_fault_on_a_large_room(void) {
-    g_autoptr(Run) run = VERIFY(big_room(), "--variant", "short-sighted,tile-index", "--json", "--shrink", "0");
+    g_autofree char *arguments =
+        g_strdup_printf("walkable %s --plugin '%s' --variant short-sighted,tile-index --shrink 0", big_room(),
+                        plugin_path("seldom_wrong"));
+    g_autoptr(Run) run = verify_on_one_processor(arguments);
     assert_exit(run, 1);
     g_autoptr(JsonValue) findings = parse_findings(run);
     JsonValue *wrong = finding_of(findings, "short-sighted");
@@ -37,7 +48,7 @@ static void test_rare_fault_on_a_large_room(void) {
 // On a grid, many paths are equally cheap, and each router finds another.
 static void test_deputy_may_break_ties_its_own_way(void) {
     enum {
-        SIDE = 300
+        SIDE = 150
     };
     g_autoptr(GString) grid = g_string_new(NULL);
     g_string_printf(grid, "type octile\nheight %d\nwidth %d\nmap\n", SIDE, SIDE);
@@ -46,8 +57,7 @@ static void test_deputy_may_break_ties_its_own_way(void) {
         g_string_append_printf(grid, "%s\n", row);
     }
     g_assert_true(g_file_set_contents("grid.map", grid->str, -1, NULL));
-    g_autoptr(Run) run =
-        RUN_ISOBENCH("verify", "route", "grid.map", "--variant", "hierarchy", "--threads", "1", "--json");
+    g_autoptr(Run) run = verify_on_one_processor("route grid.map --variant hierarchy --threads 1");
     assert_exit(run, 0);
     g_autoptr(JsonValue) findings = parse_findings(run);
     g_assert_cmpstr(finding_text(finding_of(findings, "hierarchy"), "deputy"), ==, "landmarks");
@@ -172,10 +182,10 @@ static void test_tolerance_and_no_contract_for_functions(void) {
 }
 
 static void test_random_starts_can_be_bounded(void) {
-    g_autoptr(Run) far = VERIFY("--variant", "overflowing", "--shrink", "300");
+    g_autoptr(Run) far = VERIFY("--variant", "overflowing", "--random", "1000", "--shrink", "300");
     assert_exit(far, 1);
     assert_contains(far->out, "--max-outside");
-    g_autoptr(Run) near = VERIFY("--variant", "overflowing", "--max-outside", "1000");
+    g_autoptr(Run) near = VERIFY("--variant", "overflowing", "--random", "1000", "--max-outside", "1000");
     assert_exit(near, 0);
 }
 

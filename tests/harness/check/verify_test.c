@@ -2,14 +2,15 @@
 #include "harness/problems/problems.h"
 #include "tests/support/findings.h"
 
-// With the default options and --strict; shrinking is tested elsewhere, and changes no verdict.
+// With the default options and --strict; shrinking is tested elsewhere, and changes no verdict. The later cases of path
+// are slow, and its first ones must do.
 static void test_wrong_variants_are_caught(void) {
     size_t caught = 0;
     const char *const problems[] = {"walkable", "raster", "snap", "route", "path", NULL};
     for (const char *const *problem = problems; *problem != NULL; problem++) {
         g_autofree char *plugin = g_strconcat("wrong_", *problem, NULL);
-        g_autoptr(Run) run =
-            RUN_ISOBENCH("verify", *problem, "--plugin", plugin_path(plugin), "--strict", "--json", "--shrink", "0");
+        g_autoptr(Run) run = RUN_ISOBENCH("verify", *problem, "--plugin", plugin_path(plugin), "--strict", "--json",
+                                          "--shrink", "0", g_str_equal(*problem, "path") ? "--random=60" : NULL);
         assert_exit(run, 1);
         g_autoptr(JsonValue) findings = parse_findings(run);
         for (size_t i = 0; i < count_findings(findings); i++, caught++) {

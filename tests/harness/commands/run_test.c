@@ -5,7 +5,8 @@
 
 static void test_quick_run_covers_everything(void) {
     put_text("isobench-results/notes.txt", "mine");
-    g_autoptr(Run) run = RUN_ISOBENCH("run", "--quick");
+    // The test of an installation runs a part of it with the default threads.
+    g_autoptr(Run) run = RUN_ISOBENCH("run", "--quick", "--threads", "1");
     assert_exit(run, 0);
     g_autoptr(Results) results = results_load("isobench-results-2", NULL);
     g_assert_nonnull(results);

@@ -76,7 +76,7 @@ static void test_limit_with_a_percent_sign(void) {
 
 static void test_failures_stay_visible_and_untimed(void) {
     g_autoptr(Run) run = BENCH("--plugin", plugin_path("misbehaving"), "--variant", "right,crashes,hangs,one-thread",
-                               "--threads", "1,2", "--timeout", "1", "-o", "failures");
+                               "--threads", "1,2", "--timeout", "1", "--shrink", "0", "-o", "failures");
     assert_exit(run, 1);
     g_autoptr(Results) results = load("failures");
     g_assert_cmpint(measurement_of(results, "crashes", 1)->check.verdict, ==, VERDICT_CRASHED);

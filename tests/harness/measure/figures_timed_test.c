@@ -86,9 +86,9 @@ static void test_drawn_queries_come_in_several_batches(void) {
 
 // It has too little time for the queries that a rare slow one could hide among.
 static void test_gate_that_cannot_tell(void) {
-    set_steps("3000000");
+    set_steps("1");
     g_autoptr(Run) run =
-        BENCH("--variant", "usual,eighth", "--max-slowdown", "5", "--quick", "--patience", "0.1", "--must-decide");
+        BENCH("--variant", "dozing,napping", "--max-slowdown", "5", "--quick", "--patience", "0.1", "--must-decide");
     assert_exit(run, 4);
     assert_contains(run->out, "could not tell");
 }
@@ -113,7 +113,7 @@ static void test_other_programs_are_not_charged(void) {
 
 static void test_timed_answers_are_checked(void) {
     set_steps("1");
-    g_autoptr(Run) run = BENCH("--variant", "usual,wrapping");
+    g_autoptr(Run) run = BENCH("--variant", "usual,wrapping", "--shrink", "0");
     g_autoptr(Results) results = load(run, 1);
     assert_contains(finding_gravest(&find(results, "wrapping")->check)->detail, "while it was timed");
     g_assert_cmpuint(find(results, "wrapping")->query->len, ==, 0);

@@ -147,6 +147,17 @@ SEARCH(sleeping) {
     return answer(state, 8, found);
 }
 
+// These two are slow, at no cost to the processor.
+SEARCH(napping) {
+    usleep(3000);
+    return answer(state, 0, found);
+}
+
+SEARCH(dozing) {
+    usleep(24000);
+    return answer(state, 0, found);
+}
+
 #define VARIANT(called, search)                                                                            \
     {                                                                                                      \
         .problem = "walkable", .name = (called), .contract = "exact",                                      \
@@ -155,8 +166,11 @@ SEARCH(sleeping) {
     }
 
 static const iso_variant variants[] = {
-    VARIANT("usual", usual),     VARIANT("tenth-slower", tenth_slower), VARIANT("eighth", eighth),
-    VARIANT("spiky", spiky),     VARIANT("wrapping", wrapping),         VARIANT("lazy", lazy),
-    VARIANT("leaking", leaking), VARIANT("remembering", remembering),   VARIANT("sleeping", sleeping),
+    VARIANT("usual", usual),       VARIANT("tenth-slower", tenth_slower),
+    VARIANT("eighth", eighth),     VARIANT("spiky", spiky),
+    VARIANT("wrapping", wrapping), VARIANT("lazy", lazy),
+    VARIANT("leaking", leaking),   VARIANT("remembering", remembering),
+    VARIANT("sleeping", sleeping), VARIANT("napping", napping),
+    VARIANT("dozing", dozing),
 };
 ISO_PLUGIN(variants)

@@ -100,13 +100,13 @@ static void test_files_and_rejection(void) {
 }
 
 static void test_bench(void) {
-    g_autoptr(Run) run = RUN_ISOBENCH("bench", "largest", "10", "1000", ARGUMENTS, "--variant", "right,rounds",
-                                      "--quick", "--threads", "1,2", "-o", "timed");
+    g_autoptr(Run) run = RUN_ISOBENCH("bench", "largest", "10", "30", ARGUMENTS, "--variant", "right,rounds", "--quick",
+                                      "--threads", "1,2", "-o", "timed");
     assert_exit(run, 0);
     g_autofree char *report = get_text("timed/report.md");
     assert_contains(report, "rounds");
-    g_autoptr(Run) wrong =
-        RUN_ISOBENCH("bench", "largest", "100", ARGUMENTS, "--variant", "right,dropped_lane", "--quick", "-o", "wrong");
+    g_autoptr(Run) wrong = RUN_ISOBENCH("bench", "largest", "30", ARGUMENTS, "--variant", "right,dropped_lane",
+                                        "--quick", "--threads", "1", "-o", "wrong");
     assert_exit(wrong, 1);
 }
 

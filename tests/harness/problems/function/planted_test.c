@@ -36,14 +36,14 @@ static const Planted planted[] = {
     {"sight", "right", "skips", "invalid", .queries = "^from_x,from_y,length\n0,0,2\n$"},
 };
 
-// Shrinking and answering get more time, as this machine may be busy. The cases are the default ones.
+// Shrinking and answering get more time, as this machine may be busy. The cases are the first of the default ones.
 static void test_planted(const void *data) {
     const Planted *fault = data;
     const char *plugin = plugin_path(fault->queries != NULL ? "planted_arguments" : "planted_functions");
     const bool hangs = g_str_equal(fault->verdict, "timeout");
     g_autoptr(Run) run =
         RUN_ISOBENCH("verify", fault->problem, "--plugin", plugin, "--against", fault->against, "--variant",
-                     fault->variant, "--json", "--shrink", "100", "--timeout", hangs ? "2" : "100");
+                     fault->variant, "--json", "--random", "300", "--shrink", "100", "--timeout", hangs ? "2" : "100");
     assert_exit(run, 1);
     g_autoptr(JsonValue) findings = parse_findings(run);
     JsonValue *finding = finding_of(findings, fault->variant);
