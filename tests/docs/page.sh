@@ -17,6 +17,7 @@ blocks() {
 # do so. The script may make sizes and budgets smaller.
 run_page() {
     # shellcheck disable=SC2016 # the dollar signs are meant for the page
-    blocks sh "$1" | sed -e "${2:-}" -e 's/^\(.*[^ ]\) *# exits 1$/status=0; \1 || status=$?; [[ $status -eq 1 ]]/' >page.sh
+    blocks sh "$1" | sed "${2:-}" |
+        sed 's/^\(.*[^ ]\) *# exits 1$/status=0; \1 || status=$?; [[ $status -eq 1 ]]/' >page.sh
     bash -eux page.sh >output.txt
 }

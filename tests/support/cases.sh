@@ -43,12 +43,15 @@ between() {
 # For tests that build many plug-ins, and are not about linking. gold takes a third of the usual linker's time. It
 # knows no patterns for the names to export, so it exports all.
 link_quickly() {
-    ! command -v ld.gold >/dev/null || export CC="${CC:-cc} -fuse-ld=gold -rdynamic" CXX="${CXX:-c++} -fuse-ld=gold -rdynamic"
+    local flags='-fuse-ld=gold -rdynamic'
+    ! command -v ld.gold >/dev/null || export CC="${CC:-cc} $flags" CXX="${CXX:-c++} $flags"
 }
 
 # add_work FILE: its functions take a tenth of a microsecond longer. Every timed answer is checked, which for a trivial
 # call takes several times as long as the rounds themselves.
-add_work() { sed -Ei 's/(ISO_FUNCTION|ISO_VARIANT)\([^)]*\) \{/& for (volatile int step = 0; step < 100; step++) {}/' "$1"; }
+add_work() {
+    sed -Ei 's/(ISO_FUNCTION|ISO_VARIANT)\([^)]*\) \{/& for (volatile int step = 0; step < 100; step++) {}/' "$1"
+}
 
 # shellcheck disable=SC2120
 commit() { git add -A && git commit -qm "${1:-base}"; }
