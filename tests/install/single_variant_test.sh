@@ -26,7 +26,7 @@ lift ags362-fast iso_tile_index_nearest_ags362 iso_walkable_row_sweep
 lift feature-map iso_feature_map_nearest iso_distance_field
 lift distance-field iso_distance_field iso_feature_map_create
 lift scanline iso_scanline_render iso_runs_create
-lift scanline-runs iso_runs_cell_at iso_aabb_render_rows
+lift scanline-runs iso_runs_size iso_aabb_render_rows
 lift aabb-fast iso_aabb_render_rows iso_scanline_render
 lift jump iso_path_jump iso_path_ags_fast
 lift ags-fast iso_path_ags_fast iso_path_jump

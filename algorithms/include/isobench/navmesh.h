@@ -109,6 +109,9 @@ iso_status iso_walker_create(const iso_navmesh_input *input, const iso_network *
 // Accepts NULL.
 void iso_walker_destroy(iso_walker *walker);
 
+// The nearest point of the world's mesh to a finite position. Without a mesh, the location itself.
+iso_location iso_walker_project(const iso_walker *walker, const iso_location *location);
+
 // The nearest node of the triangle under a finite position: give this to a router, as the nearest of all nodes may be
 // behind a wall. Without a mesh, or exactly on a node, the location itself. Allocates nothing.
 iso_location iso_walker_node_under(const iso_walker *walker, const iso_location *location);

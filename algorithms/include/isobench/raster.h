@@ -99,8 +99,11 @@ typedef struct iso_runs iso_runs;
 iso_status iso_runs_create(const iso_diagram *diagram, double scale, const iso_context *context, iso_runs **runs);
 // NULL is ignored.
 void iso_runs_destroy(iso_runs *runs);
+iso_bitmap_size iso_runs_size(const iso_runs *runs);
 // The cell at a pixel, or -1 outside the bitmap.
 int32_t iso_runs_cell_at(const iso_runs *runs, int32_t x, int32_t y);
+// Expands rows that lie within the bitmap and have its width; ISO_INVALID_ARGUMENT for any others.
+iso_status iso_runs_render_rows(const iso_runs *runs, iso_rows rows, const iso_context *context, int32_t *cells);
 
 // ---- The "raster" problem, for variants and plug-ins.
 

@@ -87,6 +87,12 @@ static uint32_t put_on_floor(const iso_walker *walker, iso_location *location) {
     return has_mesh ? iso_mesh_project(&walker->floors[location->world].plan->tree, &location->position) : ISO_NO_NODE;
 }
 
+iso_location iso_walker_project(const iso_walker *walker, const iso_location *location) {
+    iso_location foot = *location;
+    put_on_floor(walker, &foot);
+    return foot;
+}
+
 // Where a node lies: on a side, or else inside a triangle. Both are ISO_NO_NODE for a node that is not on a mesh.
 typedef struct mesh_place {
     uint32_t side, triangle;

@@ -65,6 +65,10 @@ void iso_runs_destroy(iso_runs *runs) {
     }
 }
 
+iso_bitmap_size iso_runs_size(const iso_runs *runs) {
+    return runs->size;
+}
+
 int32_t iso_runs_cell_at(const iso_runs *runs, int32_t x, int32_t y) {
     if (x < 0 || y < 0 || x >= runs->size.width || y >= runs->size.height) {
         return -1;
@@ -75,6 +79,24 @@ int32_t iso_runs_cell_at(const iso_runs *runs, int32_t x, int32_t y) {
         first += row->ends[first + count / 2 - 1] <= x ? count / 2 : 0;
     }
     return row->cells[first];
+}
+
+iso_status iso_runs_render_rows(const iso_runs *runs, iso_rows rows, const iso_context *context, int32_t *cells) {
+    if (rows.width != runs->size.width || rows.first < 0 || rows.count < 0 ||
+        rows.count > runs->size.height - rows.first) {
+        return ISO_INVALID_ARGUMENT;
+    }
+    if (rows.width > 0) {
+        ISO_OMP(parallel num_threads(iso_threads_for(context, iso_pixel_count(rows))))
+        {
+            ISO_OMP(for schedule(dynamic, 16) nowait)
+            for (int32_t y = rows.first; y < rows.first + rows.count; y++) {
+                iso_expand_row(&runs->rows[y], y, rows, context->cpu, cells);
+            }
+            iso_finish_streaming();
+        }
+    }
+    return ISO_OK;
 }
 
 static iso_status runs_prepare(const void *input, const iso_context *context, void **state) {
@@ -92,16 +114,7 @@ static void runs_release(void *state) {
 static iso_status runs_render(const void *state, void *scratch, iso_rows rows, const iso_context *context,
                               int32_t *cells) {
     (void)scratch;
-    const iso_runs *runs = state;
-    ISO_OMP(parallel num_threads(iso_threads_for(context, iso_pixel_count(rows))))
-    {
-        ISO_OMP(for schedule(dynamic, 16) nowait)
-        for (int32_t y = rows.first; y < rows.first + rows.count; y++) {
-            iso_expand_row(&runs->rows[y], y, rows, context->cpu, cells);
-        }
-        iso_finish_streaming();
-    }
-    return ISO_OK;
+    return iso_runs_render_rows(state, rows, context, cells);
 }
 
 static int32_t runs_cell_at(const void *state, int32_t x, int32_t y) {

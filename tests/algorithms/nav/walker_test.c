@@ -1,5 +1,4 @@
 #include "datasets/common/random.h"
-#include "nav/navmesh/plan.h"
 #include "tests/support/support.h"
 #include "tests/support/walks.h"
 
@@ -16,11 +15,6 @@ typedef struct Ground {
     uint32_t corners[3 * MOST_TRIANGLES], starts[MOST_TRIANGLES + 1];
     iso_navmesh mesh;
 } Ground;
-
-static iso_location on_mesh(const Network *network, iso_location location) {
-    iso_mesh_project(&iso_walker_plan(network->walker, location.world)->tree, &location.position);
-    return location;
-}
 
 // Squares with either diagonal, of which a share is missing.
 static void make_ground(Ground *ground, Random *random, double height, double holes) {
@@ -88,8 +82,8 @@ static void walk_about(double height, double holes) {
             iso_walker_destroy_walk(network->walker, &shorter);
             if (walk.count > 0) {
                 arrivals++;
-                g_assert_true(is_at(&walk, 0, on_mesh(network, query.from)));
-                g_assert_true(is_at(&walk, walk.count - 1, on_mesh(network, query.to)));
+                g_assert_true(is_at(&walk, 0, iso_walker_project(network->walker, &query.from)));
+                g_assert_true(is_at(&walk, walk.count - 1, iso_walker_project(network->walker, &query.to)));
             }
             for (uint32_t i = 1; height == 0 && i + 1 < walk.count; i++) {
                 const iso_vec3 bend = walk.waypoints[i].location.position;

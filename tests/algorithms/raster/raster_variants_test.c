@@ -241,8 +241,7 @@ static void test_runs_past_the_bitmap_limit(void) {
     g_assert_cmpint(iso_scanline_render(&input.diagram, input.scale, &context, NULL), ==, ISO_TOO_LARGE);
     iso_runs *runs = NULL;
     g_assert_cmpint(iso_runs_create(&input.diagram, input.scale, &context, &runs), ==, ISO_OK);
-    iso_bitmap_size size;
-    g_assert_cmpint(iso_measure_bitmap(&input.diagram, input.scale, ISO_SIZE_TRUNCATED, &size), ==, ISO_OK);
+    const iso_bitmap_size size = iso_runs_size(runs);
     g_assert_cmpint(size.width, ==, 400000);
     const int32_t y = size.height - 1;
     g_autofree int32_t *row = render_rows(&iso_raster_nearest_site_variant, &input, (iso_rows){size.width, y, 1}, NULL);
@@ -253,6 +252,7 @@ static void test_runs_past_the_bitmap_limit(void) {
     g_assert_cmpint(iso_runs_cell_at(runs, 0, -1), ==, -1);
     g_assert_cmpint(iso_runs_cell_at(runs, size.width, 0), ==, -1);
     g_assert_cmpint(iso_runs_cell_at(runs, 0, size.height), ==, -1);
+    g_assert_cmpint(iso_runs_render_rows(runs, (iso_rows){size.width, y, 2}, &context, row), ==, ISO_INVALID_ARGUMENT);
     iso_runs_destroy(runs);
 }
 

@@ -1,6 +1,5 @@
 // The builder, network JSON, Moving AI maps and the generator.
 #include "datasets/common/random.h"
-#include "nav/navmesh/plan.h"
 #include "tests/datasets/networks/network_checks.h"
 #include "tests/support/support.h"
 
@@ -31,9 +30,8 @@ static void test_format_1(void) {
 static void test_format_1_with_mesh(void) {
     g_auto(Loaded) loaded = LOAD(source_path("tests/datasets/networks/format_1_with_mesh.json"));
     g_assert_true(loaded.network->meshes[0].polygon_count == 2 && loaded.network->meshes[1].polygon_count == 0);
-    iso_vec3 foot = {4, 7, 1};
-    iso_mesh_project(&iso_walker_plan(loaded.network->walker, 0)->tree, &foot);
-    g_assert_cmpfloat(network_distance(foot, (iso_vec3){3, 0, 1}), ==, 0);
+    const iso_location foot = iso_walker_project(loaded.network->walker, &(iso_location){0, {4, 7, 1}});
+    g_assert_cmpfloat(network_distance(foot.position, (iso_vec3){3, 0, 1}), ==, 0);
     save_json(loaded.network, "copy.json");
     g_auto(Loaded) copy = LOAD("copy.json");
     assert_same_network(loaded.network, copy.network);
