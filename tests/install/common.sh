@@ -43,8 +43,11 @@ expect() {
     }
 }
 
-# build_project SOURCE FOLDER [CMAKE_ARGUMENT...]
+# build_project SOURCE FOLDER [CMAKE_ARGUMENT...]: what an earlier run has compiled comes from the build's cache.
 build_project() {
+    local -x CCACHE_DIR=$build/ccache CCACHE_MAXSIZE=200M CCACHE_BASEDIR=$scratch CCACHE_DEPEND=1
+    local -x CCACHE_NOHASHDIR=1 CMAKE_C_COMPILER_LAUNCHER
+    CMAKE_C_COMPILER_LAUNCHER=$(command -v ccache || true)
     quietly cmake -S "$1" -B "$2" "${@:3}"
     quietly cmake --build "$2"
 }
