@@ -51,7 +51,7 @@ add_custom_command(OUTPUT ${worker} ${worker}.o
             $<TARGET_FILE:isobench_algorithms> ${archives}
     COMMAND ${CMAKE_OBJCOPY} --wildcard --redefine-sym main=__wrap_main --keep-global-symbol=__wrap_main ${offered}
             --keep-global-symbol=isobench_counted_* whole.o ${worker}.o
-    COMMAND ${CMAKE_C_COMPILER} ${worker}.o -Wl,--wrap=main,--gc-sections,--export-dynamic-symbol=isobench_* ${runtimes}
+    COMMAND ${CMAKE_C_COMPILER} ${worker}.o -Wl,--wrap=main,--gc-sections,--export-dynamic-symbol=isobench_registry ${runtimes}
             -o ${worker}
     DEPENDS isobench_worker_main $<TARGET_OBJECTS:isobench_worker_main> isobench_harness isobench_datasets
             isobench_algorithms

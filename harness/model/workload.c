@@ -125,15 +125,18 @@ uint64_t answer_digest(Answer answer) {
             chains[i] = stir(chains[i], words[i]);
         }
     }
-    memset(words, 0, sizeof words);
-    if (done < answer.size) {
-        memcpy(words, (const char *)answer.bytes + done, answer.size - done);
+    uint64_t hash = stir(0, answer.size), last = 0;
+    for (size_t i = 0; done > 0 && i < 4; i++) {
+        hash = stir(hash, chains[i]);
     }
-    uint64_t hash = 0;
-    for (size_t i = 0; i < 4; i++) {
-        hash = stir(hash, stir(chains[i], words[i]));
+    for (; done + sizeof last <= answer.size; done += sizeof last) {
+        memcpy(words, (const char *)answer.bytes + done, sizeof last);
+        hash = stir(hash, words[0]);
     }
-    return MAX(hash, 1);
+    for (; done < answer.size; done++) {
+        last = last << 8 | ((const uint8_t *)answer.bytes)[done];
+    }
+    return MAX(stir(hash, last), 1);
 }
 
 typedef struct Extent {

@@ -196,7 +196,7 @@ static Pages count_pages(void) {
         char *end = NULL;
         const uintptr_t start = g_ascii_strtoull(line, &end, 16);
         if (*end == '-') {
-            const bool is_module = dladdr((const void *)start, &(Dl_info){0}) != 0;
+            const bool is_module = _dl_find_object((void *)start, &(struct dl_find_object){0}) == 0;
             key = g_str_has_suffix(line, "[stack]\n") ? NULL : is_module ? "Anonymous:" : "Rss:";
         } else if (g_str_has_prefix(line, "VmFlags:")) {
             *(strstr(line, " dd") != NULL && strstr(line, " rr") != NULL ? &pages.overlooked : &pages.counted) += bytes;

@@ -120,7 +120,7 @@ static Words plan_commands(const Plugin *plugin, Words words, GPtrArray *command
     ADD_WORDS(&link, "-o", plugin->library);
     if (plugin->is_program) {
         // The user's sources may have a main of their own.
-        ADD_WORDS(&link, "-xnone", own_file("worker.o"), "-Wl,--wrap=main,--export-dynamic-symbol=isobench_*");
+        ADD_WORDS(&link, "-xnone", own_file("worker.o"), "-Wl,--wrap=main,--export-dynamic-symbol=isobench_registry");
         words_add(&link, keep(g_strsplit(build_info.worker_libraries, ";", -1)));
     }
     return link;
