@@ -88,7 +88,7 @@ static ExitCode dispatch(int argc, char **argv, GError **error) {
 static void print_warning(const char *domain, GLogLevelFlags level, const char *message, void *printed) {
     (void)domain;
     (void)level;
-    if (set_add(printed, g_intern_string(message))) {
+    if (set_add(printed, keep_copy(message))) {
         print_notice("warning", message);
     }
 }

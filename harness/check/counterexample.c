@@ -273,7 +273,7 @@ const char *counterexample_save(const Checker *checker, const Evidence *evidence
 
 static const char *text_member(JsonValue *root, const char *key) {
     JsonValue *value = json_member(root, key, yajl_t_string);
-    return value != NULL ? g_intern_string(value->u.string) : "";
+    return value != NULL ? keep_copy(value->u.string) : "";
 }
 
 // NULL past the last.
@@ -317,7 +317,7 @@ static bool read_member(JsonValue *root, const Member *member, Guests *guests, G
         if (!YAJL_IS_STRING(item)) {
             return FAIL(error, "\"%s\" must hold strings", member->key);
         }
-        append(guests, member, g_intern_string(item->u.string));
+        append(guests, member, keep_copy(item->u.string));
     }
     if (!member->is_list && *text_member(root, member->key) != '\0') {
         append(guests, member, text_member(root, member->key));

@@ -111,7 +111,7 @@ static void add_difference(const Attempt *attempt, Finding *finding, Verdict ver
         const GPtrArray *history = attempt->trial->history;
         difference_drop_case(difference);
         *difference = (Difference){.fault = fault->kind,
-                                   .detail = *fault->detail != '\0' ? g_intern_string(fault->detail) : NULL,
+                                   .detail = *fault->detail != '\0' ? keep_copy(fault->detail) : NULL,
                                    .workload = workload_copy(workload),
                                    .query = query,
                                    .checked = attempt->end,

@@ -271,7 +271,7 @@ static NamedRun *run_section(Settings settings, ExitCode *gravest) {
     fprintf(settings.quiet || settings.json ? stderr : stdout, "[%s]\n", settings.section);
     const ExitCode code = pipeline_run(&settings, &entrant->results, &error);
     if (error != NULL) {
-        entrant->error = g_intern_string(error->message);
+        entrant->error = keep_copy(error->message);
         print_deferred_error(textf("[%s]: %s", settings.section, entrant->error));
     }
     *gravest = gravity[code] > gravity[*gravest] ? code : *gravest;

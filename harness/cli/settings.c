@@ -234,7 +234,7 @@ static bool take_value(const Option *option, const char *value, void *member, GE
     g_auto(GStrv) items = g_strsplit(value, ",", -1);
     bool fine = true;
     for (char **item = items; fine && *item != NULL; item++) {
-        fine = take_item(option, g_intern_string(g_strstrip(*item)), member, error);
+        fine = take_item(option, keep_copy(g_strstrip(*item)), member, error);
     }
     return fine;
 }
@@ -309,7 +309,7 @@ bool settings_set(Settings *settings, const char *flag, const char *value, GErro
         const char *own = name_presets(settings->preset), *others = name_presets(takers);
         return FAIL(error, "--%s does not apply to %s, only to %s", flag, own, others);
     }
-    value = g_intern_string(value);
+    value = keep_copy(value);
     list_add(settings->flags, option->name);
     list_add(settings->flags, value);
     if (option->member == AT(other_flags)) {

@@ -23,7 +23,7 @@ static bool is_good(Job job, bool is_in_folder, GPtrArray *faults) {
         job.problem->kind->release(input);
     }
     if (fault != NULL) {
-        list_add(faults, g_intern_string(fault->message));
+        list_add(faults, keep_copy(fault->message));
     }
     return fault == NULL;
 }
@@ -38,7 +38,7 @@ bool jobs_add_files(GPtrArray *jobs, const Problem *problem, Words paths, const 
         }
         const guint count = inputs != NULL ? inputs->len : 1;
         for (guint i = 0; i < count; i++) {
-            const Job job = {problem, g_intern_string(inputs != NULL ? inputs->pdata[i] : *paths), NULL, 1};
+            const Job job = {problem, keep_copy(inputs != NULL ? inputs->pdata[i] : *paths), NULL, 1};
             if (is_good(job, count > 1, faults)) {
                 add_at_scales(jobs, job, scales, titles);
             }

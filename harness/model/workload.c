@@ -95,7 +95,7 @@ const char *workload_checksum(const Workload *workload) {
             g_checksum_update(checksum, blocks[i].bytes, (gssize)blocks[i].size);
         }
     }
-    return g_intern_string(g_checksum_get_string(checksum));
+    return keep_copy(g_checksum_get_string(checksum));
 }
 
 size_t count_differing_bytes(Answer first, Answer second) {

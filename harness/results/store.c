@@ -26,7 +26,7 @@ static GPtrArray *list_unfinished(const char *folder) {
     GPtrArray *files = kept_list();
     FOR_EACH (char, file, all) {
         if (matches("/isobench-case-[0-9]+\\.json$", file)) {
-            list_add(files, g_intern_string(file));
+            list_add(files, keep_copy(file));
         }
     }
     return files;
@@ -175,7 +175,7 @@ static void migrate_finding(Finding *finding) {
     finding->differences[0] = (Difference){.count = 0};
     g_auto(GStrv) replay = NULL;
     if (gravest.counterexample != NULL && g_shell_parse_argv(gravest.counterexample, NULL, &replay, NULL)) {
-        gravest.counterexample = g_intern_string(replay[g_strv_length(replay) - 1]);
+        gravest.counterexample = keep_copy(replay[g_strv_length(replay) - 1]);
     }
     finding->differences[finding->verdict] = gravest;
     for (int verdict = VERDICT_TIE; verdict < ALL_VERDICTS; verdict++) {

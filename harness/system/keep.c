@@ -2,8 +2,19 @@
 
 #include <stdlib.h>
 
+// Not g_intern_string, whose memory grows with the square of the number of strings.
+const char *keep_copy(const char *text) {
+    static GMutex mutex;
+    static GStringChunk *texts;
+    g_mutex_lock(&mutex);
+    texts = texts != NULL ? texts : g_string_chunk_new(1 << 12);
+    const char *kept = text != NULL ? g_string_chunk_insert_const(texts, text) : NULL;
+    g_mutex_unlock(&mutex);
+    return kept;
+}
+
 const char *keep_text(char *text) {
-    const char *kept = g_intern_string(text);
+    const char *kept = keep_copy(text);
     g_free(text);
     return kept;
 }

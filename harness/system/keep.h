@@ -13,8 +13,9 @@ void *keep(void *allocated);
 GPtrArray *kept_list(void);
 GHashTable *kept_table(void); // by strings
 
-// Equal strings are kept once, so making one again and again takes no more memory. The first two free their argument,
-// and NULL stays NULL.
+// Equal strings are kept once, so making one again and again takes no more memory. NULL stays NULL. The second and the
+// third free their argument.
+const char *keep_copy(const char *text);
 const char *keep_text(char *text);
 const char *keep_string(GString *string);
 const char *textf(const char *format, ...) G_GNUC_PRINTF(1, 2);

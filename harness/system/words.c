@@ -47,7 +47,7 @@ bool word_to_choice(const char *what, const char *text, Words names, size_t *ind
 }
 
 const char *count_text(uint64_t count) {
-    return g_intern_string(format_count(count).text);
+    return keep_copy(format_count(count).text);
 }
 
 const char *counted(uint64_t count, const char *noun) {

@@ -121,8 +121,8 @@ static bool list_libraries(Plugin *plugin, GError **error) {
         }
     }
     const char *undefined = list_undefined(trace);
-    plugin->preloaded = plugin->is_program ? NULL : g_intern_string(list->str);
-    plugin->checksum = g_intern_string(g_checksum_get_string(checksum));
+    plugin->preloaded = plugin->is_program ? NULL : keep_copy(list->str);
+    plugin->checksum = keep_copy(g_checksum_get_string(checksum));
     return undefined == NULL || FAIL(error, "nothing defines %s; link it with the source or the library", undefined);
 }
 

@@ -265,7 +265,7 @@ Words service_list(RequestKind kind, const Problem *problem, const char *plugin,
     }
     GPtrArray *strings = kept_list();
     for (size_t at = 0; at < text->len; at += strlen((char *)text->data + at) + 1) {
-        list_add(strings, g_intern_string((char *)text->data + at));
+        list_add(strings, keep_copy((char *)text->data + at));
     }
     return words_of(strings);
 }

@@ -45,10 +45,10 @@ static bool add_user_flags(Words *all, const char *cflags, const char *folder, G
         const char *pattern = relative ? JOIN(prefix->str, "/", *word) : *word;
         glob_t found = {0};
         if (**word == '-' || strpbrk(*word, "*?[") == NULL || glob(pattern, 0, NULL, &found) != 0) {
-            ADD_WORDS(all, g_intern_string(*word));
+            ADD_WORDS(all, keep_copy(*word));
         }
         for (size_t i = 0; i < found.gl_pathc; i++) {
-            ADD_WORDS(all, g_intern_string(found.gl_pathv[i] + (relative ? strlen(folder) + 1 : 0)));
+            ADD_WORDS(all, keep_copy(found.gl_pathv[i] + (relative ? strlen(folder) + 1 : 0)));
         }
         globfree(&found);
     }

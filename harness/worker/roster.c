@@ -142,7 +142,7 @@ static void add_peers(GPtrArray *roster, const char *only) {
         if (g_strv_length(parts) == 2 && g_str_equal(parts[0], problem->name) &&
             (only == NULL || g_ascii_strcasecmp(parts[1], only) == 0) &&
             !name_is_taken(roster, roster->len, parts[1]) &&
-            !add_plugin(roster, problem, &(Guests){.plugins = WORDS(g_intern_string(path))}, 0, ORIGIN_PEER, &error)) {
+            !add_plugin(roster, problem, &(Guests){.plugins = WORDS(keep_copy(path))}, 0, ORIGIN_PEER, &error)) {
             warn_user("a peer is left out: %s", error->message);
         }
     }

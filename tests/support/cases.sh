@@ -40,11 +40,9 @@ between() {
         fail "${1:-nothing}, not $2 to $3"
 }
 
-# For tests that build many plug-ins, and are not about linking. gold takes a third of the usual linker's time. It
-# knows no patterns for the names to export, so it exports all.
+# For tests that build many plug-ins, and are not about linking. gold takes a third of the usual linker's time.
 link_quickly() {
-    local flags='-fuse-ld=gold -rdynamic'
-    ! command -v ld.gold >/dev/null || export CC="${CC:-cc} $flags" CXX="${CXX:-c++} $flags"
+    ! command -v ld.gold >/dev/null || export CC="${CC:-cc} -fuse-ld=gold" CXX="${CXX:-c++} -fuse-ld=gold"
 }
 
 # add_work FILE: its functions take a tenth of a microsecond longer. Every timed answer is checked, which for a trivial

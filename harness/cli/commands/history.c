@@ -41,7 +41,7 @@ static bool builds(Search *search, guint index) {
         g_autoptr(GError) error = NULL;
         *step = (Step){plan_make(&plan, &settings, false, &error) ? STEP_SAME : STEP_UNBUILT, {NAN, NAN, NAN}, NULL};
         search->build_error =
-            search->build_error == NULL && error != NULL ? g_intern_string(error->message) : search->build_error;
+            search->build_error == NULL && error != NULL ? keep_copy(error->message) : search->build_error;
     }
     return step->outcome != STEP_UNBUILT;
 }

@@ -220,7 +220,7 @@ bool definition_complete(Definition *definition, GError **error) {
     for (guint i = 0; i < texts->len; i++) {
         const char **text = texts->pdata[i];
         if (*text != NULL) {
-            *text = g_intern_string(next);
+            *text = keep_copy(next);
             next += strlen(next) + 1;
         }
     }

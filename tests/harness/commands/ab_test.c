@@ -196,8 +196,8 @@ int main(int argc, char **argv) {
     // As link_quickly in cases.sh.
     g_autofree char *gold = g_find_program_in_path("ld.gold");
     if (gold != NULL) {
-        g_setenv("CC", "cc -fuse-ld=gold -rdynamic", FALSE);
-        g_setenv("CXX", "c++ -fuse-ld=gold -rdynamic", FALSE);
+        g_setenv("CC", "cc -fuse-ld=gold", FALSE);
+        g_setenv("CXX", "c++ -fuse-ld=gold", FALSE);
     }
     g_test_add_data_func("/ab/exit-codes-in-c", "c", test_exit_codes);
     g_test_add_data_func("/ab/exit-codes-in-c++", "cpp", test_exit_codes);
