@@ -97,10 +97,6 @@ GHashTable *kept_table(void) {
     return keep(g_hash_table_new(g_str_hash, g_str_equal));
 }
 
-size_t words_count(Words list) {
-    return list != NULL ? g_strv_length((char **)list) : 0;
-}
-
 Words words_of(GPtrArray *list) {
     g_ptr_array_add(list, NULL);
     return (Words)list->pdata;

@@ -45,7 +45,9 @@ bool list_add_new(GPtrArray *list, const char *text);
 typedef const char *const *Words;
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 // A list that is NULL has none.
-size_t words_count(Words list);
+static inline size_t words_count(Words list) {
+    return list != NULL ? g_strv_length((char **)list) : 0;
+}
 // Ends a list of strings, which then takes no more.
 Words words_of(GPtrArray *list);
 const char *join_words(const char *separator, Words list);
