@@ -23,9 +23,9 @@ static inline Results *new_run(void) {
 // Its baseline is its first variant.
 static inline Case *add_case(Results *results, const char *problem, const char *input, uint64_t size) {
     Case *measured = made_up_case(results, results->plan->len);
-    list_add(results->plan, g_strconcat(problem, " ", input, NULL));
+    list_add(results->plan, JOIN(problem, " ", input));
     measured->problem = problem;
-    measured->input = g_intern_string(input);
+    measured->input = keep_copy(input);
     measured->problem_summary = "the nearest thing";
     measured->description = "a made-up input";
     measured->size = size;
@@ -47,7 +47,7 @@ typedef struct Entrant {
 
 static inline Measurement *add_variant(Case *measured, Entrant entrant) {
     if (measured->measurements->len == 0) {
-        measured->baseline = g_intern_string(entrant.name);
+        measured->baseline = keep_copy(entrant.name);
     }
     Measurement *measurement = made_up_variant(measured, entrant.name, entrant.query_ns);
     measurement->contract = entrant.contract != NULL ? entrant.contract : "exact";

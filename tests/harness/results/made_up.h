@@ -42,7 +42,7 @@ static inline void add_sample(GArray *samples, uint32_t process, uint32_t round,
 // Six processes of three rounds, whose mean is `nanoseconds`; or, for a time of 0, a variant that crashed.
 static inline Measurement *made_up_variant(Case *measured, const char *name, double nanoseconds) {
     Measurement *measurement = measurement_new();
-    measurement->variant = g_intern_string(name);
+    measurement->variant = keep_copy(name);
     measurement->contract = "exact";
     measurement->threads = 1;
     measurement->passed = nanoseconds > 0;
