@@ -168,7 +168,9 @@ static int64_t leak_of_many_calls(const TimedCase *all, const TimedVariant *time
     const Workload *workload = all->workload;
     const size_t calls = MIN(LEAK_CALLS, LEAK_ANSWER_BYTES / MAX(answer_size, 1));
     const bool are_few = 2 * workload->queries.count <= (seems > 0 ? LEAK_CALLS : calls);
-    if (!are_few || (seems == 0 && timed->trial.variant->origin != ORIGIN_PLUGIN)) {
+    // On several threads, a query may meet another thread's buffers the second time, and make them grow.
+    const bool is_doubted = seems > 0 && timed->measurement->threads > 1;
+    if (!(are_few || is_doubted) || (seems == 0 && timed->trial.variant->origin != ORIGIN_PLUGIN)) {
         return seems;
     }
     g_autoptr(Workload) many = workload_copy(workload);
